@@ -1,0 +1,62 @@
+/* Intrusive circular lists. A list is a link that stands for both ends. A zeroed link is in no
+ * list. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct wp_link {
+    struct wp_link *previous;
+    struct wp_link *next;
+} wp_link;
+
+/* The body may remove `link`, and no other. */
+#define WP_LIST_EACH(link, list)                                                                   \
+    for (wp_link * (link) = (list)->next, *link##_next = (link)->next; (link) != (list);           \
+         (link) = link##_next, link##_next = (link)->next)
+
+static inline void wp_list_init(wp_link *list)
+{
+    list->previous = list->next = list;
+}
+
+static inline bool wp_list_is_empty(const wp_link *list)
+{
+    return list->next == list;
+}
+
+/* Puts `link` before `place`: at the end, if that is the list itself. */
+static inline void wp_list_insert(wp_link *place, wp_link *link)
+{
+    *link = (wp_link){.previous = place->previous, .next = place};
+    place->previous->next = link;
+    place->previous = link;
+}
+
+static inline bool wp_link_is_listed(const wp_link *link)
+{
+    return link->next != NULL;
+}
+
+/* Does nothing to a link that is in no list. */
+static inline void wp_list_remove(wp_link *link)
+{
+    if (wp_link_is_listed(link)) {
+        link->previous->next = link->next;
+        link->next->previous = link->previous;
+        *link = (wp_link){0};
+    }
+}
+
+/* Removes and returns the first link, or NULL. */
+static inline wp_link *wp_list_take(wp_link *list)
+{
+    wp_link *first = list->next;
+    if (first == list) {
+        return NULL;
+    }
+    list->next = first->next;
+    first->next->previous = list;
+    *first = (wp_link){0};
+    return first;
+}

@@ -1,0 +1,21 @@
+/* The one allocator. It counts what is held, and tests can make it fail. Any thread may call it. */
+#pragma once
+
+#include <stddef.h>
+
+/* Each returns NULL on failure, overflow of `count * size` included. Zero bytes is no failure. */
+void *wp_allocate(size_t count, size_t size);
+void *wp_allocate_zeroed(size_t count, size_t size);
+/* On failure `memory` is untouched and still the caller's. */
+void *wp_reallocate(void *memory, size_t count, size_t size);
+/* A copy of `length` bytes with a NUL after them. */
+char *wp_copy_text(const char *text, size_t length);
+void wp_free(void *memory);
+
+#define WP_NEW(type) ((type *)wp_allocate_zeroed(1, sizeof(type)))
+
+size_t wp_memory_held_bytes(void);
+
+/* Makes the `nth` allocation from now fail, counting from 1; 0 makes none fail. Returns how many
+ * the previous countdown had left, which is 0 if its failure happened. */
+size_t wp_memory_fail_at(size_t nth);

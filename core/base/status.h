@@ -1,0 +1,28 @@
+/* How a function fails. Errors are returned, never printed and never fatal. */
+#pragma once
+
+#define WP_STATUSES(X)                                                                             \
+    X(WP_OK, "no error")                                                                           \
+    X(WP_NO_MEMORY, "the server ran out of memory")                                                \
+    X(WP_SCRATCH_FULL, "running searches hold all the memory set aside for them")                  \
+    X(WP_CANCELLED, "the work was cancelled")                                                      \
+    X(WP_TOO_MANY_TERRAINS, "the map has too many different terrains")                             \
+    X(WP_NEEDS_UNIFORM_COST, "the algorithm needs all walkable terrains to have one price")
+
+#define WP_STATUS_NAME(name, message) name,
+typedef enum wp_status {
+    WP_STATUSES(WP_STATUS_NAME)
+} wp_status;
+#undef WP_STATUS_NAME
+
+/* A static phrase for people. */
+const char *wp_status_message(wp_status status);
+
+/* Returns from the calling function if `call` fails. Only for functions with nothing to undo. */
+#define WP_TRY(call)                                                                               \
+    do {                                                                                           \
+        wp_status tried = (call);                                                                  \
+        if (tried != WP_OK) {                                                                      \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)

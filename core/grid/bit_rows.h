@@ -1,0 +1,49 @@
+/* Which cells are open, one bit each, so that a search reads many cells with one load.
+ *
+ * The same type holds a grid's rows and, transposed, its columns. There is a blocked line before
+ * the first and after the last, and 64 blocked cells at both ends of each, so readers check no
+ * bounds. */
+#pragma once
+
+#include <string.h>
+
+#include "base/cancel.h"
+#include "grid/cells.h"
+
+enum {
+    WP_BIT_ROW_MARGIN = 64
+};
+
+typedef wp_blocks wp_bit_rows;
+
+/* `open` says which terrains are. Destroy `rows` with wp_blocks_destroy, even after a failure. */
+wp_status wp_bit_rows_create(wp_bit_rows *rows, const wp_cells *cells, const bool *open,
+                             bool transposed, const wp_cancel *cancel);
+
+/* `line` may be -1 or one past the last. Cell `i` is bit `WP_BIT_ROW_MARGIN + i`. */
+static inline const uint8_t *wp_bit_row(const wp_bit_rows *rows, int32_t line)
+{
+    return rows->at[line + 1];
+}
+
+static inline uint64_t wp_load_bits(const uint8_t *row, size_t byte)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, row + byte, sizeof bits);
+    return bits;
+}
+
+/* Cells from `first`, which may be -1, upwards from bit 0. At least 57 are there. */
+static inline uint64_t wp_bits_from(const uint8_t *row, int32_t first)
+{
+    size_t bit = (size_t)first + WP_BIT_ROW_MARGIN;
+    return wp_load_bits(row, bit / 8) >> bit % 8;
+}
+
+static inline bool wp_bit_rows_is_open(const wp_bit_rows *rows, wp_cell cell)
+{
+    return wp_bits_from(wp_bit_row(rows, cell.y), cell.x) & 1;
+}
+
+/* The first cell from `first` on that is `open`, or not; `length` if there is none before. */
+int32_t wp_bit_row_find(const uint8_t *row, int32_t first, int32_t length, bool open);

@@ -1,0 +1,228 @@
+/* Jump point search on bit rows.
+ *
+ * A canonical path (see moves.h) changes its mind only beside the corner of a wall. So instead of
+ * queueing every cell, a node *scans* along its row or column for the next such corner, 56 cells
+ * at a time, and *sweeps* diagonally, scanning both ways from each cell that it passes. The cells
+ * of a sweep are never queued: an edge is a sweep and then a scan. (Harabor and Grastien,
+ * "Improving Jump Point Search", 2014.) With no diagonals, vertical moves are the sweeps.
+ *
+ * A sweep stops at a node of its own after a while. That bounds the time of one expansion, and on
+ * open ground it lets the heuristic decide whether the rest of the sweep is ever needed. */
+#include "grid/jumps.h"
+
+#include <stdlib.h>
+
+#include "grid/moves.h"
+
+enum {
+    LONGEST_SWEEP = 32,
+    MOST_JUMPS = 4 * (2 * LONGEST_SWEEP + 1) + 4,
+    SCAN_BYTES = 7,    /* how far a scan moves on; it keeps one byte of what it has seen */
+    LOADS_PER_WORK = 8 /* this many rounds of a scan take about as long as an expansion */
+};
+
+/* The jump points found from one node. */
+typedef struct jumps {
+    const wp_bit_rows *rows;
+    const wp_bit_rows *columns;
+    wp_cell goal;
+    size_t loads;
+    size_t count;
+    wp_cell *found;
+} jumps;
+
+typedef struct stop {
+    int32_t at;   /* along the line */
+    bool is_jump; /* or else the scan met a wall */
+} stop;
+
+/* Where a path that runs along a line may have to turn towards the line beside it. `side` holds
+ * that line's cells, and `behind` and `ahead` the same shifted so that a bit has its neighbour. */
+WP_INLINE uint64_t corners(uint64_t side, uint64_t behind, uint64_t ahead, wp_diagonal rule)
+{
+    return rule >= WP_DIAGONAL_ONE_CORNER ? ~side & ahead : side & ~behind;
+}
+
+/* Scans `line` from the cell after `from`, towards greater cells if `step` is 1. */
+WP_INLINE stop scan_line(jumps *out, const wp_bit_rows *lines, int32_t line, int32_t from, int step,
+                         wp_diagonal rule)
+{
+    const uint8_t *before = wp_bit_row(lines, line - 1);
+    const uint8_t *middle = wp_bit_row(lines, line);
+    const uint8_t *after = wp_bit_row(lines, line + 1);
+    size_t bit = (size_t)from + WP_BIT_ROW_MARGIN;
+    size_t byte = step > 0 ? bit / 8 : bit / 8 - SCAN_BYTES;
+    /* The two end bits of a word each lack a neighbour, and are left to other rounds. */
+    const uint64_t inner = ~UINT64_C(0) >> 1 & ~UINT64_C(1);
+    uint64_t wanted = inner & (step > 0 ? ~UINT64_C(1) << bit % 8 : ~UINT64_C(0) >> (8 - bit % 8));
+    for (;;) {
+        uint64_t a = wp_load_bits(before, byte);
+        uint64_t b = wp_load_bits(after, byte);
+        uint64_t open = wp_load_bits(middle, byte);
+        uint64_t turns = step > 0
+                             ? corners(a, a << 1, a >> 1, rule) | corners(b, b << 1, b >> 1, rule)
+                             : corners(a, a >> 1, a << 1, rule) | corners(b, b >> 1, b << 1, rule);
+        uint64_t stops = (turns | ~open) & wanted;
+        if (stops != 0) {
+            int first = step > 0 ? __builtin_ctzll(stops) : 63 - __builtin_clzll(stops);
+            return (stop){(int32_t)(byte * 8) + first - WP_BIT_ROW_MARGIN, open >> first & 1};
+        }
+        byte = step > 0 ? byte + SCAN_BYTES : byte - SCAN_BYTES;
+        wanted = inner;
+        out->loads++;
+    }
+}
+
+/* Scans from `cell` along its row, or its column if `vertical`, and notes what it finds. */
+WP_INLINE void scan(jumps *out, wp_cell cell, bool vertical, int step, wp_diagonal rule)
+{
+    int32_t line = vertical ? cell.x : cell.y;
+    int32_t from = vertical ? cell.y : cell.x;
+    stop end = scan_line(out, vertical ? out->columns : out->rows, line, from, step, rule);
+    if (line == (vertical ? out->goal.x : out->goal.y)) {
+        int32_t goal = vertical ? out->goal.y : out->goal.x;
+        if ((goal - from) * step > 0 && (end.at - goal) * step >= 0) {
+            end = (stop){goal, true};
+        }
+    }
+    out->found[out->count] = vertical ? (wp_cell){line, end.at} : (wp_cell){end.at, line};
+    out->count += end.is_jump;
+}
+
+WP_INLINE bool is_open(const jumps *out, int32_t x, int32_t y)
+{
+    return wp_bit_rows_is_open(out->rows, (wp_cell){x, y});
+}
+
+WP_INLINE bool can_step(const jumps *out, wp_cell cell, int dx, int dy, wp_diagonal rule)
+{
+    int ahead = is_open(out, cell.x + dx, cell.y + dy);
+    if (rule == WP_DIAGONAL_NEVER || rule == WP_DIAGONAL_ALWAYS) {
+        return ahead;
+    }
+    int beside = is_open(out, cell.x + dx, cell.y);
+    int below = is_open(out, cell.x, cell.y + dy);
+    return ahead & (rule == WP_DIAGONAL_NO_CORNERS ? beside & below : beside | below);
+}
+
+/* Whether a diagonal that has just cut past a wall may have to turn around it. */
+WP_INLINE bool rounds_corner(const jumps *out, wp_cell cell, int dx, int dy)
+{
+    return (!is_open(out, cell.x - dx, cell.y) && is_open(out, cell.x - dx, cell.y + dy)) ||
+           (!is_open(out, cell.x, cell.y - dy) && is_open(out, cell.x + dx, cell.y - dy));
+}
+
+/* The first step is known to be legal. */
+WP_INLINE void sweep(jumps *out, wp_cell cell, int dx, int dy, wp_diagonal rule)
+{
+    int steps = 0;
+    do {
+        cell = (wp_cell){cell.x + dx, cell.y + dy};
+        if (++steps > LONGEST_SWEEP || (cell.x == out->goal.x && cell.y == out->goal.y) ||
+            (rule >= WP_DIAGONAL_ONE_CORNER && rounds_corner(out, cell, dx, dy))) {
+            out->found[out->count++] = cell;
+            break;
+        }
+        if (rule == WP_DIAGONAL_NEVER) {
+            scan(out, cell, false, 1, rule);
+            scan(out, cell, false, -1, rule);
+        } else {
+            scan(out, cell, false, dx, rule);
+            scan(out, cell, true, dy, rule);
+        }
+    } while (can_step(out, cell, dx, dy, rule));
+    out->loads += 2 * (size_t)steps;
+}
+
+/* Each case has its direction as a constant, so each scan compiles to a few instructions. */
+WP_INLINE void jump(jumps *out, wp_cell cell, int bit, wp_diagonal rule)
+{
+    switch (bit - WP_MOVE_MIDDLE) {
+    case -1:
+        scan(out, cell, false, -1, rule);
+        break;
+    case 1:
+        scan(out, cell, false, 1, rule);
+        break;
+    case -4:
+        rule == WP_DIAGONAL_NEVER ? sweep(out, cell, 0, -1, rule) : scan(out, cell, true, -1, rule);
+        break;
+    case 4:
+        rule == WP_DIAGONAL_NEVER ? sweep(out, cell, 0, 1, rule) : scan(out, cell, true, 1, rule);
+        break;
+    case -4 - 1:
+        sweep(out, cell, -1, -1, rule);
+        break;
+    case -4 + 1:
+        sweep(out, cell, 1, -1, rule);
+        break;
+    case 4 - 1:
+        sweep(out, cell, -1, 1, rule);
+        break;
+    default:
+        sweep(out, cell, 1, 1, rule);
+    }
+}
+
+/* The last step of the edge between two nodes: that of its scan, if it has one. */
+WP_INLINE wp_cell last_step(wp_cell from, wp_cell to, wp_diagonal rule)
+{
+    int32_t across = abs(to.x - from.x);
+    int32_t down = abs(to.y - from.y);
+    bool moves_across = rule == WP_DIAGONAL_NEVER || across >= down;
+    bool moves_down = rule == WP_DIAGONAL_NEVER ? across == 0 : down >= across;
+    return (wp_cell){wp_sign(to.x - from.x) * moves_across, wp_sign(to.y - from.y) * moves_down};
+}
+
+WP_INLINE size_t expand(wp_graph *base, wp_node node, wp_node parent, wp_edge *edges,
+                        wp_diagonal rule)
+{
+    const wp_grid_graph *graph = (const wp_grid_graph *)base;
+    const wp_grid *grid = graph->grid;
+    wp_cell cell = wp_cell_at(&graph->layout, node);
+    wp_cell last = last_step(wp_cell_at(&graph->layout, parent), cell, rule);
+    wp_moves open = wp_open_around(&grid->rows, cell);
+    wp_moves moves = wp_legal_moves(open, rule) & wp_canonical_moves(open, rule, last);
+
+    wp_cell found[MOST_JUMPS + 1];
+    jumps out = {
+        .rows = &grid->rows, .columns = &grid->columns, .goal = graph->goal, .found = found};
+    for (; moves != 0; moves &= moves - 1) {
+        jump(&out, cell, __builtin_ctz(moves), rule);
+    }
+    base->extra_work += (int64_t)(out.loads / LOADS_PER_WORK);
+
+    const wp_movement *movement = &graph->options->movement;
+    double diagonal_extra = rule == WP_DIAGONAL_NEVER ? 1 : movement->diagonal_cost - 1;
+    for (size_t i = 0; i < out.count; i++) {
+        int32_t across = abs(found[i].x - cell.x);
+        int32_t down = abs(found[i].y - cell.y);
+        int32_t shorter = across < down ? across : down;
+        double length = (across + down - shorter) + diagonal_extra * shorter;
+        edges[i] =
+            (wp_edge){wp_cell_index(&graph->layout, found[i]), length * movement->prices.least};
+    }
+    return out.count;
+}
+
+#define EXPAND_FOR(name, rule)                                                                     \
+    WP_WIDE static size_t name(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)      \
+    {                                                                                              \
+        return expand(graph, node, parent, edges, rule);                                           \
+    }
+
+EXPAND_FOR(expand_never, WP_DIAGONAL_NEVER)
+EXPAND_FOR(expand_no_corners, WP_DIAGONAL_NO_CORNERS)
+EXPAND_FOR(expand_one_corner, WP_DIAGONAL_ONE_CORNER)
+EXPAND_FOR(expand_always, WP_DIAGONAL_ALWAYS)
+
+void wp_grid_use_jumps(wp_grid_graph *graph)
+{
+    wp_diagonal rule = graph->options->movement.diagonal;
+    graph->graph.expand = rule == WP_DIAGONAL_NEVER        ? expand_never
+                          : rule == WP_DIAGONAL_NO_CORNERS ? expand_no_corners
+                          : rule == WP_DIAGONAL_ONE_CORNER ? expand_one_corner
+                                                           : expand_always;
+    graph->graph.max_degree = MOST_JUMPS;
+    graph->graph.pruned = true;
+}

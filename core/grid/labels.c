@@ -1,0 +1,125 @@
+/* Each row is cut into runs of open cells, and runs that overlap in neighbouring rows are joined.
+ * Blocked cells take the label of an open one in their tile, so the many tiles that hold a single
+ * component are all one shared block. */
+#include "grid/labels.h"
+
+#include "base/array.h"
+#include "base/sets.h"
+
+#define UNLABELLED UINT32_MAX
+
+typedef struct run {
+    uint16_t first;
+    uint16_t end;
+} run;
+
+typedef struct labelling {
+    const wp_layout *layout;
+    WP_ARRAY(run) runs;
+    WP_ARRAY(uint32_t) sets; /* one a run */
+    size_t *row_starts;      /* the first run of each row, and the end of the last */
+    uint32_t *band;          /* one row of tiles */
+} labelling;
+
+static wp_status add_runs(labelling *work, const uint8_t *row)
+{
+    int32_t width = work->layout->width;
+    for (int32_t first = wp_bit_row_find(row, 0, width, true); first < width;) {
+        int32_t end = wp_bit_row_find(row, first, width, false);
+        uint32_t number = (uint32_t)work->runs.count;
+        if (!WP_PUSH(&work->runs, (run){(uint16_t)first, (uint16_t)end}) ||
+            !WP_PUSH(&work->sets, number)) {
+            return WP_NO_MEMORY;
+        }
+        first = wp_bit_row_find(row, end, width, true);
+    }
+    return WP_OK;
+}
+
+static void join_to_row_above(labelling *work, int32_t y, int reach)
+{
+    const size_t *starts = &work->row_starts[y - 1];
+    for (size_t above = starts[0], below = starts[1]; above < starts[1] && below < starts[2];) {
+        run a = work->runs.items[above];
+        run b = work->runs.items[below];
+        if (a.first < b.end + reach && b.first < a.end + reach) {
+            wp_sets_join(work->sets.items, (uint32_t)above, (uint32_t)below);
+        }
+        if (a.end < b.end) {
+            above++;
+        } else {
+            below++;
+        }
+    }
+}
+
+static void fill_blocked(uint32_t *tile)
+{
+    uint32_t label = UNLABELLED;
+    for (size_t i = 0; i < WP_TILE_CELLS; i++) {
+        label = tile[i] < label ? tile[i] : label;
+    }
+    for (size_t i = 0; i < WP_TILE_CELLS; i++) {
+        tile[i] = tile[i] == UNLABELLED ? label : tile[i];
+    }
+}
+
+static wp_status store_band(labelling *work, wp_labels *labels, int32_t top)
+{
+    const wp_layout *layout = work->layout;
+    size_t tile_count = (size_t)wp_tiles_over(layout->width);
+    memset(work->band, 0xFF, tile_count * labels->block_bytes);
+    for (int32_t y = top; y < top + WP_TILE_SIDE && y < layout->height; y++) {
+        uint32_t *row = work->band + wp_row_index(layout, y - top);
+        for (size_t i = work->row_starts[y]; i < work->row_starts[y + 1]; i++) {
+            for (int32_t x = work->runs.items[i].first; x < work->runs.items[i].end; x++) {
+                row[wp_column_index(x)] = work->sets.items[i];
+            }
+        }
+    }
+    for (size_t i = 0; i < tile_count; i++) {
+        uint32_t *tile = work->band + i * WP_TILE_CELLS;
+        fill_blocked(tile);
+        WP_TRY(wp_blocks_store(labels, wp_row_index(layout, top) / WP_TILE_CELLS + i, tile));
+    }
+    return WP_OK;
+}
+
+static wp_status label(labelling *work, wp_labels *labels, const wp_bit_rows *rows,
+                       bool across_corners, const wp_cancel *cancel)
+{
+    for (int32_t y = 0; y < work->layout->height; y++) {
+        WP_TRY(wp_cancel_poll(cancel));
+        WP_TRY(add_runs(work, wp_bit_row(rows, y)));
+        work->row_starts[y + 1] = work->runs.count;
+        if (y > 0) {
+            join_to_row_above(work, y, across_corners);
+        }
+    }
+    wp_sets_number(work->sets.items, work->sets.count);
+    for (int32_t top = 0; top < work->layout->height; top += WP_TILE_SIDE) {
+        WP_TRY(wp_cancel_poll(cancel));
+        WP_TRY(store_band(work, labels, top));
+    }
+    return WP_OK;
+}
+
+wp_status wp_labels_create(wp_labels *labels, const wp_layout *layout, const wp_bit_rows *rows,
+                           bool across_corners, const wp_cancel *cancel)
+{
+    WP_TRY(wp_blocks_create(labels, wp_layout_span(layout) / WP_TILE_CELLS,
+                            WP_TILE_CELLS * sizeof(uint32_t)));
+    labelling work = {
+        .layout = layout,
+        .row_starts = wp_allocate_zeroed((size_t)layout->height + 1, sizeof(size_t)),
+        .band = wp_allocate((size_t)wp_tiles_over(layout->width), labels->block_bytes),
+    };
+    wp_status status = work.row_starts && work.band
+                           ? label(&work, labels, rows, across_corners, cancel)
+                           : WP_NO_MEMORY;
+    WP_ARRAY_FREE(&work.runs);
+    WP_ARRAY_FREE(&work.sets);
+    wp_free(work.row_starts);
+    wp_free(work.band);
+    return status;
+}

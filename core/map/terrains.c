@@ -1,0 +1,66 @@
+#include "map/terrains.h"
+
+#include <string.h>
+
+/* The place in `by_name` where `name` is, or belongs. */
+static size_t place_of(const wp_terrains *terrains, const char *name)
+{
+    size_t low = 0;
+    size_t high = terrains->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(terrains->names.items[terrains->by_name.items[middle]], name) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+bool wp_terrains_find(const wp_terrains *terrains, const char *name, wp_terrain *terrain)
+{
+    size_t place = place_of(terrains, name);
+    if (place == terrains->count) {
+        return false;
+    }
+    *terrain = terrains->by_name.items[place];
+    return strcmp(terrains->names.items[*terrain], name) == 0;
+}
+
+wp_status wp_terrains_set(wp_terrains *terrains, const char *name, double price)
+{
+    wp_terrain terrain = 0;
+    if (wp_terrains_find(terrains, name, &terrain)) {
+        terrains->prices.items[terrain] = price;
+        return WP_OK;
+    }
+    if (terrains->count == WP_MAX_TERRAINS) {
+        return WP_TOO_MANY_TERRAINS;
+    }
+    char *copy = wp_copy_text(name, strlen(name));
+    if (!copy || !WP_RESERVE(&terrains->names, 1) || !WP_RESERVE(&terrains->prices, 1) ||
+        !WP_RESERVE(&terrains->by_name, 1)) {
+        wp_free(copy);
+        return WP_NO_MEMORY;
+    }
+    size_t place = place_of(terrains, name);
+    wp_terrain *order = terrains->by_name.items;
+    memmove(order + place + 1, order + place, (terrains->count - place) * sizeof *order);
+    order[place] = (wp_terrain)terrains->count;
+    terrains->names.items[terrains->count] = copy;
+    terrains->prices.items[terrains->count] = price;
+    terrains->names.count = terrains->prices.count = terrains->by_name.count = ++terrains->count;
+    return WP_OK;
+}
+
+void wp_terrains_free(wp_terrains *terrains)
+{
+    for (size_t i = 0; i < terrains->count; i++) {
+        wp_free(terrains->names.items[i]);
+    }
+    WP_ARRAY_FREE(&terrains->names);
+    WP_ARRAY_FREE(&terrains->prices);
+    WP_ARRAY_FREE(&terrains->by_name);
+    terrains->count = 0;
+}

@@ -1,0 +1,206 @@
+#include "search/best_first.h"
+
+#include <math.h>
+
+/* A way to a node replaces the known one only if it is cheaper by more than rounding. */
+#define CLEARLY_LESS (1 - 1e-13)
+
+#define NO_KEY (~(wp_heap_key)0)
+
+typedef struct walk {
+    wp_graph *graph;
+    wp_edge *edges;
+    /* A node's priority is its cost, its estimate and its turn of arrival, weighted. */
+    double cost_weight;
+    double estimate_weight;
+    double turn_weight;
+    double turn;
+    double better; /* a known node takes a new parent below this share of its cost */
+    bool reopens;  /* even if it is closed */
+    double cost_ceiling;
+    double ceiling_estimate_weight; /* 1 if the estimate can prove a node over the ceiling */
+    bool met_ceiling;
+    /* The least key that the last expansion made. It is often the next to be taken, and then it
+     * never enters the heap. */
+    wp_heap_key held;
+    wp_node latest;
+} walk;
+
+WP_INLINE bool observe(wp_points *points, const wp_graph *graph, wp_node node)
+{
+    return WP_PUSH(points, graph->point_of(graph, node));
+}
+
+/* The heap must have room for one more key. */
+WP_INLINE wp_status open_node(wp_search *search, walk *w, wp_node node, wp_node parent, double cost)
+{
+    double estimate = w->estimate_weight > 0 ? w->graph->estimate(w->graph, node) : 0;
+    if (cost + w->ceiling_estimate_weight * estimate > w->cost_ceiling) {
+        w->met_ceiling = true;
+        return WP_OK;
+    }
+    wp_record *record = wp_nodes_write(&search->nodes, node);
+    if (!record) {
+        return WP_NO_MEMORY;
+    }
+    if (wp_record_is_closed(&search->nodes, record) && !w->reopens) {
+        return WP_OK;
+    }
+    if (search->observer && record->stamp != search->nodes.stamp &&
+        !observe(&search->observer->opened, w->graph, node)) {
+        return WP_NO_MEMORY;
+    }
+    *record = (wp_record){.cost = cost, .parent = parent, .stamp = search->nodes.stamp};
+
+    w->turn += w->turn_weight;
+    double priority = w->cost_weight * cost + w->estimate_weight * estimate + w->turn;
+    wp_heap_key key = wp_open_key(priority, estimate, node);
+    if (w->held == NO_KEY) {
+        w->held = key;
+    } else {
+        wp_heap_push(&search->open, key < w->held ? w->held : key);
+        w->held = key < w->held ? key : w->held;
+    }
+    return WP_OK;
+}
+
+/* Opens the ends of up to 64 edges, where they improve on what is known. Whether one does cannot
+ * be predicted, so all are first judged without a branch. */
+WP_INLINE wp_status relax(wp_search *search, walk *w, wp_node node, double cost,
+                          const wp_edge *edges, size_t count)
+{
+    uint64_t improving = 0;
+    for (size_t i = 0; i < count; i++) {
+        const wp_record *known = wp_nodes_at(&search->nodes, edges[i].node);
+        improving |= ((uint64_t)!wp_record_is_seen(&search->nodes, known) |
+                      (uint64_t)(cost + edges[i].cost < known->cost * w->better))
+                     << i;
+    }
+    for (; improving != 0; improving &= improving - 1) {
+        const wp_edge *edge = &edges[__builtin_ctzll(improving)];
+        WP_TRY(open_node(search, w, edge->node, node, cost + edge->cost));
+    }
+    return WP_OK;
+}
+
+/* Takes out the least key, or returns NO_KEY. */
+WP_INLINE wp_heap_key take_least(wp_heap *open, walk *w)
+{
+    wp_heap_key held = w->held;
+    w->held = NO_KEY;
+    if (open->count == 0 || held < open->items[0]) {
+        return held;
+    }
+    return held == NO_KEY ? wp_heap_pop(open) : wp_heap_replace(open, held);
+}
+
+WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
+{
+    walk *w = search->state;
+    wp_graph *graph = w->graph;
+    graph->extra_work = 0;
+    while (budget.expansions > 0 && budget.work-- > graph->extra_work) {
+        wp_heap_key key = take_least(&search->open, w);
+        if (key == NO_KEY) {
+            search->outcome = w->met_ceiling ? WP_OVER_MAX_COST : WP_UNREACHABLE;
+            break;
+        }
+        /* A node that got cheaper was queued again; its older keys are passed over here. */
+        wp_node node = (wp_node)key;
+        wp_record *record = wp_nodes_at(&search->nodes, node);
+        if (wp_record_is_closed(&search->nodes, record)) {
+            continue;
+        }
+        record->stamp++;
+        w->latest = node;
+        search->expanded++;
+        budget.expansions--;
+        if (search->observer && !observe(&search->observer->closed, graph, node)) {
+            return WP_NO_MEMORY;
+        }
+        if (node == graph->goal) {
+            search->outcome = WP_FOUND;
+            break;
+        }
+
+        size_t count = graph->expand(graph, node, record->parent, w->edges);
+        if (!wp_heap_reserve(&search->open, count)) {
+            return WP_NO_MEMORY;
+        }
+        for (size_t i = 0; i < count; i += 64) {
+            size_t group = count - i < 64 ? count - i : 64;
+            WP_TRY(relax(search, w, node, record->cost, w->edges + i, group));
+        }
+    }
+    return WP_OK;
+}
+
+static wp_status trace(wp_search *search)
+{
+    const walk *w = search->state;
+    search->chain.count = 0;
+    for (wp_node node = w->latest;; node = wp_nodes_at(&search->nodes, node)->parent) {
+        if (!WP_PUSH(&search->chain, node)) {
+            return WP_NO_MEMORY;
+        }
+        if (node == w->graph->start) {
+            break;
+        }
+    }
+    if (search->options.direction == WP_FORWARD) {
+        wp_reverse(search->chain.items, search->chain.count, sizeof(wp_node));
+    }
+    return w->graph->refine(w->graph, search->chain.items, search->chain.count, &search->path);
+}
+
+/* Sets the weights of the priority, and returns whether they guarantee the least cost. */
+static bool choose_order(walk *w, wp_algorithm algorithm, const wp_path_options *options)
+{
+    switch (algorithm) {
+    case WP_ALGORITHM_BFS:
+        w->turn_weight = 1;
+        return w->graph->equal_edges;
+    case WP_ALGORITHM_BEST_FIRST:
+        w->estimate_weight = 1;
+        return false;
+    case WP_ALGORITHM_DIJKSTRA:
+        w->cost_weight = 1;
+        return true;
+    default:
+        w->cost_weight = 1;
+        w->estimate_weight = options->heuristic == WP_HEURISTIC_ZERO ? 0 : options->weight;
+        return w->estimate_weight == 0 || (w->graph->consistent && options->weight <= 1);
+    }
+}
+
+wp_status wp_best_first_start(wp_search *search, wp_graph *graph)
+{
+    static const wp_stepper stepper = {.step = step, .trace = trace};
+    const wp_path_options *options = &search->options;
+    walk *w = wp_arena_allocate(&search->arena, 1, sizeof *w);
+    wp_edge *edges = wp_arena_allocate(&search->arena, graph->max_degree, sizeof *edges);
+    if (!w || !edges) {
+        return WP_NO_MEMORY;
+    }
+    *w = (walk){.graph = graph,
+                .edges = edges,
+                .cost_ceiling = wp_cost_ceiling(options->max_cost),
+                .ceiling_estimate_weight = graph->consistent ? 1 : 0,
+                .held = wp_open_key(0, 0, graph->start),
+                .latest = graph->start};
+    search->optimal = choose_order(w, search->algorithm, options);
+    /* An order that is not optimal may close a node by a poor way. Where that could lose the
+     * path altogether, to pruning or to the budget, a better way opens the node again. */
+    w->reopens = graph->pruned || (!search->optimal && isfinite(options->max_cost));
+    w->better = search->algorithm == WP_ALGORITHM_BFS && !w->reopens ? 0 : CLEARLY_LESS;
+
+    WP_TRY(wp_nodes_begin(&search->nodes, graph->node_count));
+    wp_record *record = wp_nodes_write(&search->nodes, graph->start);
+    if (!record) {
+        return WP_NO_MEMORY;
+    }
+    *record = (wp_record){.cost = 0, .parent = graph->start, .stamp = search->nodes.stamp};
+    search->stepper = &stepper;
+    search->state = w;
+    return WP_OK;
+}

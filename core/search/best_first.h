@@ -1,0 +1,54 @@
+/* The one best-first loop.
+ *
+ * A*, Dijkstra, breadth-first and greedy search differ only in which open node they take next.
+ * A space describes itself to the loop as a wp_graph; jump point search is a graph too, one with
+ * few nodes and long edges. */
+#pragma once
+
+#include "search/search.h"
+
+typedef struct wp_edge {
+    wp_node node;
+    double cost;
+} wp_edge;
+
+typedef struct wp_graph wp_graph;
+
+/* The graph of one query. A space embeds it in a struct that lives in the search's arena. */
+struct wp_graph {
+    /* Writes the edges of `node`, reached from `parent`, and returns how many. They are the edges
+     * that leave it or, in a backward search, those that enter it; at most one to each node. */
+    size_t (*expand)(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges);
+    /* The heuristic: a guess at the cost between `node` and `goal`. */
+    double (*estimate)(const wp_graph *graph, wp_node node);
+    wp_point (*point_of)(const wp_graph *graph, wp_node node);
+    /* Turns a chain of nodes, in the order travelled, into an empty `path`. */
+    wp_status (*refine)(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path);
+
+    size_t node_count;
+    size_t max_degree;
+    wp_node start; /* where the search begins: the path's end, if it runs backward */
+    wp_node goal;
+    int64_t extra_work; /* `expand` adds what it does beyond one expansion's worth */
+
+    bool consistent;  /* the estimate never falls by more than an edge's cost */
+    bool equal_edges; /* all cost the same, so the fewest is the cheapest */
+    bool pruned;      /* `expand` leaves edges out, trusting that `parent` is the best one */
+};
+
+/* Sets the search to run its algorithm on `graph`. */
+wp_status wp_best_first_start(wp_search *search, wp_graph *graph);
+
+/* The heap's key for an item: by priority, then nearer the goal first, then by the item.
+ *
+ * Priorities that differ only by the rounding of their sums must tie, or A* would explore all
+ * of the many equal paths across open ground. So the last 12 bits are rounded away. Doubles that
+ * are not negative order as their bits do. */
+static inline wp_heap_key wp_open_key(double priority, double estimate, uint32_t item)
+{
+    union {
+        double real;
+        uint64_t bits;
+    } major = {priority}, minor = {estimate};
+    return (wp_heap_key)((major.bits + 0x800) >> 12) << 64 | (minor.bits >> 32 << 32 | item);
+}

@@ -1,0 +1,36 @@
+/* How an agent moves: what it may cross, and what that costs. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define WP_SQRT2 1.4142135623730951
+
+/* An index into a map's terrains. */
+typedef uint16_t wp_terrain;
+
+enum {
+    WP_MAX_TERRAINS = 1024
+};
+
+/* When a diagonal step is allowed, by the two cells that it passes between. */
+typedef enum wp_diagonal {
+    WP_DIAGONAL_NEVER,
+    WP_DIAGONAL_NO_CORNERS, /* both are open */
+    WP_DIAGONAL_ONE_CORNER, /* at least one is */
+    WP_DIAGONAL_ALWAYS,
+} wp_diagonal;
+
+/* What a unit of length costs on each terrain of one map. */
+typedef struct wp_prices {
+    const double *of_terrain; /* borrowed; INFINITY where blocked */
+    double least;             /* among the walkable terrains that occur on the map */
+    double most;
+    bool uniform; /* the two are equal */
+} wp_prices;
+
+typedef struct wp_movement {
+    wp_diagonal diagonal;
+    double diagonal_cost;
+    wp_prices prices;
+} wp_movement;

@@ -1,0 +1,44 @@
+#include "search/nodes.h"
+
+#include <string.h>
+
+const wp_record wp_blank_page[WP_PAGE_NODES] = {{0}};
+
+wp_status wp_nodes_begin(wp_nodes *nodes, size_t node_count)
+{
+    if (nodes->stamp >= UINT32_MAX - 3) {
+        wp_nodes_free(nodes);
+    }
+    nodes->stamp += 2;
+    size_t page_count = (node_count + WP_PAGE_NODES - 1) / WP_PAGE_NODES;
+    if (page_count > nodes->pages.count &&
+        !WP_RESERVE(&nodes->pages, page_count - nodes->pages.count)) {
+        return WP_NO_MEMORY;
+    }
+    while (nodes->pages.count < page_count) {
+        nodes->pages.items[nodes->pages.count++] = (wp_record *)wp_blank_page;
+    }
+    return WP_OK;
+}
+
+bool wp_nodes_add_page(wp_nodes *nodes, size_t page)
+{
+    wp_record *records = wp_arena_allocate(&nodes->page_memory, WP_PAGE_NODES, sizeof *records);
+    if (!records) {
+        return false;
+    }
+    nodes->pages.items[page] = memset(records, 0, sizeof wp_blank_page);
+    return true;
+}
+
+void wp_nodes_free(wp_nodes *nodes)
+{
+    WP_ARRAY_FREE(&nodes->pages);
+    wp_arena_free(&nodes->page_memory);
+    nodes->stamp = 0;
+}
+
+size_t wp_nodes_held_bytes(const wp_nodes *nodes)
+{
+    return WP_ARRAY_BYTES(&nodes->pages) + nodes->page_memory.total_bytes;
+}

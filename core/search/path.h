@@ -1,0 +1,80 @@
+/* A path query and its answer, on any kind of space. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "geometry/point.h"
+#include "search/movement.h"
+
+typedef enum wp_algorithm {
+    WP_ALGORITHM_AUTO,
+    WP_ALGORITHM_ASTAR,
+    WP_ALGORITHM_DIJKSTRA,
+    WP_ALGORITHM_BFS,
+    WP_ALGORITHM_BEST_FIRST,
+    WP_ALGORITHM_JPS,
+} wp_algorithm;
+
+typedef enum wp_heuristic {
+    WP_HEURISTIC_OCTILE,
+    WP_HEURISTIC_EUCLIDEAN,
+    WP_HEURISTIC_MANHATTAN,
+    WP_HEURISTIC_CHEBYSHEV,
+    WP_HEURISTIC_ZERO,
+    WP_HEURISTIC_TIGHTEST, /* the best of those that never overestimates for the movement */
+} wp_heuristic;
+
+typedef enum wp_detail {
+    WP_DETAIL_TURNS,
+    WP_DETAIL_CELLS,
+    WP_DETAIL_NONE,
+} wp_detail;
+
+/* Prices make even a grid directed: a step costs the price of the cell that it enters. */
+typedef enum wp_direction {
+    WP_FORWARD,
+    WP_BACKWARD, /* spread from the goal, against the edges */
+} wp_direction;
+
+typedef struct wp_path_options {
+    wp_point from;
+    wp_point to;
+    wp_movement movement;
+    wp_algorithm algorithm;
+    wp_heuristic heuristic;
+    double weight;
+    wp_direction direction;
+    double max_cost; /* inclusive */
+    uint64_t max_expansions;
+} wp_path_options;
+
+typedef enum wp_outcome {
+    WP_SEARCHING,
+    WP_FOUND,
+    WP_UNREACHABLE,
+    WP_START_BLOCKED,
+    WP_GOAL_BLOCKED,
+    WP_START_OUTSIDE,
+    WP_GOAL_OUTSIDE,
+    WP_OVER_MAX_COST,
+    WP_OVER_MAX_EXPANSIONS,
+    WP_TIMED_OUT,
+} wp_outcome;
+
+typedef struct wp_path {
+    wp_detail detail;
+    wp_points points; /* both ends included */
+    double length;
+    double cost;
+} wp_path;
+
+/* Everything but the ends and the prices, which depend on the map. */
+wp_path_options wp_default_path_options(void);
+
+/* The greatest computed cost that counts as within `max_cost`. Sums taken in another order differ
+ * in their last bits, and a cost that was reported must be accepted as a budget. */
+static inline double wp_cost_ceiling(double max_cost)
+{
+    return max_cost * (1 + 1e-10);
+}

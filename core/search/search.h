@@ -1,0 +1,64 @@
+/* A search is start, step, result.
+ *
+ * A plain query, a stream, a deadline and a cancel are all the same search, stepped with
+ * different budgets. All that it needs is in the wp_search, so any thread may take its next
+ * step, one thread at a time. It never reads a clock: the caller does, between steps. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/heap.h"
+#include "search/nodes.h"
+#include "search/space.h"
+
+/* How far one step may go. It ends when either runs out, a little past `work` at worst. */
+typedef struct wp_budget {
+    int64_t work; /* an expansion is 1, and so is a scan that takes about as long */
+    uint64_t expansions;
+} wp_budget;
+
+/* Steps append to these; whoever watches the search empties and frees them. */
+typedef struct wp_observer {
+    wp_points closed;
+    wp_points opened;
+} wp_observer;
+
+/* What an algorithm does for the functions below. */
+typedef struct wp_stepper {
+    /* Sets the outcome if it reaches one. It need not mind `max_expansions`. */
+    wp_status (*step)(wp_search *search, wp_budget budget);
+    /* Fills in `path` with the way to the goal if found, or else to the most promising node. */
+    wp_status (*trace)(wp_search *search);
+} wp_stepper;
+
+struct wp_search {
+    /* For callers to read. */
+    wp_path_options options;
+    wp_algorithm algorithm; /* the one that runs: never `auto` */
+    wp_outcome outcome;
+    bool optimal; /* the method guarantees the least cost */
+    uint64_t expanded;
+    wp_path path;          /* after wp_search_trace */
+    wp_observer *observer; /* NULL, unless the caller sets it before the first step */
+
+    /* For the stepper. */
+    const wp_stepper *stepper;
+    void *state;    /* in `arena` */
+    wp_arena arena; /* reset for each search */
+    wp_nodes nodes;
+    wp_heap open;
+    WP_ARRAY(wp_node) chain;
+
+    /* For the pool. */
+    struct wp_search_pool *pool;
+    size_t counted_bytes;
+};
+
+/* Begins a search, ending any that `search` held. The space and the prices must outlive it.
+ * The outcome is known at once if an end is blocked or outside, or in another component. */
+wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_path_options *options);
+
+/* Searches on while the outcome is WP_SEARCHING. After an error it can only be started anew. */
+wp_status wp_search_step(wp_search *search, wp_budget budget);
+
+/* Sets `path` to the path found or, before that, the way to the most promising node so far. */
+wp_status wp_search_trace(wp_search *search, wp_detail detail);
