@@ -1,0 +1,63 @@
+/* The API as the process sees it: requests go in as bytes, and replies come out as bytes.
+ * Everything here is called on the loop (see host.h). */
+#pragma once
+
+#include "host.h"
+#include "request_limits.h"
+#include "wire/problem.h"
+
+typedef struct wp_api wp_api;
+typedef struct wp_job wp_job;
+
+typedef struct wp_request {
+    /* Borrowed for the call that starts the job. An absent header is NULL. */
+    const char *method;
+    const char *target; /* the path and query string, undecoded */
+    const char *if_match;
+    const char *if_none_match;
+    bool has_last_event_id;
+    /* The job takes these bytes over. */
+    wp_writer body;
+} wp_request;
+
+typedef struct wp_reply {
+    int status;
+    const char *content_type; /* NULL if there is no body */
+    wp_text body;
+    bool is_stream;   /* the body comes from wp_job_read instead */
+    uint64_t version; /* for the ETag; 0 if there is none */
+    char allow[48];   /* with a 405 */
+} wp_reply;
+
+/* Called once there is a reply and, for a stream, whenever there is more to read. It may be
+ * called before the job's start returns. It must not call back into the job. */
+typedef void wp_notify(void *client);
+
+/* NULL when memory runs out. `search_bytes` bounds the memory of all running searches. */
+wp_api *wp_api_create(wp_host *host, const wp_limits *limits, size_t search_bytes);
+
+/* From now on streams end, with a `failure` event, when they next get to write. */
+void wp_api_stop(wp_api *api);
+
+/* Every job must have been released, and every task finished. Accepts NULL. */
+void wp_api_destroy(wp_api *api);
+
+/* NULL when memory runs out. */
+wp_job *wp_api_start_job(wp_api *api, wp_request *request, wp_notify *notify, void *client);
+
+/* NULL until there is one. It lasts until the job is released. */
+const wp_reply *wp_job_reply(const wp_job *job);
+
+enum {
+    WP_STREAM_ENDED = -1
+};
+
+/* Takes a stream's next bytes. Returns how many: 0 only between events, or WP_STREAM_ENDED. */
+ptrdiff_t wp_job_read(wp_job *job, char *buffer, size_t capacity);
+
+/* Ends the client's interest, and with it any work still going on. Accepts NULL. */
+void wp_job_release(wp_job *job);
+
+/* The reply to a problem that the process finds itself. It points into `body`, which the caller
+ * frees. */
+wp_reply wp_problem_reply(const wp_problem *problem, wp_writer *body);

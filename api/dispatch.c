@@ -1,0 +1,202 @@
+/* From a request to its handler: find the route, read the fields, hold the map. */
+#include "catalog/catalog.h"
+#include "jobs/job.h"
+#include "jobs/times.h"
+#include "wire/nearest.h"
+#include "wire/url.h"
+
+static const char id_mark[] = "{id}";
+
+/* On a match, `id` is the part of the path that stood for the mark, if there was one. */
+static bool matches(const char *pattern, wp_text path, wp_text *id)
+{
+    const char *at = path.bytes;
+    const char *end = at + path.length;
+    while (*pattern != '\0' && at < end) {
+        if (*pattern == id_mark[0]) {
+            const char *slash = memchr(at, '/', (size_t)(end - at));
+            *id = (wp_text){at, (size_t)((slash ? slash : end) - at)};
+            at += id->length;
+            pattern += strlen(id_mark);
+        } else if (*pattern++ != *at++) {
+            return false;
+        }
+    }
+    return *pattern == '\0' && at == end;
+}
+
+static unsigned method_bit(const char *name)
+{
+    for (unsigned i = 0; wp_method_names[i]; i++) {
+        if (strcmp(name, wp_method_names[i]) == 0) {
+            return 1U << i;
+        }
+    }
+    return strcmp(name, "HEAD") == 0 ? WP_GET : 0;
+}
+
+static bool refuse_method(wp_job *job, const char *method, unsigned allowed)
+{
+    char *end = job->reply.allow;
+    for (unsigned i = 0; wp_method_names[i]; i++) {
+        if (allowed & 1U << i) {
+            end = stpcpy(stpcpy(end, end == job->reply.allow ? "" : ", "), wp_method_names[i]);
+        }
+    }
+    return wp_fail(&job->problem, WP_METHOD_NOT_ALLOWED, "this route takes %s, not %.20s",
+                   job->reply.allow, method);
+}
+
+static bool refuse_path(wp_job *job, wp_text path)
+{
+    wp_nearest_name nearest = {.typed = wp_url_decode(&job->arena, path, false, &job->problem)};
+    if (!nearest.typed) {
+        return false;
+    }
+    for (const wp_route *route = wp_routes; route->path; route++) {
+        wp_nearest_name_offer(&nearest, route->path);
+    }
+    return wp_fail(&job->problem, WP_NOT_FOUND, "there is no route %.200s; the nearest is %s",
+                   nearest.typed, nearest.best);
+}
+
+static bool read_id(wp_job *job, wp_text id)
+{
+    job->map_id = wp_url_decode(&job->arena, id, false, &job->problem);
+    return job->map_id && wp_check_map_id(job->map_id, &job->problem);
+}
+
+static bool find_route(wp_job *job, const char *method, wp_text path)
+{
+    unsigned wanted = method_bit(method);
+    unsigned allowed = 0;
+    for (const wp_route *route = wp_routes; route->path; route++) {
+        wp_text id = {0};
+        if (matches(route->path, path, &id)) {
+            if (route->methods & wanted) {
+                job->route = route;
+                return !id.bytes || read_id(job, id);
+            }
+            allowed |= route->methods;
+        }
+    }
+    return allowed ? refuse_method(job, method, allowed) : refuse_path(job, path);
+}
+
+/* The map that the route is about; NULL, with the problem set, if there is none. */
+static wp_entry *find_map(wp_job *job)
+{
+    wp_entry *entry = wp_catalog_find(&job->api->catalog, job->map_id);
+    if (!entry) {
+        wp_fail(&job->problem, WP_MAP_NOT_FOUND,
+                "there is no map \"%s\": upload it with PUT /v1/maps/%s", job->map_id, job->map_id);
+    }
+    return entry;
+}
+
+static bool needs_map(const wp_job *job)
+{
+    return job->map_id && !job->route->is_upload;
+}
+
+static void hold_map(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    wp_entry *entry = find_map(job);
+    uint64_t wanted = (uint64_t)job->arguments.min_version.number;
+    if (entry && entry->version >= wanted) {
+        job->snapshot = wp_snapshot_retain(entry->snapshot);
+        job->version = entry->version;
+        job->route->handle(job);
+        return;
+    }
+    if (entry && !wp_strand_is_late(strand)) {
+        wp_strand_park(strand, &entry->waiters, hold_map);
+        return;
+    }
+    if (entry) {
+        wp_fail_field(&job->problem, "min_version", WP_DEADLINE,
+                      "the map is still at version %llu, not %llu",
+                      (unsigned long long)entry->version, (unsigned long long)wanted);
+    }
+    wp_job_finish(job);
+}
+
+static bool read_body(wp_job *job)
+{
+    if (job->route->is_upload || job->body.bytes.count == 0) {
+        return true;
+    }
+    json_t *object = wp_json_parse(&job->arena, wp_writer_text(&job->body),
+                                   job->api->limits.max_json_bytes, &job->problem);
+    wp_writer_free(&job->body);
+    return object && wp_fields_read(&job->route->fields, &job->arguments, object, &job->problem);
+}
+
+static bool read_fields(wp_strand *strand, const wp_slice *slice)
+{
+    (void)slice;
+    wp_job *job = strand->job;
+    const wp_fields *fields = &job->route->fields;
+    if (wp_url_read_fields(fields, &job->arguments, job->query_string, &job->arena,
+                           &job->problem) &&
+        read_body(job) && wp_fields_complete(fields, &job->arguments, &job->problem)) {
+        wp_check_times(&job->arguments, &job->api->limits, &job->problem);
+    }
+    return true;
+}
+
+static void after_reading(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    if (job->problem.code != WP_NO_PROBLEM) {
+        wp_job_finish(job);
+        return;
+    }
+    strand->deadline_ns = job->arrived_ns + wp_timeout_ns(&job->arguments, &job->api->limits);
+    if (needs_map(job)) {
+        hold_map(strand);
+    } else {
+        job->route->handle(job);
+    }
+}
+
+static bool keep_text(wp_job *job, const char **kept, const char *text)
+{
+    if (!text) {
+        return true;
+    }
+    size_t size = strlen(text) + 1;
+    char *copy = wp_arena_allocate(&job->arena, size, 1);
+    *kept = copy ? memcpy(copy, text, size) : NULL;
+    return copy || wp_check(&job->problem, WP_NO_MEMORY);
+}
+
+wp_job *wp_api_start_job(wp_api *api, wp_request *request, wp_notify *notify, void *client)
+{
+    wp_job *job = wp_job_create(api, notify, client);
+    if (!job) {
+        return NULL;
+    }
+    job->body = request->body;
+    request->body = (wp_writer){0};
+    job->has_last_event_id = request->has_last_event_id;
+
+    wp_text path = {request->target, strcspn(request->target, "?")};
+    const char *query_string = path.bytes + path.length + (path.bytes[path.length] == '?');
+    if (find_route(job, request->method, path) && (!needs_map(job) || find_map(job)) &&
+        keep_text(job, &job->query_string, query_string) &&
+        keep_text(job, &job->if_match, request->if_match) &&
+        keep_text(job, &job->if_none_match, request->if_none_match)) {
+        size_t bytes = strlen(query_string) + (job->route->is_upload ? 0 : job->body.bytes.count);
+        if (bytes > 0) {
+            wp_strand_work(&job->strand, wp_effort_of_reading(bytes), read_fields, after_reading);
+        } else { /* so that a health check never waits for a worker */
+            read_fields(&job->strand, NULL);
+            after_reading(&job->strand);
+        }
+    } else {
+        wp_job_finish(job);
+    }
+    return job;
+}

@@ -1,0 +1,30 @@
+/* What the readers of grids share. A problem that these report names no place: the reader knows
+ * whether that is a line or a field. */
+#pragma once
+
+#include "formats/format.h"
+
+typedef struct wp_grid_reader {
+    wp_import *import;
+    size_t cell_count;         /* read so far */
+    int16_t by_character[128]; /* the terrain of each ASCII character met, plus 1 */
+} wp_grid_reader;
+
+/* Checks the size against the limits and takes the memory. Each character of `open` and `blocked`
+ * becomes a terrain, as do "." and "#"; then `costs` is applied over them. */
+bool wp_grid_reader_start(wp_grid_reader *reader, wp_import *import, size_t width, size_t height,
+                          const char *open, const char *blocked);
+
+/* Refuses a row that has `width` cells, unless that is the grid's. */
+bool wp_grid_reader_check_width(const wp_grid_reader *reader, size_t width);
+
+/* Adds one cell. */
+bool wp_grid_reader_add_cell(wp_grid_reader *reader, const char *terrain);
+
+/* Adds a row with a cell for each character. */
+bool wp_grid_reader_add_row(wp_grid_reader *reader, wp_text row);
+
+size_t wp_count_characters(wp_text text);
+
+/* Refuses text that has lost its line breaks on the way. */
+bool wp_check_line_breaks(wp_import *import);

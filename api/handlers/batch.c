@@ -1,0 +1,274 @@
+/* Runs a batch of queries, spread over the workers.
+ *
+ * The queries are cut into chunks. A lane takes the next chunk that nobody has, answers it into
+ * that chunk's own text, and takes another, so the lanes finish together however uneven the
+ * queries are. A lane returns to the loop only for a space that it does not yet hold. The first
+ * lane starts on the loop, and a small batch is over before it needs a worker. */
+#include "handlers/batch_item.h"
+#include "handlers/handlers.h"
+#include "jobs/times.h"
+
+enum {
+    MOST_CHUNK_QUERIES = 32,
+    CHUNKS_PER_LANE = 8,
+    HELD_SPACES = 8,
+    INLINE_JOIN_BYTES = 128 << 10,
+};
+
+typedef struct held_space {
+    wp_recipe recipe;
+    wp_space *space;
+} held_space;
+
+typedef struct lane {
+    wp_strand strand;
+    size_t index; /* of the query in hand, or next */
+    size_t end;   /* of the chunk */
+    bool has_query;
+    bool needs_space;
+    size_t result_start; /* where the query's result has got to before its members */
+    wp_query query;
+    wp_arguments arguments;
+    wp_problem problem;
+    held_space held[HELD_SPACES];
+    size_t acquired_count;
+} lane;
+
+typedef struct batch {
+    json_t *queries;
+    json_t *defaults;
+    size_t chunk_queries;
+    size_t chunk_count;
+    wp_writer *chunks;
+    atomic_size_t next_chunk;
+    atomic_size_t written_bytes;
+    size_t lanes_going; /* the loop's */
+    size_t lane_count;
+    lane lanes[];
+} batch;
+
+static void discard(void *state)
+{
+    batch *all = state;
+    for (size_t i = 0; i < all->lane_count; i++) {
+        wp_query_free(&all->lanes[i].query);
+        for (size_t j = 0; j < HELD_SPACES; j++) {
+            wp_space_release(all->lanes[i].held[j].space);
+        }
+    }
+    for (size_t i = 0; all->chunks && i < all->chunk_count; i++) {
+        wp_writer_free(&all->chunks[i]);
+    }
+    wp_free(all->chunks);
+}
+
+static wp_space *find_held(const lane *own)
+{
+    for (size_t i = 0; i < HELD_SPACES && own->held[i].space; i++) {
+        if (wp_recipes_equal(&own->held[i].recipe, &own->query.agent.recipe)) {
+            return own->held[i].space;
+        }
+    }
+    return NULL;
+}
+
+/* False when there are none left, or the reply is already too large. */
+static bool take_chunk(batch *all, lane *own, const wp_limits *limits)
+{
+    if (atomic_load(&all->written_bytes) > limits->max_reply_bytes) {
+        return false;
+    }
+    size_t count = json_array_size(all->queries);
+    own->index = atomic_fetch_add(&all->next_chunk, 1) * all->chunk_queries;
+    own->end = own->index + all->chunk_queries < count ? own->index + all->chunk_queries : count;
+    return own->index < count;
+}
+
+static void begin_query(const batch *all, lane *own, wp_writer *out)
+{
+    json_t *item = json_array_get(all->queries, own->index);
+    json_t *id = json_object_get(item, "id");
+    id = id ? id : json_object_get(all->defaults, "id");
+    wp_write(out, own->index > 0 ? ",{" : "{");
+    if (id) {
+        wp_write_json(wp_write_key(out, "id"), id);
+    }
+    own->result_start = out->bytes.count;
+    own->has_query = true;
+    own->problem.code = WP_NO_PROBLEM;
+    if (wp_batch_read_item(&own->query, item, all->defaults)) {
+        own->query.space = find_held(own);
+        own->needs_space = !own->query.space;
+    }
+}
+
+static wp_progress answer(lane *own, const wp_slice *slice, wp_writer *out)
+{
+    wp_query *query = &own->query;
+    if (own->problem.code != WP_NO_PROBLEM) {
+        return WP_FAILED;
+    }
+    if (!query->has_begun) {
+        /* Its own timeout counts from now, within that of the batch. */
+        uint64_t own_ns =
+            slice->now_ns() + wp_timeout_ns(&own->arguments, &query->job->api->limits);
+        query->deadline_ns = own_ns < own->strand.deadline_ns ? own_ns : own->strand.deadline_ns;
+    }
+    return wp_query_advance(query, slice, out);
+}
+
+static void end_query(lane *own, wp_progress progress, wp_writer *out)
+{
+    if (progress == WP_ANSWERED) {
+        wp_query_close_reply(&own->query, out);
+    } else if (out->fault == WP_WRITER_SOUND) {
+        wp_writer_rewind(out, own->result_start);
+        wp_fail_within(&own->problem, "queries[%zu]", own->index);
+        wp_write_problem(wp_write_key(out, "error"), &own->problem);
+        wp_write(out, "}");
+    }
+    own->has_query = false;
+    own->index++;
+}
+
+/* Finishes when the lane needs a space or has nothing more to do. */
+static bool run_lane(wp_strand *strand, const wp_slice *slice)
+{
+    lane *own = WP_CONTAINER(strand, lane, strand);
+    batch *all = strand->job->state;
+    while (own->index < own->end || take_chunk(all, own, &strand->job->api->limits)) {
+        wp_writer *out = &all->chunks[own->index / all->chunk_queries];
+        if (!own->has_query) {
+            begin_query(all, own, out);
+        }
+        if (own->needs_space) {
+            return true;
+        }
+        wp_progress progress = answer(own, slice, out);
+        if (progress == WP_PAUSED) {
+            return false;
+        }
+        end_query(own, progress, out);
+        if (own->index == own->end) {
+            atomic_fetch_add(&all->written_bytes, out->bytes.count);
+        }
+        bool is_last = own->index == json_array_size(all->queries);
+        if (!is_last &&
+            (wp_slice_is_over(slice, slice->now_ns()) || wp_job_is_abandoned(strand->job))) {
+            return false;
+        }
+    }
+    wp_query_free(&own->query);
+    return true;
+}
+
+static bool join_chunks(wp_strand *strand, const wp_slice *slice)
+{
+    (void)slice;
+    wp_job *job = strand->job;
+    batch *all = job->state;
+    wp_write(&job->output, "{\"results\":[");
+    for (size_t i = 0; i < all->chunk_count; i++) {
+        wp_write_writer(&job->output, &all->chunks[i]);
+        wp_writer_free(&all->chunks[i]);
+    }
+    wp_write(&job->output, "],\"version\":");
+    wp_write_integer(&job->output, (int64_t)job->version);
+    wp_write(&job->output, "}");
+    return true;
+}
+
+static void end_batch(wp_job *job)
+{
+    batch *all = job->state;
+    if (atomic_load(&all->written_bytes) <= INLINE_JOIN_BYTES) {
+        join_chunks(&job->strand, NULL);
+        wp_job_finish(job);
+    } else {
+        wp_strand_work(&job->strand, WP_EFFORT_SLICED, join_chunks, wp_finish_stage);
+    }
+}
+
+static void after_lane(wp_strand *strand);
+
+static void start_lane(wp_job *job, lane *own)
+{
+    ((batch *)job->state)->lanes_going++;
+    wp_strand_init(&own->strand, job);
+    own->strand.deadline_ns = job->strand.deadline_ns;
+    own->query = (wp_query){.job = job, .arguments = &own->arguments, .problem = &own->problem};
+    wp_strand_work(&own->strand, WP_EFFORT_SMALL, run_lane, after_lane);
+}
+
+static void after_lane(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    lane *own = WP_CONTAINER(strand, lane, strand);
+    if (!own->needs_space) {
+        if (--((batch *)job->state)->lanes_going == 0) {
+            end_batch(job);
+        }
+        return;
+    }
+    if (wp_query_acquire(&own->query, strand, after_lane)) {
+        held_space *slot = &own->held[own->acquired_count++ % HELD_SPACES];
+        wp_space_release(slot->space);
+        *slot = (held_space){own->query.agent.recipe, own->query.space};
+    } else if (own->problem.code == WP_NO_PROBLEM) {
+        return;
+    }
+    own->needs_space = false;
+    wp_strand_work(strand, WP_EFFORT_SMALL, run_lane, after_lane);
+}
+
+static batch *create_batch(wp_job *job, size_t count)
+{
+    size_t worker_count = job->api->host->worker_count;
+    size_t lane_count = count < worker_count ? count : worker_count;
+    batch *all = wp_job_create_state(job, sizeof *all + lane_count * sizeof(lane), discard);
+    if (!all) {
+        return NULL;
+    }
+    size_t share = count / (worker_count * CHUNKS_PER_LANE) + 1;
+    all->queries = job->arguments.queries.json;
+    all->defaults = job->arguments.defaults.json;
+    all->chunk_queries = share < MOST_CHUNK_QUERIES ? share : MOST_CHUNK_QUERIES;
+    all->chunk_count = (count + all->chunk_queries - 1) / all->chunk_queries;
+    all->lane_count = lane_count;
+    all->chunks = wp_allocate_zeroed(all->chunk_count, sizeof *all->chunks);
+    if (!all->chunks) {
+        wp_check(&job->problem, WP_NO_MEMORY);
+        wp_job_finish(job);
+        return NULL;
+    }
+    for (size_t i = 0; i < all->chunk_count; i++) {
+        all->chunks[i].limit_bytes = job->output.limit_bytes;
+    }
+    return all;
+}
+
+void wp_handle_batch(wp_job *job)
+{
+    const wp_limits *limits = &job->api->limits;
+    size_t count = json_array_size(job->arguments.queries.json);
+    if (count > limits->max_batch_queries) {
+        wp_fail_field(&job->problem, "queries", WP_TOO_LARGE,
+                      "%zu queries are over the limit of %zu (--max-batch-queries)", count,
+                      limits->max_batch_queries);
+    }
+    if (job->problem.code != WP_NO_PROBLEM ||
+        !wp_batch_check_defaults(job->arguments.defaults.json, limits, &job->problem)) {
+        wp_job_finish(job);
+        return;
+    }
+    batch *all = create_batch(job, count);
+    if (all && count == 0) {
+        end_batch(job);
+    }
+    /* If the first lane has not finished the job by the time it returns, the others help. */
+    for (size_t i = 0; all && i < all->lane_count && !job->has_reply; i++) {
+        if (i == 0 || all->lanes_going > 0) {
+            start_lane(job, &all->lanes[i]);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+#include "handlers/conditions.h"
+
+#include "wire/number.h"
+
+/* Quotes are optional, since shells eat them. So is the weak mark, which proxies add. */
+static bool lists(const char *header, const wp_entry *entry)
+{
+    static const char between[] = " \t,\"W/";
+    if (!entry) {
+        return false;
+    }
+    char version[WP_NUMBER_BYTES];
+    size_t version_length = (size_t)(wp_print_integer(version, (int64_t)entry->version) - version);
+    for (header += strspn(header, between); *header != '\0'; header += strspn(header, between)) {
+        size_t length = strcspn(header, between);
+        if ((length == 1 && *header == '*') ||
+            (length == version_length && memcmp(header, version, length) == 0)) {
+            return true;
+        }
+        header += length;
+    }
+    return false;
+}
+
+bool wp_check_conditions(wp_job *job, const wp_entry *entry)
+{
+    bool must_match = job->if_match && !lists(job->if_match, entry);
+    if (!must_match && !(job->if_none_match && lists(job->if_none_match, entry))) {
+        return true;
+    }
+    const char *name = must_match ? "If-Match" : "If-None-Match";
+    const char *value = must_match ? job->if_match : job->if_none_match;
+    if (!entry) {
+        return wp_fail(&job->problem, WP_VERSION_CONFLICT, "%s is %.80s, but there is no such map",
+                       name, value);
+    }
+    return wp_fail(&job->problem, WP_VERSION_CONFLICT,
+                   "%s is %.80s, but the map is at version %llu", name, value,
+                   (unsigned long long)entry->version);
+}

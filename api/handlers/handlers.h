@@ -1,0 +1,23 @@
+/* What the table of routes points to. Each handler is called on the loop, and sees to it that the
+ * job is finished. */
+#pragma once
+
+#include "routes.h"
+
+void wp_handle_upload(wp_job *job);
+void wp_handle_summary(wp_job *job);
+void wp_handle_list(wp_job *job);
+void wp_handle_export(wp_job *job);
+void wp_handle_delete(wp_job *job);
+
+/* These three run the operation of a route. */
+void wp_handle_query(wp_job *job);
+void wp_handle_stream(wp_job *job);
+void wp_handle_batch(wp_job *job);
+
+extern const wp_operation wp_path_operation;
+extern const wp_operation wp_path_stream_operation;
+
+void wp_handle_limits(wp_job *job);
+void wp_handle_health(wp_job *job);
+void wp_handle_openapi(wp_job *job);

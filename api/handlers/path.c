@@ -1,0 +1,143 @@
+#include "handlers/path.h"
+
+#include <math.h>
+
+#include "handlers/handlers.h"
+
+enum {
+    WORK_PER_STEP = 64,   /* some microseconds between looks at the clock */
+    INLINE_POINTS = 2048, /* a longer path is written on a worker */
+};
+
+static const char *const reasons[] = {
+    [WP_UNREACHABLE] = "unreachable",
+    [WP_START_BLOCKED] = "start_blocked",
+    [WP_GOAL_BLOCKED] = "goal_blocked",
+    [WP_START_OUTSIDE] = "start_outside",
+    [WP_GOAL_OUTSIDE] = "goal_outside",
+    [WP_OVER_MAX_COST] = "max_cost",
+    [WP_OVER_MAX_EXPANSIONS] = "max_expansions",
+    [WP_TIMED_OUT] = "timeout",
+};
+
+static bool check_cell(const char *name, const wp_argument *argument, wp_problem *problem)
+{
+    wp_point point = argument->point;
+    return (point.x == floor(point.x) && point.y == floor(point.y)) ||
+           wp_fail_field(problem, name, WP_INVALID,
+                         "expected a cell, in whole numbers, found %s: fractions are for "
+                         "units=world",
+                         wp_json_show(argument->json).text);
+}
+
+static bool check_unused(const char *name, const wp_argument *argument, wp_algorithm algorithm,
+                         wp_problem *problem)
+{
+    return argument->origin != WP_GIVEN ||
+           wp_fail_field(problem, name, WP_UNSUPPORTED,
+                         "%s has no meaning for %s: leave it out, or use algorithm=astar", name,
+                         wp_algorithm_names[algorithm]);
+}
+
+bool wp_path_check(wp_query *query)
+{
+    const wp_arguments *arguments = query->arguments;
+    wp_algorithm algorithm = (wp_algorithm)arguments->algorithm.choice;
+    bool estimates = algorithm != WP_ALGORITHM_DIJKSTRA && algorithm != WP_ALGORITHM_BFS;
+    bool weighs = estimates && algorithm != WP_ALGORITHM_BEST_FIRST;
+    return check_cell("from", &arguments->from, query->problem) &&
+           check_cell("to", &arguments->to, query->problem) &&
+           (estimates ||
+            check_unused("heuristic", &arguments->heuristic, algorithm, query->problem)) &&
+           (weighs || check_unused("weight", &arguments->weight, algorithm, query->problem));
+}
+
+bool wp_path_start(wp_query *query, wp_algorithm fallback)
+{
+    const wp_arguments *arguments = query->arguments;
+    wp_path_options options = wp_default_path_options();
+    options.from = arguments->from.point;
+    options.to = arguments->to.point;
+    options.movement = query->agent.movement;
+    options.algorithm =
+        arguments->algorithm.json ? (wp_algorithm)arguments->algorithm.choice : fallback;
+    options.weight = arguments->weight.number;
+    if (arguments->heuristic.json) {
+        options.heuristic = (wp_heuristic)arguments->heuristic.choice;
+    }
+    if (arguments->max_cost.json) {
+        options.max_cost = arguments->max_cost.number;
+    }
+    if (arguments->max_expansions.json) {
+        options.max_expansions = (uint64_t)arguments->max_expansions.number;
+    }
+    if (!query->search) {
+        query->search = wp_search_borrow(query->job->api->searches);
+    }
+    return wp_check(query->problem, query->search
+                                        ? wp_search_start(query->search, query->space, &options)
+                                        : WP_NO_MEMORY);
+}
+
+wp_progress wp_path_search(wp_query *query, const wp_slice *slice, uint64_t until_expanded)
+{
+    wp_search *search = query->search;
+    while (search->outcome == WP_SEARCHING && search->expanded < until_expanded) {
+        wp_budget budget = {WORK_PER_STEP, until_expanded - search->expanded};
+        if (!wp_check(query->problem, wp_search_step(search, budget))) {
+            return WP_FAILED;
+        }
+        if (search->outcome == WP_SEARCHING) {
+            uint64_t now_ns = slice->now_ns();
+            if (now_ns >= query->deadline_ns) {
+                search->outcome = WP_TIMED_OUT;
+            } else if (wp_slice_is_over(slice, now_ns) || wp_job_is_abandoned(query->job)) {
+                return WP_PAUSED;
+            }
+        }
+    }
+    return WP_ANSWERED;
+}
+
+wp_progress wp_path_write(wp_query *query, const wp_slice *slice, wp_writer *out)
+{
+    wp_search *search = query->search;
+    wp_detail detail = (wp_detail)query->arguments->detail.choice;
+    bool is_found = search->outcome == WP_FOUND;
+    if (is_found && !wp_check(query->problem, wp_search_trace(search, detail))) {
+        return WP_FAILED;
+    }
+    if (is_found && search->path.points.count > INLINE_POINTS && wp_slice_is_on_loop(slice)) {
+        return WP_PAUSED;
+    }
+    wp_write_string(wp_write_key(out, "status"), is_found ? "found" : "none");
+    if (!is_found) {
+        wp_write_string(wp_write_key(out, "reason"), reasons[search->outcome]);
+    }
+    if (detail != WP_DETAIL_NONE) {
+        wp_write_points(wp_write_key(out, "path"),
+                        is_found ? &search->path.points : &(wp_points){0});
+    }
+    wp_write_real(wp_write_key(out, "length"), is_found ? search->path.length : NAN);
+    wp_write_real(wp_write_key(out, "cost"), is_found ? search->path.cost : NAN);
+    wp_write_flag(wp_write_key(out, "optimal"), is_found && search->optimal);
+    wp_write_string(wp_write_key(out, "algorithm"), wp_algorithm_names[search->algorithm]);
+    wp_write_integer(wp_write_key(out, "expanded"), (int64_t)search->expanded);
+    return WP_ANSWERED;
+}
+
+static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *out)
+{
+    enum {
+        STARTING,
+        SEARCHING
+    };
+    if (query->phase == STARTING && !wp_path_start(query, WP_ALGORITHM_AUTO)) {
+        return WP_FAILED;
+    }
+    query->phase = SEARCHING;
+    wp_progress progress = wp_path_search(query, slice, UINT64_MAX);
+    return progress == WP_ANSWERED ? wp_path_write(query, slice, out) : progress;
+}
+
+const wp_operation wp_path_operation = {.check = wp_path_check, .advance = advance};

@@ -1,0 +1,15 @@
+/* The steps of a path query, shared by the plain route and its stream. */
+#pragma once
+
+#include "handlers/query.h"
+
+bool wp_path_check(wp_query *query);
+
+/* Starts `query->search`. `fallback` is the algorithm if the query names none. */
+bool wp_path_start(wp_query *query, wp_algorithm fallback);
+
+/* Searches until there is an outcome or `until_expanded` is reached: WP_ANSWERED for both. */
+wp_progress wp_path_search(wp_query *query, const wp_slice *slice, uint64_t until_expanded);
+
+/* Writes the members of the reply, once the search has an outcome. */
+wp_progress wp_path_write(wp_query *query, const wp_slice *slice, wp_writer *out);

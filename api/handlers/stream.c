@@ -1,0 +1,143 @@
+/* Runs a query as server-sent events.
+ *
+ * A worker writes some events, the client reads them, and only then is more work asked for. So a
+ * slow reader slows its own search and nothing else, and a stream that waits holds no thread. */
+#include "handlers/handlers.h"
+#include "handlers/query.h"
+#include "jobs/times.h"
+
+enum {
+    SENT_AT_BYTES = 32 << 10
+};
+
+typedef struct stream {
+    wp_query query;
+    uint64_t time_left_ns; /* only searching counts against it */
+    int64_t event_count;
+    bool has_ended;
+} stream;
+
+static void begin_event(const stream *state, wp_writer *out)
+{
+    wp_write(out, "id: ");
+    wp_write_integer(out, state->event_count + 1);
+    wp_write(out, "\nevent: ");
+}
+
+/* Writes the next event whole, or nothing. */
+static wp_progress write_event(stream *state, const wp_slice *slice, wp_writer *out)
+{
+    wp_query *query = &state->query;
+    if (atomic_load(&query->job->api->is_stopping)) {
+        wp_fail(query->problem, WP_OVERLOADED, "the server is stopping");
+        return WP_FAILED;
+    }
+    size_t start = out->bytes.count;
+    uint64_t began_ns = slice->now_ns();
+    query->deadline_ns = began_ns + state->time_left_ns;
+    begin_event(state, out);
+    wp_progress progress = query->operation->advance(query, slice, out);
+    wp_write(out, "\n\n");
+    uint64_t spent_ns = slice->now_ns() - began_ns;
+    state->time_left_ns -= spent_ns < state->time_left_ns ? spent_ns : state->time_left_ns;
+
+    if (progress != WP_FAILED && !wp_check_writer(query->problem, out)) {
+        progress = WP_FAILED;
+    }
+    if (progress == WP_PAUSED || progress == WP_FAILED) {
+        wp_writer_rewind(out, start);
+    } else {
+        state->event_count++;
+    }
+    return progress;
+}
+
+static void write_failure(const stream *state, wp_writer *out)
+{
+    size_t start = out->bytes.count;
+    out->limit_bytes = 0;
+    begin_event(state, out);
+    wp_write(out, "failure\ndata: ");
+    wp_write_problem(out, state->query.problem);
+    wp_write(out, "\n\n");
+    if (out->fault != WP_WRITER_SOUND) {
+        wp_writer_rewind(out, start);
+    }
+}
+
+static bool produce(wp_strand *strand, const wp_slice *slice)
+{
+    wp_job *job = strand->job;
+    stream *state = job->state;
+    wp_writer *out = &job->output;
+    bool is_paced = job->arguments.interval_ms.number > 0;
+    wp_progress progress = WP_EVENT;
+    do {
+        progress = write_event(state, slice, out);
+    } while (progress == WP_EVENT && !is_paced && out->bytes.count < SENT_AT_BYTES &&
+             state->event_count > 1 && !wp_slice_is_over(slice, slice->now_ns()));
+
+    if (progress == WP_FAILED) {
+        write_failure(state, out);
+    }
+    if (progress == WP_FAILED || progress == WP_ANSWERED) {
+        state->has_ended = true;
+        wp_query_free(&state->query);
+    }
+    return state->has_ended || out->bytes.count > 0;
+}
+
+static void send_events(wp_strand *strand);
+
+static void ask_for_events(wp_strand *strand)
+{
+    wp_strand_work(strand, WP_EFFORT_SLICED, produce, send_events);
+}
+
+static void after_reading(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    uint64_t interval_ns = (uint64_t)job->arguments.interval_ms.number * WP_NS_PER_MS;
+    if (interval_ns == 0) {
+        ask_for_events(strand);
+    } else {
+        strand->deadline_ns = job->api->host->now_ns() + interval_ns;
+        wp_strand_park(strand, NULL, ask_for_events);
+    }
+}
+
+static void send_events(wp_strand *strand)
+{
+    const stream *state = strand->job->state;
+    if (state->event_count == 0) {
+        wp_job_finish(strand->job); /* it failed in time for a plain problem reply */
+    } else {
+        wp_job_send(strand->job, state->has_ended ? NULL : after_reading);
+    }
+}
+
+static void begin(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    ((stream *)job->state)->time_left_ns = wp_timeout_ns(&job->arguments, &job->api->limits);
+    ask_for_events(strand);
+}
+
+void wp_handle_stream(wp_job *job)
+{
+    wp_api *api = job->api;
+    if (job->has_last_event_id) {
+        job->reply.status = 204; /* tells a browser's EventSource not to run it again */
+        wp_job_finish(job);
+    } else if (api->stream_count >= api->limits.max_streams) {
+        wp_fail(&job->problem, WP_OVERLOADED, "%zu streams are open already (--max-streams)",
+                api->stream_count);
+        wp_job_finish(job);
+    } else {
+        api->stream_count++;
+        job->is_counted_stream = true;
+        /* Waiting for a build is not searching, so timeout_ms does not count it. */
+        job->strand.deadline_ns = job->arrived_ns + api->limits.max_timeout_ms * WP_NS_PER_MS;
+        wp_query_start(job, sizeof(stream), begin);
+    }
+}

@@ -1,0 +1,64 @@
+/* What the API needs of the process that it runs in: a clock, workers and alarms.
+ *
+ * One thread is "the loop". It makes every call into the API and runs every callback, except a
+ * task's `work`. The catalog belongs to the loop and workers see only what never changes, so
+ * nothing takes a lock. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#include "base/list.h"
+
+#define WP_NS_PER_MS UINT64_C(1000000)
+
+/* One turn of a task on a thread. */
+typedef struct wp_slice {
+    uint64_t (*now_ns)(void);
+    uint64_t end_ns;
+    /* How many tasks wait for a worker; with none, the turn may go on. NULL on the loop. */
+    const atomic_size_t *waiting;
+} wp_slice;
+
+static inline bool wp_slice_is_over(const wp_slice *slice, uint64_t now_ns)
+{
+    return now_ns >= slice->end_ns &&
+           (!slice->waiting || atomic_load_explicit(slice->waiting, memory_order_relaxed) > 0);
+}
+
+static inline bool wp_slice_is_on_loop(const wp_slice *slice)
+{
+    return slice->waiting == NULL;
+}
+
+typedef struct wp_task wp_task;
+
+struct wp_task {
+    /* On a worker. Returns true when finished, or false to be given another slice. */
+    bool (*work)(wp_task *task, const wp_slice *slice);
+    /* On the loop, once it has finished. */
+    void (*then)(wp_task *task);
+    bool is_long; /* it cannot stop at the end of a slice */
+    wp_link link; /* the host's */
+};
+
+typedef struct wp_alarm wp_alarm;
+
+struct wp_alarm {
+    void (*ring)(wp_alarm *alarm);
+    uint64_t due_ns;
+    wp_link link; /* the host's; remove it to call the alarm off */
+};
+
+typedef struct wp_host wp_host;
+
+struct wp_host {
+    uint64_t (*now_ns)(void); /* any thread */
+    /* False if new requests that need a worker should be turned away. */
+    bool (*has_room)(wp_host *host);
+    /* Neither of these fails, or calls back before it returns. */
+    void (*submit)(wp_host *host, wp_task *task);
+    void (*set_alarm)(wp_host *host, wp_alarm *alarm);
+    size_t worker_count;
+    uint64_t inline_ns; /* how long a small request may run on the loop */
+};

@@ -1,0 +1,175 @@
+#include "jobs/job.h"
+
+enum {
+    HEAVY_BYTES = 4 << 20
+};
+
+wp_job *wp_job_create(wp_api *api, wp_notify *notify, void *client)
+{
+    wp_job *job = WP_NEW(wp_job);
+    if (job) {
+        job->api = api;
+        job->arrived_ns = api->host->now_ns();
+        job->output.limit_bytes = api->limits.max_reply_bytes;
+        job->holds = 1;
+        job->notify = notify;
+        job->client = client;
+        wp_list_init(&job->strands);
+        wp_strand_init(&job->strand, job);
+    }
+    return job;
+}
+
+void *wp_job_create_state(wp_job *job, size_t size, void (*discard)(void *state))
+{
+    job->state = wp_allocate_zeroed(1, size);
+    job->discard = discard;
+    if (!job->state) {
+        wp_check(&job->problem, WP_NO_MEMORY);
+        wp_job_finish(job);
+    }
+    return job->state;
+}
+
+bool wp_job_admit(wp_job *job)
+{
+    if (!job->is_admitted && !job->api->host->has_room(job->api->host)) {
+        wp_fail(&job->problem, WP_OVERLOADED, "the queue of work is full (--max-queue)");
+        wp_job_finish(job);
+        return false;
+    }
+    job->is_admitted = true;
+    return true;
+}
+
+static void abandon(wp_job *job)
+{
+    atomic_store(&job->is_abandoned, true);
+    WP_LIST_EACH (link, &job->strands) {
+        wp_strand_unpark(WP_CONTAINER(link, wp_strand, in_job));
+    }
+}
+
+wp_reply wp_problem_reply(const wp_problem *problem, wp_writer *body)
+{
+    static const char no_memory[] = "{\"status\":503,\"code\":\"overloaded\",\"title\":"
+                                    "\"Overloaded\",\"detail\":\"the server ran out of memory\"}\n";
+    wp_write_problem(body, problem);
+    wp_write(body, "\n");
+    bool is_sound = body->fault == WP_WRITER_SOUND;
+    return (wp_reply){
+        .status = is_sound ? wp_problem_http_status(problem) : 503,
+        .content_type = "application/problem+json",
+        .body = is_sound ? wp_writer_text(body) : (wp_text){no_memory, sizeof no_memory - 1},
+    };
+}
+
+void wp_job_finish(wp_job *job)
+{
+    abandon(job);
+    wp_reply *reply = &job->reply;
+    if (job->output.bytes.count > 0) {
+        wp_write(&job->output, "\n");
+    }
+    if (job->problem.code == WP_NO_PROBLEM && wp_check_writer(&job->problem, &job->output)) {
+        reply->status = reply->status ? reply->status : 200;
+        reply->body = wp_writer_text(&job->output);
+        reply->content_type = reply->body.length > 0 ? "application/json" : NULL;
+    } else {
+        wp_writer_rewind(&job->output, 0);
+        job->output.limit_bytes = 0;
+        wp_reply failure = wp_problem_reply(&job->problem, &job->output);
+        memcpy(failure.allow, reply->allow, sizeof failure.allow);
+        *reply = failure;
+    }
+    job->has_reply = true;
+    job->notify(job->client);
+}
+
+void wp_finish_stage(wp_strand *strand)
+{
+    wp_job_finish(strand->job);
+}
+
+const wp_reply *wp_job_reply(const wp_job *job)
+{
+    return job->has_reply ? &job->reply : NULL;
+}
+
+void wp_job_send(wp_job *job, wp_stage *drained)
+{
+    job->reply = (wp_reply){.status = 200, .content_type = "text/event-stream", .is_stream = true};
+    job->has_reply = true;
+    job->stream.is_readable = true;
+    job->stream.read_bytes = 0;
+    job->stream.drained = drained;
+    job->notify(job->client);
+}
+
+ptrdiff_t wp_job_read(wp_job *job, char *buffer, size_t capacity)
+{
+    if (!job->stream.is_readable) {
+        return 0;
+    }
+    wp_text text = wp_writer_text(&job->output);
+    size_t left = text.length - job->stream.read_bytes;
+    if (left == 0 && !job->stream.drained) {
+        return WP_STREAM_ENDED;
+    }
+    size_t count = left < capacity ? left : capacity;
+    memcpy(buffer, text.bytes + job->stream.read_bytes, count);
+    job->stream.read_bytes += count;
+    if (count == left && job->stream.drained) {
+        job->stream.is_readable = false;
+        wp_writer_rewind(&job->output, 0);
+        job->stream.drained(&job->strand);
+    }
+    return (ptrdiff_t)count;
+}
+
+static bool free_contents(wp_task *task, const wp_slice *slice)
+{
+    (void)slice;
+    wp_job *job = WP_CONTAINER(task, wp_job, strand.task);
+    if (job->state) {
+        job->discard(job->state);
+        wp_free(job->state);
+    }
+    wp_snapshot_release(job->snapshot);
+    wp_writer_free(&job->body);
+    wp_writer_free(&job->output);
+    wp_arena_free(&job->arena);
+    return true;
+}
+
+static void free_job(wp_task *task)
+{
+    wp_free(WP_CONTAINER(task, wp_job, strand.task));
+}
+
+void wp_job_drop(wp_job *job)
+{
+    if (--job->holds > 0) {
+        return;
+    }
+    job->api->stream_count -= job->is_counted_stream;
+    wp_task *task = &job->strand.task;
+    size_t bytes = job->arena.total_bytes + job->body.bytes.capacity + job->output.bytes.capacity;
+    if (job->is_heavy || bytes > HEAVY_BYTES) {
+        *task = (wp_task){.work = free_contents, .then = free_job};
+        job->api->host->submit(job->api->host, task);
+    } else {
+        free_contents(task, NULL);
+        free_job(task);
+    }
+}
+
+void wp_job_release(wp_job *job)
+{
+    if (job) {
+        /* Work that is cut short leaves its scratch memory behind. */
+        job->is_heavy |= job->is_admitted && !wp_job_is_abandoned(job);
+        abandon(job);
+        wp_job_drop(job);
+    }
+}

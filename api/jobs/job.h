@@ -1,0 +1,86 @@
+/* A job is one request, from its bytes to its reply.
+ *
+ * While a strand works, it alone touches the job's data; the loop keeps to the members marked as
+ * its own. Several strands that work at once may only read the job. */
+#pragma once
+
+#include "base/cancel.h"
+#include "jobs/strand.h"
+#include "routes.h"
+#include "service.h"
+
+struct wp_job {
+    wp_api *api;
+    wp_strand strand;
+    wp_arena arena; /* the request's texts and JSON */
+
+    /* The request. */
+    const wp_route *route;
+    const char *map_id; /* NULL if the route has none */
+    const char *query_string;
+    const char *if_match;
+    const char *if_none_match;
+    bool has_last_event_id;
+    wp_writer body;
+    wp_arguments arguments;
+    uint64_t arrived_ns;
+
+    /* The version of the map that the job holds, if any. */
+    wp_snapshot *snapshot;
+    uint64_t version;
+
+    /* The handler's own. `discard` frees what `state` points to, on any thread. */
+    void *state;
+    void (*discard)(void *state);
+
+    /* The outcome: a problem, or else the output. */
+    wp_problem problem;
+    wp_writer output;
+
+    /* Any thread: the client has gone, or has its answer. */
+    wp_cancel is_abandoned;
+
+    /* The loop alone. */
+    wp_reply reply;
+    bool has_reply;
+    bool is_admitted; /* it has been given to a worker, so it is never refused one again */
+    bool is_heavy;    /* freeing it would hold up the loop */
+    bool is_counted_stream;
+    size_t holds; /* the client's, and one for each task that is out */
+    wp_link strands;
+    wp_notify *notify;
+    void *client;
+    struct {
+        bool is_readable; /* `output` is the reader's, not the strand's */
+        size_t read_bytes;
+        wp_stage *drained; /* NULL if these are the last bytes */
+    } stream;
+};
+
+/* NULL when memory runs out. */
+wp_job *wp_job_create(wp_api *api, wp_notify *notify, void *client);
+
+/* Zeroed memory for the handler's state. NULL, with the job finished, when there is none. */
+void *wp_job_create_state(wp_job *job, size_t size, void (*discard)(void *state));
+
+static inline bool wp_job_is_abandoned(const wp_job *job)
+{
+    return wp_cancel_poll(&job->is_abandoned) != WP_OK;
+}
+
+/* Whether the job may use the workers. If not, it has been finished as overloaded. */
+bool wp_job_admit(wp_job *job);
+
+/* Replies with the problem if there is one, or else with the output as JSON: 200 unless
+ * `reply.status` was set. Any strands still going are stopped. */
+void wp_job_finish(wp_job *job);
+
+/* The same, as a stage. */
+void wp_finish_stage(wp_strand *strand);
+
+/* Hands the output to the client as the next part of a stream. Once that has been read, the
+ * output is empty and `drained` is called; NULL ends the stream. */
+void wp_job_send(wp_job *job, wp_stage *drained);
+
+/* Gives up one hold; the last frees the job. */
+void wp_job_drop(wp_job *job);

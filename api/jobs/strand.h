@@ -1,0 +1,62 @@
+/* A strand is one line of a job's work. Most jobs have one; a batch has one for each worker.
+ *
+ * It goes from stage to stage on the loop. Between stages it either works, on whatever thread,
+ * or is parked, holding none. A stage ends by starting one of those, or by finishing the job. If
+ * the client goes away, the next stage never comes. */
+#pragma once
+
+#include "base/status.h"
+#include "host.h"
+
+typedef struct wp_job wp_job;
+typedef struct wp_strand wp_strand;
+
+typedef void wp_stage(wp_strand *strand);
+
+/* Returns true when finished, or false to be given another slice. */
+typedef bool wp_work(wp_strand *strand, const wp_slice *slice);
+
+typedef enum wp_effort {
+    WP_EFFORT_SMALL,  /* minds its slices, and may take the first on the loop */
+    WP_EFFORT_SLICED, /* minds its slices, or is brief; always on a worker */
+    WP_EFFORT_LONG,   /* may keep a worker for long */
+} wp_effort;
+
+struct wp_strand {
+    wp_job *job;
+    uint64_t deadline_ns; /* parking ends here at the latest */
+    wp_status wake_status;
+
+    wp_work *work;
+    wp_stage *next;
+    wp_task task;
+    wp_alarm alarm;
+    bool is_late;
+    wp_link parked;
+    wp_link in_job;
+};
+
+/* The strand must last as long as the job. */
+void wp_strand_init(wp_strand *strand, wp_job *job);
+
+/* The effort of parsing so many bytes. */
+wp_effort wp_effort_of_reading(size_t bytes);
+
+/* Does `work` and then calls `next`, possibly before returning. If the job is new to the workers
+ * and they have no room, the job is finished as overloaded instead. */
+void wp_strand_work(wp_strand *strand, wp_effort effort, wp_work *work, wp_stage *next);
+
+/* Calls `next` when `waiters` are woken or the deadline passes. With NULL, only the latter. */
+void wp_strand_park(wp_strand *strand, wp_link *waiters, wp_stage *next);
+
+/* Leaves the list and calls off the alarm. Harmless if it is not parked. */
+void wp_strand_unpark(wp_strand *strand);
+
+/* Whether the last parking ended by the deadline. */
+static inline bool wp_strand_is_late(const wp_strand *strand)
+{
+    return strand->is_late;
+}
+
+/* Wakes all that are parked in the list, leaving `status` in their `wake_status`. */
+void wp_wake(wp_link *waiters, wp_status status);

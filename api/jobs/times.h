@@ -1,0 +1,11 @@
+/* The times that a request asks for, held to the server's limit. */
+#pragma once
+
+#include "arguments.h"
+#include "request_limits.h"
+
+/* Refuses a time that was given and is over the limit. */
+bool wp_check_times(const wp_arguments *arguments, const wp_limits *limits, wp_problem *problem);
+
+/* How long a request or a query may take. A default that is over the limit is cut to it. */
+uint64_t wp_timeout_ns(const wp_arguments *arguments, const wp_limits *limits);

@@ -1,0 +1,260 @@
+#include "openapi/openapi.h"
+
+#include <ctype.h>
+
+#include "routes.h"
+
+/* Embedded by the build. */
+extern const unsigned char wp_schemas_json[];
+extern const size_t wp_schemas_json_length;
+
+static void write_reference(wp_writer *out, const char *schema)
+{
+    wp_write(wp_write_key(out, "$ref"), "\"#/components/schemas/");
+    wp_write(out, schema);
+    wp_write(out, "\"");
+}
+
+static void write_constraints(wp_writer *out, const wp_field *field)
+{
+    if (field->type == WP_INTEGER || field->type == WP_NUMBER) {
+        wp_write_number(wp_write_key(out, "minimum"), field->least);
+    }
+    if (field->most != 0) {
+        wp_write_number(wp_write_key(out, "maximum"), field->most);
+    }
+    if (field->choices) {
+        wp_write(wp_write_key(out, "enum"), "[");
+        for (const char *const *choice = field->choices; *choice; choice++) {
+            wp_write_separator(out);
+            wp_write_string(out, *choice);
+        }
+        wp_write(out, "]");
+    }
+    if (!field->has_default) {
+        return;
+    }
+    wp_write_key(out, "default");
+    if (field->choices) {
+        wp_write_string(out, field->choices[(size_t)field->default_value]);
+    } else if (field->type == WP_FLAG) {
+        wp_write_flag(out, field->default_value != 0);
+    } else {
+        wp_write_number(out, field->default_value);
+    }
+}
+
+/* NULL for a field of a plain JSON type. */
+static const char *named_schema(const wp_field *field)
+{
+    return field->type == WP_POINT    ? "PointInput"
+           : field->type == WP_PRICES ? "Costs"
+                                      : field->schema;
+}
+
+static void write_field_schema(wp_writer *out, const wp_field *field)
+{
+    static const char *const types[WP_ANY + 1] = {
+        [WP_FLAG] = "boolean",  [WP_INTEGER] = "integer", [WP_NUMBER] = "number",
+        [WP_CHOICE] = "string", [WP_STRING] = "string",
+    };
+    wp_write(out, "{");
+    wp_write_string(wp_write_key(out, "description"), field->help);
+    if (named_schema(field)) {
+        write_reference(out, named_schema(field));
+    } else if (types[field->type]) {
+        wp_write_string(wp_write_key(out, "type"), types[field->type]);
+        write_constraints(out, field);
+    }
+    wp_write(out, "}");
+}
+
+static void write_object_schema(wp_writer *out, const wp_fields *fields)
+{
+    wp_write(out, "{\"type\":\"object\",\"additionalProperties\":false,\"properties\":{");
+    WP_FIELDS_EACH (field, fields) {
+        write_field_schema(wp_write_key(out, field->name), field);
+    }
+    wp_write(out, "},\"required\":[");
+    WP_FIELDS_EACH (field, fields) {
+        if (field->required) {
+            wp_write_separator(out);
+            wp_write_string(out, field->name);
+        }
+    }
+    wp_write(out, "]}");
+}
+
+static void write_parameter(wp_writer *out, const wp_field *field)
+{
+    wp_write_separator(out);
+    wp_write(out, "{\"in\":\"query\"");
+    wp_write_string(wp_write_key(out, "name"), field->name);
+    wp_write_string(wp_write_key(out, "description"), field->help);
+    wp_write_flag(wp_write_key(out, "required"), field->required);
+    if (field->type == WP_POINT) {
+        wp_write(out, ",\"explode\":false,\"schema\":{");
+        write_reference(out, "Point");
+        wp_write(out, "}");
+    } else if (named_schema(field)) {
+        wp_write(out, ",\"content\":{\"application/json\":{\"schema\":");
+        write_field_schema(out, field);
+        wp_write(out, "}}");
+    } else {
+        write_field_schema(wp_write_key(out, "schema"), field);
+    }
+    wp_write(out, "}");
+}
+
+static void write_request(wp_writer *out, const wp_route *route, wp_method method)
+{
+    wp_write(wp_write_key(out, "parameters"), "[");
+    if (strstr(route->path, "{id}")) {
+        wp_write(out, "{\"in\":\"path\",\"name\":\"id\",\"required\":true,\"schema\":{");
+        write_reference(out, "MapId");
+        wp_write(out, "}}");
+    }
+    if (method != WP_POST) {
+        WP_FIELDS_EACH (field, &route->fields) {
+            write_parameter(out, field);
+        }
+    }
+    wp_write(out, "]");
+    if (method != WP_POST && !route->is_upload) {
+        return;
+    }
+    wp_write(out, ",\"requestBody\":{\"required\":true,\"content\":{\"application/json\":{"
+                  "\"schema\":");
+    if (route->is_upload) {
+        wp_write(out, "{");
+        write_reference(out, "Map");
+        wp_write(out, "}},\"application/octet-stream\":{");
+    } else {
+        write_object_schema(out, &route->fields);
+    }
+    wp_write(out, "}}}");
+}
+
+static void write_response(wp_writer *out, const char *status, const char *description,
+                           const char *content_type, const char *schema)
+{
+    wp_write(wp_write_key(out, status), "{");
+    wp_write_string(wp_write_key(out, "description"), description);
+    if (schema) {
+        wp_write(wp_write_key(out, "content"), "{");
+        wp_write(wp_write_key(out, content_type), "{\"schema\":{");
+        write_reference(out, schema);
+        wp_write(out, "}}}");
+    }
+    wp_write(out, "}");
+}
+
+static void write_responses(wp_writer *out, const wp_route *route)
+{
+    const char *type = route->is_stream ? "text/event-stream" : "application/json";
+    wp_write(wp_write_key(out, "responses"), "{");
+    write_response(out, route->reply ? "200" : "204", "Done.", type, route->reply);
+    if (route->is_upload) {
+        write_response(out, "201", "Created.", type, route->reply);
+    }
+    if (route->is_stream) {
+        write_response(out, "204", "The request had a Last-Event-ID.", NULL, NULL);
+    }
+    write_response(out, "default", "A problem.", "application/problem+json", "Problem");
+    wp_write(out, "}");
+}
+
+static void write_operations(wp_writer *out, const wp_route *route)
+{
+    for (unsigned bit = 0; wp_method_names[bit]; bit++) {
+        wp_method method = (wp_method)(1U << bit);
+        if (!(route->methods & method)) {
+            continue;
+        }
+        char name[sizeof "delete"] = {0};
+        for (size_t i = 0; wp_method_names[bit][i] != '\0'; i++) {
+            name[i] = (char)tolower(wp_method_names[bit][i]);
+        }
+        wp_write(wp_write_key(out, name), "{\"operationId\":\"");
+        wp_write(out, route->name);
+        wp_write(out, method == WP_GET && route->methods != WP_GET ? "_by_get\"" : "\"");
+        wp_write_string(wp_write_key(out, "summary"), route->help);
+        write_request(out, route, method);
+        write_responses(out, route);
+        wp_write(out, "}");
+    }
+}
+
+/* The rows of one path are neighbours in the table. */
+static void write_paths(wp_writer *out)
+{
+    wp_write(wp_write_key(out, "paths"), "{");
+    for (const wp_route *route = wp_routes; route->path;) {
+        const char *path = route->path;
+        wp_write(wp_write_key(out, path), "{");
+        for (; route->path && strcmp(route->path, path) == 0; route++) {
+            write_operations(out, route);
+        }
+        wp_write(out, "}");
+    }
+    wp_write(out, "}");
+}
+
+/* Whether a batchable route before `route` has a field of that name. */
+static bool is_listed_earlier(const wp_route *route, const char *name)
+{
+    for (const wp_route *earlier = wp_routes; earlier != route; earlier++) {
+        if (wp_route_is_batchable(earlier) && wp_fields_find(&earlier->fields, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Nothing is required, since `defaults` may supply it. */
+static void write_batch_query_schema(wp_writer *out)
+{
+    wp_write(out, "{\"type\":\"object\",\"additionalProperties\":false,\"properties\":{");
+    for (const wp_field *field = wp_batch_item_fields; field->name; field++) {
+        write_field_schema(wp_write_key(out, field->name), field);
+    }
+    for (const wp_route *route = wp_routes; route->path; route++) {
+        WP_FIELDS_EACH (field, &route->fields) {
+            if (wp_route_is_batchable(route) && !is_listed_earlier(route, field->name)) {
+                write_field_schema(wp_write_key(out, field->name), field);
+            }
+        }
+    }
+    wp_write(out, "}}");
+}
+
+static void write_schemas(wp_writer *out, json_t *written)
+{
+    static const wp_fields map_fields = {{wp_native_fields, wp_upload_fields, wp_movement_fields}};
+    static const wp_fields movement_fields = {{wp_movement_fields}};
+    wp_write(out, ",\"components\":{\"schemas\":{");
+    write_object_schema(wp_write_key(out, "Map"), &map_fields);
+    write_object_schema(wp_write_key(out, "Movement"), &movement_fields);
+    write_batch_query_schema(wp_write_key(out, "BatchQuery"));
+    const char *name = NULL;
+    json_t *schema = NULL;
+    json_object_foreach (written, name, schema) {
+        wp_write_json(wp_write_key(out, name), schema);
+    }
+    wp_write(out, "}}");
+}
+
+bool wp_write_openapi(wp_writer *out)
+{
+    wp_arena arena = {0};
+    wp_problem problem;
+    wp_text text = {(const char *)wp_schemas_json, wp_schemas_json_length};
+    json_t *schemas = wp_json_parse(&arena, text, SIZE_MAX, &problem);
+    wp_write(out, "{\"openapi\":\"3.1.0\",\"info\":{\"title\":\"Waypost\",\"version\":\"" WP_VERSION
+                  "\",\"description\":\"Pathfinding for game servers.\"}");
+    write_paths(out);
+    write_schemas(out, schemas);
+    wp_write(out, "}");
+    wp_arena_free(&arena);
+    return schemas && out->fault == WP_WRITER_SOUND;
+}

@@ -1,0 +1,33 @@
+/* The stated limits. Each is a flag of the daemon and a member of GET /v1/limits. */
+#pragma once
+
+#include <stddef.h>
+
+#include "grid/layout.h"
+
+#define WP_MIB ((size_t)1 << 20)
+
+/* The name, the default, the most that it may be set to, and what it limits. */
+#define WP_LIMITS(X)                                                                               \
+    X(max_body_bytes, 64 * WP_MIB, 2047 * WP_MIB, "a request's body")                              \
+    X(max_json_bytes, 1024 * WP_MIB, 65536 * WP_MIB, "the memory to read one body's JSON")         \
+    X(max_reply_bytes, 256 * WP_MIB, 65536 * WP_MIB, "a reply, or one event of a stream")          \
+    X(max_grid_cells, 16 * WP_MIB, 1024 * WP_MIB, "a grid's cells")                                \
+    X(max_grid_side, WP_MAX_GRID_SIDE, WP_MAX_GRID_SIDE, "a grid's width or height")               \
+    X(max_profiles, 32, 1024, "a map's profiles")                                                  \
+    X(max_batch_queries, 10000, 10000000, "the queries of a batch")                                \
+    X(max_timeout_ms, 60000, 86400000, "timeout_ms and interval_ms")                               \
+    X(max_streams, 1024, 1000000, "streams open at once")
+
+#define WP_LIMIT_MEMBER(name, fallback, most, help) size_t name;
+typedef struct wp_limits {
+    WP_LIMITS(WP_LIMIT_MEMBER)
+} wp_limits;
+#undef WP_LIMIT_MEMBER
+
+static inline wp_limits wp_default_limits(void)
+{
+#define WP_LIMIT_DEFAULT(name, fallback, most, help) .name = (fallback),
+    return (wp_limits){WP_LIMITS(WP_LIMIT_DEFAULT)};
+#undef WP_LIMIT_DEFAULT
+}

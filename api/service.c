@@ -1,0 +1,36 @@
+#include "service.h"
+
+#include "openapi/openapi.h"
+
+wp_api *wp_api_create(wp_host *host, const wp_limits *limits, size_t search_bytes)
+{
+    wp_json_setup();
+    wp_api *api = WP_NEW(wp_api);
+    if (!api) {
+        return NULL;
+    }
+    api->host = host;
+    api->limits = *limits;
+    /* One for each thread, and as many again for searches that wait between slices. */
+    api->searches = wp_search_pool_create(2 * (host->worker_count + 1), search_bytes);
+    if (!api->searches || !wp_write_openapi(&api->openapi)) {
+        wp_api_destroy(api);
+        return NULL;
+    }
+    return api;
+}
+
+void wp_api_stop(wp_api *api)
+{
+    atomic_store(&api->is_stopping, true);
+}
+
+void wp_api_destroy(wp_api *api)
+{
+    if (api) {
+        wp_catalog_free(&api->catalog);
+        wp_search_pool_destroy(api->searches);
+        wp_writer_free(&api->openapi);
+        wp_free(api);
+    }
+}

@@ -1,0 +1,135 @@
+#include "wire/url.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static int hex_value(char digit)
+{
+    return isdigit((unsigned char)digit) ? digit - '0' : tolower((unsigned char)digit) - 'a' + 10;
+}
+
+char *wp_url_decode(wp_arena *arena, wp_text text, bool plus_is_space, wp_problem *problem)
+{
+    char *decoded = wp_arena_allocate(arena, text.length + 1, 1);
+    if (!decoded) {
+        wp_check(problem, WP_NO_MEMORY);
+        return NULL;
+    }
+    char *out = decoded;
+    for (const char *in = text.bytes, *end = in + text.length; in < end; in++) {
+        int byte = *in == '+' && plus_is_space ? ' ' : *in;
+        /* A stray percent sign stands for itself, as it does in browsers. */
+        if (*in == '%' && end - in > 2 && isxdigit((unsigned char)in[1]) &&
+            isxdigit((unsigned char)in[2])) {
+            byte = hex_value(in[1]) * 16 + hex_value(in[2]);
+            in += 2;
+        }
+        if (byte == 0) {
+            wp_fail(problem, WP_MALFORMED, "the URL holds %%00, which no name or value may");
+            return NULL;
+        }
+        *out++ = (char)byte;
+    }
+    *out = '\0';
+    return decoded;
+}
+
+/* Writes "1,2.5" as JSON numbers with commas between. False if it is anything else. */
+static bool write_numbers(wp_writer *json, const char *text)
+{
+    for (;;) {
+        char *end = NULL;
+        double number = strtod(text, &end);
+        if (end == text || !isfinite(number)) {
+            return false;
+        }
+        wp_write_separator(json);
+        wp_write_number(json, number);
+        end += strspn(end, " ");
+        if (*end != ',') {
+            return *end == '\0';
+        }
+        text = end + 1;
+    }
+}
+
+static bool write_flag(wp_writer *json, const char *text)
+{
+    bool yes = text[0] == '\0' || strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
+    wp_write_flag(json, yes);
+    return yes || strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0;
+}
+
+/* False if the text has no short form for this type. */
+static bool write_short_form(wp_writer *json, wp_field_type type, const char *text)
+{
+    if (type == WP_FLAG) {
+        return write_flag(json, text);
+    }
+    if (type == WP_INTEGER || type == WP_NUMBER) {
+        return !strchr(text, ',') && write_numbers(json, text);
+    }
+    if (type != WP_POINT) {
+        return false;
+    }
+    wp_write(json, "[");
+    bool is_numbers = write_numbers(json, text);
+    wp_write(json, "]");
+    return is_numbers;
+}
+
+static json_t *as_json(const wp_field *field, const char *text, wp_arena *arena,
+                       wp_problem *problem)
+{
+    wp_writer json = {0};
+    if (field->type != WP_STRING && (text[0] == '{' || text[0] == '[')) {
+        wp_write(&json, text);
+    } else if (!write_short_form(&json, field->type, text)) {
+        wp_writer_rewind(&json, 0);
+        wp_write_string(&json, text);
+    }
+    json_t *value = wp_check_writer(problem, &json)
+                        ? wp_json_parse(arena, wp_writer_text(&json), SIZE_MAX, problem)
+                        : NULL;
+    wp_writer_free(&json);
+    return value;
+}
+
+static bool read_pair(const wp_fields *fields, void *arguments, wp_text pair, wp_arena *arena,
+                      wp_problem *problem)
+{
+    const char *equals = memchr(pair.bytes, '=', pair.length);
+    size_t name_length = equals ? (size_t)(equals - pair.bytes) : pair.length;
+    size_t skipped = name_length + (equals != NULL);
+    const char *name = wp_url_decode(arena, (wp_text){pair.bytes, name_length}, true, problem);
+    const char *text =
+        wp_url_decode(arena, (wp_text){pair.bytes + skipped, pair.length - skipped}, true, problem);
+    if (!name || !text) {
+        return false;
+    }
+    const wp_field *field = wp_fields_find(fields, name);
+    if (!field) {
+        return wp_fields_refuse(fields, name, problem);
+    }
+    json_t *value = as_json(field, text, arena, problem);
+    if (!value) {
+        problem->line = 0;
+        return wp_fail_within(problem, "%s", name);
+    }
+    return wp_field_read(field, arguments, value, problem);
+}
+
+bool wp_url_read_fields(const wp_fields *fields, void *arguments, const char *query,
+                        wp_arena *arena, wp_problem *problem)
+{
+    for (query += strspn(query, "&"); *query != '\0'; query += strspn(query, "&")) {
+        wp_text pair = {query, strcspn(query, "&")};
+        if (!read_pair(fields, arguments, pair, arena, problem)) {
+            return false;
+        }
+        query += pair.length;
+    }
+    return true;
+}

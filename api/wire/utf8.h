@@ -1,0 +1,15 @@
+/* UTF-8, as far as the wire needs it. */
+#pragma once
+
+#include <stddef.h>
+
+/* Some bytes of text that belong to someone else. */
+typedef struct wp_text {
+    const char *bytes;
+    size_t length;
+} wp_text;
+
+/* The length of the character that begins the text, or 0 if that is not valid UTF-8. */
+size_t wp_utf8_length(const char *bytes, size_t available);
+
+wp_text wp_without_bom(wp_text text);

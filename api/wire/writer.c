@@ -1,0 +1,181 @@
+#include "wire/writer.h"
+
+#include <math.h>
+
+#include "wire/number.h"
+
+void wp_writer_free(wp_writer *writer)
+{
+    WP_ARRAY_FREE(&writer->bytes);
+    writer->fault = WP_WRITER_SOUND;
+}
+
+void wp_writer_rewind(wp_writer *writer, size_t length)
+{
+    writer->bytes.count = length;
+    writer->fault = WP_WRITER_SOUND;
+}
+
+wp_text wp_writer_text(const wp_writer *writer)
+{
+    return (wp_text){writer->bytes.items ? writer->bytes.items : "", writer->bytes.count};
+}
+
+/* Where up to `length` more bytes may go, or NULL. */
+static char *reserve(wp_writer *writer, size_t length)
+{
+    if (writer->fault == WP_WRITER_SOUND && !WP_RESERVE(&writer->bytes, length)) {
+        writer->fault = WP_WRITER_NO_MEMORY;
+    }
+    return writer->fault == WP_WRITER_SOUND ? writer->bytes.items + writer->bytes.count : NULL;
+}
+
+static void commit(wp_writer *writer, const char *end)
+{
+    writer->bytes.count = (size_t)(end - writer->bytes.items);
+    if (writer->limit_bytes > 0 && writer->bytes.count > writer->limit_bytes) {
+        writer->fault = WP_WRITER_OVER_LIMIT;
+    }
+}
+
+void wp_write_bytes(wp_writer *writer, const char *bytes, size_t length)
+{
+    char *out = length > 0 ? reserve(writer, length) : NULL;
+    if (out) {
+        memcpy(out, bytes, length);
+        commit(writer, out + length);
+    }
+}
+
+void wp_write_writer(wp_writer *writer, const wp_writer *other)
+{
+    if (other->fault != WP_WRITER_SOUND) {
+        writer->fault = other->fault;
+    }
+    wp_write_text(writer, wp_writer_text(other));
+}
+
+void wp_write_separator(wp_writer *writer)
+{
+    if (writer->bytes.count > 0 && WP_LAST(&writer->bytes) != '{' &&
+        WP_LAST(&writer->bytes) != '[') {
+        wp_write(writer, ",");
+    }
+}
+
+wp_writer *wp_write_key(wp_writer *writer, const char *name)
+{
+    wp_write_separator(writer);
+    wp_write_string(writer, name);
+    wp_write(writer, ":");
+    return writer;
+}
+
+void wp_write_string(wp_writer *writer, const char *text)
+{
+    wp_write_quoted(writer, (wp_text){text, strlen(text)});
+}
+
+static char *print_escape(char *out, unsigned char byte)
+{
+    static const char hex[] = "0123456789abcdef";
+    *out++ = '\\';
+    if (byte == '"' || byte == '\\') {
+        *out++ = (char)byte;
+        return out;
+    }
+    unsigned code = byte < 0x80 ? byte : 0xFFFD;
+    *out++ = 'u';
+    for (int shift = 12; shift >= 0; shift -= 4) {
+        *out++ = hex[code >> shift & 15];
+    }
+    return out;
+}
+
+void wp_write_quoted(wp_writer *writer, wp_text text)
+{
+    char *out = reserve(writer, text.length * sizeof "u0000" + 2);
+    if (!out) {
+        return;
+    }
+    *out++ = '"';
+    for (size_t i = 0; i < text.length;) {
+        unsigned char byte = (unsigned char)text.bytes[i];
+        size_t length = byte < 0x80 ? 1 : wp_utf8_length(text.bytes + i, text.length - i);
+        if (length == 0 || byte < ' ' || byte == 0x7F || byte == '"' || byte == '\\') {
+            out = print_escape(out, byte);
+            i++;
+            continue;
+        }
+        while (length-- > 0) {
+            *out++ = text.bytes[i++];
+        }
+    }
+    *out++ = '"';
+    commit(writer, out);
+}
+
+void wp_write_flag(wp_writer *writer, bool value)
+{
+    wp_write(writer, value ? "true" : "false");
+}
+
+void wp_write_integer(wp_writer *writer, int64_t value)
+{
+    char *out = reserve(writer, WP_NUMBER_BYTES);
+    if (out) {
+        commit(writer, wp_print_integer(out, value));
+    }
+}
+
+void wp_write_number(wp_writer *writer, double value)
+{
+    char *out = reserve(writer, WP_NUMBER_BYTES);
+    if (!isfinite(value)) {
+        wp_write(writer, "null");
+    } else if (out) {
+        commit(writer, wp_print_number(out, value));
+    }
+}
+
+void wp_write_real(wp_writer *writer, double value)
+{
+    wp_write_number(writer, value);
+    if (fabs(value) < 0x1p53 && value == (double)(int64_t)value) {
+        wp_write(writer, ".0");
+    }
+}
+
+void wp_write_point(wp_writer *writer, wp_point point)
+{
+    char *out = reserve(writer, 2 * WP_NUMBER_BYTES + 3);
+    if (out) {
+        *out++ = '[';
+        out = wp_print_number(out, point.x);
+        *out++ = ',';
+        out = wp_print_number(out, point.y);
+        *out++ = ']';
+        commit(writer, out);
+    }
+}
+
+void wp_write_points(wp_writer *writer, const wp_points *points)
+{
+    wp_write(writer, "[");
+    for (size_t i = 0; i < points->count; i++) {
+        wp_write_separator(writer);
+        wp_write_point(writer, points->items[i]);
+    }
+    wp_write(writer, "]");
+}
+
+void wp_write_box(wp_writer *writer, wp_box box)
+{
+    const double sides[] = {box.low.x, box.low.y, box.high.x, box.high.y};
+    wp_write(writer, "[");
+    for (size_t i = 0; i < WP_COUNT(sides); i++) {
+        wp_write_separator(writer);
+        wp_write_number(writer, sides[i]);
+    }
+    wp_write(writer, "]");
+}
