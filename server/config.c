@@ -1,0 +1,196 @@
+#include "config.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "log.h"
+#include "machine.h"
+#include "wire/nearest.h"
+
+typedef struct flag {
+    const char *member; /* its flag has dashes for underscores, and its variable is in capitals */
+    size_t offset;
+    const char *value_name; /* NULL for a number */
+    size_t least;
+    size_t most;
+    const char *help;
+} flag;
+
+#define TEXT(member, value_name, help)                                                             \
+    {                                                                                              \
+#member, offsetof(wp_config, member), value_name, 0, 0, help                               \
+    }
+#define NUMBER(member, least, most, help)                                                          \
+    {                                                                                              \
+#member, offsetof(wp_config, member), NULL, least, most, help                              \
+    }
+#define LIMIT(name, fallback, most, help)                                                          \
+    {#name, offsetof(wp_config, limits.name), NULL, 1, most, "limit on " help},
+
+static const flag flags[] = {
+    TEXT(listen, "ADDRESS", "HOST:PORT, or unix:PATH; port 0 takes a free one"),
+    TEXT(maps, "DIR", "serve each map file in DIR under its name less the extension"),
+    TEXT(store, "STORE", "where maps are kept"),
+    NUMBER(workers, 1, 1024, "threads that search"),
+    NUMBER(inline_us, 0, 1000000, "how long a small request may run on the loop"),
+    NUMBER(search_mb, 1, 1 << 24, "memory for all running searches together"),
+    NUMBER(max_queue, 1, 1 << 24, "tasks waiting for a worker before requests get 503"),
+    NUMBER(max_connections, 1, 1 << 24, "connections open at once"),
+    NUMBER(request_timeout_ms, 1, 86400000, "time to send one request"),
+    NUMBER(idle_timeout_s, 1, 86400, "time before a silent or stalled connection is closed"),
+    NUMBER(heartbeat_ms, 1, 86400000, "silence before a stream gets a heartbeat"),
+    NUMBER(stop_timeout_ms, 0, 86400000, "time that running requests get after SIGTERM"),
+    WP_LIMITS(LIMIT)};
+
+typedef struct name {
+    char text[64];
+} name;
+
+static name spell(const flag *option, bool as_variable)
+{
+    name spelled;
+    snprintf(spelled.text, sizeof spelled.text, as_variable ? "WAYPOST_%s" : "--%s",
+             option->member);
+    for (char *letter = spelled.text; *letter != '\0'; letter++) {
+        *letter = (char)(as_variable ? toupper(*letter) : *letter == '_' ? '-' : *letter);
+    }
+    return spelled;
+}
+
+static wp_config default_config(void)
+{
+    return (wp_config){
+        .listen = "127.0.0.1:8080",
+        .store = "memory",
+        .workers = wp_usable_cpus(),
+        .inline_us = 50,
+        .search_mb = wp_usable_memory_bytes() / 4 / WP_MIB + 1,
+        .max_queue = 1024,
+        .max_connections = 16384,
+        .request_timeout_ms = 60000,
+        .idle_timeout_s = 120,
+        .heartbeat_ms = 15000,
+        .stop_timeout_ms = 8000,
+        .limits = wp_default_limits(),
+    };
+}
+
+static void *member_of(wp_config *config, const flag *option)
+{
+    return (char *)config + option->offset;
+}
+
+static void print_help(void)
+{
+    wp_config defaults = default_config();
+    printf("Usage: waypost [flags]\n\n"
+           "Waypost answers pathfinding queries over HTTP. It describes its routes at\n"
+           "/openapi.json. Each flag is also a variable: --max-queue is WAYPOST_MAX_QUEUE.\n\n");
+    for (const flag *option = flags; option < flags + WP_COUNT(flags); option++) {
+        int width = printf("  %s %s", spell(option, false).text,
+                           option->value_name ? option->value_name : "N");
+        printf("%*s%s", 27 - width, "", option->help);
+        if (!option->value_name) {
+            printf(" (%zu)", *(size_t *)member_of(&defaults, option));
+        } else if (*(const char **)member_of(&defaults, option)) {
+            printf(" (%s)", *(const char **)member_of(&defaults, option));
+        }
+        printf("\n");
+    }
+    printf("  --help, --version\n");
+}
+
+static bool set(wp_config *config, const flag *option, const char *source, const char *value)
+{
+    if (option->value_name) {
+        *(const char **)member_of(config, option) = value;
+        return true;
+    }
+    char *end = NULL;
+    errno = 0;
+    unsigned long long number = strtoull(value, &end, 10);
+    if (!isdigit((unsigned char)value[0]) || *end != '\0' || errno != 0 || number < option->least ||
+        number > option->most) {
+        wp_log("%s: expected a whole number from %zu to %zu, found \"%s\"", source, option->least,
+               option->most, value);
+        return false;
+    }
+    *(size_t *)member_of(config, option) = number;
+    return true;
+}
+
+static bool read_environment(wp_config *config)
+{
+    for (const flag *option = flags; option < flags + WP_COUNT(flags); option++) {
+        name variable = spell(option, true);
+        const char *value = getenv(variable.text);
+        if (value && value[0] != '\0' && !set(config, option, variable.text, value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const flag *find_flag(const name *typed)
+{
+    name spelled[WP_COUNT(flags)];
+    wp_nearest_name nearest = {.typed = typed->text};
+    for (size_t i = 0; i < WP_COUNT(flags); i++) {
+        spelled[i] = spell(&flags[i], false);
+        if (strcmp(spelled[i].text, typed->text) == 0) {
+            return &flags[i];
+        }
+        wp_nearest_name_offer(&nearest, spelled[i].text);
+    }
+    wp_log("unknown flag \"%s\"; the nearest is %s. See --help", typed->text, nearest.best);
+    return NULL;
+}
+
+static wp_config_outcome read_flags(wp_config *config, char **arguments, char **end)
+{
+    while (arguments < end) {
+        const char *argument = *arguments++;
+        if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+            print_help();
+            return WP_CONFIG_ANSWERED;
+        }
+        if (strcmp(argument, "--version") == 0) {
+            printf("waypost %s\n", WP_VERSION);
+            return WP_CONFIG_ANSWERED;
+        }
+        name typed;
+        size_t length = strcspn(argument, "=");
+        snprintf(typed.text, sizeof typed.text, "%.*s", (int)length, argument);
+        const flag *option = find_flag(&typed);
+        if (!option) {
+            return WP_CONFIG_WRONG;
+        }
+        if (argument[length] != '=' && arguments == end) {
+            wp_log("%s needs a value", typed.text);
+            return WP_CONFIG_WRONG;
+        }
+        const char *value = argument[length] == '=' ? argument + length + 1 : *arguments++;
+        if (!set(config, option, typed.text, value)) {
+            return WP_CONFIG_WRONG;
+        }
+    }
+    return WP_CONFIG_READY;
+}
+
+wp_config_outcome wp_config_read(wp_config *config, int argument_count, char **arguments)
+{
+    *config = default_config();
+    if (!read_environment(config)) {
+        return WP_CONFIG_WRONG;
+    }
+    wp_config_outcome outcome = read_flags(config, arguments + 1, arguments + argument_count);
+    if (outcome == WP_CONFIG_READY && strcmp(config->store, "memory") != 0) {
+        wp_log("--store: the only store is \"memory\"");
+        return WP_CONFIG_WRONG;
+    }
+    return outcome;
+}

@@ -1,0 +1,29 @@
+/* The daemon's settings, from its flags and its environment. */
+#pragma once
+
+#include "request_limits.h"
+
+typedef struct wp_config {
+    const char *listen;
+    const char *store;
+    const char *maps; /* NULL if there is no such folder */
+    size_t workers;
+    size_t inline_us;
+    size_t search_mb;
+    size_t max_queue;
+    size_t max_connections;
+    size_t request_timeout_ms;
+    size_t idle_timeout_s;
+    size_t heartbeat_ms;
+    size_t stop_timeout_ms;
+    wp_limits limits;
+} wp_config;
+
+typedef enum wp_config_outcome {
+    WP_CONFIG_READY,
+    WP_CONFIG_ANSWERED, /* --help or --version was printed */
+    WP_CONFIG_WRONG,    /* the cause was logged */
+} wp_config_outcome;
+
+/* The config points into `arguments` and the environment. */
+wp_config_outcome wp_config_read(wp_config *config, int argument_count, char **arguments);

@@ -1,0 +1,185 @@
+#include "connection.h"
+
+#include "framing.h"
+#include "response.h"
+
+void wp_connection_suspend(wp_connection *connection)
+{
+    MHD_suspend_connection(connection->mhd);
+    wp_list_insert(&connection->http->suspended, &connection->suspended);
+}
+
+void wp_connection_resume(wp_connection *connection)
+{
+    if (wp_link_is_listed(&connection->suspended)) {
+        wp_list_remove(&connection->suspended);
+        MHD_resume_connection(connection->mhd);
+        wp_http_wake(connection->http);
+    }
+}
+
+void wp_connection_abort(wp_connection *connection)
+{
+    wp_job_release(connection->job);
+    connection->job = NULL;
+    connection->phase = WP_ABORTED;
+    wp_connection_resume(connection);
+}
+
+static void end_request(wp_connection *connection)
+{
+    connection->http->request_count -= connection->target != NULL;
+    wp_job_release(connection->job);
+    wp_free(connection->target);
+    wp_writer_free(&connection->body);
+    connection->job = NULL;
+    connection->target = NULL;
+    connection->received_bytes = 0;
+    connection->is_streaming = connection->owes_heartbeat = false;
+    connection->phase = WP_AWAITING_REQUEST;
+    connection->since_ns = uv_hrtime();
+}
+
+void wp_connection_on_change(void *context, struct MHD_Connection *mhd, void **slot,
+                             enum MHD_ConnectionNotificationCode change)
+{
+    wp_http *http = context;
+    wp_connection *connection = *slot;
+    if (change == MHD_CONNECTION_NOTIFY_CLOSED) {
+        if (connection) {
+            end_request(connection);
+            wp_list_remove(&connection->link);
+            wp_free(connection);
+        }
+        wp_http_wake(http); /* or MHD, once at its limit, would never accept again */
+        return;
+    }
+    *slot = connection = WP_NEW(wp_connection);
+    if (connection) {
+        connection->http = http;
+        connection->mhd = mhd;
+        connection->socket =
+            MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        connection->since_ns = uv_hrtime();
+        wp_list_insert(&http->connections, &connection->link);
+    }
+}
+
+/* This is the one place where MHD shows the target before decoding it. */
+void *wp_connection_on_target(void *context, const char *target, struct MHD_Connection *mhd)
+{
+    wp_http *http = context;
+    wp_connection *connection =
+        MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    if (!connection) {
+        return NULL;
+    }
+    end_request(connection);
+    target = wp_origin_form(target ? target : "");
+    connection->target = wp_copy_text(target, strlen(target));
+    if (!connection->target) {
+        return NULL;
+    }
+    http->request_count++;
+    connection->phase = WP_READING_HEADERS;
+    return connection;
+}
+
+void wp_connection_on_completed(void *context, struct MHD_Connection *mhd, void **slot,
+                                enum MHD_RequestTerminationCode ending)
+{
+    (void)context;
+    (void)mhd;
+    (void)ending;
+    if (*slot) {
+        end_request(*slot);
+        *slot = NULL;
+    }
+}
+
+static enum MHD_Result refuse(wp_connection *connection, const wp_problem *problem)
+{
+    connection->phase = WP_ANSWERING;
+    wp_writer_free(&connection->body);
+    wp_reply reply = wp_problem_reply(problem, &connection->body);
+    return wp_respond(connection, &reply);
+}
+
+/* No reply can be sent in the middle of a body, so what is over the limit is counted and dropped,
+ * and refused at its end. */
+static void receive(wp_connection *connection, const char *data, size_t size)
+{
+    connection->received_bytes += size;
+    if (connection->received_bytes > connection->http->config->limits.max_body_bytes) {
+        wp_writer_free(&connection->body);
+    } else {
+        wp_write_bytes(&connection->body, data, size);
+    }
+}
+
+static void on_job_news(void *client)
+{
+    wp_connection_resume(client);
+}
+
+static const char *header(const wp_connection *connection, const char *name)
+{
+    return MHD_lookup_connection_value(connection->mhd, MHD_HEADER_KIND, name);
+}
+
+static bool start_job(wp_connection *connection, const char *method, wp_problem *problem)
+{
+    wp_http *http = connection->http;
+    if (!wp_check_body_size(connection->received_bytes, &http->config->limits, problem) ||
+        !wp_check_writer(problem, &connection->body)) {
+        return false;
+    }
+    wp_request request = {
+        .method = method,
+        .target = connection->target,
+        .if_match = header(connection, MHD_HTTP_HEADER_IF_MATCH),
+        .if_none_match = header(connection, MHD_HTTP_HEADER_IF_NONE_MATCH),
+        .has_last_event_id = header(connection, "Last-Event-ID") != NULL,
+        .body = connection->body,
+    };
+    connection->phase = WP_ANSWERING;
+    connection->job = wp_api_start_job(http->api, &request, on_job_news, connection);
+    connection->body = request.body;
+    return connection->job || wp_check(problem, WP_NO_MEMORY);
+}
+
+/* MHD calls this after the headers, with each piece of the body, at its end, and after each
+ * resume. A reply in the first call would close the connection, so only refusals are made there. */
+enum MHD_Result wp_connection_on_request(void *context, struct MHD_Connection *mhd, const char *url,
+                                         const char *method, const char *version, const char *data,
+                                         size_t *data_size, void **slot)
+{
+    (void)url;
+    (void)version;
+    const wp_http *http = context;
+    wp_connection *connection = *slot;
+    wp_problem problem;
+    if (!connection || connection->phase == WP_ABORTED) {
+        return MHD_NO;
+    }
+    if (connection->phase == WP_READING_HEADERS) {
+        connection->phase = WP_READING_BODY;
+        return wp_check_framing(mhd, &http->config->limits, &problem)
+                   ? MHD_YES
+                   : refuse(connection, &problem);
+    }
+    if (*data_size > 0) {
+        receive(connection, data, *data_size);
+        *data_size = 0;
+        return MHD_YES;
+    }
+    if (connection->phase == WP_READING_BODY && !start_job(connection, method, &problem)) {
+        return refuse(connection, &problem);
+    }
+    const wp_reply *reply = wp_job_reply(connection->job);
+    if (!reply) {
+        wp_connection_suspend(connection);
+        return MHD_YES;
+    }
+    return wp_respond(connection, reply);
+}

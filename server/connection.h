@@ -1,0 +1,47 @@
+/* One client's connection, and the request that is going on over it. For the loop alone. */
+#pragma once
+
+#include "http.h"
+
+typedef enum wp_connection_phase {
+    WP_AWAITING_REQUEST,
+    WP_READING_HEADERS,
+    WP_READING_BODY,
+    WP_ANSWERING,
+    WP_ABORTED,
+} wp_connection_phase;
+
+typedef struct wp_connection {
+    wp_http *http;
+    struct MHD_Connection *mhd;
+    int socket;
+    wp_link link;      /* in the list of all */
+    wp_link suspended; /* listed while it is */
+    wp_connection_phase phase;
+    uint64_t since_ns; /* when this request or this wait began, or a stream last wrote */
+
+    char *target;
+    wp_writer body; /* of the request, until the job takes it; or of a refusal */
+    size_t received_bytes;
+    wp_job *job;
+    bool is_streaming;
+    bool owes_heartbeat;
+} wp_connection;
+
+/* MHD's callbacks. The first argument of each is the wp_http. */
+void wp_connection_on_change(void *context, struct MHD_Connection *mhd, void **slot,
+                             enum MHD_ConnectionNotificationCode change);
+void *wp_connection_on_target(void *context, const char *target, struct MHD_Connection *mhd);
+enum MHD_Result wp_connection_on_request(void *context, struct MHD_Connection *mhd, const char *url,
+                                         const char *method, const char *version, const char *data,
+                                         size_t *data_size, void **slot);
+void wp_connection_on_completed(void *context, struct MHD_Connection *mhd, void **slot,
+                                enum MHD_RequestTerminationCode ending);
+
+void wp_connection_suspend(wp_connection *connection);
+
+/* Harmless if it is not suspended. */
+void wp_connection_resume(wp_connection *connection);
+
+/* Ends its job, and has MHD close it. */
+void wp_connection_abort(wp_connection *connection);

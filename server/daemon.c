@@ -1,0 +1,158 @@
+#include "daemon.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "alarms.h"
+#include "http.h"
+#include "listener.h"
+#include "log.h"
+#include "pool.h"
+#include "preload.h"
+
+enum {
+    STOP_CHECK_MS = 5,
+    SPARE_FILES = 64
+};
+
+typedef struct process {
+    wp_host host;
+    wp_config config;
+    uv_loop_t loop;
+    wp_pool pool;
+    wp_alarms alarms;
+    wp_listener listener;
+    wp_api *api;
+    wp_http http;
+    uv_signal_t signals[2];
+    uv_timer_t stop_timer;
+    uint64_t stop_by_ms;
+} process;
+
+static bool has_room(wp_host *host)
+{
+    const process *self = WP_CONTAINER(host, process, host);
+    return atomic_load(&self->pool.waiting_count) < self->config.max_queue;
+}
+
+static void submit(wp_host *host, wp_task *task)
+{
+    wp_pool_submit(&WP_CONTAINER(host, process, host)->pool, task);
+}
+
+static void set_alarm(wp_host *host, wp_alarm *alarm)
+{
+    wp_alarms_set(&WP_CONTAINER(host, process, host)->alarms, alarm);
+}
+
+static void stop_when_done(uv_timer_t *timer)
+{
+    process *self = WP_CONTAINER(timer, process, stop_timer);
+    if (self->http.request_count == 0 || uv_now(&self->loop) >= self->stop_by_ms) {
+        uv_timer_stop(timer);
+        wp_http_stop(&self->http);
+    }
+}
+
+/* Running requests get some time to finish. A second signal ends that time. */
+static void on_signal(uv_signal_t *handle, int number)
+{
+    (void)number;
+    process *self = handle->data;
+    if (self->http.is_stopping) {
+        self->stop_by_ms = 0;
+        return;
+    }
+    wp_log("stopping");
+    wp_http_quiesce(&self->http);
+    wp_listener_close(&self->listener);
+    wp_api_stop(self->api);
+    wp_alarms_hurry(&self->alarms);
+    self->stop_by_ms = uv_now(&self->loop) + self->config.stop_timeout_ms;
+    uv_timer_start(&self->stop_timer, stop_when_done, STOP_CHECK_MS, STOP_CHECK_MS);
+}
+
+static void watch_signals(process *self)
+{
+    static const int numbers[] = {SIGTERM, SIGINT};
+    uv_timer_init(&self->loop, &self->stop_timer);
+    for (size_t i = 0; i < WP_COUNT(numbers); i++) {
+        uv_signal_init(&self->loop, &self->signals[i]);
+        self->signals[i].data = self;
+        uv_signal_start(&self->signals[i], on_signal, numbers[i]);
+        uv_unref((uv_handle_t *)&self->signals[i]);
+    }
+}
+
+/* Takes as many open files as it may, and allows no more connections than fit in them. */
+static void fit_open_files(wp_config *config)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0) {
+        return;
+    }
+    struct rlimit raised = {files.rlim_max, files.rlim_max};
+    rlim_t allowed = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : files.rlim_cur;
+    if (allowed > SPARE_FILES && allowed - SPARE_FILES < config->max_connections) {
+        config->max_connections = allowed - SPARE_FILES;
+        wp_log("the limit on open files allows only %zu connections", config->max_connections);
+    }
+}
+
+static bool start(process *self)
+{
+    const wp_config *config = &self->config;
+    self->api = wp_api_create(&self->host, &config->limits, config->search_mb * WP_MIB);
+    if (!self->api || !wp_pool_init(&self->pool, &self->loop, config->workers)) {
+        wp_log("%s", wp_status_message(WP_NO_MEMORY));
+        return false;
+    }
+    if ((config->maps && !wp_preload(self->api, &self->loop, config->maps, &config->limits)) ||
+        !wp_listener_open(&self->listener, config->listen) ||
+        !wp_http_start(&self->http, &self->loop, self->listener.socket, self->api, config)) {
+        return false;
+    }
+    watch_signals(self);
+    wp_log("listening on %s", self->listener.description);
+    return true;
+}
+
+static void close_handle(uv_handle_t *handle, void *context)
+{
+    (void)context;
+    if (!uv_is_closing(handle)) {
+        uv_close(handle, NULL);
+    }
+}
+
+bool wp_daemon_run(const wp_config *config)
+{
+    process self = {
+        .host = {.now_ns = uv_hrtime,
+                 .has_room = has_room,
+                 .submit = submit,
+                 .set_alarm = set_alarm,
+                 .worker_count = config->workers,
+                 .inline_ns = config->inline_us * 1000},
+        .config = *config,
+        .listener = {.socket = -1},
+    };
+    signal(SIGPIPE, SIG_IGN);
+    fit_open_files(&self.config);
+    int error = uv_loop_init(&self.loop);
+    if (error != 0) {
+        wp_log("cannot start the event loop: %s", uv_strerror(error));
+        return false;
+    }
+    wp_alarms_init(&self.alarms, &self.loop);
+    bool has_started = start(&self);
+    uv_run(&self.loop, UV_RUN_DEFAULT);
+
+    wp_listener_close(&self.listener);
+    uv_walk(&self.loop, close_handle, NULL);
+    uv_run(&self.loop, UV_RUN_DEFAULT);
+    uv_loop_close(&self.loop);
+    wp_api_destroy(self.api);
+    wp_pool_free(&self.pool);
+    return has_started;
+}

@@ -1,0 +1,140 @@
+#include "listener.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "log.h"
+
+static const char unix_prefix[] = "unix:";
+
+/* -1 on failure, with errno set. */
+static int listen_at(const struct sockaddr *address, socklen_t length)
+{
+    int listening = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listening < 0) {
+        return -1;
+    }
+    int yes = 1;
+    setsockopt(listening, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    if (bind(listening, address, length) != 0 || listen(listening, SOMAXCONN) != 0) {
+        int cause = errno;
+        close(listening);
+        errno = cause;
+        return -1;
+    }
+    return listening;
+}
+
+/* A process that was killed leaves its socket's file behind. Anything else there is left alone. */
+static void remove_if_stale(const struct sockaddr_un *address)
+{
+    struct stat status;
+    if (lstat(address->sun_path, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+        return;
+    }
+    int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (probe < 0) {
+        return;
+    }
+    if (connect(probe, (const struct sockaddr *)address, sizeof *address) != 0 &&
+        errno == ECONNREFUSED) {
+        unlink(address->sun_path);
+    }
+    close(probe);
+}
+
+/* These two return why they failed, or NULL. */
+
+static const char *open_unix(wp_listener *listener, const char *path)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    if (path[0] == '\0' || strlen(path) >= sizeof address.sun_path) {
+        return "a socket's path must have 1 to 107 bytes";
+    }
+    memcpy(address.sun_path, path, strlen(path) + 1);
+    remove_if_stale(&address);
+    listener->socket = listen_at((const struct sockaddr *)&address, sizeof address);
+    if (listener->socket < 0) {
+        return strerror(errno);
+    }
+    listener->unix_path = path;
+    snprintf(listener->description, sizeof listener->description, "%s%s", unix_prefix, path);
+    return NULL;
+}
+
+static void describe_tcp(wp_listener *listener)
+{
+    struct sockaddr_storage bound = {0};
+    socklen_t length = sizeof bound;
+    char host[64] = "";
+    char port[8] = "";
+    getsockname(listener->socket, (struct sockaddr *)&bound, &length);
+    getnameinfo((struct sockaddr *)&bound, length, host, sizeof host, port, sizeof port,
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    snprintf(listener->description, sizeof listener->description,
+             strchr(host, ':') ? "http://[%s]:%s" : "http://%s:%s", host, port);
+}
+
+static const char *open_tcp(wp_listener *listener, const char *address)
+{
+    const char *colon = strrchr(address, ':');
+    const char *port = colon ? colon + 1 : "";
+    if (port[0] == '\0' || port[strspn(port, "0123456789")] != '\0' ||
+        strtoul(port, NULL, 10) > UINT16_MAX) {
+        return "expected HOST:PORT, with a port up to 65535, or unix:PATH";
+    }
+    size_t brackets = address[0] == '[' && colon[-1] == ']';
+    char host[NI_MAXHOST];
+    snprintf(host, sizeof host, "%.*s", (int)((size_t)(colon - address) - 2 * brackets),
+             address + brackets);
+
+    struct addrinfo hints = {.ai_flags = AI_PASSIVE | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+    struct addrinfo *found = NULL;
+    int error = getaddrinfo(host[0] != '\0' ? host : NULL, port, &hints, &found);
+    if (error != 0) {
+        return gai_strerror(error);
+    }
+    for (const struct addrinfo *each = found; each && listener->socket < 0; each = each->ai_next) {
+        listener->socket = listen_at(each->ai_addr, each->ai_addrlen);
+        error = errno;
+        if (error == EADDRINUSE) {
+            break; /* or two daemons would share a name, one on each address */
+        }
+    }
+    freeaddrinfo(found);
+    if (listener->socket < 0) {
+        return strerror(error);
+    }
+    describe_tcp(listener);
+    return NULL;
+}
+
+bool wp_listener_open(wp_listener *listener, const char *address)
+{
+    *listener = (wp_listener){.socket = -1};
+    const char *cause = strncmp(address, unix_prefix, strlen(unix_prefix)) == 0
+                            ? open_unix(listener, address + strlen(unix_prefix))
+                            : open_tcp(listener, address);
+    if (cause) {
+        wp_log("cannot listen on %s: %s. Choose another address with --listen", address, cause);
+    }
+    return cause == NULL;
+}
+
+void wp_listener_close(wp_listener *listener)
+{
+    if (listener->socket >= 0) {
+        close(listener->socket);
+        if (listener->unix_path) {
+            unlink(listener->unix_path);
+        }
+        listener->socket = -1;
+    }
+}

@@ -1,0 +1,17 @@
+/* The listening socket. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct wp_listener {
+    int socket;
+    const char *unix_path; /* NULL for TCP */
+    char description[160]; /* as a client would name it */
+} wp_listener;
+
+/* `address` is HOST:PORT, [HOST]:PORT, :PORT for every interface, or unix:PATH, and must outlive
+ * the listener. On failure the cause is logged. */
+bool wp_listener_open(wp_listener *listener, const char *address);
+
+/* Also removes a Unix socket's file. Harmless if it is closed already. */
+void wp_listener_close(wp_listener *listener);

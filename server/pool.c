@@ -1,0 +1,121 @@
+#include "pool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/compiler.h"
+#include "base/memory.h"
+
+/* A slice is long beside the 30 us that it takes to change tasks, and short beside a game tick. */
+enum {
+    SLICE_NS = 500 * 1000
+};
+
+typedef struct wp_turn {
+    uv_work_t request;
+    wp_link link;
+    wp_pool *pool;
+    wp_task *task;
+    bool is_finished;
+} wp_turn;
+
+bool wp_pool_init(wp_pool *pool, uv_loop_t *loop, size_t worker_count)
+{
+    char count[24];
+    snprintf(count, sizeof count, "%zu", worker_count);
+    *pool = (wp_pool){.loop = loop,
+                      .worker_count = worker_count,
+                      .turns = wp_allocate_zeroed(worker_count, sizeof(wp_turn))};
+    if (!pool->turns || setenv("UV_THREADPOOL_SIZE", count, 1) != 0) {
+        return false;
+    }
+    wp_list_init(&pool->idle_turns);
+    for (size_t i = 0; i < WP_QUEUE_COUNT; i++) {
+        wp_list_init(&pool->queues[i]);
+    }
+    for (size_t i = 0; i < worker_count; i++) {
+        pool->turns[i].pool = pool;
+        wp_list_insert(&pool->idle_turns, &pool->turns[i].link);
+    }
+    return true;
+}
+
+void wp_pool_free(wp_pool *pool)
+{
+    wp_free(pool->turns);
+}
+
+static void enqueue(wp_pool *pool, wp_task *task, wp_queue queue)
+{
+    wp_list_insert(&pool->queues[task->is_long ? WP_QUEUE_LONG : queue], &task->link);
+    atomic_fetch_add(&pool->waiting_count, 1);
+}
+
+/* The first choice rotates, mostly to new tasks, so that no queue starves. */
+static wp_task *pick(wp_pool *pool)
+{
+    static const wp_queue first_choices[] = {WP_QUEUE_NEW, WP_QUEUE_NEW, WP_QUEUE_NEW,
+                                             WP_QUEUE_RESUMED, WP_QUEUE_LONG};
+    size_t first = first_choices[pool->picks % WP_COUNT(first_choices)];
+    bool may_be_long = pool->long_count == 0 || pool->long_count + 1 < pool->worker_count;
+    for (size_t i = 0; i < WP_QUEUE_COUNT; i++) {
+        size_t queue = (first + i) % WP_QUEUE_COUNT;
+        wp_link *link =
+            queue != WP_QUEUE_LONG || may_be_long ? wp_list_take(&pool->queues[queue]) : NULL;
+        if (link) {
+            pool->picks++;
+            atomic_fetch_sub(&pool->waiting_count, 1);
+            return WP_CONTAINER(link, wp_task, link);
+        }
+    }
+    return NULL;
+}
+
+static void run_turn(uv_work_t *request)
+{
+    wp_turn *turn = WP_CONTAINER(request, wp_turn, request);
+    wp_slice slice = {.now_ns = uv_hrtime,
+                      .end_ns = uv_hrtime() + SLICE_NS,
+                      .waiting = &turn->pool->waiting_count};
+    turn->is_finished = turn->task->work(turn->task, &slice);
+}
+
+static void start_turns(wp_pool *pool);
+
+static void after_turn(uv_work_t *request, int status)
+{
+    (void)status; /* only ever says that it was cancelled, and none is */
+    wp_turn *turn = WP_CONTAINER(request, wp_turn, request);
+    wp_pool *pool = turn->pool;
+    wp_task *task = turn->task;
+    bool is_finished = turn->is_finished;
+    pool->long_count -= task->is_long;
+    wp_list_insert(&pool->idle_turns, &turn->link);
+    if (!is_finished) {
+        enqueue(pool, task, WP_QUEUE_RESUMED);
+    }
+    start_turns(pool);
+    if (is_finished) {
+        task->then(task);
+    }
+}
+
+static void start_turns(wp_pool *pool)
+{
+    while (!wp_list_is_empty(&pool->idle_turns)) {
+        wp_task *task = pick(pool);
+        if (!task) {
+            return;
+        }
+        wp_turn *turn = WP_CONTAINER(wp_list_take(&pool->idle_turns), wp_turn, link);
+        turn->task = task;
+        pool->long_count += task->is_long;
+        uv_queue_work(pool->loop, &turn->request, run_turn, after_turn);
+    }
+}
+
+void wp_pool_submit(wp_pool *pool, wp_task *task)
+{
+    enqueue(pool, task, WP_QUEUE_NEW);
+    start_turns(pool);
+}

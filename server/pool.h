@@ -1,0 +1,37 @@
+/* Runs tasks on libuv's threads, in slices.
+ *
+ * libuv's own queue is unbounded and first come, first served, so it is given only as many tasks
+ * as it has threads, and the rest wait here. New tasks go first, since most are short. Tasks that
+ * cannot be sliced get at most all workers but one. */
+#pragma once
+
+#include <uv.h>
+
+#include "host.h"
+
+typedef enum wp_queue {
+    WP_QUEUE_NEW,
+    WP_QUEUE_RESUMED,
+    WP_QUEUE_LONG,
+    WP_QUEUE_COUNT,
+} wp_queue;
+
+/* The loop's, except where marked. */
+typedef struct wp_pool {
+    uv_loop_t *loop;
+    size_t worker_count;
+    struct wp_turn *turns; /* one for each worker */
+    wp_link idle_turns;
+    wp_link queues[WP_QUEUE_COUNT];
+    atomic_size_t waiting_count; /* workers read it */
+    size_t long_count;           /* running */
+    size_t picks;
+} wp_pool;
+
+/* Call before anything else uses libuv's threads. False when memory runs out. */
+bool wp_pool_init(wp_pool *pool, uv_loop_t *loop, size_t worker_count);
+
+void wp_pool_submit(wp_pool *pool, wp_task *task);
+
+/* The loop must have run until no task is left. */
+void wp_pool_free(wp_pool *pool);

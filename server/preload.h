@@ -1,0 +1,10 @@
+/* --maps: uploads a folder's map files, as a client would. */
+#pragma once
+
+#include <uv.h>
+
+#include "api.h"
+
+/* Runs the loop until they are all in. A file that fails is logged and skipped; the result is
+ * false only if the folder cannot be read. */
+bool wp_preload(wp_api *api, uv_loop_t *loop, const char *folder, const wp_limits *limits);

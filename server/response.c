@@ -1,0 +1,86 @@
+#include "response.h"
+
+#include <stdio.h>
+#include <sys/socket.h>
+
+enum {
+    STREAM_BUFFER_BYTES = 32 << 10
+};
+
+static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_t capacity)
+{
+    (void)position;
+    static const char heartbeat[] = ": heartbeat\n\n";
+    wp_connection *connection = context;
+    if (connection->phase == WP_ABORTED) {
+        return MHD_CONTENT_READER_END_WITH_ERROR;
+    }
+    ptrdiff_t count = wp_job_read(connection->job, buffer, capacity);
+    if (count == WP_STREAM_ENDED) {
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    }
+    if (count == 0 && connection->owes_heartbeat && capacity >= sizeof heartbeat) {
+        count = sizeof heartbeat - 1;
+        memcpy(buffer, heartbeat, (size_t)count);
+    }
+    if (count == 0) {
+        wp_connection_suspend(connection); /* or MHD would ask again at once, for ever */
+    } else {
+        connection->owes_heartbeat = false;
+        connection->since_ns = uv_hrtime();
+    }
+    return count;
+}
+
+static struct MHD_Response *create_stream(wp_connection *connection)
+{
+    /* The kernel would take megabytes for a reader that has stalled, and the search would run
+     * that far ahead of it. */
+    int bytes = STREAM_BUFFER_BYTES;
+    setsockopt(connection->socket, SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
+    connection->is_streaming = true;
+    connection->since_ns = uv_hrtime();
+    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BUFFER_BYTES, read_stream,
+                                             connection, NULL);
+}
+
+static bool add_header(struct MHD_Response *response, bool applies, const char *name,
+                       const char *value)
+{
+    return !applies || MHD_add_response_header(response, name, value) == MHD_YES;
+}
+
+static bool add_headers(struct MHD_Response *response, const wp_reply *reply, bool closes)
+{
+    char tag[24] = "";
+    if (reply->version > 0) {
+        snprintf(tag, sizeof tag, "\"%llu\"", (unsigned long long)reply->version);
+    }
+    return add_header(response, reply->content_type, "Content-Type", reply->content_type) &&
+           add_header(response, reply->version > 0, "ETag", tag) &&
+           add_header(response, reply->allow[0] != '\0', "Allow", reply->allow) &&
+           add_header(response, reply->status == 503, "Retry-After", "1") &&
+           add_header(response, reply->is_stream, "Cache-Control", "no-store") &&
+           add_header(response, reply->is_stream, "X-Accel-Buffering", "no") &&
+           add_header(response, closes, "Connection", "close");
+}
+
+enum MHD_Result wp_respond(wp_connection *connection, const wp_reply *reply)
+{
+    struct MHD_Response *response =
+        reply->is_stream
+            ? create_stream(connection)
+            : MHD_create_response_from_buffer(reply->body.length, (void *)reply->body.bytes,
+                                              MHD_RESPMEM_PERSISTENT);
+    if (!response) {
+        return MHD_NO;
+    }
+    /* A stream's connection has a small send buffer, so it is not used again. */
+    bool closes = reply->is_stream || connection->http->is_stopping;
+    enum MHD_Result result =
+        add_headers(response, reply, closes)
+            ? MHD_queue_response(connection->mhd, (unsigned)reply->status, response)
+            : MHD_NO;
+    MHD_destroy_response(response);
+    return result;
+}

@@ -1,0 +1,100 @@
+#include "sweep.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <sys/socket.h>
+
+#include "connection.h"
+
+enum {
+    POLLED_AT_ONCE = 256,
+    RECEIVING_SWEEP_MS = 500
+};
+
+typedef struct polled {
+    size_t count;
+    struct pollfd sockets[POLLED_AT_ONCE];
+    wp_connection *connections[POLLED_AT_ONCE];
+} polled;
+
+static void check_suspended(polled *group, uint64_t now_ns)
+{
+    poll(group->sockets, group->count, 0);
+    for (size_t i = 0; i < group->count; i++) {
+        wp_connection *connection = group->connections[i];
+        uint64_t heartbeat_ns = connection->http->config->heartbeat_ms * WP_NS_PER_MS;
+        if (group->sockets[i].revents != 0) {
+            wp_connection_abort(connection);
+        } else if (connection->is_streaming && now_ns - connection->since_ns >= heartbeat_ns) {
+            connection->owes_heartbeat = true;
+            wp_connection_resume(connection);
+        }
+    }
+    group->count = 0;
+}
+
+static void sweep_suspended(wp_http *http, uint64_t now_ns)
+{
+    polled group;
+    group.count = 0;
+    WP_LIST_EACH (link, &http->suspended) {
+        wp_connection *connection = WP_CONTAINER(link, wp_connection, suspended);
+        group.connections[group.count] = connection;
+        group.sockets[group.count++] = (struct pollfd){connection->socket, POLLRDHUP, 0};
+        if (group.count == POLLED_AT_ONCE) {
+            check_suspended(&group, now_ns);
+        }
+    }
+    if (group.count > 0) {
+        check_suspended(&group, now_ns);
+    }
+}
+
+/* MHD cannot reply before a request has all come, so this goes straight to the socket. */
+static void send_timeout(const wp_connection *connection)
+{
+    wp_problem problem;
+    wp_fail(&problem, WP_REQUEST_TIMEOUT,
+            "the request did not all arrive within %zu ms (--request-timeout-ms)",
+            connection->http->config->request_timeout_ms);
+    wp_writer body = {0};
+    wp_reply reply = wp_problem_reply(&problem, &body);
+    char text[1024];
+    int length =
+        snprintf(text, sizeof text,
+                 "HTTP/1.1 %d %s\r\nConnection: close\r\nContent-Type: %s\r\n"
+                 "Content-Length: %zu\r\n\r\n%.*s",
+                 reply.status, MHD_get_reason_phrase_for((unsigned)reply.status),
+                 reply.content_type, reply.body.length, (int)reply.body.length, reply.body.bytes);
+    send(connection->socket, text, (size_t)length, MSG_NOSIGNAL | MSG_DONTWAIT);
+    wp_writer_free(&body);
+}
+
+static void sweep_receiving(wp_http *http, uint64_t now_ns)
+{
+    uint64_t request_ns = http->config->request_timeout_ms * WP_NS_PER_MS;
+    uint64_t idle_ns = http->config->idle_timeout_s * 1000 * WP_NS_PER_MS;
+    WP_LIST_EACH (link, &http->connections) {
+        wp_connection *connection = WP_CONTAINER(link, wp_connection, link);
+        /* Until its first line is whole, a request cannot be told from an idle connection. */
+        bool has_begun = connection->phase != WP_AWAITING_REQUEST;
+        if (connection->phase < WP_ANSWERING &&
+            now_ns - connection->since_ns > request_ns + (has_begun ? 0 : idle_ns)) {
+            if (has_begun) {
+                send_timeout(connection);
+            }
+            wp_connection_abort(connection);
+            shutdown(connection->socket, SHUT_RDWR);
+        }
+    }
+}
+
+void wp_sweep(wp_http *http)
+{
+    uint64_t now_ns = uv_hrtime();
+    sweep_suspended(http, now_ns);
+    if (now_ns - http->swept_ns >= RECEIVING_SWEEP_MS * WP_NS_PER_MS) {
+        http->swept_ns = now_ns;
+        sweep_receiving(http, now_ns);
+    }
+}
