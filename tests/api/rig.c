@@ -1,0 +1,127 @@
+#include "rig.h"
+
+#include <stdlib.h>
+
+#include "harness.h"
+
+enum {
+    SLICE_NS = 20000
+};
+
+uint64_t rig_now_ns;
+
+static uint64_t now_ns(void)
+{
+    return rig_now_ns += 1000;
+}
+
+static bool has_room(wp_host *host)
+{
+    return !WP_CONTAINER(host, rig, host)->is_full;
+}
+
+static void submit(wp_host *host, wp_task *task)
+{
+    rig *r = WP_CONTAINER(host, rig, host);
+    r->submitted_count++;
+    r->long_count += task->is_long;
+    wp_list_insert(&r->tasks, &task->link);
+}
+
+static void set_alarm(wp_host *host, wp_alarm *alarm)
+{
+    wp_list_insert(&WP_CONTAINER(host, rig, host)->alarms, &alarm->link);
+}
+
+void rig_start(rig *r, const wp_limits *limits)
+{
+    *r =
+        (rig){.host = {now_ns, has_room, submit, set_alarm, .worker_count = 2, .inline_ns = 50000}};
+    wp_list_init(&r->tasks);
+    wp_list_init(&r->alarms);
+    wp_limits defaults = wp_default_limits();
+    r->api = wp_api_create(&r->host, limits ? limits : &defaults, SIZE_MAX);
+    ck_assert_ptr_nonnull(r->api);
+}
+
+void rig_stop(rig *r)
+{
+    rig_settle(r);
+    ck_assert(wp_list_is_empty(&r->alarms));
+    wp_api_destroy(r->api);
+}
+
+static void ignore_news(void *client)
+{
+    (void)client;
+}
+
+wp_job *rig_send(rig *r, const char *method, const char *target, const char *body)
+{
+    wp_request request = {.method = method, .target = target};
+    wp_write(&request.body, body);
+    wp_job *job = request.body.fault == WP_WRITER_SOUND
+                      ? wp_api_start_job(r->api, &request, ignore_news, NULL)
+                      : NULL;
+    wp_writer_free(&request.body);
+    return job;
+}
+
+bool rig_step(rig *r)
+{
+    static const atomic_size_t others_waiting = 1;
+    wp_link *link = wp_list_take(&r->tasks);
+    if (!link) {
+        return false;
+    }
+    wp_task *task = WP_CONTAINER(link, wp_task, link);
+    wp_slice slice = {now_ns, rig_now_ns + SLICE_NS, &others_waiting};
+    if (task->work(task, &slice)) {
+        task->then(task);
+    } else {
+        wp_list_insert(&r->tasks, link);
+    }
+    return true;
+}
+
+void rig_settle(rig *r)
+{
+    while (rig_step(r)) {
+    }
+}
+
+void rig_wait_ms(rig *r, uint64_t ms)
+{
+    rig_now_ns += ms * WP_NS_PER_MS;
+    WP_LIST_EACH (link, &r->alarms) {
+        wp_alarm *alarm = WP_CONTAINER(link, wp_alarm, link);
+        if (alarm->due_ns <= rig_now_ns) {
+            wp_list_remove(link);
+            alarm->ring(alarm);
+        }
+    }
+}
+
+void rig_expect(rig *r, wp_job *job, int status, const char *text)
+{
+    rig_settle(r);
+    const wp_reply *reply = wp_job_reply(job);
+    ck_assert_ptr_nonnull(reply);
+    ck_assert_msg(reply->status == status &&
+                      memmem(reply->body.bytes, reply->body.length, text, strlen(text)),
+                  "expected %d with %s, got %d: %.*s", status, text, reply->status,
+                  reply->body.length < 600 ? (int)reply->body.length : 600, reply->body.bytes);
+    wp_job_release(job);
+    rig_settle(r);
+}
+
+void rig_put_open_grid(rig *r, const char *target, size_t side)
+{
+    char *text = calloc(side * (side + 1) + 1, 1);
+    for (size_t i = 0; i < side * (side + 1); i++) {
+        text[i] = i % (side + 1) == side ? '\n' : '.';
+    }
+    rig_expect(r, rig_send(r, "PUT", target, text), 201, "grid");
+    free(text);
+    r->submitted_count = r->long_count = 0;
+}

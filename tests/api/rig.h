@@ -1,0 +1,39 @@
+/* The API on a host that the test drives by hand: no threads, and a clock that it sets. */
+#pragma once
+
+#include <jansson.h>
+
+#include "api.h"
+
+typedef struct rig {
+    wp_host host;
+    wp_api *api;
+    wp_link tasks;
+    wp_link alarms;
+    size_t submitted_count;
+    size_t long_count;
+    bool is_full;
+} rig;
+
+/* Each reading of the clock moves it on by a microsecond. */
+extern uint64_t rig_now_ns;
+
+/* With two workers, and the default limits unless `limits` is given. */
+void rig_start(rig *r, const wp_limits *limits);
+void rig_stop(rig *r);
+
+wp_job *rig_send(rig *r, const char *method, const char *target, const char *body);
+
+/* Gives the first task one slice. False if there is none. */
+bool rig_step(rig *r);
+void rig_settle(rig *r);
+
+/* Moves the clock on, and rings the alarms that are then due. */
+void rig_wait_ms(rig *r, uint64_t ms);
+
+/* Settles, checks that the reply has this status and that its body contains `text`, and releases
+ * the job. */
+void rig_expect(rig *r, wp_job *job, int status, const char *text);
+
+/* Uploads a grid of open cells. */
+void rig_put_open_grid(rig *r, const char *target, size_t side);

@@ -1,0 +1,59 @@
+/* Fails each allocation of a request in turn. The harness checks for leaks. */
+#include "harness.h"
+#include "rig.h"
+
+static const char grid[] = "{\"rows\":[\"..~.\",\".#..\"],\"costs\":{\"~\":3},"
+                           "\"profiles\":{\"boat\":{\"costs\":{\".\":null}}}}";
+
+static void drain(rig *r, wp_job *job)
+{
+    char text[256];
+    for (ptrdiff_t count = 1; count != WP_STREAM_ENDED; rig_settle(r)) {
+        count = wp_job_read(job, text, sizeof text);
+        REQUIRE(count != 0, "the stream is stuck");
+    }
+}
+
+static void fail_each_allocation(const char *map, const char *method, const char *target,
+                                 const char *body)
+{
+    size_t nth = 1;
+    for (bool has_failed = true; has_failed; nth++) {
+        rig r;
+        rig_start(&r, NULL);
+        rig_expect(&r, rig_send(&r, "PUT", "/v1/maps/m", map), 201, "\"version\":1");
+
+        wp_memory_fail_at(nth);
+        wp_job *job = rig_send(&r, method, target, body);
+        rig_settle(&r);
+        const wp_reply *reply = job ? wp_job_reply(job) : &(wp_reply){.status = 503};
+        REQUIRE(reply, "no reply when allocation %zu fails", nth);
+        if (reply->is_stream) {
+            drain(&r, job);
+        }
+        has_failed = wp_memory_fail_at(0) == 0;
+        REQUIRE(reply->status == 200 || (has_failed && reply->status == 503),
+                "status %d when allocation %zu fails", reply->status, nth);
+        wp_job_release(job);
+
+        rig_expect(&r, rig_send(&r, "GET", "/v1/maps/m/path?from=0,0&to=1,0", ""), 200, "found");
+        rig_stop(&r);
+    }
+    ck_assert_uint_gt(nth, 3);
+}
+
+TEST(an_upload_without_memory_leaves_the_old_map)
+{
+    fail_each_allocation("..\n", "PUT", "/v1/maps/m", grid);
+    fail_each_allocation(grid, "PUT", "/v1/maps/m?diagonal=always", " .\n.#\n");
+}
+
+TEST(queries_without_memory_fail_cleanly)
+{
+    fail_each_allocation(grid, "GET", "/v1/maps/m/export", "");
+    fail_each_allocation(grid, "GET", "/v1/maps/m/path?from=0,0&to=3,1&costs={\"~\":null}", "");
+    fail_each_allocation(grid, "GET", "/v1/maps/m/path/stream?from=0,0&to=3,1&every=2", "");
+    fail_each_allocation(grid, "POST", "/v1/maps/m/batch",
+                         "{\"defaults\":{\"from\":[0,0],\"to\":[3,1]},"
+                         "\"queries\":[{},{\"diagonal\":\"always\"},{\"to\":5}]}");
+}

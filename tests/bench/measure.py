@@ -1,0 +1,67 @@
+"""What the parts of the benchmark share."""
+
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Sequence, TypeVar
+
+from daemon import BINARY, Daemon
+
+T = TypeVar("T")
+SAMPLE_SIZE = 400
+LOAD_S = 2
+
+
+def sample(queries: list[T]) -> list[T]:
+    """Up to SAMPLE_SIZE, evenly spaced."""
+    return queries[::-(-len(queries) // SAMPLE_SIZE)]
+
+
+def time_in_process(program: str, name: str, content: bytes,
+                    queries: Sequence[Sequence[float]]) -> dict[str, float]:
+    """Microseconds a query, by method: the program's own, then those of BENCH_PEER."""
+    commands = [[str(Path(BINARY).with_name(program))]]
+    if os.environ.get("BENCH_PEER"):
+        commands.append(shlex.split(os.environ["BENCH_PEER"]))
+    with tempfile.TemporaryDirectory() as folder:
+        map_path, queries_path = Path(folder) / name, Path(folder) / "queries"
+        map_path.write_bytes(content)
+        queries_path.write_text("".join(" ".join(map(str, query)) + "\n" for query in queries))
+        printed = "".join(subprocess.check_output([*command, map_path, queries_path], text=True)
+                          for command in commands)
+    return {method: float(us) for method, us in (line.split("\t") for line in printed.splitlines())}
+
+
+def load(server: Daemon, targets: list[str]) -> tuple[float, float]:
+    """Requests a second, and the server's processor microseconds for each, under wrk."""
+    with tempfile.NamedTemporaryFile("w") as listed:
+        listed.write("\n".join(targets))
+        listed.flush()
+        before = server.cpu_s()
+        report = subprocess.check_output(
+            ["wrk", "-t1", "-c64", f"-d{LOAD_S}s", "--timeout", "30s", "-s",
+             Path(__file__).with_name("cycle.lua"), server.url, "--", listed.name], text=True)
+        spent = server.cpu_s() - before
+    found = re.search(r"(\d+) requests in.*Requests/sec:\s*([\d.]+)", report, re.S)
+    assert found and "Non-2xx" not in report and "Socket errors" not in report, report
+    return float(found[2]), spent * 1e6 / int(found[1])
+
+
+def print_table(title: str, rows: list[dict[str, object]]) -> None:
+    """In Markdown, as docs/performance.md has it."""
+    def show(value: object) -> str:
+        if not isinstance(value, float):
+            return str(value)
+        return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    lines = [names, *([show(row.get(name, "")) for name in names] for row in rows)]
+    widths = [max(len(line[i]) for line in lines) for i in range(len(names))]
+    lines.insert(1, ["-" * (width - 1) + ":" for width in widths])
+    print(f"\n{title}\n")
+    for line in lines:
+        print("| " + " | ".join(text.rjust(width) for text, width in zip(line, widths)) + " |",
+              flush=True)

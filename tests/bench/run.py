@@ -1,0 +1,13 @@
+"""./dev bench [PART...]"""
+
+import sys
+
+import grids
+
+PARTS = {"grids": grids.in_process, "http": grids.over_http}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(f"The parts are: {', '.join(PARTS)}")
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

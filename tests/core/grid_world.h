@@ -1,0 +1,32 @@
+/* Random grids, and a plain Dijkstra over them that shares no code with the searches. */
+#pragma once
+
+#include "base/random.h"
+#include "map/recipe.h"
+#include "search/pool.h"
+
+typedef struct grid_world {
+    int width;
+    int height;
+    double *prices; /* of each cell, by rows; INFINITY where blocked */
+    wp_map *map;
+    wp_movement movement;
+    wp_space *space;
+} grid_world;
+
+/* The seed picks the size, the kind of walls and `diagonal_cost`. */
+grid_world grid_world_create(uint64_t seed, wp_diagonal rule, bool priced);
+
+/* All open. */
+grid_world grid_world_create_open(int width, int height);
+
+void grid_world_destroy(grid_world *world);
+
+/* An open cell if there are many, or else any. */
+wp_point grid_world_pick(const grid_world *world, wp_random *random);
+
+/* INFINITY unless the step between these neighbouring cells is legal. */
+double grid_world_step_cost(const grid_world *world, int x, int y, int dx, int dy);
+
+/* The least cost from `from` to each cell, by rows. The caller frees it. */
+double *grid_world_dijkstra(const grid_world *world, wp_point from);

@@ -1,0 +1,33 @@
+#include "searching.h"
+
+#include <math.h>
+
+#include "harness.h"
+
+wp_search *search_create(size_t limit_bytes)
+{
+    return wp_search_borrow(wp_search_pool_create(1, limit_bytes));
+}
+
+void search_destroy(wp_search *search)
+{
+    wp_search_pool *pool = search->pool;
+    wp_search_return(search);
+    wp_search_pool_destroy(pool);
+}
+
+wp_outcome search_run(wp_search *search, const wp_space *space, const wp_path_options *options,
+                      int64_t work)
+{
+    REQUIRE_OK(wp_search_start(search, space, options));
+    while (search->outcome == WP_SEARCHING) {
+        REQUIRE_OK(wp_search_step(search, (wp_budget){work, UINT64_MAX}));
+    }
+    REQUIRE_OK(wp_search_trace(search, WP_DETAIL_CELLS));
+    return search->outcome;
+}
+
+bool costs_agree(double a, double b)
+{
+    return fabs(a - b) <= 1e-9 * fmax(a, b);
+}

@@ -1,0 +1,39 @@
+import jsonschema
+import pytest
+
+from daemon import Daemon
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Daemon() as daemon:
+        yield daemon
+
+
+@pytest.fixture(scope="session")
+def conforms(server):
+    """Checks a value against one of the schemas in openapi.json."""
+    components = server.get("/openapi.json").json["components"]
+
+    def check(value, schema):
+        root = {"$ref": f"#/components/schemas/{schema}", "components": components}
+        jsonschema.Draft202012Validator(root).validate(value)
+        return value
+    return check
+
+
+@pytest.fixture(scope="session")
+def refused(conforms):
+    """Checks that a reply is a problem with this code, these words and these members."""
+    statuses = {"map_not_found": 404, "not_found": 404, "method_not_allowed": 405,
+                "version_conflict": 412, "too_large": 413, "invalid_map": 422,
+                "overloaded": 503, "deadline": 503}
+
+    def check(reply, code, words="", **members):
+        problem = conforms(reply.json, "Problem")
+        assert reply.headers["Content-Type"] == "application/problem+json"
+        assert (problem["code"], reply.status) == (code, statuses.get(code, 400)), problem
+        assert problem["status"] == reply.status
+        assert words in problem["detail"]
+        assert {name: problem.get(name) for name in members} == members
+    return check

@@ -1,0 +1,108 @@
+"""Flags, start-up and stopping."""
+
+import re
+import subprocess
+import time
+
+import pytest
+
+from daemon import BINARY, Daemon, read_events
+
+FLOOD = {"from": [0, 0], "to": [599, 599], "algorithm": "dijkstra"}
+
+
+def run(*flags):
+    return subprocess.run([BINARY, *map(str, flags)], capture_output=True, text=True, timeout=60)
+
+
+def test_help_and_version(server):
+    assert re.fullmatch(r"waypost \d+\.\d+\.\d+\n", run("--version").stdout)
+    shown = run("--help")
+    assert shown.returncode == 0
+    for name in ["listen", "inline_us", *server.get("/v1/limits").json]:
+        assert f"  --{name.replace('_', '-')} " in shown.stdout
+
+
+@pytest.mark.parametrize("flags, words", [
+    (["--worker", 2], "the nearest is --workers"),
+    (["--workers"], "needs a value"),
+    (["--workers", 0], "from 1 to 1024"),
+    (["--workers=-1"], 'found "-1"'),
+    (["--workers=2x\ny"], 'found "2x\\x0ay"'),
+    (["--listen", "8080"], "HOST:PORT"),
+    (["--listen", "127.0.0.1:70000"], "65535"),
+    (["--listen", "127.0.0.1:0", "--maps", "/absent"], "cannot read /absent"),
+])
+def test_a_wrong_flag_is_explained(flags, words):
+    result = run(*flags)
+    assert result.returncode in (1, 2) and words in result.stderr
+
+
+def test_a_port_in_use_is_explained(server):
+    result = run("--listen", server.url.removeprefix("http://"))
+    assert result.returncode == 1 and "already in use" in result.stderr
+
+
+def test_a_flag_wins_over_its_variable():
+    with Daemon("--max-streams", 5,
+                env={"WAYPOST_MAX_STREAMS": "6", "WAYPOST_MAX_PROFILES": "7"}) as server:
+        limits = server.get("/v1/limits").json
+        assert (limits["max_streams"], limits["max_profiles"]) == (5, 7)
+
+
+def test_a_unix_socket(tmp_path):
+    path = tmp_path / "waypost.sock"
+    killed = Daemon("--listen", f"unix:{path}")
+    assert "already in use" in run("--listen", f"unix:{path}").stderr
+    killed.process.kill()
+    killed.process.wait()
+    with Daemon("--listen", f"unix:{path}") as server:
+        server.put("m", "..\n")
+        assert server.events("m", "path/stream", {"from": [0, 0], "to": [1, 0]})[-1].data["cost"] == 1
+    assert not path.exists()
+
+    path.write_text("not a socket")
+    assert run("--listen", f"unix:{path}").returncode == 1
+    assert path.read_text() == "not a socket"
+
+
+def test_a_folder_of_maps(tmp_path):
+    files = {"a.json": '{"rows": ["."]}', "a.txt": "..\n", "b.c.TXT": "...\n", "notes.md": "Hi\n",
+             "broken.txt": "..\n.\n", "bad name.txt": ".\n", ".hidden.txt": ".\n"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    with Daemon("--maps", tmp_path) as server:
+        maps = server.get("/v1/maps").json["maps"]
+        assert [(summary["id"], summary["width"]) for summary in maps] == [("a", 1), ("b.c", 3)]
+        for words in ["a.txt: another file", '"line":2', "bad name.txt: expected a map id"]:
+            assert words in server.log
+
+
+def test_sigterm_finishes_requests_and_ends_streams():
+    with Daemon("--stop-timeout-ms", 60000) as server:
+        server.put("open", {"rows": ["." * 600] * 600})
+        batch = server.send("POST", "/v1/maps/open/batch", {"defaults": FLOOD, "queries": [{}] * 6})
+        waiting = server.send("POST", "/v1/maps/open/path",
+                              {**FLOOD, "min_version": 2, "timeout_ms": 60000})
+        events = read_events(server.send("POST", "/v1/maps/open/path/stream",
+                                         {**FLOOD, "interval_ms": 60000}).getresponse())
+        assert next(events).name == "start"
+        server.process.terminate()
+        assert [(event.name, event.data["detail"]) for event in events] == [
+            ("failure", "the server is stopping")]
+        assert waiting.getresponse().status == 503
+        assert batch.getresponse().read().count(b'"found"') == 6
+        assert server.process.wait(30) == 0
+
+
+def test_sigterm_does_not_wait_for_ever():
+    with Daemon("--stop-timeout-ms", 50) as server:
+        server.put("open", {"rows": ["." * 600] * 600})
+        held = [server.send("POST", "/v1/maps/open/batch",
+                            {"defaults": FLOOD, "queries": [{}] * 10000}),
+                server.send("POST", "/v1/maps/open/path/stream", FLOOD), server.socket()]
+        time.sleep(0.2)
+        server.process.terminate()
+        assert server.process.wait(30) == 0
+        for connection in held:
+            connection.close()

@@ -1,0 +1,128 @@
+"""The real daemon on a free port, and a small client for it."""
+
+import http.client
+import json
+import os
+import re
+import socket
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Iterator, Optional
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = os.environ.get("WAYPOST_BINARY", str(ROOT / "build" / "waypost"))
+PATIENCE_S = 60
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+
+@dataclass
+class Event:
+    name: str
+    id: int
+    data: Any
+
+
+def read_events(response: http.client.HTTPResponse) -> Iterator[Event]:
+    fields: dict[str, str] = {}
+    for line in response:
+        name, _, value = line.decode().rstrip("\n").partition(": ")
+        if name:
+            fields[name] = value
+        elif fields:
+            yield Event(fields["event"], int(fields["id"]), json.loads(fields["data"]))
+            fields = {}
+
+
+class Daemon:
+    def __init__(self, *flags: object, env: Optional[dict[str, str]] = None) -> None:
+        self._folder = tempfile.TemporaryDirectory()
+        self._log = Path(self._folder.name) / "log"
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [BINARY, "--listen", "127.0.0.1:0", *map(str, flags)],
+                stderr=log, cwd=self._folder.name, env={**os.environ, **(env or {})})
+        deadline = time.monotonic() + PATIENCE_S
+        while not (found := re.search(r"listening on (\S+)\n", self.log)):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log
+            time.sleep(0.005)
+        self.url = found.group(1)
+        self._connection: Optional[http.client.HTTPConnection] = None
+
+    @property
+    def log(self) -> str:
+        return self._log.read_text(errors="replace")
+
+    def socket(self) -> socket.socket:
+        if not self.url.startswith("unix:"):
+            plain = socket.create_connection(("127.0.0.1", int(self.url.rsplit(":")[-1])))
+            plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        else:
+            plain = socket.socket(socket.AF_UNIX)
+            plain.connect(self.url[len("unix:"):])
+        plain.settimeout(PATIENCE_S)
+        return plain
+
+    def send(self, method: str, target: str, body: Any = None,
+             headers: Optional[dict[str, str]] = None,
+             connection: Optional[http.client.HTTPConnection] = None
+             ) -> http.client.HTTPConnection:
+        """Sends a request, on a new connection unless given one, and reads nothing."""
+        connection = connection or http.client.HTTPConnection("localhost")
+        connection.sock = connection.sock or self.socket()
+        if isinstance(body, (dict, list)):
+            body = json.dumps(body)
+        connection.request(method, target, body.encode() if isinstance(body, str) else body,
+                           headers or {})
+        return connection
+
+    def request(self, method: str, target: str, body: Any = None,
+                headers: Optional[dict[str, str]] = None) -> Reply:
+        self._connection = self.send(method, target, body, headers, self._connection)
+        response = self._connection.getresponse()
+        return Reply(response.status, response.headers, response.read())
+
+    def get(self, target: str) -> Reply:
+        return self.request("GET", target)
+
+    def put(self, name: str, body: Any) -> Any:
+        reply = self.request("PUT", f"/v1/maps/{name}", body)
+        assert reply.status in (200, 201), reply.body
+        return reply.json
+
+    def ask(self, name: str, route: str, fields: dict[str, Any]) -> Any:
+        return self.request("POST", f"/v1/maps/{name}/{route}", fields).json
+
+    def events(self, name: str, route: str, fields: dict[str, Any]) -> list[Event]:
+        response = self.send("POST", f"/v1/maps/{name}/{route}", fields).getresponse()
+        assert response.status == 200, response.read()
+        return list(read_events(response))
+
+    def cpu_s(self) -> float:
+        """The processor time that it has used, over all its threads."""
+        tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+
+    def __enter__(self) -> "Daemon":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Any end but a clean stop is a failure: that is how sanitizers report."""
+        self.process.terminate()
+        try:
+            assert self.process.wait(PATIENCE_S) == 0, self.log
+        finally:
+            self.process.kill()
+            self._folder.cleanup()
