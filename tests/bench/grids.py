@@ -30,7 +30,8 @@ def in_process() -> None:
 def over_http() -> None:
     with Daemon() as server:
         rate, floor_us = load(server, ["/healthz"])
-        rows: list[dict[str, object]] = [{"map": "/healthz", "requests/s": rate, "CPU µs": floor_us}]
+        rows: list[dict[str, object]] = [
+            {"map": "/healthz", "requests/s": rate, "CPU µs": floor_us}]
         for grid in chosen_grids():
             server.put(grid.name, grid.text)
             targets = ["/v1/maps/{}/path?from={},{}&to={},{}".format(grid.name, *q.start, *q.goal)

@@ -64,7 +64,7 @@ TEST(only_blocks_that_repeat_one_word_are_shared)
     REQUIRE_OK(wp_blocks_create(&blocks, WP_COUNT(contents), sizeof contents[0]));
     for (size_t i = 0; i < WP_COUNT(contents); i++) {
         REQUIRE_OK(wp_blocks_store(&blocks, i, contents[i]));
-        ck_assert_mem_eq(blocks.at[i], contents[i], sizeof contents[i]);
+        ck_assert_int_eq(memcmp(blocks.at[i], contents[i], sizeof contents[i]), 0);
     }
     ck_assert_ptr_eq(blocks.at[0], blocks.at[2]);
     wp_blocks_destroy(&blocks);

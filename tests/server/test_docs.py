@@ -7,6 +7,7 @@ import pytest
 
 from daemon import ROOT, Daemon
 
+EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 PAGES = [path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
          if "```console" in path.read_text()]
 
@@ -24,7 +25,7 @@ def test_the_readme_has_examples():
 def test_examples(page):
     with Daemon("--maps", ROOT / "examples" / "maps") as server:
         for block in re.findall(r"```console\n(.*?)```", page.read_text(), re.S):
-            for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+            for command, shown in EXAMPLE.findall(block):
                 printed = subprocess.run(
                     command.replace("localhost:8080", server.url.removeprefix("http://")),
                     shell=True, cwd=ROOT, capture_output=True, text=True, check=True, timeout=60,

@@ -64,7 +64,8 @@ def test_a_body_of_doubtful_length_is_refused(server, headers):
 
 def test_a_body_over_the_limit_is_refused_however_it_is_sent():
     def chunked(count):
-        return PUT + b"Transfer-Encoding: chunked\r\n\r\n" + b"4\r\n...\n\r\n" * count + b"0\r\n\r\n"
+        chunks = b"4\r\n...\n\r\n" * count + b"0\r\n\r\n"
+        return PUT + b"Transfer-Encoding: chunked\r\n\r\n" + chunks
 
     with Daemon("--max-body-bytes", 100) as server:
         assert exchange(server, chunked(25))[1]["height"] == 25

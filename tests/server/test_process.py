@@ -58,7 +58,8 @@ def test_a_unix_socket(tmp_path):
     killed.process.wait()
     with Daemon("--listen", f"unix:{path}") as server:
         server.put("m", "..\n")
-        assert server.events("m", "path/stream", {"from": [0, 0], "to": [1, 0]})[-1].data["cost"] == 1
+        events = server.events("m", "path/stream", {"from": [0, 0], "to": [1, 0]})
+        assert events[-1].data["cost"] == 1
     assert not path.exists()
 
     path.write_text("not a socket")

@@ -87,7 +87,8 @@ def test_stalled_readers_hold_no_worker_and_lose_nothing():
     with Daemon("--workers", 1, "--inline-us", 0) as server:
         server.put("open", {"rows": ["." * 500] * 500})
         stalled = [server.send("GET", FLOOD).getresponse() for _ in range(4)]
-        plain = server.ask("open", "path", {"from": [0, 0], "to": [499, 499], "algorithm": "dijkstra"})
+        plain = server.ask("open", "path", {"from": [0, 0], "to": [499, 499],
+                                            "algorithm": "dijkstra"})
         events = list(read_events(stalled[0]))
         assert events[-1].data == plain
         assert sum(len(event.data["closed"]) for event in events[1:-1]) == 500 * 500
