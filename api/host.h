@@ -18,6 +18,8 @@ typedef struct wp_slice {
     uint64_t end_ns;
     /* How many tasks wait for a worker; with none, the turn may go on. NULL on the loop. */
     const atomic_size_t *waiting;
+    /* On the loop: work that does not finish in this slice will have to queue. */
+    bool is_backlogged;
 } wp_slice;
 
 static inline bool wp_slice_is_over(const wp_slice *slice, uint64_t now_ns)
@@ -53,12 +55,12 @@ struct wp_alarm {
 typedef struct wp_host wp_host;
 
 struct wp_host {
-    uint64_t (*now_ns)(void); /* any thread */
-    /* False if new requests that need a worker should be turned away. */
-    bool (*has_room)(wp_host *host);
+    uint64_t (*now_ns)(void);               /* any thread */
+    size_t (*waiting_count)(wp_host *host); /* of tasks that no worker has yet */
     /* Neither of these fails, or calls back before it returns. */
     void (*submit)(wp_host *host, wp_task *task);
     void (*set_alarm)(wp_host *host, wp_alarm *alarm);
     size_t worker_count;
+    size_t max_waiting; /* from here on, new requests that need a worker are turned away */
     uint64_t inline_ns; /* how long a small request may run on the loop */
 };

@@ -11,8 +11,8 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits, size_t search_byte
     }
     api->host = host;
     api->limits = *limits;
-    /* One for each thread, and as many again for searches that wait between slices. */
-    api->searches = wp_search_pool_create(2 * (host->worker_count + 1), search_bytes);
+    /* One for each thread, and some for searches that wait between slices. */
+    api->searches = wp_search_pool_create(4 * (host->worker_count + 1), search_bytes);
     if (!api->searches || !wp_write_openapi(&api->openapi)) {
         wp_api_destroy(api);
         return NULL;

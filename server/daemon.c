@@ -29,10 +29,9 @@ typedef struct process {
     uint64_t stop_by_ms;
 } process;
 
-static bool has_room(wp_host *host)
+static size_t waiting_count(wp_host *host)
 {
-    const process *self = WP_CONTAINER(host, process, host);
-    return atomic_load(&self->pool.waiting_count) < self->config.max_queue;
+    return atomic_load(&WP_CONTAINER(host, process, host)->pool.waiting_count);
 }
 
 static void submit(wp_host *host, wp_task *task)
@@ -129,10 +128,11 @@ bool wp_daemon_run(const wp_config *config)
 {
     process self = {
         .host = {.now_ns = uv_hrtime,
-                 .has_room = has_room,
+                 .waiting_count = waiting_count,
                  .submit = submit,
                  .set_alarm = set_alarm,
                  .worker_count = config->workers,
+                 .max_waiting = config->max_queue,
                  .inline_ns = config->inline_us * 1000},
         .config = *config,
         .listener = {.socket = -1},

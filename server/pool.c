@@ -47,16 +47,22 @@ void wp_pool_free(wp_pool *pool)
 
 static void enqueue(wp_pool *pool, wp_task *task, wp_queue queue)
 {
-    wp_list_insert(&pool->queues[task->is_long ? WP_QUEUE_LONG : queue], &task->link);
+    queue = task->is_long ? WP_QUEUE_LONG : queue;
+    wp_list_insert(&pool->queues[queue], &task->link);
+    pool->lengths[queue]++;
     atomic_fetch_add(&pool->waiting_count, 1);
 }
 
-/* The first choice rotates, mostly to new tasks, so that no queue starves. */
+/* The first choice rotates, so that no queue starves. Begun tasks hold scratch memory, so while
+ * there are more of them than workers, they get the greater share. */
 static wp_task *pick(wp_pool *pool)
 {
-    static const wp_queue first_choices[] = {WP_QUEUE_NEW, WP_QUEUE_NEW, WP_QUEUE_NEW,
-                                             WP_QUEUE_RESUMED, WP_QUEUE_LONG};
-    size_t first = first_choices[pool->picks % WP_COUNT(first_choices)];
+    static const wp_queue first_choices[2][5] = {
+        {WP_QUEUE_NEW, WP_QUEUE_NEW, WP_QUEUE_NEW, WP_QUEUE_RESUMED, WP_QUEUE_LONG},
+        {WP_QUEUE_NEW, WP_QUEUE_RESUMED, WP_QUEUE_RESUMED, WP_QUEUE_RESUMED, WP_QUEUE_LONG},
+    };
+    bool is_crowded = pool->lengths[WP_QUEUE_RESUMED] > pool->worker_count;
+    size_t first = first_choices[is_crowded][pool->picks % WP_COUNT(first_choices[0])];
     bool may_be_long = pool->long_count == 0 || pool->long_count + 1 < pool->worker_count;
     for (size_t i = 0; i < WP_QUEUE_COUNT; i++) {
         size_t queue = (first + i) % WP_QUEUE_COUNT;
@@ -64,6 +70,7 @@ static wp_task *pick(wp_pool *pool)
             queue != WP_QUEUE_LONG || may_be_long ? wp_list_take(&pool->queues[queue]) : NULL;
         if (link) {
             pool->picks++;
+            pool->lengths[queue]--;
             atomic_fetch_sub(&pool->waiting_count, 1);
             return WP_CONTAINER(link, wp_task, link);
         }

@@ -23,6 +23,7 @@ typedef struct wp_pool {
     struct wp_turn *turns; /* one for each worker */
     wp_link idle_turns;
     wp_link queues[WP_QUEUE_COUNT];
+    size_t lengths[WP_QUEUE_COUNT];
     atomic_size_t waiting_count; /* workers read it */
     size_t long_count;           /* running */
     size_t picks;

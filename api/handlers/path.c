@@ -137,6 +137,14 @@ static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *ou
     }
     query->phase = SEARCHING;
     wp_progress progress = wp_path_search(query, slice, UINT64_MAX);
+    if (progress == WP_PAUSED && slice->is_backlogged) {
+        /* A queue of begun searches would each need scratch memory of their own, all of it cold.
+         * That costs more than doing these few microseconds again. */
+        wp_search_return(query->search);
+        query->search = NULL;
+        query->phase = STARTING;
+        query->has_begun = false;
+    }
     return progress == WP_ANSWERED ? wp_path_write(query, slice, out) : progress;
 }
 

@@ -33,7 +33,8 @@ void *wp_job_create_state(wp_job *job, size_t size, void (*discard)(void *state)
 
 bool wp_job_admit(wp_job *job)
 {
-    if (!job->is_admitted && !job->api->host->has_room(job->api->host)) {
+    wp_host *host = job->api->host;
+    if (!job->is_admitted && host->waiting_count(host) >= host->max_waiting) {
         wp_fail(&job->problem, WP_OVERLOADED, "the queue of work is full (--max-queue)");
         wp_job_finish(job);
         return false;

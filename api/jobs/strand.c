@@ -51,7 +51,9 @@ static bool work_inline(wp_strand *strand, wp_work *work)
 {
     wp_job *job = strand->job;
     wp_host *host = job->api->host;
-    wp_slice slice = {.now_ns = host->now_ns, .end_ns = job->arrived_ns + host->inline_ns};
+    wp_slice slice = {.now_ns = host->now_ns,
+                      .end_ns = job->arrived_ns + host->inline_ns,
+                      .is_backlogged = host->waiting_count(host) > 0};
     return !job->is_admitted && !wp_slice_is_over(&slice, host->now_ns()) && work(strand, &slice);
 }
 

@@ -164,6 +164,22 @@ WP_INLINE void jump(jumps *out, wp_cell cell, int bit, wp_diagonal rule)
     }
 }
 
+/* Whether the canonical way from `cell` to the goal is clear. In a game it often is, and then
+ * nothing need be scanned. */
+WP_INLINE bool sees_goal(jumps *out, wp_cell cell, wp_diagonal rule)
+{
+    while (cell.x != out->goal.x || cell.y != out->goal.y) {
+        int dy = wp_sign(out->goal.y - cell.y);
+        int dx = rule == WP_DIAGONAL_NEVER && dy != 0 ? 0 : wp_sign(out->goal.x - cell.x);
+        if (!can_step(out, cell, dx, dy, rule)) {
+            return false;
+        }
+        cell = (wp_cell){cell.x + dx, cell.y + dy};
+        out->loads++;
+    }
+    return true;
+}
+
 /* The last step of the edge between two nodes: that of its scan, if it has one. */
 WP_INLINE wp_cell last_step(wp_cell from, wp_cell to, wp_diagonal rule)
 {
@@ -187,6 +203,10 @@ WP_INLINE size_t expand(wp_graph *base, wp_node node, wp_node parent, wp_edge *e
     wp_cell found[MOST_JUMPS + 1];
     jumps out = {
         .rows = &grid->rows, .columns = &grid->columns, .goal = graph->goal, .found = found};
+    if (node == parent && sees_goal(&out, cell, rule)) {
+        found[out.count++] = out.goal;
+        moves = 0;
+    }
     for (; moves != 0; moves &= moves - 1) {
         jump(&out, cell, __builtin_ctz(moves), rule);
     }
@@ -225,4 +245,5 @@ void wp_grid_use_jumps(wp_grid_graph *graph)
                                                            : expand_always;
     graph->graph.max_degree = MOST_JUMPS;
     graph->graph.pruned = true;
+    graph->graph.sparse = true;
 }

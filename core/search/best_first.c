@@ -123,13 +123,14 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
             break;
         }
 
+        double cost = record->cost;
         size_t count = graph->expand(graph, node, record->parent, w->edges);
         if (!wp_heap_reserve(&search->open, count)) {
             return WP_NO_MEMORY;
         }
         for (size_t i = 0; i < count; i += 64) {
             size_t group = count - i < 64 ? count - i : 64;
-            WP_TRY(relax(search, w, node, record->cost, w->edges + i, group));
+            WP_TRY(relax(search, w, node, cost, w->edges + i, group));
         }
     }
     return WP_OK;
@@ -194,7 +195,7 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph)
     w->reopens = graph->pruned || (!search->optimal && isfinite(options->max_cost));
     w->better = search->algorithm == WP_ALGORITHM_BFS && !w->reopens ? 0 : CLEARLY_LESS;
 
-    WP_TRY(wp_nodes_begin(&search->nodes, graph->node_count));
+    WP_TRY(wp_nodes_begin(&search->nodes, graph->node_count, graph->sparse));
     wp_record *record = wp_nodes_write(&search->nodes, graph->start);
     if (!record) {
         return WP_NO_MEMORY;

@@ -33,6 +33,7 @@ struct wp_graph {
 
     bool consistent;  /* the estimate never falls by more than an edge's cost */
     bool equal_edges; /* all cost the same, so the fewest is the cheapest */
+    bool sparse;      /* few of the numbers below `node_count` are nodes */
     bool pruned;      /* `expand` leaves edges out, trusting that `parent` is the best one */
 };
 

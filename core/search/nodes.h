@@ -1,8 +1,9 @@
 /* What one search knows about each node of a graph.
  *
- * Records come in pages, taken on first write, so a short search on a vast map needs little
- * memory. They are never cleared: a record counts only if it bears the stamp of the search that
- * is running. Pages not yet taken all read as one blank page, so reading needs no test. */
+ * Records are never cleared: one counts only if it bears the stamp of the search that is running.
+ * They come in pages, taken on first write, so a short search on a vast map needs little memory.
+ * Pages not yet taken all read as one blank page, so reading needs no test. A search that touches
+ * only a node here and there would take a page for nearly each, and uses a hash table instead. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,6 +11,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
+#include "base/compiler.h"
 #include "base/status.h"
 
 typedef uint32_t wp_node;
@@ -25,17 +27,28 @@ typedef struct wp_record {
     uint32_t stamp; /* the table's while the node is open, one more once it is closed */
 } wp_record;
 
+typedef struct wp_slot {
+    wp_record record;
+    wp_node node;
+} wp_slot;
+
 /* A zeroed table is empty. */
 typedef struct wp_nodes {
+    uint32_t stamp;
+    bool is_sparse;
+
     WP_ARRAY(wp_record *) pages;
     wp_arena page_memory;
-    uint32_t stamp;
+
+    wp_slot *slots;
+    size_t slot_count; /* a power of two, and at most a quarter full */
+    size_t used_slots;
 } wp_nodes;
 
 extern const wp_record wp_blank_page[WP_PAGE_NODES];
 
 /* Forgets the last search, and prepares for nodes below `node_count`. */
-wp_status wp_nodes_begin(wp_nodes *nodes, size_t node_count);
+wp_status wp_nodes_begin(wp_nodes *nodes, size_t node_count, bool is_sparse);
 
 void wp_nodes_free(wp_nodes *nodes);
 
@@ -43,29 +56,50 @@ size_t wp_nodes_held_bytes(const wp_nodes *nodes);
 
 /* For wp_nodes_write alone. */
 bool wp_nodes_add_page(wp_nodes *nodes, size_t page);
+bool wp_nodes_add_slots(wp_nodes *nodes);
 
-/* Only a node that was written in this search may be changed through the result. */
-static inline wp_record *wp_nodes_at(const wp_nodes *nodes, wp_node node)
-{
-    return &nodes->pages.items[node >> WP_PAGE_BITS][node & (WP_PAGE_NODES - 1)];
-}
-
-/* NULL when memory runs out. */
-static inline wp_record *wp_nodes_write(wp_nodes *nodes, wp_node node)
-{
-    size_t page = node >> WP_PAGE_BITS;
-    if (nodes->pages.items[page] == wp_blank_page && !wp_nodes_add_page(nodes, page)) {
-        return NULL;
-    }
-    return wp_nodes_at(nodes, node);
-}
-
-static inline bool wp_record_is_seen(const wp_nodes *nodes, const wp_record *record)
+WP_INLINE bool wp_record_is_seen(const wp_nodes *nodes, const wp_record *record)
 {
     return record->stamp >= nodes->stamp;
 }
 
-static inline bool wp_record_is_closed(const wp_nodes *nodes, const wp_record *record)
+WP_INLINE bool wp_record_is_closed(const wp_nodes *nodes, const wp_record *record)
 {
     return record->stamp > nodes->stamp;
+}
+
+/* The node's slot, or the free one where it would go. */
+WP_INLINE wp_slot *wp_nodes_slot(const wp_nodes *nodes, wp_node node)
+{
+    for (size_t place = (size_t)(node * UINT64_C(0x9E3779B97F4A7C15) >> 32);; place++) {
+        wp_slot *slot = &nodes->slots[place & (nodes->slot_count - 1)];
+        /* One test that nearly always passes, not two that each often fail. */
+        if (((slot->node ^ node) & -(uint32_t)wp_record_is_seen(nodes, &slot->record)) == 0) {
+            return slot;
+        }
+    }
+}
+
+/* Valid until the next write. Only a record that is seen may be changed through it. */
+WP_INLINE wp_record *wp_nodes_at(const wp_nodes *nodes, wp_node node)
+{
+    return nodes->is_sparse ? &wp_nodes_slot(nodes, node)->record
+                            : &nodes->pages.items[node >> WP_PAGE_BITS][node % WP_PAGE_NODES];
+}
+
+/* The same, for a record that the caller will make seen. NULL when memory runs out. */
+WP_INLINE wp_record *wp_nodes_write(wp_nodes *nodes, wp_node node)
+{
+    if (!nodes->is_sparse) {
+        size_t page = node >> WP_PAGE_BITS;
+        bool has_page = nodes->pages.items[page] != wp_blank_page || wp_nodes_add_page(nodes, page);
+        return has_page ? wp_nodes_at(nodes, node) : NULL;
+    }
+    if (nodes->used_slots >= nodes->slot_count / 4 && !wp_nodes_add_slots(nodes)) {
+        return NULL;
+    }
+    wp_slot *slot = wp_nodes_slot(nodes, node);
+    nodes->used_slots += !wp_record_is_seen(nodes, &slot->record);
+    slot->node = node;
+    return &slot->record;
 }

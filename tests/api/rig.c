@@ -15,9 +15,9 @@ static uint64_t now_ns(void)
     return rig_now_ns += 1000;
 }
 
-static bool has_room(wp_host *host)
+static size_t waiting_count(wp_host *host)
 {
-    return !WP_CONTAINER(host, rig, host)->is_full;
+    return WP_CONTAINER(host, rig, host)->is_full ? host->max_waiting : 0;
 }
 
 static void submit(wp_host *host, wp_task *task)
@@ -35,8 +35,8 @@ static void set_alarm(wp_host *host, wp_alarm *alarm)
 
 void rig_start(rig *r, const wp_limits *limits)
 {
-    *r =
-        (rig){.host = {now_ns, has_room, submit, set_alarm, .worker_count = 2, .inline_ns = 50000}};
+    *r = (rig){.host = {now_ns, waiting_count, submit, set_alarm, .worker_count = 2,
+                        .max_waiting = 100, .inline_ns = 50000}};
     wp_list_init(&r->tasks);
     wp_list_init(&r->alarms);
     wp_limits defaults = wp_default_limits();
@@ -75,7 +75,7 @@ bool rig_step(rig *r)
         return false;
     }
     wp_task *task = WP_CONTAINER(link, wp_task, link);
-    wp_slice slice = {now_ns, rig_now_ns + SLICE_NS, &others_waiting};
+    wp_slice slice = {now_ns, rig_now_ns + SLICE_NS, &others_waiting, false};
     if (task->work(task, &slice)) {
         task->then(task);
     } else {

@@ -1,4 +1,4 @@
-/* bench_grid MAP QUERIES: times our grid searches and libtcod's. */
+/* bench_grid MAP QUERIES ROUND: times our grid searches and, in round 0, libtcod's. */
 #include <libtcod/fov.h>
 #include <libtcod/path.h>
 #include <math.h>
@@ -32,15 +32,17 @@ static void answer_with_tcod(subject *work, const bench_query *query, void *path
 
 int main(int argument_count, char **arguments)
 {
-    if (argument_count != 3) {
-        bench_fail("usage: bench_grid MAP QUERIES");
+    if (argument_count != 4) {
+        bench_fail("usage: bench_grid MAP QUERIES ROUND");
     }
     subject work = subject_load(arguments[1], arguments[2]);
     work.options.algorithm = WP_ALGORITHM_JPS;
     subject_time(&work, "jps", subject_answer, NULL);
     work.options.algorithm = WP_ALGORITHM_ASTAR;
     subject_time(&work, "astar", subject_answer, NULL);
-    TCOD_path_t path = TCOD_path_new_using_map(copy_for_tcod(work.map), (float)WP_SQRT2);
-    subject_time(&work, "libtcod A*", answer_with_tcod, path);
+    if (arguments[3][0] == '0') {
+        TCOD_path_t path = TCOD_path_new_using_map(copy_for_tcod(work.map), (float)WP_SQRT2);
+        subject_time(&work, "libtcod A*", answer_with_tcod, path);
+    }
     return 0;
 }

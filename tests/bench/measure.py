@@ -12,6 +12,7 @@ from daemon import BINARY, Daemon
 
 T = TypeVar("T")
 SAMPLE_SIZE = 400
+ROUNDS = 3  # the methods take turns, and the best of each counts
 LOAD_S = 2
 
 
@@ -30,9 +31,14 @@ def time_in_process(program: str, name: str, content: bytes,
         map_path, queries_path = Path(folder) / name, Path(folder) / "queries"
         map_path.write_bytes(content)
         queries_path.write_text("".join(" ".join(map(str, query)) + "\n" for query in queries))
-        printed = "".join(subprocess.check_output([*command, map_path, queries_path], text=True)
-                          for command in commands)
-    return {method: float(us) for method, us in (line.split("\t") for line in printed.splitlines())}
+        times: dict[str, float] = {}
+        for turn in range(ROUNDS):
+            for command in commands:
+                printed = subprocess.check_output(
+                    [*command, map_path, queries_path, str(turn)], text=True)
+                for method, us in (line.split("\t") for line in printed.splitlines()):
+                    times[method] = min(float(us), times.get(method, float(us)))
+    return times
 
 
 def load(server: Daemon, targets: list[str]) -> tuple[float, float]:

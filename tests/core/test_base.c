@@ -74,7 +74,7 @@ TEST(records_are_forgotten_even_when_the_stamp_wraps)
 {
     wp_nodes nodes = {.stamp = UINT32_MAX - 9};
     for (int search = 0; search < 8; search++) {
-        REQUIRE_OK(wp_nodes_begin(&nodes, 1000));
+        REQUIRE_OK(wp_nodes_begin(&nodes, 1000, search % 3 == 0));
         ck_assert(!wp_record_is_seen(&nodes, wp_nodes_at(&nodes, 700)));
         wp_nodes_write(&nodes, 700)->stamp = nodes.stamp + 1;
         ck_assert(wp_record_is_closed(&nodes, wp_nodes_at(&nodes, 700)));

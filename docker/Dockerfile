@@ -1,0 +1,24 @@
+# From the repository's root: docker build -f docker/Dockerfile -t waypost .
+ARG BASE=debian:bookworm-slim
+
+FROM ${BASE} AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends \
+    gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libuv1-dev
+WORKDIR /source
+COPY CMakeLists.txt ./
+COPY cmake cmake
+COPY core core
+COPY api api
+COPY server server
+RUN cmake -B build && cmake --build build --parallel "$(nproc)"
+
+FROM ${BASE}
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libmicrohttpd12 libjansson4 libuv1 \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --system --uid 10001 waypost
+COPY --from=build /source/build/waypost /usr/local/bin/waypost
+USER 10001
+ENV WAYPOST_LISTEN=0.0.0.0:8080
+EXPOSE 8080
+ENTRYPOINT ["waypost"]
