@@ -3,7 +3,7 @@ ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends \
-    gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libuv1-dev
+    gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libuv1-dev libgeos-dev
 WORKDIR /source
 COPY CMakeLists.txt ./
 COPY cmake cmake
@@ -14,7 +14,7 @@ RUN cmake -B build && cmake --build build --parallel "$(nproc)"
 
 FROM ${BASE}
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends libmicrohttpd12 libjansson4 libuv1 \
+    && apt-get install --yes --no-install-recommends libmicrohttpd12 libjansson4 libuv1 libgeos-c1v5 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 10001 waypost
 COPY --from=build /source/build/waypost /usr/local/bin/waypost

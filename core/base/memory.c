@@ -68,6 +68,13 @@ void wp_free(void *memory)
     }
 }
 
+void wp_memory_trim(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 size_t wp_memory_held_bytes(void)
 {
     return atomic_load(&held_bytes);

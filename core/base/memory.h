@@ -14,6 +14,9 @@ void wp_free(void *memory);
 
 #define WP_NEW(type) ((type *)wp_allocate_zeroed(1, sizeof(type)))
 
+/* Gives freed memory back to the system, which the C library may not do by itself. It is slow. */
+void wp_memory_trim(void);
+
 size_t wp_memory_held_bytes(void);
 
 /* Makes the `nth` allocation from now fail, counting from 1; 0 makes none fail. Returns how many

@@ -7,6 +7,12 @@
     X(WP_SCRATCH_FULL, "running searches hold all the memory set aside for them")                  \
     X(WP_CANCELLED, "the work was cancelled")                                                      \
     X(WP_TOO_MANY_TERRAINS, "the map has too many different terrains")                             \
+    X(WP_TOO_MANY_CELLS, "the grid would have too many cells")                                     \
+    X(WP_TOO_MANY_VERTICES, "the mesh would have too many vertices")                               \
+    X(WP_TOO_MANY_EDGES, "the network would have too many edges")                                  \
+    X(WP_GEOMETRY_FAILED, "the shapes could not be repaired")                                      \
+    X(WP_TANGLED_POLYGON, "a polygon crosses itself, or is concave with too many corners")         \
+    X(WP_FLOORS_OVERLAP, "the mesh's polygons overlap, so its walls cannot be moved")              \
     X(WP_NEEDS_UNIFORM_COST, "the algorithm needs all walkable terrains to have one price")
 
 #define WP_STATUS_NAME(name, message) name,
@@ -26,3 +32,6 @@ const char *wp_status_message(wp_status status);
             return tried;                                                                          \
         }                                                                                          \
     } while (0)
+
+/* The same for a condition that is false when memory has run out. */
+#define WP_NEED(has_memory) WP_TRY((has_memory) ? WP_OK : WP_NO_MEMORY)

@@ -1,5 +1,7 @@
-/* Points of the plane. */
+/* Points and boxes of the plane, in floating point. */
 #pragma once
+
+#include <math.h>
 
 #include "base/array.h"
 
@@ -14,3 +16,81 @@ typedef struct wp_box {
     wp_point low;
     wp_point high;
 } wp_box;
+
+/* Holds nothing, and grows to the first point that it is given. */
+#define WP_EMPTY_BOX ((wp_box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
+
+/* fmin and fmax are calls, for the sake of NaN. These are single instructions. */
+static inline double wp_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double wp_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double wp_clamp(double value, double least, double most)
+{
+    return wp_min(wp_max(value, least), most);
+}
+
+static inline bool wp_points_equal(wp_point a, wp_point b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+static inline double wp_distance(wp_point a, wp_point b)
+{
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+}
+
+/* The point that lies `share` of the way from `a` to `b`. */
+static inline wp_point wp_between(wp_point a, wp_point b, double share)
+{
+    return (wp_point){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share};
+}
+
+/* Twice the signed area of a triangle: positive if `c` is left of the line from `a` to `b`. */
+static inline double wp_twice_area(wp_point a, wp_point b, wp_point c)
+{
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+/* The share of the way along a segment, from 0 to 1, that is nearest to `point`. */
+static inline double wp_nearest_share(wp_point a, wp_point b, wp_point point)
+{
+    wp_point way = {b.x - a.x, b.y - a.y};
+    double along = (point.x - a.x) * way.x + (point.y - a.y) * way.y;
+    return along > 0 ? wp_min(along / (way.x * way.x + way.y * way.y), 1) : 0;
+}
+
+static inline wp_box wp_box_with(wp_box box, wp_point point)
+{
+    return (wp_box){{wp_min(box.low.x, point.x), wp_min(box.low.y, point.y)},
+                    {wp_max(box.high.x, point.x), wp_max(box.high.y, point.y)}};
+}
+
+static inline wp_box wp_box_of(const wp_point *points, size_t count)
+{
+    wp_box box = WP_EMPTY_BOX;
+    for (size_t i = 0; i < count; i++) {
+        box = wp_box_with(box, points[i]);
+    }
+    return box;
+}
+
+static inline bool wp_boxes_meet(const wp_box *a, const wp_box *b)
+{
+    return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y &&
+           b->low.y <= a->high.y;
+}
+
+/* 0 if the point is inside. */
+static inline double wp_box_distance_squared(const wp_box *box, wp_point point)
+{
+    double across = point.x - wp_clamp(point.x, box->low.x, box->high.x);
+    double down = point.y - wp_clamp(point.y, box->low.y, box->high.y);
+    return across * across + down * down;
+}

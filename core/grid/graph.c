@@ -5,9 +5,10 @@
 
 #include "grid/refine.h"
 
-static wp_point point_of(const wp_graph *graph, wp_node node)
+static wp_point point_of(const wp_graph *base, wp_node node)
 {
-    return wp_point_of(wp_cell_at(&((const wp_grid_graph *)graph)->layout, node));
+    const wp_grid_graph *graph = (const wp_grid_graph *)base;
+    return wp_cell_centre(&graph->grid->frame, wp_cell_at(&graph->layout, node));
 }
 
 /* Octile, Manhattan and Chebyshev distance differ only in their rates. */
@@ -47,31 +48,33 @@ static double estimated_diagonal(wp_heuristic heuristic, const wp_movement *move
     }
 }
 
-void wp_grid_graph_init(wp_grid_graph *graph, const wp_grid *grid, const wp_path_options *options)
+void wp_grid_graph_init(wp_grid_graph *graph, const wp_grid *grid, const wp_search *search)
 {
+    const wp_path_options *options = &search->options;
     const wp_movement *movement = &options->movement;
     const wp_layout *layout = &grid->cells->layout;
     bool forward = options->direction == WP_FORWARD;
-    wp_cell start = wp_cell_of(forward ? options->from : options->to);
-    wp_cell goal = wp_cell_of(forward ? options->to : options->from);
+    wp_node goal = forward ? search->goal.index : search->start.index;
     bool straight_only = movement->diagonal == WP_DIAGONAL_NEVER;
     double actual = straight_only ? 2 : movement->diagonal_cost;
     double estimated = estimated_diagonal(options->heuristic, movement, actual);
-    double rate = options->heuristic == WP_HEURISTIC_ZERO ? 0 : movement->prices.least;
+    double rate = options->heuristic == WP_HEURISTIC_ZERO
+                      ? 0
+                      : movement->prices.least * grid->frame.cell_size;
     *graph = (wp_grid_graph){
         .graph = {.estimate = options->heuristic == WP_HEURISTIC_EUCLIDEAN ? estimate_by_line
                                                                            : estimate_by_sides,
                   .point_of = point_of,
                   .refine = wp_grid_refine,
                   .node_count = wp_layout_span(layout),
-                  .start = wp_cell_index(layout, start),
-                  .goal = wp_cell_index(layout, goal),
+                  .start = forward ? search->start.index : search->goal.index,
+                  .goal = goal,
                   .consistent = estimated <= actual,
                   .equal_edges = movement->prices.uniform && (straight_only || actual == 1)},
         .grid = grid,
         .options = options,
         .layout = *layout,
-        .goal = goal,
+        .goal = wp_cell_at(layout, goal),
         .long_rate = rate,
         .short_rate = rate * (estimated - 1),
     };

@@ -15,16 +15,5 @@ typedef struct wp_grid_graph {
     double short_rate;
 } wp_grid_graph;
 
-/* `options` must outlive the graph. Its edges are then chosen from steps.h or jumps.h. */
-void wp_grid_graph_init(wp_grid_graph *graph, const wp_grid *grid, const wp_path_options *options);
-
-/* The point must be a cell of the grid. */
-static inline wp_cell wp_cell_of(wp_point point)
-{
-    return (wp_cell){(int32_t)point.x, (int32_t)point.y};
-}
-
-static inline wp_point wp_point_of(wp_cell cell)
-{
-    return (wp_point){cell.x, cell.y};
-}
+/* Its edges are then chosen from steps.h or jumps.h. */
+void wp_grid_graph_init(wp_grid_graph *graph, const wp_grid *grid, const wp_search *search);

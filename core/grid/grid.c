@@ -4,19 +4,80 @@
 #include "grid/jumps.h"
 #include "grid/steps.h"
 
-static wp_location locate(const wp_space *space, wp_point point)
+static wp_location location_of(const wp_grid *grid, wp_cell cell)
 {
+    uint32_t index = wp_cell_index(&grid->cells->layout, cell);
+    return (wp_location){.ground = WP_GROUND_WALKABLE,
+                         .point = wp_cell_centre(&grid->frame, cell),
+                         .component = wp_labels_at(&grid->labels, index),
+                         .index = index,
+                         .terrain = wp_cells_terrain(grid->cells, index)};
+}
+
+/* In cells from the grid's first corner. */
+static wp_point in_cells(const wp_frame *frame, wp_point point)
+{
+    return (wp_point){(point.x - frame->origin.x) / frame->cell_size,
+                      (point.y - frame->origin.y) / frame->cell_size};
+}
+
+/* The cell that holds a point given in cells, or else the nearest at the edge. */
+static wp_cell cell_near(const wp_layout *layout, wp_point at)
+{
+    return (wp_cell){(int32_t)wp_clamp(at.x, 0, layout->width - 1),
+                     (int32_t)wp_clamp(at.y, 0, layout->height - 1)};
+}
+
+static wp_location locate(const wp_space *space, wp_point point, uint32_t component)
+{
+    (void)component;
     const wp_grid *grid = (const wp_grid *)space;
     const wp_layout *layout = &grid->cells->layout;
-    if (!(point.x >= 0 && point.x < layout->width && point.y >= 0 && point.y < layout->height)) {
+    wp_point at = in_cells(&grid->frame, point);
+    if (!(at.x >= 0 && at.x <= layout->width && at.y >= 0 && at.y <= layout->height)) {
         return (wp_location){.ground = WP_GROUND_OUTSIDE};
     }
-    wp_cell cell = wp_cell_of(point);
-    if (!wp_bit_rows_is_open(&grid->rows, cell)) {
-        return (wp_location){.ground = WP_GROUND_BLOCKED};
+    wp_cell cell = cell_near(layout, at);
+    return wp_bit_rows_is_open(&grid->rows, cell) ? location_of(grid, cell)
+                                                  : (wp_location){.ground = WP_GROUND_BLOCKED};
+}
+
+/* Offers the nearest cell of each run of open cells in reach. A run is all of one component.
+ * Returns false if the row itself is out of reach. */
+static bool offer_row(const wp_grid *grid, wp_point point, int32_t y, uint32_t component,
+                      wp_nearest *nearest)
+{
+    const wp_layout *layout = &grid->cells->layout;
+    wp_point at = in_cells(&grid->frame, point);
+    double reach = nearest->distance / grid->frame.cell_size + 1;
+    if (y < 0 || y >= layout->height || fabs(y - at.y) > reach) {
+        return false;
     }
-    return (wp_location){.ground = WP_GROUND_WALKABLE,
-                         .component = wp_labels_at(&grid->labels, wp_cell_index(layout, cell))};
+    const uint8_t *row = wp_bit_row(&grid->rows, y);
+    int32_t own = cell_near(layout, at).x;
+    int32_t limit = cell_near(layout, (wp_point){at.x + reach, 0}).x + 1;
+    int32_t first = cell_near(layout, (wp_point){at.x - reach, 0}).x;
+    while ((first = wp_bit_row_find(row, first, limit, true)) < limit) {
+        int32_t end = wp_bit_row_find(row, first, limit, false);
+        wp_location found = location_of(grid, (wp_cell){(int32_t)wp_clamp(own, first, end - 1), y});
+        if (component == WP_ANY_COMPONENT || component == found.component) {
+            wp_nearest_offer(nearest, &found, wp_distance(point, found.point),
+                             1e-9 * grid->frame.cell_size);
+        }
+        first = end;
+    }
+    return true;
+}
+
+static void find_nearest(const wp_space *space, wp_point point, uint32_t component,
+                         wp_nearest *nearest)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    int32_t y = cell_near(&grid->cells->layout, in_cells(&grid->frame, point)).y;
+    for (int32_t away = 0, rows_in_reach = 1; rows_in_reach > 0; away++) {
+        rows_in_reach = offer_row(grid, point, y - away, component, nearest) +
+                        offer_row(grid, point, y + away + 1, component, nearest);
+    }
 }
 
 static wp_status choose(const wp_path_options *options, wp_algorithm *algorithm)
@@ -24,7 +85,9 @@ static wp_status choose(const wp_path_options *options, wp_algorithm *algorithm)
     bool uniform = options->movement.prices.uniform;
     *algorithm = options->algorithm;
     if (*algorithm == WP_ALGORITHM_AUTO) {
-        *algorithm = uniform ? WP_ALGORITHM_JPS : WP_ALGORITHM_ASTAR;
+        /* Jumps would pass over the cell where the budget runs out. */
+        bool needs_steps = options->partial && isfinite(options->max_cost);
+        *algorithm = uniform && !needs_steps ? WP_ALGORITHM_JPS : WP_ALGORITHM_ASTAR;
     }
     return *algorithm == WP_ALGORITHM_JPS && !uniform ? WP_NEEDS_UNIFORM_COST : WP_OK;
 }
@@ -35,7 +98,7 @@ static wp_status start(const wp_space *space, wp_search *search)
     if (!graph) {
         return WP_NO_MEMORY;
     }
-    wp_grid_graph_init(graph, (const wp_grid *)space, &search->options);
+    wp_grid_graph_init(graph, (const wp_grid *)space, search);
     if (search->algorithm == WP_ALGORITHM_JPS) {
         wp_grid_use_jumps(graph);
     } else if (search->options.algorithm == WP_ALGORITHM_AUTO) {
@@ -52,6 +115,7 @@ static void destroy(wp_space *space)
     wp_blocks_destroy(&grid->rows);
     wp_blocks_destroy(&grid->columns);
     wp_blocks_destroy(&grid->labels);
+    wp_cells_destroy(&grid->own_cells);
     wp_free(grid);
 }
 
@@ -62,26 +126,27 @@ static wp_status build(wp_grid *grid, const bool *open, bool across_corners,
     WP_TRY(wp_bit_rows_create(&grid->columns, grid->cells, open, true, cancel));
     WP_TRY(
         wp_labels_create(&grid->labels, &grid->cells->layout, &grid->rows, across_corners, cancel));
-    grid->space.held_bytes =
-        sizeof *grid + grid->rows.held_bytes + grid->columns.held_bytes + grid->labels.held_bytes;
+    grid->space.held_bytes = sizeof *grid + grid->rows.held_bytes + grid->columns.held_bytes +
+                             grid->labels.held_bytes + grid->own_cells.tiles.held_bytes;
     return WP_OK;
 }
 
-wp_status wp_grid_create(wp_space **space, const wp_cells *cells, const bool *open,
-                         bool across_corners, const wp_cancel *cancel)
+wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *cancel)
 {
-    static const wp_space_methods methods = {
-        .locate = locate, .choose = choose, .start = start, .destroy = destroy};
+    static const wp_space_methods methods = {.locate = locate,
+                                             .nearest = find_nearest,
+                                             .choose = choose,
+                                             .start = start,
+                                             .destroy = destroy};
     wp_grid *grid = WP_NEW(wp_grid);
     if (!grid) {
+        wp_cells_destroy(&plan->own_cells);
         return WP_NO_MEMORY;
     }
-    *grid = (wp_grid){.space = {.methods = &methods, .references = 1}, .cells = cells};
-    wp_status status = build(grid, open, across_corners, cancel);
-    if (status != WP_OK) {
-        destroy(&grid->space);
-        return status;
-    }
-    *space = &grid->space;
-    return WP_OK;
+    *grid = (wp_grid){.space = {.methods = &methods, .references = 1, .ground = &grid->space},
+                      .cells = plan->cells ? plan->cells : &grid->own_cells,
+                      .own_cells = plan->own_cells,
+                      .frame = plan->frame};
+    return wp_space_deliver(space, &grid->space,
+                            build(grid, plan->open, plan->across_corners, cancel));
 }

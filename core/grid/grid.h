@@ -8,14 +8,37 @@
 #include "grid/labels.h"
 #include "search/space.h"
 
+/* Where the cells lie: cell (x, y) covers `origin` + `cell_size` * [x, x + 1) and likewise in y. */
+typedef struct wp_frame {
+    wp_point origin;
+    double cell_size;
+} wp_frame;
+
+/* The frame in which a cell's centre is its column and row. */
+#define WP_CELL_FRAME ((wp_frame){{-0.5, -0.5}, 1})
+
+static inline wp_point wp_cell_centre(const wp_frame *frame, wp_cell cell)
+{
+    return (wp_point){frame->origin.x + (cell.x + 0.5) * frame->cell_size,
+                      frame->origin.y + (cell.y + 0.5) * frame->cell_size};
+}
+
 typedef struct wp_grid {
     wp_space space;
     const wp_cells *cells;
+    wp_cells own_cells; /* if they are not the map's */
+    wp_frame frame;
     wp_bit_rows rows;
     wp_bit_rows columns;
     wp_labels labels;
 } wp_grid;
 
-/* `cells` must outlive the space. `open` says which terrains are. */
-wp_status wp_grid_create(wp_space **space, const wp_cells *cells, const bool *open,
-                         bool across_corners, const wp_cancel *cancel);
+typedef struct wp_grid_plan {
+    const wp_cells *cells; /* must outlive the space; NULL to take over `own_cells` instead */
+    wp_cells own_cells;
+    wp_frame frame;
+    const bool *open; /* which terrains are */
+    bool across_corners;
+} wp_grid_plan;
+
+wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *cancel);

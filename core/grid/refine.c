@@ -23,6 +23,11 @@ typedef struct leg {
     int32_t steps;
 } leg;
 
+static bool add_point(const tracing *trace, wp_cell cell)
+{
+    return WP_PUSH(trace->points, wp_cell_centre(&trace->graph->grid->frame, cell));
+}
+
 static bool walk(tracing *trace, leg way)
 {
     if (way.steps == 0) {
@@ -43,11 +48,11 @@ static bool walk(tracing *trace, leg way)
 
     if (trace->detail == WP_DETAIL_TURNS) {
         trace->points->count -= goes_on;
-        return WP_PUSH(trace->points, wp_point_of(trace->at));
+        return add_point(trace, trace->at);
     }
     for (int32_t i = 1; trace->detail == WP_DETAIL_CELLS && i <= way.steps; i++) {
         wp_cell cell = {from.x + way.heading.x * i, from.y + way.heading.y * i};
-        if (!WP_PUSH(trace->points, wp_point_of(cell))) {
+        if (!add_point(trace, cell)) {
             return false;
         }
     }
@@ -79,7 +84,7 @@ wp_status wp_grid_refine(const wp_graph *base, const wp_node *chain, size_t coun
                      .detail = path->detail,
                      .points = &path->points,
                      .at = wp_cell_at(&graph->layout, chain[0])};
-    if (path->detail != WP_DETAIL_NONE && !WP_PUSH(&path->points, wp_point_of(trace.at))) {
+    if (path->detail != WP_DETAIL_NONE && !add_point(&trace, trace.at)) {
         return WP_NO_MEMORY;
     }
     for (size_t i = 1; i < count; i++) {
@@ -92,5 +97,7 @@ wp_status wp_grid_refine(const wp_graph *base, const wp_node *chain, size_t coun
         movement->prices.uniform
             ? movement->prices.least * (trace.steps[0] + movement->diagonal_cost * trace.steps[1])
             : trace.prices[0] + movement->diagonal_cost * trace.prices[1];
+    path->length *= graph->grid->frame.cell_size;
+    path->cost *= graph->grid->frame.cell_size;
     return WP_OK;
 }

@@ -36,7 +36,8 @@ WP_INLINE double price_at(const wp_grid_graph *graph, wp_node node)
 WP_INLINE size_t write_steps(const wp_grid_graph *graph, const around *cells, wp_moves moves,
                              double price, wp_edge *edges)
 {
-    const double lengths[2] = {1, graph->options->movement.diagonal_cost};
+    double size = graph->grid->frame.cell_size;
+    const double lengths[2] = {size, size * graph->options->movement.diagonal_cost};
     size_t count = 0;
     for (; moves != 0; moves &= moves - 1) {
         int bit = __builtin_ctz(moves);

@@ -4,19 +4,36 @@
  * recipes can share one space, so the recipe is what a cache keys on. */
 #pragma once
 
-#include "base/cancel.h"
 #include "map/map.h"
-#include "search/space.h"
+#include "network/derive.h"
+
+typedef enum wp_space_kind {
+    WP_SPACE_GRID,
+    WP_SPACE_MESH,
+    WP_SPACE_NETWORK,
+} wp_space_kind;
 
 typedef struct wp_recipe {
+    wp_space_kind space;
     uint64_t blocked[WP_MAX_TERRAINS / 64]; /* a bit for each terrain in use that blocks */
     bool across_corners;
+    double raster_size;
+    double radius;
+    wp_network_rules rules;
 } wp_recipe;
 
-wp_recipe wp_recipe_for(const wp_map *map, const wp_movement *movement);
+/* The map's own space: a grid, a mesh or a network. */
+wp_space_kind wp_default_space(const wp_map *map);
+
+/* Fills in the recipe from the movement, and zeroes whatever its `space` makes no use of. */
+void wp_recipe_complete(wp_recipe *recipe, const wp_map *map, const wp_movement *movement);
 
 bool wp_recipes_equal(const wp_recipe *a, const wp_recipe *b);
 
-/* Builds the space, which the caller releases before the map is destroyed. Any thread. */
-wp_status wp_recipe_build(const wp_recipe *recipe, const wp_map *map, const wp_cancel *cancel,
-                          wp_space **space);
+/* Whether the space is made from another, a mesh, and if so the recipe of that. */
+bool wp_recipe_base(const wp_recipe *recipe, const wp_map *map, wp_recipe *base);
+
+/* Builds the space, which the caller releases before the map is destroyed. `base` is the space
+ * that wp_recipe_base names, or NULL. Any thread. */
+wp_status wp_recipe_build(const wp_recipe *recipe, const wp_map *map, wp_space *base,
+                          const wp_build *build, wp_space **space);

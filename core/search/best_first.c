@@ -24,6 +24,9 @@ typedef struct walk {
      * never enters the heap. */
     wp_heap_key held;
     wp_node latest;
+    /* For a partial path: the closed node nearest to the goal, and the cheapest of equals. */
+    wp_node nearest;
+    double nearest_distance;
 } walk;
 
 WP_INLINE bool observe(wp_points *points, const wp_graph *graph, wp_node node)
@@ -94,6 +97,17 @@ WP_INLINE wp_heap_key take_least(wp_heap *open, walk *w)
     return held == NO_KEY ? wp_heap_pop(open) : wp_heap_replace(open, held);
 }
 
+static void note_if_nearest(const wp_search *search, walk *w, wp_node node)
+{
+    double distance = wp_distance(w->graph->point_of(w->graph, node), search->options.to);
+    if (distance < w->nearest_distance ||
+        (distance == w->nearest_distance &&
+         wp_nodes_at(&search->nodes, node)->cost < wp_nodes_at(&search->nodes, w->nearest)->cost)) {
+        w->nearest = node;
+        w->nearest_distance = distance;
+    }
+}
+
 WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
 {
     walk *w = search->state;
@@ -123,6 +137,9 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
             break;
         }
 
+        if (search->options.partial) {
+            note_if_nearest(search, w, node);
+        }
         double cost = record->cost;
         size_t count = graph->expand(graph, node, record->parent, w->edges);
         if (!wp_heap_reserve(&search->open, count)) {
@@ -140,7 +157,9 @@ static wp_status trace(wp_search *search)
 {
     const walk *w = search->state;
     search->chain.count = 0;
-    for (wp_node node = w->latest;; node = wp_nodes_at(&search->nodes, node)->parent) {
+    bool is_short = search->outcome != WP_FOUND && wp_search_falls_short(search);
+    for (wp_node node = is_short ? w->nearest : w->latest;;
+         node = wp_nodes_at(&search->nodes, node)->parent) {
         if (!WP_PUSH(&search->chain, node)) {
             return WP_NO_MEMORY;
         }
@@ -183,16 +202,23 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph)
     if (!w || !edges) {
         return WP_NO_MEMORY;
     }
+    /* A partial path wants all that is within the budget, whether or not the goal is. Otherwise
+     * the budget cannot judge approximate costs, and is held against the finished path. */
+    search->has_loose_costs = graph->approximate && !options->partial;
     *w = (walk){.graph = graph,
                 .edges = edges,
-                .cost_ceiling = wp_cost_ceiling(options->max_cost),
-                .ceiling_estimate_weight = graph->consistent ? 1 : 0,
+                .cost_ceiling =
+                    search->has_loose_costs ? INFINITY : wp_cost_ceiling(options->max_cost),
+                .ceiling_estimate_weight = graph->consistent && !options->partial ? 1 : 0,
                 .held = wp_open_key(0, 0, graph->start),
-                .latest = graph->start};
-    search->optimal = choose_order(w, search->algorithm, options);
+                .latest = graph->start,
+                .nearest = graph->start,
+                .nearest_distance = INFINITY};
+    bool is_optimal_order = choose_order(w, search->algorithm, options);
+    search->optimal = is_optimal_order && !graph->approximate;
     /* An order that is not optimal may close a node by a poor way. Where that could lose the
      * path altogether, to pruning or to the budget, a better way opens the node again. */
-    w->reopens = graph->pruned || (!search->optimal && isfinite(options->max_cost));
+    w->reopens = graph->pruned || (!is_optimal_order && isfinite(w->cost_ceiling));
     w->better = search->algorithm == WP_ALGORITHM_BFS && !w->reopens ? 0 : CLEARLY_LESS;
 
     WP_TRY(wp_nodes_begin(&search->nodes, graph->node_count, graph->sparse));

@@ -5,6 +5,7 @@
  * few nodes and long edges. */
 #pragma once
 
+#include "base/sort.h"
 #include "search/search.h"
 
 typedef struct wp_edge {
@@ -33,6 +34,7 @@ struct wp_graph {
 
     bool consistent;  /* the estimate never falls by more than an edge's cost */
     bool equal_edges; /* all cost the same, so the fewest is the cheapest */
+    bool approximate; /* edges only stand for the path, which `refine` makes cheaper */
     bool sparse;      /* few of the numbers below `node_count` are nodes */
     bool pruned;      /* `expand` leaves edges out, trusting that `parent` is the best one */
 };
@@ -43,13 +45,9 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph);
 /* The heap's key for an item: by priority, then nearer the goal first, then by the item.
  *
  * Priorities that differ only by the rounding of their sums must tie, or A* would explore all
- * of the many equal paths across open ground. So the last 12 bits are rounded away. Doubles that
- * are not negative order as their bits do. */
+ * of the many equal paths across open ground. So the last 12 bits are rounded away. */
 static inline wp_heap_key wp_open_key(double priority, double estimate, uint32_t item)
 {
-    union {
-        double real;
-        uint64_t bits;
-    } major = {priority}, minor = {estimate};
-    return (wp_heap_key)((major.bits + 0x800) >> 12) << 64 | (minor.bits >> 32 << 32 | item);
+    return (wp_heap_key)((wp_key_of(priority) + 0x800) >> 12) << 64 |
+           (wp_key_of(estimate) >> 32 << 32 | item);
 }

@@ -14,6 +14,7 @@ typedef enum wp_algorithm {
     WP_ALGORITHM_BFS,
     WP_ALGORITHM_BEST_FIRST,
     WP_ALGORITHM_JPS,
+    WP_ALGORITHM_POLYANYA,
 } wp_algorithm;
 
 typedef enum wp_heuristic {
@@ -34,7 +35,7 @@ typedef enum wp_detail {
 /* Prices make even a grid directed: a step costs the price of the cell that it enters. */
 typedef enum wp_direction {
     WP_FORWARD,
-    WP_BACKWARD, /* spread from the goal, against the edges */
+    WP_BACKWARD, /* spread from the goal, against the edges: on grids and uploaded graphs */
 } wp_direction;
 
 typedef struct wp_path_options {
@@ -45,6 +46,9 @@ typedef struct wp_path_options {
     wp_heuristic heuristic;
     double weight;
     wp_direction direction;
+    double snap;  /* how far an end may be moved to walkable ground */
+    bool partial; /* failing the goal, take the way to the reached point nearest to it */
+    bool smooth;
     double max_cost; /* inclusive */
     uint64_t max_expansions;
 } wp_path_options;

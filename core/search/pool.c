@@ -17,6 +17,7 @@ static size_t held_bytes(const wp_search *search)
 {
     return search->arena.total_bytes + wp_nodes_held_bytes(&search->nodes) +
            WP_ARRAY_BYTES(&search->open) + WP_ARRAY_BYTES(&search->chain) +
+           WP_ARRAY_BYTES(&search->spots) + WP_ARRAY_BYTES(&search->words) +
            WP_ARRAY_BYTES(&search->path.points);
 }
 
@@ -27,6 +28,8 @@ static void destroy_search(wp_search *search)
         wp_nodes_free(&search->nodes);
         WP_ARRAY_FREE(&search->open);
         WP_ARRAY_FREE(&search->chain);
+        WP_ARRAY_FREE(&search->spots);
+        WP_ARRAY_FREE(&search->words);
         WP_ARRAY_FREE(&search->path.points);
         wp_free(search);
     }

@@ -26,7 +26,8 @@ typedef struct wp_observer {
 typedef struct wp_stepper {
     /* Sets the outcome if it reaches one. It need not mind `max_expansions`. */
     wp_status (*step)(wp_search *search, wp_budget budget);
-    /* Fills in `path` with the way to the goal if found, or else to the most promising node. */
+    /* Fills in `path` with the way to the goal if found. Otherwise it leads to the reached point
+     * nearest to the goal if `wp_search_falls_short`, or else to the most promising node. */
     wp_status (*trace)(wp_search *search);
 } wp_stepper;
 
@@ -34,7 +35,13 @@ struct wp_search {
     /* For callers to read. */
     wp_path_options options;
     wp_algorithm algorithm; /* the one that runs: never `auto` */
+    wp_location start;
+    wp_location goal;
+    bool has_snapped_start;
+    bool has_snapped_goal;
     wp_outcome outcome;
+    /* Why `goal` is only the nearest point to the one asked for; WP_FOUND if it is that one. */
+    wp_outcome shortfall;
     bool optimal; /* the method guarantees the least cost */
     uint64_t expanded;
     wp_path path;          /* after wp_search_trace */
@@ -47,11 +54,25 @@ struct wp_search {
     wp_nodes nodes;
     wp_heap open;
     WP_ARRAY(wp_node) chain;
+    wp_spots spots;
+    WP_ARRAY(uint64_t) words; /* for whatever else grows */
+    bool has_loose_costs;     /* a path may cost less than the search reckons */
+
+    /* For search.c: the goals to try, when several are equally near the one asked for. */
+    const wp_space *space;
+    wp_nearest goals;
+    size_t tried_count;
+    size_t cheapest_goal;
+    double cheapest_cost;
 
     /* For the pool. */
     struct wp_search_pool *pool;
     size_t counted_bytes;
 };
+
+/* If `location`, which is that of `point`, is not walkable, moves it to the nearest that is within
+ * `distance`. Returns whether it did. */
+bool wp_snap(const wp_space *space, wp_point point, double distance, wp_location *location);
 
 /* Begins a search, ending any that `search` held. The space and the prices must outlive it.
  * The outcome is known at once if an end is blocked or outside, or in another component. */
@@ -59,6 +80,20 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
 
 /* Searches on while the outcome is WP_SEARCHING. After an error it can only be started anew. */
 wp_status wp_search_step(wp_search *search, wp_budget budget);
+
+/* Whether the search has ended without its goal, but was asked for a partial path and has one. */
+static inline bool wp_search_falls_short(const wp_search *search)
+{
+    return search->options.partial && search->stepper && search->outcome != WP_SEARCHING &&
+           (search->outcome != WP_FOUND || search->shortfall != WP_FOUND);
+}
+
+/* The outcome as it concerns the goal that was asked for. */
+static inline wp_outcome wp_search_verdict(const wp_search *search)
+{
+    bool ran_its_course = search->outcome == WP_FOUND || search->outcome == WP_UNREACHABLE;
+    return ran_its_course && search->shortfall != WP_FOUND ? search->shortfall : search->outcome;
+}
 
 /* Sets `path` to the path found or, before that, the way to the most promising node so far. */
 wp_status wp_search_trace(wp_search *search, wp_detail detail);

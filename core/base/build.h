@@ -1,0 +1,13 @@
+/* The bounds on a build: how large its result may be, and whether it is still wanted. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/cancel.h"
+
+typedef struct wp_build {
+    const wp_cancel *cancel; /* may be NULL */
+    size_t max_grid_cells;
+    size_t max_mesh_vertices;
+    size_t max_network_edges;
+} wp_build;

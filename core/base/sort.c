@@ -1,0 +1,52 @@
+#include "base/sort.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare(const void *left, const void *right)
+{
+    const wp_keyed *a = left;
+    const wp_keyed *b = right;
+    if (a->key != b->key) {
+        return a->key < b->key ? -1 : 1;
+    }
+    return (a->item > b->item) - (a->item < b->item);
+}
+
+void wp_sort_keyed(wp_keyed *items, size_t count)
+{
+    if (count > 1) {
+        qsort(items, count, sizeof *items, compare);
+    }
+}
+
+size_t wp_sort_unique(wp_keyed *items, size_t count)
+{
+    wp_sort_keyed(items, count);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (kept == 0 || items[i].key != items[kept - 1].key) {
+            items[kept++] = items[i];
+        }
+    }
+    return kept;
+}
+
+uint32_t *wp_sort_descending(double *values, size_t count)
+{
+    wp_keyed *order = wp_allocate(count, sizeof *order);
+    uint32_t *places = order ? wp_allocate(count, sizeof *places) : NULL;
+    if (places) {
+        for (size_t i = 0; i < count; i++) {
+            order[i] = (wp_keyed){~wp_key_of(values[i]), (uint32_t)i};
+        }
+        wp_sort_keyed(order, count);
+        for (size_t i = 0; i < count; i++) {
+            uint64_t bits = ~order[i].key;
+            memcpy(&values[i], &bits, sizeof bits);
+            places[order[i].item] = (uint32_t)i;
+        }
+    }
+    wp_free(order);
+    return places;
+}

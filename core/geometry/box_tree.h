@@ -1,0 +1,80 @@
+/* A spatial index of items that never change: their boxes in Hilbert order, packed eight to a
+ * parent. (Kamel and Faloutsos, "On Packing R-trees", 1993.) A zeroed tree is empty. */
+#pragma once
+
+#include "base/compiler.h"
+#include "base/status.h"
+#include "geometry/point.h"
+
+enum {
+    WP_TREE_WAYS = 8,
+    WP_TREE_LEVELS = 12
+};
+
+typedef struct wp_box_tree {
+    wp_box *boxes;   /* the items', then each level above */
+    uint32_t *items; /* in the order of their boxes */
+    size_t level_count;
+    size_t level_starts[WP_TREE_LEVELS + 1];
+} wp_box_tree;
+
+typedef wp_box wp_box_of_item(const void *context, size_t item);
+
+wp_status wp_box_tree_create(wp_box_tree *tree, size_t count, wp_box_of_item *box_of,
+                             const void *context);
+
+void wp_box_tree_free(wp_box_tree *tree);
+
+size_t wp_box_tree_held_bytes(const wp_box_tree *tree);
+
+/* How far a box is from what is sought, in any measure. No item in it may be nearer. */
+typedef double wp_box_measure(void *context, const wp_box *box);
+
+/* Looks at an item, and returns the limit from now on. A negative one ends the search. */
+typedef double wp_item_visit(void *context, uint32_t item, double limit);
+
+/* Visits each item whose box measures no more than the limit, nearer branches first. */
+WP_INLINE void wp_box_tree_search(const wp_box_tree *tree, double limit, wp_box_measure *measure,
+                                  wp_item_visit *visit, void *context)
+{
+    struct {
+        double measure;
+        uint32_t level;
+        uint32_t place;
+    } stack[WP_TREE_LEVELS * WP_TREE_WAYS];
+    size_t depth = tree->level_count > 0;
+    stack[0].measure = stack[0].place = 0;
+    stack[0].level = (uint32_t)tree->level_count;
+    while (depth > 0) {
+        uint32_t level = stack[--depth].level;
+        uint32_t place = stack[depth].place;
+        if (stack[depth].measure > limit) {
+            continue;
+        }
+        if (level == 0) {
+            limit = visit(context, tree->items[place], limit);
+            continue;
+        }
+        const wp_box *boxes = tree->boxes + tree->level_starts[level - 1];
+        size_t count = tree->level_starts[level] - tree->level_starts[level - 1];
+        size_t base = depth;
+        for (uint32_t i = place * WP_TREE_WAYS; i < (place + 1) * WP_TREE_WAYS && i < count; i++) {
+            double measured = measure(context, &boxes[i]);
+            if (measured <= limit) {
+                size_t at = depth++;
+                for (; at > base && stack[at - 1].measure < measured; at--) {
+                    stack[at] = stack[at - 1];
+                }
+                stack[at].measure = measured;
+                stack[at].level = level - 1;
+                stack[at].place = i;
+            }
+        }
+    }
+}
+
+/* A measure, for a context that begins with a wp_point: the squared distance from that point. */
+static inline double wp_measure_from_point(void *context, const wp_box *box)
+{
+    return wp_box_distance_squared(box, *(const wp_point *)context);
+}

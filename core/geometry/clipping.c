@@ -1,0 +1,334 @@
+/* GEOS works here on lattice coordinates, so that a world is repaired alike whatever its scale,
+ * and points that touch in decimals touch exactly. What it returns is rounded to the lattice
+ * again; an outline tolerates the slight crossings that this can leave. */
+#include "geometry/clipping.h"
+
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
+
+#include "base/sets.h"
+#include "base/sort.h"
+#include "geometry/box_tree.h"
+
+/* Shapes are cut a little outside the bounds, so that the cut never lies along the boundary. */
+#define MARGIN 1000.0
+#define FARTHEST 1e30
+
+enum {
+    MOST_JOINS = 32
+};
+
+typedef struct part {
+    GEOSGeometry *geometry;
+    wp_box box;
+} part;
+
+typedef struct clipper {
+    const wp_clipping *task;
+    GEOSContextHandle_t geos;
+    wp_shape_role role;
+    wp_box box;        /* the bounds, scaled and with the margin */
+    wp_status failure; /* what a NULL geometry means */
+    wp_points points;
+    wp_spots spots;
+    WP_ARRAY(part) parts;
+    uint32_t *clusters;
+    uint32_t part_in_hand;
+    int joins_left;
+} clipper;
+
+/* Each of these takes over its operands, and gives NULL if one is NULL or GEOS fails. */
+
+typedef GEOSGeometry *operation(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *);
+
+static void discard(const clipper *c, GEOSGeometry *geometry)
+{
+    if (geometry) {
+        GEOSGeom_destroy_r(c->geos, geometry);
+    }
+}
+
+static GEOSGeometry *combine(const clipper *c, operation *how, GEOSGeometry *a, GEOSGeometry *b)
+{
+    GEOSGeometry *result = a && b ? how(c->geos, a, b) : NULL;
+    discard(c, a);
+    discard(c, b);
+    return result;
+}
+
+static GEOSGeometry *make_valid(const clipper *c, GEOSGeometry *polygon, uint8_t *flaws)
+{
+    if (!polygon || GEOSisValid_r(c->geos, polygon) == 1) {
+        return polygon;
+    }
+    *flaws |= WP_FLAW_CROSSES;
+    GEOSGeometry *valid = NULL;
+    GEOSMakeValidParams *how = GEOSMakeValidParams_create_r(c->geos);
+    if (how) {
+        GEOSMakeValidParams_setMethod_r(c->geos, how, GEOS_MAKE_VALID_STRUCTURE);
+        GEOSMakeValidParams_setKeepCollapsed_r(c->geos, how, 0);
+        valid = GEOSMakeValidWithParams_r(c->geos, polygon, how);
+        GEOSMakeValidParams_destroy_r(c->geos, how);
+    }
+    discard(c, polygon);
+    return valid;
+}
+
+/* Takes over the geometries, not the array. */
+static GEOSGeometry *merge(const clipper *c, GEOSGeometry **geometries, size_t count)
+{
+    if (count == 1) {
+        return geometries[0];
+    }
+    GEOSGeometry *all =
+        GEOSGeom_createCollection_r(c->geos, GEOS_GEOMETRYCOLLECTION, geometries, (unsigned)count);
+    GEOSGeometry *merged = all ? GEOSUnaryUnion_r(c->geos, all) : NULL;
+    discard(c, all);
+    return merged;
+}
+
+/* The last point repeats the first. */
+static GEOSGeometry *from_points(const clipper *c, const wp_point *points, size_t count)
+{
+    GEOSCoordSequence *sequence =
+        GEOSCoordSeq_copyFromBuffer_r(c->geos, &points->x, (unsigned)count, 0, 0);
+    GEOSGeometry *line = sequence ? GEOSGeom_createLinearRing_r(c->geos, sequence) : NULL;
+    return line ? GEOSGeom_createPolygon_r(c->geos, line, NULL, 0) : NULL;
+}
+
+static GEOSGeometry *from_box(const clipper *c, wp_box box)
+{
+    const wp_point corners[] = {
+        box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}, box.low};
+    return from_points(c, corners, WP_COUNT(corners));
+}
+
+static GEOSGeometry *from_ring(clipper *c, const wp_shape *shape, size_t index, uint8_t *flaws)
+{
+    wp_point room[WP_CIRCLE_SIDES];
+    wp_ring ring = wp_shape_ring(shape, index, c->role == WP_ROLE_BOUNDARY, room);
+    wp_points *points = &c->points;
+    points->count = 0;
+    if (!WP_RESERVE(points, ring.count + 1)) {
+        c->failure = WP_NO_MEMORY;
+        return NULL;
+    }
+    for (size_t i = 0; i < ring.count; i++) {
+        wp_point point = wp_lattice_scale(c->task->lattice, ring.points[i]);
+        point = (wp_point){rint(wp_clamp(point.x, -FARTHEST, FARTHEST)),
+                           rint(wp_clamp(point.y, -FARTHEST, FARTHEST))};
+        if (i > 0 && wp_points_equal(point, WP_LAST(points))) {
+            *flaws |= WP_FLAW_REPEATS;
+        } else {
+            points->items[points->count++] = point;
+        }
+    }
+    if (points->count > 0 && !wp_points_equal(points->items[0], WP_LAST(points))) {
+        points->items[points->count++] = points->items[0];
+    }
+    if (points->count < 4) {
+        return GEOSGeom_createEmptyPolygon_r(c->geos);
+    }
+    return make_valid(c, from_points(c, points->items, points->count), flaws);
+}
+
+/* Each ring is repaired alone, so a hole only ever takes away, wherever it lies. */
+static GEOSGeometry *from_holes(clipper *c, const wp_shape *shape, uint8_t *flaws)
+{
+    size_t count = wp_shape_ring_count(shape) - 1;
+    GEOSGeometry **holes = wp_allocate(count, sizeof(GEOSGeometry *));
+    c->failure = holes ? c->failure : WP_NO_MEMORY;
+    size_t made = 0;
+    while (holes && made < count && (holes[made] = from_ring(c, shape, made + 1, flaws))) {
+        made++;
+    }
+    GEOSGeometry *merged = made == count ? merge(c, holes, count) : NULL;
+    for (size_t i = 0; made < count && i < made; i++) {
+        discard(c, holes[i]);
+    }
+    wp_free((void *)holes);
+    return merged;
+}
+
+static wp_status add_part(clipper *c, const wp_shape *shape, uint8_t *flaws)
+{
+    GEOSGeometry *geometry = from_ring(c, shape, 0, flaws);
+    wp_box box = wp_box_of(c->points.items, c->points.count);
+    if (geometry && wp_shape_ring_count(shape) > 1) {
+        geometry = combine(c, GEOSDifference_r, geometry, from_holes(c, shape, flaws));
+    }
+    double area = 0;
+    if (geometry && GEOSArea_r(c->geos, geometry, &area) && area == 0) {
+        *flaws = WP_FLAW_NO_AREA;
+    } else if (wp_box_distance_squared(&c->box, box.low) > 0 ||
+               wp_box_distance_squared(&c->box, box.high) > 0) {
+        geometry = combine(c, GEOSIntersection_r, geometry, from_box(c, c->box));
+        *flaws = geometry && GEOSArea_r(c->geos, geometry, &area) && area == 0 ? WP_FLAW_OUTSIDE
+                                                                               : *flaws;
+    }
+    if (!geometry) {
+        return c->failure;
+    }
+    if (area > 0 && WP_PUSH(&c->parts, (part){geometry, box})) {
+        return WP_OK;
+    }
+    discard(c, geometry);
+    return area > 0 ? WP_NO_MEMORY : WP_OK;
+}
+
+static wp_status add_ring(clipper *c, const GEOSGeometry *line, bool is_hole, uint32_t layer)
+{
+    const GEOSCoordSequence *sequence = line ? GEOSGeom_getCoordSeq_r(c->geos, line) : NULL;
+    unsigned count = 0;
+    if (!sequence || !GEOSCoordSeq_getSize_r(c->geos, sequence, &count)) {
+        return WP_GEOMETRY_FAILED;
+    }
+    c->spots.count = 0;
+    wp_int128 twice_area = 0;
+    for (unsigned i = 0; i < count; i++) {
+        wp_point point = {0, 0};
+        GEOSCoordSeq_getXY_r(c->geos, sequence, i, &point.x, &point.y);
+        /* Cutting a vast shape is imprecise, and may leave a point outside. */
+        wp_spot spot = wp_spot_near((wp_point){wp_clamp(point.x, c->box.low.x, c->box.high.x),
+                                               wp_clamp(point.y, c->box.low.y, c->box.high.y)});
+        twice_area += i > 0 ? wp_cross(WP_LAST(&c->spots), spot) : 0;
+        if (!WP_PUSH(&c->spots, spot)) {
+            return WP_NO_MEMORY;
+        }
+    }
+    if ((twice_area > 0) == (is_hole != (c->role == WP_ROLE_OBSTACLE))) {
+        wp_reverse(c->spots.items, count, sizeof(wp_spot));
+    }
+    return twice_area == 0 ? WP_OK
+                           : wp_outline_add_ring(c->task->outline, c->spots.items, count, layer);
+}
+
+/* GEOS gives a polygon, or a flat collection that may also hold lines and points. */
+static wp_status add_rings(clipper *c, const GEOSGeometry *geometry, uint32_t layer)
+{
+    for (int i = 0; i < GEOSGetNumGeometries_r(c->geos, geometry); i++) {
+        const GEOSGeometry *polygon = GEOSGetGeometryN_r(c->geos, geometry, i);
+        if (GEOSGeomTypeId_r(c->geos, polygon) != GEOS_POLYGON) {
+            continue;
+        }
+        WP_TRY(add_ring(c, GEOSGetExteriorRing_r(c->geos, polygon), false, layer));
+        for (int hole = 0; hole < GEOSGetNumInteriorRings_r(c->geos, polygon); hole++) {
+            WP_TRY(add_ring(c, GEOSGetInteriorRingN_r(c->geos, polygon, hole), true, layer));
+        }
+    }
+    return WP_OK;
+}
+
+static wp_box part_box(const void *parts, size_t index)
+{
+    return ((const part *)parts)[index].box;
+}
+
+static double measure_overlap(void *context, const wp_box *box)
+{
+    const clipper *c = context;
+    return !wp_boxes_meet(box, &c->parts.items[c->part_in_hand].box);
+}
+
+/* A few neighbours are enough to link a heap of shapes, and all would take quadratic time. */
+static double join_cluster(void *context, uint32_t item, double limit)
+{
+    clipper *c = context;
+    wp_sets_join(c->clusters, c->part_in_hand, item);
+    return --c->joins_left > 0 ? limit : -1;
+}
+
+static wp_status order_by_cluster(clipper *c, wp_keyed *order)
+{
+    wp_box_tree tree;
+    WP_TRY(wp_box_tree_create(&tree, c->parts.count, part_box, c->parts.items));
+    for (uint32_t i = 0; i < c->parts.count; i++) {
+        c->clusters[i] = i;
+    }
+    for (c->part_in_hand = 0; c->part_in_hand < c->parts.count; c->part_in_hand++) {
+        c->joins_left = MOST_JOINS;
+        wp_box_tree_search(&tree, 0, measure_overlap, join_cluster, c);
+    }
+    wp_box_tree_free(&tree);
+    for (uint32_t i = 0; i < c->parts.count; i++) {
+        order[i] = (wp_keyed){wp_sets_find(c->clusters, i), i};
+    }
+    wp_sort_keyed(order, c->parts.count);
+    return WP_OK;
+}
+
+static wp_status add_clusters(clipper *c, wp_keyed *order, GEOSGeometry **cluster)
+{
+    WP_TRY(order_by_cluster(c, order));
+    size_t total = c->parts.count;
+    for (size_t i = 0; i < total;) {
+        WP_TRY(wp_cancel_poll(c->task->cancel));
+        size_t count = 0;
+        for (uint64_t key = order[i].key; i < total && order[i].key == key; i++) {
+            cluster[count++] = c->parts.items[order[i].item].geometry;
+            c->parts.items[order[i].item].geometry = NULL;
+        }
+        GEOSGeometry *merged = merge(c, cluster, count);
+        wp_status status = merged ? add_rings(c, merged, 0) : WP_GEOMETRY_FAILED;
+        discard(c, merged);
+        WP_TRY(status);
+    }
+    return WP_OK;
+}
+
+/* One union of everything would copy each shape at every level of its cascade. Shapes whose
+ * boxes are apart cannot meet, so only clusters of boxes are merged. */
+static wp_status add_merged(clipper *c)
+{
+    size_t count = c->parts.count;
+    c->clusters = wp_allocate(count, sizeof *c->clusters);
+    wp_keyed *order = wp_allocate(count, sizeof *order);
+    GEOSGeometry **cluster = wp_allocate(count, sizeof(GEOSGeometry *));
+    wp_status status =
+        c->clusters && order && cluster ? add_clusters(c, order, cluster) : WP_NO_MEMORY;
+    wp_free(c->clusters);
+    wp_free(order);
+    wp_free((void *)cluster);
+    return status;
+}
+
+static wp_status clip(clipper *c, const wp_shape *shapes, size_t count, uint8_t *flaws)
+{
+    wp_outline *outline = c->task->outline;
+    for (size_t i = 0; i < count; i++) {
+        WP_TRY(wp_cancel_poll(c->task->cancel));
+        size_t before = c->parts.count;
+        flaws[i] = 0;
+        WP_TRY(add_part(c, &shapes[i], &flaws[i]));
+        if (c->role == WP_ROLE_REGION && c->parts.count > before) {
+            WP_TRY(add_rings(c, WP_LAST(&c->parts).geometry, (uint32_t)outline->paints.count));
+            WP_NEED(WP_PUSH(&outline->paints, shapes[i].terrain));
+        }
+    }
+    return c->role == WP_ROLE_REGION ? WP_OK : add_merged(c);
+}
+
+wp_status wp_clip_shapes(const wp_clipping *clipping, const wp_shape *shapes, size_t count,
+                         wp_shape_role role, uint8_t *flaws)
+{
+    wp_point low = wp_lattice_scale(clipping->lattice, clipping->bounds.low);
+    wp_point high = wp_lattice_scale(clipping->lattice, clipping->bounds.high);
+    clipper c = {.task = clipping,
+                 .geos = GEOS_init_r(),
+                 .role = role,
+                 .failure = WP_GEOMETRY_FAILED,
+                 .box = {{rint(low.x) - MARGIN, rint(low.y) - MARGIN},
+                         {rint(high.x) + MARGIN, rint(high.y) + MARGIN}}};
+    if (!c.geos) {
+        return WP_NO_MEMORY;
+    }
+    wp_status status = clip(&c, shapes, count, flaws);
+    for (size_t i = 0; i < c.parts.count; i++) {
+        discard(&c, c.parts.items[i].geometry);
+    }
+    WP_ARRAY_FREE(&c.parts);
+    WP_ARRAY_FREE(&c.points);
+    WP_ARRAY_FREE(&c.spots);
+    GEOS_finish_r(c.geos);
+    return status;
+}

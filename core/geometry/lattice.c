@@ -1,0 +1,82 @@
+#include "geometry/lattice.h"
+
+#define MOST_STEPS 1e12
+#define MOST_FROM_ORIGIN 1e15 /* in steps; doubles are then still 8 to a step */
+#define FARTHEST 0x1p60
+
+wp_lattice wp_lattice_for(wp_box bounds)
+{
+    double side = wp_max(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y);
+    if (!(side > 0)) {
+        bounds = (wp_box){.high = {1, 1}};
+        side = 1;
+    }
+    double reach = wp_max(wp_max(fabs(bounds.low.x), fabs(bounds.high.x)),
+                          wp_max(fabs(bounds.low.y), fabs(bounds.high.y)));
+    double least_step = wp_max(wp_max(side / MOST_STEPS, reach / MOST_FROM_ORIGIN), 1e-200);
+    wp_lattice lattice = {.power = 1, .is_fine = least_step < 1};
+    while (lattice.is_fine ? lattice.power * 10 * least_step <= 1 : lattice.power < least_step) {
+        lattice.power *= 10;
+    }
+    lattice.step = lattice.is_fine ? 1 / lattice.power : lattice.power;
+    wp_point centre = wp_lattice_scale(&lattice, wp_between(bounds.low, bounds.high, 0.5));
+    lattice.shift = (wp_point){round(centre.x), round(centre.y)};
+    return lattice;
+}
+
+wp_point wp_lattice_scale(const wp_lattice *lattice, wp_point point)
+{
+    double x = lattice->is_fine ? point.x * lattice->power : point.x / lattice->power;
+    double y = lattice->is_fine ? point.y * lattice->power : point.y / lattice->power;
+    /* Far enough for any purpose, and near enough to square. */
+    return (wp_point){wp_clamp(x - lattice->shift.x, -1e120, 1e120),
+                      wp_clamp(y - lattice->shift.y, -1e120, 1e120)};
+}
+
+wp_point wp_lattice_point(const wp_lattice *lattice, wp_spot spot)
+{
+    return (wp_point){wp_lattice_length(lattice, (double)spot.x + lattice->shift.x),
+                      wp_lattice_length(lattice, (double)spot.y + lattice->shift.y)};
+}
+
+wp_spot wp_spot_near(wp_point scaled)
+{
+    double reach = wp_max(fabs(scaled.x), fabs(scaled.y));
+    double share = reach > FARTHEST ? FARTHEST / reach : 1;
+    return (wp_spot){llrint(scaled.x * share), llrint(scaled.y * share)};
+}
+
+/* The determinant has some 180 bits. Floating point nearly always settles its sign; otherwise it
+ * is summed exactly, as three digits of 45 bits. */
+bool wp_in_circle(wp_spot a, wp_spot b, wp_spot c, wp_spot d)
+{
+    const wp_spot ways[] = {wp_way(d, a), wp_way(d, b), wp_way(d, c)};
+    double rough = 0;
+    double size = 0;
+    for (size_t i = 0; i < 3; i++) {
+        wp_point p = wp_spot_point(ways[i]);
+        wp_point q = wp_spot_point(ways[(i + 1) % 3]);
+        wp_point r = wp_spot_point(ways[(i + 2) % 3]);
+        double lift = p.x * p.x + p.y * p.y;
+        rough += lift * (q.x * r.y - q.y * r.x);
+        size += lift * (fabs(q.x * r.y) + fabs(q.y * r.x));
+    }
+    if (fabs(rough) > 1e-14 * size) {
+        return rough > 0;
+    }
+    enum {
+        BITS = 45
+    };
+    const wp_int128 mask = ((wp_int128)1 << BITS) - 1;
+    wp_int128 digits[3] = {0};
+    for (size_t i = 0; i < 3; i++) {
+        wp_int128 lift = wp_dot(ways[i], ways[i]);
+        wp_int128 cross = wp_cross(ways[(i + 1) % 3], ways[(i + 2) % 3]);
+        digits[0] += (lift & mask) * (cross & mask);
+        digits[1] += (lift >> BITS) * (cross & mask) + (lift & mask) * (cross >> BITS);
+        digits[2] += (lift >> BITS) * (cross >> BITS);
+    }
+    digits[1] += digits[0] >> BITS;
+    digits[2] += digits[1] >> BITS;
+    return digits[2] > 0 || (digits[2] == 0 && ((digits[0] | digits[1]) & mask) != 0);
+}

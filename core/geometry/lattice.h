@@ -1,0 +1,91 @@
+/* Integer coordinates, on which geometry is exact.
+ *
+ * A mesh lives on a lattice of at most 10^12 steps a side, centred on its map. Whether a spot is
+ * left of a line, right of it or on it is then a question with one answer, and nothing that is
+ * built on such answers needs a tolerance. The step is a power of ten, so a coordinate that was
+ * written in decimals comes back as it was, and points that are in line on paper are in line. */
+#pragma once
+
+#include "base/compiler.h"
+#include "geometry/point.h"
+
+/* A point of the lattice, or the way between two. */
+typedef struct wp_spot {
+    int64_t x;
+    int64_t y;
+} wp_spot;
+
+typedef WP_ARRAY(wp_spot) wp_spots;
+
+typedef struct wp_lattice {
+    double power;   /* of ten: the step, or its inverse if that is the whole number */
+    bool is_fine;   /* the step is below 1 */
+    wp_point shift; /* the centre, in whole steps from the origin */
+    double step;
+} wp_lattice;
+
+/* The finest lattice for `bounds` on which each spot has a double of its own. */
+wp_lattice wp_lattice_for(wp_box bounds);
+
+/* A point in steps from the centre, not yet rounded. */
+wp_point wp_lattice_scale(const wp_lattice *lattice, wp_point point);
+
+wp_point wp_lattice_point(const wp_lattice *lattice, wp_spot spot);
+
+/* So many steps in the map's units. */
+static inline double wp_lattice_length(const wp_lattice *lattice, double steps)
+{
+    return lattice->is_fine ? steps / lattice->power : steps * lattice->power;
+}
+
+/* The nearest spot to a scaled point. One too far away for exact arithmetic is first drawn in
+ * towards the centre. */
+wp_spot wp_spot_near(wp_point scaled);
+
+static inline wp_point wp_spot_point(wp_spot spot)
+{
+    return (wp_point){(double)spot.x, (double)spot.y};
+}
+
+static inline bool wp_spots_equal(wp_spot a, wp_spot b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+static inline wp_spot wp_way(wp_spot from, wp_spot to)
+{
+    return (wp_spot){to.x - from.x, to.y - from.y};
+}
+
+static inline double wp_way_length(wp_spot way)
+{
+    return wp_distance((wp_point){0, 0}, wp_spot_point(way));
+}
+
+/* Positive if `b` turns left of `a`. */
+static inline wp_int128 wp_cross(wp_spot a, wp_spot b)
+{
+    return (wp_int128)a.x * b.y - (wp_int128)a.y * b.x;
+}
+
+static inline wp_int128 wp_dot(wp_spot a, wp_spot b)
+{
+    return (wp_int128)a.x * b.x + (wp_int128)a.y * b.y;
+}
+
+/* 1 if `c` is left of the line from `a` to `b`, -1 if it is right, 0 if it is on it. */
+static inline int wp_orient(wp_spot a, wp_spot b, wp_spot c)
+{
+    wp_int128 cross = wp_cross(wp_way(a, b), wp_way(a, c));
+    return (cross > 0) - (cross < 0);
+}
+
+/* Whether a path goes straight on at `b`. */
+static inline bool wp_goes_straight(wp_spot a, wp_spot b, wp_spot c)
+{
+    return wp_orient(a, b, c) == 0 && wp_dot(wp_way(a, b), wp_way(b, c)) > 0;
+}
+
+/* Whether `d` is strictly inside the circle through a counter-clockwise triangle. The spots must
+ * be within 2^43 of each other. */
+bool wp_in_circle(wp_spot a, wp_spot b, wp_spot c, wp_spot d);

@@ -1,0 +1,124 @@
+/* Each wall is moved in by the radius. Around a corner that juts out, the moved walls are joined
+ * by tangents to the corner's circle, never by chords, which would cut into it. In a nook they are
+ * joined through the old corner itself. The result crosses itself freely, but it winds positively
+ * around just the points that no wall's band and no corner's fan covers. (Chen and McMains,
+ * "Polygon Offsetting by Computing Winding Numbers", 2005.) */
+#include "geometry/offset.h"
+
+#include "geometry/overlay.h"
+
+/* Tangents this far apart meet at 1.046 times the radius. */
+#define LARGEST_TURN (34 * M_PI / 180)
+
+enum {
+    LEAST_RADIUS = 4,      /* steps; less would be lost in rounding */
+    SPOTS_PER_SEGMENT = 24 /* more crossings than this, and it is quicker in stages */
+};
+
+static wp_spot moved(wp_spot spot, double angle, double distance)
+{
+    return (wp_spot){spot.x + llround(distance * cos(angle)),
+                     spot.y + llround(distance * sin(angle))};
+}
+
+static bool add_corner(wp_spots *ring, const wp_segment *in, const wp_segment *out, double radius)
+{
+    wp_spot before = wp_way(in->from, in->to);
+    wp_spot after = wp_way(out->from, out->to);
+    double inward = atan2((double)before.x, (double)-before.y);
+    wp_int128 cross = wp_cross(before, after);
+    double turn = atan2(fabs((double)cross), (double)wp_dot(before, after));
+    if (cross > 0 && turn * radius > LEAST_RADIUS) {
+        return WP_PUSH(ring, moved(in->to, inward, radius)) && WP_PUSH(ring, in->to) &&
+               WP_PUSH(ring, moved(in->to, inward + turn, radius));
+    }
+    int count = 1 + (int)(turn / LARGEST_TURN);
+    double share = turn / count;
+    for (int i = 0; i < count; i++) {
+        if (!WP_PUSH(ring, moved(in->to, inward - (i + 0.5) * share, radius / cos(share / 2)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static wp_status add_moved_rings(wp_outline *result, const wp_outline *outline, double radius,
+                                 wp_spots *ring)
+{
+    const wp_segment *segments = outline->segments.items;
+    for (size_t i = 0, first = 0; i < outline->segments.count; i++) {
+        bool is_last = segments[i].ends_ring;
+        if (!add_corner(ring, &segments[i], &segments[is_last ? first : i + 1], radius)) {
+            return WP_NO_MEMORY;
+        }
+        if (is_last) {
+            WP_TRY(wp_outline_add_ring(result, ring->items, ring->count, 0));
+            ring->count = 0;
+            first = i + 1;
+        }
+    }
+    return WP_PUSH(&result->paints, 0) ? WP_OK : WP_NO_MEMORY;
+}
+
+/* Leaves the outline as it was on failure. */
+static wp_status shrink_at_once(wp_outline *outline, double radius, const wp_build *build)
+{
+    wp_outline result = {0};
+    wp_spots ring = {0};
+    wp_status status = add_moved_rings(&result, outline, radius, &ring);
+    WP_ARRAY_FREE(&ring);
+    if (status == WP_OK) {
+        status = wp_outline_simplify(&result, build);
+    }
+    if (status == WP_OK) {
+        wp_outline_free(outline);
+        *outline = result;
+    } else {
+        wp_outline_free(&result);
+    }
+    return status;
+}
+
+static bool has_room(const wp_outline *outline, double radius)
+{
+    wp_box box = WP_EMPTY_BOX;
+    for (size_t i = 0; i < outline->segments.count; i++) {
+        box = wp_box_with(box, wp_spot_point(outline->segments.items[i].from));
+    }
+    return 2 * radius < wp_min(box.high.x - box.low.x, box.high.y - box.low.y);
+}
+
+/* With a radius far beyond the size of the details, every band crosses every other. Smaller
+ * stages wear the details away first. They add no error: the corners that one stage leaves turn
+ * so little that the next needs no more tangents. */
+wp_status wp_outline_shrink(wp_outline *outline, double radius, const wp_build *build)
+{
+    enum {
+        MOST_RETREATS = 8
+    };
+    double left = wp_max(ceil(radius - 1e-3), LEAST_RADIUS);
+    double stage = left;
+    for (int retreats = 0; left > 0;) {
+        if (!has_room(outline, left)) {
+            outline->segments.count = 0;
+            break;
+        }
+        wp_build limited = *build;
+        size_t allowed = SPOTS_PER_SEGMENT * outline->segments.count + 10000;
+        bool may_retreat = retreats < MOST_RETREATS && stage > 1000;
+        if (may_retreat && allowed < limited.max_mesh_vertices) {
+            limited.max_mesh_vertices = allowed;
+        }
+        wp_status status = shrink_at_once(outline, stage, &limited);
+        if (status == WP_TOO_MANY_VERTICES && may_retreat) {
+            stage = ceil(stage / 8);
+            retreats++;
+        } else if (status != WP_OK) {
+            return status;
+        } else {
+            left -= stage;
+            stage = left < 3 * stage ? left : 2 * stage;
+        }
+    }
+    return WP_OK;
+}

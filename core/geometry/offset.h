@@ -1,0 +1,9 @@
+/* Shrinking the walkable area by an agent's radius. */
+#pragma once
+
+#include "base/build.h"
+#include "geometry/outline.h"
+
+/* Moves the walls of an outline of rings, all of layer 0, in by `radius` steps. What is left is
+ * nowhere nearer to the old walls than that, and holds every point 1.05 times as far from them. */
+wp_status wp_outline_shrink(wp_outline *outline, double radius, const wp_build *build);

@@ -1,0 +1,40 @@
+/* Areas, as the segments around them.
+ *
+ * A point belongs to a layer if that layer's segments wind around it a positive number of times,
+ * the inside being on their left. Segments may cross, overlap and cancel. Layer 0 is where one may
+ * walk. Each later layer paints its terrain over the part of that which it covers. */
+#pragma once
+
+#include "base/status.h"
+#include "geometry/lattice.h"
+
+/* The paint of ground that cannot be walked on. */
+enum {
+    WP_NO_PAINT = UINT16_MAX
+};
+
+typedef struct wp_segment {
+    wp_spot from;
+    wp_spot to;
+    uint32_t layer;
+    bool ends_ring; /* in an outline of rings, the next segment starts another */
+} wp_segment;
+
+/* A zeroed outline is empty. Every coordinate is within 2^40 of 0. */
+typedef struct wp_outline {
+    WP_ARRAY(wp_segment) segments;
+    WP_ARRAY(uint16_t) paints; /* of each layer */
+} wp_outline;
+
+/* Adds the ring through these spots, less those that repeat or lie along a straight stretch. */
+wp_status wp_outline_add_ring(wp_outline *outline, const wp_spot *spots, size_t count,
+                              uint32_t layer);
+
+/* Adds the segments of `other` whose layers are from `first` to `last`, and takes on its paints. */
+wp_status wp_outline_add_layers(wp_outline *outline, const wp_outline *other, uint32_t first,
+                                uint32_t last);
+
+/* A wp_box_of_item, whose context is an outline. */
+wp_box wp_segment_box(const void *outline, size_t index);
+
+void wp_outline_free(wp_outline *outline);

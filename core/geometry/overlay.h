@@ -1,0 +1,20 @@
+/* An outline resolved into triangles that each have one paint. */
+#pragma once
+
+#include "base/build.h"
+#include "geometry/outline.h"
+#include "geometry/triangulation.h"
+
+typedef struct wp_overlay {
+    wp_triangulation triangles;
+    uint16_t *paints; /* of the face on the left of each half-edge */
+} wp_overlay;
+
+/* Free the result even after a failure. */
+wp_status wp_overlay_create(wp_overlay *overlay, const wp_outline *outline, const wp_build *build);
+
+void wp_overlay_free(wp_overlay *overlay);
+
+/* Replaces an outline with the plainest that means the same: rings that do not cross, with none
+ * of what was hidden. Layer 0 keeps its paint, and paint `p` becomes layer `p + 1`. */
+wp_status wp_outline_simplify(wp_outline *outline, const wp_build *build);

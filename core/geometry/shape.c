@@ -1,0 +1,49 @@
+#include "geometry/shape.h"
+
+size_t wp_shape_ring_count(const wp_shape *shape)
+{
+    return shape->kind == WP_SHAPE_POLYGON ? shape->ring_count : 1;
+}
+
+wp_ring wp_shape_ring(const wp_shape *shape, size_t index, bool inscribed,
+                      wp_point room[WP_CIRCLE_SIDES])
+{
+    const double *n = shape->numbers;
+    if (shape->kind == WP_SHAPE_POLYGON) {
+        return shape->rings[index];
+    }
+    if (shape->kind == WP_SHAPE_RECT) {
+        room[0] = (wp_point){n[0], n[1]};
+        room[1] = (wp_point){n[0] + n[2], n[1]};
+        room[2] = (wp_point){n[0] + n[2], n[1] + n[3]};
+        room[3] = (wp_point){n[0], n[1] + n[3]};
+        return (wp_ring){room, 4};
+    }
+    /* Either way the polygon touches the circle at its four extremes. */
+    const double turn = 2 * M_PI / WP_CIRCLE_SIDES;
+    double reach = inscribed ? n[2] : n[2] / cos(turn / 2);
+    for (int i = 0; i < WP_CIRCLE_SIDES; i++) {
+        double angle = turn * (inscribed ? i : i + 0.5);
+        room[i] = (wp_point){n[0] + reach * cos(angle), n[1] + reach * sin(angle)};
+    }
+    return (wp_ring){room, WP_CIRCLE_SIDES};
+}
+
+size_t wp_shape_vertex_count(const wp_shape *shape)
+{
+    if (shape->kind != WP_SHAPE_POLYGON) {
+        return shape->kind == WP_SHAPE_RECT ? 4 : WP_CIRCLE_SIDES;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < shape->ring_count; i++) {
+        count += shape->rings[i].count;
+    }
+    return count;
+}
+
+wp_box wp_shape_box(const wp_shape *shape)
+{
+    wp_point room[WP_CIRCLE_SIDES];
+    wp_ring outside = wp_shape_ring(shape, 0, true, room);
+    return wp_box_of(outside.points, outside.count);
+}

@@ -1,0 +1,46 @@
+/* Shapes as users give them, valid or not. */
+#pragma once
+
+#include <stdint.h>
+
+#include "geometry/point.h"
+
+typedef enum wp_shape_kind {
+    WP_SHAPE_POLYGON,
+    WP_SHAPE_RECT,
+    WP_SHAPE_CIRCLE,
+} wp_shape_kind;
+
+typedef struct wp_ring {
+    const wp_point *points; /* either winding, closed or not */
+    size_t count;
+} wp_ring;
+
+/* What it points to is in its owner's arena. */
+typedef struct wp_shape {
+    wp_shape_kind kind;
+    double numbers[4];    /* x, y, and the width and height or the radius */
+    const wp_ring *rings; /* a polygon's outside, then its holes */
+    size_t ring_count;
+    const char *id; /* may be NULL */
+    uint16_t terrain;
+} wp_shape;
+
+typedef WP_ARRAY(wp_shape) wp_shapes;
+
+/* A circle is taken as a regular polygon, whose corners are 0.12% further out than its sides. */
+enum {
+    WP_CIRCLE_SIDES = 64
+};
+
+size_t wp_shape_ring_count(const wp_shape *shape);
+
+/* One ring of any shape; `room` holds the points of a rectangle or a circle. A circle's polygon
+ * lies around it or, if `inscribed`, within it. */
+wp_ring wp_shape_ring(const wp_shape *shape, size_t index, bool inscribed,
+                      wp_point room[WP_CIRCLE_SIDES]);
+
+size_t wp_shape_vertex_count(const wp_shape *shape);
+
+/* Of the inscribed form. */
+wp_box wp_shape_box(const wp_shape *shape);

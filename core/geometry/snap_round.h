@@ -1,0 +1,19 @@
+/* Cuts segments that cross into pieces that meet only at their ends, all on the lattice. */
+#pragma once
+
+#include "base/build.h"
+#include "geometry/outline.h"
+
+typedef struct wp_piece {
+    uint32_t from; /* an index into the spots */
+    uint32_t to;
+    uint32_t layer;
+} wp_piece;
+
+typedef struct wp_pieces {
+    wp_spots spots; /* each once */
+    WP_ARRAY(wp_piece) pieces;
+} wp_pieces;
+
+/* `result` starts zeroed, and is the caller's to free even after a failure. */
+wp_status wp_snap_round(const wp_outline *outline, const wp_build *build, wp_pieces *result);

@@ -1,0 +1,247 @@
+#include "mesh/locate.h"
+
+#define SLACK_STEPS 8.0
+
+bool wp_polygon_holds(const wp_mesh *mesh, uint32_t polygon, wp_spot spot)
+{
+    WP_SIDES_EACH (i, mesh, polygon) {
+        const wp_side *side = wp_side_at(mesh, i);
+        if (wp_cross(wp_way(side->at, wp_side_end(mesh, side)), wp_way(side->at, spot)) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+wp_place wp_mesh_settle(const wp_mesh *mesh, uint32_t polygon, wp_point near)
+{
+    static const wp_spot shifts[] = {{0, 0}, {1, 0},  {0, 1},  {-1, 0}, {0, -1},
+                                     {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
+    wp_spot rounded = wp_spot_near(near);
+    for (size_t i = 0; i < WP_COUNT(shifts); i++) {
+        wp_spot spot = {rounded.x + shifts[i].x, rounded.y + shifts[i].y};
+        if (wp_polygon_holds(mesh, polygon, spot)) {
+            return (wp_place){spot, polygon};
+        }
+    }
+    /* It is in a sharp corner or a sliver. Towards the centre there may be room, and a vertex
+     * always is a spot. */
+    wp_place best = {.polygon = polygon};
+    double best_distance = INFINITY;
+    WP_SIDES_EACH (i, mesh, polygon) {
+        double distance = wp_distance(near, wp_spot_point(wp_side_at(mesh, i)->at));
+        if (distance < best_distance) {
+            best.at = wp_side_at(mesh, i)->at;
+            best_distance = distance;
+        }
+    }
+    wp_point centre = wp_polygon_centre(mesh, polygon);
+    double way = wp_distance(near, centre);
+    for (int64_t moved = 2; (double)moved < wp_min(best_distance, way); moved *= 2) {
+        wp_spot spot = wp_spot_near(wp_between(near, centre, (double)moved / way));
+        if (wp_polygon_holds(mesh, polygon, spot)) {
+            return (wp_place){spot, polygon};
+        }
+    }
+    return best;
+}
+
+wp_location wp_mesh_location(const wp_mesh *mesh, wp_place place)
+{
+    return (wp_location){.ground = WP_GROUND_WALKABLE,
+                         .point = wp_lattice_point(&mesh->lattice, place.at),
+                         .component = mesh->polygons.items[place.polygon].component,
+                         .index = place.polygon,
+                         .spot = place.at,
+                         .terrain = mesh->polygons.items[place.polygon].terrain};
+}
+
+typedef struct finding {
+    wp_point point; /* in steps */
+    wp_spot spot;
+    const wp_mesh *mesh;
+    uint32_t component;
+    uint32_t polygon;
+    int merit;
+    wp_nearest *nearest; /* its distance is in steps */
+} finding;
+
+static double measure_containing(void *context, const wp_box *box)
+{
+    wp_point p = ((const finding *)context)->point;
+    return (p.x < box->low.x) | (p.x > box->high.x) | (p.y < box->low.y) | (p.y > box->high.y);
+}
+
+/* Of the polygons that share a spot, it belongs to the one on its greater side in x and y, as a
+ * cell's corner belongs to that cell. */
+static double weigh_holder(void *context, uint32_t polygon, double limit)
+{
+    enum {
+        HOLDS = 1,
+        OWNS = 1,
+        IN_COMPONENT = 2
+    };
+    finding *find = context;
+    if (!wp_polygon_holds(find->mesh, polygon, find->spot)) {
+        return limit;
+    }
+    bool owns =
+        wp_polygon_holds(find->mesh, polygon, (wp_spot){find->spot.x + 1, find->spot.y + 1});
+    bool is_wanted = find->component == WP_ANY_COMPONENT ||
+                     find->component == find->mesh->polygons.items[polygon].component;
+    int merit = HOLDS + (owns ? OWNS : 0) + (is_wanted ? IN_COMPONENT : 0);
+    if (merit > find->merit) {
+        find->merit = merit;
+        find->polygon = polygon;
+    }
+    return owns && is_wanted ? -1 : limit;
+}
+
+static double offer_polygon(void *context, uint32_t polygon, double limit)
+{
+    finding *find = context;
+    const wp_mesh *mesh = find->mesh;
+    if (find->component != WP_ANY_COMPONENT &&
+        find->component != mesh->polygons.items[polygon].component) {
+        return limit;
+    }
+    wp_point best = find->point;
+    double distance = wp_polygon_holds(mesh, polygon, find->spot) ? 0 : INFINITY;
+    WP_SIDES_EACH (i, mesh, polygon) {
+        wp_point a = wp_spot_point(wp_side_at(mesh, i)->at);
+        wp_point b = wp_spot_point(wp_side_end(mesh, wp_side_at(mesh, i)));
+        wp_point on_side = wp_between(a, b, wp_nearest_share(a, b, find->point));
+        if (wp_distance(on_side, find->point) < distance) {
+            distance = wp_distance(on_side, find->point);
+            best = on_side;
+        }
+    }
+    wp_nearest *nearest = find->nearest;
+    if (distance <= nearest->distance + 1) {
+        wp_location found = wp_mesh_location(mesh, wp_mesh_settle(mesh, polygon, best));
+        bool is_new = true;
+        for (size_t i = 0; i < nearest->count; i++) {
+            is_new &= !wp_spots_equal(nearest->ties[i].spot, found.spot);
+        }
+        if (is_new) {
+            wp_nearest_offer(nearest, &found, distance, 1);
+        }
+    }
+    return (nearest->distance + 1) * (nearest->distance + 1);
+}
+
+static finding start_finding(const wp_space *space, wp_point point, uint32_t component)
+{
+    const wp_mesh *mesh = (const wp_mesh *)space;
+    wp_point scaled = wp_lattice_scale(&mesh->lattice, point);
+    return (finding){
+        .point = scaled, .spot = wp_spot_near(scaled), .mesh = mesh, .component = component};
+}
+
+void wp_mesh_nearest(const wp_space *space, wp_point point, uint32_t component, wp_nearest *nearest)
+{
+    finding find = start_finding(space, point, component);
+    find.nearest = nearest;
+    nearest->distance = nearest->distance / find.mesh->lattice.step + SLACK_STEPS;
+    wp_box_tree_search(&find.mesh->polygon_tree, nearest->distance * nearest->distance,
+                       wp_measure_from_point, offer_polygon, &find);
+    nearest->distance = nearest->count > 0 ? wp_distance(point, nearest->ties[0].point) : 0;
+}
+
+wp_location wp_mesh_locate(const wp_space *space, wp_point point, uint32_t component)
+{
+    finding find = start_finding(space, point, component);
+    const wp_mesh *mesh = find.mesh;
+    find.point = wp_spot_point(find.spot);
+    wp_box_tree_search(&mesh->polygon_tree, 0, measure_containing, weigh_holder, &find);
+    wp_location found;
+    if (find.merit > 0) {
+        found = wp_mesh_location(mesh, (wp_place){find.spot, find.polygon});
+    } else {
+        wp_nearest nearest = {.distance = 0};
+        wp_mesh_nearest(space, point, WP_ANY_COMPONENT, &nearest);
+        if (nearest.count == 0) {
+            bool is_outside = wp_box_distance_squared(&mesh->bounds, point) > 0;
+            return (wp_location){.ground = is_outside ? WP_GROUND_OUTSIDE : WP_GROUND_BLOCKED};
+        }
+        found = nearest.ties[0];
+    }
+    found.point = point;
+    return found;
+}
+
+typedef struct wall_finding {
+    wp_point point; /* in steps */
+    const wp_segment *walls;
+    double distance;
+} wall_finding;
+
+static double measure_wall(void *context, uint32_t wall, double limit)
+{
+    (void)limit;
+    wall_finding *find = context;
+    wp_point a = wp_spot_point(find->walls[wall].from);
+    wp_point b = wp_spot_point(find->walls[wall].to);
+    wp_point on_wall = wp_between(a, b, wp_nearest_share(a, b, find->point));
+    find->distance = wp_min(find->distance, wp_distance(on_wall, find->point));
+    return find->distance * find->distance;
+}
+
+double wp_mesh_clearance(const wp_space *space, wp_point point)
+{
+    const wp_mesh *mesh = (const wp_mesh *)space;
+    wall_finding find = {wp_lattice_scale(&mesh->lattice, point), mesh->walls.segments.items,
+                         INFINITY};
+    wp_box_tree_search(&mesh->wall_tree, INFINITY, wp_measure_from_point, measure_wall, &find);
+    return wp_lattice_length(&mesh->lattice, rint(find.distance));
+}
+
+uint32_t wp_mesh_side_from(const wp_mesh *mesh, wp_place place)
+{
+    WP_SIDES_EACH (i, mesh, place.polygon) {
+        if (wp_spots_equal(wp_side_at(mesh, i)->at, place.at)) {
+            return i;
+        }
+    }
+    return WP_NONE;
+}
+
+uint32_t wp_fan_first(const wp_mesh *mesh, uint32_t side)
+{
+    for (uint32_t start = side; wp_side_at(mesh, side)->twin != WP_NONE;) {
+        side = wp_side_at(mesh, wp_side_at(mesh, side)->twin)->next;
+        if (side == start) {
+            break;
+        }
+    }
+    return side;
+}
+
+wp_status wp_mesh_holders(const wp_mesh *mesh, wp_place place, wp_arena *arena, wp_holders *holders)
+{
+    uint32_t first = wp_mesh_side_from(mesh, place);
+    first = first == WP_NONE ? WP_NONE : wp_fan_first(mesh, first);
+    size_t room = 2;
+    for (uint32_t side = first; side != WP_NONE; side = wp_fan_next(mesh, side, first)) {
+        room++;
+    }
+    *holders = (wp_holders){wp_arena_allocate(arena, room, sizeof(uint32_t)), 0};
+    if (!holders->polygons) {
+        return WP_NO_MEMORY;
+    }
+    for (uint32_t side = first; side != WP_NONE; side = wp_fan_next(mesh, side, first)) {
+        holders->polygons[holders->count++] = wp_side_at(mesh, side)->polygon;
+    }
+    if (first != WP_NONE) {
+        return WP_OK;
+    }
+    holders->polygons[holders->count++] = place.polygon;
+    WP_SIDES_EACH (i, mesh, place.polygon) {
+        const wp_side *side = wp_side_at(mesh, i);
+        if (side->twin != WP_NONE &&
+            wp_goes_straight(side->at, place.at, wp_side_end(mesh, side))) {
+            holders->polygons[holders->count++] = wp_side_at(mesh, side->twin)->polygon;
+        }
+    }
+    return WP_OK;
+}

@@ -1,0 +1,51 @@
+/* From points to places on a mesh. */
+#pragma once
+
+#include "base/arena.h"
+#include "mesh/mesh.h"
+
+/* These three are methods of the space. A point within a few steps of the mesh counts as on it,
+ * since a point of a slanting wall is rarely a spot. */
+wp_location wp_mesh_locate(const wp_space *space, wp_point point, uint32_t component);
+void wp_mesh_nearest(const wp_space *space, wp_point point, uint32_t component,
+                     wp_nearest *nearest);
+double wp_mesh_clearance(const wp_space *space, wp_point point);
+
+wp_location wp_mesh_location(const wp_mesh *mesh, wp_place place);
+
+bool wp_polygon_holds(const wp_mesh *mesh, uint32_t polygon, wp_spot spot);
+
+/* A place in the polygon close to `near`, which is in steps and on or beside it. */
+wp_place wp_mesh_settle(const wp_mesh *mesh, uint32_t polygon, wp_point near);
+
+/* A side that starts at the spot, or WP_NONE if that is no vertex of its polygon. */
+uint32_t wp_mesh_side_from(const wp_mesh *mesh, wp_place place);
+
+/* The sides that start at one vertex, counter-clockwise. Begin with `wp_fan_first`, and go on
+ * until `wp_fan_next` gives WP_NONE. */
+uint32_t wp_fan_first(const wp_mesh *mesh, uint32_t side);
+
+static inline uint32_t wp_fan_next(const wp_mesh *mesh, uint32_t side, uint32_t first)
+{
+    uint32_t next = wp_side_at(mesh, wp_side_at(mesh, side)->previous)->twin;
+    return next == first ? WP_NONE : next;
+}
+
+/* The polygons that hold a place and are joined there: two on a side, or a fan at a vertex. */
+typedef struct wp_holders {
+    uint32_t *polygons;
+    size_t count;
+} wp_holders;
+
+wp_status wp_mesh_holders(const wp_mesh *mesh, wp_place place, wp_arena *arena,
+                          wp_holders *holders);
+
+static inline bool wp_holders_include(const wp_holders *holders, uint32_t polygon)
+{
+    for (size_t i = 0; i < holders->count; i++) {
+        if (holders->polygons[i] == polygon) {
+            return true;
+        }
+    }
+    return false;
+}

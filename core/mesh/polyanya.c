@@ -1,0 +1,445 @@
+/* Polyanya, on exact cones.
+ *
+ * A shortest path is straight except where it wraps around a corner. So the search is A* over
+ * cones of sight (see cone.h), each standing for all the paths that go straight from its root
+ * through one side; its estimate is the shortest of those that could reach the goal. (Cui, Harabor
+ * and Grastien, "Compromise-free Pathfinding on a Navigation Mesh", 2017.)
+ *
+ * Here a corner that a cone sees is a node of its own. It is expanded once, by its cheapest way,
+ * into the cones of the shadow that it casts, and most corners seen are never expanded at all. A
+ * cone with a single way on takes it without being queued. Costs are in steps of the lattice. */
+#include "mesh/polyanya.h"
+
+#include "mesh/cone.h"
+#include "mesh/locate.h"
+#include "mesh/pockets.h"
+#include "mesh/ray.h"
+#include "mesh/waypoints.h"
+#include "search/best_first.h"
+
+#define CLEARLY_LESS (1 - 1e-13)
+
+enum {
+    CONE_WORDS = sizeof(wp_cone) / sizeof(uint64_t)
+};
+
+/* An item of the open list is a cone's slot or a node, with this bit to tell which. The nodes are
+ * the corners, then the start and the goal. */
+enum {
+    IS_NODE = 1
+};
+
+typedef struct polyanya {
+    const wp_mesh *mesh;
+    wp_search *search;
+    wp_node start;
+    wp_node goal;
+    wp_holders goal_polygons;
+    uint32_t goal_rank;
+    double ceiling;
+    bool met_ceiling;
+    bool lacks_memory;
+    uint32_t free_slot; /* a free slot's `entry` is the next */
+
+    /* The root of what is being spread. */
+    wp_node root;
+    wp_spot root_at;
+    double root_cost;
+    /* The first cone to come of it is held back, in case it is the only one. */
+    size_t fallen_count;
+    wp_cone held;
+
+    wp_node latest;
+    /* For a partial path: the reached spot nearest to the goal, and the node it is seen from. */
+    wp_node nearest_root;
+    wp_spot nearest;
+    double nearest_distance;
+} polyanya;
+
+WP_INLINE wp_spot spot_of(const polyanya *p, wp_node node)
+{
+    return node < p->start    ? p->mesh->corners.items[node].at
+           : node == p->start ? p->search->start.spot
+                              : p->search->goal.spot;
+}
+
+WP_INLINE wp_cone *slot_at(const polyanya *p, size_t slot)
+{
+    return (wp_cone *)(void *)(p->search->words.items + slot * CONE_WORDS);
+}
+
+/* The points of a cone's side that its two rays pass through, from the root. */
+WP_INLINE void cone_ends(const polyanya *p, const wp_cone *cone, wp_spot root, wp_point ends[2])
+{
+    const wp_side *side = wp_side_at(p->mesh, cone->entry);
+    wp_point origin = {0, 0};
+    wp_point a = wp_spot_point(wp_way(root, side->at));
+    wp_point b = wp_spot_point(wp_way(root, wp_side_end(p->mesh, side)));
+    const wp_point rays[] = {wp_spot_point(cone->right), wp_spot_point(cone->left)};
+    for (size_t i = 0; i < 2; i++) {
+        double a_left = wp_twice_area(origin, rays[i], a);
+        double b_left = wp_twice_area(origin, rays[i], b);
+        ends[i] =
+            wp_between(a, b, a_left > b_left ? wp_clamp(a_left / (a_left - b_left), 0, 1) : 0);
+    }
+}
+
+/* The shortest way from the root to the goal through the cone's part of its side. */
+WP_INLINE double estimate_through(const polyanya *p, const wp_cone *cone)
+{
+    wp_point ends[2];
+    cone_ends(p, cone, p->root_at, ends);
+    wp_point origin = {0, 0};
+    wp_point goal = wp_spot_point(wp_way(p->root_at, p->search->goal.spot));
+    wp_point along = {ends[1].x - ends[0].x, ends[1].y - ends[0].y};
+    double near_side = wp_twice_area(ends[0], ends[1], goal);
+    wp_point aim = goal;
+    if (near_side > 0) {
+        /* A goal on the root's side is as far, by way of the side, as its mirror image. */
+        double share = 2 * near_side / (along.x * along.x + along.y * along.y);
+        aim = (wp_point){goal.x + share * along.y, goal.y - share * along.x};
+    }
+    bool is_right = wp_twice_area(origin, ends[0], aim) <= 0;
+    bool is_left = wp_twice_area(origin, ends[1], aim) >= 0;
+    if (!is_right && !is_left) {
+        return wp_distance(origin, aim);
+    }
+    return wp_min(wp_distance(origin, ends[0]) + wp_distance(ends[0], goal),
+                  wp_distance(origin, ends[1]) + wp_distance(ends[1], goal));
+}
+
+static wp_point shown_point(const polyanya *p, uint32_t item)
+{
+    wp_spot spot = item & IS_NODE ? spot_of(p, item >> 1) : spot_of(p, slot_at(p, item >> 1)->root);
+    if (!(item & IS_NODE)) {
+        wp_point ends[2];
+        cone_ends(p, slot_at(p, item >> 1), spot, ends);
+        wp_spot middle = wp_spot_near(wp_between(ends[0], ends[1], 0.5));
+        uint32_t polygon = wp_side_at(p->mesh, slot_at(p, item >> 1)->entry)->polygon;
+        wp_point near = wp_spot_point((wp_spot){spot.x + middle.x, spot.y + middle.y});
+        spot = wp_mesh_settle(p->mesh, polygon, near).at;
+    }
+    return wp_lattice_point(&p->mesh->lattice, spot);
+}
+
+WP_INLINE void open_item(polyanya *p, uint32_t item, double priority, double estimate)
+{
+    wp_search *search = p->search;
+    if (!wp_heap_reserve(&search->open, 1) ||
+        (search->observer && !WP_PUSH(&search->observer->opened, shown_point(p, item)))) {
+        p->lacks_memory = true;
+        return;
+    }
+    wp_heap_push(&search->open, wp_open_key(priority, estimate, item));
+}
+
+/* A partial path wants all that is within the budget, whether or not the goal is. */
+WP_INLINE bool is_over_ceiling(polyanya *p, double cost, double estimate)
+{
+    bool is_over = cost + (p->search->options.partial ? 0 : estimate) > p->ceiling;
+    p->met_ceiling |= is_over;
+    return is_over;
+}
+
+WP_WIDE static void open_cone(polyanya *p, const wp_cone *cone)
+{
+    double estimate = estimate_through(p, cone);
+    if (is_over_ceiling(p, p->root_cost, estimate)) {
+        return;
+    }
+    uint32_t slot = p->free_slot;
+    if (slot != WP_NONE) {
+        p->free_slot = slot_at(p, slot)->entry;
+    } else if (WP_RESERVE(&p->search->words, CONE_WORDS)) {
+        slot = (uint32_t)(p->search->words.count / CONE_WORDS);
+        p->search->words.count += CONE_WORDS;
+    } else {
+        p->lacks_memory = true;
+        return;
+    }
+    *slot_at(p, slot) = *cone;
+    open_item(p, slot << 1, p->root_cost + estimate, estimate);
+}
+
+/* Which shadow a corner casts in light that travels along `way`: 1 if it lies beside the first
+ * wall, -1 beside the last, 0 if the light meets the obstacle instead. 2 is for light that comes
+ * along a wall with no thickness, from a side that cannot be told. */
+WP_INLINE int shadow_of(const wp_corner *corner, wp_spot way)
+{
+    wp_int128 first = wp_cross(way, corner->first_wall);
+    wp_int128 last = wp_cross(way, corner->last_wall);
+    if (first == 0 && last == 0) {
+        return wp_dot(way, corner->first_wall) < 0 ? 2 : 0;
+    }
+    return first < 0 && last <= 0 ? 1 : last > 0 && first >= 0 ? -1 : 0;
+}
+
+/* The root sees the node. */
+WP_WIDE static void reach(polyanya *p, wp_node node, wp_spot at)
+{
+    wp_nodes *nodes = &p->search->nodes;
+    double cost = p->root_cost + wp_way_length(wp_way(p->root_at, at));
+    const wp_record *known = wp_nodes_at(nodes, node);
+    if (wp_record_is_seen(nodes, known) &&
+        (wp_record_is_closed(nodes, known) || cost >= known->cost * CLEARLY_LESS)) {
+        return;
+    }
+    double estimate = wp_way_length(wp_way(at, p->search->goal.spot));
+    if (is_over_ceiling(p, cost, estimate)) {
+        return;
+    }
+    wp_record *record = wp_nodes_write(nodes, node);
+    if (!record) {
+        p->lacks_memory = true;
+        return;
+    }
+    /* Even a way that casts no shadow is kept, since it rules out all dearer ones. */
+    *record = (wp_record){.cost = cost, .parent = p->root, .stamp = nodes->stamp};
+    if (node == p->goal || shadow_of(&p->mesh->corners.items[node], wp_way(p->root_at, at)) != 0) {
+        open_item(p, node << 1 | IS_NODE, cost + estimate, estimate);
+    }
+}
+
+WP_INLINE void sight(void *context, const wp_side *side)
+{
+    if (side->corner != WP_NONE) {
+        reach(context, side->corner, side->at);
+    }
+}
+
+WP_INLINE void fall(void *context, const wp_side *side, wp_spot right, wp_spot left)
+{
+    polyanya *p = context;
+    if (!wp_side_leads_to(side, p->goal_rank)) {
+        return;
+    }
+    wp_cone cone = {right, left, side->twin, p->root};
+    if (p->fallen_count++ == 0) {
+        p->held = cone;
+    } else {
+        open_cone(p, &cone);
+    }
+}
+
+WP_INLINE void spread(polyanya *p, const wp_cone *cone)
+{
+    wp_spot goal = p->search->goal.spot;
+    if (wp_holders_include(&p->goal_polygons, wp_side_at(p->mesh, cone->entry)->polygon) &&
+        wp_cone_includes(cone, wp_way(p->root_at, goal))) {
+        reach(p, p->goal, goal);
+    } else {
+        wp_cone_spread(p->mesh, cone, p->root_at, fall, sight, p);
+    }
+}
+
+/* Follows a lone cone for as long as it stays alone. Returns the polygons crossed. */
+WP_INLINE int64_t follow_held(polyanya *p)
+{
+    enum {
+        LONGEST_RUN = 64
+    };
+    int64_t crossed = 0;
+    for (; p->fallen_count == 1 && crossed < LONGEST_RUN; crossed++) {
+        wp_cone cone = p->held;
+        p->fallen_count = 0;
+        spread(p, &cone);
+    }
+    if (p->fallen_count > 0) {
+        open_cone(p, &p->held);
+    }
+    p->fallen_count = 0;
+    return crossed;
+}
+
+WP_INLINE void take_root(polyanya *p, wp_node root)
+{
+    p->latest = p->root = root;
+    p->root_at = spot_of(p, root);
+    p->root_cost = wp_nodes_at(&p->search->nodes, root)->cost;
+}
+
+/* Spreads the shadow through the polygons around the corner, starting from its wall. */
+WP_WIDE static void cast_shadow(polyanya *p, const wp_corner *corner, wp_spot way, int shadow)
+{
+    const wp_side *sides = p->mesh->sides.items;
+    uint32_t side = shadow > 0 ? corner->first_side : corner->last_side;
+    for (bool is_last = false; !is_last && side != WP_NONE;) {
+        const wp_side *before = &sides[sides[side].previous];
+        const wp_side *after = &sides[sides[side].next];
+        wp_cone cone = {wp_way(corner->at, after->at), wp_way(corner->at, before->at),
+                        sides[side].previous, p->root};
+        if (shadow == 1 && wp_cross(way, cone.left) >= 0) {
+            is_last = true;
+            cone.left = way;
+        } else if (shadow == -1 && wp_cross(way, cone.right) <= 0) {
+            is_last = true;
+            cone.right = way;
+        }
+        if (wp_cross(cone.left, wp_way(corner->at, before->at)) == 0) {
+            sight(p, before);
+        }
+        spread(p, &cone);
+        side = shadow > 0                    ? before->twin
+               : sides[side].twin == WP_NONE ? WP_NONE
+                                             : sides[sides[side].twin].next;
+    }
+}
+
+static void radiate(polyanya *p)
+{
+    wp_search *search = p->search;
+    if (wp_holders_include(&p->goal_polygons, search->start.index)) {
+        reach(p, p->goal, search->goal.spot);
+        return;
+    }
+    wp_holders holders;
+    if (wp_mesh_holders(p->mesh, wp_place_of(&search->start), &search->arena, &holders) != WP_OK) {
+        p->lacks_memory = true;
+        return;
+    }
+    for (size_t i = 0; i < holders.count; i++) {
+        if (wp_holders_include(&p->goal_polygons, holders.polygons[i])) {
+            reach(p, p->goal, search->goal.spot);
+        }
+        wp_cone_radiate(p->mesh, (wp_place){p->root_at, holders.polygons[i]}, fall, sight, p);
+    }
+}
+
+/* From each node that it expands, a partial search notes how near it gets by heading straight
+ * for the goal with what is left of the budget. */
+static void note_nearest(polyanya *p, uint32_t polygon)
+{
+    wp_point root = wp_spot_point(p->root_at);
+    wp_point goal = wp_spot_point(p->search->goal.spot);
+    double left = p->ceiling / wp_cost_ceiling(1) - p->root_cost;
+    double share = left < wp_distance(root, goal) ? wp_max(left, 0) / wp_distance(root, goal) : 1;
+    wp_ray ray = {.from = {p->root_at, polygon}, .to = wp_spot_near(wp_between(root, goal, share))};
+    wp_mesh_cast(p->mesh, &ray);
+    wp_spot end = wp_ray_end(p->mesh, &ray).at;
+    if (wp_distance(wp_spot_point(end), goal) < p->nearest_distance) {
+        p->nearest_distance = wp_distance(wp_spot_point(end), goal);
+        p->nearest_root = p->root;
+        p->nearest = end;
+    }
+}
+
+/* False if the node has nothing to expand: an older key of it, or a way that casts no shadow. */
+WP_INLINE bool expand_node(polyanya *p, wp_node node)
+{
+    wp_search *search = p->search;
+    wp_record *record = wp_nodes_at(&search->nodes, node);
+    if (wp_record_is_closed(&search->nodes, record)) {
+        return false;
+    }
+    const wp_corner *corner = node < p->start ? &p->mesh->corners.items[node] : NULL;
+    wp_spot way = wp_way(spot_of(p, record->parent), spot_of(p, node));
+    int shadow = corner ? shadow_of(corner, way) : 1;
+    if (shadow == 0) {
+        return false;
+    }
+    record->stamp++;
+    take_root(p, node);
+    if (node == p->goal) {
+        search->outcome = WP_FOUND;
+        return true;
+    }
+    if (search->options.partial) {
+        note_nearest(p, corner ? wp_side_at(p->mesh, corner->first_side)->polygon
+                               : search->start.index);
+    }
+    if (corner) {
+        cast_shadow(p, corner, way, shadow);
+    } else {
+        radiate(p);
+    }
+    return true;
+}
+
+WP_INLINE void expand_cone(polyanya *p, uint32_t slot)
+{
+    p->held = *slot_at(p, slot);
+    p->fallen_count = 1;
+    slot_at(p, slot)->entry = p->free_slot;
+    p->free_slot = slot;
+    take_root(p, p->held.root);
+}
+
+WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
+{
+    polyanya *p = search->state;
+    while (search->outcome == WP_SEARCHING && budget.expansions > 0 && budget.work-- > 0) {
+        if (search->open.count == 0) {
+            search->outcome = p->met_ceiling ? WP_OVER_MAX_COST : WP_UNREACHABLE;
+            break;
+        }
+        uint32_t item = (uint32_t)wp_heap_pop(&search->open);
+        wp_point shown = search->observer ? shown_point(p, item) : (wp_point){0, 0};
+        if (!(item & IS_NODE)) {
+            expand_cone(p, item >> 1);
+        } else if (!expand_node(p, item >> 1)) {
+            continue;
+        }
+        budget.work -= follow_held(p) / 2;
+        budget.expansions--;
+        search->expanded++;
+        if (p->lacks_memory || (search->observer && !WP_PUSH(&search->observer->closed, shown))) {
+            return WP_NO_MEMORY;
+        }
+    }
+    return WP_OK;
+}
+
+static wp_status trace(wp_search *search)
+{
+    const polyanya *p = search->state;
+    bool is_short = search->outcome != WP_FOUND && wp_search_falls_short(search);
+    search->spots.count = 0;
+    bool has_memory = !is_short || WP_PUSH(&search->spots, p->nearest);
+    for (wp_node node = is_short ? p->nearest_root : p->latest; has_memory;
+         node = wp_nodes_at(&search->nodes, node)->parent) {
+        has_memory = WP_PUSH(&search->spots, spot_of(p, node));
+        if (has_memory && node == p->start) {
+            wp_reverse(search->spots.items, search->spots.count, sizeof(wp_spot));
+            return wp_mesh_finish_path(p->mesh, search, true);
+        }
+    }
+    return WP_NO_MEMORY;
+}
+
+wp_status wp_polyanya_start(const wp_mesh *mesh, wp_search *search)
+{
+    static const wp_stepper stepper = {.step = step, .trace = trace};
+    const wp_path_options *options = &search->options;
+    wp_node start = (wp_node)mesh->corners.count;
+    polyanya *p = wp_arena_allocate(&search->arena, 1, sizeof *p);
+    if (!p) {
+        return WP_NO_MEMORY;
+    }
+    *p = (polyanya){
+        .mesh = mesh,
+        .search = search,
+        .start = start,
+        .goal = start + 1,
+        .goal_rank = mesh->polygons.items[search->goal.index].rank,
+        .ceiling = wp_cost_ceiling(options->max_cost) / options->movement.prices.least /
+                   mesh->lattice.step,
+        .free_slot = WP_NONE,
+        .latest = start,
+        .nearest_root = start,
+        .nearest = search->start.spot,
+        .nearest_distance = INFINITY,
+    };
+    WP_TRY(wp_mesh_holders(mesh, wp_place_of(&search->goal), &search->arena, &p->goal_polygons));
+    WP_TRY(wp_nodes_begin(&search->nodes, mesh->corners.count + 2, false));
+    wp_record *record = wp_nodes_write(&search->nodes, start);
+    if (!record || !wp_heap_reserve(&search->open, 1)) {
+        return WP_NO_MEMORY;
+    }
+    *record = (wp_record){.cost = 0, .parent = start, .stamp = search->nodes.stamp};
+    wp_heap_push(&search->open, wp_open_key(0, 0, start << 1 | IS_NODE));
+    search->words.count = 0;
+    search->optimal = true;
+    search->stepper = &stepper;
+    search->state = p;
+    return WP_OK;
+}

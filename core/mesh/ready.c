@@ -1,0 +1,249 @@
+#include "mesh/ready.h"
+
+#include "base/sort.h"
+
+/* Finding a diagonal takes time in the square of the corners, and there may be many to find. */
+enum {
+    MOST_CONCAVE_CORNERS = 256
+};
+
+typedef WP_ARRAY(wp_face_corner) corner_list;
+
+typedef struct reading {
+    wp_mesh *mesh;
+    wp_terrain terrain;
+    wp_face_flaws *flaws;
+    uint32_t face;
+    corner_list stack;           /* the parts of the face that are still to be added */
+    WP_ARRAY(size_t) part_sizes; /* of those */
+    WP_ARRAY(uint32_t) vertices;
+    WP_ARRAY(uint32_t) faces;      /* the face of each side of the mesh */
+    WP_ARRAY(uint32_t) neighbours; /* and the one that it names */
+} reading;
+
+void wp_faces_free(wp_faces *faces)
+{
+    WP_ARRAY_FREE(&faces->vertices);
+    WP_ARRAY_FREE(&faces->corners);
+    WP_ARRAY_FREE(&faces->ends);
+}
+
+/* A part of a face, counter-clockwise. */
+typedef struct part {
+    const wp_spot *spots;
+    const wp_face_corner *corners;
+    size_t count;
+} part;
+
+static wp_spot spot_at(const part *p, size_t index)
+{
+    return p->spots[p->corners[index % p->count].vertex];
+}
+
+static bool is_convex_at(const part *p, size_t i)
+{
+    wp_spot before = spot_at(p, i + p->count - 1);
+    return wp_orient(before, spot_at(p, i), spot_at(p, i + 1)) > 0 ||
+           wp_goes_straight(before, spot_at(p, i), spot_at(p, i + 1));
+}
+
+/* A star turns left at every corner too, but its sides point upwards in more than one run. */
+static bool winds_once(const part *p)
+{
+    size_t runs = 0;
+    for (size_t i = 0; i < p->count; i++) {
+        runs += spot_at(p, i + 1).y <= spot_at(p, i).y && spot_at(p, i + 2).y > spot_at(p, i + 1).y;
+    }
+    return runs == 1;
+}
+
+static bool points_inward(const part *p, size_t i, wp_spot to)
+{
+    bool after_first = wp_orient(spot_at(p, i), spot_at(p, i + 1), to) > 0;
+    bool before_last = wp_orient(spot_at(p, i), spot_at(p, i + p->count - 1), to) < 0;
+    return is_convex_at(p, i) ? after_first && before_last : after_first || before_last;
+}
+
+static bool is_diagonal(const part *p, size_t i, size_t j)
+{
+    wp_spot a = spot_at(p, i);
+    wp_spot b = spot_at(p, j);
+    if (!points_inward(p, i, b) || !points_inward(p, j, a)) {
+        return false;
+    }
+    for (size_t k = 0; k < p->count; k++) {
+        wp_spot c = spot_at(p, k);
+        wp_spot d = spot_at(p, k + 1);
+        if (wp_goes_straight(a, c, b) || (wp_orient(a, b, c) * wp_orient(a, b, d) < 0 &&
+                                          wp_orient(c, d, a) * wp_orient(c, d, b) < 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Replaces the top part of the stack with the two on either side of a diagonal from `from`. */
+static wp_status cut(reading *r, const part *whole, size_t from)
+{
+    size_t count = whole->count;
+    size_t to = from + 2;
+    while (count <= MOST_CONCAVE_CORNERS && to + 1 < from + count &&
+           !is_diagonal(whole, from, to)) {
+        to++;
+    }
+    if (count > MOST_CONCAVE_CORNERS || to + 1 >= from + count) {
+        return WP_TANGLED_POLYGON;
+    }
+    wp_face_corner old[MOST_CONCAVE_CORNERS];
+    for (size_t i = 0; i < count; i++) {
+        old[i] = whole->corners[i];
+    }
+    r->stack.count -= count;
+    r->part_sizes.count--;
+    const size_t ranges[2][2] = {{from, to}, {to, from + count}};
+    for (size_t half = 0; half < 2; half++) {
+        for (size_t i = ranges[half][0]; i <= ranges[half][1]; i++) {
+            wp_face_corner corner = old[i % count];
+            corner.neighbour = i == ranges[half][1] ? r->face : corner.neighbour;
+            WP_NEED(WP_PUSH(&r->stack, corner));
+        }
+        WP_NEED(WP_PUSH(&r->part_sizes, ranges[half][1] - ranges[half][0] + 1));
+    }
+    return WP_OK;
+}
+
+static wp_status add_convex(reading *r, const part *p)
+{
+    r->vertices.count = 0;
+    for (size_t i = 0; i < p->count; i++) {
+        if (!WP_PUSH(&r->vertices, p->corners[i].vertex) || !WP_PUSH(&r->faces, r->face) ||
+            !WP_PUSH(&r->neighbours, p->corners[i].neighbour)) {
+            return WP_NO_MEMORY;
+        }
+    }
+    r->stack.count -= p->count;
+    r->part_sizes.count--;
+    return winds_once(p) ? wp_mesh_add_polygon(r->mesh, r->vertices.items, p->count, r->terrain)
+                         : WP_TANGLED_POLYGON;
+}
+
+/* Puts the face on the stack counter-clockwise, without its sides of no length. Returns twice its
+ * area. */
+static wp_int128 stack_face(reading *r, const wp_face_corner *corners, size_t count)
+{
+    part face = {r->mesh->vertices.items, corners, count};
+    wp_int128 twice_area = 0;
+    for (size_t i = 0; i < count; i++) {
+        twice_area += wp_cross(spot_at(&face, i), spot_at(&face, i + 1));
+    }
+    r->stack.count = 0;
+    for (size_t turn = 0; turn < count; turn++) {
+        size_t i = twice_area > 0 ? turn : count - 1 - turn;
+        wp_face_corner corner = {corners[twice_area > 0 ? i : (i + 1) % count].vertex,
+                                 corners[i].neighbour};
+        if (!wp_spots_equal(spot_at(&face, i), spot_at(&face, i + 1))) {
+            r->stack.items[r->stack.count++] = corner;
+        }
+    }
+    return twice_area;
+}
+
+static wp_status add_face(reading *r, const wp_face_corner *corners, size_t count)
+{
+    r->stack.count = 0;
+    WP_NEED(WP_RESERVE(&r->stack, count));
+    if (stack_face(r, corners, count) == 0) {
+        r->flaws->flat_count++;
+        return WP_OK;
+    }
+    WP_NEED(WP_PUSH(&r->part_sizes, r->stack.count));
+    size_t polygons_before = r->mesh->polygons.count;
+    while (r->part_sizes.count > 0) {
+        size_t size = WP_LAST(&r->part_sizes);
+        part top = {r->mesh->vertices.items, r->stack.items + r->stack.count - size, size};
+        size_t reflex = 0;
+        while (reflex < size && is_convex_at(&top, reflex)) {
+            reflex++;
+        }
+        WP_TRY(reflex == size ? add_convex(r, &top) : cut(r, &top, reflex));
+    }
+    r->flaws->concave_count += r->mesh->polygons.count > polygons_before + 1;
+    return WP_OK;
+}
+
+static bool names(const reading *r, uint32_t side, uint32_t other)
+{
+    return r->neighbours.items[side] == WP_ANY_FACE ||
+           r->neighbours.items[side] == r->faces.items[other];
+}
+
+/* Two sides are joined if they have the same vertices, run opposite ways and name each other. */
+static wp_status join_sides(reading *r)
+{
+    enum {
+        MOST_ON_ONE_EDGE = 8
+    };
+    wp_side *sides = r->mesh->sides.items;
+    size_t count = r->neighbours.count;
+    wp_keyed *order = wp_allocate(count, sizeof *order);
+    if (!order) {
+        return WP_NO_MEMORY;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t a = sides[i].vertex;
+        uint64_t b = sides[sides[i].next].vertex;
+        order[i] = (wp_keyed){a < b ? a << 32 | b : b << 32 | a, i};
+    }
+    wp_sort_keyed(order, count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t a = order[i].item;
+        for (size_t j = i + 1;
+             j < count && j < i + MOST_ON_ONE_EDGE && order[j].key == order[i].key; j++) {
+            uint32_t b = order[j].item;
+            if (sides[a].twin == WP_NONE && sides[b].twin == WP_NONE &&
+                sides[a].vertex != sides[b].vertex && names(r, a, b) && names(r, b, a)) {
+                sides[a].twin = b;
+                sides[b].twin = a;
+            }
+        }
+        r->flaws->unjoined_count +=
+            sides[a].twin == WP_NONE && r->neighbours.items[a] < WP_ANY_FACE;
+    }
+    wp_free(order);
+    return WP_OK;
+}
+
+static wp_status fill(reading *r, const wp_faces *faces)
+{
+    wp_mesh *mesh = r->mesh;
+    for (size_t i = 0; i < faces->vertices.count; i++) {
+        wp_spot spot = wp_spot_near(wp_lattice_scale(&mesh->lattice, faces->vertices.items[i]));
+        WP_NEED(WP_PUSH(&mesh->vertices, spot));
+    }
+    for (uint32_t first = 0; r->face < faces->ends.count; first = faces->ends.items[r->face++]) {
+        r->flaws->tangled_face = r->face;
+        if (faces->ends.items[r->face] > first) {
+            WP_TRY(add_face(r, faces->corners.items + first, faces->ends.items[r->face] - first));
+        }
+    }
+    WP_TRY(join_sides(r));
+    return wp_mesh_complete(mesh);
+}
+
+wp_status wp_mesh_from_faces(wp_space **space, const wp_faces *faces, wp_terrain terrain,
+                             wp_face_flaws *flaws)
+{
+    wp_box bounds = faces->vertices.count > 0
+                        ? wp_box_of(faces->vertices.items, faces->vertices.count)
+                        : (wp_box){0};
+    wp_lattice lattice = wp_lattice_for(bounds);
+    reading r = {.mesh = wp_mesh_create(&lattice, bounds), .terrain = terrain, .flaws = flaws};
+    wp_status status =
+        r.mesh ? wp_space_deliver(space, &r.mesh->space, fill(&r, faces)) : WP_NO_MEMORY;
+    WP_ARRAY_FREE(&r.stack);
+    WP_ARRAY_FREE(&r.part_sizes);
+    WP_ARRAY_FREE(&r.vertices);
+    WP_ARRAY_FREE(&r.faces);
+    WP_ARRAY_FREE(&r.neighbours);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* A mesh from polygons that someone else has made. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+typedef struct wp_face_corner {
+    uint32_t vertex;
+    /* The face across the side that starts here: WP_NONE for a wall, or WP_ANY_FACE. */
+    uint32_t neighbour;
+} wp_face_corner;
+
+#define WP_ANY_FACE (UINT32_MAX - 1)
+
+/* The indices have been checked; nothing else has. A zeroed one is empty. */
+typedef struct wp_faces {
+    wp_points vertices;
+    WP_ARRAY(wp_face_corner) corners;
+    WP_ARRAY(uint32_t) ends; /* of each face's corners; a face with none is left out */
+} wp_faces;
+
+typedef struct wp_face_flaws {
+    size_t flat_count;     /* dropped */
+    size_t concave_count;  /* cut up */
+    size_t unjoined_count; /* sides whose neighbour does not have them */
+    size_t tangled_face;   /* after WP_TANGLED_POLYGON */
+} wp_face_flaws;
+
+void wp_faces_free(wp_faces *faces);
+
+/* Faces may wind either way. All get `terrain`. */
+wp_status wp_mesh_from_faces(wp_space **space, const wp_faces *faces, wp_terrain terrain,
+                             wp_face_flaws *flaws);

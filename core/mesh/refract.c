@@ -1,0 +1,124 @@
+/* Each crossing of a border between prices is moved to the best place on its side, given the
+ * waypoints before and after it, and the stretches between are pulled taut again. A few rounds
+ * of that come close to the cheapest way in the corridor. */
+#include "mesh/refract.h"
+
+#include "mesh/funnel.h"
+#include "mesh/locate.h"
+
+enum {
+    MOST_ROUNDS = 16,
+    HALVINGS = 24
+};
+
+typedef struct border {
+    size_t entry; /* its place in the corridor */
+    size_t spot;  /* and in the way */
+    double prices[2];
+    double last_share;
+} border;
+
+typedef struct refraction {
+    const wp_mesh *mesh;
+    const wp_corridor *corridor;
+    wp_spots *spots;
+    WP_ARRAY(border) borders;
+    double last_price;
+} refraction;
+
+static wp_spot crossing_of(const refraction *r, const border *edge)
+{
+    uint32_t side = r->corridor->entries[edge->entry];
+    wp_point near = wp_side_point(r->mesh, side, r->corridor->shares[edge->entry]);
+    return wp_mesh_settle(r->mesh, wp_side_at(r->mesh, side)->polygon, near).at;
+}
+
+static wp_status pull(refraction *r, double *cost)
+{
+    const wp_corridor *corridor = r->corridor;
+    wp_spots *spots = r->spots;
+    spots->count = 0;
+    WP_NEED(WP_PUSH(spots, corridor->from.at));
+    *cost = 0;
+    for (size_t i = 0, first = 0; i <= r->borders.count; i++) {
+        border *edge = i < r->borders.count ? &r->borders.items[i] : NULL;
+        size_t end = edge ? edge->entry : corridor->count;
+        size_t start = spots->count;
+        WP_TRY(wp_funnel(r->mesh, WP_LAST(spots), corridor->entries + first, end - first,
+                         edge ? crossing_of(r, edge) : corridor->to, spots));
+        for (size_t j = start; j < spots->count; j++) {
+            *cost += wp_way_length(wp_way(spots->items[j - 1], spots->items[j])) *
+                     (edge ? edge->prices[0] : r->last_price);
+        }
+        if (edge) {
+            edge->spot = spots->count - 1;
+        }
+        first = end + 1;
+    }
+    return WP_OK;
+}
+
+/* The cost is convex along the side, so halving on its slope finds the least. */
+static void bend(refraction *r, border *edge)
+{
+    uint32_t side = r->corridor->entries[edge->entry];
+    wp_spot *spot = &r->spots->items[edge->spot];
+    const wp_point neighbours[] = {wp_spot_point(spot[-1]), wp_spot_point(spot[1])};
+    wp_point start = wp_side_point(r->mesh, side, 0);
+    wp_point end = wp_side_point(r->mesh, side, 1);
+    double bounds[] = {0, 1};
+    for (int round = 0; round < HALVINGS; round++) {
+        double share = (bounds[0] + bounds[1]) / 2;
+        wp_point at = wp_between(start, end, share);
+        double slope = 0;
+        for (size_t i = 0; i < 2; i++) {
+            double along = (at.x - neighbours[i].x) * (end.x - start.x) +
+                           (at.y - neighbours[i].y) * (end.y - start.y);
+            slope += edge->prices[i] * along / wp_max(wp_distance(at, neighbours[i]), 1);
+        }
+        bounds[slope > 0] = share;
+    }
+    edge->last_share = r->corridor->shares[edge->entry];
+    r->corridor->shares[edge->entry] = bounds[1] == 1 ? 1 : bounds[0];
+    *spot = crossing_of(r, edge);
+}
+
+static wp_status refract(refraction *r, const double *prices)
+{
+    const wp_corridor *corridor = r->corridor;
+    const wp_polygon *polygons = r->mesh->polygons.items;
+    r->last_price = prices[polygons[corridor->from.polygon].terrain];
+    for (size_t i = 0; i < corridor->count; i++) {
+        double price = prices[polygons[wp_side_at(r->mesh, corridor->entries[i])->polygon].terrain];
+        if (price != r->last_price &&
+            !WP_PUSH(&r->borders, (border){.entry = i, .prices = {r->last_price, price}})) {
+            return WP_NO_MEMORY;
+        }
+        r->last_price = price;
+    }
+    double cost = 0;
+    WP_TRY(pull(r, &cost));
+    for (int round = 0; r->borders.count > 0 && round < MOST_ROUNDS; round++) {
+        double before = cost;
+        for (size_t i = 0; i < r->borders.count; i++) {
+            bend(r, &r->borders.items[i]);
+        }
+        WP_TRY(pull(r, &cost));
+        if (cost >= before) {
+            for (size_t i = 0; i < r->borders.count; i++) {
+                corridor->shares[r->borders.items[i].entry] = r->borders.items[i].last_share;
+            }
+            return pull(r, &cost);
+        }
+    }
+    return WP_OK;
+}
+
+wp_status wp_refract(const wp_mesh *mesh, const double *prices, const wp_corridor *corridor,
+                     wp_spots *spots)
+{
+    refraction r = {.mesh = mesh, .corridor = corridor, .spots = spots};
+    wp_status status = refract(&r, prices);
+    WP_ARRAY_FREE(&r.borders);
+    return status;
+}

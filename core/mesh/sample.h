@@ -1,0 +1,13 @@
+/* Random points, uniform over a mesh's area. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+typedef WP_ARRAY(wp_place) wp_places;
+
+/* Appends the places: none, if there is no area to draw from. */
+wp_status wp_mesh_sample_places(const wp_mesh *mesh, const wp_sampling *sampling,
+                                wp_places *places);
+
+/* The same, as a method of the space. */
+wp_status wp_mesh_sample(const wp_space *space, const wp_sampling *sampling, wp_points *points);

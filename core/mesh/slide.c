@@ -1,0 +1,75 @@
+#include "mesh/slide.h"
+
+#include "mesh/locate.h"
+#include "mesh/ray.h"
+
+typedef struct sliding {
+    const wp_mesh *mesh;
+    wp_place place;
+    wp_spot goal;
+    double steps_left;
+} sliding;
+
+/* Follows a wall that the place is on, if that gets nearer. */
+static bool follow(sliding *move, uint32_t wall)
+{
+    const wp_side *side = wp_side_at(move->mesh, wall);
+    wp_point a = wp_spot_point(side->at);
+    wp_point b = wp_spot_point(wp_side_end(move->mesh, side));
+    wp_point here = wp_spot_point(move->place.at);
+    wp_point best = wp_between(a, b, wp_nearest_share(a, b, wp_spot_point(move->goal)));
+    double steps = wp_distance(here, best);
+    if (steps < 4 || move->steps_left < 4) {
+        return false;
+    }
+    best = steps > move->steps_left ? wp_between(here, best, move->steps_left / steps) : best;
+    move->steps_left -= steps;
+    move->place = wp_mesh_settle(move->mesh, side->polygon, best);
+    return true;
+}
+
+/* At a vertex, the wall that stopped the move may lead nowhere while the other one does. */
+static bool follow_either(sliding *move, uint32_t wall)
+{
+    if (follow(move, wall)) {
+        return true;
+    }
+    uint32_t side = wp_mesh_side_from(move->mesh, move->place);
+    uint32_t first = side == WP_NONE ? WP_NONE : wp_fan_first(move->mesh, side);
+    if (first == WP_NONE || wp_side_at(move->mesh, first)->twin != WP_NONE) {
+        return false;
+    }
+    uint32_t last = first;
+    for (side = first; side != WP_NONE; side = wp_fan_next(move->mesh, side, first)) {
+        last = wp_side_at(move->mesh, side)->previous;
+    }
+    return follow(move, wall == first ? last : first);
+}
+
+wp_point wp_mesh_slide(const wp_space *space, const wp_location *from, wp_point to)
+{
+    enum {
+        MOST_WALLS = 4096
+    };
+    const wp_mesh *mesh = (const wp_mesh *)space;
+    sliding move = {.mesh = mesh, .place = wp_place_of(from), .goal = wp_mesh_aim(mesh, to)};
+    move.steps_left = wp_way_length(wp_way(move.place.at, move.goal));
+    for (int walls = 0; walls < MOST_WALLS && move.steps_left >= 0; walls++) {
+        wp_point here = wp_spot_point(move.place.at);
+        double steps = wp_way_length(wp_way(move.place.at, move.goal));
+        wp_ray ray = {.from = move.place, .to = move.goal};
+        if (steps > move.steps_left) {
+            ray.to =
+                wp_spot_near(wp_between(here, wp_spot_point(move.goal), move.steps_left / steps));
+        }
+        bool is_clear = wp_mesh_cast(mesh, &ray);
+        move.place = wp_ray_end(mesh, &ray);
+        move.steps_left -= wp_distance(here, wp_spot_point(move.place.at));
+        if (is_clear || !follow_either(&move, ray.wall)) {
+            break;
+        }
+    }
+    return wp_spots_equal(move.place.at, move.goal)
+               ? to
+               : wp_lattice_point(&mesh->lattice, move.place.at);
+}

@@ -1,0 +1,201 @@
+#include "mesh/waypoints.h"
+
+#include "mesh/locate.h"
+#include "mesh/ray.h"
+
+typedef struct waypoint {
+    wp_place place;
+    double cost; /* from the start, in steps */
+    size_t index;
+} waypoint;
+
+typedef struct route {
+    const wp_mesh *mesh;
+    const wp_prices *prices;
+    waypoint *points;
+    size_t count;
+} route;
+
+/* Follows the spots from `polygon`. Returns the first segment that is not clear, or SIZE_MAX. */
+static size_t follow(route *way, const wp_spots *spots, uint32_t polygon)
+{
+    size_t blocked_at = SIZE_MAX;
+    way->count = spots->count;
+    way->points[0] = (waypoint){.place = {spots->items[0], polygon}};
+    for (size_t i = 1; i < spots->count; i++) {
+        const waypoint *last = &way->points[i - 1];
+        wp_ray ray = {
+            .from = last->place, .to = spots->items[i], .prices = way->prices->of_terrain};
+        wp_place place = {ray.to, 0};
+        if (wp_mesh_cast(way->mesh, &ray)) {
+            place.polygon = ray.polygon;
+        } else {
+            blocked_at = blocked_at == SIZE_MAX ? i - 1 : blocked_at;
+            wp_point point = wp_lattice_point(&way->mesh->lattice, ray.to);
+            wp_location found = wp_mesh_locate(&way->mesh->space, point, WP_ANY_COMPONENT);
+            place = found.ground == WP_GROUND_WALKABLE ? wp_place_of(&found) : last->place;
+        }
+        way->points[i] = (waypoint){place, last->cost + ray.cost, i};
+    }
+    return blocked_at;
+}
+
+/* Whether `to` and the ray's end are the same place, and not merely the same spot. */
+static bool arrives(const wp_mesh *mesh, const wp_ray *ray, wp_place to)
+{
+    uint32_t side = wp_mesh_side_from(mesh, to);
+    if (side == WP_NONE || ray->polygon == to.polygon) {
+        return true;
+    }
+    uint32_t first = wp_fan_first(mesh, side);
+    for (side = first; side != WP_NONE; side = wp_fan_next(mesh, side, first)) {
+        if (wp_side_at(mesh, side)->polygon == ray->polygon) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Each waypoint in turn cuts out as many before it as it can. None that is left can be skipped,
+ * and it takes fewer than two rays a waypoint. */
+static void shorten(route *way)
+{
+    size_t kept = 1;
+    double saved = 0;
+    for (size_t i = 1; i < way->count; i++) {
+        waypoint next = way->points[i];
+        double old_cost = next.cost;
+        next.cost -= saved;
+        for (; kept >= 2; kept--) {
+            const waypoint *from = &way->points[kept - 2];
+            wp_ray ray = {
+                .from = from->place, .to = next.place.at, .prices = way->prices->of_terrain};
+            if (!wp_mesh_cast(way->mesh, &ray) || !arrives(way->mesh, &ray, next.place) ||
+                ray.cost > (next.cost - from->cost) * (1 + 1e-12)) {
+                break;
+            }
+            next.cost = from->cost + ray.cost;
+        }
+        saved = old_cost - next.cost;
+        way->points[kept++] = next;
+    }
+    way->count = kept;
+}
+
+/* Drops repeats and, if `turns_only`, the spots where the way goes straight on. */
+static void tidy(wp_spots *spots, bool turns_only)
+{
+    wp_spot *items = spots->items;
+    size_t kept = 1;
+    for (size_t i = 1; i < spots->count; i++) {
+        if (!wp_spots_equal(items[i], items[kept - 1])) {
+            kept -= turns_only && kept >= 2 &&
+                    wp_goes_straight(items[kept - 2], items[kept - 1], items[i]);
+            items[kept++] = items[i];
+        }
+    }
+    spots->count = kept;
+}
+
+/* Smooths the spots if asked, and sets the cost that the ground under them comes to. */
+static wp_status price(const wp_mesh *mesh, wp_search *search)
+{
+    wp_spots *spots = &search->spots;
+    route way = {mesh, &search->options.movement.prices,
+                 wp_allocate(spots->count, sizeof(waypoint))};
+    if (!way.points) {
+        return WP_NO_MEMORY;
+    }
+    follow(&way, spots, search->start.index);
+    if (search->options.smooth) {
+        shorten(&way);
+    }
+    spots->count = way.count;
+    for (size_t i = 0; i < way.count; i++) {
+        spots->items[i] = way.points[i].place.at;
+    }
+    search->path.cost = wp_lattice_length(&mesh->lattice, way.points[way.count - 1].cost);
+    wp_free(way.points);
+    return WP_OK;
+}
+
+static wp_status list_points(const wp_mesh *mesh, wp_search *search, bool with_crossings)
+{
+    const wp_spots *spots = &search->spots;
+    wp_points *points = &search->path.points;
+    wp_ray ray = {.from = wp_place_of(&search->start), .crossings = points};
+    bool has_memory = WP_PUSH(points, search->start.point);
+    for (size_t i = 1; has_memory && i < spots->count; i++) {
+        ray.to = spots->items[i];
+        if (with_crossings && (with_crossings = wp_mesh_cast(mesh, &ray))) {
+            ray.from = wp_ray_end(mesh, &ray);
+        }
+        /* The ends are given back as they came, not as the lattice has them. */
+        bool is_goal = i + 1 == spots->count && wp_spots_equal(ray.to, search->goal.spot);
+        wp_point point = is_goal ? search->goal.point : wp_lattice_point(&mesh->lattice, ray.to);
+        has_memory = !ray.lacks_memory && WP_PUSH(points, point);
+    }
+    return has_memory ? WP_OK : WP_NO_MEMORY;
+}
+
+wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, bool cells_are_polygons)
+{
+    const wp_prices *prices = &search->options.movement.prices;
+    wp_path *path = &search->path;
+    wp_spots *spots = &search->spots;
+    bool wants_cells = path->detail == WP_DETAIL_CELLS;
+    tidy(spots, !wants_cells);
+    if (!prices->uniform || search->options.smooth) {
+        WP_TRY(price(mesh, search));
+    }
+    double steps = 0;
+    for (size_t i = 1; i < spots->count; i++) {
+        steps += wp_way_length(wp_way(spots->items[i - 1], spots->items[i]));
+    }
+    path->length = wp_lattice_length(&mesh->lattice, steps);
+    path->cost = prices->uniform ? path->length * prices->least : path->cost;
+    return path->detail == WP_DETAIL_NONE
+               ? WP_OK
+               : list_points(mesh, search, wants_cells && cells_are_polygons);
+}
+
+static size_t smooth_points(route *way, wp_spots *spots, wp_path *path)
+{
+    wp_point *points = path->points.items;
+    wp_ray first = {0};
+    if (!wp_mesh_cast_between(way->mesh, points[0], points[path->points.count > 1], &first)) {
+        return 0;
+    }
+    for (size_t i = 0; i < path->points.count; i++) {
+        spots->items[spots->count++] = wp_mesh_aim(way->mesh, points[i]);
+    }
+    size_t blocked_at = follow(way, spots, first.from.polygon);
+    if (blocked_at != SIZE_MAX) {
+        return blocked_at;
+    }
+    shorten(way);
+    path->length = 0;
+    path->points.count = way->count;
+    for (size_t i = 1; i < way->count; i++) {
+        points[i] = points[way->points[i].index];
+        path->length += wp_distance(points[i - 1], points[i]);
+    }
+    path->cost = way->prices->uniform
+                     ? path->length * way->prices->least
+                     : wp_lattice_length(&way->mesh->lattice, way->points[way->count - 1].cost);
+    return SIZE_MAX;
+}
+
+wp_status wp_mesh_smooth(const wp_space *space, const wp_prices *prices, wp_path *path,
+                         size_t *blocked_at)
+{
+    route way = {(const wp_mesh *)space, prices, wp_allocate(path->points.count, sizeof(waypoint))};
+    wp_spots spots = {0};
+    bool has_memory = way.points && WP_RESERVE(&spots, path->points.count);
+    if (has_memory) {
+        *blocked_at = smooth_points(&way, &spots, path);
+    }
+    wp_free(way.points);
+    WP_ARRAY_FREE(&spots);
+    return has_memory ? WP_OK : WP_NO_MEMORY;
+}

@@ -1,0 +1,14 @@
+/* From the spots that a way across a mesh turns at to a finished path. */
+#pragma once
+
+#include "mesh/mesh.h"
+#include "search/search.h"
+
+/* Sets the search's path from its `spots`, which lead from its start by clear lines. It smooths
+ * them if the options ask. Where `cells` are asked for, it lists every crossing of a polygon's
+ * side if `cells_are_polygons`, and otherwise just every spot. */
+wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, bool cells_are_polygons);
+
+/* A method of the space. */
+wp_status wp_mesh_smooth(const wp_space *space, const wp_prices *prices, wp_path *path,
+                         size_t *blocked_at);

@@ -1,0 +1,276 @@
+/* Each polygon gets an anchor: a node that sees all of it. Anchors of neighbouring polygons both
+ * see the middle of the side between them, so a node there closes any gap. */
+#include "network/derive.h"
+
+#include "base/sets.h"
+#include "mesh/locate.h"
+#include "mesh/ray.h"
+#include "network/sight.h"
+#include "network/spanner.h"
+
+/* A corner's node is set off by this share of its shorter wall. */
+#define CORNER_SHARE 0.01
+
+typedef struct deriving {
+    wp_network *network;
+    const wp_mesh *mesh;
+    const wp_build *build;
+    uint32_t *portal_nodes;  /* by side */
+    WP_ARRAY(uint32_t) sets; /* of the nodes that edges connect */
+    wp_keyed_list pairs;     /* an edge's two nodes as one key; there may be repeats */
+    wp_keyed_list hull;
+    wp_view view;
+} deriving;
+
+static uint32_t newest_node(const deriving *d)
+{
+    return (uint32_t)d->network->nodes.count - 1;
+}
+
+static wp_status add_node(deriving *d, wp_place place)
+{
+    wp_network *network = d->network;
+    uint32_t node = (uint32_t)network->nodes.count;
+    if (!WP_PUSH(&network->nodes, wp_lattice_point(&d->mesh->lattice, place.at)) ||
+        !WP_PUSH(&network->places, place) || !WP_PUSH(&d->sets, node)) {
+        return WP_NO_MEMORY;
+    }
+    wp_holders holders;
+    wp_arena_reset(&d->view.arena);
+    WP_TRY(wp_mesh_holders(d->mesh, place, &d->view.arena, &holders));
+    for (size_t i = 0; i < holders.count; i++) {
+        uint32_t polygon = holders.polygons[i];
+        WP_NEED(WP_PUSH(&network->members, (wp_member){node, network->first_members[polygon]}));
+        network->first_members[polygon] = (uint32_t)network->members.count - 1;
+        network->anchors[polygon] =
+            network->anchors[polygon] == WP_NONE ? node : network->anchors[polygon];
+    }
+    return WP_OK;
+}
+
+static wp_status add_centre(deriving *d, uint32_t polygon)
+{
+    return add_node(d, wp_mesh_settle(d->mesh, polygon, wp_polygon_centre(d->mesh, polygon)));
+}
+
+static wp_status add_portal(deriving *d, uint32_t side)
+{
+    const wp_side *own = wp_side_at(d->mesh, side);
+    wp_point middle =
+        wp_between(wp_spot_point(own->at), wp_spot_point(wp_side_end(d->mesh, own)), 0.5);
+    WP_TRY(add_node(d, wp_mesh_settle(d->mesh, own->polygon, middle)));
+    d->portal_nodes[side] = d->portal_nodes[own->twin] = newest_node(d);
+    return WP_OK;
+}
+
+/* Along the line that halves the walkable angle, and no more than half way to another wall. */
+static wp_status add_corner(deriving *d, const wp_corner *corner)
+{
+    double first = wp_way_length(corner->first_wall);
+    double last = wp_way_length(corner->last_wall);
+    wp_point a = {(double)corner->first_wall.x / first, (double)corner->first_wall.y / first};
+    wp_point b = {(double)corner->last_wall.x / last, (double)corner->last_wall.y / last};
+    /* Both the walls' normals and the reverse of the walls themselves sum to that direction. */
+    wp_point away = {b.y - a.y - a.x - b.x, a.x - b.x - a.y - b.y};
+    double steps = 2 * CORNER_SHARE * wp_min(first, last) / wp_distance((wp_point){0, 0}, away);
+    wp_point at = wp_spot_point(corner->at);
+    wp_ray ray = {.from = {corner->at, wp_side_at(d->mesh, corner->first_side)->polygon},
+                  .to = wp_spot_near((wp_point){at.x + away.x * steps, at.y + away.y * steps})};
+    wp_mesh_cast(d->mesh, &ray);
+    ray.to = wp_spot_near(wp_between(at, wp_spot_point(ray.to), ray.fraction / 2));
+    wp_mesh_cast(d->mesh, &ray);
+    return add_node(d, wp_ray_end(d->mesh, &ray));
+}
+
+static wp_status add_samples(deriving *d, const wp_network_rules *rules)
+{
+    wp_sampling sampling = {rules->sample_count, rules->seed, WP_ANY_COMPONENT, .within = INFINITY};
+    wp_places places = {0};
+    wp_status status = wp_mesh_sample_places(d->mesh, &sampling, &places);
+    for (size_t i = 0; status == WP_OK && i < places.count; i++) {
+        status = add_node(d, places.items[i]);
+    }
+    WP_ARRAY_FREE(&places);
+    return status;
+}
+
+static bool is_portal(const wp_mesh *mesh, uint32_t side)
+{
+    return wp_side_at(mesh, side)->twin != WP_NONE && side < wp_side_at(mesh, side)->twin;
+}
+
+static wp_status add_nodes(deriving *d, const wp_network_rules *rules)
+{
+    const wp_mesh *mesh = d->mesh;
+    /* Under the hull rule nothing but a portal's node joins two polygons. */
+    bool has_portals = rules->nodes & WP_NODES_PORTALS || rules->edges == WP_EDGES_HULL;
+    for (uint32_t i = 0; has_portals && i < mesh->sides.count; i++) {
+        WP_TRY(is_portal(mesh, i) ? add_portal(d, i) : WP_OK);
+    }
+    for (uint32_t i = 0; rules->nodes & WP_NODES_CENTERS && i < mesh->polygons.count; i++) {
+        WP_TRY(add_centre(d, i));
+    }
+    for (size_t i = 0; rules->nodes & WP_NODES_CORNERS && i < mesh->corners.count; i++) {
+        WP_TRY(add_corner(d, &mesh->corners.items[i]));
+    }
+    return rules->nodes & WP_NODES_SAMPLES ? add_samples(d, rules) : WP_OK;
+}
+
+static wp_status drop_repeats(deriving *d)
+{
+    d->pairs.count = wp_sort_unique(d->pairs.items, d->pairs.count);
+    return d->pairs.count > d->build->max_network_edges ? WP_TOO_MANY_EDGES : WP_OK;
+}
+
+static wp_status add_edge(deriving *d, uint64_t a, uint64_t b)
+{
+    if (a == b) {
+        return WP_OK;
+    }
+    wp_sets_join(d->sets.items, (uint32_t)a, (uint32_t)b);
+    WP_NEED(WP_PUSH(&d->pairs, (wp_keyed){a < b ? a << 32 | b : b << 32 | a, 0}));
+    return d->pairs.count > 2 * d->build->max_network_edges ? drop_repeats(d) : WP_OK;
+}
+
+/* The polygon's own nodes, and those of its portals, which rounding may have put just across. */
+static wp_status list_hull(deriving *d, uint32_t polygon)
+{
+    const wp_network *network = d->network;
+    d->hull.count = 0;
+    for (uint32_t i = network->first_members[polygon]; i != WP_NONE;
+         i = network->members.items[i].next) {
+        WP_NEED(WP_PUSH(&d->hull, (wp_keyed){network->members.items[i].node, 0}));
+    }
+    WP_SIDES_EACH (i, d->mesh, polygon) {
+        if (d->portal_nodes[i] != WP_NONE &&
+            !WP_PUSH(&d->hull, (wp_keyed){d->portal_nodes[i], 0})) {
+            return WP_NO_MEMORY;
+        }
+    }
+    d->hull.count = wp_sort_unique(d->hull.items, d->hull.count);
+    return d->hull.count * d->hull.count / 2 > d->build->max_network_edges + d->hull.count
+               ? WP_TOO_MANY_EDGES
+               : WP_OK;
+}
+
+static wp_status join_hull(deriving *d, uint32_t polygon)
+{
+    WP_TRY(list_hull(d, polygon));
+    const wp_keyed *hull = d->hull.items;
+    bool needs_centre = d->network->anchors[polygon] == WP_NONE;
+    for (size_t i = 0; i < d->hull.count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const wp_place *places = d->network->places.items;
+            wp_ray ray = {.from = places[hull[i].key], .to = places[hull[j].key].at};
+            bool is_clear = wp_mesh_cast(d->mesh, &ray);
+            needs_centre |= !is_clear;
+            WP_TRY(is_clear ? add_edge(d, hull[i].key, hull[j].key) : WP_OK);
+        }
+    }
+    if (needs_centre) {
+        WP_TRY(add_centre(d, polygon));
+        for (size_t i = 0; i < d->hull.count; i++) {
+            WP_TRY(add_edge(d, hull[i].key, newest_node(d)));
+        }
+    }
+    return wp_cancel_poll(d->build->cancel);
+}
+
+/* Joins the node to the older ones that it sees, and anchors the polygons that it sees whole. */
+static wp_status join_in_sight(deriving *d, uint32_t node)
+{
+    wp_network *network = d->network;
+    WP_TRY(wp_network_look(network, network->places.items[node], &d->view));
+    for (size_t i = 0; i < d->view.nodes.count && d->view.nodes.items[i].item < node; i++) {
+        WP_TRY(add_edge(d, node, d->view.nodes.items[i].item));
+    }
+    for (size_t i = 0; i < d->view.whole.count; i++) {
+        uint32_t *anchor = &network->anchors[d->view.whole.items[i]];
+        *anchor = *anchor == WP_NONE ? node : *anchor;
+    }
+    return wp_cancel_poll(d->build->cancel);
+}
+
+static wp_status close_gap(deriving *d, uint32_t side)
+{
+    const wp_side *own = wp_side_at(d->mesh, side);
+    uint32_t a = d->network->anchors[own->polygon];
+    uint32_t b = d->network->anchors[wp_side_at(d->mesh, own->twin)->polygon];
+    if (wp_sets_find(d->sets.items, a) == wp_sets_find(d->sets.items, b)) {
+        return WP_OK;
+    }
+    if (d->portal_nodes[side] == WP_NONE) {
+        WP_TRY(add_portal(d, side));
+        WP_TRY(join_in_sight(d, newest_node(d)));
+    }
+    WP_TRY(add_edge(d, a, d->portal_nodes[side]));
+    return add_edge(d, b, d->portal_nodes[side]);
+}
+
+static wp_status join_visible(deriving *d)
+{
+    for (uint32_t node = 0; node < d->network->nodes.count; node++) {
+        WP_TRY(join_in_sight(d, node));
+    }
+    for (uint32_t polygon = 0; polygon < d->mesh->polygons.count; polygon++) {
+        if (d->network->anchors[polygon] == WP_NONE) {
+            WP_TRY(add_centre(d, polygon));
+            WP_TRY(join_in_sight(d, newest_node(d)));
+        }
+    }
+    for (uint32_t side = 0; side < d->mesh->sides.count; side++) {
+        WP_TRY(is_portal(d->mesh, side) ? close_gap(d, side) : WP_OK);
+    }
+    return WP_OK;
+}
+
+static uint32_t *allocate_none(size_t count)
+{
+    uint32_t *numbers = wp_allocate(count, sizeof *numbers);
+    for (size_t i = 0; numbers && i < count; i++) {
+        numbers[i] = WP_NONE;
+    }
+    return numbers;
+}
+
+static wp_status derive(deriving *d, const wp_network_rules *rules)
+{
+    wp_network *network = d->network;
+    network->first_members = allocate_none(d->mesh->polygons.count);
+    network->anchors = allocate_none(d->mesh->polygons.count);
+    d->portal_nodes = allocate_none(d->mesh->sides.count);
+    WP_NEED(network->first_members && network->anchors && d->portal_nodes);
+    WP_TRY(add_nodes(d, rules));
+    for (uint32_t i = 0; rules->edges == WP_EDGES_HULL && i < d->mesh->polygons.count; i++) {
+        WP_TRY(join_hull(d, i));
+    }
+    WP_TRY(rules->edges == WP_EDGES_HULL ? WP_OK : join_visible(d));
+    WP_TRY(drop_repeats(d));
+    for (size_t i = 0; i < d->pairs.count; i++) {
+        wp_network_edge edge = {(uint32_t)(d->pairs.items[i].key >> 32),
+                                (uint32_t)d->pairs.items[i].key};
+        wp_spot way =
+            wp_way(network->places.items[edge.from].at, network->places.items[edge.to].at);
+        edge.cost = wp_lattice_length(&d->mesh->lattice, wp_way_length(way));
+        WP_NEED(WP_PUSH(&network->edges, edge));
+    }
+    if (rules->edges == WP_EDGES_SPARSE) {
+        WP_TRY(wp_thin_edges(&network->edges, network->nodes.count, d->build->cancel));
+    }
+    return wp_network_complete(network);
+}
+
+wp_status wp_network_derive(wp_space **space, wp_space *mesh, const wp_network_rules *rules,
+                            const wp_build *build)
+{
+    deriving d = {
+        .network = wp_network_create((wp_mesh *)mesh), .mesh = (wp_mesh *)mesh, .build = build};
+    wp_status status =
+        d.network ? wp_space_deliver(space, &d.network->space, derive(&d, rules)) : WP_NO_MEMORY;
+    wp_free(d.portal_nodes);
+    WP_ARRAY_FREE(&d.sets);
+    WP_ARRAY_FREE(&d.pairs);
+    WP_ARRAY_FREE(&d.hull);
+    wp_view_free(&d.view);
+    return status;
+}

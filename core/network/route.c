@@ -1,0 +1,197 @@
+/* On a graph the ends are nodes. Over a mesh they are two more nodes, each joined to all those in
+ * clear line of it, and to each other if they are. */
+#include "network/route.h"
+
+#include <stdlib.h>
+
+#include "mesh/ray.h"
+#include "mesh/waypoints.h"
+#include "network/sight.h"
+#include "search/estimate.h"
+
+typedef struct join {
+    uint32_t *nodes; /* in order */
+    size_t count;
+} join;
+
+typedef struct route {
+    wp_graph graph;
+    const wp_network *network;
+    wp_search *search;
+    const wp_adjacency *adjacency;
+    double rate; /* of the estimate */
+    join start_join;
+    join goal_join;
+    bool ends_see_each_other;
+} route;
+
+static wp_point point_of(const wp_graph *graph, wp_node node)
+{
+    const route *r = (const route *)graph;
+    return node < r->network->nodes.count ? r->network->nodes.items[node]
+           : node == graph->start         ? r->search->start.point
+                                          : r->search->goal.point;
+}
+
+static double estimate(const wp_graph *graph, wp_node node)
+{
+    const route *r = (const route *)graph;
+    return r->rate * wp_estimate(r->search->options.heuristic, point_of(graph, node),
+                                 point_of(graph, graph->goal));
+}
+
+static size_t expand_on_graph(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
+{
+    (void)parent;
+    const wp_adjacency *adjacency = ((const route *)graph)->adjacency;
+    size_t count = adjacency->starts[node + 1] - adjacency->starts[node];
+    for (size_t i = 0; i < count; i++) {
+        edges[i] = adjacency->edges[adjacency->starts[node] + i];
+    }
+    graph->extra_work += (int64_t)count / 8;
+    return count;
+}
+
+static wp_status refine_on_graph(const wp_graph *graph, const wp_node *chain, size_t count,
+                                 wp_path *path)
+{
+    const wp_network *network = ((const route *)graph)->network;
+    const wp_adjacency *forward = &network->adjacency[WP_FORWARD];
+    wp_points *points = &path->points;
+    WP_NEED(WP_RESERVE(points, count));
+    points->items[points->count++] = point_of(graph, chain[0]);
+    for (size_t i = 1; i < count; i++) {
+        const wp_edge *edge = &forward->edges[forward->starts[chain[i - 1]]];
+        while (edge->node != chain[i]) {
+            edge++;
+        }
+        wp_point last = WP_LAST(points);
+        wp_point next = point_of(graph, chain[i]);
+        wp_point before = points->items[points->count > 1 ? points->count - 2 : 0];
+        path->cost += edge->cost;
+        path->length += wp_distance(last, next);
+        points->count -=
+            path->detail != WP_DETAIL_CELLS && wp_twice_area(before, last, next) == 0 &&
+            (last.x - before.x) * (next.x - last.x) + (last.y - before.y) * (next.y - last.y) > 0;
+        points->items[points->count++] = next;
+    }
+    return WP_OK;
+}
+
+static wp_place place_of(const route *r, wp_node node)
+{
+    return node < r->graph.start
+               ? r->network->places.items[node]
+               : wp_place_of(node == r->graph.start ? &r->search->start : &r->search->goal);
+}
+
+static int compare_nodes(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+static size_t expand_over_mesh(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
+{
+    const route *r = (const route *)graph;
+    const wp_prices *prices = &r->search->options.movement.prices;
+    bool is_start = node == graph->start;
+    size_t listed = is_start ? 0 : expand_on_graph(graph, node, parent, edges);
+    size_t count = listed;
+    for (size_t i = 0; is_start && i < r->start_join.count; i++) {
+        edges[count++].node = r->start_join.nodes[i];
+    }
+    if (is_start ? r->ends_see_each_other
+                 : bsearch(&node, r->goal_join.nodes, r->goal_join.count, sizeof node,
+                           compare_nodes) != NULL) {
+        edges[count++].node = graph->goal;
+    }
+    for (size_t i = 0; i < count; i++) {
+        edges[i].cost = i < listed && prices->uniform
+                            ? edges[i].cost * prices->least
+                            : wp_network_line_cost(r->network, prices, place_of(r, node),
+                                                   place_of(r, edges[i].node).at);
+    }
+    graph->extra_work += prices->uniform ? 0 : 4 * (int64_t)count;
+    return count;
+}
+
+static wp_status refine_over_mesh(const wp_graph *graph, const wp_node *chain, size_t count,
+                                  wp_path *path)
+{
+    (void)path; /* it is the search's */
+    const route *r = (const route *)graph;
+    wp_spots *spots = &r->search->spots;
+    spots->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        WP_NEED(WP_PUSH(spots, place_of(r, chain[i]).at));
+    }
+    return wp_mesh_finish_path(r->network->mesh, r->search, false);
+}
+
+static wp_status join_end(route *r, wp_node end, wp_view *view, join *result)
+{
+    WP_TRY(wp_network_look(r->network, place_of(r, end), view));
+    *result = (join){wp_arena_allocate(&r->search->arena, view->nodes.count, sizeof(uint32_t)),
+                     view->nodes.count};
+    for (size_t i = 0; result->nodes && i < result->count; i++) {
+        result->nodes[i] = view->nodes.items[i].item;
+    }
+    return result->nodes ? WP_OK : WP_NO_MEMORY;
+}
+
+static wp_status lay_over_mesh(route *r)
+{
+    const wp_path_options *options = &r->search->options;
+    wp_graph *graph = &r->graph;
+    graph->expand = expand_over_mesh;
+    graph->refine = refine_over_mesh;
+    graph->start = (wp_node)graph->node_count;
+    graph->goal = graph->start + 1;
+    graph->node_count += 2;
+    graph->approximate = options->smooth;
+    r->rate = options->movement.prices.least;
+
+    wp_view view = {0};
+    wp_status status = join_end(r, graph->start, &view, &r->start_join);
+    if (status == WP_OK) {
+        status = join_end(r, graph->goal, &view, &r->goal_join);
+    }
+    wp_view_free(&view);
+    wp_ray ray = {.from = place_of(r, graph->start), .to = r->search->goal.spot};
+    r->ends_see_each_other = wp_mesh_cast(r->network->mesh, &ray);
+    graph->max_degree += r->start_join.count + 1;
+    return status;
+}
+
+wp_status wp_network_start(const wp_space *space, wp_search *search)
+{
+    const wp_network *network = (const wp_network *)space;
+    bool forward = search->options.direction == WP_FORWARD;
+    route *r = wp_arena_allocate(&search->arena, 1, sizeof *r);
+    if (!r) {
+        return WP_NO_MEMORY;
+    }
+    *r = (route){
+        .graph = {.expand = expand_on_graph,
+                  .estimate = estimate,
+                  .point_of = point_of,
+                  .refine = refine_on_graph,
+                  .node_count = network->nodes.count,
+                  .max_degree = network->max_degree,
+                  .start = forward ? search->start.index : search->goal.index,
+                  .goal = forward ? search->goal.index : search->start.index,
+                  .consistent = wp_estimate_is_consistent(search->options.heuristic)},
+        .network = network,
+        .search = search,
+        .adjacency = &network->adjacency[network->is_directed ? search->options.direction : 0],
+        .rate = network->least_rate,
+    };
+    if (network->mesh) {
+        WP_TRY(lay_over_mesh(r));
+    }
+    WP_TRY(wp_best_first_start(search, &r->graph));
+    /* Over priced regions, the network's cheapest way can be far from the map's. */
+    search->optimal &= !network->mesh || search->options.movement.prices.uniform;
+    return WP_OK;
+}

@@ -1,0 +1,21 @@
+/* Which nodes of a network are in clear line of a place on its mesh. */
+#pragma once
+
+#include "mesh/cone.h"
+#include "network/network.h"
+
+/* Start it zeroed. It may be used again, and is then quicker. */
+typedef struct wp_view {
+    wp_keyed_list nodes;      /* each once, by its index, which is both key and item */
+    WP_ARRAY(uint32_t) whole; /* polygons that are seen entire, though maybe not all such */
+    WP_ARRAY(wp_cone) cones;
+    wp_arena arena;
+} wp_view;
+
+wp_status wp_network_look(const wp_network *network, wp_place from, wp_view *view);
+
+void wp_view_free(wp_view *view);
+
+/* A method of the space. The location's `index` is the node's. */
+wp_status wp_network_nearest_in_sight(const wp_space *space, const wp_location *from,
+                                      wp_location *node);
