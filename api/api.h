@@ -39,6 +39,9 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits, size_t search_byte
 /* From now on streams end, with a `failure` event, when they next get to write. */
 void wp_api_stop(wp_api *api);
 
+/* Lets go of the maps, and cancels their builds. Every job must have been released. */
+void wp_api_close(wp_api *api);
+
 /* Every job must have been released, and every task finished. Accepts NULL. */
 void wp_api_destroy(wp_api *api);
 

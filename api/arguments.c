@@ -1,7 +1,7 @@
 #include "arguments.h"
 
 #include "formats/format.h"
-#include "search/path.h"
+#include "network/derive.h"
 
 #define FIELD(member, kind, text)                                                                  \
     .name = #member, .offset = offsetof(wp_arguments, member), .type = (kind), .help = (text)
@@ -10,21 +10,40 @@
 
 /* Choices are listed in the order of their enums. */
 const char *const wp_algorithm_names[] = {"auto",       "astar", "dijkstra", "bfs",
-                                          "best-first", "jps",   NULL};
+                                          "best-first", "jps",   "polyanya", NULL};
 
 const wp_field wp_movement_fields[] = {
-    {FIELD(space, WP_CHOICE, "The space to search."), CHOICES("grid")},
+    {FIELD(space, WP_CHOICE, "What to search the map as. By default, its own kind."),
+     CHOICES("grid", "mesh", "network")},
     {FIELD(units, WP_CHOICE, "What points and lengths are measured in."), CHOICES("cells", "world"),
      DEFAULT(WP_UNITS_CELLS)},
     {FIELD(diagonal, WP_CHOICE,
            "When a diagonal step is allowed: never; if both cells beside it are open; if one is; "
            "or always."),
-     CHOICES("never", "no-corners", "one-corner", "always"), DEFAULT(WP_DIAGONAL_NO_CORNERS)},
+     CHOICES("never", "no-corners", "one-corner", "always"), DEFAULT(WP_DIAGONAL_NO_CORNERS),
+     .settings = WP_ON_GRID},
     {FIELD(diagonal_cost, WP_NUMBER, "What a diagonal step costs on ground of price 1."),
-     .least = 1, .most = 2, DEFAULT(WP_SQRT2)},
+     .least = 1, .most = 2, DEFAULT(WP_SQRT2), .settings = WP_ON_GRID},
     {FIELD(costs, WP_PRICES,
            "Each terrain's price for a unit of length, or null for blocked. A query's are merged "
-           "over the map's.")},
+           "over the map's."),
+     .settings = WP_ON_GRID | WP_ON_POLYGONS},
+    {FIELD(radius, WP_NUMBER,
+           "No point of a path is nearer than this to an obstacle or the map's edge."),
+     DEFAULT(0), .settings = WP_ON_POLYGONS},
+    {FIELD(raster_size, WP_NUMBER,
+           "The side of a cell, when a mesh map is searched as a grid. By default, a 256th of the "
+           "map's longer side."),
+     .is_above_least = true, .settings = WP_ON_RASTER},
+    {FIELD(node_rule, WP_CHOICES, "Where a network over a mesh has its nodes."),
+     CHOICES("portals", "centers", "corners", "samples"), DEFAULT(WP_NODES_PORTALS),
+     .settings = WP_ON_NETWORK},
+    {FIELD(edge_rule, WP_CHOICE,
+           "Which nodes it joins: those of one polygon; all in clear line; or few of those."),
+     CHOICES("hull", "visible", "sparse"), DEFAULT(WP_EDGES_HULL), .settings = WP_ON_NETWORK},
+    {FIELD(sample_count, WP_INTEGER, "How many nodes the samples rule places."), DEFAULT(100),
+     .settings = WP_ON_NETWORK},
+    {FIELD(seed, WP_INTEGER, "The same seed gives the same samples, or random points.")},
     {0},
 };
 
@@ -42,7 +61,8 @@ const wp_field wp_path_fields[] = {
     {FIELD(from, WP_POINT, "The point where the path starts."), .required = true},
     {FIELD(to, WP_POINT, "The point where the path ends."), .required = true},
     {FIELD(algorithm, WP_CHOICE,
-           "The search. auto is the fastest that is optimal; a stream's default is astar."),
+           "The search. auto is the fastest that is optimal; a stream's default is astar, or "
+           "polyanya on a mesh."),
      .choices = wp_algorithm_names, DEFAULT(WP_ALGORITHM_AUTO)},
     {FIELD(heuristic, WP_CHOICE,
            "The estimate of the cost to come. By default, the tightest that never overestimates."),
@@ -51,6 +71,13 @@ const wp_field wp_path_fields[] = {
      DEFAULT(1)},
     {FIELD(detail, WP_CHOICE, "Which points the path lists: its turns, every cell, or none."),
      CHOICES("turns", "cells", "none"), DEFAULT(WP_DETAIL_TURNS)},
+    {FIELD(snap, WP_NUMBER,
+           "Move a blocked or outside end to the nearest walkable point within this distance. By "
+           "default the radius, and on a graph any distance.")},
+    {FIELD(partial, WP_FLAG, "Failing the goal, give the way to the reached point nearest to it."),
+     DEFAULT(false)},
+    {FIELD(smooth, WP_FLAG, "Cut out every waypoint that a clear line can skip at no more cost."),
+     DEFAULT(false), .settings = WP_ON_POLYGONS},
     {FIELD(max_cost, WP_NUMBER, "Give up on paths that cost more than this.")},
     {FIELD(max_expansions, WP_INTEGER, "Give up after expanding this many nodes.")},
     {0},
@@ -59,6 +86,53 @@ const wp_field wp_path_fields[] = {
 const wp_field wp_stream_fields[] = {
     {FIELD(every, WP_INTEGER, "Expansions for each progress event."), .least = 1, DEFAULT(100)},
     {FIELD(interval_ms, WP_INTEGER, "The least pause between events."), DEFAULT(0)},
+    {0},
+};
+
+const wp_field wp_mesh_fields[] = {
+    {FIELD(format, WP_CHOICE, "The reply's format."), CHOICES("json", "geojson", "obj"),
+     DEFAULT(WP_DUMP_JSON)},
+    {0},
+};
+
+const wp_field wp_network_fields[] = {
+    {FIELD(format, WP_CHOICE, "The reply's format."), CHOICES("json", "geojson"),
+     DEFAULT(WP_DUMP_JSON)},
+    {0},
+};
+
+const wp_field wp_locate_fields[] = {
+    {FIELD(point, WP_POINT, "The point to ask about."), .required = true},
+    {0},
+};
+
+const wp_field wp_nearest_fields[] = {
+    {FIELD(max_distance, WP_NUMBER, "Look no further than this.")},
+    {FIELD(reachable_from, WP_POINT, "Take only what is connected to this point.")},
+    {0},
+};
+
+const wp_field wp_move_fields[] = {
+    {FIELD(from, WP_POINT, "The point where the move starts."), .required = true},
+    {FIELD(to, WP_POINT, "The point that it heads for."), .required = true},
+    {0},
+};
+
+const wp_field wp_random_fields[] = {
+    {FIELD(count, WP_INTEGER, "How many points."), DEFAULT(1)},
+    {FIELD(around, WP_POINT, "The centre of a disc to keep to.")},
+    {FIELD(within, WP_NUMBER, "The radius of that disc."), .is_above_least = true},
+    {FIELD(reachable_from, WP_POINT, "Take only what is connected to this point.")},
+    {0},
+};
+
+const wp_field wp_smooth_fields[] = {
+    {FIELD(path, WP_POINTS, "The path to check and shorten."), .required = true},
+    {0},
+};
+
+const wp_field wp_components_fields[] = {
+    {FIELD(points, WP_POINTS, "Points to give the components of.")},
     {0},
 };
 
@@ -92,6 +166,21 @@ const wp_field wp_native_fields[] = {
      .schema = "Rows"},
     {FIELD(cells, WP_LIST, "A grid as lists: 0 or false is open, 1 or true blocked."),
      .schema = "Cells"},
+    {FIELD(bounds, WP_LIST, "A mesh's extent: the least x and y, then the greatest."),
+     .schema = "Bounds"},
+    {FIELD(boundary, WP_ANY, "A mesh's extent, as a shape."), .schema = "Obstacle"},
+    {FIELD(obstacles, WP_LIST, "The shapes that block."), .schema = "Obstacles"},
+    {FIELD(regions, WP_LIST, "Shapes with a terrain. A later one lies over an earlier."),
+     .schema = "Regions"},
+    {FIELD(vertices, WP_POINTS, "A ready mesh's vertices.")},
+    {FIELD(polygons, WP_LIST, "Its polygons, as indices of vertices."), .schema = "IndexLists"},
+    {FIELD(neighbors, WP_LIST,
+           "The polygon across each side, or -1. By default, any that has the same side."),
+     .schema = "IndexLists"},
+    {FIELD(nodes, WP_POINTS, "A graph's nodes.")},
+    {FIELD(edges, WP_LIST, "Its edges: two nodes' indices, and a cost if that is not the length."),
+     .schema = "Edges"},
+    {FIELD(directed, WP_FLAG, "Whether each edge leads only from its first node."), DEFAULT(false)},
     {0},
 };
 

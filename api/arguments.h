@@ -6,13 +6,35 @@
 
 typedef struct wp_arguments {
     wp_argument profile, space, units, diagonal, diagonal_cost, costs;
+    wp_argument radius, raster_size, node_rule, edge_rule, sample_count, seed;
     wp_argument min_version, timeout_ms;
     wp_argument from, to, algorithm, heuristic, weight, detail, max_cost, max_expansions;
+    wp_argument snap, partial, smooth;
+    wp_argument point, points, path, max_distance, reachable_from, count, around, within;
     wp_argument every, interval_ms;
     wp_argument queries, defaults, op, id;
     wp_argument format, profiles, wait, rows, cells;
+    wp_argument bounds, boundary, obstacles, regions, vertices, polygons, neighbors;
+    wp_argument nodes, edges, directed;
     wp_argument after, limit;
 } wp_arguments;
+
+/* What a query runs on, as bits: a kind of space, on a kind of map where that matters. */
+typedef enum wp_setting {
+    WP_ON_CELLS = 1,  /* a grid map's own grid */
+    WP_ON_RASTER = 2, /* a mesh map's */
+    WP_ON_MESH = 4,
+    WP_ON_NETWORK = 8, /* over a mesh */
+    WP_ON_GRAPH = 16,
+    WP_ON_GRID = WP_ON_CELLS | WP_ON_RASTER,
+    WP_ON_POLYGONS = WP_ON_MESH | WP_ON_NETWORK,
+} wp_setting;
+
+enum {
+    WP_DUMP_JSON,
+    WP_DUMP_GEOJSON,
+    WP_DUMP_OBJ
+};
 
 enum {
     WP_UNITS_CELLS,
@@ -29,6 +51,14 @@ extern const wp_field wp_movement_fields[];
 extern const wp_field wp_query_fields[];
 extern const wp_field wp_path_fields[];
 extern const wp_field wp_stream_fields[];
+extern const wp_field wp_mesh_fields[];
+extern const wp_field wp_network_fields[];
+extern const wp_field wp_locate_fields[];
+extern const wp_field wp_nearest_fields[];
+extern const wp_field wp_move_fields[];
+extern const wp_field wp_random_fields[];
+extern const wp_field wp_smooth_fields[];
+extern const wp_field wp_components_fields[];
 extern const wp_field wp_batch_fields[];
 extern const wp_field wp_batch_item_fields[];
 extern const wp_field wp_upload_fields[];

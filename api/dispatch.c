@@ -1,7 +1,7 @@
 /* From a request to its handler: find the route, read the fields, hold the map. */
 #include "catalog/catalog.h"
 #include "jobs/job.h"
-#include "jobs/times.h"
+#include "jobs/quotas.h"
 #include "wire/nearest.h"
 #include "wire/url.h"
 
@@ -111,10 +111,12 @@ static void hold_map(wp_strand *strand)
         return;
     }
     if (entry && !wp_strand_is_late(strand)) {
-        wp_strand_park(strand, &entry->waiters, hold_map);
+        wp_strand_idle(strand, &entry->waiters, hold_map);
         return;
     }
-    if (entry) {
+    if (entry && atomic_load(&job->api->is_stopping)) {
+        wp_fail(&job->problem, WP_OVERLOADED, "the server is stopping");
+    } else if (entry) {
         wp_fail_field(&job->problem, "min_version", WP_DEADLINE,
                       "the map is still at version %llu, not %llu",
                       (unsigned long long)entry->version, (unsigned long long)wanted);
@@ -141,7 +143,7 @@ static bool read_fields(wp_strand *strand, const wp_slice *slice)
     if (wp_url_read_fields(fields, &job->arguments, job->query_string, &job->arena,
                            &job->problem) &&
         read_body(job) && wp_fields_complete(fields, &job->arguments, &job->problem)) {
-        wp_check_times(&job->arguments, &job->api->limits, &job->problem);
+        wp_check_quotas(&job->arguments, &job->api->limits, &job->problem);
     }
     return true;
 }

@@ -49,6 +49,7 @@ typedef struct wp_alarm wp_alarm;
 struct wp_alarm {
     void (*ring)(wp_alarm *alarm);
     uint64_t due_ns;
+    bool is_idle; /* nothing is being done meanwhile, so it may ring early if the process stops */
     wp_link link; /* the host's; remove it to call the alarm off */
 };
 

@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "base/build.h"
 #include "grid/layout.h"
 
 #define WP_MIB ((size_t)1 << 20)
@@ -14,6 +15,9 @@
     X(max_reply_bytes, 256 * WP_MIB, 65536 * WP_MIB, "a reply, or one event of a stream")          \
     X(max_grid_cells, 16 * WP_MIB, 1024 * WP_MIB, "a grid's cells")                                \
     X(max_grid_side, WP_MAX_GRID_SIDE, WP_MAX_GRID_SIDE, "a grid's width or height")               \
+    X(max_mesh_vertices, 1000000, 100000000, "a mesh's vertices, or a graph's nodes")              \
+    X(max_network_edges, 4000000, 1000000000, "a network's edges")                                 \
+    X(max_random_points, 1000000, 100000000, "random points, and sample_count")                    \
     X(max_profiles, 32, 1024, "a map's profiles")                                                  \
     X(max_batch_queries, 10000, 10000000, "the queries of a batch")                                \
     X(max_timeout_ms, 60000, 86400000, "timeout_ms and interval_ms")                               \
@@ -30,4 +34,10 @@ static inline wp_limits wp_default_limits(void)
 #define WP_LIMIT_DEFAULT(name, fallback, most, help) .name = (fallback),
     return (wp_limits){WP_LIMITS(WP_LIMIT_DEFAULT)};
 #undef WP_LIMIT_DEFAULT
+}
+
+static inline wp_build wp_build_within(const wp_limits *limits, const wp_cancel *cancel)
+{
+    return (wp_build){cancel, limits->max_grid_cells, limits->max_mesh_vertices,
+                      limits->max_network_edges};
 }

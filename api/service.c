@@ -25,10 +25,15 @@ void wp_api_stop(wp_api *api)
     atomic_store(&api->is_stopping, true);
 }
 
+void wp_api_close(wp_api *api)
+{
+    wp_catalog_free(&api->catalog);
+}
+
 void wp_api_destroy(wp_api *api)
 {
     if (api) {
-        wp_catalog_free(&api->catalog);
+        wp_api_close(api);
         wp_search_pool_destroy(api->searches);
         wp_writer_free(&api->openapi);
         wp_free(api);

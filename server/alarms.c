@@ -15,7 +15,7 @@ static void arm(wp_alarms *alarms)
     if (!wp_list_is_empty(&alarms->list)) {
         uint64_t due_ns = alarm_at(alarms->list.next)->due_ns;
         uint64_t now_ns = uv_hrtime();
-        uint64_t wait_ns = due_ns > now_ns && !alarms->is_hurried ? due_ns - now_ns : 0;
+        uint64_t wait_ns = due_ns > now_ns ? due_ns - now_ns : 0;
         uv_timer_start(&alarms->timer, ring_due, wait_ns / WP_NS_PER_MS + 1, 0);
     }
 }
@@ -23,7 +23,7 @@ static void arm(wp_alarms *alarms)
 static void ring_due(uv_timer_t *timer)
 {
     wp_alarms *alarms = WP_CONTAINER(timer, wp_alarms, timer);
-    uint64_t now_ns = alarms->is_hurried ? UINT64_MAX : uv_hrtime();
+    uint64_t now_ns = uv_hrtime();
     while (!wp_list_is_empty(&alarms->list) && alarm_at(alarms->list.next)->due_ns <= now_ns) {
         wp_alarm *alarm = alarm_at(wp_list_take(&alarms->list));
         alarm->ring(alarm);
@@ -41,6 +41,9 @@ void wp_alarms_init(wp_alarms *alarms, uv_loop_t *loop)
 
 void wp_alarms_set(wp_alarms *alarms, wp_alarm *alarm)
 {
+    if (alarms->is_hurried && alarm->is_idle) {
+        alarm->due_ns = 0;
+    }
     /* A new alarm is usually the latest, so its place is sought from the end. */
     wp_link *place = &alarms->list;
     while (place->previous != &alarms->list && alarm_at(place->previous)->due_ns > alarm->due_ns) {
@@ -55,5 +58,12 @@ void wp_alarms_set(wp_alarms *alarms, wp_alarm *alarm)
 void wp_alarms_hurry(wp_alarms *alarms)
 {
     alarms->is_hurried = true;
+    WP_LIST_EACH (link, &alarms->list) {
+        if (alarm_at(link)->is_idle) {
+            alarm_at(link)->due_ns = 0;
+            wp_list_remove(link);
+            wp_list_insert(alarms->list.next, link);
+        }
+    }
     arm(alarms);
 }

@@ -15,5 +15,5 @@ void wp_alarms_init(wp_alarms *alarms, uv_loop_t *loop);
 
 void wp_alarms_set(wp_alarms *alarms, wp_alarm *alarm);
 
-/* From now on every alarm rings at once: the process is stopping, and nothing should wait. */
+/* From now on every idle alarm rings at once: the process is stopping. */
 void wp_alarms_hurry(wp_alarms *alarms);

@@ -50,6 +50,7 @@ static void stop_when_done(uv_timer_t *timer)
     if (self->http.request_count == 0 || uv_now(&self->loop) >= self->stop_by_ms) {
         uv_timer_stop(timer);
         wp_http_stop(&self->http);
+        wp_api_close(self->api);
     }
 }
 

@@ -70,6 +70,13 @@ static void send_timeout(const wp_connection *connection)
     wp_writer_free(&body);
 }
 
+/* MHD misses a close that comes together with the last bytes. */
+static bool has_closed(const wp_connection *connection)
+{
+    char byte = 0;
+    return recv(connection->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0;
+}
+
 static void sweep_receiving(wp_http *http, uint64_t now_ns)
 {
     uint64_t request_ns = http->config->request_timeout_ms * WP_NS_PER_MS;
@@ -78,11 +85,14 @@ static void sweep_receiving(wp_http *http, uint64_t now_ns)
         wp_connection *connection = WP_CONTAINER(link, wp_connection, link);
         /* Until its first line is whole, a request cannot be told from an idle connection. */
         bool has_begun = connection->phase != WP_AWAITING_REQUEST;
-        if (connection->phase < WP_ANSWERING &&
-            now_ns - connection->since_ns > request_ns + (has_begun ? 0 : idle_ns)) {
-            if (has_begun) {
-                send_timeout(connection);
-            }
+        if (connection->phase >= WP_ANSWERING) {
+            continue;
+        }
+        bool is_late = now_ns - connection->since_ns > request_ns + (has_begun ? 0 : idle_ns);
+        if (is_late && has_begun) {
+            send_timeout(connection);
+        }
+        if (is_late || (has_begun && has_closed(connection))) {
             wp_connection_abort(connection);
             shutdown(connection->socket, SHUT_RDWR);
         }

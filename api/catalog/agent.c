@@ -43,9 +43,20 @@ static bool refuse_terrain(const wp_terrains *terrains, const char *name, wp_pro
     return wp_fail_within(problem, "costs");
 }
 
-/* A terrain that the map lacks is refused if `is_given`, and otherwise has no meaning here. */
-static bool merge_prices(wp_agent *agent, const wp_terrains *terrains, json_t *costs, bool is_given,
-                         wp_problem *problem)
+bool wp_check_terrains(const wp_map *map, json_t *costs, wp_problem *problem)
+{
+    const char *name = NULL;
+    json_t *price = NULL;
+    json_object_foreach (costs, name, price) {
+        wp_terrain terrain = 0;
+        if (map->kind != WP_MAP_GRAPH && !wp_terrains_find(&map->terrains, name, &terrain)) {
+            return refuse_terrain(&map->terrains, name, problem);
+        }
+    }
+    return true;
+}
+
+static void merge_prices(wp_agent *agent, const wp_terrains *terrains, json_t *costs)
 {
     const char *name = NULL;
     json_t *price = NULL;
@@ -53,11 +64,8 @@ static bool merge_prices(wp_agent *agent, const wp_terrains *terrains, json_t *c
         wp_terrain terrain = 0;
         if (wp_terrains_find(terrains, name, &terrain)) {
             agent->prices.items[terrain] = wp_price_of(price);
-        } else if (is_given) {
-            return refuse_terrain(terrains, name, problem);
         }
     }
-    return true;
 }
 
 static bool resolve_prices(wp_agent *agent, const wp_snapshot *snapshot, const wp_argument *costs,
@@ -65,51 +73,144 @@ static bool resolve_prices(wp_agent *agent, const wp_snapshot *snapshot, const w
 {
     const wp_terrains *terrains = &snapshot->map->terrains;
     agent->movement.prices = snapshot->prices;
-    if (costs->origin == WP_UNSET) {
+    if (costs->origin == WP_UNSET || terrains->count == 0) {
         return true;
+    }
+    if (costs->origin == WP_GIVEN && !wp_check_terrains(snapshot->map, costs->json, problem)) {
+        return false;
     }
     if (!WP_RESERVE(&agent->prices, terrains->count)) {
         return wp_check(problem, WP_NO_MEMORY);
     }
     memcpy(agent->prices.items, terrains->prices.items, terrains->count * sizeof(double));
-    merge_prices(agent, terrains, json_object_get(profile, "costs"), false, problem);
-    merge_prices(agent, terrains, json_object_get(defaults, "costs"), false, problem);
-    if (costs->origin == WP_GIVEN && !merge_prices(agent, terrains, costs->json, true, problem)) {
-        return false;
-    }
+    merge_prices(agent, terrains, json_object_get(profile, "costs"));
+    merge_prices(agent, terrains, json_object_get(defaults, "costs"));
+    merge_prices(agent, terrains, costs->json);
     agent->movement.prices = wp_map_prices(snapshot->map, agent->prices.items);
     return true;
 }
 
-static bool check_meaning(const wp_arguments *arguments, wp_problem *problem)
+const char *wp_settings_text(unsigned settings)
 {
-    if (arguments->units.choice == WP_UNITS_WORLD) {
-        return wp_fail_field(problem, "units", WP_UNSUPPORTED,
-                             "this map has no world units: use units=cells");
+    switch (settings) {
+    case WP_ON_GRID:
+        return "space=grid";
+    case WP_ON_RASTER:
+        return "a mesh map with space=grid";
+    case WP_ON_MESH:
+        return "space=mesh";
+    case WP_ON_NETWORK:
+        return "a grid or mesh map with space=network";
+    case WP_ON_POLYGONS:
+        return "a grid or mesh map with space=mesh or space=network";
+    case WP_ON_POLYGONS | WP_ON_GRAPH:
+        return "space=mesh or space=network";
+    default:
+        return "a grid or mesh map";
     }
-    if (arguments->diagonal_cost.origin == WP_GIVEN &&
-        arguments->diagonal.choice == WP_DIAGONAL_NEVER) {
-        return wp_fail_field(problem, "diagonal_cost", WP_UNSUPPORTED,
-                             "diagonal_cost has no meaning with diagonal=never: leave it out, or "
-                             "use another diagonal rule");
+}
+
+bool wp_agent_check_fields(const wp_agent *agent, const wp_fields *fields, wp_arguments *arguments,
+                           wp_problem *problem)
+{
+    WP_FIELDS_EACH (field, fields) {
+        if (field->settings != 0 && !(field->settings & agent->setting) &&
+            wp_field_argument(field, arguments)->origin == WP_GIVEN) {
+            return wp_fail_field(problem, field->name, WP_UNSUPPORTED,
+                                 "%s has no meaning here: leave it out, or use %s", field->name,
+                                 wp_settings_text(field->settings));
+        }
     }
     return true;
 }
 
+static bool choose_space(wp_agent *agent, const wp_map *map, const wp_argument *asked,
+                         wp_agent_needs needs, wp_problem *problem)
+{
+    wp_space_kind space = asked->json ? (wp_space_kind)asked->choice : wp_default_space(map);
+    if (needs.has_space && space != needs.space && asked->origin == WP_GIVEN) {
+        return wp_fail_field(problem, "space", WP_UNSUPPORTED,
+                             "this route has a space of its own: leave it out");
+    }
+    space = needs.has_space ? needs.space : space;
+    if (map->kind == WP_MAP_GRAPH) {
+        if (space != WP_SPACE_NETWORK && (needs.has_space || asked->origin == WP_GIVEN)) {
+            return wp_fail_field(problem, needs.has_space ? "" : "space", WP_UNSUPPORTED,
+                                 "a graph has no cells or polygons: use its network");
+        }
+        space = WP_SPACE_NETWORK;
+    }
+    agent->recipe = (wp_recipe){.space = space};
+    agent->setting = map->kind == WP_MAP_GRAPH   ? WP_ON_GRAPH
+                     : space == WP_SPACE_NETWORK ? WP_ON_NETWORK
+                     : space == WP_SPACE_MESH    ? WP_ON_MESH
+                     : map->kind == WP_MAP_GRID  ? WP_ON_CELLS
+                                                 : WP_ON_RASTER;
+    return true;
+}
+
+bool wp_check_unused(const char *name, const wp_argument *argument, const char *when,
+                     wp_problem *problem)
+{
+    return argument->origin != WP_GIVEN ||
+           wp_fail_field(problem, name, WP_UNSUPPORTED, "%s has no meaning %s", name, when);
+}
+
+static bool check_meaning(const wp_agent *agent, const wp_map *map, const wp_arguments *arguments,
+                          wp_agent_needs needs, wp_problem *problem)
+{
+    bool is_grid = map->kind == WP_MAP_GRID;
+    bool has_samples =
+        agent->setting == WP_ON_NETWORK && (arguments->node_rule.choice & WP_NODES_SAMPLES);
+    const char *no_samples = "unless node_rule has samples: leave it out, or add them";
+    if (is_grid && arguments->units.choice == WP_UNITS_WORLD) {
+        return wp_fail_field(problem, "units", WP_UNSUPPORTED,
+                             "this map has no world units: use units=cells");
+    }
+    return (is_grid || arguments->units.choice == WP_UNITS_WORLD ||
+            wp_check_unused("units", &arguments->units, "on a map with no cells: leave it out",
+                            problem)) &&
+           (arguments->diagonal.choice != WP_DIAGONAL_NEVER ||
+            wp_check_unused("diagonal_cost", &arguments->diagonal_cost,
+                            "with diagonal=never: leave it out, or use another rule", problem)) &&
+           (has_samples ||
+            wp_check_unused("sample_count", &arguments->sample_count, no_samples, problem)) &&
+           (has_samples || needs.takes_seed ||
+            wp_check_unused("seed", &arguments->seed, no_samples, problem));
+}
+
+static void fill_recipe(wp_agent *agent, const wp_map *map, const wp_arguments *arguments)
+{
+    enum {
+        DEFAULT_RASTER_CELLS = 256
+    };
+    const wp_box *bounds = &map->bounds;
+    double side = wp_max(bounds->high.x - bounds->low.x, bounds->high.y - bounds->low.y);
+    agent->recipe.raster_size = arguments->raster_size.json ? arguments->raster_size.number
+                                : side > 0                  ? side / DEFAULT_RASTER_CELLS
+                                                            : 1;
+    agent->recipe.radius = arguments->radius.number;
+    agent->recipe.rules = (wp_network_rules){
+        (unsigned)arguments->node_rule.choice, (wp_edge_rule)arguments->edge_rule.choice,
+        (size_t)arguments->sample_count.number, (uint64_t)arguments->seed.number};
+    wp_recipe_complete(&agent->recipe, map, &agent->movement);
+}
+
 bool wp_agent_resolve(wp_agent *agent, const wp_snapshot *snapshot, wp_arguments *arguments,
-                      json_t *defaults, wp_problem *problem)
+                      json_t *defaults, wp_agent_needs needs, wp_problem *problem)
 {
     json_t *profile = NULL;
     if (!find_profile(snapshot, &arguments->profile, &profile, problem) ||
         !wp_fields_inherit(&movement_fields, arguments, profile, problem) ||
         !wp_fields_complete(&movement_fields, arguments, problem) ||
-        !check_meaning(arguments, problem) ||
+        !choose_space(agent, snapshot->map, &arguments->space, needs, problem) ||
+        !check_meaning(agent, snapshot->map, arguments, needs, problem) ||
         !resolve_prices(agent, snapshot, &arguments->costs, profile, defaults, problem)) {
         return false;
     }
     agent->movement.diagonal = (wp_diagonal)arguments->diagonal.choice;
     agent->movement.diagonal_cost = arguments->diagonal_cost.number;
-    agent->recipe = wp_recipe_for(snapshot->map, &agent->movement);
+    fill_recipe(agent, snapshot->map, arguments);
     return true;
 }
 

@@ -12,13 +12,35 @@
 typedef struct wp_agent {
     wp_movement movement;
     wp_recipe recipe;
+    wp_setting setting;
     WP_ARRAY(double) prices; /* used if they differ from the map's */
 } wp_agent;
+
+/* What a route asks of its agent. */
+typedef struct wp_agent_needs {
+    bool has_space; /* the route works on this space alone */
+    wp_space_kind space;
+    bool takes_seed; /* the route has its own use for one */
+} wp_agent_needs;
 
 /* `arguments` already hold the query's fields and what `defaults` (which may be NULL) adds to
  * them. This adds the profile's. Any thread. */
 bool wp_agent_resolve(wp_agent *agent, const wp_snapshot *snapshot, wp_arguments *arguments,
-                      json_t *defaults, wp_problem *problem);
+                      json_t *defaults, wp_agent_needs needs, wp_problem *problem);
+
+/* Refuses any of the fields that was given and has no meaning for this agent. */
+bool wp_agent_check_fields(const wp_agent *agent, const wp_fields *fields, wp_arguments *arguments,
+                           wp_problem *problem);
+
+/* Refuses the argument if it was given: it "has no meaning", followed by `when`. */
+bool wp_check_unused(const char *name, const wp_argument *argument, const char *when,
+                     wp_problem *problem);
+
+/* Refuses `costs`, which may be NULL, if it names a terrain that the map lacks. */
+bool wp_check_terrains(const wp_map *map, json_t *costs, wp_problem *problem);
+
+/* A few words for where something has a meaning, such as "space=mesh". */
+const char *wp_settings_text(unsigned settings);
 
 void wp_agent_free(wp_agent *agent);
 

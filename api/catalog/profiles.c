@@ -1,17 +1,56 @@
 #include "catalog/profiles.h"
 
+#include <stdlib.h>
+
 #include "catalog/agent.h"
 #include "catalog/spaces.h"
+#include "jobs/quotas.h"
 
 static const wp_fields movement_fields = {{wp_movement_fields}};
 
-/* Options are written in the table's order, so equal profiles have equal text. */
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* The object's names in order, for the caller to free. If there is no memory, the writer fails. */
+static const char **sort_names(json_t *object, wp_writer *text)
+{
+    const char **names = wp_allocate(json_object_size(object), sizeof *names);
+    if (!names) {
+        text->fault = WP_WRITER_NO_MEMORY;
+        return NULL;
+    }
+    size_t count = 0;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (object, name, value) {
+        names[count++] = name;
+    }
+    qsort((void *)names, count, sizeof *names, compare_names);
+    return names;
+}
+
+static void write_sorted_prices(wp_writer *text, json_t *prices)
+{
+    const char **names = sort_names(prices, text);
+    wp_write(text, "{");
+    for (size_t i = 0; names && i < json_object_size(prices); i++) {
+        wp_write_json(wp_write_key(text, names[i]), json_object_get(prices, names[i]));
+    }
+    wp_write(text, "}");
+    wp_free((void *)names);
+}
+
+/* Everything is written in a fixed order, so equal profiles have equal text. */
 static void write_profile(wp_writer *text, const char *name, wp_arguments *options)
 {
     wp_write(wp_write_key(text, name), "{");
     for (const wp_field *field = wp_movement_fields; field->name; field++) {
         json_t *value = wp_field_argument(field, options)->json;
-        if (value) {
+        if (value && field->type == WP_PRICES) {
+            write_sorted_prices(wp_write_key(text, field->name), value);
+        } else if (value) {
             wp_write_json(wp_write_key(text, field->name), value);
         }
     }
@@ -28,42 +67,58 @@ static bool has_movement_options(wp_arguments *options)
     return false;
 }
 
+/* "default" comes first, and has the upload's loose options too. */
+static bool write_named(wp_writer *text, const char *name, json_t *object, wp_arguments options,
+                        wp_problem *problem)
+{
+    if (name[0] == '\0' || strlen(name) > WP_MAX_NAME_BYTES) {
+        return wp_fail_field(problem, "profiles", WP_INVALID,
+                             "expected a name of 1 to %d bytes, found \"%.40s\"", WP_MAX_NAME_BYTES,
+                             name);
+    }
+    if (object && !wp_fields_read(&movement_fields, &options, object, problem)) {
+        return wp_fail_within(problem, "profiles.%s", name);
+    }
+    if (object || has_movement_options(&options)) {
+        write_profile(text, name, &options);
+    }
+    return true;
+}
+
 static bool write_profiles(wp_writer *text, const wp_arguments *upload, wp_problem *problem)
 {
     wp_arguments loose = *upload;
     loose.costs = (wp_argument){0}; /* those are the map's */
     json_t *profiles = upload->profiles.json;
-    const char *name = NULL;
-    json_t *object = NULL;
+    const char **names = sort_names(profiles, text);
     wp_write(text, "{");
-    json_object_foreach (profiles, name, object) {
-        wp_arguments options = strcmp(name, "default") == 0 ? loose : (wp_arguments){0};
-        if (name[0] == '\0' || strlen(name) > WP_MAX_NAME_BYTES) {
-            return wp_fail_field(problem, "profiles", WP_INVALID,
-                                 "expected a name of 1 to %d bytes, found \"%.40s\"",
-                                 WP_MAX_NAME_BYTES, name);
-        }
-        if (!wp_fields_read(&movement_fields, &options, object, problem)) {
-            return wp_fail_within(problem, "profiles.%s", name);
-        }
-        write_profile(text, name, &options);
-    }
-    if (!json_object_get(profiles, "default") && has_movement_options(&loose)) {
-        write_profile(text, "default", &loose);
+    bool ok = write_named(text, "default", json_object_get(profiles, "default"), loose, problem);
+    for (size_t i = 0; ok && names && i < json_object_size(profiles); i++) {
+        ok = strcmp(names[i], "default") == 0 ||
+             write_named(text, names[i], json_object_get(profiles, names[i]), (wp_arguments){0},
+                         problem);
     }
     wp_write(text, "}");
-    return wp_check_writer(problem, text);
+    wp_free((void *)names);
+    return ok && wp_check_writer(problem, text);
 }
 
-/* A profile is checked as a query that gives its options would be. `object` may be NULL. */
-static bool prepare(wp_snapshot *snapshot, json_t *object, const wp_cancel *cancel,
-                    wp_problem *problem)
+/* A profile may hold options for several spaces, so none is refused for lacking a meaning in its
+ * own. `object` may be NULL. */
+static bool prepare(wp_snapshot *snapshot, json_t *object, const wp_limits *limits,
+                    const wp_cancel *cancel, wp_problem *problem)
 {
     wp_arguments options = {0};
     wp_agent agent = {0};
-    bool ok = (!object || wp_fields_read(&movement_fields, &options, object, problem)) &&
-              wp_agent_resolve(&agent, snapshot, &options, NULL, problem) &&
-              wp_check(problem, wp_spaces_prepare(snapshot, &agent.recipe, cancel));
+    wp_build build = wp_build_within(limits, cancel);
+    bool ok = wp_fields_inherit(&movement_fields, &options, object, problem) &&
+              wp_check_quotas(&options, limits, problem) &&
+              wp_check_terrains(snapshot->map, options.costs.json, problem) &&
+              wp_agent_resolve(&agent, snapshot, &options, object, (wp_agent_needs){0}, problem) &&
+              wp_check(problem, wp_spaces_prepare(snapshot, &agent.recipe, &build));
+    if (ok && !object) {
+        snapshot->default_recipe = agent.recipe;
+    }
     wp_agent_free(&agent);
     return ok;
 }
@@ -91,10 +146,10 @@ bool wp_profiles_prepare(wp_snapshot *snapshot, const wp_arguments *upload, cons
     const char *name = NULL;
     json_t *object = NULL;
     json_object_foreach (profiles, name, object) {
-        if (!prepare(snapshot, object, cancel, problem)) {
+        if (!prepare(snapshot, object, limits, cancel, problem)) {
             return wp_fail_within(problem, "profiles.%s", name);
         }
     }
     snapshot->profiles = profiles;
-    return prepare(snapshot, NULL, cancel, problem);
+    return prepare(snapshot, NULL, limits, cancel, problem);
 }

@@ -7,7 +7,7 @@
 
 #include "base/list.h"
 #include "base/references.h"
-#include "map/map.h"
+#include "map/recipe.h"
 #include "wire/json.h"
 
 typedef struct wp_snapshot {
@@ -16,6 +16,7 @@ typedef struct wp_snapshot {
     wp_map *map;
     wp_prices prices; /* the map's own */
     json_t *profiles; /* an object, in `arena` */
+    wp_recipe default_recipe;
     wp_arena arena;
     wp_writer facts; /* the members of the summary that never change */
 

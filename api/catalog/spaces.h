@@ -8,18 +8,20 @@
 #include "jobs/strand.h"
 #include "map/recipe.h"
 
-/* Builds a space that stays, on this thread. Only before the snapshot is published. */
-wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe,
-                            const wp_cancel *cancel);
+/* Builds a space that stays, and any that it is made from, on this thread. Only before the snapshot
+ * is published. */
+wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe, const wp_build *build);
 
 /* The rest are for the loop. */
 
-/* A new reference to the space, or NULL if it is not ready. */
-wp_space *wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe);
+/* Sets `space` to a new reference, or to NULL if it is not ready. Fails if it cannot be built. */
+wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, wp_space **space);
 
-/* Has the space built, unless that is under way, and parks the strand until it is over. */
-wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_recipe *recipe, wp_host *host,
-                          wp_strand *strand, wp_stage *next);
+/* Has the space built (or first the one that it is made from), unless that is under way, and parks
+ * the strand until that is over. A build goes on when those who wait give up, so that they can
+ * come back for it, but only until another is asked for. */
+wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_recipe *recipe, wp_strand *strand,
+                          wp_stage *next);
 
 /* Cancels the builds that nobody waits for. */
 void wp_spaces_cancel_unwanted(wp_snapshot *snapshot);

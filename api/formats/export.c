@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "formats/dump.h"
+#include "formats/shapes.h"
 #include "wire/number.h"
 
 void wp_write_costs(wp_writer *writer, const wp_terrains *terrains)
@@ -66,16 +68,56 @@ static void write_cells(wp_writer *writer, const wp_map *map, int32_t y)
     wp_write(writer, "]");
 }
 
-void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles)
+static void write_grid(wp_writer *writer, const wp_map *map)
 {
     bool as_rows = fits_in_rows(map);
-    wp_write(writer, as_rows ? "{\"rows\":[" : "{\"cells\":[");
+    wp_write(wp_write_key(writer, as_rows ? "rows" : "cells"), "[");
     for (int32_t y = 0; y < map->cells.layout.height && writer->fault == WP_WRITER_SOUND; y++) {
         wp_write_separator(writer);
         (as_rows ? write_row : write_cells)(writer, map, y);
     }
     wp_write(writer, "]");
-    wp_write_costs(wp_write_key(writer, "costs"), &map->terrains);
+}
+
+/* Regions have a terrain, and obstacles do not. */
+static void write_shapes(wp_writer *writer, const wp_shapes *shapes, const wp_terrains *terrains)
+{
+    wp_write(writer, "[");
+    for (size_t i = 0; i < shapes->count; i++) {
+        const wp_shape *shape = &shapes->items[i];
+        wp_write_separator(writer);
+        wp_write_shape(writer, shape, terrains ? terrains->names.items[shape->terrain] : NULL);
+    }
+    wp_write(writer, "]");
+}
+
+static void write_world(wp_writer *writer, const wp_map *map)
+{
+    const wp_world *world = &map->world;
+    if (world->is_box) {
+        wp_write_box(wp_write_key(writer, "bounds"), world->bounds);
+    } else {
+        wp_write_shape(wp_write_key(writer, "boundary"), &world->boundary, NULL);
+    }
+    write_shapes(wp_write_key(writer, "obstacles"), &world->obstacles, NULL);
+    write_shapes(wp_write_key(writer, "regions"), &world->regions, &map->terrains);
+}
+
+void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles)
+{
+    wp_write(writer, "{");
+    if (map->kind == WP_MAP_GRID) {
+        write_grid(writer, map);
+    } else if (map->kind == WP_MAP_GRAPH) {
+        wp_write_network(writer, (const wp_network *)map->ready, NULL);
+    } else if (map->ready) {
+        wp_write_mesh(writer, (const wp_mesh *)map->ready);
+    } else {
+        write_world(writer, map);
+    }
+    if (map->kind != WP_MAP_GRAPH) {
+        wp_write_costs(wp_write_key(writer, "costs"), &map->terrains);
+    }
     if (json_object_size(profiles) > 0) {
         wp_write_json(wp_write_key(writer, "profiles"), profiles);
     }

@@ -37,7 +37,15 @@ bool wp_import_read(wp_import *import)
         index++;
     }
     import->format = wp_format_names[index];
-    return formats[index]->read(import);
+    if (formats[index]->read(import)) {
+        return true;
+    }
+    if (!named->json && import->problem->line == 1 && formats[index]->doubt) {
+        size_t length = strlen(import->problem->detail);
+        snprintf(import->problem->detail + length, sizeof import->problem->detail - length, ". %s",
+                 formats[index]->doubt);
+    }
+    return false;
 }
 
 void wp_import_free(wp_import *import)
@@ -57,8 +65,24 @@ void wp_import_warn(wp_import *import, const char *format, ...)
     wp_write_string(&import->warnings, text);
 }
 
-bool wp_import_costs(wp_import *import)
+static bool define(wp_import *import, const char *characters, double price)
 {
+    for (; *characters != '\0'; characters++) {
+        const char name[] = {*characters, '\0'};
+        if (!wp_check(import->problem,
+                      wp_terrains_set(&import->description.terrains, name, price))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool wp_import_terrains(wp_import *import, const char *open, const char *blocked)
+{
+    if (!define(import, ".", 1) || !define(import, "#", INFINITY) || !define(import, open, 1) ||
+        !define(import, blocked, INFINITY)) {
+        return false;
+    }
     const char *name = NULL;
     json_t *price = NULL;
     json_object_foreach (import->options->costs.json, name, price) {
@@ -68,4 +92,38 @@ bool wp_import_costs(wp_import *import)
         }
     }
     return true;
+}
+
+bool wp_import_fail_expected(wp_import *import, const char *expected, json_t *value)
+{
+    wp_fail_expected(import->problem, expected, value);
+    import->problem->code = WP_INVALID_MAP;
+    return false;
+}
+
+bool wp_import_check_vertex_count(wp_import *import, size_t count)
+{
+    return count <= import->limits->max_mesh_vertices ||
+           wp_fail(import->problem, WP_TOO_LARGE,
+                   "the map has more than the limit of %zu vertices (--max-mesh-vertices)",
+                   import->limits->max_mesh_vertices);
+}
+
+bool wp_import_check_coordinate(wp_import *import, double value)
+{
+    return fabs(value) <= 1e100 || wp_fail(import->problem, WP_INVALID_MAP,
+                                           "expected a number within 1e100 of 0, found %g", value);
+}
+
+bool wp_check_line_breaks(wp_import *import)
+{
+    wp_text text = import->content;
+    if (text.length == 0) {
+        return wp_fail(import->problem, WP_INVALID_MAP,
+                       "the body is empty: send a map, as with curl -T FILE");
+    }
+    return memchr(text.bytes, '\n', text.length) || memchr(text.bytes, '\r', text.length) ||
+           wp_fail(import->problem, WP_INVALID_MAP,
+                   "the text has no line break. curl -d strips them: use curl -T FILE or "
+                   "--data-binary @FILE");
 }

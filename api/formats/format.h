@@ -23,10 +23,12 @@ typedef struct wp_format {
     const char *extension;
     bool (*recognises)(wp_text content);
     bool (*read)(wp_import *import);
+    /* Said of a problem on the first line, which may mean that the format was mistaken. */
+    const char *doubt;
 } wp_format;
 
 /* Tried in this order. Each has a `wp_NAME_format` in a file of its name. */
-#define WP_FORMATS(X) X(native) X(movingai) X(text)
+#define WP_FORMATS(X) X(native) X(movingai) X(polyanya) X(text)
 
 #define WP_DECLARE_FORMAT(name) extern const wp_format wp_##name##_format;
 WP_FORMATS(WP_DECLARE_FORMAT)
@@ -41,11 +43,27 @@ bool wp_is_map_extension(const char *extension);
 /* Reads the content in the format that the options name, or else the one it is recognised as. */
 bool wp_import_read(wp_import *import);
 
+/* Makes the map of what was read, and adds a warning for each thing that had to be repaired. */
+bool wp_import_create_map(wp_import *import, const wp_cancel *cancel, wp_map **map);
+
 void wp_import_free(wp_import *import);
 
 /* For readers. */
 
 WP_PRINTF(2, 3) void wp_import_warn(wp_import *import, const char *format, ...);
 
-/* Adds the terrains of `costs`, over those that the format has defined. */
-bool wp_import_costs(wp_import *import);
+/* Defines "." and "#", then a terrain for each character of `open` and of `blocked`, and then
+ * those of `costs` over them. */
+bool wp_import_terrains(wp_import *import, const char *open, const char *blocked);
+
+/* Says that a value inside the map is not what was `expected`. Returns false. */
+bool wp_import_fail_expected(wp_import *import, const char *expected, json_t *value);
+
+/* Refuses more vertices or nodes than the limit. */
+bool wp_import_check_vertex_count(wp_import *import, size_t count);
+
+/* Refuses a coordinate too large to compute with. */
+bool wp_import_check_coordinate(wp_import *import, double value);
+
+/* Refuses text that has lost its line breaks on the way. */
+bool wp_check_line_breaks(wp_import *import);

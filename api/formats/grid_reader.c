@@ -1,7 +1,5 @@
 #include "formats/grid_reader.h"
 
-#include <math.h>
-
 static bool check_size(wp_import *import, size_t width, size_t height)
 {
     const wp_limits *limits = import->limits;
@@ -21,25 +19,11 @@ static bool check_size(wp_import *import, size_t width, size_t height)
     return true;
 }
 
-static bool define(wp_import *import, const char *characters, double price)
-{
-    for (; *characters != '\0'; characters++) {
-        const char name[] = {*characters, '\0'};
-        if (!wp_check(import->problem,
-                      wp_terrains_set(&import->description.terrains, name, price))) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool wp_grid_reader_start(wp_grid_reader *reader, wp_import *import, size_t width, size_t height,
                           const char *open, const char *blocked)
 {
     *reader = (wp_grid_reader){.import = import};
-    if (!check_size(import, width, height) || !define(import, ".", 1) ||
-        !define(import, "#", INFINITY) || !define(import, open, 1) ||
-        !define(import, blocked, INFINITY) || !wp_import_costs(import)) {
+    if (!check_size(import, width, height) || !wp_import_terrains(import, open, blocked)) {
         return false;
     }
     wp_description *description = &import->description;
@@ -66,7 +50,7 @@ bool wp_grid_reader_add_cell(wp_grid_reader *reader, const char *terrain)
     bool is_known = wp_terrains_find(&description->terrains, terrain, cell);
     /* A space is open ground, but only maps that use it list it among their terrains. */
     if (!is_known && strcmp(terrain, " ") == 0) {
-        if (!define(import, " ", 1)) {
+        if (!wp_check(import->problem, wp_terrains_set(&description->terrains, " ", 1))) {
             return false;
         }
         is_known = wp_terrains_find(&description->terrains, terrain, cell);
@@ -134,17 +118,4 @@ bool wp_grid_reader_add_row(wp_grid_reader *reader, wp_text row)
         i += length;
     }
     return true;
-}
-
-bool wp_check_line_breaks(wp_import *import)
-{
-    wp_text text = import->content;
-    if (text.length == 0) {
-        return wp_fail(import->problem, WP_INVALID_MAP,
-                       "the body is empty: send a map, as with curl -T FILE");
-    }
-    return memchr(text.bytes, '\n', text.length) || memchr(text.bytes, '\r', text.length) ||
-           wp_fail(import->problem, WP_INVALID_MAP,
-                   "the text has no line break. curl -d strips them: use curl -T FILE or "
-                   "--data-binary @FILE");
 }

@@ -25,6 +25,3 @@ bool wp_grid_reader_add_cell(wp_grid_reader *reader, const char *terrain);
 bool wp_grid_reader_add_row(wp_grid_reader *reader, wp_text row);
 
 size_t wp_count_characters(wp_text text);
-
-/* Refuses text that has lost its line breaks on the way. */
-bool wp_check_line_breaks(wp_import *import);

@@ -1,7 +1,22 @@
 /* Native JSON: an object whose fields say what kind of map it is. */
+#include "formats/native.h"
+
 #include "formats/encoding.h"
-#include "formats/grid_reader.h"
-#include "wire/number.h"
+
+/* A form is known by its first field or, if it has two names for that, by either. */
+static const struct {
+    const char *fields[5];
+    size_t key_count;
+    bool (*read)(wp_import *import);
+} forms[] = {
+    {{"rows"}, 1, wp_read_native_rows},
+    {{"cells"}, 1, wp_read_native_cells},
+    {{"bounds", "boundary", "obstacles", "regions"}, 2, wp_read_native_world},
+    {{"vertices", "polygons", "neighbors"}, 1, wp_read_native_faces},
+    {{"nodes", "edges", "directed"}, 1, wp_read_native_graph},
+};
+
+static const wp_fields body_fields = {{wp_native_fields, wp_upload_fields, wp_movement_fields}};
 
 static bool recognises(wp_text content)
 {
@@ -9,104 +24,54 @@ static bool recognises(wp_text content)
     return text.length > 0 && (text.bytes[0] == '{' || text.bytes[0] == '[');
 }
 
-static wp_text text_of(json_t *string)
+/* The first of the form's fields that the body gives, or NULL. */
+static const char *const *first_given(wp_import *import, size_t form)
 {
-    return (wp_text){json_string_value(string), json_string_length(string)};
+    for (const char *const *name = forms[form].fields; *name; name++) {
+        if (wp_field_argument(wp_fields_find(&body_fields, *name), import->options)->json) {
+            return name;
+        }
+    }
+    return NULL;
 }
 
-/* A wrong value inside a map makes the map invalid, not the request. */
-static bool fail_expected(wp_problem *problem, const char *expected, json_t *value)
+static bool read_form(wp_import *import)
 {
-    wp_fail_expected(problem, expected, value);
-    problem->code = WP_INVALID_MAP;
-    return false;
-}
-
-static bool read_rows(wp_import *import, json_t *rows)
-{
-    size_t y = 0;
-    json_t *row = NULL;
-    json_array_foreach (rows, y, row) {
-        if (!json_is_string(row)) {
-            fail_expected(import->problem, "a string (rows of numbers go in \"cells\")", row);
-            return wp_fail_within(import->problem, "rows[%zu]", y);
+    size_t chosen = 0;
+    const char *const *key = NULL;
+    for (size_t form = 0; form < WP_COUNT(forms); form++) {
+        const char *const *given = first_given(import, form);
+        if (given && key) {
+            return wp_fail_field(import->problem, *given, WP_INVALID_MAP,
+                                 "expected one kind of map, found both \"%s\" and \"%s\"", *key,
+                                 *given);
         }
+        chosen = given ? form : chosen;
+        key = given ? given : key;
     }
-    wp_grid_reader reader;
-    size_t width = wp_count_characters(text_of(json_array_get(rows, 0)));
-    if (!wp_grid_reader_start(&reader, import, width, json_array_size(rows), "", "")) {
-        return import->problem->field[0] == '\0' && wp_fail_within(import->problem, "rows");
+    if (!key) {
+        return wp_fail(
+            import->problem, WP_INVALID_MAP,
+            "expected a grid (\"rows\" or \"cells\"), a mesh (\"bounds\", \"boundary\" or "
+            "\"vertices\") or a graph (\"nodes\"), found none");
     }
-    json_array_foreach (rows, y, row) {
-        if (!wp_grid_reader_add_row(&reader, text_of(row))) {
-            return wp_fail_within(import->problem, "rows[%zu]", y);
-        }
+    if (key >= forms[chosen].fields + forms[chosen].key_count) {
+        return wp_fail_field(import->problem, forms[chosen].fields[0], WP_INVALID_MAP,
+                             "\"%s\" needs \"%s\" beside it", *key, forms[chosen].fields[0]);
     }
-    return true;
-}
-
-/* A number is the terrain of that name, and a boolean that of 0 or 1. */
-static bool read_cell(wp_grid_reader *reader, json_t *cell)
-{
-    if (json_is_string(cell)) {
-        return wp_grid_reader_add_cell(reader, json_string_value(cell));
-    }
-    if (!json_is_number(cell) && !json_is_boolean(cell)) {
-        return fail_expected(reader->import->problem, "a number, a boolean or a terrain's name",
-                             cell);
-    }
-    char name[WP_NUMBER_BYTES + 1];
-    *wp_print_number(name, json_is_true(cell) ? 1 : json_number_value(cell)) = '\0';
-    return wp_grid_reader_add_cell(reader, name);
-}
-
-static bool read_cells(wp_import *import, json_t *rows)
-{
-    size_t y = 0;
-    json_t *row = NULL;
-    json_array_foreach (rows, y, row) {
-        if (!json_is_array(row)) {
-            fail_expected(import->problem, "a list of cells (strings go in \"rows\")", row);
-            return wp_fail_within(import->problem, "cells[%zu]", y);
-        }
-    }
-    wp_grid_reader reader;
-    size_t width = json_array_size(json_array_get(rows, 0));
-    if (!wp_grid_reader_start(&reader, import, width, json_array_size(rows), "0", "1")) {
-        return import->problem->field[0] == '\0' && wp_fail_within(import->problem, "cells");
-    }
-    json_array_foreach (rows, y, row) {
-        if (!wp_grid_reader_check_width(&reader, json_array_size(row))) {
-            return wp_fail_within(import->problem, "cells[%zu]", y);
-        }
-        for (size_t x = 0; x < width; x++) {
-            if (!read_cell(&reader, json_array_get(row, x))) {
-                return wp_fail_within(import->problem, "cells[%zu][%zu]", y, x);
-            }
-        }
-    }
-    return true;
+    return forms[chosen].read(import);
 }
 
 static bool read_native(wp_import *import)
 {
-    static const wp_fields fields = {{wp_native_fields, wp_upload_fields, wp_movement_fields}};
-    wp_arguments *options = import->options;
     json_t *object = wp_json_parse(import->arena, import->content, import->limits->max_json_bytes,
                                    import->problem);
     if (object && !json_is_object(object)) {
-        return fail_expected(import->problem, "an object such as {\"rows\": [\"..#\"]}", object);
+        return wp_import_fail_expected(import, "an object such as {\"rows\": [\"..#\"]}", object);
     }
-    if (!object || !wp_fields_read(&fields, options, object, import->problem)) {
-        return false;
-    }
-    if (!options->rows.json == !options->cells.json) {
-        return wp_fail(import->problem, WP_INVALID_MAP,
-                       "expected either \"rows\" or \"cells\", found %s",
-                       options->rows.json ? "both" : "neither");
-    }
-    return options->rows.json ? read_rows(import, options->rows.json)
-                              : read_cells(import, options->cells.json);
+    return object && wp_fields_read(&body_fields, import->options, object, import->problem) &&
+           read_form(import);
 }
 
-const wp_format wp_native_format = {".json", recognises, read_native};
+const wp_format wp_native_format = {".json", recognises, read_native,
+                                    "If the body is not meant as JSON, say so with ?format=text"};

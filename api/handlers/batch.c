@@ -6,7 +6,7 @@
  * lane starts on the loop, and a small batch is over before it needs a worker. */
 #include "handlers/batch_item.h"
 #include "handlers/handlers.h"
-#include "jobs/times.h"
+#include "jobs/quotas.h"
 
 enum {
     MOST_CHUNK_QUERIES = 32,
@@ -196,7 +196,8 @@ static void start_lane(wp_job *job, lane *own)
     ((batch *)job->state)->lanes_going++;
     wp_strand_init(&own->strand, job);
     own->strand.deadline_ns = job->strand.deadline_ns;
-    own->query = (wp_query){.job = job, .arguments = &own->arguments, .problem = &own->problem};
+    own->query = (wp_query){
+        .job = job, .is_batched = true, .arguments = &own->arguments, .problem = &own->problem};
     wp_strand_work(&own->strand, WP_EFFORT_SMALL, run_lane, after_lane);
 }
 
@@ -247,17 +248,28 @@ static batch *create_batch(wp_job *job, size_t count)
     return all;
 }
 
-void wp_handle_batch(wp_job *job)
+static bool check_batch(wp_strand *strand, const wp_slice *slice)
 {
+    (void)slice;
+    wp_job *job = strand->job;
     const wp_limits *limits = &job->api->limits;
     size_t count = json_array_size(job->arguments.queries.json);
     if (count > limits->max_batch_queries) {
         wp_fail_field(&job->problem, "queries", WP_TOO_LARGE,
                       "%zu queries are over the limit of %zu (--max-batch-queries)", count,
                       limits->max_batch_queries);
+    } else {
+        wp_batch_check_defaults(job->arguments.defaults.json, job->snapshot->map, limits,
+                                &job->problem);
     }
-    if (job->problem.code != WP_NO_PROBLEM ||
-        !wp_batch_check_defaults(job->arguments.defaults.json, limits, &job->problem)) {
+    return true;
+}
+
+static void start_lanes(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    size_t count = json_array_size(job->arguments.queries.json);
+    if (job->problem.code != WP_NO_PROBLEM) {
         wp_job_finish(job);
         return;
     }
@@ -270,5 +282,15 @@ void wp_handle_batch(wp_job *job)
         if (i == 0 || all->lanes_going > 0) {
             start_lane(job, &all->lanes[i]);
         }
+    }
+}
+
+void wp_handle_batch(wp_job *job)
+{
+    if (job->arguments.defaults.json) {
+        wp_strand_work(&job->strand, WP_EFFORT_SMALL, check_batch, start_lanes);
+    } else {
+        check_batch(&job->strand, NULL);
+        start_lanes(&job->strand);
     }
 }

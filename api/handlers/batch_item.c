@@ -1,6 +1,6 @@
 #include "handlers/batch_item.h"
 
-#include "jobs/times.h"
+#include "jobs/quotas.h"
 #include "wire/nearest.h"
 
 /* The route that `op` names, or the default if it is NULL. */
@@ -49,7 +49,7 @@ static bool check_default(const char *name, json_t *value, const wp_route *usual
         const wp_field *field = wp_route_is_batchable(route) ? wp_fields_find(&fields, name) : NULL;
         wp_arguments arguments = {0};
         if (field && wp_field_read(field, &arguments, value, &refusal) &&
-            wp_check_times(&arguments, limits, &refusal)) {
+            wp_check_quotas(&arguments, limits, &refusal)) {
             return true;
         }
     }
@@ -58,7 +58,8 @@ static bool check_default(const char *name, json_t *value, const wp_route *usual
     return refusal.code == WP_NO_PROBLEM && wp_fields_refuse(&fields, name, problem);
 }
 
-bool wp_batch_check_defaults(json_t *defaults, const wp_limits *limits, wp_problem *problem)
+bool wp_batch_check_defaults(json_t *defaults, const wp_map *map, const wp_limits *limits,
+                             wp_problem *problem)
 {
     const wp_route *usual = find_route(json_object_get(defaults, "op"), problem);
     if (!usual) {
@@ -71,7 +72,8 @@ bool wp_batch_check_defaults(json_t *defaults, const wp_limits *limits, wp_probl
             return wp_fail_within(problem, "defaults");
         }
     }
-    return true;
+    return wp_check_terrains(map, json_object_get(defaults, "costs"), problem) ||
+           wp_fail_within(problem, "defaults");
 }
 
 static bool check_version(const wp_query *query)
@@ -97,6 +99,6 @@ bool wp_batch_read_item(wp_query *query, json_t *item, json_t *defaults)
     return wp_fields_read(&fields, arguments, item, problem) &&
            wp_fields_inherit(&fields, arguments, defaults, problem) &&
            wp_fields_complete(&fields, arguments, problem) &&
-           wp_check_times(arguments, &query->job->api->limits, problem) && check_version(query) &&
-           wp_query_prepare(query, route->operation, defaults);
+           wp_check_quotas(arguments, &query->job->api->limits, problem) && check_version(query) &&
+           wp_query_prepare(query, route, defaults);
 }

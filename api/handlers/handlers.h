@@ -17,6 +17,15 @@ void wp_handle_batch(wp_job *job);
 
 extern const wp_operation wp_path_operation;
 extern const wp_operation wp_path_stream_operation;
+extern const wp_operation wp_locate_operation;
+extern const wp_operation wp_nearest_operation;
+extern const wp_operation wp_raycast_operation;
+extern const wp_operation wp_slide_operation;
+extern const wp_operation wp_random_operation;
+extern const wp_operation wp_smooth_operation;
+extern const wp_operation wp_components_operation;
+extern const wp_operation wp_mesh_operation;
+extern const wp_operation wp_network_operation;
 
 void wp_handle_limits(wp_job *job);
 void wp_handle_health(wp_job *job);

@@ -5,7 +5,8 @@
 #include "handlers/summary.h"
 
 enum {
-    PAGE_BYTES = 512 << 10
+    PAGE_BYTES = 512 << 10,
+    BRIEF_MAP_BYTES = 256 << 10
 };
 
 void wp_handle_summary(wp_job *job)
@@ -48,7 +49,9 @@ static bool write_export(wp_strand *strand, const wp_slice *slice)
 void wp_handle_export(wp_job *job)
 {
     job->reply.version = job->version;
-    wp_strand_work(&job->strand, WP_EFFORT_LONG, write_export, wp_finish_stage);
+    bool is_large = wp_snapshot_held_bytes(job->snapshot) > BRIEF_MAP_BYTES;
+    wp_strand_work(&job->strand, is_large ? WP_EFFORT_LONG : WP_EFFORT_SLICED, write_export,
+                   wp_finish_stage);
 }
 
 void wp_handle_delete(wp_job *job)

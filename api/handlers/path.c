@@ -5,7 +5,8 @@
 #include "handlers/handlers.h"
 
 enum {
-    WORK_PER_STEP = 64,   /* some microseconds between looks at the clock */
+    WORK_PER_STEP = 64, /* some microseconds between looks at the clock */
+    FARTHEST_INLINE_SNAP = 32,
     INLINE_POINTS = 2048, /* a longer path is written on a worker */
 };
 
@@ -30,26 +31,51 @@ static bool check_cell(const char *name, const wp_argument *argument, wp_problem
                          wp_json_show(argument->json).text);
 }
 
-static bool check_unused(const char *name, const wp_argument *argument, wp_algorithm algorithm,
-                         wp_problem *problem)
+/* Refuses an algorithm that does not run here; an inherited one gives way to `auto`. */
+static bool check_algorithm(wp_query *query)
 {
-    return argument->origin != WP_GIVEN ||
-           wp_fail_field(problem, name, WP_UNSUPPORTED,
-                         "%s has no meaning for %s: leave it out, or use algorithm=astar", name,
-                         wp_algorithm_names[algorithm]);
+    static const unsigned settings[] = {
+        [WP_ALGORITHM_JPS] = WP_ON_GRID, [WP_ALGORITHM_POLYANYA] = WP_ON_MESH};
+    wp_argument *algorithm = &query->arguments->algorithm;
+    unsigned allowed = settings[algorithm->choice];
+    if (allowed == 0 || (allowed & query->agent.setting)) {
+        return true;
+    }
+    if (algorithm->origin == WP_INHERITED) {
+        algorithm->choice = WP_ALGORITHM_AUTO;
+        return true;
+    }
+    return wp_fail_field(query->problem, "algorithm", WP_UNSUPPORTED,
+                         "%s does not run here: use auto, or %s",
+                         wp_algorithm_names[algorithm->choice], wp_settings_text(allowed));
+}
+
+static bool check_ordering(const wp_arguments *arguments, wp_problem *problem)
+{
+    const char *when = "for this algorithm: leave it out, or use algorithm=astar";
+    wp_algorithm algorithm = (wp_algorithm)arguments->algorithm.choice;
+    bool estimates = algorithm != WP_ALGORITHM_DIJKSTRA && algorithm != WP_ALGORITHM_BFS;
+    bool weighs = estimates && algorithm != WP_ALGORITHM_BEST_FIRST;
+    if (algorithm == WP_ALGORITHM_POLYANYA) {
+        estimates = arguments->heuristic.choice == WP_HEURISTIC_EUCLIDEAN;
+        weighs = arguments->weight.number == 1;
+    }
+    return (estimates || wp_check_unused("heuristic", &arguments->heuristic, when, problem)) &&
+           (weighs || wp_check_unused("weight", &arguments->weight, when, problem));
 }
 
 bool wp_path_check(wp_query *query)
 {
     const wp_arguments *arguments = query->arguments;
-    wp_algorithm algorithm = (wp_algorithm)arguments->algorithm.choice;
-    bool estimates = algorithm != WP_ALGORITHM_DIJKSTRA && algorithm != WP_ALGORITHM_BFS;
-    bool weighs = estimates && algorithm != WP_ALGORITHM_BEST_FIRST;
-    return check_cell("from", &arguments->from, query->problem) &&
-           check_cell("to", &arguments->to, query->problem) &&
-           (estimates ||
-            check_unused("heuristic", &arguments->heuristic, algorithm, query->problem)) &&
-           (weighs || check_unused("weight", &arguments->weight, algorithm, query->problem));
+    wp_setting setting = query->agent.setting;
+    /* Joining a network, and looking far for a cell, cannot be done in slices. */
+    bool looks_around = arguments->partial.flag || arguments->snap.number > FARTHEST_INLINE_SNAP;
+    if (setting == WP_ON_NETWORK || (looks_around && (setting & WP_ON_GRID))) {
+        query->effort = WP_EFFORT_SLICED;
+    }
+    return (setting != WP_ON_CELLS || (check_cell("from", &arguments->from, query->problem) &&
+                                       check_cell("to", &arguments->to, query->problem))) &&
+           check_algorithm(query) && check_ordering(arguments, query->problem);
 }
 
 bool wp_path_start(wp_query *query, wp_algorithm fallback)
@@ -62,6 +88,9 @@ bool wp_path_start(wp_query *query, wp_algorithm fallback)
     options.algorithm =
         arguments->algorithm.json ? (wp_algorithm)arguments->algorithm.choice : fallback;
     options.weight = arguments->weight.number;
+    options.snap = arguments->snap.json ? arguments->snap.number : wp_query_default_snap(query);
+    options.partial = arguments->partial.flag;
+    options.smooth = arguments->smooth.flag && (query->agent.setting & WP_ON_POLYGONS);
     if (arguments->heuristic.json) {
         options.heuristic = (wp_heuristic)arguments->heuristic.choice;
     }
@@ -99,27 +128,43 @@ wp_progress wp_path_search(wp_query *query, const wp_slice *slice, uint64_t unti
     return WP_ANSWERED;
 }
 
+static void write_snapped(const wp_search *search, wp_writer *out)
+{
+    wp_write(wp_write_key(out, "snapped"), search->has_snapped_start ? "[\"from\"" : "[");
+    if (search->has_snapped_goal) {
+        wp_write_separator(out);
+        wp_write_string(out, "to");
+    }
+    wp_write(out, "]");
+}
+
 wp_progress wp_path_write(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     wp_search *search = query->search;
     wp_detail detail = (wp_detail)query->arguments->detail.choice;
-    bool is_found = search->outcome == WP_FOUND;
-    if (is_found && !wp_check(query->problem, wp_search_trace(search, detail))) {
+    bool is_found = wp_search_verdict(search) == WP_FOUND;
+    bool has_path = is_found || wp_search_falls_short(search);
+    if (has_path && !wp_check(query->problem, wp_search_trace(search, detail))) {
         return WP_FAILED;
     }
-    if (is_found && search->path.points.count > INLINE_POINTS && wp_slice_is_on_loop(slice)) {
+    if (has_path && search->path.points.count > INLINE_POINTS && wp_slice_is_on_loop(slice)) {
         return WP_PAUSED;
     }
-    wp_write_string(wp_write_key(out, "status"), is_found ? "found" : "none");
+    wp_write_string(wp_write_key(out, "status"), is_found   ? "found"
+                                                 : has_path ? "partial"
+                                                            : "none");
     if (!is_found) {
-        wp_write_string(wp_write_key(out, "reason"), reasons[search->outcome]);
+        wp_write_string(wp_write_key(out, "reason"), reasons[wp_search_verdict(search)]);
     }
     if (detail != WP_DETAIL_NONE) {
         wp_write_points(wp_write_key(out, "path"),
-                        is_found ? &search->path.points : &(wp_points){0});
+                        has_path ? &search->path.points : &(wp_points){0});
     }
-    wp_write_real(wp_write_key(out, "length"), is_found ? search->path.length : NAN);
-    wp_write_real(wp_write_key(out, "cost"), is_found ? search->path.cost : NAN);
+    wp_write_real(wp_write_key(out, "length"), has_path ? search->path.length : NAN);
+    wp_write_real(wp_write_key(out, "cost"), has_path ? search->path.cost : NAN);
+    if (search->options.snap > 0) {
+        write_snapped(search, out);
+    }
     wp_write_flag(wp_write_key(out, "optimal"), is_found && search->optimal);
     wp_write_string(wp_write_key(out, "algorithm"), wp_algorithm_names[search->algorithm]);
     wp_write_integer(wp_write_key(out, "expanded"), (int64_t)search->expanded);

@@ -13,7 +13,8 @@ enum {
 
 static wp_progress write_start(wp_query *query, wp_writer *out)
 {
-    if (!wp_path_start(query, WP_ALGORITHM_ASTAR)) {
+    if (!wp_path_start(query, query->agent.setting == WP_ON_MESH ? WP_ALGORITHM_AUTO
+                                                                 : WP_ALGORITHM_ASTAR)) {
         return WP_FAILED;
     }
     wp_search *search = query->search;
@@ -33,8 +34,11 @@ static wp_progress write_progress(wp_query *query, const wp_slice *slice, wp_wri
     wp_observer *seen = &query->observer;
     double every = query->arguments->every.number;
     uint64_t reported = search->expanded - seen->closed.count;
+    query->deadline_ns = slice->now_ns() + query->time_left_ns;
     wp_progress progress = wp_path_search(
         query, slice, reported + (uint64_t)(every < MOST_EXPANSIONS ? every : MOST_EXPANSIONS));
+    uint64_t now_ns = slice->now_ns();
+    query->time_left_ns = now_ns < query->deadline_ns ? query->deadline_ns - now_ns : 0;
     if (progress != WP_ANSWERED) {
         return progress;
     }

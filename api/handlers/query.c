@@ -3,22 +3,32 @@
 #include "catalog/spaces.h"
 #include "handlers/handlers.h"
 
-bool wp_query_prepare(wp_query *query, const wp_operation *operation, json_t *defaults)
+bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults)
 {
-    query->operation = operation;
+    const wp_operation *operation = query->operation = route->operation;
     query->has_begun = false;
+    query->effort = WP_EFFORT_SMALL;
     query->phase = 0;
     return wp_agent_resolve(&query->agent, query->job->snapshot, query->arguments, defaults,
-                            query->problem) &&
-           operation->check(query);
+                            operation->needs, query->problem) &&
+           wp_agent_check_fields(&query->agent, &route->fields, query->arguments, query->problem) &&
+           (!operation->check || operation->check(query));
+}
+
+bool wp_query_check_setting(const wp_query *query, unsigned settings, const char *field,
+                            const char *what)
+{
+    return (query->agent.setting & settings) != 0 ||
+           wp_fail_field(query->problem, field, WP_UNSUPPORTED, "%s is not available here: use %s",
+                         what, wp_settings_text(settings));
 }
 
 bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again)
 {
     wp_job *job = query->job;
-    query->space = wp_spaces_find(job->snapshot, &query->agent.recipe);
-    if (query->space) {
-        return true;
+    wp_status status = wp_spaces_find(job->snapshot, &query->agent.recipe, &query->space);
+    if (query->space || status != WP_OK) {
+        return wp_check(query->problem, status);
     }
     if (wp_strand_is_late(strand)) {
         return wp_fail(query->problem, WP_DEADLINE,
@@ -26,8 +36,8 @@ bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again)
                        "prepares it at upload");
     }
     if (wp_check(query->problem, strand->wake_status) && wp_job_admit(job)) {
-        wp_check(query->problem, wp_spaces_await(job->snapshot, &query->agent.recipe,
-                                                 job->api->host, strand, again));
+        wp_check(query->problem,
+                 wp_spaces_await(job->snapshot, &query->agent.recipe, strand, again));
     }
     return false;
 }
@@ -37,6 +47,9 @@ wp_progress wp_query_advance(wp_query *query, const wp_slice *slice, wp_writer *
     if (!query->has_begun && slice->now_ns() >= query->deadline_ns) {
         wp_fail(query->problem, WP_DEADLINE, "timeout_ms passed before the query could begin");
         return WP_FAILED;
+    }
+    if (query->effort != WP_EFFORT_SMALL && wp_slice_is_on_loop(slice)) {
+        return WP_PAUSED;
     }
     query->has_begun = true;
     return query->operation->advance(query, slice, out);
@@ -86,7 +99,7 @@ void wp_query_start(wp_job *job, size_t state_size, wp_stage *ready)
                         .problem = &job->problem,
                         .deadline_ns = job->strand.deadline_ns,
                         .ready = ready};
-    if (wp_query_prepare(query, job->route->operation, NULL)) {
+    if (wp_query_prepare(query, job->route, NULL)) {
         acquire(&job->strand);
     } else {
         wp_job_finish(job);
@@ -100,7 +113,11 @@ static bool answer(wp_strand *strand, const wp_slice *slice)
     if (wp_query_advance(query, slice, &job->output) == WP_PAUSED) {
         return false;
     }
-    wp_query_close_reply(query, &job->output);
+    if (query->raw_type) {
+        job->output_type = query->raw_type;
+    } else {
+        wp_query_close_reply(query, &job->output);
+    }
     wp_query_free(query);
     return true;
 }
@@ -108,7 +125,7 @@ static bool answer(wp_strand *strand, const wp_slice *slice)
 static void start_answering(wp_strand *strand)
 {
     wp_write(&strand->job->output, "{");
-    wp_strand_work(strand, WP_EFFORT_SMALL, answer, wp_finish_stage);
+    wp_strand_work(strand, ((wp_query *)strand->job->state)->effort, answer, wp_finish_stage);
 }
 
 void wp_handle_query(wp_job *job)

@@ -11,13 +11,17 @@
 typedef struct wp_query {
     wp_job *job;
     const wp_operation *operation;
+    bool is_batched;
     wp_arguments *arguments;
     wp_problem *problem;
     wp_agent agent;
     wp_space *space; /* the one that the agent's recipe names; the handler owns it */
     uint64_t deadline_ns;
+    uint64_t time_left_ns; /* of a stream, which counts searching only */
     bool has_begun;
-    wp_stage *ready; /* for wp_query_start */
+    wp_effort effort;     /* small, unless the operation's check says otherwise */
+    const char *raw_type; /* set by an operation whose reply is all its own, and not JSON */
+    wp_stage *ready;      /* for wp_query_start */
 
     /* The operation's own. They are kept for the next query, and freed with the last. */
     wp_search *search;
@@ -33,7 +37,8 @@ typedef enum wp_progress {
 } wp_progress;
 
 struct wp_operation {
-    /* Refuses what has no meaning, before any space is built for it. Any thread. */
+    wp_agent_needs needs;
+    /* Refuses what has no meaning, before any space is built for it. Any thread; may be NULL. */
     bool (*check)(wp_query *query);
     /* Works towards the answer. A plain operation then writes the members of its reply, and a
      * stream's writes an event's name, a line break, "data: " and its JSON. */
@@ -41,7 +46,7 @@ struct wp_operation {
 };
 
 /* Sets the query up for `arguments`, which hold the query's fields and those from `defaults`. */
-bool wp_query_prepare(wp_query *query, const wp_operation *operation, json_t *defaults);
+bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults);
 
 /* Sets `query->space` to a new reference and returns true, if the space is ready. If not, either
  * the query's problem is set or the strand has been parked, to call `again`. On the loop. A job
@@ -50,6 +55,16 @@ bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again);
 
 /* Advances the operation, unless the query's deadline passed before it could begin. */
 wp_progress wp_query_advance(wp_query *query, const wp_slice *slice, wp_writer *out);
+
+/* Refuses the query unless it runs in one of these settings. `what` cannot be had elsewhere. */
+bool wp_query_check_setting(const wp_query *query, unsigned settings, const char *field,
+                            const char *what);
+
+/* How far a point may be moved to walkable ground, unless the query says. */
+static inline double wp_query_default_snap(const wp_query *query)
+{
+    return query->agent.setting == WP_ON_GRAPH ? INFINITY : query->agent.recipe.radius;
+}
 
 /* Writes the version, as the last member of a reply, and closes it. */
 void wp_query_close_reply(const wp_query *query, wp_writer *out);

@@ -4,7 +4,7 @@
  * slow reader slows its own search and nothing else, and a stream that waits holds no thread. */
 #include "handlers/handlers.h"
 #include "handlers/query.h"
-#include "jobs/times.h"
+#include "jobs/quotas.h"
 
 enum {
     SENT_AT_BYTES = 32 << 10
@@ -12,7 +12,6 @@ enum {
 
 typedef struct stream {
     wp_query query;
-    uint64_t time_left_ns; /* only searching counts against it */
     int64_t event_count;
     bool has_ended;
 } stream;
@@ -33,13 +32,9 @@ static wp_progress write_event(stream *state, const wp_slice *slice, wp_writer *
         return WP_FAILED;
     }
     size_t start = out->bytes.count;
-    uint64_t began_ns = slice->now_ns();
-    query->deadline_ns = began_ns + state->time_left_ns;
     begin_event(state, out);
     wp_progress progress = query->operation->advance(query, slice, out);
     wp_write(out, "\n\n");
-    uint64_t spent_ns = slice->now_ns() - began_ns;
-    state->time_left_ns -= spent_ns < state->time_left_ns ? spent_ns : state->time_left_ns;
 
     if (progress != WP_FAILED && !wp_check_writer(query->problem, out)) {
         progress = WP_FAILED;
@@ -102,7 +97,7 @@ static void after_reading(wp_strand *strand)
         ask_for_events(strand);
     } else {
         strand->deadline_ns = job->api->host->now_ns() + interval_ns;
-        wp_strand_park(strand, NULL, ask_for_events);
+        wp_strand_idle(strand, NULL, ask_for_events);
     }
 }
 
@@ -119,7 +114,7 @@ static void send_events(wp_strand *strand)
 static void begin(wp_strand *strand)
 {
     wp_job *job = strand->job;
-    ((stream *)job->state)->time_left_ns = wp_timeout_ns(&job->arguments, &job->api->limits);
+    ((stream *)job->state)->query.time_left_ns = wp_timeout_ns(&job->arguments, &job->api->limits);
     ask_for_events(strand);
 }
 

@@ -1,19 +1,50 @@
 #include "handlers/summary.h"
 
+#include "catalog/spaces.h"
 #include "formats/export.h"
 
-void wp_summary_prepare(wp_snapshot *snapshot, wp_import *import)
+static void write_grid_facts(wp_writer *facts, const wp_map *map, wp_import *import)
 {
-    const wp_map *map = snapshot->map;
-    wp_writer *facts = &snapshot->facts;
     size_t walkable = wp_map_walkable_cells(map);
     if (walkable == 0) {
         wp_import_warn(import, "no cell is walkable");
     }
-    wp_write_string(wp_write_key(facts, "kind"), "grid");
     wp_write_integer(wp_write_key(facts, "width"), map->cells.layout.width);
     wp_write_integer(wp_write_key(facts, "height"), map->cells.layout.height);
     wp_write_integer(wp_write_key(facts, "walkable_cells"), (int64_t)walkable);
+}
+
+/* Of the mesh that a query with no options is answered on, or that its space is made from. */
+static void write_mesh_facts(wp_writer *facts, wp_snapshot *snapshot, wp_import *import)
+{
+    wp_recipe recipe;
+    wp_space *space = NULL;
+    wp_recipe_base(&snapshot->default_recipe, snapshot->map, &recipe);
+    wp_spaces_find(snapshot, &recipe, &space);
+    const wp_mesh *mesh = (const wp_mesh *)space;
+    if (mesh->polygons.count == 0) {
+        wp_import_warn(import, "nothing is walkable");
+    }
+    wp_write_integer(wp_write_key(facts, "polygon_count"), (int64_t)mesh->polygons.count);
+    wp_write_real(wp_write_key(facts, "area"), mesh->area);
+    wp_space_release(space);
+}
+
+void wp_summary_prepare(wp_snapshot *snapshot, wp_import *import)
+{
+    static const char *const kinds[] = {"grid", "mesh", "graph"};
+    const wp_map *map = snapshot->map;
+    wp_writer *facts = &snapshot->facts;
+    wp_write_string(wp_write_key(facts, "kind"), kinds[map->kind]);
+    if (map->kind == WP_MAP_GRID) {
+        write_grid_facts(facts, map, import);
+    } else if (map->kind == WP_MAP_MESH) {
+        write_mesh_facts(facts, snapshot, import);
+    } else {
+        const wp_network *network = (const wp_network *)map->ready;
+        wp_write_integer(wp_write_key(facts, "node_count"), (int64_t)network->nodes.count);
+        wp_write_integer(wp_write_key(facts, "edge_count"), (int64_t)network->edges.count);
+    }
     wp_write_box(wp_write_key(facts, "bounds"), map->bounds);
     wp_write_costs(wp_write_key(facts, "costs"), &map->terrains);
     wp_write_json(wp_write_key(facts, "profiles"), snapshot->profiles);

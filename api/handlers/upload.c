@@ -25,8 +25,7 @@ static void discard(void *state)
 static bool build(wp_job *job, upload *state, wp_import *import)
 {
     wp_map *map = NULL;
-    if (!wp_import_read(import) ||
-        !wp_check(&job->problem, wp_map_create(&map, &import->description))) {
+    if (!wp_import_read(import) || !wp_import_create_map(import, &job->is_abandoned, &map)) {
         return false;
     }
     state->prepared = wp_snapshot_create(map);
@@ -105,7 +104,8 @@ static void commit(wp_strand *strand)
     } else {
         wp_snapshot_release(job->snapshot);
         job->snapshot = entry ? wp_snapshot_retain(entry->snapshot) : NULL;
-        size_t bytes = job->body.bytes.count + (entry ? entry->snapshot->map->held_bytes : 0);
+        size_t bytes =
+            job->body.bytes.count + (entry ? wp_snapshot_held_bytes(entry->snapshot) : 0);
         job->is_heavy = bytes > BRIEF_BYTES;
         wp_strand_work(strand, job->is_heavy ? WP_EFFORT_LONG : WP_EFFORT_SLICED, prepare, commit);
     }

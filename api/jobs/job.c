@@ -1,7 +1,8 @@
 #include "jobs/job.h"
 
 enum {
-    HEAVY_BYTES = 4 << 20
+    HEAVY_BYTES = 4 << 20,
+    VAST_BYTES = 32 << 20
 };
 
 wp_job *wp_job_create(wp_api *api, wp_notify *notify, void *client)
@@ -11,6 +12,7 @@ wp_job *wp_job_create(wp_api *api, wp_notify *notify, void *client)
         job->api = api;
         job->arrived_ns = api->host->now_ns();
         job->output.limit_bytes = api->limits.max_reply_bytes;
+        job->output_type = "application/json";
         job->holds = 1;
         job->notify = notify;
         job->client = client;
@@ -75,7 +77,7 @@ void wp_job_finish(wp_job *job)
     if (job->problem.code == WP_NO_PROBLEM && wp_check_writer(&job->problem, &job->output)) {
         reply->status = reply->status ? reply->status : 200;
         reply->body = wp_writer_text(&job->output);
-        reply->content_type = reply->body.length > 0 ? "application/json" : NULL;
+        reply->content_type = reply->body.length > 0 ? job->output_type : NULL;
     } else {
         wp_writer_rewind(&job->output, 0);
         job->output.limit_bytes = 0;
@@ -139,7 +141,11 @@ static bool free_contents(wp_task *task, const wp_slice *slice)
     wp_snapshot_release(job->snapshot);
     wp_writer_free(&job->body);
     wp_writer_free(&job->output);
+    bool was_vast = job->arena.total_bytes > VAST_BYTES;
     wp_arena_free(&job->arena);
+    if (was_vast) {
+        wp_memory_trim();
+    }
     return true;
 }
 

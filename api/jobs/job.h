@@ -36,6 +36,7 @@ struct wp_job {
     /* The outcome: a problem, or else the output. */
     wp_problem problem;
     wp_writer output;
+    const char *output_type;
 
     /* Any thread: the client has gone, or has its answer. */
     wp_cancel is_abandoned;

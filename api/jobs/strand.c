@@ -73,15 +73,26 @@ void wp_strand_work(wp_strand *strand, wp_effort effort, wp_work *work, wp_stage
     }
 }
 
-void wp_strand_park(wp_strand *strand, wp_link *waiters, wp_stage *next)
+static void park(wp_strand *strand, wp_link *waiters, wp_stage *next, bool is_idle)
 {
     strand->next = next;
     strand->is_late = false;
     if (waiters) {
         wp_list_insert(waiters, &strand->parked);
     }
+    strand->alarm.is_idle = is_idle;
     strand->alarm.due_ns = strand->deadline_ns;
     strand->job->api->host->set_alarm(strand->job->api->host, &strand->alarm);
+}
+
+void wp_strand_park(wp_strand *strand, wp_link *waiters, wp_stage *next)
+{
+    park(strand, waiters, next, false);
+}
+
+void wp_strand_idle(wp_strand *strand, wp_link *waiters, wp_stage *next)
+{
+    park(strand, waiters, next, true);
 }
 
 void wp_strand_unpark(wp_strand *strand)

@@ -49,6 +49,10 @@ void wp_strand_work(wp_strand *strand, wp_effort effort, wp_work *work, wp_stage
 /* Calls `next` when `waiters` are woken or the deadline passes. With NULL, only the latter. */
 void wp_strand_park(wp_strand *strand, wp_link *waiters, wp_stage *next);
 
+/* The same, when nothing is being done for it meanwhile. The deadline then also comes when the
+ * process stops. */
+void wp_strand_idle(wp_strand *strand, wp_link *waiters, wp_stage *next);
+
 /* Leaves the list and calls off the alarm. Harmless if it is not parked. */
 void wp_strand_unpark(wp_strand *strand);
 

@@ -15,21 +15,27 @@ static void write_reference(wp_writer *out, const char *schema)
     wp_write(out, "\"");
 }
 
+static void write_choices(wp_writer *out, const wp_field *field)
+{
+    wp_write(wp_write_key(out, "enum"), "[");
+    for (const char *const *choice = field->choices; *choice; choice++) {
+        wp_write_separator(out);
+        wp_write_string(out, *choice);
+    }
+    wp_write(out, "]");
+}
+
 static void write_constraints(wp_writer *out, const wp_field *field)
 {
     if (field->type == WP_INTEGER || field->type == WP_NUMBER) {
-        wp_write_number(wp_write_key(out, "minimum"), field->least);
+        wp_write_number(wp_write_key(out, field->is_above_least ? "exclusiveMinimum" : "minimum"),
+                        field->least);
     }
     if (field->most != 0) {
         wp_write_number(wp_write_key(out, "maximum"), field->most);
     }
     if (field->choices) {
-        wp_write(wp_write_key(out, "enum"), "[");
-        for (const char *const *choice = field->choices; *choice; choice++) {
-            wp_write_separator(out);
-            wp_write_string(out, *choice);
-        }
-        wp_write(out, "]");
+        write_choices(out, field);
     }
     if (!field->has_default) {
         return;
@@ -48,6 +54,7 @@ static void write_constraints(wp_writer *out, const wp_field *field)
 static const char *named_schema(const wp_field *field)
 {
     return field->type == WP_POINT    ? "PointInput"
+           : field->type == WP_POINTS ? "PointsInput"
            : field->type == WP_PRICES ? "Costs"
                                       : field->schema;
 }
@@ -62,6 +69,10 @@ static void write_field_schema(wp_writer *out, const wp_field *field)
     wp_write_string(wp_write_key(out, "description"), field->help);
     if (named_schema(field)) {
         write_reference(out, named_schema(field));
+    } else if (field->type == WP_CHOICES) {
+        wp_write(out, ",\"type\":[\"array\",\"string\"],\"items\":{");
+        write_choices(out, field);
+        wp_write(out, "}");
     } else if (types[field->type]) {
         wp_write_string(wp_write_key(out, "type"), types[field->type]);
         write_constraints(out, field);

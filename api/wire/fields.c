@@ -53,11 +53,31 @@ bool wp_read_point(json_t *value, wp_point *point, wp_problem *problem)
     return true;
 }
 
+bool wp_read_points(json_t *list, wp_points *points, wp_problem *problem)
+{
+    if (!json_is_array(list)) {
+        return wp_fail_expected(problem, "a list of points", list);
+    }
+    size_t index = 0;
+    json_t *value = NULL;
+    json_array_foreach (list, index, value) {
+        wp_point point = {0, 0};
+        if (!wp_read_point(value, &point, problem)) {
+            return wp_fail_within(problem, "[%zu]", index);
+        }
+        if (points && !WP_PUSH(points, point)) {
+            return wp_check(problem, WP_NO_MEMORY);
+        }
+    }
+    return true;
+}
+
 static bool read_number(const wp_field *field, wp_argument *argument, wp_problem *problem)
 {
     double number = argument->number = json_number_value(argument->json);
     bool whole = field->type == WP_INTEGER;
     if (json_is_number(argument->json) && number >= field->least &&
+        (!field->is_above_least || number > field->least) &&
         (field->most == 0 || number <= field->most) &&
         (!whole || (number == floor(number) && number < 0x1p53))) {
         return true;
@@ -68,7 +88,8 @@ static bool read_number(const wp_field *field, wp_argument *argument, wp_problem
         snprintf(expected, sizeof expected, "a %s from %.16g to %.16g", kind, field->least,
                  field->most != 0 ? field->most : 0x1p53 - 1);
     } else {
-        snprintf(expected, sizeof expected, "a %s of at least %.16g", kind, field->least);
+        snprintf(expected, sizeof expected, "a %s %s %.16g", kind,
+                 field->is_above_least ? "above" : "of at least", field->least);
     }
     return wp_fail_expected(problem, expected, argument->json);
 }
@@ -89,6 +110,20 @@ static bool read_choice(const wp_field *field, wp_argument *argument, wp_problem
                  field->choices[i]);
     }
     return wp_fail_expected(problem, expected, argument->json);
+}
+
+static bool read_choices(const wp_field *field, wp_argument *argument, wp_problem *problem)
+{
+    json_t *list = argument->json;
+    size_t count = json_array_size(list);
+    for (size_t i = 0; i == 0 || i < count; i++) {
+        wp_argument one = {.json = count > 0 ? json_array_get(list, i) : list};
+        if (!read_choice(field, &one, problem)) {
+            return false;
+        }
+        argument->choice |= 1 << one.choice;
+    }
+    return true;
 }
 
 static bool read_prices(json_t *object, wp_problem *problem)
@@ -128,6 +163,10 @@ static bool read_value(const wp_field *field, wp_argument *argument, wp_problem 
         return read_number(field, argument, problem);
     case WP_CHOICE:
         return read_choice(field, argument, problem);
+    case WP_CHOICES:
+        return read_choices(field, argument, problem);
+    case WP_POINTS:
+        return wp_read_points(value, NULL, problem);
     case WP_STRING:
         argument->string = json_string_value(value);
         return json_is_string(value) || wp_fail_expected(problem, "a string", value);
@@ -210,7 +249,7 @@ bool wp_fields_complete(const wp_fields *fields, void *arguments, wp_problem *pr
             return wp_fail_field(problem, field->name, WP_INVALID, "\"%s\" is missing. %s",
                                  field->name, field->help);
         }
-        if (field->type == WP_CHOICE) {
+        if (field->choices) {
             argument->choice = (int)field->default_value;
         } else if (field->type == WP_FLAG) {
             argument->flag = field->default_value != 0;

@@ -12,8 +12,10 @@ typedef enum wp_field_type {
     WP_INTEGER,
     WP_NUMBER,
     WP_CHOICE,
+    WP_CHOICES, /* one choice or a list of them, read as a bit for each */
     WP_STRING,
     WP_POINT,
+    WP_POINTS,
     WP_PRICES, /* an object of terrain names, each with a price or null */
     WP_OBJECT,
     WP_LIST,
@@ -26,9 +28,11 @@ typedef struct wp_field {
     wp_field_type type;
     const char *help;
     bool required;
+    unsigned settings; /* the wp_setting bits where it has a meaning; 0 for all */
     bool has_default;
     double default_value; /* of a flag, a number or a choice's index */
     double least;
+    bool is_above_least;        /* `least` itself is not allowed */
     double most;                /* 0 if there is no bound */
     const char *const *choices; /* ends with NULL */
     const char *schema;         /* of an object or a list, by its name in schemas.json */
@@ -94,6 +98,9 @@ bool wp_fields_complete(const wp_fields *fields, void *arguments, wp_problem *pr
 
 /* Says that `value` is not what was `expected`. Returns false. */
 bool wp_fail_expected(wp_problem *problem, const char *expected, json_t *value);
+
+/* Appends the points of a list; with NULL, only checks them. */
+bool wp_read_points(json_t *list, wp_points *points, wp_problem *problem);
 
 /* Reads [x, y] or {"x": x, "y": y}. */
 bool wp_read_point(json_t *value, wp_point *point, wp_problem *problem);

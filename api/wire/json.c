@@ -70,6 +70,10 @@ static json_t *load(wp_text text, wp_problem *problem)
     }
     if (json_error_code(&error) == json_error_duplicate_key) {
         fail_repeated(problem, text, (size_t)error.position);
+    } else if (json_error_code(&error) == json_error_numeric_overflow) {
+        wp_fail(problem, WP_MALFORMED,
+                "a number at line %d, column %d is too large to read (%s): send an id as a string",
+                error.line, error.column, error.text);
     } else {
         wp_fail(problem, WP_MALFORMED, "not valid JSON at line %d, column %d: %s", error.line,
                 error.column, error.text);
@@ -119,6 +123,9 @@ void wp_write_json(wp_writer *writer, json_t *value) /* NOLINT(misc-no-recursion
     case JSON_OBJECT:
         wp_write(writer, "{");
         json_object_foreach (value, key, inner) {
+            if (writer->fault != WP_WRITER_SOUND) {
+                return;
+            }
             wp_write_json(wp_write_key(writer, key), inner);
         }
         wp_write(writer, "}");
@@ -126,6 +133,9 @@ void wp_write_json(wp_writer *writer, json_t *value) /* NOLINT(misc-no-recursion
     case JSON_ARRAY:
         wp_write(writer, "[");
         json_array_foreach (value, index, inner) {
+            if (writer->fault != WP_WRITER_SOUND) {
+                return;
+            }
             wp_write_separator(writer);
             wp_write_json(writer, inner);
         }

@@ -68,6 +68,19 @@ bool wp_check(wp_problem *problem, wp_status status)
         return true;
     case WP_TOO_MANY_TERRAINS:
         return wp_fail(problem, WP_TOO_LARGE, "%s: the limit is %d", message, WP_MAX_TERRAINS);
+    case WP_TOO_MANY_CELLS:
+        return wp_fail_field(problem, "raster_size", WP_TOO_LARGE,
+                             "%s (--max-grid-cells): use a larger raster_size", message);
+    case WP_TOO_MANY_VERTICES:
+        return wp_fail(problem, WP_TOO_LARGE, "%s (--max-mesh-vertices)", message);
+    case WP_TOO_MANY_EDGES:
+        return wp_fail(problem, WP_TOO_LARGE,
+                       "%s (--max-network-edges): use fewer nodes, or edge_rule=hull", message);
+    case WP_GEOMETRY_FAILED:
+    case WP_TANGLED_POLYGON:
+        return wp_fail(problem, WP_INVALID_MAP, "%s", message);
+    case WP_FLOORS_OVERLAP:
+        return wp_fail_field(problem, "radius", WP_UNSUPPORTED, "%s: use radius=0", message);
     case WP_NEEDS_UNIFORM_COST:
         return wp_fail_field(problem, "algorithm", WP_UNSUPPORTED, "%s: use auto or astar",
                              message);

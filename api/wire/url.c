@@ -36,20 +36,21 @@ char *wp_url_decode(wp_arena *arena, wp_text text, bool plus_is_space, wp_proble
     return decoded;
 }
 
-/* Writes "1,2.5" as JSON numbers with commas between. False if it is anything else. */
-static bool write_numbers(wp_writer *json, const char *text)
+/* Writes "1,2.5" as JSON numbers with commas between. Returns where they end, or NULL if one is
+ * not a number. */
+static const char *write_numbers(wp_writer *json, const char *text)
 {
     for (;;) {
         char *end = NULL;
         double number = strtod(text, &end);
         if (end == text || !isfinite(number)) {
-            return false;
+            return NULL;
         }
         wp_write_separator(json);
         wp_write_number(json, number);
         end += strspn(end, " ");
         if (*end != ',') {
-            return *end == '\0';
+            return end;
         }
         text = end + 1;
     }
@@ -62,22 +63,56 @@ static bool write_flag(wp_writer *json, const char *text)
     return yes || strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0;
 }
 
+/* Writes "1,2;8,3" as "[1,2],[8,3]". */
+static bool write_points(wp_writer *json, const char *text)
+{
+    for (;; text++) {
+        wp_write_separator(json);
+        wp_write(json, "[");
+        text = write_numbers(json, text);
+        wp_write(json, "]");
+        if (!text || *text != ';') {
+            return text && *text == '\0';
+        }
+    }
+}
+
+static void write_words(wp_writer *json, const char *text)
+{
+    do {
+        wp_text word = {text, strcspn(text, ",")};
+        wp_write_separator(json);
+        wp_write_quoted(json, word);
+        text += word.length;
+    } while (*text++ == ',');
+}
+
 /* False if the text has no short form for this type. */
 static bool write_short_form(wp_writer *json, wp_field_type type, const char *text)
 {
-    if (type == WP_FLAG) {
+    bool is_read = true;
+    switch (type) {
+    case WP_FLAG:
         return write_flag(json, text);
-    }
-    if (type == WP_INTEGER || type == WP_NUMBER) {
-        return !strchr(text, ',') && write_numbers(json, text);
-    }
-    if (type != WP_POINT) {
+    case WP_INTEGER:
+    case WP_NUMBER:
+        text = strchr(text, ',') ? NULL : write_numbers(json, text);
+        return text && *text == '\0';
+    case WP_POINT:
+        return !strchr(text, ';') && write_points(json, text);
+    case WP_POINTS:
+        wp_write(json, "[");
+        is_read = text[0] == '\0' || write_points(json, text);
+        break;
+    case WP_CHOICES:
+        wp_write(json, "[");
+        write_words(json, text);
+        break;
+    default:
         return false;
     }
-    wp_write(json, "[");
-    bool is_numbers = write_numbers(json, text);
     wp_write(json, "]");
-    return is_numbers;
+    return is_read;
 }
 
 static json_t *as_json(const wp_field *field, const char *text, wp_arena *arena,

@@ -169,13 +169,26 @@ void wp_write_points(wp_writer *writer, const wp_points *points)
     wp_write(writer, "]");
 }
 
-void wp_write_box(wp_writer *writer, wp_box box)
+void wp_write_point_or_null(wp_writer *writer, const wp_point *point)
 {
-    const double sides[] = {box.low.x, box.low.y, box.high.x, box.high.y};
+    if (point) {
+        wp_write_point(writer, *point);
+    } else {
+        wp_write(writer, "null");
+    }
+}
+
+void wp_write_numbers(wp_writer *writer, const double *values, size_t count)
+{
     wp_write(writer, "[");
-    for (size_t i = 0; i < WP_COUNT(sides); i++) {
+    for (size_t i = 0; i < count; i++) {
         wp_write_separator(writer);
-        wp_write_number(writer, sides[i]);
+        wp_write_number(writer, values[i]);
     }
     wp_write(writer, "]");
+}
+
+void wp_write_box(wp_writer *writer, wp_box box)
+{
+    wp_write_numbers(writer, (double[]){box.low.x, box.low.y, box.high.x, box.high.y}, 4);
 }

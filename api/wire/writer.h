@@ -64,6 +64,8 @@ void wp_write_number(wp_writer *writer, double value);
 /* The same, with ".0" on a whole number: for a field that typed clients read as a real. */
 void wp_write_real(wp_writer *writer, double value);
 
+void wp_write_numbers(wp_writer *writer, const double *values, size_t count);
 void wp_write_point(wp_writer *writer, wp_point point);
+void wp_write_point_or_null(wp_writer *writer, const wp_point *point);
 void wp_write_points(wp_writer *writer, const wp_points *points);
 void wp_write_box(wp_writer *writer, wp_box box);

@@ -45,11 +45,10 @@ static wp_map *load_map(const char *path)
         .options = &options, .arena = &arena, .limits = &limits, .problem = &problem};
     char *text = read_file(path, &import.content.length);
     import.content.bytes = text;
-    if (!wp_import_read(&import)) {
+    wp_map *map = NULL;
+    if (!wp_import_read(&import) || !wp_import_create_map(&import, NULL, &map)) {
         bench_fail(problem.detail);
     }
-    wp_map *map = NULL;
-    require(wp_map_create(&map, &import.description));
     wp_import_free(&import);
     wp_arena_free(&arena);
     free(text);
@@ -62,8 +61,11 @@ subject subject_load(const char *map_path, const char *queries_path)
                     .search = wp_search_borrow(wp_search_pool_create(1, SIZE_MAX)),
                     .options = wp_default_path_options()};
     work.options.movement.prices = wp_map_prices(work.map, work.map->terrains.prices.items);
-    wp_recipe recipe = wp_recipe_for(work.map, &work.options.movement);
-    require(wp_recipe_build(&recipe, work.map, NULL, &work.space));
+    wp_recipe recipe = {.space = wp_default_space(work.map)};
+    wp_recipe_complete(&recipe, work.map, &work.options.movement);
+    wp_limits limits = wp_default_limits();
+    wp_build build = wp_build_within(&limits, NULL);
+    require(wp_recipe_build(&recipe, work.map, NULL, &build, &work.space));
 
     size_t length = 0;
     char *text = read_file(queries_path, &length);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "harness.h"
+#include "searching.h"
 
 enum {
     OPEN,
@@ -43,11 +44,12 @@ static grid_world build(wp_description *plan, wp_movement movement)
     for (size_t i = 0; i < count; i++) {
         world.prices[i] = plan->terrains.prices.items[plan->cells[i]];
     }
-    REQUIRE_OK(wp_map_create(&world.map, plan));
+    REQUIRE_OK(wp_map_create(&world.map, plan, &unlimited));
     wp_description_free(plan);
     world.movement.prices = wp_map_prices(world.map, world.map->terrains.prices.items);
-    wp_recipe recipe = wp_recipe_for(world.map, &world.movement);
-    REQUIRE_OK(wp_recipe_build(&recipe, world.map, NULL, &world.space));
+    wp_recipe recipe = {.space = WP_SPACE_GRID};
+    wp_recipe_complete(&recipe, world.map, &world.movement);
+    REQUIRE_OK(wp_recipe_build(&recipe, world.map, NULL, &unlimited, &world.space));
     return world;
 }
 

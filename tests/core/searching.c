@@ -4,6 +4,8 @@
 
 #include "harness.h"
 
+const wp_build unlimited = {NULL, 1 << 30, 1 << 30, 1 << 30};
+
 wp_search *search_create(size_t limit_bytes)
 {
     return wp_search_borrow(wp_search_pool_create(1, limit_bytes));

@@ -1,7 +1,10 @@
 /* Running searches in tests. */
 #pragma once
 
+#include "base/build.h"
 #include "search/pool.h"
+
+extern const wp_build unlimited;
 
 /* A search from a pool of its own. */
 wp_search *search_create(size_t limit_bytes);

@@ -110,10 +110,11 @@ TEST(searches_stop_at_the_pools_bound_and_give_their_share_back)
 TEST(a_build_can_be_cancelled)
 {
     grid_world world = grid_world_create_open(50, 50);
-    wp_recipe recipe = wp_recipe_for(world.map, &world.movement);
+    wp_recipe recipe = {.space = WP_SPACE_GRID};
     wp_cancel cancel = true;
     wp_space *space = NULL;
-    ck_assert_int_eq(wp_recipe_build(&recipe, world.map, &cancel, &space), WP_CANCELLED);
+    ck_assert_int_eq(wp_recipe_build(&recipe, world.map, NULL, &(wp_build){&cancel}, &space),
+                     WP_CANCELLED);
     ck_assert_ptr_null(space);
     grid_world_destroy(&world);
 }

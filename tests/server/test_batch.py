@@ -46,7 +46,7 @@ def test_a_bad_query_fails_in_its_place(server, conforms):
 def test_defaults_apply_where_they_have_a_meaning(server):
     results = server.ask("batch", "batch", {
         "defaults": {"from": [0, 0], "to": [4, 0], "weight": 3, "diagonal_cost": 1.5,
-                     "costs": {".": 0.5, "lava": 9}},
+                     "costs": {".": 0.5}},
         "queries": [{}, {"algorithm": "dijkstra", "diagonal": "never"}, {"costs": {"a": 7}},
                     {"costs": {".": 0.25}, "weight": 1}]})["results"]
     assert [(result["cost"], result["optimal"]) for result in results] == [
@@ -61,6 +61,8 @@ def test_a_bad_batch_fails_whole(server, refused):
     refused(send(queries=[], defaults={"wieght": 1}), "unknown_field", '"weight"',
             field="defaults.wieght")
     refused(send(queries=[], defaults={"weight": -1}), "invalid", field="defaults.weight")
+    refused(send(queries=[], defaults={"costs": {"A": 1}}), "invalid", '"a"',
+            field="defaults.costs.A")
     refused(send(queries=[{}] * 10001), "too_large", "10000", field="queries")
     refused(server.get(BATCH), "method_not_allowed")
 

@@ -72,7 +72,7 @@ def test_format_overrides_recognition(server):
     ("type octile\n", "invalid_map", 'before its "map" line', {}),
     ('{"rows":\n[}', "malformed", "column 2", {"line": 2}),
     ('["..", ".."]', "invalid_map", "an object such as", {}),
-    ({}, "invalid_map", "neither", {}),
+    ({}, "invalid_map", "found none", {}),
     ({"rows": ["."], "cells": [[0]]}, "invalid_map", "both", {}),
     ({"row": ["."]}, "unknown_field", '"rows"', {"field": "row"}),
     ({"rows": "..."}, "invalid", "a list", {"field": "rows"}),

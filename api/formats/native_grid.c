@@ -1,0 +1,76 @@
+#include "formats/grid_reader.h"
+#include "formats/native.h"
+#include "wire/number.h"
+
+static wp_text text_of(json_t *string)
+{
+    return (wp_text){json_string_value(string), json_string_length(string)};
+}
+
+bool wp_read_native_rows(wp_import *import)
+{
+    json_t *rows = import->options->rows.json;
+    size_t y = 0;
+    json_t *row = NULL;
+    json_array_foreach (rows, y, row) {
+        if (!json_is_string(row)) {
+            wp_import_fail_expected(import, "a string (rows of numbers go in \"cells\")", row);
+            return wp_fail_within(import->problem, "rows[%zu]", y);
+        }
+    }
+    wp_grid_reader reader;
+    size_t width = wp_count_characters(text_of(json_array_get(rows, 0)));
+    if (!wp_grid_reader_start(&reader, import, width, json_array_size(rows), "", "")) {
+        return import->problem->field[0] == '\0' && wp_fail_within(import->problem, "rows");
+    }
+    json_array_foreach (rows, y, row) {
+        if (!wp_grid_reader_add_row(&reader, text_of(row))) {
+            return wp_fail_within(import->problem, "rows[%zu]", y);
+        }
+    }
+    return true;
+}
+
+/* A number is the terrain of that name, and a boolean that of 0 or 1. */
+static bool read_cell(wp_grid_reader *reader, json_t *cell)
+{
+    if (json_is_string(cell)) {
+        return wp_grid_reader_add_cell(reader, json_string_value(cell));
+    }
+    if (!json_is_number(cell) && !json_is_boolean(cell)) {
+        return wp_import_fail_expected(reader->import, "a number, a boolean or a terrain's name",
+                                       cell);
+    }
+    char name[WP_NUMBER_BYTES + 1];
+    *wp_print_number(name, json_is_true(cell) ? 1 : json_number_value(cell)) = '\0';
+    return wp_grid_reader_add_cell(reader, name);
+}
+
+bool wp_read_native_cells(wp_import *import)
+{
+    json_t *rows = import->options->cells.json;
+    size_t y = 0;
+    json_t *row = NULL;
+    json_array_foreach (rows, y, row) {
+        if (!json_is_array(row)) {
+            wp_import_fail_expected(import, "a list of cells (strings go in \"rows\")", row);
+            return wp_fail_within(import->problem, "cells[%zu]", y);
+        }
+    }
+    wp_grid_reader reader;
+    size_t width = json_array_size(json_array_get(rows, 0));
+    if (!wp_grid_reader_start(&reader, import, width, json_array_size(rows), "0", "1")) {
+        return import->problem->field[0] == '\0' && wp_fail_within(import->problem, "cells");
+    }
+    json_array_foreach (rows, y, row) {
+        if (!wp_grid_reader_check_width(&reader, json_array_size(row))) {
+            return wp_fail_within(import->problem, "cells[%zu]", y);
+        }
+        for (size_t x = 0; x < width; x++) {
+            if (!read_cell(&reader, json_array_get(row, x))) {
+                return wp_fail_within(import->problem, "cells[%zu][%zu]", y, x);
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,123 @@
+/* The forms that list points and then refer to them by index: a ready mesh, and a graph. */
+#include <stdio.h>
+
+#include "formats/native.h"
+#include "formats/shapes.h"
+
+/* -1, where `least` allows it, becomes WP_NONE. */
+static bool read_index(wp_import *import, json_t *value, int least, size_t count, const char *what,
+                       uint32_t *index)
+{
+    double number = json_number_value(value);
+    if (json_is_number(value) && number == floor(number) && number >= least &&
+        number < (double)count) {
+        *index = number < 0 ? WP_NONE : (uint32_t)number;
+        return true;
+    }
+    char expected[96];
+    snprintf(expected, sizeof expected, "the index of one of the %zu %s%s", count, what,
+             least < 0 ? ", or -1" : "");
+    return wp_import_fail_expected(import, expected, value);
+}
+
+static bool read_face(wp_import *import, size_t index)
+{
+    wp_faces *faces = &import->description.faces;
+    json_t *polygons = import->options->polygons.json;
+    json_t *vertices = json_array_get(polygons, index);
+    json_t *neighbours = json_array_get(import->options->neighbors.json, index);
+    size_t count = json_array_size(vertices);
+    if (count < 3) {
+        wp_import_fail_expected(import, "a list of at least 3 vertices' indices", vertices);
+        return wp_fail_within(import->problem, "polygons[%zu]", index);
+    }
+    if (import->options->neighbors.json && json_array_size(neighbours) != count) {
+        wp_import_fail_expected(import, "a list with a neighbour for each side",
+                                neighbours ? neighbours : json_null());
+        return wp_fail_within(import->problem, "neighbors[%zu]", index);
+    }
+    for (size_t i = 0; i < count; i++) {
+        wp_face_corner corner = {.neighbour = WP_ANY_FACE};
+        if (!read_index(import, json_array_get(vertices, i), 0, faces->vertices.count, "vertices",
+                        &corner.vertex)) {
+            return wp_fail_within(import->problem, "polygons[%zu][%zu]", index, i);
+        }
+        if (neighbours && !read_index(import, json_array_get(neighbours, i), -1,
+                                      json_array_size(polygons), "polygons", &corner.neighbour)) {
+            return wp_fail_within(import->problem, "neighbors[%zu][%zu]", index, i);
+        }
+        if (!WP_PUSH(&faces->corners, corner)) {
+            return wp_check(import->problem, WP_NO_MEMORY);
+        }
+    }
+    return WP_PUSH(&faces->ends, (uint32_t)faces->corners.count) ||
+           wp_check(import->problem, WP_NO_MEMORY);
+}
+
+bool wp_read_native_faces(wp_import *import)
+{
+    wp_description *description = &import->description;
+    description->kind = WP_MAP_MESH;
+    description->has_faces = true;
+    if (!wp_read_map_points(import, import->options->vertices.json, &description->faces.vertices)) {
+        return wp_fail_within(import->problem, "vertices");
+    }
+    for (size_t i = 0; i < json_array_size(import->options->polygons.json); i++) {
+        if (!read_face(import, i)) {
+            return false;
+        }
+    }
+    return wp_import_terrains(import, "", "");
+}
+
+static bool read_edge(wp_import *import, json_t *list, wp_network_edge *edge)
+{
+    const wp_points *nodes = &import->description.nodes;
+    json_t *cost = json_array_get(list, 2);
+    if (json_array_size(list) != 2 && json_array_size(list) != 3) {
+        return wp_import_fail_expected(import, "[from, to] or [from, to, cost]", list);
+    }
+    if (!read_index(import, json_array_get(list, 0), 0, nodes->count, "nodes", &edge->from) ||
+        !read_index(import, json_array_get(list, 1), 0, nodes->count, "nodes", &edge->to)) {
+        return false;
+    }
+    if (!cost || json_is_null(cost)) {
+        edge->cost = wp_distance(nodes->items[edge->from], nodes->items[edge->to]);
+        return true;
+    }
+    edge->cost = json_number_value(cost) + 0.0; /* not -0 */
+    return (json_is_number(cost) && edge->cost >= 0 && edge->cost <= 1e101) ||
+           wp_import_fail_expected(import, "a cost from 0 to 1e101", cost);
+}
+
+bool wp_read_native_graph(wp_import *import)
+{
+    const wp_arguments *body = import->options;
+    wp_description *description = &import->description;
+    description->kind = WP_MAP_GRAPH;
+    description->is_directed = body->directed.flag;
+    size_t count = json_array_size(body->edges.json);
+    if (json_object_size(body->costs.json) > 0) {
+        return wp_fail_field(
+            import->problem, "costs", WP_UNSUPPORTED,
+            "a graph has no terrains: give each edge its cost, as [from, to, cost]");
+    }
+    if (count > import->limits->max_network_edges) {
+        return wp_fail_field(import->problem, "edges", WP_TOO_LARGE,
+                             "%zu edges are over the limit of %zu (--max-network-edges)", count,
+                             import->limits->max_network_edges);
+    }
+    if (!wp_read_map_points(import, body->nodes.json, &description->nodes)) {
+        return wp_fail_within(import->problem, "nodes");
+    }
+    for (size_t i = 0; i < count; i++) {
+        wp_network_edge edge;
+        if (!read_edge(import, json_array_get(body->edges.json, i), &edge)) {
+            return wp_fail_within(import->problem, "edges[%zu]", i);
+        }
+        if (!WP_PUSH(&description->edges, edge)) {
+            return wp_check(import->problem, WP_NO_MEMORY);
+        }
+    }
+    return true;
+}

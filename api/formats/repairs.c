@@ -1,0 +1,64 @@
+/* Making the map of a description, and telling what had to be repaired. */
+#include "formats/format.h"
+#include "geometry/clipping.h"
+
+enum {
+    MOST_SHAPE_WARNINGS = 20
+};
+
+static const char *flaw_text(uint8_t flaws)
+{
+    return flaws & WP_FLAW_NO_AREA   ? "has no area, and was dropped"
+           : flaws & WP_FLAW_OUTSIDE ? "lies outside the bounds, and was dropped"
+           : flaws & WP_FLAW_CROSSES ? "crosses or touches itself, and was repaired"
+                                     : "repeats a point, which was dropped";
+}
+
+static void warn_of_shapes(wp_import *import, const wp_world *world)
+{
+    const uint8_t *flaws = import->description.shape_flaws;
+    size_t count = 0;
+    for (size_t i = 0; i <= world->obstacles.count + world->regions.count; i++) {
+        if (flaws[i] == 0 || ++count > MOST_SHAPE_WARNINGS) {
+            continue;
+        }
+        if (i == 0) {
+            wp_import_warn(import, "the boundary %s", flaw_text(flaws[i]));
+        } else if (i <= world->obstacles.count) {
+            wp_import_warn(import, "obstacles[%zu] %s", i - 1, flaw_text(flaws[i]));
+        } else {
+            wp_import_warn(import, "regions[%zu] %s", i - 1 - world->obstacles.count,
+                           flaw_text(flaws[i]));
+        }
+    }
+    if (count > MOST_SHAPE_WARNINGS) {
+        wp_import_warn(import, "%zu more shapes were repaired or dropped",
+                       count - MOST_SHAPE_WARNINGS);
+    }
+}
+
+static void warn_of_count(wp_import *import, const char *what, size_t count)
+{
+    if (count > 0) {
+        wp_import_warn(import, "%s: %zu", what, count);
+    }
+}
+
+bool wp_import_create_map(wp_import *import, const wp_cancel *cancel, wp_map **map)
+{
+    const wp_face_flaws *flaws = &import->description.face_flaws;
+    wp_build build = wp_build_within(import->limits, cancel);
+    wp_status status = wp_map_create(map, &import->description, &build);
+    if (status == WP_TANGLED_POLYGON) {
+        return wp_fail(import->problem, WP_INVALID_MAP, "%s: polygon %zu, counting from 0",
+                       wp_status_message(status), flaws->tangled_face);
+    }
+    if (status == WP_OK && import->description.shape_flaws) {
+        warn_of_shapes(import, &(*map)->world);
+    }
+    warn_of_count(import, "polygons with no area, dropped", flaws->flat_count);
+    warn_of_count(import, "concave polygons, cut into convex ones", flaws->concave_count);
+    warn_of_count(import, "sides that their neighbour does not share, taken as walls",
+                  flaws->unjoined_count);
+    return wp_check(import->problem, status);
+}
