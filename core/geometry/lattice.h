@@ -38,6 +38,14 @@ static inline double wp_lattice_length(const wp_lattice *lattice, double steps)
     return lattice->is_fine ? steps / lattice->power : steps * lattice->power;
 }
 
+/* The same for twice an area in square steps. A whole area comes out whole. */
+static inline double wp_lattice_area(const wp_lattice *lattice, wp_int128 twice_area)
+{
+    long double square = (long double)lattice->power * lattice->power;
+    long double area = (long double)twice_area / 2;
+    return (double)(lattice->is_fine ? area / square : area * square);
+}
+
 /* The nearest spot to a scaled point. One too far away for exact arithmetic is first drawn in
  * towards the centre. */
 wp_spot wp_spot_near(wp_point scaled);
@@ -84,6 +92,12 @@ static inline int wp_orient(wp_spot a, wp_spot b, wp_spot c)
 static inline bool wp_goes_straight(wp_spot a, wp_spot b, wp_spot c)
 {
     return wp_orient(a, b, c) == 0 && wp_dot(wp_way(a, b), wp_way(b, c)) > 0;
+}
+
+/* Whether the corner at `b` of a counter-clockwise polygon is convex, or straight. */
+static inline bool wp_is_convex(wp_spot a, wp_spot b, wp_spot c)
+{
+    return wp_orient(a, b, c) > 0 || wp_goes_straight(a, b, c);
 }
 
 /* Whether `d` is strictly inside the circle through a counter-clockwise triangle. The spots must

@@ -81,7 +81,7 @@ static wp_status check_single_floor(const wp_mesh *mesh, const wp_outline *walls
         }
     }
     wp_overlay_free(&overlay);
-    double area = (double)twice_area / 2 * mesh->lattice.step * mesh->lattice.step;
+    double area = wp_lattice_area(&mesh->lattice, twice_area);
     return status == WP_OK && area < mesh->area * (1 - 1e-6) ? WP_FLOORS_OVERLAP : status;
 }
 

@@ -87,15 +87,6 @@ wp_status wp_mesh_add_polygon(wp_mesh *mesh, const uint32_t *vertices, size_t co
     return WP_OK;
 }
 
-double wp_polygon_area(const wp_mesh *mesh, uint32_t polygon)
-{
-    wp_int128 twice = 0;
-    WP_SIDES_EACH (i, mesh, polygon) {
-        twice += wp_cross(wp_side_at(mesh, i)->at, wp_side_end(mesh, wp_side_at(mesh, i)));
-    }
-    return (double)twice / 2;
-}
-
 wp_point wp_polygon_centre(const wp_mesh *mesh, uint32_t polygon)
 {
     wp_spot sum = {0, 0};

@@ -99,9 +99,6 @@ wp_status wp_mesh_add_polygon(wp_mesh *mesh, const uint32_t *vertices, size_t co
 /* Derives the rest. If `walls` is empty, the mesh's own are put there, as rings. */
 wp_status wp_mesh_complete(wp_mesh *mesh);
 
-/* In square steps. */
-double wp_polygon_area(const wp_mesh *mesh, uint32_t polygon);
-
 /* The mean of its vertices, in steps. */
 wp_point wp_polygon_centre(const wp_mesh *mesh, uint32_t polygon);
 

@@ -16,6 +16,7 @@ typedef struct walk {
     visit *visits;
     uint32_t *pocket_of_side; /* the child whose descendants the side leads down to, if any */
     uint32_t next_rank;
+    wp_int128 twice_area; /* of the polygons entered */
 } walk;
 
 static void enter(walk *w, uint32_t polygon, uint32_t entry)
@@ -24,7 +25,9 @@ static void enter(walk *w, uint32_t polygon, uint32_t entry)
     mesh->polygons.items[polygon].rank = w->next_rank;
     mesh->polygons.items[polygon].component = (uint32_t)mesh->component_areas.count - 1;
     w->visits[polygon] = (visit){.entry = entry, .lowest = w->next_rank++};
-    WP_LAST(&mesh->component_areas) += wp_polygon_area(mesh, polygon);
+    WP_SIDES_EACH (i, mesh, polygon) {
+        w->twice_area += wp_cross(wp_side_at(mesh, i)->at, wp_side_end(mesh, wp_side_at(mesh, i)));
+    }
 }
 
 /* Tries the polygon's next side, and returns the polygon to go on with. */
@@ -89,15 +92,19 @@ static wp_status walk_all(walk *w)
     for (uint32_t root = 0; root < mesh->polygons.count; root++) {
         if (mesh->polygons.items[root].rank == WP_NONE) {
             WP_NEED(WP_PUSH(&mesh->component_areas, 0));
+            wp_int128 before = w->twice_area;
             enter(w, root, WP_NONE);
             for (uint32_t polygon = root; polygon != WP_NONE;) {
                 polygon = advance(w, polygon);
             }
+            WP_LAST(&mesh->component_areas) =
+                wp_lattice_area(&mesh->lattice, w->twice_area - before);
         }
     }
     for (uint32_t i = 0; i < mesh->sides.count; i++) {
         set_range(w, i);
     }
+    mesh->area = wp_lattice_area(&mesh->lattice, w->twice_area);
     return WP_OK;
 }
 
@@ -113,12 +120,6 @@ static wp_status order_components(wp_mesh *mesh)
         mesh->polygons.items[i].component = places[mesh->polygons.items[i].component];
     }
     wp_free(places);
-    double total = 0;
-    for (size_t i = 0; i < count; i++) {
-        total += areas[i];
-        areas[i] = wp_lattice_length(&mesh->lattice, wp_lattice_length(&mesh->lattice, areas[i]));
-    }
-    mesh->area = wp_lattice_length(&mesh->lattice, wp_lattice_length(&mesh->lattice, total));
     mesh->space.component_sizes = areas;
     mesh->space.component_count = count;
     return WP_OK;

@@ -42,9 +42,7 @@ static wp_spot spot_at(const part *p, size_t index)
 
 static bool is_convex_at(const part *p, size_t i)
 {
-    wp_spot before = spot_at(p, i + p->count - 1);
-    return wp_orient(before, spot_at(p, i), spot_at(p, i + 1)) > 0 ||
-           wp_goes_straight(before, spot_at(p, i), spot_at(p, i + 1));
+    return wp_is_convex(spot_at(p, i + p->count - 1), spot_at(p, i), spot_at(p, i + 1));
 }
 
 /* A star turns left at every corner too, but its sides point upwards in more than one run. */

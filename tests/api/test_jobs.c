@@ -120,6 +120,22 @@ TEST(a_query_stops_waiting_for_a_build_at_its_deadline)
     rig_stop(&r);
 }
 
+TEST(a_build_that_nobody_waits_for_gives_way_to_the_next)
+{
+    rig r;
+    start_with_map(&r);
+    wp_job_release(get(&r, SHORT_PATH "&diagonal=always"));
+    rig_expect(&r, get(&r, SHORT_PATH "&space=mesh"), 200, "found");
+    rig_expect(&r, get(&r, SHORT_PATH "&diagonal=always"), 200, "found");
+    ck_assert_uint_eq(r.long_count, 3);
+
+    wp_job_release(get(&r, SHORT_PATH "&space=network"));
+    rig_settle(&r);
+    rig_expect(&r, get(&r, SHORT_PATH "&space=network"), 200, "found");
+    ck_assert_uint_eq(r.long_count, 4); /* it was made from the mesh, and kept */
+    rig_stop(&r);
+}
+
 TEST(a_query_finishes_on_the_version_that_it_began_with)
 {
     rig r;

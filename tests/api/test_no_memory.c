@@ -57,3 +57,23 @@ TEST(queries_without_memory_fail_cleanly)
                          "{\"defaults\":{\"from\":[0,0],\"to\":[3,1]},"
                          "\"queries\":[{},{\"diagonal\":\"always\"},{\"to\":5}]}");
 }
+
+TEST(meshes_and_networks_without_memory_fail_cleanly)
+{
+    static const char world[] =
+        "{\"bounds\":[0,0,9,9],\"costs\":{\"a\":2},\"regions\":[{\"terrain\":\"a\",\"rect\":[5,0,1,"
+        "3]}],"
+        "\"obstacles\":[{\"id\":\"x\",\"rect\":[2,2,2,2]},"
+        "{\"polygon\":[[3,3],[7,3],[5,12]],\"holes\":[[[4,4],[6,4],[5,5]]]}]}";
+    fail_each_allocation(grid, "PUT", "/v1/maps/m", world);
+    fail_each_allocation(grid, "PUT", "/v1/maps/m", "{\"nodes\":[[0,0],[1,0]],\"edges\":[[0,1]]}");
+    fail_each_allocation(grid, "PUT", "/v1/maps/m",
+                         "mesh 3 4 1 0 0 4 0 1 1 0 4 1 4 1 2 3 4 0 0 0 0");
+    fail_each_allocation(grid, "GET", "/v1/maps/m/path/stream?from=0,0&to=3,1&space=mesh", "");
+    fail_each_allocation(
+        world, "POST", "/v1/maps/m/batch",
+        "{\"defaults\":{\"from\":[1,8],\"to\":[8,8],\"radius\":0.2},\"queries\":["
+        "{\"costs\":{\"a\":1},\"detail\":\"cells\"},{\"space\":\"grid\",\"raster_size\":1},"
+        "{\"space\":\"network\",\"edge_rule\":\"sparse\",\"smooth\":true},{\"op\":\"network\"},"
+        "{\"op\":\"random\"},{\"op\":\"smooth\",\"path\":[[1,1],[1,2]]}]}");
+}

@@ -2,3 +2,10 @@ pkg_check_modules(TCOD REQUIRED IMPORTED_TARGET libtcod)
 
 add_executable(bench_grid grid.c subject.c)
 target_link_libraries(bench_grid PRIVATE waypost_api PkgConfig::TCOD)
+
+enable_language(CXX)
+find_path(DETOUR_INCLUDE DetourNavMesh.h PATH_SUFFIXES recastnavigation REQUIRED)
+find_library(DETOUR_LIBRARY Detour REQUIRED)
+add_executable(bench_mesh mesh.c subject.c detour.cpp)
+target_include_directories(bench_mesh SYSTEM PRIVATE ${DETOUR_INCLUDE})
+target_link_libraries(bench_mesh PRIVATE waypost_api ${DETOUR_LIBRARY})

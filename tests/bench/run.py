@@ -3,8 +3,10 @@
 import sys
 
 import grids
+import meshes
 
-PARTS = {"grids": grids.in_process, "http": grids.over_http}
+PARTS = {"grids": grids.in_process, "http": grids.over_http,
+         "meshes": meshes.in_process, "builds": meshes.builds}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

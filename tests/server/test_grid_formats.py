@@ -42,6 +42,9 @@ def test_moving_ai_terrains(server):
 def test_spaces_are_cells_where_the_map_draws_with_them(server):
     assert exported(server, "# # \n    \n### \n")["rows"] == ["# # ", "    ", "### "]
     assert exported(server, "###\n#  \n")["rows"] == ["###", "#  "]
+    assert exported(server, "###\n   \n###\n")["rows"] == ["###", "   ", "###"]
+    summary = server.put("format", "#.  \n#.  \n")
+    assert summary["width"] == 2 and "ends of the lines" in summary["warnings"][0]
 
 
 def test_a_character_outside_ascii_is_one_cell(server):
@@ -72,6 +75,8 @@ def test_format_overrides_recognition(server):
     ("type octile\n", "invalid_map", 'before its "map" line', {}),
     ('{"rows":\n[}', "malformed", "column 2", {"line": 2}),
     ('["..", ".."]', "invalid_map", "an object such as", {}),
+    ('// a\n{"rows": ["."]}', "invalid_map", "read as plain text", {"line": 1}),
+    ("[.\n..\n", "malformed", "?format=text", {"line": 1}),
     ({}, "invalid_map", "found none", {}),
     ({"rows": ["."], "cells": [[0]]}, "invalid_map", "both", {}),
     ({"row": ["."]}, "unknown_field", '"rows"', {"field": "row"}),

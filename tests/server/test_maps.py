@@ -31,6 +31,12 @@ def test_a_maps_life(server, conforms, refused):
         refused(server.request(method, "/v1/maps/life" + route), "map_not_found", "life")
 
 
+def test_the_order_of_names_does_not_make_a_new_version(server):
+    first = server.put("ordered", {**MAP, "profiles": {"a": {}, "b": {"costs": {".": 2, "~": 1}}}})
+    again = server.put("ordered", {"profiles": {"b": {"costs": {"~": 1, ".": 2}}, "a": {}}, **MAP})
+    assert again["version"] == first["version"]
+
+
 def test_a_failed_upload_leaves_the_old_map(server, refused):
     before = server.put("kept", MAP)
     refused(server.request("PUT", "/v1/maps/kept", {"rows": ["..", "."]}), "invalid_map")

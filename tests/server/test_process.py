@@ -96,6 +96,16 @@ def test_sigterm_finishes_requests_and_ends_streams():
         assert server.process.wait(30) == 0
 
 
+def test_sigterm_does_not_wait_for_a_client_that_closed_in_mid_request():
+    with Daemon("--stop-timeout-ms", 600000) as server:
+        for _ in range(20):
+            with server.socket() as plain:
+                plain.sendall(b"PUT /v1/maps/x HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\nabc")
+        assert server.get("/healthz").status == 200
+        server.process.terminate()
+        assert server.process.wait(30) == 0
+
+
 def test_sigterm_does_not_wait_for_ever():
     with Daemon("--stop-timeout-ms", 50) as server:
         server.put("open", {"rows": ["." * 600] * 600})

@@ -1,0 +1,140 @@
+/* bench_mesh MAP QUERIES ROUND: times our mesh searches, and Detour's on the same polygons. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "detour.h"
+#include "subject.h"
+
+typedef struct conversion {
+    const wp_mesh *mesh;
+    WP_ARRAY(detour_polygon) polygons;
+    wp_keyed_list sides; /* by their vertices */
+} conversion;
+
+static bool has_area(const wp_mesh *mesh, const uint32_t *vertices, size_t count)
+{
+    const wp_spot *spots = mesh->vertices.items;
+    for (size_t i = 2; i < count; i++) {
+        if (wp_orient(spots[vertices[0]], spots[vertices[i - 1]], spots[vertices[i]]) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_piece(conversion *c, const uint32_t *vertices, size_t count)
+{
+    detour_polygon piece;
+    for (size_t i = 0; i < DETOUR_MOST_SIDES; i++) {
+        piece.vertices[i] = i < count ? (unsigned short)vertices[i] : DETOUR_NONE;
+        piece.neighbours[i] = DETOUR_NONE;
+        uint64_t a = vertices[i % count];
+        uint64_t b = vertices[(i + 1) % count];
+        wp_keyed side = {a < b ? a << 32 | b : b << 32 | a,
+                         (uint32_t)(c->polygons.count * DETOUR_MOST_SIDES + i)};
+        if (i < count && !WP_PUSH(&c->sides, side)) {
+            bench_fail("no memory");
+        }
+    }
+    if (!WP_PUSH(&c->polygons, piece)) {
+        bench_fail("no memory");
+    }
+}
+
+/* Detour's polygons have at most six sides, so larger ones are cut: the biggest piece that leaves
+ * both parts some area is taken off, again and again. */
+static void add_polygon(conversion *c, uint32_t index)
+{
+    const wp_polygon *polygon = &c->mesh->polygons.items[index];
+    size_t count = polygon->side_count;
+    uint32_t *ring = calloc(3 * count, sizeof *ring);
+    for (size_t i = 0; i < count; i++) {
+        ring[i] = wp_side_at(c->mesh, polygon->first_side + (uint32_t)(count - 1 - i))->vertex;
+    }
+    for (size_t tries = 0; count > DETOUR_MOST_SIDES; tries++) {
+        size_t size = DETOUR_MOST_SIDES - tries / count;
+        size_t first = tries % count;
+        for (size_t i = count; i < 3 * count; i++) {
+            ring[i] = ring[i - count];
+        }
+        size_t rest = count - size + 2;
+        if (has_area(c->mesh, ring + first, size) &&
+            has_area(c->mesh, ring + first + size - 1, rest)) {
+            add_piece(c, ring + first, size);
+            for (size_t i = 0; i < rest; i++) {
+                ring[i] = ring[first + size - 1 + i];
+            }
+            count = rest;
+            tries = SIZE_MAX;
+        }
+    }
+    add_piece(c, ring, count);
+    free(ring);
+}
+
+static detour *copy_for_detour(const wp_mesh *mesh)
+{
+    conversion c = {.mesh = mesh};
+    for (uint32_t i = 0; i < mesh->polygons.count; i++) {
+        add_polygon(&c, i);
+    }
+    if (c.polygons.count == 0 || c.polygons.count >= 0x8000) {
+        bench_fail("the mesh does not fit one tile of Detour's");
+    }
+    wp_sort_keyed(c.sides.items, c.sides.count);
+    for (size_t i = 1; i < c.sides.count; i++) {
+        for (size_t j = 0; j < 2 && c.sides.items[i].key == c.sides.items[i - 1].key; j++) {
+            uint32_t own = c.sides.items[i - j].item;
+            c.polygons.items[own / DETOUR_MOST_SIDES].neighbours[own % DETOUR_MOST_SIDES] =
+                (unsigned short)(c.sides.items[i - !j].item / DETOUR_MOST_SIDES);
+        }
+    }
+    float *points = calloc(2 * mesh->vertices.count, sizeof *points);
+    for (size_t i = 0; i < mesh->vertices.count; i++) {
+        wp_point point = wp_lattice_point(&mesh->lattice, mesh->vertices.items[i]);
+        points[2 * i] = (float)point.x;
+        points[2 * i + 1] = (float)point.y;
+    }
+    detour *copy =
+        detour_create(points, (int)mesh->vertices.count, c.polygons.items, (int)c.polygons.count);
+    free(points);
+    return copy;
+}
+
+static float find_with_detour(detour *peer, const bench_query *query)
+{
+    return detour_find(peer, (float[]){(float)query->from.x, (float)query->from.y},
+                       (float[]){(float)query->to.x, (float)query->to.y});
+}
+
+static void answer_with_detour(subject *work, const bench_query *query, void *peer)
+{
+    (void)work;
+    find_with_detour(peer, query);
+}
+
+int main(int argument_count, char **arguments)
+{
+    if (argument_count != 4) {
+        bench_fail("usage: bench_mesh MAP QUERIES ROUND");
+    }
+    subject work = subject_load(arguments[1], arguments[2]);
+    subject_time(&work, "polyanya", subject_answer, NULL);
+    detour *peer = copy_for_detour((const wp_mesh *)work.space);
+    if (!peer) {
+        bench_fail("Detour refused the mesh");
+    }
+    double counts[2] = {0, 0};
+    for (size_t i = 0; i < work.queries.count; i++) {
+        double length = find_with_detour(peer, &work.queries.items[i]);
+        counts[0] += length < 0;
+        counts[1] += length > work.queries.items[i].length * (1 + 1e-4);
+    }
+    /* A few may fail, where an end is at a point that two areas share. */
+    if (counts[0] > 0.05 * (double)work.queries.count) {
+        bench_fail("Detour finds too few paths");
+    }
+    subject_time(&work, "Detour", answer_with_detour, peer);
+    printf("%% of Detour's too long\t%f\n", 100 * counts[1] / (double)work.queries.count);
+    return 0;
+}

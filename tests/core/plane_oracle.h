@@ -1,0 +1,41 @@
+/* An independent account of a world of shapes, by brute force in floating point: its area, its
+ * walls, and shortest paths by a visibility graph. It shares no code with the mesh. */
+#pragma once
+
+#include "geometry/point.h"
+
+enum {
+    MOST_RINGS = 24,
+    MOST_RING_POINTS = 10,
+    MOST_WALLS = 2048
+};
+
+typedef struct plane_ring {
+    wp_point points[MOST_RING_POINTS];
+    size_t count;
+    bool is_hole; /* of the ring before it */
+} plane_ring;
+
+typedef struct plane {
+    plane_ring rings[MOST_RINGS]; /* the first is the boundary */
+    size_t ring_count;
+    wp_point walls[MOST_WALLS][2]; /* set by plane_find_walls */
+    size_t wall_count;
+} plane;
+
+void plane_find_walls(plane *p);
+
+/* Not to be trusted on a wall. */
+bool plane_is_free(const plane *p, wp_point point);
+
+double plane_area(const plane *p);
+
+/* The least distance between a segment and the walls. */
+double plane_clearance(const plane *p, wp_point a, wp_point b);
+
+/* Whether a segment stays on free ground or its walls. */
+bool plane_is_clear(const plane *p, wp_point a, wp_point b);
+
+/* The length of a path for a disc of this radius, taken around each corner as a polygon of
+ * `sides` that holds it. INFINITY if there is none. */
+double plane_shortest(const plane *p, wp_point from, wp_point to, double radius, int sides);

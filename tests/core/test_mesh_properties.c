@@ -1,0 +1,216 @@
+/* Meshes and their shortest paths on nasty worlds, against the oracle. */
+#include "harness.h"
+#include "mesh_world.h"
+#include "searching.h"
+
+/* The oracle's agent is this wide, so that it cannot pass where obstacles touch. */
+#define HAIR 1e-7
+
+static void check_structure(const mesh_world *world, const wp_mesh *mesh)
+{
+    double area = 0;
+    for (uint32_t i = 0; i < mesh->sides.count; i++) {
+        const wp_side *side = wp_side_at(mesh, i);
+        const wp_side *next = wp_side_at(mesh, side->next);
+        wp_spot after = wp_side_end(mesh, next);
+        HOLDS(world, wp_orient(side->at, next->at, after) > 0 ||
+                         wp_goes_straight(side->at, next->at, after));
+        if (side->twin != WP_NONE) {
+            const wp_side *twin = wp_side_at(mesh, side->twin);
+            HOLDS(world, twin->twin == i && twin->vertex == next->vertex &&
+                             wp_side_at(mesh, twin->next)->vertex == side->vertex);
+        }
+        wp_point a = from_map(world, wp_lattice_point(&mesh->lattice, side->at));
+        wp_point b = from_map(world, wp_lattice_point(&mesh->lattice, next->at));
+        area += (a.x * b.y - a.y * b.x) / 2;
+    }
+    HOLDS(world, fabs(area - mesh->area / world->scale / world->scale) < 1e-5);
+}
+
+/* A whole or half point, so often on a wall or a corner, and a free one right beside it. Points
+ * where areas touch are left out: the oracle cannot say which is meant. */
+static bool pick_awkward(mesh_world *world, wp_point *point, wp_point *beside)
+{
+    const plane *p = &world->plane;
+    double grain = wp_random_below(&world->random, 3) ? 1 : 0.5;
+    *point = mesh_world_point(world);
+    *point = (wp_point){round(point->x / grain) * grain, round(point->y / grain) * grain};
+    int ends = 0;
+    for (size_t i = 0; i < p->wall_count; i++) {
+        const wp_point *wall = p->walls[i];
+        double to_ends[] = {wp_distance(*point, wall[0]), wp_distance(*point, wall[1])};
+        if (to_ends[0] + to_ends[1] < wp_distance(wall[0], wall[1]) + 1e-12) {
+            ends += to_ends[0] < 1e-9 || to_ends[1] < 1e-9 ? 1 : 2;
+        }
+    }
+    for (int turn = 0; ends <= 2 && turn < 12; turn++) {
+        *beside = (wp_point){point->x + 1e-5 * cos(turn), point->y + 1e-5 * sin(turn)};
+        if (plane_is_free(p, *beside) && plane_clearance(p, *beside, *beside) > 10 * HAIR) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The other algorithms find a path whenever there is one, if not the shortest. */
+static void check_other_algorithm(mesh_world *world, wp_search *search, const wp_space *space,
+                                  const wp_point ends[2], double shortest, double radius)
+{
+    world->options.algorithm =
+        (wp_algorithm)(WP_ALGORITHM_ASTAR + wp_random_below(&world->random, 4));
+    world->options.smooth = wp_random_below(&world->random, 2);
+    double length = mesh_world_search(world, search, space, ends[0], ends[1], radius);
+    HOLDS(world, isinf(length) == isinf(shortest) && length >= shortest - 1e-5 && !search->optimal);
+    world->options.algorithm = WP_ALGORITHM_AUTO;
+    world->options.smooth = false;
+}
+
+TEST(areas_and_shortest_paths_match_the_oracle)
+{
+    wp_search *search = search_create(SIZE_MAX);
+    unsigned counts[2] = {0, 0};
+    for (uint64_t seed = 0; seed < test_rounds(3000); seed++) {
+        mesh_world *world = mesh_world_create(seed, false);
+        wp_space *space = mesh_world_build(world, 0);
+        const wp_mesh *mesh = (const wp_mesh *)space;
+        check_structure(world, mesh);
+        double area = plane_area(&world->plane);
+        HOLDS(world, fabs(mesh->area / world->scale / world->scale - area) <= 1e-6 * area + 1e-9);
+        for (int query = 0; query < 3; query++) {
+            wp_point ends[2];
+            wp_point beside[2];
+            if (!pick_awkward(world, &ends[0], &beside[0]) ||
+                !pick_awkward(world, &ends[1], &beside[1])) {
+                continue;
+            }
+            double expected = plane_shortest(&world->plane, beside[0], beside[1], HAIR, 4);
+            double length = mesh_world_search(world, search, space, ends[0], ends[1], 0);
+            HOLDS(world, isinf(expected)
+                             ? search->outcome == WP_UNREACHABLE && search->expanded == 0
+                             : fabs(length - expected) < 5e-5 && search->optimal);
+            check_other_algorithm(world, search, space, ends, length, 0);
+            counts[isfinite(expected)]++;
+        }
+        wp_space_release(space);
+        mesh_world_destroy(world);
+    }
+    search_destroy(search);
+    ck_assert_uint_gt(counts[0], 100);
+    ck_assert_uint_gt(counts[1], 2000);
+}
+
+static void check_walkable_band(mesh_world *world, const wp_space *space, double radius)
+{
+    for (int i = 0; i < 40; i++) {
+        wp_point point = mesh_world_point(world);
+        double clearance =
+            plane_is_free(&world->plane, point) ? plane_clearance(&world->plane, point, point) : 0;
+        wp_location found = space->methods->locate(space, to_map(world, point), WP_ANY_COMPONENT);
+        bool is_walkable = found.ground == WP_GROUND_WALKABLE;
+        HOLDS(world,
+              is_walkable ? clearance > radius - world->tolerance : clearance < 1.05 * radius);
+        double reported = space->methods->surface->clearance(space, to_map(world, point));
+        HOLDS(world, !is_walkable || fabs(reported / world->scale - clearance) < world->tolerance);
+    }
+    const wp_mesh *mesh = (const wp_mesh *)space;
+    for (size_t i = 0; i < mesh->sides.count; i++) {
+        const wp_side *side = &mesh->sides.items[i];
+        wp_point a = from_map(world, wp_lattice_point(&mesh->lattice, side->at));
+        wp_point b = from_map(world, wp_lattice_point(&mesh->lattice, wp_side_end(mesh, side)));
+        HOLDS(world, plane_clearance(&world->plane, a, b) > radius - world->tolerance);
+    }
+}
+
+TEST(a_radius_keeps_its_clearance_and_costs_under_5_percent_more)
+{
+    enum {
+        SIDES = 16
+    };
+    static const double radii[] = {0.001, 0.25, 0.5, 0.7, 1, 1.5, 3};
+    wp_search *search = search_create(SIZE_MAX);
+    unsigned found_count = 0;
+    for (uint64_t seed = 0; seed < test_rounds(1000); seed++) {
+        mesh_world *world = mesh_world_create(seed, false);
+        double radius = radii[seed % WP_COUNT(radii)];
+        wp_space *space = mesh_world_build(world, radius);
+        check_structure(world, (const wp_mesh *)space);
+        check_walkable_band(world, space, radius);
+        wp_point ends[2];
+        if (mesh_world_free_point(world, 1.05 * radius, &ends[0]) &&
+            mesh_world_free_point(world, 1.05 * radius, &ends[1])) {
+            double length = mesh_world_search(world, search, space, ends[0], ends[1], radius);
+            double inside = radius * cos(M_PI / SIDES) * (1 - 1e-5);
+            HOLDS(world,
+                  length >= plane_shortest(&world->plane, ends[0], ends[1], inside, SIDES) - 1e-6);
+            HOLDS(world,
+                  length <=
+                      plane_shortest(&world->plane, ends[0], ends[1], 1.05 * radius, SIDES) + 1e-6);
+            check_other_algorithm(world, search, space, ends, length, radius);
+            found_count += isfinite(length) != 0;
+        }
+        wp_space_release(space);
+        mesh_world_destroy(world);
+    }
+    search_destroy(search);
+    ck_assert_uint_gt(found_count, 500);
+}
+
+/* By many small steps. One on the swamp's border may be taken either way. */
+static void measure_cost(const mesh_world *world, const wp_points *points, double bounds[2])
+{
+    enum {
+        STEPS = 400
+    };
+    static plane swamp;
+    swamp.rings[0] = world->swamp;
+    swamp.ring_count = 1;
+    plane_find_walls(&swamp);
+    for (size_t i = 1; i < points->count; i++) {
+        wp_point a = from_map(world, points->items[i - 1]);
+        wp_point b = from_map(world, points->items[i]);
+        double step = wp_distance(a, b) / STEPS;
+        for (int j = 0; j < STEPS; j++) {
+            wp_point at = wp_between(a, b, (j + 0.5) / STEPS);
+            bool is_doubtful = plane_clearance(&swamp, at, at) < step + 1e-6;
+            bounds[0] += step * (plane_is_free(&swamp, at) && !is_doubtful ? 4 : 1);
+            bounds[1] += step * (plane_is_free(&swamp, at) || is_doubtful ? 4 : 1);
+        }
+    }
+}
+
+TEST(paths_over_priced_regions_are_clear_and_cost_what_they_cross)
+{
+    wp_search *search = search_create(SIZE_MAX);
+    double total_cost = 0;
+    double total_heedless_cost = 0;
+    for (uint64_t seed = 0; seed < test_rounds(600); seed++) {
+        mesh_world *world = mesh_world_create(seed, true);
+        double radius = seed % 5 == 0 ? 0.3 : 0;
+        wp_space *space = mesh_world_build(world, radius);
+        check_structure(world, (const wp_mesh *)space);
+        wp_point from;
+        wp_point to;
+        world->options.smooth = seed % 2;
+        if (mesh_world_free_point(world, 0.4, &from) && mesh_world_free_point(world, 0.4, &to) &&
+            isfinite(mesh_world_search(world, search, space, from, to, radius))) {
+            double bounds[2] = {0, 0};
+            measure_cost(world, &search->path.points, bounds);
+            double cost = search->path.cost / world->scale;
+            HOLDS(world, cost > bounds[0] - 1e-5 && cost < bounds[1] + 1e-5);
+            total_cost += cost;
+
+            /* The swamp's border is now just more polygons. */
+            world->options.movement.prices = wp_map_prices(world->map, (double[]){1, INFINITY, 1});
+            double length = mesh_world_search(world, search, space, from, to, radius);
+            HOLDS(world, radius > 0 || fabs(length - plane_shortest(&world->plane, from, to, HAIR,
+                                                                    4)) < 5e-5);
+            double heedless[2] = {0, 0};
+            measure_cost(world, &search->path.points, heedless);
+            total_heedless_cost += heedless[0];
+        }
+        wp_space_release(space);
+        mesh_world_destroy(world);
+    }
+    search_destroy(search);
+    ck_assert_double_lt(total_cost, 0.95 * total_heedless_cost);
+}

@@ -1,0 +1,89 @@
+"""Plain geometry, for checking meshes and paths without the daemon's help."""
+
+import heapq
+import math
+
+
+def cross(a, b, c):
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def sides(ring):
+    return list(zip(ring, ring[1:] + ring[:1]))
+
+
+def area(ring):
+    return sum(cross(ring[0], a, b) for a, b in sides(ring)) / 2
+
+
+def crosses(a, b, c, d, slack=1e-7):
+    def parts(p, q, r, s):
+        first, second = cross(p, q, r), cross(p, q, s)
+        return first * second < 0 and min(abs(first), abs(second)) > slack * math.dist(p, q)
+    return parts(a, b, c, d) and parts(c, d, a, b)
+
+
+def from_segment(p, a, b):
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    t = min(1, max(0, ((p[0] - a[0]) * dx + (p[1] - a[1]) * dy) / (dx * dx + dy * dy or 1)))
+    return math.dist(p, (a[0] + t * dx, a[1] + t * dy))
+
+
+def rings_of(world):
+    """Each with the walkable side on its left. They must not overlap."""
+    x0, y0, x1, y1 = world.get("bounds", [0] * 4)
+    boundary = world.get("boundary") or [[x0, y0], [x1, y0], [x1, y1], [x0, y1]]
+    return [ring if (area(ring) > 0) == (i == 0) else ring[::-1]
+            for i, ring in enumerate([boundary, *world["obstacles"]])]
+
+
+def clearance(rings, a, b):
+    return min(0 if crosses(a, b, c, d) else min(from_segment(a, c, d), from_segment(b, c, d),
+                                                 from_segment(c, a, b))
+               for ring in rings for c, d in sides(ring))
+
+
+def shortest(rings, start, goal, longest):
+    """A* over the visibility graph, with lines tested only when they are taken. Corners that no
+    path of up to `longest` could reach are left out."""
+    def is_near(point, slack=0):
+        return math.dist(start, point) + math.dist(point, goal) <= longest + 2 * slack
+
+    walls = [(a, b) for ring in rings for a, b in sides(ring) if is_near(a, math.dist(a, b))]
+    corners = [(start, None), (goal, None)] + [
+        (at, (before, after)) for ring in rings
+        for before, at, after in zip(ring[-1:] + ring, ring, ring[1:] + ring[:1])
+        if cross(before, at, after) < 0 and is_near(at)]
+
+    def is_tangent(corner, other):
+        at, ends = corner
+        return not ends or cross(other, at, ends[0]) * cross(other, at, ends[1]) >= -1e-12
+
+    queue, done = [(0, 0, 0, 0)], set()
+    while queue:
+        _, length, index, parent = heapq.heappop(queue)
+        here = corners[index][0]
+        if index in done or any(crosses(corners[parent][0], here, c, d) for c, d in walls):
+            continue
+        if index == 1:
+            return length
+        done.add(index)
+        for i, corner in enumerate(corners):
+            if i not in done and is_tangent(corner, here) and is_tangent(corners[index], corner[0]):
+                there = length + math.dist(here, corner[0])
+                heapq.heappush(queue, (there + math.dist(corner[0], goal), there, i, index))
+    return None
+
+
+def check_mesh(mesh):
+    """Convex polygons that add up to the area, and neighbours that agree both ways."""
+    total = 0
+    for index, (polygon, neighbours) in enumerate(zip(mesh["polygons"], mesh["neighbors"])):
+        ring = [mesh["vertices"][i] for i in polygon]
+        assert area(ring) > 0
+        assert all(cross(a, b, c) > -1e-9 for (a, b), (_, c) in sides(sides(ring)))
+        total += area(ring)
+        for (a, b), other in zip(sides(polygon), neighbours, strict=True):
+            if other != -1:
+                assert mesh["neighbors"][other][sides(mesh["polygons"][other]).index((b, a))] == index
+    assert math.isclose(total, mesh["area"], rel_tol=1e-9)
