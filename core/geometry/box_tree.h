@@ -58,17 +58,22 @@ WP_INLINE void wp_box_tree_search(const wp_box_tree *tree, double limit, wp_box_
         const wp_box *boxes = tree->boxes + tree->level_starts[level - 1];
         size_t count = tree->level_starts[level] - tree->level_starts[level - 1];
         size_t base = depth;
-        for (uint32_t i = place * WP_TREE_WAYS; i < (place + 1) * WP_TREE_WAYS && i < count; i++) {
-            double measured = measure(context, &boxes[i]);
-            if (measured <= limit) {
-                size_t at = depth++;
-                for (; at > base && stack[at - 1].measure < measured; at--) {
-                    stack[at] = stack[at - 1];
-                }
-                stack[at].measure = measured;
-                stack[at].level = level - 1;
-                stack[at].place = i;
+        uint32_t first = place * WP_TREE_WAYS;
+        double measures[WP_TREE_WAYS];
+        uint32_t within = 0;
+        for (uint32_t i = 0; i < WP_TREE_WAYS && first + i < count; i++) {
+            measures[i] = measure(context, &boxes[first + i]);
+            within |= (uint32_t)(measures[i] <= limit) << i;
+        }
+        for (; within != 0; within &= within - 1) {
+            uint32_t i = (uint32_t)__builtin_ctz(within);
+            size_t at = depth++;
+            for (; at > base && stack[at - 1].measure < measures[i]; at--) {
+                stack[at] = stack[at - 1];
             }
+            stack[at].measure = measures[i];
+            stack[at].level = level - 1;
+            stack[at].place = first + i;
         }
     }
 }

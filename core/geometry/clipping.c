@@ -70,11 +70,19 @@ static GEOSGeometry *make_valid(const clipper *c, GEOSGeometry *polygon, uint8_t
         valid = GEOSMakeValidWithParams_r(c->geos, polygon, how);
         GEOSMakeValidParams_destroy_r(c->geos, how);
     }
+    if (!valid) {
+        /* That fails on a few rings that double back on themselves. The default method does not,
+         * but leaves out what is enclosed twice, and may give stray lines, which a buffer drops. */
+        GEOSGeometry *with_lines = GEOSMakeValid_r(c->geos, polygon);
+        valid = with_lines ? GEOSBuffer_r(c->geos, with_lines, 0, 1) : NULL;
+        discard(c, with_lines);
+    }
     discard(c, polygon);
     return valid;
 }
 
-/* Takes over the geometries, not the array. */
+/* Takes over the geometries, not the array. If GEOS cannot merge them, as happens now and then
+ * with a repaired one, they are left as a collection: an outline's windings merge them too. */
 static GEOSGeometry *merge(const clipper *c, GEOSGeometry **geometries, size_t count)
 {
     if (count == 1) {
@@ -83,8 +91,8 @@ static GEOSGeometry *merge(const clipper *c, GEOSGeometry **geometries, size_t c
     GEOSGeometry *all =
         GEOSGeom_createCollection_r(c->geos, GEOS_GEOMETRYCOLLECTION, geometries, (unsigned)count);
     GEOSGeometry *merged = all ? GEOSUnaryUnion_r(c->geos, all) : NULL;
-    discard(c, all);
-    return merged;
+    discard(c, merged ? all : NULL);
+    return merged ? merged : all;
 }
 
 /* The last point repeats the first. */
@@ -204,7 +212,7 @@ static wp_status add_ring(clipper *c, const GEOSGeometry *line, bool is_hole, ui
 }
 
 /* GEOS gives a polygon, or a flat collection that may also hold lines and points. */
-static wp_status add_rings(clipper *c, const GEOSGeometry *geometry, uint32_t layer)
+static wp_status add_polygons(clipper *c, const GEOSGeometry *geometry, uint32_t layer)
 {
     for (int i = 0; i < GEOSGetNumGeometries_r(c->geos, geometry); i++) {
         const GEOSGeometry *polygon = GEOSGetGeometryN_r(c->geos, geometry, i);
@@ -215,6 +223,15 @@ static wp_status add_rings(clipper *c, const GEOSGeometry *geometry, uint32_t la
         for (int hole = 0; hole < GEOSGetNumInteriorRings_r(c->geos, polygon); hole++) {
             WP_TRY(add_ring(c, GEOSGetInteriorRingN_r(c->geos, polygon, hole), true, layer));
         }
+    }
+    return WP_OK;
+}
+
+/* The same for a collection of those. */
+static wp_status add_rings(clipper *c, const GEOSGeometry *geometry, uint32_t layer)
+{
+    for (int i = 0; i < GEOSGetNumGeometries_r(c->geos, geometry); i++) {
+        WP_TRY(add_polygons(c, GEOSGetGeometryN_r(c->geos, geometry, i), layer));
     }
     return WP_OK;
 }

@@ -168,10 +168,10 @@ WP_INLINE int shadow_of(const wp_corner *corner, wp_spot way)
 {
     wp_int128 first = wp_cross(way, corner->first_wall);
     wp_int128 last = wp_cross(way, corner->last_wall);
-    if (first == 0 && last == 0) {
+    if ((first | last) == 0) {
         return wp_dot(way, corner->first_wall) < 0 ? 2 : 0;
     }
-    return first < 0 && last <= 0 ? 1 : last > 0 && first >= 0 ? -1 : 0;
+    return ((first < 0) & (last <= 0)) - ((last > 0) & (first >= 0));
 }
 
 /* The root sees the node. */
@@ -180,8 +180,10 @@ WP_WIDE static void reach(polyanya *p, wp_node node, wp_spot at)
     wp_nodes *nodes = &p->search->nodes;
     double cost = p->root_cost + wp_way_length(wp_way(p->root_at, at));
     const wp_record *known = wp_nodes_at(nodes, node);
-    if (wp_record_is_seen(nodes, known) &&
-        (wp_record_is_closed(nodes, known) || cost >= known->cost * CLEARLY_LESS)) {
+    /* The three tests are combined, since none can be predicted. */
+    int is_known = wp_record_is_closed(nodes, known) |
+                   (wp_record_is_seen(nodes, known) & (cost >= known->cost * CLEARLY_LESS));
+    if (is_known) {
         return;
     }
     double estimate = wp_way_length(wp_way(at, p->search->goal.spot));

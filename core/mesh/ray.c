@@ -71,7 +71,7 @@ static void advance_to(const wp_mesh *mesh, wp_ray *ray, double fraction, uint32
     }
     if (ray->crossings && fraction > ray->fraction && fraction < 1) {
         wp_point at = wp_between(wp_spot_point(ray->from.at), wp_spot_point(ray->to), fraction);
-        wp_spot spot = wp_mesh_settle(mesh, ray->polygon, at).at;
+        wp_spot spot = wp_spot_near(at);
         ray->lacks_memory |= !WP_PUSH(ray->crossings, wp_lattice_point(&mesh->lattice, spot));
     }
     ray->fraction = fraction;

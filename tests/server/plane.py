@@ -55,6 +55,14 @@ def shortest(rings, start, goal, longest):
         for before, at, after in zip(ring[-1:] + ring, ring, ring[1:] + ring[:1])
         if cross(before, at, after) < 0 and is_near(at)]
 
+    # A line along a wall could slip into the obstacle at the nook where that wall ends.
+    nooks = [at for ring in rings for (before, at), (_, after) in sides(sides(ring))
+             if cross(before, at, after) > 0 and is_near(at)]
+
+    def is_blocked(a, b):
+        return (any(crosses(a, b, c, d) for c, d in walls)
+                or any(from_segment(at, a, b) < 1e-9 for at in nooks))
+
     def is_tangent(corner, other):
         at, ends = corner
         return not ends or cross(other, at, ends[0]) * cross(other, at, ends[1]) >= -1e-12
@@ -63,7 +71,7 @@ def shortest(rings, start, goal, longest):
     while queue:
         _, length, index, parent = heapq.heappop(queue)
         here = corners[index][0]
-        if index in done or any(crosses(corners[parent][0], here, c, d) for c, d in walls):
+        if index in done or is_blocked(corners[parent][0], here):
             continue
         if index == 1:
             return length

@@ -84,6 +84,11 @@ def test_what_was_repaired_or_dropped_is_said(server):
     assert server.put("world", {**BOX, "obstacles": [[]] * 25})["warnings"][-1].startswith("5 more")
 
 
+def test_a_ring_that_doubles_back_on_itself(server):
+    ring = [[15, 15], [16, 15], [12, 15], [11, 12], [16, 15]]
+    assert server.put("world", {"bounds": [0, 0, 16, 16], "obstacles": [ring]})["area"] == 250
+
+
 @pytest.mark.parametrize("body", [
     {**BOX, "obstacles": [{"rect": [-1e99, -1e99, 1e100, 1e100]}]},
     {**BOX, "costs": {".": None}}, {**BOX, "radius": 1e300}, {"boundary": []},
