@@ -58,12 +58,13 @@ void wp_alarms_set(wp_alarms *alarms, wp_alarm *alarm)
 void wp_alarms_hurry(wp_alarms *alarms)
 {
     alarms->is_hurried = true;
-    WP_LIST_EACH (link, &alarms->list) {
-        if (alarm_at(link)->is_idle) {
-            alarm_at(link)->due_ns = 0;
-            wp_list_remove(link);
-            wp_list_insert(alarms->list.next, link);
-        }
+    wp_link all;
+    wp_list_move(&all, &alarms->list);
+    for (wp_link *link = wp_list_take(&all); link; link = wp_list_take(&all)) {
+        /* They come in order, so each belongs at one end. */
+        wp_alarm *alarm = alarm_at(link);
+        alarm->due_ns = alarm->is_idle ? 0 : alarm->due_ns;
+        wp_list_insert(alarm->is_idle ? alarms->list.next : &alarms->list, link);
     }
     arm(alarms);
 }

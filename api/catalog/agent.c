@@ -100,9 +100,9 @@ const char *wp_settings_text(unsigned settings)
     case WP_ON_MESH:
         return "space=mesh";
     case WP_ON_NETWORK:
-        return "a grid or mesh map with space=network";
+        return "space=network (over a grid or a mesh)";
     case WP_ON_POLYGONS:
-        return "a grid or mesh map with space=mesh or space=network";
+        return "space=mesh or space=network (a graph has neither walls nor ground)";
     case WP_ON_POLYGONS | WP_ON_GRAPH:
         return "space=mesh or space=network";
     default:

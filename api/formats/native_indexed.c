@@ -111,7 +111,7 @@ bool wp_read_native_graph(wp_import *import)
         return wp_fail_within(import->problem, "nodes");
     }
     for (size_t i = 0; i < count; i++) {
-        wp_network_edge edge;
+        wp_network_edge edge = {0};
         if (!read_edge(import, json_array_get(body->edges.json, i), &edge)) {
             return wp_fail_within(import->problem, "edges[%zu]", i);
         }

@@ -54,6 +54,12 @@ static bool find_component(const wp_query *query, uint32_t *component)
 
 static bool check_nearest(wp_query *query)
 {
+    const wp_map *map = query->job->snapshot->map;
+    if (map->kind == WP_MAP_GRAPH && ((const wp_network *)map->ready)->is_directed &&
+        query->arguments->reachable_from.json) {
+        return wp_fail_field(query->problem, "reachable_from", WP_UNSUPPORTED,
+                             "on a directed graph this takes a search: use path with partial=true");
+    }
     query->effort = query->agent.setting == WP_ON_MESH && !query->arguments->reachable_from.json
                         ? WP_EFFORT_SMALL
                         : WP_EFFORT_SLICED;

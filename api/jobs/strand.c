@@ -105,9 +105,7 @@ void wp_wake(wp_link *waiters, wp_status status)
 {
     /* A woken strand may park in the same list again, so they are all moved out first. */
     wp_link woken;
-    wp_list_insert(waiters, &woken);
-    wp_list_remove(waiters);
-    wp_list_init(waiters);
+    wp_list_move(&woken, waiters);
     for (wp_link *link = wp_list_take(&woken); link; link = wp_list_take(&woken)) {
         wp_strand *strand = WP_CONTAINER(link, wp_strand, parked);
         wp_strand_unpark(strand);

@@ -75,7 +75,9 @@ bool wp_check(wp_problem *problem, wp_status status)
         return wp_fail(problem, WP_TOO_LARGE, "%s (--max-mesh-vertices)", message);
     case WP_TOO_MANY_EDGES:
         return wp_fail(problem, WP_TOO_LARGE,
-                       "%s (--max-network-edges): use fewer nodes, or edge_rule=hull", message);
+                       "%s (--max-network-edges): visible and sparse both start from every clear "
+                       "line, so use fewer nodes, or edge_rule=hull",
+                       message);
     case WP_GEOMETRY_FAILED:
     case WP_TANGLED_POLYGON:
         return wp_fail(problem, WP_INVALID_MAP, "%s", message);

@@ -23,16 +23,3 @@ bool wp_array_grow(void *items, size_t *capacity, size_t needed, size_t item_siz
     *capacity = wanted;
     return true;
 }
-
-void wp_reverse(void *items, size_t count, size_t item_size)
-{
-    for (size_t i = 0; i < count / 2; i++) {
-        char *low = (char *)items + i * item_size;
-        char *high = (char *)items + (count - 1 - i) * item_size;
-        for (size_t byte = 0; byte < item_size; byte++) {
-            char held = low[byte];
-            low[byte] = high[byte];
-            high[byte] = held;
-        }
-    }
-}

@@ -18,7 +18,7 @@
 
 /* Makes room for `extra` more items. */
 #define WP_RESERVE(array, extra)                                                                   \
-    ((array)->capacity - (array)->count >= (extra) ||                                              \
+    (((array)->items && (array)->capacity - (array)->count >= (extra)) ||                          \
      wp_array_grow(&(array)->items, &(array)->capacity, (array)->count + (extra),                  \
                    sizeof(__typeof__(*(array)->items))))
 
@@ -35,5 +35,10 @@
 /* For WP_RESERVE alone. `items` is the address of the array's pointer. */
 bool wp_array_grow(void *items, size_t *capacity, size_t needed, size_t item_size);
 
-/* Reverses `count` items in place. */
-void wp_reverse(void *items, size_t count, size_t item_size);
+/* Reverses an array's items in place. */
+#define WP_REVERSE(array)                                                                          \
+    for (size_t low_ = 0, high_ = (array)->count; low_ + 1 < high_--; low_++) {                    \
+        __typeof__(*(array)->items) held_ = (array)->items[low_];                                  \
+        (array)->items[low_] = (array)->items[high_];                                              \
+        (array)->items[high_] = held_;                                                             \
+    }

@@ -48,6 +48,14 @@ static inline void wp_list_remove(wp_link *link)
     }
 }
 
+/* Makes `to`, which need not be initialised, a list of all that was in `from`. */
+static inline void wp_list_move(wp_link *to, wp_link *from)
+{
+    wp_list_insert(from, to);
+    wp_list_remove(from);
+    wp_list_init(from);
+}
+
 /* Removes and returns the first link, or NULL. */
 static inline wp_link *wp_list_take(wp_link *list)
 {

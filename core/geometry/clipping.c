@@ -205,7 +205,7 @@ static wp_status add_ring(clipper *c, const GEOSGeometry *line, bool is_hole, ui
         }
     }
     if ((twice_area > 0) == (is_hole != (c->role == WP_ROLE_OBSTACLE))) {
-        wp_reverse(c->spots.items, count, sizeof(wp_spot));
+        WP_REVERSE(&c->spots);
     }
     return twice_area == 0 ? WP_OK
                            : wp_outline_add_ring(c->task->outline, c->spots.items, count, layer);

@@ -220,7 +220,7 @@ static wp_status flip_crossing(wp_triangulation *t, wp_spot start, wp_spot end)
         }
         /* Passes alternate in direction, since a flip often frees the one before it. */
         t->crossing.count = kept;
-        wp_reverse(t->crossing.items, kept, sizeof(uint32_t));
+        WP_REVERSE(&t->crossing);
     }
     return WP_OK;
 }

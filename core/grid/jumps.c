@@ -96,13 +96,17 @@ WP_INLINE bool is_open(const jumps *out, int32_t x, int32_t y)
 
 WP_INLINE bool can_step(const jumps *out, wp_cell cell, int dx, int dy, wp_diagonal rule)
 {
-    int ahead = is_open(out, cell.x + dx, cell.y + dy);
     if (rule == WP_DIAGONAL_NEVER || rule == WP_DIAGONAL_ALWAYS) {
-        return ahead;
+        return is_open(out, cell.x + dx, cell.y + dy);
     }
-    int beside = is_open(out, cell.x + dx, cell.y);
-    int below = is_open(out, cell.x, cell.y + dy);
-    return ahead & (rule == WP_DIAGONAL_NO_CORNERS ? beside & below : beside | below);
+    /* The step crosses a block of 2 x 2 cells, of which its own is known to be open. */
+    int32_t left = dx < 0 ? cell.x - 1 : cell.x;
+    uint64_t own_row = wp_bits_from(wp_bit_row(out->rows, cell.y), left) & 3;
+    uint64_t next_row = wp_bits_from(wp_bit_row(out->rows, cell.y + dy), left) & 3;
+    if (rule == WP_DIAGONAL_NO_CORNERS) {
+        return (own_row & next_row) == 3;
+    }
+    return (next_row >> (dx > 0) & 1) && (own_row == 3 || next_row == 3);
 }
 
 /* Whether a diagonal that has just cut past a wall may have to turn around it. */
@@ -164,20 +168,27 @@ WP_INLINE void jump(jumps *out, wp_cell cell, int bit, wp_diagonal rule)
     }
 }
 
+WP_INLINE bool is_open_between(const wp_bit_rows *lines, int32_t line, int32_t a, int32_t b)
+{
+    int32_t last = a > b ? a : b;
+    return wp_bit_row_find(wp_bit_row(lines, line), a + b - last, last + 1, false) > last;
+}
+
 /* Whether the canonical way from `cell` to the goal is clear. In a game it often is, and then
  * nothing need be scanned. */
 WP_INLINE bool sees_goal(jumps *out, wp_cell cell, wp_diagonal rule)
 {
-    while (cell.x != out->goal.x || cell.y != out->goal.y) {
-        int dy = wp_sign(out->goal.y - cell.y);
-        int dx = rule == WP_DIAGONAL_NEVER && dy != 0 ? 0 : wp_sign(out->goal.x - cell.x);
+    wp_cell goal = out->goal;
+    int dx = wp_sign(goal.x - cell.x);
+    int dy = wp_sign(goal.y - cell.y);
+    for (; rule != WP_DIAGONAL_NEVER && cell.x != goal.x && cell.y != goal.y; out->loads++) {
         if (!can_step(out, cell, dx, dy, rule)) {
             return false;
         }
         cell = (wp_cell){cell.x + dx, cell.y + dy};
-        out->loads++;
     }
-    return true;
+    return is_open_between(out->columns, cell.x, cell.y, goal.y) &&
+           is_open_between(out->rows, goal.y, cell.x, goal.x);
 }
 
 /* The last step of the edge between two nodes: that of its scan, if it has one. */
@@ -196,19 +207,18 @@ WP_INLINE size_t expand(wp_graph *base, wp_node node, wp_node parent, wp_edge *e
     const wp_grid_graph *graph = (const wp_grid_graph *)base;
     const wp_grid *grid = graph->grid;
     wp_cell cell = wp_cell_at(&graph->layout, node);
-    wp_cell last = last_step(wp_cell_at(&graph->layout, parent), cell, rule);
-    wp_moves open = wp_open_around(&grid->rows, cell);
-    wp_moves moves = wp_legal_moves(open, rule) & wp_canonical_moves(open, rule, last);
-
     wp_cell found[MOST_JUMPS + 1];
     jumps out = {
         .rows = &grid->rows, .columns = &grid->columns, .goal = graph->goal, .found = found};
     if (node == parent && sees_goal(&out, cell, rule)) {
         found[out.count++] = out.goal;
-        moves = 0;
-    }
-    for (; moves != 0; moves &= moves - 1) {
-        jump(&out, cell, __builtin_ctz(moves), rule);
+    } else {
+        wp_cell last = last_step(wp_cell_at(&graph->layout, parent), cell, rule);
+        wp_moves open = wp_open_around(&grid->rows, cell);
+        wp_moves moves = wp_legal_moves(open, rule) & wp_canonical_moves(open, rule, last);
+        for (; moves != 0; moves &= moves - 1) {
+            jump(&out, cell, __builtin_ctz(moves), rule);
+        }
     }
     base->extra_work += (int64_t)(out.loads / LOADS_PER_WORK);
 

@@ -1,6 +1,7 @@
 #include "map/map.h"
 
 #include "geometry/clipping.h"
+#include "geometry/weld.h"
 
 static void free_world(wp_world *world)
 {
@@ -71,6 +72,12 @@ static wp_status fill_from_faces(wp_map *map, wp_description *description)
 
 static wp_status fill_graph(wp_map *map, wp_description *description)
 {
+    uint32_t *firsts = wp_first_equals(&description->nodes);
+    WP_NEED(firsts);
+    for (size_t i = 0; i < description->nodes.count; i++) {
+        description->repeated_node_count += firsts[i] != i;
+    }
+    wp_free(firsts);
     wp_network *network = wp_network_create(NULL);
     if (!network) {
         return WP_NO_MEMORY;

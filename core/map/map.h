@@ -47,7 +47,8 @@ typedef struct wp_description {
     wp_network_edges edges;
     bool is_directed;
 
-    /* What wp_map_create had to repair. */
+    /* What wp_map_create had to repair, or found amiss. */
+    size_t repeated_node_count; /* nodes at the place of an earlier one */
     wp_face_flaws face_flaws;
     uint8_t *shape_flaws; /* wp_flaw bits: the boundary's, each obstacle's, each region's */
 } wp_description;

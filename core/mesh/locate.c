@@ -1,5 +1,7 @@
 #include "mesh/locate.h"
 
+#include "mesh/pinch.h"
+
 #define SLACK_STEPS 8.0
 
 bool wp_polygon_holds(const wp_mesh *mesh, uint32_t polygon, wp_spot spot)
@@ -82,11 +84,18 @@ static double weigh_holder(void *context, uint32_t polygon, double limit)
         IN_COMPONENT = 2
     };
     finding *find = context;
-    if (!wp_polygon_holds(find->mesh, polygon, find->spot)) {
+    bool holds = true;
+    bool owns = true;
+    WP_SIDES_EACH (i, find->mesh, polygon) {
+        const wp_side *side = wp_side_at(find->mesh, i);
+        wp_spot along = wp_way(side->at, wp_side_end(find->mesh, side));
+        wp_int128 left = wp_cross(along, wp_way(side->at, find->spot));
+        holds &= left >= 0;
+        owns &= (left != 0) | (along.x >= along.y);
+    }
+    if (!holds) {
         return limit;
     }
-    bool owns =
-        wp_polygon_holds(find->mesh, polygon, (wp_spot){find->spot.x + 1, find->spot.y + 1});
     bool is_wanted = find->component == WP_ANY_COMPONENT ||
                      find->component == find->mesh->polygons.items[polygon].component;
     int merit = HOLDS + (owns ? OWNS : 0) + (is_wanted ? IN_COMPONENT : 0);
@@ -145,6 +154,10 @@ void wp_mesh_nearest(const wp_space *space, wp_point point, uint32_t component, 
     nearest->distance = nearest->distance / find.mesh->lattice.step + SLACK_STEPS;
     wp_box_tree_search(&find.mesh->polygon_tree, nearest->distance * nearest->distance,
                        wp_measure_from_point, offer_polygon, &find);
+    for (size_t i = 0; i < nearest->count; i++) {
+        wp_place place = wp_mesh_off_pinch(find.mesh, wp_place_of(&nearest->ties[i]));
+        nearest->ties[i] = wp_mesh_location(find.mesh, place);
+    }
     nearest->distance = nearest->count > 0 ? wp_distance(point, nearest->ties[0].point) : 0;
 }
 

@@ -1,10 +1,10 @@
 #include "mesh/mesh.h"
 
 #include "mesh/locate.h"
+#include "mesh/pinch.h"
 #include "mesh/pockets.h"
 #include "mesh/polyanya.h"
 #include "mesh/portals.h"
-#include "mesh/ray.h"
 #include "mesh/sample.h"
 #include "mesh/slide.h"
 #include "mesh/waypoints.h"
@@ -24,6 +24,7 @@ static wp_status choose(const wp_path_options *options, wp_algorithm *algorithm)
 static wp_status start(const wp_space *space, wp_search *search)
 {
     const wp_mesh *mesh = (const wp_mesh *)space;
+    wp_mesh_face_ends(mesh, search);
     return search->algorithm == WP_ALGORITHM_POLYANYA ? wp_polyanya_start(mesh, search)
                                                       : wp_portals_start(mesh, search);
 }

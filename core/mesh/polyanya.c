@@ -15,7 +15,6 @@
 #include "mesh/pockets.h"
 #include "mesh/ray.h"
 #include "mesh/waypoints.h"
-#include "search/best_first.h"
 
 #define CLEARLY_LESS (1 - 1e-13)
 
@@ -125,12 +124,12 @@ static wp_point shown_point(const polyanya *p, uint32_t item)
 WP_INLINE void open_item(polyanya *p, uint32_t item, double priority, double estimate)
 {
     wp_search *search = p->search;
-    if (!wp_heap_reserve(&search->open, 1) ||
+    if (!wp_heap_reserve(&search->open.heap, 1) ||
         (search->observer && !WP_PUSH(&search->observer->opened, shown_point(p, item)))) {
         p->lacks_memory = true;
         return;
     }
-    wp_heap_push(&search->open, wp_open_key(priority, estimate, item));
+    wp_open_add(&search->open, wp_open_key(priority, estimate, item));
 }
 
 /* A partial path wants all that is within the budget, whether or not the goal is. */
@@ -181,8 +180,8 @@ WP_WIDE static void reach(polyanya *p, wp_node node, wp_spot at)
     double cost = p->root_cost + wp_way_length(wp_way(p->root_at, at));
     const wp_record *known = wp_nodes_at(nodes, node);
     /* The three tests are combined, since none can be predicted. */
-    int is_known = wp_record_is_closed(nodes, known) |
-                   (wp_record_is_seen(nodes, known) & (cost >= known->cost * CLEARLY_LESS));
+    int is_known = (int)wp_record_is_closed(nodes, known) |
+                   ((int)wp_record_is_seen(nodes, known) & (cost >= known->cost * CLEARLY_LESS));
     if (is_known) {
         return;
     }
@@ -370,11 +369,12 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
 {
     polyanya *p = search->state;
     while (search->outcome == WP_SEARCHING && budget.expansions > 0 && budget.work-- > 0) {
-        if (search->open.count == 0) {
+        wp_heap_key key = wp_open_take(&search->open);
+        if (key == WP_NO_KEY) {
             search->outcome = p->met_ceiling ? WP_OVER_MAX_COST : WP_UNREACHABLE;
             break;
         }
-        uint32_t item = (uint32_t)wp_heap_pop(&search->open);
+        uint32_t item = (uint32_t)key;
         wp_point shown = search->observer ? shown_point(p, item) : (wp_point){0, 0};
         if (!(item & IS_NODE)) {
             expand_cone(p, item >> 1);
@@ -401,7 +401,7 @@ static wp_status trace(wp_search *search)
          node = wp_nodes_at(&search->nodes, node)->parent) {
         has_memory = WP_PUSH(&search->spots, spot_of(p, node));
         if (has_memory && node == p->start) {
-            wp_reverse(search->spots.items, search->spots.count, sizeof(wp_spot));
+            WP_REVERSE(&search->spots);
             return wp_mesh_finish_path(p->mesh, search, true);
         }
     }
@@ -434,11 +434,11 @@ wp_status wp_polyanya_start(const wp_mesh *mesh, wp_search *search)
     WP_TRY(wp_mesh_holders(mesh, wp_place_of(&search->goal), &search->arena, &p->goal_polygons));
     WP_TRY(wp_nodes_begin(&search->nodes, mesh->corners.count + 2, false));
     wp_record *record = wp_nodes_write(&search->nodes, start);
-    if (!record || !wp_heap_reserve(&search->open, 1)) {
+    if (!record) {
         return WP_NO_MEMORY;
     }
     *record = (wp_record){.cost = 0, .parent = start, .stamp = search->nodes.stamp};
-    wp_heap_push(&search->open, wp_open_key(0, 0, start << 1 | IS_NODE));
+    wp_open_begin(&search->open, start << 1 | IS_NODE);
     search->words.count = 0;
     search->optimal = true;
     search->stepper = &stepper;

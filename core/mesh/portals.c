@@ -6,9 +6,11 @@
 #include "search/best_first.h"
 #include "search/estimate.h"
 
-/* Where prices differ, a side's middle is too poor a guide: it hides the way around a swamp. */
+/* Where prices differ, a side's middle is too poor a guide: it hides the way around a swamp, and
+ * the road nearby. A side then has evenly spaced points, and those nearest to the two ends. */
 enum {
-    PRICED_POINTS = 5
+    SPACED_POINTS = 5,
+    PRICED_POINTS = SPACED_POINTS + 2
 };
 
 /* A node is one of the points on a side by which a polygon is entered, or the start, or the goal.
@@ -24,7 +26,14 @@ typedef struct portals {
 
 static double share_of(const portals *p, wp_node node)
 {
-    return p->point_count == 1 ? 0.5 : node % p->point_count / (p->point_count - 1.0);
+    uint32_t point = node % p->point_count;
+    if (point < SPACED_POINTS) {
+        return p->point_count == 1 ? 0.5 : point / (SPACED_POINTS - 1.0);
+    }
+    const wp_location *end = point == SPACED_POINTS ? &p->search->start : &p->search->goal;
+    uint32_t side = node / p->point_count;
+    return wp_nearest_share(wp_side_point(p->mesh, side, 0), wp_side_point(p->mesh, side, 1),
+                            wp_spot_point(end->spot));
 }
 
 /* In steps. */
@@ -65,7 +74,8 @@ static double rate_in(const portals *p, uint32_t polygon)
     return p->mesh->lattice.step * p->search->options.movement.prices.of_terrain[terrain];
 }
 
-/* Writes the edges across one polygon, but not to the goal, nor back out by `entry`. */
+/* Writes the edges across one polygon, but not to the goal. They lead back out by `entry` only if
+ * the ground beyond is dearer, as a way does that follows a road for a while. */
 static size_t cross(const portals *p, uint32_t polygon, uint32_t entry, wp_point from,
                     wp_edge *edges)
 {
@@ -75,9 +85,9 @@ static size_t cross(const portals *p, uint32_t polygon, uint32_t entry, wp_point
     bool may_return = entry != WP_NONE && p->point_count > 1;
     WP_SIDES_EACH (i, p->mesh, polygon) {
         uint32_t twin = wp_side_at(p->mesh, i)->twin;
-        if (twin == WP_NONE || i == entry ||
-            (!may_return &&
-             wp_holders_include(&p->start_polygons, wp_side_at(p->mesh, twin)->polygon))) {
+        uint32_t beyond = twin == WP_NONE ? WP_NONE : wp_side_at(p->mesh, twin)->polygon;
+        if (beyond == WP_NONE || (i == entry && rate_in(p, beyond) <= rate) ||
+            (!may_return && wp_holders_include(&p->start_polygons, beyond))) {
             continue;
         }
         for (wp_node node = twin * p->point_count; node < (twin + 1) * p->point_count; node++) {

@@ -1,6 +1,7 @@
 #include "mesh/ray.h"
 
 #include "mesh/locate.h"
+#include "mesh/pinch.h"
 
 /* How the line leaves one polygon: through a side, or at the vertex where that side starts. */
 typedef struct way_out {
@@ -71,8 +72,10 @@ static void advance_to(const wp_mesh *mesh, wp_ray *ray, double fraction, uint32
     }
     if (ray->crossings && fraction > ray->fraction && fraction < 1) {
         wp_point at = wp_between(wp_spot_point(ray->from.at), wp_spot_point(ray->to), fraction);
-        wp_spot spot = wp_spot_near(at);
-        ray->lacks_memory |= !WP_PUSH(ray->crossings, wp_lattice_point(&mesh->lattice, spot));
+        wp_point point = wp_lattice_point(&mesh->lattice, wp_spot_near(at));
+        bool is_new = !wp_spots_equal(wp_spot_near(at), ray->from.at) &&
+                      !wp_points_equal(point, WP_LAST(ray->crossings));
+        ray->lacks_memory |= is_new && !WP_PUSH(ray->crossings, point);
     }
     ray->fraction = fraction;
 }
@@ -124,12 +127,16 @@ wp_place wp_ray_end(const wp_mesh *mesh, const wp_ray *ray)
         wp_between(wp_spot_point(ray->from.at), wp_spot_point(ray->to), ray->fraction));
 }
 
-wp_spot wp_mesh_aim(const wp_mesh *mesh, wp_point point)
+wp_spot wp_mesh_aim(const wp_mesh *mesh, wp_spot from, wp_point point)
 {
     wp_location location = wp_mesh_locate(&mesh->space, point, WP_ANY_COMPONENT);
-    return location.ground == WP_GROUND_WALKABLE
-               ? location.spot
-               : wp_spot_near(wp_lattice_scale(&mesh->lattice, point));
+    if (location.ground == WP_GROUND_WALKABLE) {
+        return location.spot;
+    }
+    /* It is the way that is rounded, so that a very distant point keeps its direction. */
+    wp_point scaled = wp_lattice_scale(&mesh->lattice, point);
+    wp_spot way = wp_spot_near((wp_point){scaled.x - (double)from.x, scaled.y - (double)from.y});
+    return (wp_spot){from.x + way.x, from.y + way.y};
 }
 
 bool wp_mesh_cast_between(const wp_mesh *mesh, wp_point from, wp_point to, wp_ray *ray)
@@ -138,18 +145,8 @@ bool wp_mesh_cast_between(const wp_mesh *mesh, wp_point from, wp_point to, wp_ra
     if (start.ground != WP_GROUND_WALKABLE) {
         return false;
     }
-    ray->from = wp_place_of(&start);
-    ray->to = wp_mesh_aim(mesh, to);
-    if (wp_mesh_cast(mesh, ray) || ray->fraction > 0) {
-        return true;
-    }
-    /* It may be blocked at once only because the start was given to the other area there. */
-    wp_location end = wp_mesh_locate(&mesh->space, to, WP_ANY_COMPONENT);
-    wp_ray back = {.from = wp_place_of(&end), .to = start.spot};
-    if (end.ground == WP_GROUND_WALKABLE && wp_mesh_cast(mesh, &back)) {
-        ray->from.polygon = back.polygon;
-        wp_mesh_cast(mesh, ray);
-    }
+    *ray = (wp_ray){.from = wp_place_of(&start), .to = wp_mesh_aim(mesh, start.spot, to)};
+    wp_mesh_cast_from_any_area(mesh, ray);
     return true;
 }
 
@@ -170,7 +167,8 @@ wp_hit wp_mesh_raycast(const wp_space *space, wp_point from, wp_point to)
     wp_point start = wp_spot_point(ray.from.at);
     double aimed = wp_distance(start, wp_spot_point(ray.to));
     double asked = wp_distance(start, wp_lattice_scale(&mesh->lattice, to));
-    return (wp_hit){.point = wp_lattice_point(&mesh->lattice, wp_ray_end(mesh, &ray).at),
+    return (wp_hit){.point = wp_lattice_point(&mesh->lattice,
+                                              wp_mesh_off_pinch(mesh, wp_ray_end(mesh, &ray)).at),
                     .normal = {(double)-along.y / length, (double)along.x / length},
                     .fraction = asked > 0x1p59 ? ray.fraction * aimed / asked : ray.fraction};
 }

@@ -8,7 +8,8 @@ typedef struct wp_ray {
     wp_place from;
     wp_spot to;
     const double *prices; /* by terrain; NULL if the cost is not wanted */
-    wp_points *crossings; /* if not NULL, gains each point where it passes to another polygon */
+    wp_points *crossings; /* if not NULL, holds the start and gains each point where it passes to
+                             another polygon */
 
     uint32_t polygon; /* the last that it was in */
     uint32_t wall;    /* the side that stopped it; WP_NONE if none did */
@@ -23,12 +24,11 @@ bool wp_mesh_cast(const wp_mesh *mesh, wp_ray *ray);
 /* Where a ray that has been cast came to an end. */
 wp_place wp_ray_end(const wp_mesh *mesh, const wp_ray *ray);
 
-/* The ray between two points, cast. If either is where areas touch, it is the clear one, if any
- * is. False if `from` is not walkable. */
-bool wp_mesh_cast_between(const wp_mesh *mesh, wp_point from, wp_point to, wp_ray *ray);
+/* The spot to aim at from `from` for a point: where it is located, if it is walkable. */
+wp_spot wp_mesh_aim(const wp_mesh *mesh, wp_spot from, wp_point point);
 
-/* The spot to aim at for a point: where it is located, if it is walkable. */
-wp_spot wp_mesh_aim(const wp_mesh *mesh, wp_point point);
+/* The ray between two points, cast. False if `from` is not walkable. */
+bool wp_mesh_cast_between(const wp_mesh *mesh, wp_point from, wp_point to, wp_ray *ray);
 
 /* A method of the space. */
 wp_hit wp_mesh_raycast(const wp_space *space, wp_point from, wp_point to);

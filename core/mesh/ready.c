@@ -1,6 +1,8 @@
 #include "mesh/ready.h"
 
 #include "base/sort.h"
+#include "geometry/weld.h"
+#include "mesh/locate.h"
 
 /* Finding a diagonal takes time in the square of the corners, and there may be many to find. */
 enum {
@@ -211,8 +213,43 @@ static wp_status join_sides(reading *r)
     return WP_OK;
 }
 
-static wp_status fill(reading *r, const wp_faces *faces)
+static wp_status weld(wp_faces *faces)
 {
+    uint32_t *firsts = wp_first_equals(&faces->vertices);
+    WP_NEED(firsts);
+    for (size_t i = 0; i < faces->corners.count; i++) {
+        faces->corners.items[i].vertex = firsts[faces->corners.items[i].vertex];
+    }
+    wp_free(firsts);
+    return WP_OK;
+}
+
+/* Those are sides that meet without having both vertices in common, as at a T-junction. */
+static size_t count_abutting_walls(const wp_mesh *mesh)
+{
+    enum {
+        BEHIND_STEPS = 64
+    };
+    size_t count = 0;
+    for (const wp_side *side = mesh->sides.items; side < mesh->sides.items + mesh->sides.count;
+         side++) {
+        wp_spot way = wp_way(side->at, wp_side_end(mesh, side));
+        double share = BEHIND_STEPS / wp_way_length(way);
+        wp_spot behind = {side->at.x + way.x / 2 + llrint((double)way.y * share),
+                          side->at.y + way.y / 2 - llrint((double)way.x * share)};
+        count +=
+            side->twin == WP_NONE &&
+            wp_mesh_locate(&mesh->space, wp_lattice_point(&mesh->lattice, behind), WP_ANY_COMPONENT)
+                    .ground == WP_GROUND_WALKABLE;
+    }
+    return count;
+}
+
+static wp_status fill(reading *r, wp_faces *faces)
+{
+    bool finds_neighbours =
+        faces->corners.count > 0 && faces->corners.items[0].neighbour == WP_ANY_FACE;
+    WP_TRY(finds_neighbours ? weld(faces) : WP_OK);
     wp_mesh *mesh = r->mesh;
     for (size_t i = 0; i < faces->vertices.count; i++) {
         wp_spot spot = wp_spot_near(wp_lattice_scale(&mesh->lattice, faces->vertices.items[i]));
@@ -225,10 +262,12 @@ static wp_status fill(reading *r, const wp_faces *faces)
         }
     }
     WP_TRY(join_sides(r));
-    return wp_mesh_complete(mesh);
+    WP_TRY(wp_mesh_complete(mesh));
+    r->flaws->abutting_count = finds_neighbours ? count_abutting_walls(mesh) : 0;
+    return WP_OK;
 }
 
-wp_status wp_mesh_from_faces(wp_space **space, const wp_faces *faces, wp_terrain terrain,
+wp_status wp_mesh_from_faces(wp_space **space, wp_faces *faces, wp_terrain terrain,
                              wp_face_flaws *flaws)
 {
     wp_box bounds = faces->vertices.count > 0

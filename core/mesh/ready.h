@@ -22,11 +22,14 @@ typedef struct wp_face_flaws {
     size_t flat_count;     /* dropped */
     size_t concave_count;  /* cut up */
     size_t unjoined_count; /* sides whose neighbour does not have them */
+    size_t abutting_count; /* walls with another polygon right behind them, where no face names its
+                              neighbours */
     size_t tangled_face;   /* after WP_TANGLED_POLYGON */
 } wp_face_flaws;
 
 void wp_faces_free(wp_faces *faces);
 
-/* Faces may wind either way. All get `terrain`. */
-wp_status wp_mesh_from_faces(wp_space **space, const wp_faces *faces, wp_terrain terrain,
+/* Faces may wind either way. All get `terrain`. If they name no neighbours, vertices at one place
+ * are made one. */
+wp_status wp_mesh_from_faces(wp_space **space, wp_faces *faces, wp_terrain terrain,
                              wp_face_flaws *flaws);

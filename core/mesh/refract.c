@@ -30,6 +30,8 @@ static wp_spot crossing_of(const refraction *r, const border *edge)
 {
     uint32_t side = r->corridor->entries[edge->entry];
     wp_point near = wp_side_point(r->mesh, side, r->corridor->shares[edge->entry]);
+    /* In the cheaper polygon, so that a stretch along the border is on that side of it. */
+    side = edge->prices[0] < edge->prices[1] ? wp_side_at(r->mesh, side)->twin : side;
     return wp_mesh_settle(r->mesh, wp_side_at(r->mesh, side)->polygon, near).at;
 }
 

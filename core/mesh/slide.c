@@ -1,12 +1,13 @@
 #include "mesh/slide.h"
 
 #include "mesh/locate.h"
-#include "mesh/ray.h"
+#include "mesh/pinch.h"
 
 typedef struct sliding {
     const wp_mesh *mesh;
     wp_place place;
     wp_spot goal;
+    wp_point target; /* in steps; further than `goal` if it is very far */
     double steps_left;
 } sliding;
 
@@ -17,7 +18,7 @@ static bool follow(sliding *move, uint32_t wall)
     wp_point a = wp_spot_point(side->at);
     wp_point b = wp_spot_point(wp_side_end(move->mesh, side));
     wp_point here = wp_spot_point(move->place.at);
-    wp_point best = wp_between(a, b, wp_nearest_share(a, b, wp_spot_point(move->goal)));
+    wp_point best = wp_between(a, b, wp_nearest_share(a, b, move->target));
     double steps = wp_distance(here, best);
     if (steps < 4 || move->steps_left < 4) {
         return false;
@@ -52,7 +53,10 @@ wp_point wp_mesh_slide(const wp_space *space, const wp_location *from, wp_point 
         MOST_WALLS = 4096
     };
     const wp_mesh *mesh = (const wp_mesh *)space;
-    sliding move = {.mesh = mesh, .place = wp_place_of(from), .goal = wp_mesh_aim(mesh, to)};
+    sliding move = {.mesh = mesh,
+                    .place = wp_place_of(from),
+                    .goal = wp_mesh_aim(mesh, from->spot, to),
+                    .target = wp_lattice_scale(&mesh->lattice, to)};
     move.steps_left = wp_way_length(wp_way(move.place.at, move.goal));
     for (int walls = 0; walls < MOST_WALLS && move.steps_left >= 0; walls++) {
         wp_point here = wp_spot_point(move.place.at);
@@ -62,14 +66,14 @@ wp_point wp_mesh_slide(const wp_space *space, const wp_location *from, wp_point 
             ray.to =
                 wp_spot_near(wp_between(here, wp_spot_point(move.goal), move.steps_left / steps));
         }
-        bool is_clear = wp_mesh_cast(mesh, &ray);
+        bool is_clear =
+            walls == 0 ? wp_mesh_cast_from_any_area(mesh, &ray) : wp_mesh_cast(mesh, &ray);
         move.place = wp_ray_end(mesh, &ray);
         move.steps_left -= wp_distance(here, wp_spot_point(move.place.at));
         if (is_clear || !follow_either(&move, ray.wall)) {
             break;
         }
     }
-    return wp_spots_equal(move.place.at, move.goal)
-               ? to
-               : wp_lattice_point(&mesh->lattice, move.place.at);
+    wp_spot end = wp_mesh_off_pinch(mesh, move.place).at;
+    return wp_spots_equal(end, move.goal) ? to : wp_lattice_point(&mesh->lattice, end);
 }

@@ -1,7 +1,7 @@
 #include "mesh/waypoints.h"
 
 #include "mesh/locate.h"
-#include "mesh/ray.h"
+#include "mesh/pinch.h"
 
 typedef struct waypoint {
     wp_place place;
@@ -40,22 +40,6 @@ static size_t follow(route *way, const wp_spots *spots, uint32_t polygon)
     return blocked_at;
 }
 
-/* Whether `to` and the ray's end are the same place, and not merely the same spot. */
-static bool arrives(const wp_mesh *mesh, const wp_ray *ray, wp_place to)
-{
-    uint32_t side = wp_mesh_side_from(mesh, to);
-    if (side == WP_NONE || ray->polygon == to.polygon) {
-        return true;
-    }
-    uint32_t first = wp_fan_first(mesh, side);
-    for (side = first; side != WP_NONE; side = wp_fan_next(mesh, side, first)) {
-        if (wp_side_at(mesh, side)->polygon == ray->polygon) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Each waypoint in turn cuts out as many before it as it can. None that is left can be skipped,
  * and it takes fewer than two rays a waypoint. */
 static void shorten(route *way)
@@ -70,7 +54,8 @@ static void shorten(route *way)
             const waypoint *from = &way->points[kept - 2];
             wp_ray ray = {
                 .from = from->place, .to = next.place.at, .prices = way->prices->of_terrain};
-            if (!wp_mesh_cast(way->mesh, &ray) || !arrives(way->mesh, &ray, next.place) ||
+            if (!wp_mesh_cast(way->mesh, &ray) ||
+                !wp_mesh_joins(way->mesh, next.place, ray.polygon) ||
                 ray.cost > (next.cost - from->cost) * (1 + 1e-12)) {
                 break;
             }
@@ -133,6 +118,8 @@ static wp_status list_points(const wp_mesh *mesh, wp_search *search, bool with_c
         /* The ends are given back as they came, not as the lattice has them. */
         bool is_goal = i + 1 == spots->count && wp_spots_equal(ray.to, search->goal.spot);
         wp_point point = is_goal ? search->goal.point : wp_lattice_point(&mesh->lattice, ray.to);
+        points->count -= points->count > 1 &&
+                         wp_points_equal(WP_LAST(points), wp_lattice_point(&mesh->lattice, ray.to));
         has_memory = !ray.lacks_memory && WP_PUSH(points, point);
     }
     return has_memory ? WP_OK : WP_NO_MEMORY;
@@ -167,7 +154,7 @@ static size_t smooth_points(route *way, wp_spots *spots, wp_path *path)
         return 0;
     }
     for (size_t i = 0; i < path->points.count; i++) {
-        spots->items[spots->count++] = wp_mesh_aim(way->mesh, points[i]);
+        spots->items[spots->count++] = wp_mesh_aim(way->mesh, first.from.at, points[i]);
     }
     size_t blocked_at = follow(way, spots, first.from.polygon);
     if (blocked_at != SIZE_MAX) {

@@ -236,6 +236,9 @@ static uint32_t *allocate_none(size_t count)
 static wp_status derive(deriving *d, const wp_network_rules *rules)
 {
     wp_network *network = d->network;
+    WP_NEED(WP_RESERVE(&d->hull, d->mesh->most_sides) &&
+            WP_RESERVE(&d->pairs, d->mesh->sides.count) &&
+            WP_RESERVE(&d->sets, d->mesh->polygons.count));
     network->first_members = allocate_none(d->mesh->polygons.count);
     network->anchors = allocate_none(d->mesh->polygons.count);
     d->portal_nodes = allocate_none(d->mesh->sides.count);

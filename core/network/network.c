@@ -149,7 +149,8 @@ static void keep_cheapest(wp_network *network, wp_adjacency *adjacency, uint32_t
 static wp_status list_edges(wp_network *network, wp_direction direction)
 {
     size_t node_count = network->nodes.count;
-    size_t count = network->edges.count * (network->is_directed ? 1 : 2);
+    size_t ways = network->is_directed ? 1 : 2;
+    size_t count = network->edges.count * ways;
     wp_adjacency *adjacency = &network->adjacency[direction];
     adjacency->starts = wp_allocate_zeroed(node_count + 2, sizeof(uint32_t));
     adjacency->edges = wp_allocate_zeroed(count, sizeof(wp_edge));
@@ -158,8 +159,8 @@ static wp_status list_edges(wp_network *network, wp_direction direction)
     /* The first pass counts each node's edges, and the second puts them in place. */
     for (int pass = 0; has_memory && pass < 2; pass++) {
         for (size_t i = 0; i < count; i++) {
-            wp_network_edge edge = network->edges.items[i % network->edges.count];
-            bool is_reversed = direction == WP_BACKWARD || i >= network->edges.count;
+            wp_network_edge edge = network->edges.items[i / ways];
+            bool is_reversed = direction == WP_BACKWARD || i % ways == 1;
             uint32_t from = is_reversed ? edge.to : edge.from;
             if (pass == 0) {
                 adjacency->starts[from + 2]++;

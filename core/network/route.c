@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "mesh/ray.h"
+#include "mesh/pinch.h"
 #include "mesh/waypoints.h"
 #include "network/sight.h"
 #include "search/estimate.h"
@@ -85,6 +85,14 @@ static wp_place place_of(const route *r, wp_node node)
                : wp_place_of(node == r->graph.start ? &r->search->start : &r->search->goal);
 }
 
+/* From the same spots as the edges' costs, or it could exceed them by the lattice's rounding. */
+static double estimate_over_mesh(const wp_graph *graph, wp_node node)
+{
+    const route *r = (const route *)graph;
+    return r->rate * wp_estimate(r->search->options.heuristic, wp_spot_point(place_of(r, node).at),
+                                 wp_spot_point(r->search->goal.spot));
+}
+
 static int compare_nodes(const void *a, const void *b)
 {
     return (*(const uint32_t *)a > *(const uint32_t *)b) -
@@ -145,13 +153,15 @@ static wp_status lay_over_mesh(route *r)
     const wp_path_options *options = &r->search->options;
     wp_graph *graph = &r->graph;
     graph->expand = expand_over_mesh;
+    graph->estimate = estimate_over_mesh;
     graph->refine = refine_over_mesh;
     graph->start = (wp_node)graph->node_count;
     graph->goal = graph->start + 1;
     graph->node_count += 2;
     graph->approximate = options->smooth;
-    r->rate = options->movement.prices.least;
+    r->rate = options->movement.prices.least * r->network->mesh->lattice.step;
 
+    wp_mesh_face_ends(r->network->mesh, r->search);
     wp_view view = {0};
     wp_status status = join_end(r, graph->start, &view, &r->start_join);
     if (status == WP_OK) {
@@ -159,7 +169,8 @@ static wp_status lay_over_mesh(route *r)
     }
     wp_view_free(&view);
     wp_ray ray = {.from = place_of(r, graph->start), .to = r->search->goal.spot};
-    r->ends_see_each_other = wp_mesh_cast(r->network->mesh, &ray);
+    r->ends_see_each_other = wp_mesh_cast(r->network->mesh, &ray) &&
+                             wp_mesh_joins(r->network->mesh, place_of(r, graph->goal), ray.polygon);
     graph->max_degree += r->start_join.count + 1;
     return status;
 }

@@ -5,8 +5,6 @@
 /* A way to a node replaces the known one only if it is cheaper by more than rounding. */
 #define CLEARLY_LESS (1 - 1e-13)
 
-#define NO_KEY (~(wp_heap_key)0)
-
 typedef struct walk {
     wp_graph *graph;
     wp_edge *edges;
@@ -20,9 +18,6 @@ typedef struct walk {
     double cost_ceiling;
     double ceiling_estimate_weight; /* 1 if the estimate can prove a node over the ceiling */
     bool met_ceiling;
-    /* The least key that the last expansion made. It is often the next to be taken, and then it
-     * never enters the heap. */
-    wp_heap_key held;
     wp_node latest;
     /* For a partial path: the closed node nearest to the goal, and the cheapest of equals. */
     wp_node nearest;
@@ -57,13 +52,7 @@ WP_INLINE wp_status open_node(wp_search *search, walk *w, wp_node node, wp_node 
 
     w->turn += w->turn_weight;
     double priority = w->cost_weight * cost + w->estimate_weight * estimate + w->turn;
-    wp_heap_key key = wp_open_key(priority, estimate, node);
-    if (w->held == NO_KEY) {
-        w->held = key;
-    } else {
-        wp_heap_push(&search->open, key < w->held ? w->held : key);
-        w->held = key < w->held ? key : w->held;
-    }
+    wp_open_add(&search->open, wp_open_key(priority, estimate, node));
     return WP_OK;
 }
 
@@ -86,17 +75,6 @@ WP_INLINE wp_status relax(wp_search *search, walk *w, wp_node node, double cost,
     return WP_OK;
 }
 
-/* Takes out the least key, or returns NO_KEY. */
-WP_INLINE wp_heap_key take_least(wp_heap *open, walk *w)
-{
-    wp_heap_key held = w->held;
-    w->held = NO_KEY;
-    if (open->count == 0 || held < open->items[0]) {
-        return held;
-    }
-    return held == NO_KEY ? wp_heap_pop(open) : wp_heap_replace(open, held);
-}
-
 static void note_if_nearest(const wp_search *search, walk *w, wp_node node)
 {
     double distance = wp_distance(w->graph->point_of(w->graph, node), search->options.to);
@@ -114,8 +92,8 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
     wp_graph *graph = w->graph;
     graph->extra_work = 0;
     while (budget.expansions > 0 && budget.work-- > graph->extra_work) {
-        wp_heap_key key = take_least(&search->open, w);
-        if (key == NO_KEY) {
+        wp_heap_key key = wp_open_take(&search->open);
+        if (key == WP_NO_KEY) {
             search->outcome = w->met_ceiling ? WP_OVER_MAX_COST : WP_UNREACHABLE;
             break;
         }
@@ -142,7 +120,7 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
         }
         double cost = record->cost;
         size_t count = graph->expand(graph, node, record->parent, w->edges);
-        if (!wp_heap_reserve(&search->open, count)) {
+        if (!wp_heap_reserve(&search->open.heap, count)) {
             return WP_NO_MEMORY;
         }
         for (size_t i = 0; i < count; i += 64) {
@@ -168,7 +146,7 @@ static wp_status trace(wp_search *search)
         }
     }
     if (search->options.direction == WP_FORWARD) {
-        wp_reverse(search->chain.items, search->chain.count, sizeof(wp_node));
+        WP_REVERSE(&search->chain);
     }
     return w->graph->refine(w->graph, search->chain.items, search->chain.count, &search->path);
 }
@@ -210,7 +188,7 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph)
                 .cost_ceiling =
                     search->has_loose_costs ? INFINITY : wp_cost_ceiling(options->max_cost),
                 .ceiling_estimate_weight = graph->consistent && !options->partial ? 1 : 0,
-                .held = wp_open_key(0, 0, graph->start),
+
                 .latest = graph->start,
                 .nearest = graph->start,
                 .nearest_distance = INFINITY};
@@ -227,6 +205,7 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph)
         return WP_NO_MEMORY;
     }
     *record = (wp_record){.cost = 0, .parent = graph->start, .stamp = search->nodes.stamp};
+    wp_open_begin(&search->open, graph->start);
     search->stepper = &stepper;
     search->state = w;
     return WP_OK;

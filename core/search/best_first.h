@@ -5,7 +5,6 @@
  * few nodes and long edges. */
 #pragma once
 
-#include "base/sort.h"
 #include "search/search.h"
 
 typedef struct wp_edge {
@@ -41,13 +40,3 @@ struct wp_graph {
 
 /* Sets the search to run its algorithm on `graph`. */
 wp_status wp_best_first_start(wp_search *search, wp_graph *graph);
-
-/* The heap's key for an item: by priority, then nearer the goal first, then by the item.
- *
- * Priorities that differ only by the rounding of their sums must tie, or A* would explore all
- * of the many equal paths across open ground. So the last 12 bits are rounded away. */
-static inline wp_heap_key wp_open_key(double priority, double estimate, uint32_t item)
-{
-    return (wp_heap_key)((wp_key_of(priority) + 0x800) >> 12) << 64 |
-           (wp_key_of(estimate) >> 32 << 32 | item);
-}

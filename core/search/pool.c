@@ -16,7 +16,7 @@ struct wp_search_pool {
 static size_t held_bytes(const wp_search *search)
 {
     return search->arena.total_bytes + wp_nodes_held_bytes(&search->nodes) +
-           WP_ARRAY_BYTES(&search->open) + WP_ARRAY_BYTES(&search->chain) +
+           WP_ARRAY_BYTES(&search->open.heap) + WP_ARRAY_BYTES(&search->chain) +
            WP_ARRAY_BYTES(&search->spots) + WP_ARRAY_BYTES(&search->words) +
            WP_ARRAY_BYTES(&search->path.points);
 }
@@ -26,7 +26,7 @@ static void destroy_search(wp_search *search)
     if (search) {
         wp_arena_free(&search->arena);
         wp_nodes_free(&search->nodes);
-        WP_ARRAY_FREE(&search->open);
+        WP_ARRAY_FREE(&search->open.heap);
         WP_ARRAY_FREE(&search->chain);
         WP_ARRAY_FREE(&search->spots);
         WP_ARRAY_FREE(&search->words);

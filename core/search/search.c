@@ -42,7 +42,6 @@ static wp_outcome place_ends(wp_search *search)
 static wp_status begin(wp_search *search)
 {
     search->outcome = WP_SEARCHING;
-    search->open.count = 0;
     search->has_loose_costs = false;
     wp_arena_reset(&search->arena);
     return search->space->methods->start(search->space, search);

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/heap.h"
 #include "search/nodes.h"
+#include "search/open.h"
 #include "search/space.h"
 
 /* How far one step may go. It ends when either runs out, a little past `work` at worst. */
@@ -52,7 +52,7 @@ struct wp_search {
     void *state;    /* in `arena` */
     wp_arena arena; /* reset for each search */
     wp_nodes nodes;
-    wp_heap open;
+    wp_open open;
     WP_ARRAY(wp_node) chain;
     wp_spots spots;
     WP_ARRAY(uint64_t) words; /* for whatever else grows */

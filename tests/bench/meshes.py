@@ -15,7 +15,8 @@ def generated_mesh() -> Mesh:
     with Daemon() as server:
         server.put("m", scattered_obstacles(1000))
         start = server.ask("m", "random", {"seed": 0})["points"][0]
-        ends = server.ask("m", "random", {"count": 800, "seed": 1, "reachable_from": start})["points"]
+        ends = server.ask("m", "random",
+                          {"count": 800, "seed": 1, "reachable_from": start})["points"]
         queries = [(a, b, server.ask("m", "path", {"from": a, "to": b})["length"])
                    for a, b in zip(ends[::2], ends[1::2])]
         return Mesh("generated", server.get("/v1/maps/m/export").body, queries)
@@ -28,7 +29,7 @@ def in_process() -> None:
     rows: list[dict[str, object]] = []
     for mesh in meshes or [generated_mesh()]:
         queries = [(*start, *goal, length, 1e-4) for start, goal, length in sample(mesh.queries)]
-        times = time_in_process("bench_mesh", mesh.name + ".mesh", mesh.text, queries)
+        times = time_in_process("bench_mesh", mesh.name + ".mesh", mesh.text, queries, 2 * ROUNDS)
         ratios = {f"{peer} ÷ polyanya": times[peer] / times["polyanya"]
                   for peer in times if peer != "polyanya" and not peer.startswith("%")}
         rows.append({"mesh": mesh.name, **times, **ratios})

@@ -174,6 +174,7 @@ double mesh_world_search(mesh_world *world, wp_search *search, const wp_space *s
     for (size_t i = 1; i < points->count; i++) {
         wp_point a = from_map(world, points->items[i - 1]);
         wp_point b = from_map(world, points->items[i]);
+        HOLDS(world, !wp_points_equal(points->items[i - 1], points->items[i]));
         HOLDS(world, plane_is_clear(&world->plane, a, b));
         HOLDS(world, plane_clearance(&world->plane, a, b) >= radius - world->tolerance);
         length += wp_distance(a, b);

@@ -13,9 +13,9 @@ static double *least_costs(const wp_network *network, uint32_t from)
     }
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
-        for (size_t i = 0; i < network->edges.count * (network->is_directed ? 1 : 2); i++) {
-            wp_network_edge edge = network->edges.items[i % network->edges.count];
-            uint32_t a = i < network->edges.count ? edge.from : edge.to;
+        for (size_t i = 0; i < 2 * network->edges.count; i += 1U + network->is_directed) {
+            wp_network_edge edge = network->edges.items[i / 2];
+            uint32_t a = i % 2 == 0 ? edge.from : edge.to;
             uint32_t b = edge.from + edge.to - a;
             has_changed |= costs[a] + edge.cost < costs[b];
             costs[b] = wp_min(costs[b], costs[a] + edge.cost);

@@ -93,5 +93,6 @@ def check_mesh(mesh):
         total += area(ring)
         for (a, b), other in zip(sides(polygon), neighbours, strict=True):
             if other != -1:
-                assert mesh["neighbors"][other][sides(mesh["polygons"][other]).index((b, a))] == index
+                side = sides(mesh["polygons"][other]).index((b, a))
+                assert mesh["neighbors"][other][side] == index
     assert math.isclose(total, mesh["area"], rel_tol=1e-9)

@@ -54,15 +54,22 @@ def test_real_worlds(server, path):
 
 
 @needs_data
+def test_homework_polygons_are_few_and_large(server):
+    """At radius 0. A radius rounds each corner into several, and each of those needs a cut."""
+    most_sides = 0
+    for path in HOMEWORK:
+        server.put("known", path.read_bytes())
+        polygons = server.ask("known", "mesh", {})["polygons"]
+        assert len(polygons) <= 0.6 * sum(len(polygon) - 2 for polygon in polygons)
+        most_sides = max(most_sides, *map(len, polygons))
+    assert most_sides > 4
+
+
+@needs_data
 @pytest.mark.parametrize("path", HOMEWORK, ids=lambda path: path.stem)
-def test_homework_worlds(server, path):
+def test_a_walk_over_a_homework_network_never_touches_a_wall(server, path):
     world = json.loads(path.read_text())
     server.put("known", world)
-    for radius in (0, HOMEWORK_RADIUS):
-        polygons = server.ask("known", "mesh", {"radius": radius})["polygons"]
-        assert len(polygons) <= 0.6 * sum(len(polygon) - 2 for polygon in polygons)
-    assert max(map(len, polygons)) > 4
-
     network = server.ask("known", "network", {"radius": HOMEWORK_RADIUS})
     assert network["component_count"] == 1
     rng, node, walked = random.Random(0), 0, set()

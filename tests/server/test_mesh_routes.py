@@ -45,7 +45,8 @@ def test_searches_stream_and_take_budgets(server, fields, algorithm):
     for budget, status in [({"max_expansions": expanded}, "found"),
                            ({"max_expansions": expanded - 1}, "none"),
                            ({"max_expansions": expanded - 1, "partial": True}, "partial"),
-                           ({"max_cost": result.data["cost"]}, "found"), ({"max_cost": 27}, "none")]:
+                           ({"max_cost": result.data["cost"]}, "found"),
+                           ({"max_cost": 27}, "none")]:
         assert server.ask("world", "path", {**query, **budget})["status"] == status
 
 
@@ -91,7 +92,8 @@ def test_each_node_rule_places_its_nodes(server):
 
 def test_a_path_follows_the_networks_edges(server):
     network = server.ask("world", "network", {"radius": 1})
-    reply = server.ask("world", "path", {**ENDS, "radius": 1, "space": "network", "detail": "cells"})
+    reply = server.ask("world", "path",
+                       {**ENDS, "radius": 1, "space": "network", "detail": "cells"})
     taken = [network["nodes"].index(point) for point in reply["path"][1:-1]]
     assert len(taken) > 1
     for a, b in zip(taken, taken[1:]):
@@ -117,3 +119,15 @@ def test_random_points_are_uniform_over_the_area(server):
     assert len(counts) == 7 and all(abs(count - 2000) < 170 for count in counts.values())
     assert server.ask("ell", "random", {"count": 3, "seed": 5})["points"] == points[:3]
     assert server.ask("ell", "random", {})["points"] != server.ask("ell", "random", {})["points"]
+
+
+def test_an_agent_cannot_slide_through_a_diagonal_wall(server):
+    server.put("diagonal", {"rows": ["..#.", ".#..", "#..."]})
+    for step in [(0.5, 0.4), (0.5, 0.5), (1, 0.25), (0.25, 1)]:
+        at = [0, 0]
+        for _ in range(12):
+            to = [at[0] + step[0], at[1] + step[1]]
+            at = server.ask("diagonal", "slide", {"from": at, "to": to, "space": "mesh"})["point"]
+            found = server.ask("diagonal", "locate", {"point": at, "space": "mesh"})
+            assert found["component"] == 1
+        assert at != [0, 0]

@@ -1,0 +1,83 @@
+#include "mesh/pinch.h"
+
+#include "mesh/locate.h"
+
+#define OFF_STEPS 16.0
+
+bool wp_mesh_joins(const wp_mesh *mesh, wp_place place, uint32_t other_polygon)
+{
+    uint32_t side = place.polygon == other_polygon ? WP_NONE : wp_mesh_side_from(mesh, place);
+    if (side == WP_NONE) {
+        return true;
+    }
+    uint32_t first = wp_fan_first(mesh, side);
+    for (side = first; side != WP_NONE; side = wp_fan_next(mesh, side, first)) {
+        if (wp_side_at(mesh, side)->polygon == other_polygon) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct pinching {
+    wp_point point; /* in steps */
+    const wp_mesh *mesh;
+    wp_place place;
+    bool is_pinch;
+    wp_ray *ray; /* if not NULL, the best so far of those from each area */
+} pinching;
+
+static double try_area(void *context, uint32_t polygon, double limit)
+{
+    pinching *p = context;
+    if (!wp_polygon_holds(p->mesh, polygon, p->place.at) ||
+        wp_mesh_joins(p->mesh, p->place, polygon)) {
+        return limit;
+    }
+    p->is_pinch = true;
+    if (!p->ray) {
+        return -1;
+    }
+    wp_ray other = {.from = {p->place.at, polygon}, .to = p->ray->to};
+    wp_mesh_cast(p->mesh, &other);
+    *p->ray = other.fraction > p->ray->fraction ? other : *p->ray;
+    return limit;
+}
+
+static bool is_pinch(const wp_mesh *mesh, wp_place place, wp_ray *ray)
+{
+    pinching p = {wp_spot_point(place.at), mesh, place, false, ray};
+    if (wp_mesh_side_from(mesh, place) != WP_NONE) {
+        wp_box_tree_search(&mesh->polygon_tree, 0, wp_measure_from_point, try_area, &p);
+    }
+    return p.is_pinch;
+}
+
+wp_place wp_mesh_off_pinch(const wp_mesh *mesh, wp_place place)
+{
+    if (!is_pinch(mesh, place, NULL)) {
+        return place;
+    }
+    wp_point at = wp_spot_point(place.at);
+    wp_point centre = wp_polygon_centre(mesh, place.polygon);
+    wp_point near = wp_between(at, centre, wp_min(OFF_STEPS / wp_distance(at, centre), 1));
+    return wp_mesh_settle(mesh, place.polygon, near);
+}
+
+bool wp_mesh_cast_from_any_area(const wp_mesh *mesh, wp_ray *ray)
+{
+    if (!wp_mesh_cast(mesh, ray) && ray->fraction == 0) {
+        is_pinch(mesh, ray->from, ray);
+    }
+    return ray->wall == WP_NONE;
+}
+
+void wp_mesh_face_ends(const wp_mesh *mesh, wp_search *search)
+{
+    wp_ray ray = {.from = wp_place_of(&search->start), .to = search->goal.spot};
+    if ((is_pinch(mesh, ray.from, NULL) || is_pinch(mesh, wp_place_of(&search->goal), NULL)) &&
+        wp_mesh_cast_from_any_area(mesh, &ray)) {
+        search->start.index = ray.from.polygon;
+        search->goal.index = ray.polygon;
+    }
+}
