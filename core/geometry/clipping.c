@@ -1,6 +1,8 @@
 /* GEOS works here on lattice coordinates, so that a world is repaired alike whatever its scale,
- * and points that touch in decimals touch exactly. What it returns is rounded to the lattice
- * again; an outline tolerates the slight crossings that this can leave. */
+ * and points that touch in decimals touch exactly.
+ *
+ * Only its operations on a fixed grid are used. Its floating-point union and its MakeValid each
+ * fail, or silently lose a piece, on about one nasty world in 30,000. */
 #include "geometry/clipping.h"
 
 #define GEOS_USE_ONLY_R_API
@@ -12,6 +14,7 @@
 
 /* Shapes are cut a little outside the bounds, so that the cut never lies along the boundary. */
 #define MARGIN 1000.0
+#define GRID 1.0
 #define FARTHEST 1e30
 
 enum {
@@ -39,7 +42,8 @@ typedef struct clipper {
 
 /* Each of these takes over its operands, and gives NULL if one is NULL or GEOS fails. */
 
-typedef GEOSGeometry *operation(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *);
+typedef GEOSGeometry *operation(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *,
+                                double grid);
 
 static void discard(const clipper *c, GEOSGeometry *geometry)
 {
@@ -50,49 +54,23 @@ static void discard(const clipper *c, GEOSGeometry *geometry)
 
 static GEOSGeometry *combine(const clipper *c, operation *how, GEOSGeometry *a, GEOSGeometry *b)
 {
-    GEOSGeometry *result = a && b ? how(c->geos, a, b) : NULL;
+    GEOSGeometry *result = a && b ? how(c->geos, a, b, GRID) : NULL;
     discard(c, a);
     discard(c, b);
     return result;
 }
 
-static GEOSGeometry *make_valid(const clipper *c, GEOSGeometry *polygon, uint8_t *flaws)
-{
-    if (!polygon || GEOSisValid_r(c->geos, polygon) == 1) {
-        return polygon;
-    }
-    *flaws |= WP_FLAW_CROSSES;
-    GEOSGeometry *valid = NULL;
-    GEOSMakeValidParams *how = GEOSMakeValidParams_create_r(c->geos);
-    if (how) {
-        GEOSMakeValidParams_setMethod_r(c->geos, how, GEOS_MAKE_VALID_STRUCTURE);
-        GEOSMakeValidParams_setKeepCollapsed_r(c->geos, how, 0);
-        valid = GEOSMakeValidWithParams_r(c->geos, polygon, how);
-        GEOSMakeValidParams_destroy_r(c->geos, how);
-    }
-    if (!valid) {
-        /* That fails on a few rings that double back on themselves. The default method does not,
-         * but leaves out what is enclosed twice, and may give stray lines, which a buffer drops. */
-        GEOSGeometry *with_lines = GEOSMakeValid_r(c->geos, polygon);
-        valid = with_lines ? GEOSBuffer_r(c->geos, with_lines, 0, 1) : NULL;
-        discard(c, with_lines);
-    }
-    discard(c, polygon);
-    return valid;
-}
-
-/* Takes over the geometries, not the array. If GEOS cannot merge them, as happens now and then
- * with a repaired one, they are left as a collection: an outline's windings merge them too. */
+/* Takes over the geometries, not the array. */
 static GEOSGeometry *merge(const clipper *c, GEOSGeometry **geometries, size_t count)
 {
-    if (count == 1) {
-        return geometries[0];
+    if (count <= 1) {
+        return count == 1 ? geometries[0] : GEOSGeom_createEmptyPolygon_r(c->geos);
     }
     GEOSGeometry *all =
         GEOSGeom_createCollection_r(c->geos, GEOS_GEOMETRYCOLLECTION, geometries, (unsigned)count);
-    GEOSGeometry *merged = all ? GEOSUnaryUnion_r(c->geos, all) : NULL;
-    discard(c, merged ? all : NULL);
-    return merged ? merged : all;
+    GEOSGeometry *merged = all ? GEOSUnaryUnionPrec_r(c->geos, all, GRID) : NULL;
+    discard(c, all);
+    return merged;
 }
 
 /* The last point repeats the first. */
@@ -109,6 +87,53 @@ static GEOSGeometry *from_box(const clipper *c, wp_box box)
     const wp_point corners[] = {
         box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}, box.low};
     return from_points(c, corners, WP_COUNT(corners));
+}
+
+/* Whether the ring in `c->points` winds around a face that it has cut out. */
+static bool is_enclosed(const clipper *c, const GEOSGeometry *face)
+{
+    wp_point inside = {0, 0};
+    GEOSGeometry *point = GEOSPointOnSurface_r(c->geos, face);
+    bool is_found = point && GEOSGeomGetX_r(c->geos, point, &inside.x) &&
+                    GEOSGeomGetY_r(c->geos, point, &inside.y);
+    discard(c, point);
+    /* The point may lie on a stretch where the ring doubles back. Both passes must then agree on
+     * which side it is, so the test is exact and always made upwards. */
+    wp_spot spot = wp_spot_near(inside);
+    int winding = 0;
+    for (size_t i = 1; is_found && i < c->points.count; i++) {
+        bool rises = c->points.items[i].y > c->points.items[i - 1].y;
+        wp_spot low = wp_spot_near(c->points.items[i - rises]);
+        wp_spot high = wp_spot_near(c->points.items[i - !rises]);
+        if (low.y <= spot.y && spot.y < high.y && wp_orient(low, high, spot) > 0) {
+            winding += rises ? 1 : -1;
+        }
+    }
+    return winding != 0;
+}
+
+/* Cuts the plane along a ring that crosses itself, and merges the faces that it winds around. */
+static GEOSGeometry *repair(clipper *c, GEOSGeometry *polygon)
+{
+    GEOSGeometry *lines =
+        GEOSUnaryUnionPrec_r(c->geos, GEOSGetExteriorRing_r(c->geos, polygon), GRID);
+    GEOSGeometry *faces =
+        lines ? GEOSPolygonize_r(c->geos, (const GEOSGeometry *const[]){lines}, 1) : NULL;
+    int face_count = faces ? GEOSGetNumGeometries_r(c->geos, faces) : 0;
+    GEOSGeometry **kept = wp_allocate((size_t)face_count, sizeof(GEOSGeometry *));
+    c->failure = kept ? c->failure : WP_NO_MEMORY;
+    size_t count = 0;
+    for (int i = 0; kept && i < face_count && wp_cancel_poll(c->task->cancel) == WP_OK; i++) {
+        const GEOSGeometry *face = GEOSGetGeometryN_r(c->geos, faces, i);
+        kept[count] = is_enclosed(c, face) ? GEOSGeom_clone_r(c->geos, face) : NULL;
+        count += kept[count] != NULL;
+    }
+    GEOSGeometry *repaired = faces && kept ? merge(c, kept, count) : NULL;
+    wp_free((void *)kept);
+    discard(c, faces);
+    discard(c, lines);
+    discard(c, polygon);
+    return repaired;
 }
 
 static GEOSGeometry *from_ring(clipper *c, const wp_shape *shape, size_t index, uint8_t *flaws)
@@ -137,7 +162,12 @@ static GEOSGeometry *from_ring(clipper *c, const wp_shape *shape, size_t index, 
     if (points->count < 4) {
         return GEOSGeom_createEmptyPolygon_r(c->geos);
     }
-    return make_valid(c, from_points(c, points->items, points->count), flaws);
+    GEOSGeometry *polygon = from_points(c, points->items, points->count);
+    if (!polygon || GEOSisValid_r(c->geos, polygon) == 1) {
+        return polygon;
+    }
+    *flaws |= WP_FLAW_CROSSES;
+    return repair(c, polygon);
 }
 
 /* Each ring is repaired alone, so a hole only ever takes away, wherever it lies. */
@@ -163,14 +193,14 @@ static wp_status add_part(clipper *c, const wp_shape *shape, uint8_t *flaws)
     GEOSGeometry *geometry = from_ring(c, shape, 0, flaws);
     wp_box box = wp_box_of(c->points.items, c->points.count);
     if (geometry && wp_shape_ring_count(shape) > 1) {
-        geometry = combine(c, GEOSDifference_r, geometry, from_holes(c, shape, flaws));
+        geometry = combine(c, GEOSDifferencePrec_r, geometry, from_holes(c, shape, flaws));
     }
     double area = 0;
     if (geometry && GEOSArea_r(c->geos, geometry, &area) && area == 0) {
         *flaws = WP_FLAW_NO_AREA;
     } else if (wp_box_distance_squared(&c->box, box.low) > 0 ||
                wp_box_distance_squared(&c->box, box.high) > 0) {
-        geometry = combine(c, GEOSIntersection_r, geometry, from_box(c, c->box));
+        geometry = combine(c, GEOSIntersectionPrec_r, geometry, from_box(c, c->box));
         *flaws = geometry && GEOSArea_r(c->geos, geometry, &area) && area == 0 ? WP_FLAW_OUTSIDE
                                                                                : *flaws;
     }
@@ -212,7 +242,7 @@ static wp_status add_ring(clipper *c, const GEOSGeometry *line, bool is_hole, ui
 }
 
 /* GEOS gives a polygon, or a flat collection that may also hold lines and points. */
-static wp_status add_polygons(clipper *c, const GEOSGeometry *geometry, uint32_t layer)
+static wp_status add_rings(clipper *c, const GEOSGeometry *geometry, uint32_t layer)
 {
     for (int i = 0; i < GEOSGetNumGeometries_r(c->geos, geometry); i++) {
         const GEOSGeometry *polygon = GEOSGetGeometryN_r(c->geos, geometry, i);
@@ -223,15 +253,6 @@ static wp_status add_polygons(clipper *c, const GEOSGeometry *geometry, uint32_t
         for (int hole = 0; hole < GEOSGetNumInteriorRings_r(c->geos, polygon); hole++) {
             WP_TRY(add_ring(c, GEOSGetInteriorRingN_r(c->geos, polygon, hole), true, layer));
         }
-    }
-    return WP_OK;
-}
-
-/* The same for a collection of those. */
-static wp_status add_rings(clipper *c, const GEOSGeometry *geometry, uint32_t layer)
-{
-    for (int i = 0; i < GEOSGetNumGeometries_r(c->geos, geometry); i++) {
-        WP_TRY(add_polygons(c, GEOSGetGeometryN_r(c->geos, geometry, i), layer));
     }
     return WP_OK;
 }

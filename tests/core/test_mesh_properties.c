@@ -65,6 +65,24 @@ static void check_other_algorithm(mesh_world *world, wp_search *search, const wp
     world->options.smooth = false;
 }
 
+static void check_area(const mesh_world *world, const wp_mesh *mesh)
+{
+    double area = plane_area(&world->plane);
+    HOLDS(world, fabs(mesh->area / world->scale / world->scale - area) <= 1e-6 * area + 1e-9);
+}
+
+TEST(worlds_that_floating_point_clipping_gets_wrong)
+{
+    static const uint64_t seeds[] = {10524, 13143, 28829, 31925, 51788, 58336, 62566, 64596, 87877};
+    for (size_t i = 0; i < WP_COUNT(seeds); i++) {
+        mesh_world *world = mesh_world_create(seeds[i], false);
+        wp_space *space = mesh_world_build(world, 0);
+        check_area(world, (const wp_mesh *)space);
+        wp_space_release(space);
+        mesh_world_destroy(world);
+    }
+}
+
 TEST(areas_and_shortest_paths_match_the_oracle)
 {
     wp_search *search = search_create(SIZE_MAX);
@@ -74,8 +92,7 @@ TEST(areas_and_shortest_paths_match_the_oracle)
         wp_space *space = mesh_world_build(world, 0);
         const wp_mesh *mesh = (const wp_mesh *)space;
         check_structure(world, mesh);
-        double area = plane_area(&world->plane);
-        HOLDS(world, fabs(mesh->area / world->scale / world->scale - area) <= 1e-6 * area + 1e-9);
+        check_area(world, mesh);
         for (int query = 0; query < 3; query++) {
             wp_point ends[2];
             wp_point beside[2];
