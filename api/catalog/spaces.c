@@ -88,8 +88,7 @@ wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, wp_spac
     if (!entry || entry->is_building) {
         return WP_OK;
     }
-    wp_list_remove(&entry->link);
-    wp_list_insert(snapshot->spaces.next, &entry->link);
+    wp_list_put_first(&snapshot->spaces, &entry->link);
     *space = entry->space ? wp_space_retain(entry->space) : NULL;
     return entry->status;
 }

@@ -1,4 +1,4 @@
-/* PUT of a map: prepare it on a worker, then publish it on the loop.
+/* PUT of a map: read it and prepare it on a worker, then publish it on the loop.
  *
  * Nothing is visible until the last step, so an upload that fails leaves the old map as it was.
  * The job's own snapshot is the one being replaced. */
@@ -9,23 +9,27 @@
 #include "handlers/summary.h"
 
 enum {
-    BRIEF_BYTES = 16 << 10
+    BRIEF_BODY_BYTES = 16 << 10,
+    BRIEF_MAP_BYTES = 256 << 10
 };
 
 typedef struct upload {
+    wp_import import;
     wp_snapshot *prepared;
     bool is_unchanged; /* it holds the same as the job's snapshot */
 } upload;
 
 static void discard(void *state)
 {
-    wp_snapshot_release(((upload *)state)->prepared);
+    upload *own = state;
+    wp_import_free(&own->import);
+    wp_snapshot_release(own->prepared);
 }
 
 static bool build(wp_job *job, upload *state, wp_import *import)
 {
     wp_map *map = NULL;
-    if (!wp_import_read(import) || !wp_import_create_map(import, &job->is_abandoned, &map)) {
+    if (!wp_import_create_map(import, &job->is_abandoned, &map)) {
         return false;
     }
     state->prepared = wp_snapshot_create(map);
@@ -62,13 +66,8 @@ static bool prepare(wp_strand *strand, const wp_slice *slice)
     upload *state = job->state;
     bool ok = true;
     if (!state->prepared) {
-        wp_import import = {.content = wp_writer_text(&job->body),
-                            .options = &job->arguments,
-                            .arena = &job->arena,
-                            .limits = &job->api->limits,
-                            .problem = &job->problem};
-        ok = build(job, state, &import);
-        wp_import_free(&import);
+        ok = build(job, state, &state->import);
+        wp_import_free(&state->import);
     }
     if (ok && job->snapshot) {
         compare(job, state);
@@ -90,6 +89,13 @@ static void publish(wp_job *job, const upload *state, const wp_entry *entry)
     }
 }
 
+/* A few bytes can ask for a great deal: shapes that all cross, or a dense network. */
+static bool may_build_long(const wp_job *job, const upload *state)
+{
+    return state->import.description.kind == WP_MAP_MESH || job->arguments.profiles.json ||
+           job->arguments.space.json;
+}
+
 /* Comes back to itself until the map that it compared with is still the current one. */
 static void commit(wp_strand *strand)
 {
@@ -104,16 +110,34 @@ static void commit(wp_strand *strand)
     } else {
         wp_snapshot_release(job->snapshot);
         job->snapshot = entry ? wp_snapshot_retain(entry->snapshot) : NULL;
-        size_t bytes =
-            job->body.bytes.count + (entry ? wp_snapshot_held_bytes(entry->snapshot) : 0);
-        job->is_heavy = bytes > BRIEF_BYTES;
-        wp_strand_work(strand, job->is_heavy ? WP_EFFORT_LONG : WP_EFFORT_SLICED, prepare, commit);
+        job->is_heavy |= entry && wp_snapshot_held_bytes(entry->snapshot) > BRIEF_MAP_BYTES;
+        bool is_long = job->is_heavy || may_build_long(job, state);
+        wp_strand_work(strand, is_long ? WP_EFFORT_LONG : WP_EFFORT_SLICED, prepare, commit);
     }
+}
+
+static bool read_body(wp_strand *strand, const wp_slice *slice)
+{
+    (void)slice;
+    wp_import_read(&((upload *)strand->job->state)->import);
+    return true;
 }
 
 void wp_handle_upload(wp_job *job)
 {
-    if (wp_job_create_state(job, sizeof(upload), discard)) {
-        commit(&job->strand);
+    if (!wp_check_conditions(job, wp_catalog_find(&job->api->catalog, job->map_id))) {
+        wp_job_finish(job);
+        return;
+    }
+    upload *state = wp_job_create_state(job, sizeof *state, discard);
+    if (state) {
+        state->import = (wp_import){.content = wp_writer_text(&job->body),
+                                    .options = &job->arguments,
+                                    .arena = &job->arena,
+                                    .limits = &job->api->limits,
+                                    .problem = &job->problem};
+        job->is_heavy = job->body.bytes.count > BRIEF_BODY_BYTES;
+        wp_strand_work(&job->strand, job->is_heavy ? WP_EFFORT_LONG : WP_EFFORT_SLICED, read_body,
+                       commit);
     }
 }

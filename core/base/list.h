@@ -48,12 +48,23 @@ static inline void wp_list_remove(wp_link *link)
     }
 }
 
+/* `link` must be in `list`. */
+static inline void wp_list_put_first(wp_link *list, wp_link *link)
+{
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+    wp_list_insert(list->next, link);
+}
+
 /* Makes `to`, which need not be initialised, a list of all that was in `from`. */
 static inline void wp_list_move(wp_link *to, wp_link *from)
 {
-    wp_list_insert(from, to);
-    wp_list_remove(from);
-    wp_list_init(from);
+    wp_list_init(to);
+    if (!wp_list_is_empty(from)) {
+        *to = *from;
+        to->next->previous = to->previous->next = to;
+        wp_list_init(from);
+    }
 }
 
 /* Removes and returns the first link, or NULL. */

@@ -167,6 +167,17 @@ TEST(min_version_waits_for_that_version_a_delete_or_the_deadline)
     rig_stop(&r);
 }
 
+TEST(a_small_upload_that_needs_a_mesh_is_long_work)
+{
+    rig r;
+    rig_start(&r, NULL);
+    rig_expect(&r, rig_send(&r, "PUT", "/v1/maps/a", "..\n"), 201, "grid");
+    ck_assert_uint_eq(r.long_count, 0);
+    rig_expect(&r, rig_send(&r, "PUT", "/v1/maps/b", "{\"bounds\":[0,0,1,1]}"), 201, "mesh");
+    ck_assert_uint_eq(r.long_count, 1);
+    rig_stop(&r);
+}
+
 TEST(two_equal_uploads_at_once_make_one_version)
 {
     rig r;
