@@ -28,6 +28,6 @@ def test_generated_grids(server):
 
 
 @pytest.mark.skipif(not REAL, reason="BENCH_DATA is not set: only generated maps were checked")
-@pytest.mark.parametrize("grid", REAL, ids=lambda grid: grid.name)
+@pytest.mark.parametrize("grid", REAL, ids=[grid.name for grid in REAL])
 def test_real_grids(server, grid):
     check(server, grid)

@@ -18,7 +18,7 @@ needs_data = pytest.mark.skipif(not MESHES, reason="BENCH_DATA is not set: no re
 
 
 @needs_data
-@pytest.mark.parametrize("mesh", MESHES, ids=lambda mesh: mesh.name)
+@pytest.mark.parametrize("mesh", MESHES, ids=[mesh.name for mesh in MESHES])
 def test_published_optima(server, mesh):
     assert server.put("known", mesh.text)["warnings"] == []
     queries = [{"from": start, "to": goal} for start, goal, _ in mesh.queries]
@@ -35,7 +35,7 @@ def pairs(server, count, within, **options):
 
 
 @needs_data
-@pytest.mark.parametrize("path", WORLDS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", WORLDS, ids=[path.stem for path in WORLDS])
 def test_real_worlds(server, path):
     world = json.loads(path.read_text())
     rings = plane.rings_of(world)
@@ -66,7 +66,7 @@ def test_homework_polygons_are_few_and_large(server):
 
 
 @needs_data
-@pytest.mark.parametrize("path", HOMEWORK, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", HOMEWORK, ids=[path.stem for path in HOMEWORK])
 def test_a_walk_over_a_homework_network_never_touches_a_wall(server, path):
     world = json.loads(path.read_text())
     server.put("known", world)
