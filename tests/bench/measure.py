@@ -12,7 +12,7 @@ from daemon import BINARY, Daemon
 
 T = TypeVar("T")
 SAMPLE_SIZE = 400
-ROUNDS = 3  # the methods take turns, and the best of each counts
+ROUNDS = 6  # the methods take turns, and the best of each counts
 LOAD_S = 2
 
 
@@ -22,7 +22,7 @@ def sample(queries: list[T]) -> list[T]:
 
 
 def time_in_process(program: str, name: str, content: bytes,
-                    queries: Sequence[Sequence[float]], rounds: int = ROUNDS) -> dict[str, float]:
+                    queries: Sequence[Sequence[float]]) -> dict[str, float]:
     """Microseconds a query, by method: the program's own, then those of BENCH_PEER."""
     commands = [[str(Path(BINARY).with_name(program))]]
     if os.environ.get("BENCH_PEER"):
@@ -32,7 +32,7 @@ def time_in_process(program: str, name: str, content: bytes,
         map_path.write_bytes(content)
         queries_path.write_text("".join(" ".join(map(str, query)) + "\n" for query in queries))
         times: dict[str, float] = {}
-        for turn in range(rounds):
+        for turn in range(ROUNDS):
             for command in commands:
                 printed = subprocess.check_output(
                     [*command, map_path, queries_path, str(turn)], text=True)

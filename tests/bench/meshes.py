@@ -29,7 +29,7 @@ def in_process() -> None:
     rows: list[dict[str, object]] = []
     for mesh in meshes or [generated_mesh()]:
         queries = [(*start, *goal, length, 1e-4) for start, goal, length in sample(mesh.queries)]
-        times = time_in_process("bench_mesh", mesh.name + ".mesh", mesh.text, queries, 2 * ROUNDS)
+        times = time_in_process("bench_mesh", mesh.name + ".mesh", mesh.text, queries)
         ratios = {f"{peer} ÷ polyanya": times[peer] / times["polyanya"]
                   for peer in times if peer != "polyanya" and not peer.startswith("%")}
         rows.append({"mesh": mesh.name, **times, **ratios})

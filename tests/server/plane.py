@@ -43,9 +43,25 @@ def clearance(rings, a, b):
                for ring in rings for c, d in sides(ring))
 
 
+def lazy_search(points, may_join, is_clear):
+    """A* from the first point to the second, with lines tested only when they are taken."""
+    queue, done = [(0, 0, 0, 0)], set()
+    while queue:
+        _, length, index, parent = heapq.heappop(queue)
+        if index in done or not is_clear(parent, index):
+            continue
+        if index == 1:
+            return length
+        done.add(index)
+        for i, point in enumerate(points):
+            if i not in done and may_join(index, i):
+                there = length + math.dist(points[index], point)
+                heapq.heappush(queue, (there + math.dist(point, points[1]), there, i, index))
+    return math.inf
+
+
 def shortest(rings, start, goal, longest):
-    """A* over the visibility graph, with lines tested only when they are taken. Corners that no
-    path of up to `longest` could reach are left out."""
+    """By the visibility graph, less the corners that no path of up to `longest` could reach."""
     def is_near(point, slack=0):
         return math.dist(start, point) + math.dist(point, goal) <= longest + 2 * slack
 
@@ -67,20 +83,32 @@ def shortest(rings, start, goal, longest):
         at, ends = corner
         return not ends or cross(other, at, ends[0]) * cross(other, at, ends[1]) >= -1e-12
 
-    queue, done = [(0, 0, 0, 0)], set()
-    while queue:
-        _, length, index, parent = heapq.heappop(queue)
-        here = corners[index][0]
-        if index in done or is_blocked(corners[parent][0], here):
-            continue
-        if index == 1:
-            return length
-        done.add(index)
-        for i, corner in enumerate(corners):
-            if i not in done and is_tangent(corner, here) and is_tangent(corners[index], corner[0]):
-                there = length + math.dist(here, corner[0])
-                heapq.heappush(queue, (there + math.dist(corner[0], goal), there, i, index))
-    return None
+    points = [at for at, _ in corners]
+    return lazy_search(
+        points,
+        lambda i, j: is_tangent(corners[i], points[j]) and is_tangent(corners[j], points[i]),
+        lambda i, j: not is_blocked(points[i], points[j]))
+
+
+def shortest_for_disc(rings, start, goal, radius, longest, count=16):
+    """The same for a disc, around each corner by a polygon of `count` sides that holds it."""
+    def is_near(point, slack):
+        return math.dist(start, point) + math.dist(point, goal) <= longest + 2 * slack
+
+    reach = radius / math.cos(math.pi / count) * (1 + 1e-7)
+    walls = [(a, b) for ring in rings for a, b in sides(ring)
+             if is_near(a, math.dist(a, b) + radius)]
+
+    def is_clear(a, b):
+        return not any(crosses(a, b, c, d) or min(from_segment(a, c, d), from_segment(b, c, d),
+                                                  from_segment(c, a, b), from_segment(d, a, b))
+                       < radius for c, d in walls)
+
+    around = [(x + reach * math.cos(2 * math.pi * i / count),
+               y + reach * math.sin(2 * math.pi * i / count))
+              for (x, y), _ in walls for i in range(count)]
+    nodes = [start, goal, *(node for node in around if is_near(node, 0) and is_clear(node, node))]
+    return lazy_search(nodes, lambda i, j: True, lambda i, j: is_clear(nodes[i], nodes[j]))
 
 
 def check_mesh(mesh):

@@ -52,6 +52,18 @@ def test_real_worlds(server, path):
         for a, b in zip(wide["path"], wide["path"][1:]):
             assert plane.clearance(rings, a, b) > radius - 1e-8
 
+    # The oracle for discs is slow, so it gets the three shortest of the paths that bend.
+    queries = [{"from": a, "to": b, "radius": radius}
+               for a, b in pairs(server, 100, within / 2, radius=1.05 * radius)]
+    results = server.ask("known", "batch", {"queries": queries})["results"]
+    bent = sorted((result["length"], result["path"]) for result in results
+                  if len(result["path"]) > 2)
+    assert bent
+    for length, (start, *_, goal) in bent[:3]:
+        inside = radius * math.cos(math.pi / 16) * (1 - 1e-6)
+        assert (plane.shortest_for_disc(rings, start, goal, inside, length + 1e-6) <= length
+                <= plane.shortest_for_disc(rings, start, goal, 1.05 * radius, length + 2 * radius))
+
 
 @needs_data
 def test_homework_polygons_are_few_and_large(server):
