@@ -16,6 +16,9 @@ typedef struct wp_request {
     const char *if_match;
     const char *if_none_match;
     bool has_last_event_id;
+    /* Of an upload from a file: a fingerprint of it, from 1 to 2^63 - 1. A map that came from the
+     * same is left as it is, edits and all. */
+    uint64_t source;
     /* The job takes these bytes over. */
     wp_writer body;
 } wp_request;
@@ -33,8 +36,8 @@ typedef struct wp_reply {
  * called before the job's start returns. It must not call back into the job. */
 typedef void wp_notify(void *client);
 
-/* NULL when memory runs out. `search_bytes` bounds the memory of all running searches. */
-wp_api *wp_api_create(wp_host *host, const wp_limits *limits, size_t search_bytes);
+/* NULL when memory runs out. */
+wp_api *wp_api_create(wp_host *host, const wp_limits *limits);
 
 /* From now on streams end, with a `failure` event, when they next get to write. */
 void wp_api_stop(wp_api *api);
@@ -42,7 +45,7 @@ void wp_api_stop(wp_api *api);
 /* Lets go of the maps, and cancels their builds. Every job must have been released. */
 void wp_api_close(wp_api *api);
 
-/* Every job must have been released, and every task finished. Accepts NULL. */
+/* Every job must have been released, and every task and store request finished. Accepts NULL. */
 void wp_api_destroy(wp_api *api);
 
 /* NULL when memory runs out. */

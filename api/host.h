@@ -1,4 +1,4 @@
-/* What the API needs of the process that it runs in: a clock, workers and alarms.
+/* What the API needs of the process that it runs in: a clock, workers, alarms, a store.
  *
  * One thread is "the loop". It makes every call into the API and runs every callback, except a
  * task's `work`. The catalog belongs to the loop and workers see only what never changes, so
@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "base/list.h"
+#include "store.h"
 
 #define WP_NS_PER_MS UINT64_C(1000000)
 
@@ -62,6 +63,12 @@ struct wp_host {
     void (*submit)(wp_host *host, wp_task *task);
     void (*set_alarm)(wp_host *host, wp_alarm *alarm);
     size_t worker_count;
-    size_t max_waiting; /* from here on, new requests that need a worker are turned away */
-    uint64_t inline_ns; /* how long a small request may run on the loop */
+    size_t max_waiting;  /* from here on, new requests that need a worker are turned away */
+    uint64_t inline_ns;  /* how long a small request may run on the loop */
+    size_t search_bytes; /* the bound on the memory of all running searches */
+    size_t cache_bytes;  /* and on that of maps and their spaces */
+
+    wp_store *store;           /* NULL if maps are kept in memory alone */
+    uint64_t (*date_ms)(void); /* since 1970 */
+    uint64_t seed;             /* differs from that of any other process on the store */
 };

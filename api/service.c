@@ -2,7 +2,7 @@
 
 #include "openapi/openapi.h"
 
-wp_api *wp_api_create(wp_host *host, const wp_limits *limits, size_t search_bytes)
+wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
 {
     wp_json_setup();
     wp_api *api = WP_NEW(wp_api);
@@ -12,7 +12,7 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits, size_t search_byte
     api->host = host;
     api->limits = *limits;
     /* One for each thread, and some for searches that wait between slices. */
-    api->searches = wp_search_pool_create(4 * (host->worker_count + 1), search_bytes);
+    api->searches = wp_search_pool_create(4 * (host->worker_count + 1), host->search_bytes);
     if (!api->searches || !wp_write_openapi(&api->openapi)) {
         wp_api_destroy(api);
         return NULL;

@@ -102,7 +102,7 @@ static void fit_open_files(wp_config *config)
 static bool start(process *self)
 {
     const wp_config *config = &self->config;
-    self->api = wp_api_create(&self->host, &config->limits, config->search_mb * WP_MIB);
+    self->api = wp_api_create(&self->host, &config->limits);
     if (!self->api || !wp_pool_init(&self->pool, &self->loop, config->workers)) {
         wp_log("%s", wp_status_message(WP_NO_MEMORY));
         return false;
@@ -134,7 +134,9 @@ bool wp_daemon_run(const wp_config *config)
                  .set_alarm = set_alarm,
                  .worker_count = config->workers,
                  .max_waiting = config->max_queue,
-                 .inline_ns = config->inline_us * 1000},
+                 .inline_ns = config->inline_us * 1000,
+                 .search_bytes = config->search_mb * WP_MIB,
+                 .cache_bytes = SIZE_MAX},
         .config = *config,
         .listener = {.socket = -1},
     };

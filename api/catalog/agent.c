@@ -49,8 +49,8 @@ bool wp_check_terrains(const wp_map *map, json_t *costs, wp_problem *problem)
     json_t *price = NULL;
     json_object_foreach (costs, name, price) {
         wp_terrain terrain = 0;
-        if (map->kind != WP_MAP_GRAPH && !wp_terrains_find(&map->terrains, name, &terrain)) {
-            return refuse_terrain(&map->terrains, name, problem);
+        if (map->kind != WP_MAP_GRAPH && !wp_terrains_find(map->terrains, name, &terrain)) {
+            return refuse_terrain(map->terrains, name, problem);
         }
     }
     return true;
@@ -71,7 +71,7 @@ static void merge_prices(wp_agent *agent, const wp_terrains *terrains, json_t *c
 static bool resolve_prices(wp_agent *agent, const wp_snapshot *snapshot, const wp_argument *costs,
                            json_t *profile, json_t *defaults, wp_problem *problem)
 {
-    const wp_terrains *terrains = &snapshot->map->terrains;
+    const wp_terrains *terrains = snapshot->map->terrains;
     agent->movement.prices = snapshot->prices;
     if (costs->origin == WP_UNSET || terrains->count == 0) {
         return true;

@@ -178,7 +178,8 @@ size_t wp_spaces_held_bytes(const wp_snapshot *snapshot)
     size_t bytes = 0;
     WP_LIST_EACH (link, &snapshot->spaces) {
         const cached *entry = cached_at(link);
-        bytes += entry->is_building || !entry->space ? 0 : entry->space->held_bytes;
+        bytes +=
+            entry->is_building || !entry->space ? 0 : wp_space_footprint(entry->space).whole_bytes;
     }
     return bytes;
 }

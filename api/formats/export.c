@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "formats/dump.h"
+#include "formats/mesh_dump.h"
+#include "formats/network_dump.h"
 #include "formats/shapes.h"
 #include "wire/number.h"
 
@@ -19,8 +20,8 @@ void wp_write_costs(wp_writer *writer, const wp_terrains *terrains)
 
 static bool fits_in_rows(const wp_map *map)
 {
-    for (size_t i = 0; i < map->terrains.count; i++) {
-        const char *name = map->terrains.names.items[i];
+    for (size_t i = 0; i < map->terrains->count; i++) {
+        const char *name = map->terrains->names.items[i];
         if (map->terrain_uses[i] > 0 && wp_utf8_length(name, strlen(name)) != strlen(name)) {
             return false;
         }
@@ -31,7 +32,7 @@ static bool fits_in_rows(const wp_map *map)
 static const char *name_at(const wp_map *map, int32_t x, int32_t y)
 {
     uint32_t index = wp_cell_index(&map->cells.layout, (wp_cell){x, y});
-    return map->terrains.names.items[wp_cells_terrain(&map->cells, index)];
+    return map->terrains->names.items[wp_cells_terrain(&map->cells, index)];
 }
 
 static void write_row(wp_writer *writer, const wp_map *map, int32_t y)
@@ -79,28 +80,35 @@ static void write_grid(wp_writer *writer, const wp_map *map)
     wp_write(writer, "]");
 }
 
-/* Regions have a terrain, and obstacles do not. */
-static void write_shapes(wp_writer *writer, const wp_shapes *shapes, const wp_terrains *terrains)
+static void write_features(wp_writer *writer, const wp_map *map, wp_feature_kind kind)
 {
+    wp_feature_list list = {0};
+    if (wp_features_within(&map->features, NULL, &list) != WP_OK) {
+        writer->fault = WP_WRITER_NO_MEMORY;
+    }
     wp_write(writer, "[");
-    for (size_t i = 0; i < shapes->count; i++) {
-        const wp_shape *shape = &shapes->items[i];
-        wp_write_separator(writer);
-        wp_write_shape(writer, shape, terrains ? terrains->names.items[shape->terrain] : NULL);
+    for (size_t i = 0; i < list.count; i++) {
+        const wp_shape *shape = &list.items[i]->shape;
+        if (list.items[i]->kind == kind) {
+            wp_write_separator(writer);
+            wp_write_shape(writer, shape,
+                           kind == WP_FEATURE_REGION ? map->terrains->names.items[shape->terrain]
+                                                     : NULL);
+        }
     }
     wp_write(writer, "]");
+    WP_ARRAY_FREE(&list);
 }
 
 static void write_world(wp_writer *writer, const wp_map *map)
 {
-    const wp_world *world = &map->world;
-    if (world->is_box) {
-        wp_write_box(wp_write_key(writer, "bounds"), world->bounds);
+    if (map->world->is_box) {
+        wp_write_box(wp_write_key(writer, "bounds"), map->bounds);
     } else {
-        wp_write_shape(wp_write_key(writer, "boundary"), &world->boundary, NULL);
+        wp_write_shape(wp_write_key(writer, "boundary"), &map->world->boundary, NULL);
     }
-    write_shapes(wp_write_key(writer, "obstacles"), &world->obstacles, NULL);
-    write_shapes(wp_write_key(writer, "regions"), &world->regions, &map->terrains);
+    write_features(wp_write_key(writer, "obstacles"), map, WP_FEATURE_OBSTACLE);
+    write_features(wp_write_key(writer, "regions"), map, WP_FEATURE_REGION);
 }
 
 void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles)
@@ -109,14 +117,14 @@ void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles)
     if (map->kind == WP_MAP_GRID) {
         write_grid(writer, map);
     } else if (map->kind == WP_MAP_GRAPH) {
-        wp_write_network(writer, (const wp_network *)map->ready, NULL);
+        wp_write_network(writer, map->ready, NULL);
     } else if (map->ready) {
-        wp_write_mesh(writer, (const wp_mesh *)map->ready);
+        wp_write_mesh(writer, (const wp_mesh *)map->ready, NULL);
     } else {
         write_world(writer, map);
     }
     if (map->kind != WP_MAP_GRAPH) {
-        wp_write_costs(wp_write_key(writer, "costs"), &map->terrains);
+        wp_write_costs(wp_write_key(writer, "costs"), map->terrains);
     }
     if (json_object_size(profiles) > 0) {
         wp_write_json(wp_write_key(writer, "profiles"), profiles);

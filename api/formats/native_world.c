@@ -4,7 +4,7 @@
 #include "formats/native.h"
 #include "formats/shapes.h"
 
-static bool read_bounds(wp_import *import, wp_world *world)
+static bool read_bounds(wp_import *import, wp_description *world)
 {
     const char *expected = "[least x, least y, greatest x, greatest y]";
     json_t *list = import->options->bounds.json;
@@ -30,7 +30,7 @@ static bool read_bounds(wp_import *import, wp_world *world)
     return true;
 }
 
-static bool read_extent(wp_import *import, wp_world *world)
+static bool read_extent(wp_import *import, wp_description *world)
 {
     const wp_arguments *body = import->options;
     if (body->bounds.json && body->boundary.json) {
@@ -42,16 +42,12 @@ static bool read_extent(wp_import *import, wp_world *world)
             : !wp_read_shape(import, body->boundary.json, false, &world->arena, &world->boundary)) {
         return wp_fail_within(import->problem, body->bounds.json ? "bounds" : "boundary");
     }
-    world->bounds = wp_shape_box(&world->boundary);
-    if (world->bounds.low.x > world->bounds.high.x) {
-        world->bounds = (wp_box){0};
-    }
     return true;
 }
 
 static bool read_shapes(wp_import *import, json_t *list, bool are_regions, size_t *vertex_count)
 {
-    wp_world *world = &import->description.world;
+    wp_description *world = &import->description;
     wp_shapes *shapes = are_regions ? &world->regions : &world->obstacles;
     for (size_t i = 0; i < json_array_size(list); i++) {
         wp_shape shape;
@@ -72,7 +68,7 @@ static int compare_ids(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static bool check_ids(wp_import *import, const wp_world *world)
+static bool check_ids(wp_import *import, const wp_description *world)
 {
     size_t total = world->obstacles.count + world->regions.count;
     const char **ids = wp_arena_allocate(import->arena, total, sizeof *ids);
@@ -98,7 +94,7 @@ static bool check_ids(wp_import *import, const wp_world *world)
 
 bool wp_read_native_world(wp_import *import)
 {
-    wp_world *world = &import->description.world;
+    wp_description *world = &import->description;
     import->description.kind = WP_MAP_MESH;
     if (!wp_import_terrains(import, "", "") || !read_extent(import, world)) {
         return false;

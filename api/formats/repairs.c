@@ -14,7 +14,7 @@ static const char *flaw_text(uint8_t flaws)
                                      : "repeats a point, which was dropped";
 }
 
-static void warn_of_shapes(wp_import *import, const wp_world *world)
+static void warn_of_shapes(wp_import *import, const wp_description *world)
 {
     const uint8_t *flaws = import->description.shape_flaws;
     size_t count = 0;
@@ -54,7 +54,7 @@ bool wp_import_create_map(wp_import *import, const wp_cancel *cancel, wp_map **m
                        wp_status_message(status), flaws->tangled_face);
     }
     if (status == WP_OK && import->description.shape_flaws) {
-        warn_of_shapes(import, &(*map)->world);
+        warn_of_shapes(import, &import->description);
     }
     warn_of_count(import, "polygons with no area, dropped", flaws->flat_count);
     warn_of_count(import, "concave polygons, cut into convex ones", flaws->concave_count);

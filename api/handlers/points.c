@@ -25,7 +25,7 @@ static wp_progress locate(wp_query *query, const wp_slice *slice, wp_writer *out
                      is_walkable ? (int64_t)found.index : -1);
     if (surface && is_walkable) {
         wp_write_string(wp_write_key(out, "terrain"),
-                        query->job->snapshot->map->terrains.names.items[found.terrain]);
+                        query->job->snapshot->map->terrains->names.items[found.terrain]);
     } else {
         wp_write(wp_write_key(out, "terrain"), "null");
     }

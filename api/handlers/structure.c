@@ -1,5 +1,6 @@
 /* The routes that show a space whole: its mesh, its network, its components. */
-#include "formats/dump.h"
+#include "formats/mesh_dump.h"
+#include "formats/network_dump.h"
 #include "handlers/handlers.h"
 #include "handlers/query.h"
 
@@ -15,7 +16,7 @@ static wp_progress write_mesh(wp_query *query, const wp_slice *slice, wp_writer 
 {
     (void)slice;
     const wp_mesh *mesh = (const wp_mesh *)query->space;
-    const wp_terrains *terrains = &query->job->snapshot->map->terrains;
+    const wp_terrains *terrains = query->job->snapshot->map->terrains;
     if (query->arguments->format.choice == WP_DUMP_OBJ) {
         query->raw_type = "model/obj";
         wp_writer_rewind(out, 0);
@@ -27,13 +28,7 @@ static wp_progress write_mesh(wp_query *query, const wp_slice *slice, wp_writer 
     if (query->arguments->format.choice == WP_DUMP_GEOJSON) {
         wp_write_mesh_geojson(out, mesh, terrains);
     } else {
-        wp_write_mesh(out, mesh);
-        wp_write(wp_write_key(out, "terrains"), "[");
-        for (size_t i = 0; i < mesh->polygons.count; i++) {
-            wp_write_separator(out);
-            wp_write_string(out, terrains->names.items[mesh->polygons.items[i].terrain]);
-        }
-        wp_write(out, "]");
+        wp_write_mesh(out, mesh, terrains);
     }
     wp_write_real(wp_write_key(out, "area"), mesh->area);
     return WP_ANSWERED;
@@ -45,8 +40,8 @@ static wp_progress write_network(wp_query *query, const wp_slice *slice, wp_writ
 {
     (void)slice;
     bool as_geojson = query->arguments->format.choice == WP_DUMP_GEOJSON;
-    (as_geojson ? wp_write_network_geojson : wp_write_network)(
-        out, (const wp_network *)query->space, &query->agent.movement.prices);
+    (as_geojson ? wp_write_network_geojson : wp_write_network)(out, query->space,
+                                                               &query->agent.movement.prices);
     wp_write_integer(wp_write_key(out, "component_count"), (int64_t)query->space->component_count);
     return WP_ANSWERED;
 }

@@ -46,7 +46,7 @@ void wp_summary_prepare(wp_snapshot *snapshot, wp_import *import)
         wp_write_integer(wp_write_key(facts, "edge_count"), (int64_t)network->edges.count);
     }
     wp_write_box(wp_write_key(facts, "bounds"), map->bounds);
-    wp_write_costs(wp_write_key(facts, "costs"), &map->terrains);
+    wp_write_costs(wp_write_key(facts, "costs"), map->terrains);
     wp_write_json(wp_write_key(facts, "profiles"), snapshot->profiles);
     wp_write(wp_write_key(facts, "import"), "{");
     wp_write_string(wp_write_key(facts, "format"), import->format);

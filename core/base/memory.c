@@ -80,6 +80,11 @@ size_t wp_memory_held_bytes(void)
     return atomic_load(&held_bytes);
 }
 
+size_t wp_memory_size(const void *memory)
+{
+    return malloc_usable_size((void *)memory);
+}
+
 size_t wp_memory_fail_at(size_t nth)
 {
     return atomic_exchange(&allocations_until_failure, nth);

@@ -19,6 +19,9 @@ void wp_memory_trim(void);
 
 size_t wp_memory_held_bytes(void);
 
+/* What an allocation takes. */
+size_t wp_memory_size(const void *memory);
+
 /* Makes the `nth` allocation from now fail, counting from 1; 0 makes none fail. Returns how many
  * the previous countdown had left, which is 0 if its failure happened. */
 size_t wp_memory_fail_at(size_t nth);

@@ -72,6 +72,17 @@ static inline wp_box wp_box_with(wp_box box, wp_point point)
                     {wp_max(box.high.x, point.x), wp_max(box.high.y, point.y)}};
 }
 
+static inline wp_box wp_box_union(wp_box a, wp_box b)
+{
+    return (wp_box){{wp_min(a.low.x, b.low.x), wp_min(a.low.y, b.low.y)},
+                    {wp_max(a.high.x, b.high.x), wp_max(a.high.y, b.high.y)}};
+}
+
+static inline bool wp_box_is_empty(const wp_box *box)
+{
+    return box->low.x > box->high.x;
+}
+
 static inline wp_box wp_box_of(const wp_point *points, size_t count)
 {
     wp_box box = WP_EMPTY_BOX;

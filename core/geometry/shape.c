@@ -1,5 +1,7 @@
 #include "geometry/shape.h"
 
+#include <string.h>
+
 size_t wp_shape_ring_count(const wp_shape *shape)
 {
     return shape->kind == WP_SHAPE_POLYGON ? shape->ring_count : 1;
@@ -11,6 +13,10 @@ wp_ring wp_shape_ring(const wp_shape *shape, size_t index, bool inscribed,
     const double *n = shape->numbers;
     if (shape->kind == WP_SHAPE_POLYGON) {
         return shape->rings[index];
+    }
+    if (shape->kind == WP_SHAPE_POINT) {
+        room[0] = (wp_point){n[0], n[1]};
+        return (wp_ring){room, 1};
     }
     if (shape->kind == WP_SHAPE_RECT) {
         room[0] = (wp_point){n[0], n[1]};
@@ -32,13 +38,38 @@ wp_ring wp_shape_ring(const wp_shape *shape, size_t index, bool inscribed,
 size_t wp_shape_vertex_count(const wp_shape *shape)
 {
     if (shape->kind != WP_SHAPE_POLYGON) {
-        return shape->kind == WP_SHAPE_RECT ? 4 : WP_CIRCLE_SIDES;
+        return shape->kind == WP_SHAPE_POINT  ? 1
+               : shape->kind == WP_SHAPE_RECT ? 4
+                                              : WP_CIRCLE_SIDES;
     }
     size_t count = 0;
     for (size_t i = 0; i < shape->ring_count; i++) {
         count += shape->rings[i].count;
     }
     return count;
+}
+
+size_t wp_shape_bytes(const wp_shape *shape)
+{
+    size_t point_count = shape->kind == WP_SHAPE_POLYGON ? wp_shape_vertex_count(shape) : 0;
+    return shape->ring_count * sizeof(wp_ring) + point_count * sizeof(wp_point) +
+           (shape->id ? strlen(shape->id) + 1 : 0);
+}
+
+wp_shape wp_shape_copy(const wp_shape *shape, void *room)
+{
+    wp_shape copy = *shape;
+    wp_ring *rings = room;
+    wp_point *points = (wp_point *)(void *)(rings + shape->ring_count);
+    for (size_t i = 0; i < shape->ring_count; i++) {
+        rings[i] = (wp_ring){points, shape->rings[i].count};
+        for (size_t j = 0; j < rings[i].count; j++) {
+            *points++ = shape->rings[i].points[j];
+        }
+    }
+    copy.rings = rings;
+    copy.id = shape->id ? memcpy(points, shape->id, strlen(shape->id) + 1) : NULL;
+    return copy;
 }
 
 wp_box wp_shape_box(const wp_shape *shape)

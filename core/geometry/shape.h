@@ -9,6 +9,7 @@ typedef enum wp_shape_kind {
     WP_SHAPE_POLYGON,
     WP_SHAPE_RECT,
     WP_SHAPE_CIRCLE,
+    WP_SHAPE_POINT, /* on a grid, its cell */
 } wp_shape_kind;
 
 typedef struct wp_ring {
@@ -41,6 +42,12 @@ wp_ring wp_shape_ring(const wp_shape *shape, size_t index, bool inscribed,
                       wp_point room[WP_CIRCLE_SIDES]);
 
 size_t wp_shape_vertex_count(const wp_shape *shape);
+
+/* The memory that it points to. */
+size_t wp_shape_bytes(const wp_shape *shape);
+
+/* A copy that points into `room`, which has that many bytes and is aligned for doubles. */
+wp_shape wp_shape_copy(const wp_shape *shape, void *room);
 
 /* Of the inscribed form. */
 wp_box wp_shape_box(const wp_shape *shape);

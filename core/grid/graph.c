@@ -52,7 +52,7 @@ void wp_grid_graph_init(wp_grid_graph *graph, const wp_grid *grid, const wp_sear
 {
     const wp_path_options *options = &search->options;
     const wp_movement *movement = &options->movement;
-    const wp_layout *layout = &grid->cells->layout;
+    const wp_layout *layout = &grid->cells.layout;
     bool forward = options->direction == WP_FORWARD;
     wp_node goal = forward ? search->goal.index : search->start.index;
     bool straight_only = movement->diagonal == WP_DIAGONAL_NEVER;

@@ -6,12 +6,12 @@
 
 static wp_location location_of(const wp_grid *grid, wp_cell cell)
 {
-    uint32_t index = wp_cell_index(&grid->cells->layout, cell);
+    uint32_t index = wp_cell_index(&grid->cells.layout, cell);
     return (wp_location){.ground = WP_GROUND_WALKABLE,
                          .point = wp_cell_centre(&grid->frame, cell),
                          .component = wp_labels_at(&grid->labels, index),
                          .index = index,
-                         .terrain = wp_cells_terrain(grid->cells, index)};
+                         .terrain = wp_cells_terrain(&grid->cells, index)};
 }
 
 /* In cells from the grid's first corner. */
@@ -32,7 +32,7 @@ static wp_location locate(const wp_space *space, wp_point point, uint32_t compon
 {
     (void)component;
     const wp_grid *grid = (const wp_grid *)space;
-    const wp_layout *layout = &grid->cells->layout;
+    const wp_layout *layout = &grid->cells.layout;
     wp_point at = in_cells(&grid->frame, point);
     if (!(at.x >= 0 && at.x <= layout->width && at.y >= 0 && at.y <= layout->height)) {
         return (wp_location){.ground = WP_GROUND_OUTSIDE};
@@ -47,7 +47,7 @@ static wp_location locate(const wp_space *space, wp_point point, uint32_t compon
 static bool offer_row(const wp_grid *grid, wp_point point, int32_t y, uint32_t component,
                       wp_nearest *nearest)
 {
-    const wp_layout *layout = &grid->cells->layout;
+    const wp_layout *layout = &grid->cells.layout;
     wp_point at = in_cells(&grid->frame, point);
     double reach = nearest->distance / grid->frame.cell_size + 1;
     if (y < 0 || y >= layout->height || fabs(y - at.y) > reach) {
@@ -73,7 +73,7 @@ static void find_nearest(const wp_space *space, wp_point point, uint32_t compone
                          wp_nearest *nearest)
 {
     const wp_grid *grid = (const wp_grid *)space;
-    int32_t y = cell_near(&grid->cells->layout, in_cells(&grid->frame, point)).y;
+    int32_t y = cell_near(&grid->cells.layout, in_cells(&grid->frame, point)).y;
     for (int32_t away = 0, rows_in_reach = 1; rows_in_reach > 0; away++) {
         rows_in_reach = offer_row(grid, point, y - away, component, nearest) +
                         offer_row(grid, point, y + away + 1, component, nearest);
@@ -115,19 +115,20 @@ static void destroy(wp_space *space)
     wp_blocks_destroy(&grid->rows);
     wp_blocks_destroy(&grid->columns);
     wp_blocks_destroy(&grid->labels);
-    wp_cells_destroy(&grid->own_cells);
-    wp_free(grid);
+    wp_cells_destroy(&grid->cells);
 }
 
 static wp_status build(wp_grid *grid, const bool *open, bool across_corners,
                        const wp_cancel *cancel)
 {
-    WP_TRY(wp_bit_rows_create(&grid->rows, grid->cells, open, false, cancel));
-    WP_TRY(wp_bit_rows_create(&grid->columns, grid->cells, open, true, cancel));
+    WP_TRY(wp_bit_rows_create(&grid->rows, &grid->cells, open, false, cancel));
+    WP_TRY(wp_bit_rows_create(&grid->columns, &grid->cells, open, true, cancel));
     WP_TRY(
-        wp_labels_create(&grid->labels, &grid->cells->layout, &grid->rows, across_corners, cancel));
-    grid->space.held_bytes = sizeof *grid + grid->rows.held_bytes + grid->columns.held_bytes +
-                             grid->labels.held_bytes + grid->own_cells.tiles.held_bytes;
+        wp_labels_create(&grid->labels, &grid->cells.layout, &grid->rows, across_corners, cancel));
+    const wp_blocks *parts[] = {&grid->rows, &grid->columns, &grid->labels};
+    for (size_t i = 0; i < WP_COUNT(parts); i++) {
+        wp_footprint_add(&grid->space.footprint, wp_blocks_footprint(parts[i]));
+    }
     return WP_OK;
 }
 
@@ -138,15 +139,17 @@ wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *
                                              .choose = choose,
                                              .start = start,
                                              .destroy = destroy};
-    wp_grid *grid = WP_NEW(wp_grid);
+    wp_grid *grid = wp_space_create(sizeof *grid, &methods);
     if (!grid) {
-        wp_cells_destroy(&plan->own_cells);
+        wp_cells_destroy(&plan->cells);
         return WP_NO_MEMORY;
     }
-    *grid = (wp_grid){.space = {.methods = &methods, .references = 1, .ground = &grid->space},
-                      .cells = plan->cells ? plan->cells : &grid->own_cells,
-                      .own_cells = plan->own_cells,
-                      .frame = plan->frame};
+
+    grid->cells = plan->cells;
+    grid->frame = plan->frame;
+    if (!plan->are_cells_shared) {
+        grid->space.footprint = wp_blocks_footprint(&plan->cells.tiles);
+    }
     return wp_space_deliver(space, &grid->space,
                             build(grid, plan->open, plan->across_corners, cancel));
 }

@@ -25,8 +25,7 @@ static inline wp_point wp_cell_centre(const wp_frame *frame, wp_cell cell)
 
 typedef struct wp_grid {
     wp_space space;
-    const wp_cells *cells;
-    wp_cells own_cells; /* if they are not the map's */
+    wp_cells cells;
     wp_frame frame;
     wp_bit_rows rows;
     wp_bit_rows columns;
@@ -34,8 +33,8 @@ typedef struct wp_grid {
 } wp_grid;
 
 typedef struct wp_grid_plan {
-    const wp_cells *cells; /* must outlive the space; NULL to take over `own_cells` instead */
-    wp_cells own_cells;
+    wp_cells cells;        /* the grid takes them over, even on failure */
+    bool are_cells_shared; /* with the map, which counts their memory */
     wp_frame frame;
     const bool *open; /* which terrains are */
     bool across_corners;

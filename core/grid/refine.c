@@ -42,7 +42,7 @@ static bool walk(tracing *trace, leg way)
     trace->steps[diagonal] += way.steps;
     if (!options->movement.prices.uniform) {
         uint32_t index = wp_cell_index(&trace->graph->layout, trace->at);
-        wp_terrain terrain = wp_cells_terrain(trace->graph->grid->cells, index);
+        wp_terrain terrain = wp_cells_terrain(&trace->graph->grid->cells, index);
         trace->prices[diagonal] += options->movement.prices.of_terrain[terrain];
     }
 

@@ -29,7 +29,7 @@ WP_INLINE wp_node neighbour(const around *cells, int bit)
 
 WP_INLINE double price_at(const wp_grid_graph *graph, wp_node node)
 {
-    return graph->options->movement.prices.of_terrain[wp_cells_terrain(graph->grid->cells, node)];
+    return graph->options->movement.prices.of_terrain[wp_cells_terrain(&graph->grid->cells, node)];
 }
 
 /* Writes an edge for each move. They enter ground of `price` or, if that is 0, of their own. */
@@ -88,7 +88,7 @@ WP_WIDE static size_t expand_canonical(wp_graph *base, wp_node node, wp_node par
     around cells = around_cell(&graph->layout, cell);
     wp_moves open = wp_open_around(&graph->grid->rows, cell);
     wp_moves moves = wp_legal_moves(open, rule);
-    if (!is_level(graph->grid->cells, &cells, open, node)) {
+    if (!is_level(&graph->grid->cells, &cells, open, node)) {
         return write_steps(graph, &cells, moves, shared_price(graph, node), edges);
     }
     wp_cell before = wp_cell_at(&graph->layout, parent);

@@ -153,10 +153,10 @@ wp_status wp_rasterise(wp_grid_plan *plan, const wp_mesh *mesh, double cell_size
         status = wp_cancel_poll(build->cancel);
     }
     if (status == WP_OK) {
-        status = wp_cells_create(&plan->own_cells, r.width, r.height, r.cells);
+        status = wp_cells_create(&plan->cells, r.width, r.height, r.cells);
     }
     if (status != WP_OK) {
-        wp_cells_destroy(&plan->own_cells);
+        wp_cells_destroy(&plan->cells);
     }
     wp_free(r.cells);
     return status;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/shared.h"
+
 /* The place in `by_name` where `name` is, or belongs. */
 static size_t place_of(const wp_terrains *terrains, const char *name)
 {
@@ -52,6 +54,30 @@ wp_status wp_terrains_set(wp_terrains *terrains, const char *name, double price)
     terrains->prices.items[terrains->count] = price;
     terrains->names.count = terrains->prices.count = terrains->by_name.count = ++terrains->count;
     return WP_OK;
+}
+
+static void end_terrains(void *piece)
+{
+    wp_terrains_free(piece);
+}
+
+wp_terrains *wp_terrains_copy(const wp_terrains *terrains)
+{
+    wp_terrains *copy = wp_shared_create(sizeof *copy, end_terrains);
+    size_t bytes = 0;
+    for (size_t i = 0; copy && i < terrains->count; i++) {
+        if (wp_terrains_set(copy, terrains->names.items[i], terrains->prices.items[i]) != WP_OK) {
+            wp_shared_release(copy);
+            return NULL;
+        }
+        bytes += wp_memory_size(copy->names.items[i]);
+    }
+    if (copy) {
+        wp_shared_add_bytes(copy, bytes + WP_ARRAY_BYTES(&copy->names) +
+                                      WP_ARRAY_BYTES(&copy->prices) +
+                                      WP_ARRAY_BYTES(&copy->by_name));
+    }
+    return copy;
 }
 
 void wp_terrains_free(wp_terrains *terrains)

@@ -40,7 +40,6 @@ static void destroy(wp_space *space)
     wp_box_tree_free(&mesh->polygon_tree);
     wp_outline_free(&mesh->walls);
     wp_box_tree_free(&mesh->wall_tree);
-    wp_free(mesh);
 }
 
 wp_mesh *wp_mesh_create(const wp_lattice *lattice, wp_box bounds)
@@ -56,11 +55,10 @@ wp_mesh *wp_mesh_create(const wp_lattice *lattice, wp_box bounds)
                                              .start = start,
                                              .destroy = destroy,
                                              .surface = &surface};
-    wp_mesh *mesh = WP_NEW(wp_mesh);
+    wp_mesh *mesh = wp_space_create(sizeof *mesh, &methods);
     if (mesh) {
-        *mesh = (wp_mesh){.space = {.methods = &methods, .references = 1, .ground = &mesh->space},
-                          .lattice = *lattice,
-                          .bounds = bounds};
+        mesh->lattice = *lattice;
+        mesh->bounds = bounds;
     }
     return mesh;
 }
@@ -168,10 +166,10 @@ wp_status wp_mesh_complete(wp_mesh *mesh)
     WP_TRY(wp_box_tree_create(&mesh->polygon_tree, mesh->polygons.count, wp_polygon_box, mesh));
     WP_TRY(wp_box_tree_create(&mesh->wall_tree, mesh->walls.segments.count, wp_segment_box,
                               &mesh->walls));
-    mesh->space.held_bytes =
-        sizeof *mesh + WP_ARRAY_BYTES(&mesh->vertices) + WP_ARRAY_BYTES(&mesh->sides) +
-        WP_ARRAY_BYTES(&mesh->polygons) + WP_ARRAY_BYTES(&mesh->corners) +
-        WP_ARRAY_BYTES(&mesh->walls.segments) + wp_box_tree_held_bytes(&mesh->polygon_tree) +
-        wp_box_tree_held_bytes(&mesh->wall_tree);
+    wp_shared_add_bytes(mesh, WP_ARRAY_BYTES(&mesh->vertices) + WP_ARRAY_BYTES(&mesh->sides) +
+                                  WP_ARRAY_BYTES(&mesh->polygons) + WP_ARRAY_BYTES(&mesh->corners) +
+                                  WP_ARRAY_BYTES(&mesh->walls.segments) +
+                                  wp_box_tree_held_bytes(&mesh->polygon_tree) +
+                                  wp_box_tree_held_bytes(&mesh->wall_tree));
     return WP_OK;
 }

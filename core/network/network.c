@@ -95,7 +95,6 @@ static void destroy(wp_space *space)
     WP_ARRAY_FREE(&network->members);
     wp_free(network->anchors);
     wp_space_release(network->mesh ? &network->mesh->space : NULL);
-    wp_free(network);
 }
 
 wp_network *wp_network_create(wp_mesh *mesh)
@@ -111,12 +110,9 @@ wp_network *wp_network_create(wp_mesh *mesh)
                                                .start = wp_network_start,
                                                .destroy = destroy,
                                                .nearest_node = wp_network_nearest_in_sight};
-    wp_network *network = WP_NEW(wp_network);
-    if (network) {
-        network->space =
-            (wp_space){.methods = mesh ? &over_mesh : &of_graph,
-                       .references = 1,
-                       .ground = mesh ? wp_space_retain(&mesh->space) : &network->space};
+    wp_network *network = wp_space_create(sizeof *network, mesh ? &over_mesh : &of_graph);
+    if (network && mesh) {
+        network->space.ground = wp_space_retain(&mesh->space);
         network->mesh = mesh;
     }
     return network;
@@ -177,7 +173,7 @@ static wp_status list_edges(wp_network *network, wp_direction direction)
         keep_cheapest(network, adjacency, places);
     }
     wp_free(places);
-    network->space.held_bytes += node_count * sizeof(uint32_t) + count * sizeof(wp_edge);
+    wp_shared_add_bytes(network, node_count * sizeof(uint32_t) + count * sizeof(wp_edge));
     return has_memory ? WP_OK : WP_NO_MEMORY;
 }
 
@@ -220,9 +216,9 @@ wp_status wp_network_complete(wp_network *network)
     if (network->is_directed) {
         WP_TRY(list_edges(network, WP_BACKWARD));
     }
-    network->space.held_bytes +=
-        sizeof *network + WP_ARRAY_BYTES(nodes) + WP_ARRAY_BYTES(&network->edges) +
-        WP_ARRAY_BYTES(&network->places) + WP_ARRAY_BYTES(&network->members);
+    wp_shared_add_bytes(network, WP_ARRAY_BYTES(nodes) + WP_ARRAY_BYTES(&network->edges) +
+                                     WP_ARRAY_BYTES(&network->places) +
+                                     WP_ARRAY_BYTES(&network->members));
     if (network->mesh) {
         network->space.component_count = network->mesh->space.component_count;
         return WP_OK;
@@ -236,7 +232,7 @@ wp_status wp_network_complete(wp_network *network)
     network->least_rate = isfinite(rate) ? rate : 0;
     network->bounds = nodes->count > 0 ? wp_box_of(nodes->items, nodes->count) : (wp_box){0};
     WP_TRY(wp_box_tree_create(&network->node_tree, nodes->count, node_box, nodes->items));
-    network->space.held_bytes += wp_box_tree_held_bytes(&network->node_tree);
+    wp_shared_add_bytes(network, wp_box_tree_held_bytes(&network->node_tree));
     return find_components(network);
 }
 

@@ -47,17 +47,14 @@ static wp_status begin(wp_search *search)
     return search->space->methods->start(search->space, search);
 }
 
-wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_path_options *options)
+/* Places the ends, and begins unless they settle it. */
+static wp_status aim(wp_search *search)
 {
-    search->space = space;
-    search->options = *options;
-    search->optimal = search->has_snapped_goal = false;
-    search->expanded = search->goals.count = search->tried_count = 0;
+    const wp_space *space = search->space;
+    const wp_path_options *options = &search->options;
+    search->has_snapped_goal = false;
+    search->goals.count = search->tried_count = 0;
     search->shortfall = WP_FOUND;
-    search->observer = NULL;
-    search->stepper = NULL;
-
-    WP_TRY(space->methods->choose(options, &search->algorithm));
     search->outcome = place_ends(search);
     if (search->outcome != WP_SEARCHING && options->partial &&
         search->start.ground == WP_GROUND_WALKABLE) {
@@ -69,6 +66,18 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
         return begin(search);
     }
     return search->outcome == WP_SEARCHING ? begin(search) : WP_OK;
+}
+
+wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_path_options *options)
+{
+    search->space = wp_space_best_known(space);
+    search->options = *options;
+    search->optimal = false;
+    search->expanded = 0;
+    search->observer = NULL;
+    search->stepper = NULL;
+    WP_TRY(space->methods->choose(options, &search->algorithm));
+    return aim(search);
 }
 
 /* Goes on to the next of the equally near goals and, after the last, back to the cheapest. */
@@ -89,6 +98,11 @@ static wp_status try_next_goal(wp_search *search)
 
 static wp_status conclude(wp_search *search)
 {
+    /* The point that a partial path leads to is chosen by its component, and this one was wrong. */
+    if (search->outcome == WP_UNREACHABLE && search->options.partial && search->space->is_coarse) {
+        WP_TRY(wp_space_exact(search->space, &search->space));
+        return aim(search);
+    }
     bool has_more_goals = search->goals.count > 1 && search->tried_count < search->goals.count;
     bool must_fit = search->has_loose_costs && isfinite(search->options.max_cost);
     if (search->outcome == WP_FOUND && (has_more_goals || must_fit)) {

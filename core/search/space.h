@@ -4,7 +4,9 @@
  * kind. A space never changes once built: any thread may use it while it holds a reference. */
 #pragma once
 
-#include "base/references.h"
+#include <stdatomic.h>
+
+#include "base/shared.h"
 #include "base/status.h"
 #include "geometry/lattice.h"
 #include "search/path.h"
@@ -24,7 +26,7 @@ typedef enum wp_ground {
 typedef struct wp_location {
     wp_ground ground;
     wp_point point;     /* as the space takes it: on a grid, the cell's centre */
-    uint32_t component; /* different ones prove that there is no path */
+    uint32_t component; /* different ones prove that there is no path; see `is_coarse` */
     uint32_t index;     /* of the cell, polygon or node */
     wp_spot spot;       /* on a mesh */
     wp_terrain terrain;
@@ -80,23 +82,43 @@ typedef struct wp_space_methods {
     wp_status (*choose)(const wp_path_options *options, wp_algorithm *algorithm);
     /* Gives the search its stepper. Both ends are walkable and in one component. */
     wp_status (*start)(const wp_space *space, wp_search *search);
+    /* For a coarse space: makes the same one with exact components. */
+    wp_status (*make_exact)(const wp_space *space, wp_space **exact);
+    /* Lets go of all that it holds. The space itself is freed afterwards. */
     void (*destroy)(wp_space *space);
     /* For a network on a mesh: the nearest node in clear line. NULL on other spaces. */
     wp_status (*nearest_node)(const wp_space *space, const wp_location *from, wp_location *node);
     const wp_surface_methods *surface; /* may be NULL */
 } wp_space_methods;
 
-/* The first member of each kind of space. */
+/* The first member of each kind of space. The whole is a shared piece. */
 struct wp_space {
     const wp_space_methods *methods;
-    wp_references references;
-    size_t held_bytes;
+    wp_footprint footprint; /* of the pieces that it refers to */
     /* The space whose ground this one lies on: a network's mesh, or else itself. */
     const wp_space *ground;
-    /* The area or count of nodes of each component, the largest first. NULL if not known. */
+    /* It has been edited, and its components may have fallen apart unnoticed: equal ones prove
+     * nothing. Nor need its numbers, of components or polygons, be those to report. */
+    bool is_coarse;
+    _Atomic(wp_space *) exact; /* for wp_space_exact */
+    /* Unless it is coarse: the area, or count of cells or nodes, of each component, the largest
+     * first. */
     const double *component_sizes;
     size_t component_count;
 };
+
+/* A zeroed struct of `bytes` that begins with a space, its own ground. NULL when memory runs out.
+ * What it holds in plain allocations is counted with wp_shared_add_bytes. */
+void *wp_space_create(size_t bytes, const wp_space_methods *methods);
+
+/* The space itself or, if it is coarse, the same with exact components. That takes time in the size
+ * of the map at the first call, and then lasts as long as `space`. Any thread. */
+wp_status wp_space_exact(const wp_space *space, const wp_space **exact);
+
+/* The same, if that takes no time; or else the coarse space. */
+const wp_space *wp_space_best_known(const wp_space *space);
+
+wp_footprint wp_space_footprint(const wp_space *space);
 
 /* Takes in a location at `distance`, if that is as near as any so far, give or take `slack`. */
 static inline void wp_nearest_offer(wp_nearest *nearest, const wp_location *location,
@@ -114,18 +136,15 @@ static inline void wp_nearest_offer(wp_nearest *nearest, const wp_location *loca
     }
 }
 
-static inline wp_space *wp_space_retain(wp_space *space)
+static inline wp_space *wp_space_retain(const wp_space *space)
 {
-    wp_references_add(&space->references);
-    return space;
+    return wp_shared_retain(space);
 }
 
 /* Accepts NULL. */
-static inline void wp_space_release(wp_space *space)
+static inline void wp_space_release(const wp_space *space)
 {
-    if (space && wp_references_drop(&space->references)) {
-        space->methods->destroy(space);
-    }
+    wp_shared_release(space);
 }
 
 /* The end of a build: hands over the space if `status` is WP_OK, and otherwise releases it. */

@@ -36,11 +36,12 @@ static void set_alarm(wp_host *host, wp_alarm *alarm)
 void rig_start(rig *r, const wp_limits *limits)
 {
     *r = (rig){.host = {now_ns, waiting_count, submit, set_alarm, .worker_count = 2,
-                        .max_waiting = 100, .inline_ns = 50000}};
+                        .max_waiting = 100, .inline_ns = 50000, .search_bytes = SIZE_MAX,
+                        .cache_bytes = SIZE_MAX}};
     wp_list_init(&r->tasks);
     wp_list_init(&r->alarms);
     wp_limits defaults = wp_default_limits();
-    r->api = wp_api_create(&r->host, limits ? limits : &defaults, SIZE_MAX);
+    r->api = wp_api_create(&r->host, limits ? limits : &defaults);
     ck_assert_ptr_nonnull(r->api);
 }
 

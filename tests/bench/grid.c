@@ -14,7 +14,7 @@ static TCOD_map_t copy_for_tcod(const wp_map *map)
             wp_terrain terrain =
                 wp_cells_terrain(&map->cells, wp_cell_index(layout, (wp_cell){x, y}));
             TCOD_map_set_properties(copy, x, y, true,
-                                    isfinite(map->terrains.prices.items[terrain]));
+                                    isfinite(map->terrains->prices.items[terrain]));
         }
     }
     return copy;

@@ -60,7 +60,7 @@ subject subject_load(const char *map_path, const char *queries_path)
     subject work = {.map = load_map(map_path),
                     .search = wp_search_borrow(wp_search_pool_create(1, SIZE_MAX)),
                     .options = wp_default_path_options()};
-    work.options.movement.prices = wp_map_prices(work.map, work.map->terrains.prices.items);
+    work.options.movement.prices = wp_map_prices(work.map, work.map->terrains->prices.items);
     wp_recipe recipe = {.space = wp_default_space(work.map)};
     wp_recipe_complete(&recipe, work.map, &work.options.movement);
     wp_limits limits = wp_default_limits();

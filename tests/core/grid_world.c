@@ -46,7 +46,7 @@ static grid_world build(wp_description *plan, wp_movement movement)
     }
     REQUIRE_OK(wp_map_create(&world.map, plan, &unlimited));
     wp_description_free(plan);
-    world.movement.prices = wp_map_prices(world.map, world.map->terrains.prices.items);
+    world.movement.prices = wp_map_prices(world.map, world.map->terrains->prices.items);
     wp_recipe recipe = {.space = WP_SPACE_GRID};
     wp_recipe_complete(&recipe, world.map, &world.movement);
     REQUIRE_OK(wp_recipe_build(&recipe, world.map, NULL, &unlimited, &world.space));
@@ -88,7 +88,7 @@ grid_world grid_world_create_open(int width, int height)
 void grid_world_destroy(grid_world *world)
 {
     wp_space_release(world->space);
-    wp_map_destroy(world->map);
+    wp_map_release(world->map);
     free(world->prices);
 }
 

@@ -86,12 +86,12 @@ static void create_map(mesh_world *world)
 {
     const plane *p = &world->plane;
     wp_description plan = {.kind = WP_MAP_MESH};
-    wp_world *shapes = &plan.world;
+    wp_description *shapes = &plan;
     REQUIRE_OK(wp_terrains_set(&plan.terrains, ".", 1));
     REQUIRE_OK(wp_terrains_set(&plan.terrains, "#", INFINITY));
     REQUIRE_OK(wp_terrains_set(&plan.terrains, "swamp", 4));
     shapes->boundary = shape_of(world, p->rings, 1, &shapes->arena);
-    shapes->bounds = wp_shape_box(&shapes->boundary);
+
     for (size_t i = 1, count = 0; i < p->ring_count; i += count) {
         count = i + 1 < p->ring_count && p->rings[i + 1].is_hole ? 2 : 1;
         HOLDS(world,
@@ -122,13 +122,13 @@ mesh_world *mesh_world_create(uint64_t seed, bool has_swamp)
     }
     create_map(world);
     world->options = wp_default_path_options();
-    world->options.movement.prices = wp_map_prices(world->map, world->map->terrains.prices.items);
+    world->options.movement.prices = wp_map_prices(world->map, world->map->terrains->prices.items);
     return world;
 }
 
 void mesh_world_destroy(mesh_world *world)
 {
-    wp_map_destroy(world->map);
+    wp_map_release(world->map);
     free(world);
 }
 

@@ -50,7 +50,7 @@ TEST(astar_crosses_open_ground_without_exploring_equal_paths)
 TEST(a_short_search_on_a_vast_map_takes_little_memory)
 {
     grid_world world = grid_world_create_open(4096, 4096);
-    ck_assert_uint_lt(world.map->held_bytes + world.space->held_bytes, 8 << 20);
+    ck_assert_uint_lt(wp_shared_total_bytes(), 8 << 20);
     wp_search *search = search_create(SIZE_MAX);
     wp_path_options options = across(&world, WP_ALGORITHM_DIJKSTRA);
     options.from = (wp_point){4060, 4060};

@@ -1,4 +1,6 @@
-#include "formats/dump.h"
+#include "formats/mesh_dump.h"
+
+#include "formats/geojson_writer.h"
 
 static wp_point vertex_point(const wp_mesh *mesh, size_t vertex)
 {
@@ -23,7 +25,7 @@ static void write_by_side(wp_writer *writer, const wp_mesh *mesh, bool neighbour
     wp_write(writer, "]");
 }
 
-void wp_write_mesh(wp_writer *writer, const wp_mesh *mesh)
+void wp_write_mesh(wp_writer *writer, const wp_mesh *mesh, const wp_terrains *terrains)
 {
     wp_write(wp_write_key(writer, "vertices"), "[");
     for (size_t i = 0; i < mesh->vertices.count; i++) {
@@ -33,34 +35,22 @@ void wp_write_mesh(wp_writer *writer, const wp_mesh *mesh)
     wp_write(writer, "]");
     write_by_side(wp_write_key(writer, "polygons"), mesh, false);
     write_by_side(wp_write_key(writer, "neighbors"), mesh, true);
-}
-
-static void begin_features(wp_writer *writer)
-{
-    wp_write_string(wp_write_key(writer, "type"), "FeatureCollection");
-    wp_write(wp_write_key(writer, "features"), "[");
-}
-
-/* The coordinates come next, then `begin_properties`, the properties and "}}". */
-static void begin_feature(wp_writer *writer, const char *type)
-{
-    wp_write_separator(writer);
-    wp_write(writer, "{\"type\":\"Feature\",\"geometry\":{\"type\":");
-    wp_write_string(writer, type);
-    wp_write_key(writer, "coordinates");
-}
-
-static void begin_properties(wp_writer *writer)
-{
-    wp_write(writer, "},\"properties\":{");
+    if (terrains) {
+        wp_write(wp_write_key(writer, "terrains"), "[");
+        for (size_t i = 0; i < mesh->polygons.count; i++) {
+            wp_write_separator(writer);
+            wp_write_string(writer, terrains->names.items[mesh->polygons.items[i].terrain]);
+        }
+        wp_write(writer, "]");
+    }
 }
 
 void wp_write_mesh_geojson(wp_writer *writer, const wp_mesh *mesh, const wp_terrains *terrains)
 {
-    begin_features(writer);
+    wp_geojson_begin(writer);
     for (size_t index = 0; index < mesh->polygons.count; index++) {
         const wp_polygon *polygon = &mesh->polygons.items[index];
-        begin_feature(writer, "Polygon");
+        wp_geojson_begin_feature(writer, "Polygon");
         wp_write(writer, "[[");
         for (uint32_t i = 0; i <= polygon->side_count; i++) {
             const wp_side *side = wp_side_at(mesh, polygon->first_side + i % polygon->side_count);
@@ -68,7 +58,7 @@ void wp_write_mesh_geojson(wp_writer *writer, const wp_mesh *mesh, const wp_terr
             wp_write_point(writer, vertex_point(mesh, side->vertex));
         }
         wp_write(writer, "]]");
-        begin_properties(writer);
+        wp_geojson_begin_properties(writer);
         wp_write_integer(wp_write_key(writer, "polygon"), (int64_t)index);
         wp_write_string(wp_write_key(writer, "terrain"), terrains->names.items[polygon->terrain]);
         wp_write_integer(wp_write_key(writer, "component"), polygon->component);
@@ -94,48 +84,4 @@ void wp_write_mesh_obj(wp_writer *writer, const wp_mesh *mesh)
             wp_write_integer(writer, wp_side_at(mesh, polygon->first_side + i)->vertex + 1);
         }
     }
-}
-
-static double cost_of(const wp_network *network, const wp_prices *prices, wp_network_edge edge)
-{
-    return network->mesh ? wp_network_line_cost(network, prices, network->places.items[edge.from],
-                                                network->places.items[edge.to].at)
-                         : edge.cost;
-}
-
-void wp_write_network(wp_writer *writer, const wp_network *network, const wp_prices *prices)
-{
-    wp_write_points(wp_write_key(writer, "nodes"), &network->nodes);
-    wp_write(wp_write_key(writer, "edges"), "[");
-    for (size_t i = 0; i < network->edges.count; i++) {
-        wp_network_edge edge = network->edges.items[i];
-        wp_write_separator(writer);
-        wp_write_numbers(writer, (double[]){edge.from, edge.to, cost_of(network, prices, edge)}, 3);
-    }
-    wp_write(writer, "]");
-    wp_write_flag(wp_write_key(writer, "directed"), network->is_directed);
-}
-
-void wp_write_network_geojson(wp_writer *writer, const wp_network *network, const wp_prices *prices)
-{
-    const wp_point *nodes = network->nodes.items;
-    begin_features(writer);
-    for (size_t i = 0; i < network->nodes.count; i++) {
-        begin_feature(writer, "Point");
-        wp_write_point(writer, nodes[i]);
-        begin_properties(writer);
-        wp_write_integer(wp_write_key(writer, "node"), (int64_t)i);
-        wp_write(writer, "}}");
-    }
-    for (size_t i = 0; i < network->edges.count; i++) {
-        wp_network_edge edge = network->edges.items[i];
-        begin_feature(writer, "LineString");
-        wp_write_points(writer, &(wp_points){(wp_point[]){nodes[edge.from], nodes[edge.to]}, 2, 2});
-        begin_properties(writer);
-        wp_write_integer(wp_write_key(writer, "from"), edge.from);
-        wp_write_integer(wp_write_key(writer, "to"), edge.to);
-        wp_write_real(wp_write_key(writer, "cost"), cost_of(network, prices, edge));
-        wp_write(writer, "}}");
-    }
-    wp_write(writer, "]");
 }

@@ -1,0 +1,9 @@
+/* A network or a graph as text, written as members of an open JSON object. */
+#pragma once
+
+#include "search/space.h"
+#include "wire/writer.h"
+
+/* `nodes`, `edges` and `directed`. Only a network over a mesh needs `prices`. */
+void wp_write_network(wp_writer *writer, const wp_space *space, const wp_prices *prices);
+void wp_write_network_geojson(wp_writer *writer, const wp_space *space, const wp_prices *prices);

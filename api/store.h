@@ -1,0 +1,87 @@
+/* What the API needs of a store: maps that outlast the process.
+ *
+ * A stored map is a base, which is a whole map as text, and the edits that have been made to it
+ * since. Bases never change, and many maps may refer to one: it lasts until none does. A store
+ * keeps these texts and understands none of them.
+ *
+ * Each write names the stamp that it expects the map to have, and leaves a new one, so a write
+ * that was prepared on something else than what is stored can never be applied. */
+#pragma once
+
+#include "base/list.h"
+#include "wire/writer.h"
+
+/* What is known of a map without reading it. Keys and stamps are below 2^63. */
+typedef struct wp_map_head {
+    uint64_t stamp; /* 0 if the id has never been stored */
+    uint64_t version;
+    bool exists; /* a deleted map keeps its stamp and version, and nothing else */
+    bool is_fork;
+    uint64_t base;       /* its key */
+    uint64_t source;     /* a fingerprint of the file that it is served from, or 0 */
+    uint64_t ttl_ms;     /* 0 if it is kept for good */
+    uint64_t expires_ms; /* since 1970, or 0. From then on the store takes it as deleted */
+} wp_map_head;
+
+typedef enum wp_store_action {
+    /* Reads see every write that has been answered. */
+    WP_STORE_FIND,      /* sets `head` and, if the map exists, `summary` and `edits` */
+    WP_STORE_READ_BASE, /* sets `content` to the base `head.base` */
+    WP_STORE_LIST,      /* sets `content` to maps that exist and come after `id`, in byte order */
+
+    /* Writes are applied in the order submitted, each whole or not at all, and are answered in that
+     * order, once durable. All need `expected_stamp` to be the map's. */
+    WP_STORE_PUT,    /* replaces all of the map: `head`, `summary` and `edits`, which may be empty.
+                        `content`, unless it is empty, is the base, to be kept if it is new */
+    WP_STORE_APPEND, /* replaces `head` (all but its base) and `summary`, and adds `edits`. The map
+                        must not have been deleted */
+    WP_STORE_DELETE, /* leaves only `head.stamp` and `head.version` */
+    WP_STORE_TOUCH,  /* sets `head.expires_ms` alone. The map must not have been deleted */
+} wp_store_action;
+
+typedef enum wp_store_outcome {
+    WP_STORE_DONE,
+    WP_STORE_CONFLICT, /* the map is not as expected */
+    WP_STORE_NO_BASE,  /* the base is not stored, and was not given */
+    WP_STORE_FULL,
+    WP_STORE_DAMAGED,     /* what was to be read is not what was written */
+    WP_STORE_UNAVAILABLE, /* any other failure */
+} wp_store_outcome;
+
+typedef struct wp_store_request wp_store_request;
+
+/* The store's from its submission until `then`. Its owner frees the texts. */
+struct wp_store_request {
+    wp_store_action action;
+    const char *id;
+    uint64_t expected_stamp;
+    wp_map_head head;
+    wp_writer summary;
+    /* JSON values with commas between. Those that were appended are found joined in the same way,
+     * in their order. */
+    wp_writer edits;
+    /* A list is a line for each map: its id, a space and its summary, which has no line break. It
+     * ends after `list_count` maps, or with the one that takes it to `list_bytes`. */
+    wp_writer content;
+    size_t list_count;
+    size_t list_bytes;
+
+    wp_store_outcome outcome;
+    char cause[200];                         /* of a failure, for people */
+    void (*then)(wp_store_request *request); /* on the loop */
+    wp_link link;                            /* the store's */
+};
+
+typedef struct wp_store wp_store;
+
+struct wp_store {
+    /* On the loop. It does not fail, or call back before it returns. */
+    void (*submit)(wp_store *store, wp_store_request *request);
+};
+
+static inline void wp_store_request_free(wp_store_request *request)
+{
+    wp_writer_free(&request->summary);
+    wp_writer_free(&request->edits);
+    wp_writer_free(&request->content);
+}

@@ -1,0 +1,16 @@
+#include "map/description.h"
+
+void wp_description_free(wp_description *description)
+{
+    wp_terrains_free(&description->terrains);
+    wp_arena_free(&description->arena);
+    WP_ARRAY_FREE(&description->obstacles);
+    WP_ARRAY_FREE(&description->regions);
+    wp_free(description->cells);
+    WP_ARRAY_FREE(&description->under);
+    wp_faces_free(&description->faces);
+    WP_ARRAY_FREE(&description->nodes);
+    WP_ARRAY_FREE(&description->edges);
+    wp_free(description->shape_flaws);
+    *description = (wp_description){0};
+}

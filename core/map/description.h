@@ -1,0 +1,44 @@
+/* A map in the plainest form, as a file's reader leaves it. */
+#pragma once
+
+#include "base/arena.h"
+#include "geometry/shape.h"
+#include "map/terrains.h"
+#include "mesh/ready.h"
+#include "network/network.h"
+
+typedef enum wp_map_kind {
+    WP_MAP_GRID,
+    WP_MAP_MESH,
+    WP_MAP_GRAPH,
+} wp_map_kind;
+
+/* A zeroed one is empty. */
+typedef struct wp_description {
+    wp_map_kind kind;
+    wp_terrains terrains;
+    wp_arena arena; /* what its shapes point to */
+    wp_shapes obstacles;
+    wp_shapes regions; /* a later one lies over an earlier */
+
+    int32_t width;
+    int32_t height;
+    wp_terrain *cells; /* by rows */
+    wp_shapes under;   /* what `cells` hides of the ground beneath obstacles and regions */
+
+    bool has_faces; /* a mesh has either these or a boundary */
+    wp_faces faces;
+    wp_shape boundary;
+    bool is_box;
+
+    wp_points nodes; /* one whose x is NAN has been removed */
+    wp_network_edges edges;
+    bool is_directed;
+
+    /* What wp_map_create had to repair, or found amiss. */
+    size_t repeated_node_count; /* nodes at the place of an earlier one */
+    wp_face_flaws face_flaws;
+    uint8_t *shape_flaws; /* wp_flaw bits: the boundary's, each obstacle's, each region's */
+} wp_description;
+
+void wp_description_free(wp_description *description);

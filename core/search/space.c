@@ -1,0 +1,46 @@
+#include "search/space.h"
+
+static void end_space(void *piece)
+{
+    wp_space *space = piece;
+    wp_space_release(atomic_load(&space->exact));
+    space->methods->destroy(space);
+}
+
+void *wp_space_create(size_t bytes, const wp_space_methods *methods)
+{
+    wp_space *space = wp_shared_create(bytes, end_space);
+    if (space) {
+        space->methods = methods;
+        space->ground = space;
+    }
+    return space;
+}
+
+const wp_space *wp_space_best_known(const wp_space *space)
+{
+    const wp_space *exact = space->is_coarse ? atomic_load(&((wp_space *)space)->exact) : NULL;
+    return exact ? exact : space;
+}
+
+wp_status wp_space_exact(const wp_space *space, const wp_space **exact)
+{
+    if (wp_space_best_known(space)->is_coarse) {
+        wp_space *made = NULL;
+        WP_TRY(space->methods->make_exact(space, &made));
+        /* Of threads that race here, the first wins; none waits for another. */
+        wp_space *none = NULL;
+        if (!atomic_compare_exchange_strong(&((wp_space *)space)->exact, &none, made)) {
+            wp_space_release(made);
+        }
+    }
+    *exact = wp_space_best_known(space);
+    return WP_OK;
+}
+
+wp_footprint wp_space_footprint(const wp_space *space)
+{
+    wp_footprint footprint = space->footprint;
+    wp_footprint_add(&footprint, wp_shared_footprint(space));
+    return footprint;
+}
