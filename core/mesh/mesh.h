@@ -83,6 +83,11 @@ static inline wp_spot wp_side_end(const wp_mesh *mesh, const wp_side *side)
     return mesh->sides.items[side->next].at;
 }
 
+static inline size_t wp_mesh_polygon_count(const wp_mesh *mesh)
+{
+    return mesh->polygons.count;
+}
+
 static inline wp_place wp_place_of(const wp_location *location)
 {
     return (wp_place){location->spot, location->index};
