@@ -21,6 +21,11 @@ typedef struct wp_block_table {
     const void *at[];
 } table;
 
+static bool is_edited(const void *piece)
+{
+    return wp_shared_footprint(piece).edited_bytes > 0;
+}
+
 static void leave_group(table *own, size_t group)
 {
     if (own->groups[group] && wp_references_drop(own->groups[group])) {
@@ -110,10 +115,13 @@ wp_status wp_blocks_put(wp_blocks *blocks, size_t index, const void *piece)
         wp_shared_release(piece);
         return WP_NO_MEMORY;
     }
-    /* A block of the original may stand at other places too, so it is still counted. */
+    /* A block of the original may stand at other places too, so it is still counted when it goes,
+     * and not counted again when it comes back. */
     const void *old = blocks->at[index];
-    wp_footprint_replace(&blocks->table->footprint,
-                         wp_shared_footprint(old).edited_bytes > 0 ? old : NULL, piece);
+    bool is_back =
+        piece && is_edited(blocks->table) && !is_edited(piece) && !wp_shared_is_sole(piece);
+    wp_footprint_replace(&blocks->table->footprint, is_edited(old) ? old : NULL,
+                         is_back ? NULL : piece);
     wp_shared_release(old);
     blocks->at[index] = piece;
     return WP_OK;
@@ -161,7 +169,7 @@ void *wp_blocks_write(wp_blocks *blocks, size_t index)
     if (old) {
         memcpy(block, old, blocks->block_bytes);
     }
-    if (wp_shared_footprint(blocks->table).edited_bytes > 0) {
+    if (is_edited(blocks->table)) {
         wp_shared_mark_edited(block);
     }
     return wp_blocks_put(blocks, index, block) == WP_OK ? block : NULL;

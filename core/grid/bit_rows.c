@@ -4,23 +4,19 @@ enum {
     MARGIN_WORDS = WP_BIT_ROW_MARGIN / WP_TILE_SIDE
 };
 
-/* A word holds one line of one tile. */
-static void read_line(uint32_t *words, const wp_cells *cells, const bool *open, bool transposed,
-                      int32_t line)
+/* A word holds one line of one tile: the cells of `line` from `first` on. */
+static uint32_t read_word(const wp_cells *cells, const bool *open, bool transposed, int32_t line,
+                          int32_t first)
 {
-    int32_t length = transposed ? cells->layout.height : cells->layout.width;
+    int32_t count = wp_tile_extent(first, transposed ? cells->layout.height : cells->layout.width);
     size_t stride = transposed ? WP_TILE_SIDE : 1;
-    for (int32_t first = 0; first < length; first += WP_TILE_SIDE) {
-        wp_cell cell = transposed ? (wp_cell){line, first} : (wp_cell){first, line};
-        uint32_t index = wp_cell_index(&cells->layout, cell);
-        const wp_terrain *tile = cells->tiles.at[index / WP_TILE_CELLS];
-        const wp_terrain *terrains = tile + index % WP_TILE_CELLS;
-        uint32_t word = 0;
-        for (int32_t i = 0; i < WP_TILE_SIDE && first + i < length; i++) {
-            word |= (uint32_t)open[terrains[(size_t)i * stride]] << i;
-        }
-        *words++ = word;
+    const wp_terrain *terrains =
+        wp_cells_from(cells, transposed ? (wp_cell){line, first} : (wp_cell){first, line});
+    uint32_t word = 0;
+    for (int32_t i = 0; i < count; i++) {
+        word |= (uint32_t)open[terrains[(size_t)i * stride]] << i;
     }
+    return word;
 }
 
 wp_status wp_bit_rows_create(wp_bit_rows *rows, const wp_cells *cells, const bool *open,
@@ -36,8 +32,24 @@ wp_status wp_bit_rows_create(wp_bit_rows *rows, const wp_cells *cells, const boo
     WP_TRY(wp_blocks_store(rows, (size_t)line_count + 1, words));
     for (int32_t line = 0; line < line_count; line++) {
         WP_TRY(wp_cancel_poll(cancel));
-        read_line(words + MARGIN_WORDS, cells, open, transposed, line);
+        for (int32_t first = 0; first < length; first += WP_TILE_SIDE) {
+            words[MARGIN_WORDS + first / WP_TILE_SIDE] =
+                read_word(cells, open, transposed, line, first);
+        }
         WP_TRY(wp_blocks_store(rows, (size_t)line + 1, words));
+    }
+    return WP_OK;
+}
+
+wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_cells *cells, const bool *open,
+                             bool transposed, int32_t line, int32_t first, uint32_t *flips)
+{
+    uint32_t word = read_word(cells, open, transposed, line, first);
+    *flips = word ^ wp_bit_rows_word(rows, (wp_cell){first, line});
+    if (*flips != 0) {
+        uint32_t *words = wp_blocks_write(rows, (size_t)line + 1);
+        WP_NEED(words);
+        words[MARGIN_WORDS + first / WP_TILE_SIDE] = word;
     }
     return WP_OK;
 }

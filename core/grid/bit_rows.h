@@ -20,6 +20,11 @@ typedef wp_blocks wp_bit_rows;
 wp_status wp_bit_rows_create(wp_bit_rows *rows, const wp_cells *cells, const bool *open,
                              bool transposed, const wp_cancel *cancel);
 
+/* Reads again the part of a line that lies in one tile, from cell `first`, and copies the line if
+ * that has changed. Sets a bit of `flips` for each cell that has. */
+wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_cells *cells, const bool *open,
+                             bool transposed, int32_t line, int32_t first, uint32_t *flips);
+
 /* `line` may be -1 or one past the last. Cell `i` is bit `WP_BIT_ROW_MARGIN + i`. */
 static inline const uint8_t *wp_bit_row(const wp_bit_rows *rows, int32_t line)
 {
@@ -38,6 +43,12 @@ static inline uint64_t wp_bits_from(const uint8_t *row, int32_t first)
 {
     size_t bit = (size_t)first + WP_BIT_ROW_MARGIN;
     return wp_load_bits(row, bit / 8) >> bit % 8;
+}
+
+/* A tile's width of cells. */
+static inline uint32_t wp_bit_rows_word(const wp_bit_rows *rows, wp_cell first)
+{
+    return (uint32_t)wp_bits_from(wp_bit_row(rows, first.y), first.x);
 }
 
 static inline bool wp_bit_rows_is_open(const wp_bit_rows *rows, wp_cell cell)

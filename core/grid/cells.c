@@ -1,5 +1,7 @@
 #include "grid/cells.h"
 
+#include <string.h>
+
 static int32_t at_most(int32_t value, int32_t limit)
 {
     return value < limit ? value : limit;
@@ -25,6 +27,37 @@ wp_status wp_cells_create(wp_cells *cells, int32_t width, int32_t height, const 
         }
     }
     return WP_OK;
+}
+
+size_t wp_cells_compare_tile(const wp_cells *a, const wp_cells *b, size_t tile,
+                             uint32_t changes[WP_TILE_SIDE])
+{
+    wp_cell corner = wp_tile_corner(&a->layout, tile);
+    int32_t width = wp_tile_extent(corner.x, a->layout.width);
+    int32_t height = wp_tile_extent(corner.y, a->layout.height);
+    const wp_terrain *row_a = a->tiles.at[tile];
+    const wp_terrain *row_b = b->tiles.at[tile];
+    size_t count = 0;
+    memset(changes, 0, WP_TILE_SIDE * sizeof *changes);
+    for (int32_t y = 0; y < height; y++, row_a += WP_TILE_SIDE, row_b += WP_TILE_SIDE) {
+        if (memcmp(row_a, row_b, WP_TILE_SIDE * sizeof *row_a) != 0) {
+            for (int32_t x = 0; x < width; x++) {
+                changes[y] |= (uint32_t)(row_a[x] != row_b[x]) << x;
+            }
+            count += (size_t)__builtin_popcount(changes[y]);
+        }
+    }
+    return count;
+}
+
+wp_status wp_cells_share_tile(wp_cells *cells, const wp_cells *other, size_t tile)
+{
+    uint32_t changes[WP_TILE_SIDE];
+    if (cells->tiles.at[tile] == other->tiles.at[tile] ||
+        wp_cells_compare_tile(cells, other, tile, changes) > 0) {
+        return WP_OK;
+    }
+    return wp_blocks_put(&cells->tiles, tile, wp_shared_retain(other->tiles.at[tile]));
 }
 
 void wp_cells_destroy(wp_cells *cells)

@@ -25,3 +25,25 @@ static inline wp_terrain wp_cells_terrain(const wp_cells *cells, uint32_t index)
 {
     return ((const wp_terrain *)cells->tiles.at[index / WP_TILE_CELLS])[index % WP_TILE_CELLS];
 }
+
+/* The terrains from this cell's on, to the end of its row in its tile. */
+static inline const wp_terrain *wp_cells_from(const wp_cells *cells, wp_cell cell)
+{
+    uint32_t index = wp_cell_index(&cells->layout, cell);
+    return (const wp_terrain *)cells->tiles.at[index / WP_TILE_CELLS] + index % WP_TILE_CELLS;
+}
+
+/* These are for two grids of one size. */
+
+/* The body runs for each tile that they do not share, in order. */
+#define WP_EACH_UNSHARED_TILE(tile, a, b)                                                          \
+    for (size_t tile = wp_blocks_next_change(&(a)->tiles, &(b)->tiles, 0);                         \
+         (tile) < (b)->tiles.count;                                                                \
+         (tile) = wp_blocks_next_change(&(a)->tiles, &(b)->tiles, (tile) + 1))
+
+/* Sets a bit for each cell of a tile where they differ, a word a row. Returns how many do. */
+size_t wp_cells_compare_tile(const wp_cells *a, const wp_cells *b, size_t tile,
+                             uint32_t changes[WP_TILE_SIDE]);
+
+/* Makes `cells` share a tile of `other`, if the two are alike there. */
+wp_status wp_cells_share_tile(wp_cells *cells, const wp_cells *other, size_t tile);

@@ -2,6 +2,7 @@
 
 #include "grid/graph.h"
 #include "grid/jumps.h"
+#include "grid/mending.h"
 #include "grid/steps.h"
 
 static wp_location location_of(const wp_grid *grid, wp_cell cell)
@@ -114,42 +115,90 @@ static void destroy(wp_space *space)
     wp_grid *grid = (wp_grid *)space;
     wp_blocks_destroy(&grid->rows);
     wp_blocks_destroy(&grid->columns);
-    wp_blocks_destroy(&grid->labels);
+    wp_labels_destroy(&grid->labels);
     wp_cells_destroy(&grid->cells);
 }
 
-static wp_status build(wp_grid *grid, const bool *open, bool across_corners,
-                       const wp_cancel *cancel)
-{
-    WP_TRY(wp_bit_rows_create(&grid->rows, &grid->cells, open, false, cancel));
-    WP_TRY(wp_bit_rows_create(&grid->columns, &grid->cells, open, true, cancel));
-    WP_TRY(
-        wp_labels_create(&grid->labels, &grid->cells.layout, &grid->rows, across_corners, cancel));
-    const wp_blocks *parts[] = {&grid->rows, &grid->columns, &grid->labels};
-    for (size_t i = 0; i < WP_COUNT(parts); i++) {
-        wp_footprint_add(&grid->space.footprint, wp_blocks_footprint(parts[i]));
-    }
-    return WP_OK;
-}
+static wp_status make_exact(const wp_space *space, wp_space **exact);
 
-wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *cancel)
+/* With the plan's cells and no more. NULL when memory runs out. */
+static wp_grid *begin(wp_grid_plan *plan)
 {
     static const wp_space_methods methods = {.locate = locate,
                                              .nearest = find_nearest,
                                              .choose = choose,
                                              .start = start,
+                                             .make_exact = make_exact,
                                              .destroy = destroy};
     wp_grid *grid = wp_space_create(sizeof *grid, &methods);
     if (!grid) {
         wp_cells_destroy(&plan->cells);
-        return WP_NO_MEMORY;
+        return NULL;
     }
-
     grid->cells = plan->cells;
     grid->frame = plan->frame;
-    if (!plan->are_cells_shared) {
-        grid->space.footprint = wp_blocks_footprint(&plan->cells.tiles);
+    grid->are_cells_shared = plan->are_cells_shared;
+    grid->across_corners = plan->across_corners;
+    return grid;
+}
+
+/* The same, sharing the rest with `old`. */
+static wp_grid *begin_from(const wp_grid *old, wp_grid_plan *plan)
+{
+    wp_grid *grid = begin(plan);
+    if (grid) {
+        wp_shared_mark_edited(grid);
+        grid->rows = wp_blocks_share(&old->rows);
+        grid->columns = wp_blocks_share(&old->columns);
+        grid->labels = wp_labels_share(&old->labels);
     }
-    return wp_space_deliver(space, &grid->space,
-                            build(grid, plan->open, plan->across_corners, cancel));
+    return grid;
+}
+
+static wp_status deliver(wp_space **space, wp_grid *grid, wp_status status)
+{
+    wp_footprint *footprint = &grid->space.footprint;
+    wp_footprint_add(footprint, wp_blocks_footprint(&grid->rows));
+    wp_footprint_add(footprint, wp_blocks_footprint(&grid->columns));
+    if (!grid->are_cells_shared) {
+        wp_footprint_add(footprint, wp_blocks_footprint(&grid->cells.tiles));
+    }
+    wp_labels_report(&grid->labels, &grid->space);
+    return wp_space_deliver(space, &grid->space, status);
+}
+
+static wp_status make_exact(const wp_space *space, wp_space **exact)
+{
+    const wp_grid *old = (const wp_grid *)space;
+    wp_grid_plan plan = {.cells = wp_cells_share(&old->cells),
+                         .are_cells_shared = old->are_cells_shared,
+                         .frame = old->frame,
+                         .across_corners = old->across_corners};
+    wp_grid *grid = begin_from(old, &plan);
+    WP_NEED(grid);
+    return deliver(exact, grid, wp_grid_label_afresh(grid, NULL));
+}
+
+static wp_status build(wp_grid *grid, const bool *open, const wp_cancel *cancel)
+{
+    WP_TRY(wp_bit_rows_create(&grid->rows, &grid->cells, open, false, cancel));
+    WP_TRY(wp_bit_rows_create(&grid->columns, &grid->cells, open, true, cancel));
+    return wp_label_cells(&grid->labels, &grid->cells.layout, &grid->rows, grid->across_corners,
+                          cancel);
+}
+
+wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *cancel)
+{
+    wp_grid *grid = begin(plan);
+    WP_NEED(grid);
+    return deliver(space, grid, build(grid, plan->open, cancel));
+}
+
+wp_status wp_grid_repair(wp_space **space, const wp_space *old, wp_grid_plan *plan,
+                         const wp_cancel *cancel)
+{
+    const wp_grid *best = (const wp_grid *)wp_space_best_known(old);
+    wp_grid *grid = begin_from(best, plan);
+    WP_NEED(grid);
+    return deliver(space, grid, wp_grid_mend(grid, best, plan->open, cancel));
 }

@@ -5,7 +5,7 @@
  * queries that differ in those share one grid. */
 #pragma once
 
-#include "grid/labels.h"
+#include "grid/labelling.h"
 #include "search/space.h"
 
 /* Where the cells lie: cell (x, y) covers `origin` + `cell_size` * [x, x + 1) and likewise in y. */
@@ -30,6 +30,8 @@ typedef struct wp_grid {
     wp_bit_rows rows;
     wp_bit_rows columns;
     wp_labels labels;
+    bool are_cells_shared;
+    bool across_corners;
 } wp_grid;
 
 typedef struct wp_grid_plan {
@@ -41,3 +43,15 @@ typedef struct wp_grid_plan {
 } wp_grid_plan;
 
 wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *cancel);
+
+/* The same grid as wp_grid_create would give, but that it may be coarse, in time that grows with
+ * what has changed. The plan's cells have come from those of `old` by edits, and it agrees with the
+ * old plan in all else, and on every terrain that both grids use. */
+wp_status wp_grid_repair(wp_space **space, const wp_space *old, wp_grid_plan *plan,
+                         const wp_cancel *cancel);
+
+/* Whether a repair takes some tens of microseconds at most, unless the old grid is worn. */
+bool wp_grid_repair_is_brief(const wp_cells *before, const wp_cells *after);
+
+/* Whether its next repair will label it afresh, as one must after a thousand merges. */
+bool wp_grid_is_worn(const wp_space *space);

@@ -49,6 +49,12 @@ static inline size_t wp_layout_span(const wp_layout *layout)
     return (size_t)wp_tiles_over(layout->height) << layout->band_bits;
 }
 
+/* How many cells of a tile that begins at `first` are on a line of `length`. */
+static inline int32_t wp_tile_extent(int32_t first, int32_t length)
+{
+    return length - first < WP_TILE_SIDE ? length - first : WP_TILE_SIDE;
+}
+
 /* An index is the sum of a part for the column and a part for the row. */
 static inline uint32_t wp_column_index(int32_t x)
 {
@@ -74,4 +80,10 @@ static inline wp_cell wp_cell_at(const wp_layout *layout, uint32_t index)
         (int32_t)((index >> layout->band_bits) * WP_TILE_SIDE +
                   index / WP_TILE_SIDE % WP_TILE_SIDE),
     };
+}
+
+/* A tile's first cell. */
+static inline wp_cell wp_tile_corner(const wp_layout *layout, size_t tile)
+{
+    return wp_cell_at(layout, (uint32_t)tile * WP_TILE_CELLS);
 }

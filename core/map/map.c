@@ -3,27 +3,66 @@
 #include <string.h>
 
 #include "geometry/weld.h"
+#include "grid/cover.h"
+#include "map/painting.h"
 
-static wp_status fill_grid(wp_map *map, const wp_description *description)
+wp_box wp_map_shape_box(const wp_map *map, const wp_shape *shape)
 {
-    size_t cell_count = (size_t)description->width * (size_t)description->height;
-    for (size_t i = 0; i < cell_count; i++) {
-        map->terrain_uses[description->cells[i]]++;
+    return map->kind == WP_MAP_GRID
+               ? wp_window_box(wp_cover_window(shape, wp_whole_window(&map->cells.layout)))
+               : wp_shape_box(shape);
+}
+
+wp_box wp_map_clip(const wp_map *map, wp_box box)
+{
+    const wp_box *bounds = &map->bounds;
+    if (!wp_boxes_meet(bounds, &box)) {
+        return WP_EMPTY_BOX;
     }
-    map->bounds = (wp_box){.high = {description->width, description->height}};
-    WP_TRY(
-        wp_cells_create(&map->cells, description->width, description->height, description->cells));
-    map->ground = wp_cells_share(&map->cells);
+    return (wp_box){{wp_max(box.low.x, bounds->low.x), wp_max(box.low.y, bounds->low.y)},
+                    {wp_min(box.high.x, bounds->high.x), wp_min(box.high.y, bounds->high.y)}};
+}
+
+static bool is_a_use(const wp_map *map, wp_feature_kind kind, wp_box box)
+{
+    box = wp_map_clip(map, box);
+    return map->kind == WP_MAP_MESH && kind == WP_FEATURE_REGION && box.low.x < box.high.x &&
+           box.low.y < box.high.y;
+}
+
+wp_status wp_map_add_feature(wp_map *map, wp_feature_kind kind, const wp_shape *shape)
+{
+    wp_box box = wp_map_shape_box(map, shape);
+    if (is_a_use(map, kind, box)) {
+        map->terrain_uses[shape->terrain]++;
+    }
+    return wp_features_add(&map->features, kind, shape, box);
+}
+
+wp_status wp_map_remove_feature(wp_map *map, const wp_feature *feature)
+{
+    if (is_a_use(map, feature->kind, feature->box)) {
+        map->terrain_uses[feature->shape.terrain]--;
+    }
+    return wp_features_remove(&map->features, feature);
+}
+
+static wp_status add_features(wp_map *map, const wp_description *description)
+{
+    for (size_t i = 0; i < description->obstacles.count; i++) {
+        WP_TRY(wp_map_add_feature(map, WP_FEATURE_OBSTACLE, &description->obstacles.items[i]));
+    }
+    for (size_t i = 0; i < description->regions.count; i++) {
+        WP_TRY(wp_map_add_feature(map, WP_FEATURE_REGION, &description->regions.items[i]));
+    }
     return WP_OK;
 }
 
-static wp_status add_features(wp_map *map, wp_feature_kind kind, const wp_shapes *shapes)
+static wp_status fill_grid(wp_map *map, wp_description *description, const wp_build *build)
 {
-    for (const wp_shape *shape = shapes->items; shape < shapes->items + shapes->count; shape++) {
-        WP_TRY(wp_features_add(&map->features, kind, shape, wp_shape_box(shape)));
-        map->terrain_uses[shape->terrain] += kind == WP_FEATURE_REGION;
-    }
-    return WP_OK;
+    map->bounds = (wp_box){.high = {description->width, description->height}};
+    WP_TRY(wp_paint_new_map(map, description, build));
+    return add_features(map, description);
 }
 
 static wp_status fill_world(wp_map *map, wp_description *description, const wp_build *build)
@@ -31,8 +70,7 @@ static wp_status fill_world(wp_map *map, wp_description *description, const wp_b
     map->bounds = wp_shape_box(&description->boundary);
     map->bounds = wp_box_is_empty(&map->bounds) ? (wp_box){0} : map->bounds;
     map->terrain_uses[WP_TERRAIN_OPEN] = 1;
-    WP_TRY(add_features(map, WP_FEATURE_OBSTACLE, &description->obstacles));
-    WP_TRY(add_features(map, WP_FEATURE_REGION, &description->regions));
+    WP_TRY(add_features(map, description));
     description->shape_flaws = wp_allocate_zeroed(1 + map->features.count, 1);
     WP_NEED(description->shape_flaws);
     return wp_world_create(&map->world, &description->boundary, description->is_box, map->bounds,
@@ -45,7 +83,7 @@ static wp_status fill_from_faces(wp_map *map, wp_description *description)
                               &description->face_flaws));
     map->bounds = ((const wp_mesh *)map->ready)->bounds;
     map->terrain_uses[WP_TERRAIN_OPEN] = 1;
-    return WP_OK;
+    return add_features(map, description);
 }
 
 static wp_status fill_graph(wp_map *map, wp_description *description)
@@ -80,7 +118,8 @@ static wp_status fill(wp_map *map, wp_description *description, const wp_build *
         return description->has_faces ? fill_from_faces(map, description)
                                       : fill_world(map, description, build);
     }
-    return map->kind == WP_MAP_GRID ? fill_grid(map, description) : fill_graph(map, description);
+    return map->kind == WP_MAP_GRID ? fill_grid(map, description, build)
+                                    : fill_graph(map, description);
 }
 
 static void end_map(void *piece)
@@ -132,6 +171,21 @@ wp_map *wp_map_copy(const wp_map *map)
     return copy;
 }
 
+/* What the ground does not share with the cells. */
+static wp_footprint hidden_footprint(const wp_map *map)
+{
+    const wp_blocks *tiles = &map->ground.tiles;
+    wp_footprint sum =
+        wp_shared_footprint(tiles->table == map->cells.tiles.table ? NULL : tiles->table);
+    const void *last = NULL; /* one plain tile stands at many places */
+    WP_EACH_UNSHARED_TILE (tile, &map->cells, &map->ground) {
+        wp_footprint_add(&sum,
+                         wp_shared_footprint(tiles->at[tile] == last ? NULL : tiles->at[tile]));
+        last = tiles->at[tile];
+    }
+    return sum;
+}
+
 wp_footprint wp_map_footprint(const wp_map *map)
 {
     wp_footprint sum = wp_features_footprint(&map->features);
@@ -140,6 +194,7 @@ wp_footprint wp_map_footprint(const wp_map *map)
         wp_footprint_add(&sum, wp_shared_footprint(pieces[i]));
     }
     wp_footprint_add(&sum, wp_blocks_footprint(&map->cells.tiles));
+    wp_footprint_add(&sum, hidden_footprint(map));
     if (map->ready) {
         wp_footprint_add(&sum, wp_space_footprint(map->ready));
     }
@@ -170,4 +225,19 @@ size_t wp_map_walkable_cells(const wp_map *map)
         count += isfinite(map->terrains->prices.items[i]) ? map->terrain_uses[i] : 0;
     }
     return count;
+}
+
+size_t wp_map_node_count(const wp_map *map)
+{
+    return ((const wp_network *)map->ready)->nodes.count;
+}
+
+size_t wp_map_edge_count(const wp_map *map)
+{
+    return ((const wp_network *)map->ready)->edges.count;
+}
+
+bool wp_map_is_directed(const wp_map *map)
+{
+    return map->kind == WP_MAP_GRAPH && ((const wp_network *)map->ready)->is_directed;
 }

@@ -52,3 +52,20 @@ wp_prices wp_map_prices(const wp_map *map, const double *of_terrain);
 
 /* How many cells of a grid are walkable at the map's own prices. */
 size_t wp_map_walkable_cells(const wp_map *map);
+
+/* Of a graph, without what has been removed. */
+size_t wp_map_node_count(const wp_map *map);
+size_t wp_map_edge_count(const wp_map *map);
+
+/* False for any map but a graph. */
+bool wp_map_is_directed(const wp_map *map);
+
+/* Around all that a shape may cover, in the units of the map's bounds. */
+wp_box wp_map_shape_box(const wp_map *map, const wp_shape *shape);
+
+/* The part of a box that lies within the bounds. */
+wp_box wp_map_clip(const wp_map *map, wp_box box);
+
+/* For a map that nobody else holds yet. They leave a grid's cells to the caller: see painting.h. */
+wp_status wp_map_add_feature(wp_map *map, wp_feature_kind kind, const wp_shape *shape);
+wp_status wp_map_remove_feature(wp_map *map, const wp_feature *feature);

@@ -1,7 +1,7 @@
 /* Each row is cut into runs of open cells, and runs that overlap in neighbouring rows are joined.
  * Blocked cells take the label of an open one in their tile, so the many tiles that hold a single
  * component are all one shared block. */
-#include "grid/labels.h"
+#include "grid/labelling.h"
 
 #include "base/array.h"
 #include "base/sets.h"
@@ -68,7 +68,7 @@ static wp_status store_band(labelling *work, wp_labels *labels, int32_t top)
 {
     const wp_layout *layout = work->layout;
     size_t tile_count = (size_t)wp_tiles_over(layout->width);
-    memset(work->band, 0xFF, tile_count * labels->block_bytes);
+    memset(work->band, 0xFF, tile_count * labels->blocks.block_bytes);
     for (int32_t y = top; y < top + WP_TILE_SIDE && y < layout->height; y++) {
         uint32_t *row = work->band + wp_row_index(layout, y - top);
         for (size_t i = work->row_starts[y]; i < work->row_starts[y + 1]; i++) {
@@ -80,9 +80,16 @@ static wp_status store_band(labelling *work, wp_labels *labels, int32_t top)
     for (size_t i = 0; i < tile_count; i++) {
         uint32_t *tile = work->band + i * WP_TILE_CELLS;
         fill_blocked(tile);
-        WP_TRY(wp_blocks_store(labels, wp_row_index(layout, top) / WP_TILE_CELLS + i, tile));
+        WP_TRY(
+            wp_blocks_store(&labels->blocks, wp_row_index(layout, top) / WP_TILE_CELLS + i, tile));
     }
     return WP_OK;
+}
+
+static double run_length(const void *runs, size_t index)
+{
+    const run *own = (const run *)runs + index;
+    return own->end - own->first;
 }
 
 static wp_status label(labelling *work, wp_labels *labels, const wp_bit_rows *rows,
@@ -96,7 +103,8 @@ static wp_status label(labelling *work, wp_labels *labels, const wp_bit_rows *ro
             join_to_row_above(work, y, across_corners);
         }
     }
-    wp_sets_number(work->sets.items, work->sets.count);
+    WP_TRY(
+        wp_labels_number(labels, work->sets.items, work->sets.count, run_length, work->runs.items));
     for (int32_t top = 0; top < work->layout->height; top += WP_TILE_SIDE) {
         WP_TRY(wp_cancel_poll(cancel));
         WP_TRY(store_band(work, labels, top));
@@ -104,15 +112,14 @@ static wp_status label(labelling *work, wp_labels *labels, const wp_bit_rows *ro
     return WP_OK;
 }
 
-wp_status wp_labels_create(wp_labels *labels, const wp_layout *layout, const wp_bit_rows *rows,
-                           bool across_corners, const wp_cancel *cancel)
+wp_status wp_label_cells(wp_labels *labels, const wp_layout *layout, const wp_bit_rows *rows,
+                         bool across_corners, const wp_cancel *cancel)
 {
-    WP_TRY(wp_blocks_create(labels, wp_layout_span(layout) / WP_TILE_CELLS,
-                            WP_TILE_CELLS * sizeof(uint32_t)));
+    WP_TRY(wp_labels_create(labels, wp_layout_span(layout) / WP_TILE_CELLS, 2 * WP_TILE_BITS));
     labelling work = {
         .layout = layout,
         .row_starts = wp_allocate_zeroed((size_t)layout->height + 1, sizeof(size_t)),
-        .band = wp_allocate((size_t)wp_tiles_over(layout->width), labels->block_bytes),
+        .band = wp_allocate((size_t)wp_tiles_over(layout->width), labels->blocks.block_bytes),
     };
     wp_status status = work.row_starts && work.band
                            ? label(&work, labels, rows, across_corners, cancel)

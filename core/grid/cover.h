@@ -1,0 +1,42 @@
+/* The cells that a shape covers: those whose centres it contains, where whole numbers are centres.
+ *
+ * A centre on the edge of a circle or a polygon counts. A rectangle has those in [x, x + width) and
+ * likewise in y, and a point has its cell. A ring holds all that it winds around, either way. */
+#pragma once
+
+#include "base/budget.h"
+#include "geometry/shape.h"
+#include "grid/layout.h"
+
+/* The cells from `first` up to, but without, the column and the row of `end`. */
+typedef struct wp_window {
+    wp_cell first;
+    wp_cell end;
+} wp_window;
+
+/* Cells side by side in a row. */
+typedef struct wp_span {
+    int32_t y;
+    int32_t first;
+    int32_t end;
+} wp_span;
+
+typedef WP_ARRAY(wp_span) wp_spans;
+
+static inline wp_window wp_whole_window(const wp_layout *layout)
+{
+    return (wp_window){.end = {layout->width, layout->height}};
+}
+
+/* As an area, in which cell (x, y) is [x, x + 1] by [y, y + 1]. */
+wp_box wp_window_box(wp_window window);
+
+/* A part of `window` outside which the shape covers nothing. */
+wp_window wp_cover_window(const wp_shape *shape, wp_window window);
+
+/* Replaces `spans` with what the shape covers of `window`: in order, none empty and no two that
+ * touch. It pays for each edge, and for each row that an edge crosses. Whoever visits the cells
+ * pays for those. */
+wp_status wp_cover(wp_spans *spans, const wp_shape *shape, wp_window window, size_t *budget);
+
+size_t wp_spans_cell_count(const wp_spans *spans);

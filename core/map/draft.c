@@ -1,0 +1,139 @@
+#include "map/draft.h"
+
+#include <string.h>
+
+#include "base/budget.h"
+#include "map/painting.h"
+
+/* In cells. */
+enum {
+    VERTEX_PRICE = 4,
+    FEATURE_PRICE = 64,
+    TERRAIN_PRICE = 16,
+    IDS_A_CELL = 4 /* how many are searched in the time of one */
+};
+
+wp_status wp_draft_begin(wp_draft *draft, const wp_map *map, size_t budget)
+{
+    *draft = (wp_draft){.map = wp_map_copy(map), .budget = budget, .touched = WP_EMPTY_BOX};
+    return draft->map ? WP_OK : WP_NO_MEMORY;
+}
+
+wp_status wp_draft_finish(wp_draft *draft, const wp_map **map)
+{
+    *map = draft->map;
+    draft->map = NULL;
+    return WP_OK;
+}
+
+void wp_draft_free(wp_draft *draft)
+{
+    wp_map_release(draft->map);
+    draft->map = NULL;
+}
+
+static void touch(wp_draft *draft, wp_box box)
+{
+    draft->is_changed = true;
+    draft->touched = wp_box_union(draft->touched, wp_map_clip(draft->map, box));
+}
+
+static wp_status own_terrains(wp_draft *draft)
+{
+    wp_map *map = draft->map;
+    if (!wp_shared_is_sole(map->terrains)) {
+        WP_TRY(wp_spend(&draft->budget, map->terrains->count * TERRAIN_PRICE));
+        wp_terrains *own = wp_terrains_copy(map->terrains);
+        WP_NEED(own);
+        wp_shared_mark_edited(own);
+        wp_shared_release(map->terrains);
+        map->terrains = own;
+    }
+    return WP_OK;
+}
+
+static wp_status count_one_more_terrain(wp_draft *draft)
+{
+    wp_map *map = draft->map;
+    size_t count = map->terrains->count;
+    WP_TRY(wp_spend(&draft->budget, count / IDS_A_CELL));
+    size_t *uses = wp_shared_create((count + 1) * sizeof *uses, NULL);
+    WP_NEED(uses);
+    wp_shared_mark_edited(uses);
+    memcpy(uses, map->terrain_uses, count * sizeof *uses);
+    wp_shared_release(map->terrain_uses);
+    map->terrain_uses = uses;
+    return WP_OK;
+}
+
+wp_status wp_draft_set_price(wp_draft *draft, const char *terrain, double price)
+{
+    wp_map *map = draft->map;
+    wp_terrain known = 0;
+    draft->is_changed = true;
+    if (!wp_terrains_find(map->terrains, terrain, &known)) {
+        WP_TRY(count_one_more_terrain(draft));
+    } else if (map->terrains->prices.items[known] != price) {
+        touch(draft, map->bounds);
+    } else {
+        return WP_OK;
+    }
+    WP_TRY(own_terrains(draft));
+    return wp_terrains_set((wp_terrains *)map->terrains, terrain, price);
+}
+
+wp_status wp_draft_paint(wp_draft *draft, const wp_shape *shape)
+{
+    WP_TRY(wp_paint_ground(draft->map, shape, &draft->budget));
+    touch(draft, wp_map_shape_box(draft->map, shape));
+    return WP_OK;
+}
+
+/* Takes out any feature with this id, and hands over a reference to it even on failure. What it
+ * covers is still to be painted again. */
+static wp_status take_out(wp_draft *draft, const char *id, const wp_feature **taken)
+{
+    WP_TRY(wp_spend(&draft->budget, draft->map->features.count / IDS_A_CELL));
+    *taken = wp_shared_retain(wp_features_find(&draft->map->features, id));
+    if (!*taken) {
+        return WP_OK;
+    }
+    touch(draft, (*taken)->box);
+    return wp_map_remove_feature(draft->map, *taken);
+}
+
+static wp_status put_in(wp_draft *draft, wp_feature_kind kind, const wp_shape *shape)
+{
+    wp_map *map = draft->map;
+    WP_TRY(wp_spend(&draft->budget, FEATURE_PRICE + wp_shape_vertex_count(shape) * VERTEX_PRICE));
+    WP_TRY(wp_map_add_feature(map, kind, shape));
+    touch(draft, wp_map_shape_box(map, shape));
+    return map->kind == WP_MAP_GRID ? wp_paint_feature(map, kind, shape, &draft->budget) : WP_OK;
+}
+
+/* Either `id` or `shape` may be NULL. The old one is painted out last, so that cells which both
+ * cover do not change and change back. */
+static wp_status replace(wp_draft *draft, const char *id, wp_feature_kind kind,
+                         const wp_shape *shape)
+{
+    const wp_feature *old = NULL;
+    wp_status status = id ? take_out(draft, id, &old) : WP_OK;
+    if (status == WP_OK && shape) {
+        status = put_in(draft, kind, shape);
+    }
+    if (status == WP_OK && old && draft->map->kind == WP_MAP_GRID) {
+        status = wp_paint_again(draft->map, &old->shape, &draft->budget);
+    }
+    wp_shared_release(old);
+    return status;
+}
+
+wp_status wp_draft_add(wp_draft *draft, wp_feature_kind kind, const wp_shape *shape)
+{
+    return replace(draft, shape->id, kind, shape);
+}
+
+wp_status wp_draft_remove(wp_draft *draft, const char *id)
+{
+    return replace(draft, id, WP_FEATURE_OBSTACLE, NULL);
+}

@@ -1,0 +1,293 @@
+/* The cells that a shape covers are worked out on a canvas, layer by layer, and only then compared
+ * with the map's. So a tile is copied only if it ends up different. */
+#include "map/painting.h"
+
+#include <string.h>
+
+#include "grid/cover.h"
+
+enum {
+    /* A new map's shapes may cover the largest grid this many times. */
+    MOST_COATS = 4,
+    /* Beyond that, what each may spend, since the size of an upload bounds their number. */
+    SHAPE_ALLOWANCE = 16,
+    /* Looking at this many features' boxes takes as long as painting a cell. */
+    BOXES_A_CELL = 2
+};
+
+typedef struct canvas {
+    wp_map *map;
+    size_t *budget;
+    wp_window window; /* around the spans */
+    wp_spans spans;
+    size_t *starts;       /* of each span in `terrains` */
+    wp_terrain *terrains; /* after `starts`, in one allocation */
+    wp_feature_list features;
+    wp_spans layer; /* what one of those covers */
+} canvas;
+
+static void fill(wp_terrain *terrains, size_t count, wp_terrain terrain)
+{
+    for (size_t i = 0; i < count; i++) {
+        terrains[i] = terrain;
+    }
+}
+
+static wp_terrain terrain_of(wp_feature_kind kind, const wp_shape *shape)
+{
+    return kind == WP_FEATURE_OBSTACLE ? WP_TERRAIN_WALL : shape->terrain;
+}
+
+static wp_status paint_rows(wp_description *description, wp_feature_kind kind,
+                            const wp_shapes *shapes, wp_spans *spans, size_t *budget)
+{
+    wp_window whole = {.end = {description->width, description->height}};
+    for (size_t i = 0; i < shapes->count; i++) {
+        *budget += SHAPE_ALLOWANCE;
+        WP_TRY(wp_cover(spans, &shapes->items[i], whole, budget));
+        WP_TRY(wp_spend(budget, wp_spans_cell_count(spans)));
+        for (size_t j = 0; j < spans->count; j++) {
+            wp_span span = spans->items[j];
+            fill(description->cells + (size_t)span.y * (size_t)whole.end.x + span.first,
+                 (size_t)(span.end - span.first), terrain_of(kind, &shapes->items[i]));
+        }
+    }
+    return WP_OK;
+}
+
+static wp_status paint_new_map(wp_map *map, wp_description *from, wp_spans *spans, size_t budget)
+{
+    WP_TRY(paint_rows(from, WP_FEATURE_REGION, &from->under, spans, &budget));
+    WP_TRY(wp_cells_create(&map->ground, from->width, from->height, from->cells));
+    if (from->regions.count + from->obstacles.count == 0) {
+        map->cells = wp_cells_share(&map->ground);
+        return WP_OK;
+    }
+    WP_TRY(paint_rows(from, WP_FEATURE_REGION, &from->regions, spans, &budget));
+    WP_TRY(paint_rows(from, WP_FEATURE_OBSTACLE, &from->obstacles, spans, &budget));
+    WP_TRY(wp_cells_create(&map->cells, from->width, from->height, from->cells));
+    WP_EACH_UNSHARED_TILE (tile, &map->ground, &map->cells) {
+        WP_TRY(wp_cells_share_tile(&map->ground, &map->cells, tile));
+    }
+    return WP_OK;
+}
+
+wp_status wp_paint_new_map(wp_map *map, wp_description *description, const wp_build *build)
+{
+    wp_spans spans = {0};
+    wp_status status = paint_new_map(map, description, &spans, MOST_COATS * build->max_grid_cells);
+    WP_ARRAY_FREE(&spans);
+    size_t cell_count = (size_t)description->width * (size_t)description->height;
+    for (size_t i = 0; i < cell_count; i++) {
+        map->terrain_uses[description->cells[i]]++;
+    }
+    return status;
+}
+
+/* Spreads the canvas over what the shape covers, all of one terrain. */
+static wp_status spread(canvas *work, const wp_shape *shape, wp_terrain terrain)
+{
+    wp_window whole = wp_whole_window(&work->map->cells.layout);
+    WP_TRY(wp_cover(&work->spans, shape, whole, work->budget));
+    size_t cell_count = wp_spans_cell_count(&work->spans);
+    WP_TRY(wp_spend(work->budget, cell_count));
+    work->window = wp_cover_window(shape, whole);
+    work->starts = wp_allocate(work->spans.count * sizeof(size_t) + cell_count * sizeof terrain, 1);
+    WP_NEED(work->starts);
+    work->terrains = (wp_terrain *)(void *)(work->starts + work->spans.count);
+    for (size_t i = 0, start = 0; i < work->spans.count; i++) {
+        work->starts[i] = start;
+        start += (size_t)(work->spans.items[i].end - work->spans.items[i].first);
+    }
+    fill(work->terrains, cell_count, terrain);
+    return WP_OK;
+}
+
+static wp_status put_away(canvas *work, wp_status status)
+{
+    WP_ARRAY_FREE(&work->spans);
+    wp_free(work->starts);
+    WP_ARRAY_FREE(&work->features);
+    WP_ARRAY_FREE(&work->layer);
+    return status;
+}
+
+/* The part of one of the canvas's spans that lies in one tile. */
+typedef struct piece {
+    size_t next_span;
+    wp_cell first;
+    size_t length;
+    wp_terrain *terrains; /* on the canvas */
+} piece;
+
+/* Steps through them all, from a zeroed piece. False after the last. */
+static bool next_piece(const canvas *work, piece *at)
+{
+    at->first.x += (int32_t)at->length;
+    if (at->next_span == 0 || at->first.x == work->spans.items[at->next_span - 1].end) {
+        if (at->next_span == work->spans.count) {
+            return false;
+        }
+        wp_span next = work->spans.items[at->next_span++];
+        at->first = (wp_cell){next.first, next.y};
+    }
+    wp_span span = work->spans.items[at->next_span - 1];
+    int32_t into_tile = at->first.x % WP_TILE_SIDE;
+    at->length = (size_t)(wp_tile_extent(at->first.x - into_tile, span.end) - into_tile);
+    at->terrains = work->terrains + work->starts[at->next_span - 1] + (at->first.x - span.first);
+    return true;
+}
+
+/* The first of the canvas's spans that does not lie wholly before `span`. */
+static size_t first_reaching(const canvas *work, wp_span span)
+{
+    size_t low = 0;
+    size_t high = work->spans.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        wp_span own = work->spans.items[middle];
+        if (own.y < span.y || (own.y == span.y && own.end <= span.first)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static wp_status paint_span(canvas *work, wp_span span, wp_terrain terrain)
+{
+    for (size_t i = first_reaching(work, span); i < work->spans.count; i++) {
+        wp_span own = work->spans.items[i];
+        if (own.y > span.y || own.first >= span.end) {
+            break;
+        }
+        int32_t first = own.first > span.first ? own.first : span.first;
+        size_t count = (size_t)((own.end < span.end ? own.end : span.end) - first);
+        WP_TRY(wp_spend(work->budget, count));
+        fill(work->terrains + work->starts[i] + (first - own.first), count, terrain);
+    }
+    return WP_OK;
+}
+
+static wp_status paint_features(canvas *work, wp_feature_kind kind)
+{
+    wp_box box = wp_window_box(work->window);
+    work->features.count = 0;
+    WP_TRY(wp_spend(work->budget, work->map->features.count / BOXES_A_CELL));
+    WP_TRY(wp_features_within(&work->map->features, &box, &work->features));
+    for (size_t i = 0; i < work->features.count; i++) {
+        const wp_feature *feature = work->features.items[i];
+        if (feature->kind != kind) {
+            continue;
+        }
+        WP_TRY(wp_cover(&work->layer, &feature->shape, work->window, work->budget));
+        for (size_t j = 0; j < work->layer.count; j++) {
+            WP_TRY(paint_span(work, work->layer.items[j], terrain_of(kind, &feature->shape)));
+        }
+    }
+    return WP_OK;
+}
+
+/* Copies the canvas to `cells`, and counts what changes in `uses` unless that is NULL. */
+static wp_status transfer(const canvas *work, wp_cells *cells, size_t *uses)
+{
+    for (piece at = {0}; next_piece(work, &at);) {
+        size_t bytes = at.length * sizeof(wp_terrain);
+        if (memcmp(wp_cells_from(cells, at.first), at.terrains, bytes) == 0) {
+            continue;
+        }
+        uint32_t index = wp_cell_index(&cells->layout, at.first);
+        wp_terrain *tile = wp_blocks_write(&cells->tiles, index / WP_TILE_CELLS);
+        WP_NEED(tile);
+        wp_terrain *terrains = tile + index % WP_TILE_CELLS;
+        for (size_t i = 0; uses && i < at.length; i++) {
+            uses[terrains[i]]--;
+            uses[at.terrains[i]]++;
+        }
+        memcpy(terrains, at.terrains, bytes);
+    }
+    return WP_OK;
+}
+
+/* Under the canvas, lets `cells` share each tile of `other` that is the same. */
+static wp_status share_tiles(const canvas *work, wp_cells *cells, const wp_cells *other)
+{
+    /* For each column of tiles, one more than the last row of tiles that was tried. */
+    uint16_t last_bands[WP_MAX_GRID_SIDE / WP_TILE_SIDE] = {0};
+    for (piece at = {0}; next_piece(work, &at);) {
+        uint16_t band = (uint16_t)(at.first.y / WP_TILE_SIDE + 1);
+        if (last_bands[at.first.x / WP_TILE_SIDE] != band) {
+            last_bands[at.first.x / WP_TILE_SIDE] = band;
+            WP_TRY(wp_spend(work->budget, WP_TILE_SIDE));
+            WP_TRY(wp_cells_share_tile(cells, other,
+                                       wp_cell_index(&cells->layout, at.first) / WP_TILE_CELLS));
+        }
+    }
+    return WP_OK;
+}
+
+static wp_status show(const canvas *work)
+{
+    wp_map *map = work->map;
+    WP_TRY(transfer(work, &map->cells, map->terrain_uses));
+    return share_tiles(work, &map->cells, &map->ground);
+}
+
+static wp_status paint_ground(canvas *work, const wp_shape *shape)
+{
+    wp_map *map = work->map;
+    WP_TRY(spread(work, shape, shape->terrain));
+    if (map->features.count == 0) {
+        /* Letting go first spares a second edit from copying again what the first one did. */
+        wp_cells_destroy(&map->cells);
+        WP_TRY(transfer(work, &map->ground, map->terrain_uses));
+        map->cells = wp_cells_share(&map->ground);
+        return WP_OK;
+    }
+    WP_TRY(transfer(work, &map->ground, NULL));
+    WP_TRY(paint_features(work, WP_FEATURE_REGION));
+    WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
+    WP_TRY(transfer(work, &map->cells, map->terrain_uses));
+    /* This way round, since the cells keep their tile if the paint was hidden. */
+    return share_tiles(work, &map->ground, &map->cells);
+}
+
+static wp_status paint_feature(canvas *work, wp_feature_kind kind, const wp_shape *shape)
+{
+    WP_TRY(spread(work, shape, terrain_of(kind, shape)));
+    if (kind == WP_FEATURE_REGION) {
+        WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
+    }
+    return show(work);
+}
+
+static wp_status paint_again(canvas *work, const wp_shape *shape)
+{
+    WP_TRY(spread(work, shape, WP_TERRAIN_OPEN));
+    for (piece at = {0}; next_piece(work, &at);) {
+        memcpy(at.terrains, wp_cells_from(&work->map->ground, at.first),
+               at.length * sizeof(wp_terrain));
+    }
+    WP_TRY(paint_features(work, WP_FEATURE_REGION));
+    WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
+    return show(work);
+}
+
+wp_status wp_paint_ground(wp_map *map, const wp_shape *shape, size_t *budget)
+{
+    canvas work = {.map = map, .budget = budget};
+    return put_away(&work, paint_ground(&work, shape));
+}
+
+wp_status wp_paint_feature(wp_map *map, wp_feature_kind kind, const wp_shape *shape, size_t *budget)
+{
+    canvas work = {.map = map, .budget = budget};
+    return put_away(&work, paint_feature(&work, kind, shape));
+}
+
+wp_status wp_paint_again(wp_map *map, const wp_shape *shape, size_t *budget)
+{
+    canvas work = {.map = map, .budget = budget};
+    return put_away(&work, paint_again(&work, shape));
+}
