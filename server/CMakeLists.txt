@@ -1,7 +1,17 @@
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.73)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv>=1.40)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.31)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib>=1.2.9)
+find_package(Threads REQUIRED)
 
-add_executable(waypost)
-waypost_add_sources(waypost ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(waypost PRIVATE .)
-target_link_libraries(waypost PRIVATE waypost_api PkgConfig::MICROHTTPD PkgConfig::UV)
+# The stores are a library so that they can be tested without the daemon.
+add_library(waypost_store STATIC log.c)
+waypost_add_sources(waypost_store ${CMAKE_CURRENT_SOURCE_DIR}/store)
+target_include_directories(waypost_store PUBLIC .)
+target_link_libraries(waypost_store PUBLIC waypost_api PkgConfig::UV PkgConfig::SQLITE
+                                           PkgConfig::ZLIB Threads::Threads)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/log.c)
+add_executable(waypost ${sources})
+target_link_libraries(waypost PRIVATE waypost_store PkgConfig::MICROHTTPD)

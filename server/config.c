@@ -34,9 +34,10 @@ typedef struct flag {
 static const flag flags[] = {
     TEXT(listen, "ADDRESS", "HOST:PORT, or unix:PATH; port 0 takes a free one"),
     TEXT(maps, "DIR", "serve each map file in DIR under its name less the extension"),
-    TEXT(store, "STORE", "where maps are kept"),
+    TEXT(store, "STORE", "the SQLite file that maps are kept in, or \"memory\""),
     NUMBER(workers, 1, 1024, "threads that search"),
     NUMBER(inline_us, 0, 1000000, "how long a small request may run on the loop"),
+    NUMBER(cache_mb, 1, 1 << 24, "memory for maps and what is derived from them"),
     NUMBER(search_mb, 1, 1 << 24, "memory for all running searches together"),
     NUMBER(max_queue, 1, 1 << 24, "tasks waiting for a worker before requests get 503"),
     NUMBER(max_connections, 1, 1 << 24, "connections open at once"),
@@ -65,9 +66,10 @@ static wp_config default_config(void)
 {
     return (wp_config){
         .listen = "127.0.0.1:8080",
-        .store = "memory",
+        .store = "waypost.db",
         .workers = wp_usable_cpus(),
         .inline_us = 50,
+        .cache_mb = wp_usable_memory_bytes() / 2 / WP_MIB + 1,
         .search_mb = wp_usable_memory_bytes() / 4 / WP_MIB + 1,
         .max_queue = 1024,
         .max_connections = 16384,
@@ -181,6 +183,17 @@ static wp_config_outcome read_flags(wp_config *config, char **arguments, char **
     return WP_CONFIG_READY;
 }
 
+/* A URL may hold a password, so it is not repeated. */
+static bool check_store(const char *store)
+{
+    if (store[0] == '\0' || strstr(store, "://")) {
+        wp_log("--store: expected the path of an SQLite file, or \"memory\"; PostgreSQL and other "
+               "URLs are not supported");
+        return false;
+    }
+    return true;
+}
+
 wp_config_outcome wp_config_read(wp_config *config, int argument_count, char **arguments)
 {
     *config = default_config();
@@ -188,9 +201,5 @@ wp_config_outcome wp_config_read(wp_config *config, int argument_count, char **a
         return WP_CONFIG_WRONG;
     }
     wp_config_outcome outcome = read_flags(config, arguments + 1, arguments + argument_count);
-    if (outcome == WP_CONFIG_READY && strcmp(config->store, "memory") != 0) {
-        wp_log("--store: the only store is \"memory\"");
-        return WP_CONFIG_WRONG;
-    }
-    return outcome;
+    return outcome != WP_CONFIG_READY || check_store(config->store) ? outcome : WP_CONFIG_WRONG;
 }

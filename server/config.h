@@ -5,10 +5,11 @@
 
 typedef struct wp_config {
     const char *listen;
-    const char *store;
-    const char *maps; /* NULL if there is no such folder */
+    const char *store; /* a path, or "memory" */
+    const char *maps;  /* NULL if there is no such folder */
     size_t workers;
     size_t inline_us;
+    size_t cache_mb;
     size_t search_mb;
     size_t max_queue;
     size_t max_connections;

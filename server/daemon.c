@@ -7,12 +7,16 @@
 #include "http.h"
 #include "listener.h"
 #include "log.h"
+#include "machine.h"
 #include "pool.h"
 #include "preload.h"
+#include "store/queue.h"
+#include "store/sqlite.h"
 
 enum {
     STOP_CHECK_MS = 5,
-    SPARE_FILES = 64
+    SPARE_FILES = 64,
+    CLEAR_EXPIRED_EVERY_MS = 5000
 };
 
 typedef struct process {
@@ -99,9 +103,34 @@ static void fit_open_files(wp_config *config)
     }
 }
 
+static bool open_store(process *self)
+{
+    const char *path = self->config.store;
+    if (strcmp(path, "memory") == 0) {
+        return true;
+    }
+    wp_store_failure failure = {0};
+    wp_database *database = wp_sqlite_open(path, &failure);
+    if (!database) {
+        wp_log("--store: cannot use %s: %s", path, failure.cause);
+        return false;
+    }
+    self->host.store =
+        wp_store_start(&self->loop, database, (wp_store_clock){wp_date_ms, CLEAR_EXPIRED_EVERY_MS});
+    return self->host.store != NULL;
+}
+
 static bool start(process *self)
 {
     const wp_config *config = &self->config;
+    int error = uv_random(NULL, NULL, &self->host.seed, sizeof self->host.seed, 0, NULL);
+    if (error != 0) {
+        wp_log("cannot get a random seed: %s", uv_strerror(error));
+        return false;
+    }
+    if (!open_store(self)) {
+        return false;
+    }
     self->api = wp_api_create(&self->host, &config->limits);
     if (!self->api || !wp_pool_init(&self->pool, &self->loop, config->workers)) {
         wp_log("%s", wp_status_message(WP_NO_MEMORY));
@@ -136,11 +165,13 @@ bool wp_daemon_run(const wp_config *config)
                  .max_waiting = config->max_queue,
                  .inline_ns = config->inline_us * 1000,
                  .search_bytes = config->search_mb * WP_MIB,
-                 .cache_bytes = SIZE_MAX},
+                 .cache_bytes = config->cache_mb * WP_MIB,
+                 .date_ms = wp_date_ms},
         .config = *config,
         .listener = {.socket = -1},
     };
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is then a full disk */
     fit_open_files(&self.config);
     int error = uv_loop_init(&self.loop);
     if (error != 0) {
@@ -149,9 +180,13 @@ bool wp_daemon_run(const wp_config *config)
     }
     wp_alarms_init(&self.alarms, &self.loop);
     bool has_started = start(&self);
+    if (!has_started && self.api) {
+        wp_api_close(self.api);
+    }
     uv_run(&self.loop, UV_RUN_DEFAULT);
 
     wp_listener_close(&self.listener);
+    wp_store_stop(self.host.store);
     uv_walk(&self.loop, close_handle, NULL);
     uv_run(&self.loop, UV_RUN_DEFAULT);
     uv_loop_close(&self.loop);

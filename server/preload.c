@@ -35,44 +35,77 @@ static void ignore_news(void *client)
     (void)client;
 }
 
-static void upload(wp_api *api, uv_loop_t *loop, const char *path, wp_request *request)
+/* FNV-1a, cut to the range of a request's `source`. */
+static uint64_t fingerprint(wp_text content)
 {
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < content.length; i++) {
+        hash = (hash ^ (unsigned char)content.bytes[i]) * 0x100000001B3U;
+    }
+    return hash % INT64_MAX + 1;
+}
+
+static bool upload(wp_api *api, uv_loop_t *loop, const char *path, wp_request *request)
+{
+    request->source = fingerprint(wp_writer_text(&request->body));
     wp_job *job = wp_api_start_job(api, request, ignore_news, NULL);
     if (!job) {
         wp_log("skipped %s: %s", path, wp_status_message(WP_NO_MEMORY));
-        return;
+        return false;
     }
     while (!wp_job_reply(job)) {
         uv_run(loop, UV_RUN_ONCE);
     }
     const wp_reply *reply = wp_job_reply(job);
-    if (reply->status == MHD_HTTP_CREATED) {
+    bool is_served = reply->status == MHD_HTTP_CREATED || reply->status == MHD_HTTP_OK;
+    if (is_served) {
         wp_log("serving %s as %s", path, request->target);
-    } else if (reply->status == MHD_HTTP_PRECONDITION_FAILED) {
-        wp_log("skipped %s: another file is served as %s", path, request->target);
     } else {
         wp_log("skipped %s: %.*s", path, (int)reply->body.length - 1, reply->body.bytes);
     }
     wp_job_release(job);
+    return is_served;
 }
 
-static void load(wp_api *api, uv_loop_t *loop, const char *folder, const char *name,
+static size_t id_length(const char *name)
+{
+    return (size_t)(strrchr(name, '.') - name);
+}
+
+static int compare_ids(const char *name, const char *other)
+{
+    size_t length = id_length(name);
+    size_t other_length = id_length(other);
+    int order = memcmp(name, other, length < other_length ? length : other_length);
+    return order != 0 ? order : (length > other_length) - (length < other_length);
+}
+
+/* Files that have one id come together. */
+static int compare_entries(const struct dirent **entry, const struct dirent **other)
+{
+    int order = compare_ids((*entry)->d_name, (*other)->d_name);
+    return order != 0 ? order : strcmp((*entry)->d_name, (*other)->d_name);
+}
+
+static bool load(wp_api *api, uv_loop_t *loop, const char *folder, const char *name,
                  const wp_limits *limits)
 {
     static const char prefix[] = "/v1/maps/";
     char path[PATH_MAX];
     char target[sizeof prefix + NAME_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, name);
-    snprintf(target, sizeof target, "%s%.*s", prefix, (int)(strrchr(name, '.') - name), name);
-    wp_request request = {.method = "PUT", .target = target, .if_none_match = "*"};
+    snprintf(target, sizeof target, "%s%.*s", prefix, (int)id_length(name), name);
+    wp_request request = {.method = "PUT", .target = target};
     wp_problem problem;
+    bool is_served = false;
     if (wp_check_map_id(target + strlen(prefix), &problem) &&
         read_file(path, limits, &request.body, &problem)) {
-        upload(api, loop, path, &request);
+        is_served = upload(api, loop, path, &request);
     } else {
         wp_log("skipped %s: %s", path, problem.detail);
     }
     wp_writer_free(&request.body);
+    return is_served;
 }
 
 static int is_map_file(const struct dirent *entry)
@@ -84,7 +117,7 @@ static int is_map_file(const struct dirent *entry)
 bool wp_preload(wp_api *api, uv_loop_t *loop, const char *folder, const wp_limits *limits)
 {
     struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_map_file, alphasort);
+    int count = scandir(folder, &entries, is_map_file, compare_entries);
     if (count < 0) {
         wp_log("--maps: cannot read %s: %s", folder, strerror(errno));
         return false;
@@ -92,8 +125,16 @@ bool wp_preload(wp_api *api, uv_loop_t *loop, const char *folder, const wp_limit
     if (count == 0) {
         wp_log("--maps: there is no map file in %s", folder);
     }
+    const char *last_served = NULL;
     for (int i = 0; i < count; i++) {
-        load(api, loop, folder, entries[i]->d_name, limits);
+        const char *name = entries[i]->d_name;
+        if (last_served && compare_ids(name, last_served) == 0) {
+            wp_log("skipped %s/%s: another file, %s, has the same id", folder, name, last_served);
+        } else if (load(api, loop, folder, name, limits)) {
+            last_served = name;
+        }
+    }
+    for (int i = 0; i < count; i++) {
         free(entries[i]);
     }
     free((void *)entries);

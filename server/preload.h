@@ -1,4 +1,5 @@
-/* --maps: uploads a folder's map files, as a client would. */
+/* --maps: uploads a folder's map files, as a client would, but with a fingerprint of each, so
+ * that a stored map is replaced only when its file has changed. */
 #pragma once
 
 #include <uv.h>

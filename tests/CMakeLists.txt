@@ -1,8 +1,8 @@
 if(WAYPOST_TESTS)
     pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check>=0.13)
 
-    # One Check program for each room.
-    foreach(room core api)
+    # One Check program for each library.
+    foreach(room core api store)
         add_executable(test_${room} support/harness.c)
         waypost_add_sources(test_${room} ${CMAKE_CURRENT_SOURCE_DIR}/${room})
         target_include_directories(test_${room} PRIVATE support)

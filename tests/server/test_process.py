@@ -1,5 +1,6 @@
 """Flags, start-up and stopping."""
 
+import os
 import re
 import subprocess
 import time
@@ -12,7 +13,8 @@ FLOOD = {"from": [0, 0], "to": [599, 599], "algorithm": "dijkstra"}
 
 
 def run(*flags):
-    return subprocess.run([BINARY, *map(str, flags)], capture_output=True, text=True, timeout=60)
+    return subprocess.run([BINARY, *map(str, flags)], capture_output=True, text=True, timeout=60,
+                          env={**os.environ, "WAYPOST_STORE": "memory"})
 
 
 def test_help_and_version(server):
@@ -29,6 +31,9 @@ def test_help_and_version(server):
     (["--workers", 0], "from 1 to 1024"),
     (["--workers=-1"], 'found "-1"'),
     (["--workers=2x\ny"], 'found "2x\\x0ay"'),
+    (["--cache-mb", 0], "--cache-mb: expected a whole number from 1"),
+    (["--store", "postgresql://localhost/maps"], "PostgreSQL and other URLs are not supported"),
+    (["--store="], "expected the path of an SQLite file"),
     (["--listen", "8080"], "HOST:PORT"),
     (["--listen", "127.0.0.1:70000"], "65535"),
     (["--listen", "127.0.0.1:0", "--maps", "/absent"], "cannot read /absent"),
@@ -54,8 +59,7 @@ def test_a_unix_socket(tmp_path):
     path = tmp_path / "waypost.sock"
     killed = Daemon("--listen", f"unix:{path}")
     assert "already in use" in run("--listen", f"unix:{path}").stderr
-    killed.process.kill()
-    killed.process.wait()
+    killed.kill()
     with Daemon("--listen", f"unix:{path}") as server:
         server.put("m", "..\n")
         events = server.events("m", "path/stream", {"from": [0, 0], "to": [1, 0]})
@@ -68,13 +72,13 @@ def test_a_unix_socket(tmp_path):
 
 
 def test_a_folder_of_maps(tmp_path):
-    files = {"a.json": '{"rows": ["."]}', "a.txt": "..\n", "b.c.TXT": "...\n", "notes.md": "Hi\n",
+    files = {"a.json": '{"rows": ["."]}', "a.txt": "..\n", "a.k.TXT": "...\n", "notes.md": "Hi\n",
              "broken.txt": "..\n.\n", "bad name.txt": ".\n", ".hidden.txt": ".\n"}
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     with Daemon("--maps", tmp_path) as server:
         maps = server.get("/v1/maps").json["maps"]
-        assert [(summary["id"], summary["width"]) for summary in maps] == [("a", 1), ("b.c", 3)]
+        assert [(summary["id"], summary["width"]) for summary in maps] == [("a", 1), ("a.k", 3)]
         for words in ["a.txt: another file", '"line":2', "bad name.txt: expected a map id"]:
             assert words in server.log
 

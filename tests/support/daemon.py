@@ -47,19 +47,44 @@ def read_events(response: http.client.HTTPResponse) -> Iterator[Event]:
 
 
 class Daemon:
-    def __init__(self, *flags: object, env: Optional[dict[str, str]] = None) -> None:
+    """Its maps are in memory, unless `store` names a file. Its working folder is its own."""
+
+    def __init__(self, *flags: object, env: Optional[dict[str, str]] = None,
+                 store: object = "memory") -> None:
         self._folder = tempfile.TemporaryDirectory()
-        self._log = Path(self._folder.name) / "log"
+        self.folder = Path(self._folder.name)
+        self._log = self.folder / "log"
+        self._command = [BINARY, "--listen", "127.0.0.1:0", *map(str, flags)]
+        self._env = {**os.environ, "WAYPOST_STORE": str(store), **(env or {})}
+        self.start()
+
+    def start(self) -> None:
         with self._log.open("wb") as log:
-            self.process = subprocess.Popen(
-                [BINARY, "--listen", "127.0.0.1:0", *map(str, flags)],
-                stderr=log, cwd=self._folder.name, env={**os.environ, **(env or {})})
+            self.process = subprocess.Popen(self._command, stderr=log, cwd=self.folder,
+                                            env=self._env)
         deadline = time.monotonic() + PATIENCE_S
         while not (found := re.search(r"listening on (\S+)\n", self.log)):
             assert self.process.poll() is None and time.monotonic() < deadline, self.log
             time.sleep(0.005)
         self.url = found.group(1)
         self._connection: Optional[http.client.HTTPConnection] = None
+
+    def stop(self) -> None:
+        """Any end but a clean stop is a failure: that is how sanitizers report."""
+        self.process.terminate()
+        try:
+            assert self.process.wait(PATIENCE_S) == 0, self.log
+        finally:
+            self.kill()
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self) -> None:
+        """With the same flags and store, but on a new port and with a new log."""
+        self.stop()
+        self.start()
 
     @property
     def log(self) -> str:
@@ -119,10 +144,7 @@ class Daemon:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Any end but a clean stop is a failure: that is how sanitizers report."""
-        self.process.terminate()
         try:
-            assert self.process.wait(PATIENCE_S) == 0, self.log
+            self.stop()
         finally:
-            self.process.kill()
             self._folder.cleanup()

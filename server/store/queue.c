@@ -1,0 +1,283 @@
+#include "store/queue.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "base/status.h"
+#include "host.h"
+#include "log.h"
+
+enum {
+    LOG_EVERY_MS = 10000
+};
+
+typedef struct lane {
+    pthread_t thread;
+    bool is_running;
+    pthread_cond_t has_news;
+    wp_link waiting; /* under the lock */
+} lane;
+
+typedef struct complaints {
+    uint64_t quiet_until_ms;
+    size_t unlogged_count;
+} complaints;
+
+typedef struct queue {
+    wp_store store;
+    wp_database *database;
+    wp_store_clock clock;
+    lane reads;
+    lane writes;
+    uv_async_t bell;
+    size_t out_count; /* the loop's */
+
+    pthread_mutex_t lock; /* for all that follows */
+    wp_link answered;
+    bool is_stopping;
+    complaints complaints[WP_STORE_UNAVAILABLE + 1]; /* by outcome */
+} queue;
+
+static wp_store_request *request_at(wp_link *link)
+{
+    return WP_CONTAINER(link, wp_store_request, link);
+}
+
+static uint64_t now_ms(void)
+{
+    return uv_hrtime() / WP_NS_PER_MS;
+}
+
+/* A disk that is full fails every write, so each kind of failure is logged only now and then. */
+static void complain(queue *self, const wp_store_failure *failure)
+{
+    pthread_mutex_lock(&self->lock);
+    complaints *kind = &self->complaints[failure->outcome];
+    complaints before = *kind;
+    bool is_due = now_ms() >= kind->quiet_until_ms;
+    kind->unlogged_count++;
+    if (is_due) {
+        *kind = (complaints){.quiet_until_ms = now_ms() + LOG_EVERY_MS};
+    }
+    pthread_mutex_unlock(&self->lock);
+    if (is_due && before.unlogged_count > 0) {
+        wp_log("store: %s (and %zu more like it)", failure->cause, before.unlogged_count);
+    } else if (is_due) {
+        wp_log("store: %s", failure->cause);
+    }
+}
+
+/* Hands the first `count` requests, or as many as there are, back to the loop. */
+static void answer(queue *self, wp_link *requests, size_t count, const wp_store_failure *failure)
+{
+    if (failure->cause[0] != '\0' && failure->outcome != WP_STORE_NO_BASE) {
+        complain(self, failure);
+    }
+    pthread_mutex_lock(&self->lock);
+    for (; count > 0 && !wp_list_is_empty(requests); count--) {
+        wp_store_request *request = request_at(wp_list_take(requests));
+        if (failure->outcome != WP_STORE_DONE) {
+            request->outcome = failure->outcome;
+            memcpy(request->cause, failure->cause, sizeof request->cause);
+        }
+        wp_list_insert(&self->answered, &request->link);
+    }
+    pthread_mutex_unlock(&self->lock);
+    uv_async_send(&self->bell);
+}
+
+static void deliver(uv_async_t *bell)
+{
+    queue *self = WP_CONTAINER(bell, queue, bell);
+    wp_link answered;
+    pthread_mutex_lock(&self->lock);
+    wp_list_move(&answered, &self->answered);
+    pthread_mutex_unlock(&self->lock);
+    for (wp_link *link = wp_list_take(&answered); link; link = wp_list_take(&answered)) {
+        if (--self->out_count == 0) {
+            uv_unref((uv_handle_t *)bell);
+        }
+        request_at(link)->then(request_at(link));
+    }
+}
+
+/* Takes all that waits in a lane, which is nothing if `until_ms` comes first. False on a stop. */
+static bool take(queue *self, lane *from, uint64_t until_ms, wp_link *requests)
+{
+    struct timespec until = {.tv_sec = (time_t)(until_ms / 1000),
+                             .tv_nsec = (long)(until_ms % 1000 * WP_NS_PER_MS)};
+    pthread_mutex_lock(&self->lock);
+    while (wp_list_is_empty(&from->waiting) && !self->is_stopping && now_ms() < until_ms) {
+        pthread_cond_timedwait(&from->has_news, &self->lock, &until);
+    }
+    wp_list_move(requests, &from->waiting);
+    bool goes_on = !self->is_stopping;
+    pthread_mutex_unlock(&self->lock);
+    return goes_on;
+}
+
+static void *run_reads(void *context)
+{
+    queue *self = context;
+    wp_link requests;
+    while (take(self, &self->reads, UINT64_MAX, &requests)) {
+        while (!wp_list_is_empty(&requests)) {
+            wp_store_failure failure = {0};
+            self->database->read(self->database, request_at(requests.next), self->clock.date_ms(),
+                                 &failure);
+            answer(self, &requests, 1, &failure);
+        }
+    }
+    return NULL;
+}
+
+/* Returns how many it wrote. */
+static size_t write_first(wp_database *database, wp_link *requests, size_t most)
+{
+    static const char *const refusals[] = {
+        [WP_STORE_DONE] = "",
+        [WP_STORE_CONFLICT] = "the stored map has changed",
+        [WP_STORE_NO_BASE] = "the map's base is no longer stored",
+    };
+    size_t count = 0;
+    for (wp_link *link = requests->next; link != requests && count < most; link = link->next) {
+        wp_store_request *request = request_at(link);
+        request->outcome = database->write(database, request);
+        snprintf(request->cause, sizeof request->cause, "%s", refusals[request->outcome]);
+        count++;
+    }
+    return count;
+}
+
+/* A failed commit does not say which write is to blame, so the group is halved until one fails
+ * alone. Even that one has a second try, since a database may find room after a failure. */
+static void write_all(queue *self, wp_link *requests)
+{
+    wp_database *database = self->database;
+    size_t most = SIZE_MAX;
+    bool has_just_failed = false;
+    while (!wp_list_is_empty(requests)) {
+        wp_store_failure failure = {0};
+        if (!database->begin(database, &failure)) {
+            answer(self, requests, SIZE_MAX, &failure);
+            return;
+        }
+        size_t count = write_first(database, requests, most);
+        bool is_durable = database->commit(database, &failure);
+        if (is_durable || (count == 1 && has_just_failed)) {
+            answer(self, requests, count, &failure);
+        }
+        most = is_durable ? 2 * count : (count + 1) / 2;
+        has_just_failed = !is_durable;
+    }
+}
+
+/* True if it should be called again at once. */
+static bool clear_expired(queue *self)
+{
+    wp_database *database = self->database;
+    wp_store_failure failure = {0};
+    if (database->begin(database, &failure)) {
+        bool has_more = database->clear_expired(database, self->clock.date_ms());
+        if (database->commit(database, &failure)) {
+            return has_more;
+        }
+    }
+    complain(self, &failure);
+    return false;
+}
+
+static void *run_writes(void *context)
+{
+    queue *self = context;
+    uint64_t clear_at_ms = now_ms() + self->clock.clear_every_ms;
+    wp_link requests;
+    while (take(self, &self->writes, clear_at_ms, &requests)) {
+        write_all(self, &requests);
+        if (now_ms() >= clear_at_ms && !clear_expired(self)) {
+            clear_at_ms = now_ms() + self->clock.clear_every_ms;
+        }
+    }
+    return NULL;
+}
+
+static void submit(wp_store *store, wp_store_request *request)
+{
+    queue *self = WP_CONTAINER(store, queue, store);
+    lane *to = request->action >= WP_STORE_PUT ? &self->writes : &self->reads;
+    request->outcome = WP_STORE_DONE;
+    request->cause[0] = '\0';
+    self->out_count++;
+    uv_ref((uv_handle_t *)&self->bell);
+    pthread_mutex_lock(&self->lock);
+    wp_list_insert(&to->waiting, &request->link);
+    pthread_mutex_unlock(&self->lock);
+    pthread_cond_signal(&to->has_news);
+}
+
+static bool start_lane(queue *self, lane *started, void *(*run)(void *))
+{
+    wp_list_init(&started->waiting);
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&started->has_news, &attributes);
+    pthread_condattr_destroy(&attributes);
+    started->is_running = pthread_create(&started->thread, NULL, run, self) == 0;
+    return started->is_running;
+}
+
+static void stop_lane(lane *stopped)
+{
+    if (stopped->is_running) {
+        pthread_cond_signal(&stopped->has_news);
+        pthread_join(stopped->thread, NULL);
+        pthread_cond_destroy(&stopped->has_news);
+    }
+}
+
+wp_store *wp_store_start(uv_loop_t *loop, wp_database *database, wp_store_clock clock)
+{
+    queue *self = WP_NEW(queue);
+    if (!self || uv_async_init(loop, &self->bell, deliver) != 0) {
+        wp_log("cannot start the store: %s", wp_status_message(WP_NO_MEMORY));
+        database->close(database);
+        wp_free(self);
+        return NULL;
+    }
+    uv_unref((uv_handle_t *)&self->bell);
+    self->store.submit = submit;
+    self->database = database;
+    self->clock = clock;
+    pthread_mutex_init(&self->lock, NULL);
+    wp_list_init(&self->answered);
+    if (!start_lane(self, &self->reads, run_reads) ||
+        !start_lane(self, &self->writes, run_writes)) {
+        wp_log("cannot start the store's threads");
+        wp_store_stop(&self->store);
+        return NULL;
+    }
+    return &self->store;
+}
+
+static void free_queue(uv_handle_t *bell)
+{
+    wp_free(WP_CONTAINER(bell, queue, bell));
+}
+
+void wp_store_stop(wp_store *store)
+{
+    if (!store) {
+        return;
+    }
+    queue *self = WP_CONTAINER(store, queue, store);
+    pthread_mutex_lock(&self->lock);
+    self->is_stopping = true;
+    pthread_mutex_unlock(&self->lock);
+    stop_lane(&self->reads);
+    stop_lane(&self->writes);
+    pthread_mutex_destroy(&self->lock);
+    self->database->close(self->database);
+    uv_close((uv_handle_t *)&self->bell, free_queue);
+}

@@ -1,0 +1,22 @@
+/* Makes a store of a database, with two threads of its own.
+ *
+ * One thread reads, so that reads never wait for a commit. The other takes all the writes that
+ * have gathered during its last commit and makes them one transaction: the busier the store, the
+ * more writes share each flush of the disk. It also clears the maps that have expired. */
+#pragma once
+
+#include <uv.h>
+
+#include "store/database.h"
+
+typedef struct wp_store_clock {
+    uint64_t (*date_ms)(void); /* since 1970; any thread */
+    uint64_t clear_every_ms;
+} wp_store_clock;
+
+/* Takes the database over, even if it fails: then the cause is logged and the result is NULL.
+ * The store keeps the loop running only while it has requests. */
+wp_store *wp_store_start(uv_loop_t *loop, wp_database *database, wp_store_clock clock);
+
+/* Every request must have been answered, and the loop must run once more. Accepts NULL. */
+void wp_store_stop(wp_store *store);

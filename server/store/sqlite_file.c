@@ -1,0 +1,250 @@
+#include "store/sqlite_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    APPLICATION_ID = 0x57415950, /* "WAYP" */
+    APPLICATION_ID_OFFSET = 68,
+    CHECKPOINT_PAGES = 1000,
+    LONG_LOG_PAGES = 4000,
+    LOG_RESERVE_BYTES = 1 << 20,
+    READER_WAIT_MS = 100
+};
+
+/* The schema's version is how many of these a file has had. Add to the end, and change none. */
+static const char *const migrations[] = {
+    "CREATE TABLE bases ("
+    " key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, content TEXT NOT NULL);"
+    "CREATE TABLE maps ("
+    " id TEXT NOT NULL PRIMARY KEY, stamp INTEGER NOT NULL, version INTEGER NOT NULL,"
+    " base INTEGER, is_fork INTEGER, source INTEGER, ttl_ms INTEGER, expires_ms INTEGER,"
+    " head_checksum INTEGER NOT NULL, edits_checksum INTEGER, summary_checksum INTEGER,"
+    " summary TEXT);"
+    "CREATE TABLE edits (position INTEGER PRIMARY KEY, map TEXT NOT NULL, items TEXT NOT NULL);"
+    "CREATE INDEX maps_that_exist ON maps (id) WHERE base IS NOT NULL;"
+    "CREATE INDEX maps_by_base ON maps (base) WHERE base IS NOT NULL;"
+    "CREATE INDEX maps_by_expiry ON maps (expires_ms) WHERE expires_ms > 0;"
+    "CREATE INDEX edits_by_map ON edits (map)",
+};
+
+/* Reads the first entry of each table and index. Deeper damage is found by whoever reads it. */
+static const char probe[] =
+    "SELECT key FROM bases LIMIT 1;"
+    "SELECT stamp FROM maps NOT INDEXED LIMIT 1;"
+    "SELECT id FROM maps ORDER BY id LIMIT 1;"
+    "SELECT id FROM maps INDEXED BY maps_that_exist WHERE base IS NOT NULL ORDER BY id LIMIT 1;"
+    "SELECT base FROM maps INDEXED BY maps_by_base WHERE base IS NOT NULL LIMIT 1;"
+    "SELECT expires_ms FROM maps INDEXED BY maps_by_expiry WHERE expires_ms > 0 LIMIT 1;"
+    "SELECT position FROM edits NOT INDEXED LIMIT 1;"
+    "SELECT map FROM edits INDEXED BY edits_by_map ORDER BY map LIMIT 1";
+
+static bool refuse(wp_store_failure *failure, const char *cause)
+{
+    return wp_store_fail(failure, WP_STORE_UNAVAILABLE, "%s", cause);
+}
+
+/* SQLite may repair or checkpoint what it opens, so it is not shown another program's file. */
+static bool check_header(int descriptor, wp_store_failure *failure)
+{
+    static const char magic[] = "SQLite format 3";
+    unsigned char header[APPLICATION_ID_OFFSET + sizeof(uint32_t)] = {0};
+    ssize_t length = pread(descriptor, header, sizeof header, 0);
+    if (length <= 0) {
+        return length == 0 || refuse(failure, strerror(errno));
+    }
+    if (memcmp(header, magic, sizeof magic) != 0) {
+        return refuse(failure, "it is not an SQLite database");
+    }
+    if (length < (ssize_t)sizeof header) {
+        return refuse(failure, "it is damaged (its header is cut short)");
+    }
+    uint32_t id = 0;
+    memcpy(&id, header + APPLICATION_ID_OFFSET, sizeof id);
+    return be32toh(id) == APPLICATION_ID || refuse(failure, "it is another application's database");
+}
+
+static bool claim(wp_sqlite_file *self, const char *path, wp_store_failure *failure)
+{
+    self->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY, 0644);
+    struct stat status;
+    if (self->descriptor < 0 || fstat(self->descriptor, &status) != 0) {
+        if (errno == EACCES || errno == EROFS) {
+            return wp_store_fail(failure, WP_STORE_UNAVAILABLE,
+                                 "it or its folder is read-only (%s)", strerror(errno));
+        }
+        return refuse(failure, errno == ENOENT ? "its folder does not exist" : strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return refuse(failure, "it is not a regular file");
+    }
+    /* Root could write to it all the same, but was asked not to. */
+    if ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) {
+        return refuse(failure, "it is read-only");
+    }
+    /* SQLite's own locks are of another kind, so this one keeps no other program out. */
+    if (flock(self->descriptor, LOCK_EX | LOCK_NB) != 0) {
+        return refuse(failure,
+                      errno == EWOULDBLOCK ? "it is in use by another waypost" : strerror(errno));
+    }
+    return check_header(self->descriptor, failure);
+}
+
+static uint64_t ask(wp_sqlite *connection, const char *sql)
+{
+    sqlite3_stmt *row = wp_sqlite_run(connection, sql, NULL);
+    uint64_t number = wp_sqlite_number(row, 0);
+    sqlite3_reset(row);
+    return number;
+}
+
+static bool migrate(wp_sqlite *writer)
+{
+    uint64_t version = ask(writer, "PRAGMA user_version");
+    if (version > WP_COUNT(migrations)) {
+        return wp_store_fail(&writer->failure, WP_STORE_UNAVAILABLE,
+                             "it is from a newer release: its format is version %llu, and this "
+                             "release reads up to version %zu",
+                             (unsigned long long)version, WP_COUNT(migrations));
+    }
+    if (version == WP_COUNT(migrations)) {
+        return wp_sqlite_script(writer, probe);
+    }
+    wp_sqlite_script(writer, "BEGIN IMMEDIATE");
+    for (; version < WP_COUNT(migrations); version++) {
+        wp_sqlite_script(writer, migrations[version]);
+    }
+    char sql[96];
+    snprintf(sql, sizeof sql, "PRAGMA application_id = %d; PRAGMA user_version = %zu; COMMIT",
+             APPLICATION_ID, WP_COUNT(migrations));
+    return wp_sqlite_script(writer, sql);
+}
+
+/* The store works without the reserve, so failures are passed over. */
+static void reserve_log(const wp_sqlite_file *self)
+{
+    int log = open(self->log_path, O_WRONLY | O_CLOEXEC);
+    if (log >= 0) {
+        fallocate(log, FALLOC_FL_KEEP_SIZE, 0, LOG_RESERVE_BYTES);
+        close(log);
+    }
+}
+
+/* Has the log start again, and give back what it holds beyond its reserve. False if a reader
+ * still needs it. */
+static bool empty_log(wp_sqlite_file *self)
+{
+    sqlite3 *handle = self->writer.handle;
+    struct stat status;
+    bool is_large = stat(self->log_path, &status) == 0 && status.st_size > LOG_RESERVE_BYTES;
+    sqlite3_busy_timeout(handle, READER_WAIT_MS);
+    int code = sqlite3_wal_checkpoint_v2(
+        handle, NULL, is_large ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_RESTART, NULL,
+        NULL);
+    sqlite3_busy_timeout(handle, WP_SQLITE_LOCK_WAIT_MS);
+    reserve_log(self);
+    return code == SQLITE_OK;
+}
+
+/* A passive checkpoint waits for nobody, so reads that never pause could keep the log growing. A
+ * long log therefore waits for them, though not at every commit: one may be a backup. */
+static int after_commit(void *context, sqlite3 *handle, const char *name, int log_pages)
+{
+    wp_sqlite_file *self = context;
+    if (log_pages >= self->empty_log_at) {
+        self->empty_log_at = LONG_LOG_PAGES + (empty_log(self) ? 0 : log_pages);
+    } else if (log_pages >= CHECKPOINT_PAGES) {
+        sqlite3_wal_checkpoint_v2(handle, name, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    } else {
+        self->empty_log_at = LONG_LOG_PAGES;
+    }
+    return SQLITE_OK;
+}
+
+static bool start_log(wp_sqlite_file *self)
+{
+    wp_sqlite *writer = &self->writer;
+    sqlite3_stmt *row = wp_sqlite_run(writer, "PRAGMA journal_mode = WAL", NULL);
+    wp_text mode = wp_sqlite_text(writer, row, 0);
+    if (mode.length != strlen("wal") || memcmp(mode.bytes, "wal", mode.length) != 0) {
+        return refuse(&writer->failure, "its file system cannot have a write-ahead log");
+    }
+    wp_sqlite_next(writer, row);
+    self->page_bytes = ask(writer, "PRAGMA page_size");
+    self->empty_log_at = LONG_LOG_PAGES;
+    sqlite3_wal_hook(writer->handle, after_commit, self);
+    bool is_open = ask(writer, "PRAGMA page_count") > 0; /* the first read opens the log */
+    reserve_log(self);
+    return is_open;
+}
+
+static bool connect_both(wp_sqlite_file *self, const char *path, wp_store_failure *failure)
+{
+    /* SQLite takes no absolute path for a URI, or for ":memory:". */
+    char absolute[PATH_MAX];
+    if (!realpath(path, absolute)) {
+        return refuse(failure, strerror(errno));
+    }
+    snprintf(self->log_path, sizeof self->log_path, "%s-wal", absolute);
+    int had_log = access(self->log_path, F_OK) == 0;
+    if (wp_sqlite_connect(&self->writer, absolute) && migrate(&self->writer) && start_log(self) &&
+        wp_sqlite_connect(&self->reader, absolute) && wp_sqlite_script(&self->reader, probe)) {
+        return true;
+    }
+    *failure = wp_sqlite_is_sound(&self->writer) ? self->reader.failure : self->writer.failure;
+    if (self->writer.handle) {
+        sqlite3_db_config(self->writer.handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
+    }
+    return false;
+}
+
+bool wp_sqlite_file_open(wp_sqlite_file *self, const char *path, wp_store_failure *failure)
+{
+    *self = (wp_sqlite_file){0};
+    if (claim(self, path, failure) && connect_both(self, path, failure)) {
+        return true;
+    }
+    wp_sqlite_file_close(self);
+    return false;
+}
+
+void wp_sqlite_file_close(wp_sqlite_file *self)
+{
+    wp_sqlite_close(&self->reader);
+    wp_sqlite_close(&self->writer);
+    /* Last, since closing any descriptor of a file drops SQLite's locks on it. */
+    if (self->descriptor >= 0) {
+        close(self->descriptor);
+    }
+}
+
+static void grow_file(wp_sqlite_file *self)
+{
+    off_t needed = (off_t)(ask(&self->writer, "PRAGMA page_count") * self->page_bytes);
+    struct stat status;
+    if (fstat(self->descriptor, &status) != 0) {
+        wp_fail_on_disk(&self->writer.failure, errno);
+    } else if (needed > status.st_size) {
+        int error = posix_fallocate(self->descriptor, status.st_size, needed - status.st_size);
+        if (error != 0) {
+            /* It may have taken a part. */
+            bool is_restored = ftruncate(self->descriptor, status.st_size) == 0;
+            wp_fail_on_disk(&self->writer.failure, is_restored ? error : errno);
+        }
+    }
+}
+
+bool wp_sqlite_file_commit(wp_sqlite_file *self, wp_store_failure *failure)
+{
+    grow_file(self);
+    bool is_durable = wp_sqlite_end(&self->writer, failure);
+    if (failure->outcome == WP_STORE_FULL) {
+        empty_log(self);
+    }
+    return is_durable;
+}

@@ -1,0 +1,29 @@
+/* The store's SQLite file: whose it is, its schema, and its room on the disk.
+ *
+ * Commits go to a write-ahead log, which checkpoints copy into the file. If the file had no room
+ * for them the log could never be emptied, and not even a delete could be written. So the file is
+ * grown before each commit, and the log always owns a little space. */
+#pragma once
+
+#include <limits.h>
+
+#include "store/sqlite_connection.h"
+
+typedef struct wp_sqlite_file {
+    wp_sqlite reader;
+    wp_sqlite writer;
+    /* The rest is the writing thread's. */
+    int descriptor; /* its lock keeps other daemons out */
+    char log_path[PATH_MAX + sizeof "-wal"];
+    uint64_t page_bytes;
+    int empty_log_at; /* in pages */
+} wp_sqlite_file;
+
+/* Creates the file if there is none, and brings its schema up to date. A file that is refused is
+ * left as it was, and needs no closing. */
+bool wp_sqlite_file_open(wp_sqlite_file *self, const char *path, wp_store_failure *failure);
+
+void wp_sqlite_file_close(wp_sqlite_file *self);
+
+/* Ends the writer's transaction, as wp_sqlite_end does. */
+bool wp_sqlite_file_commit(wp_sqlite_file *self, wp_store_failure *failure);
