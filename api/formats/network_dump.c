@@ -1,49 +1,91 @@
 #include "formats/network_dump.h"
 
 #include "formats/geojson_writer.h"
-#include "network/network.h"
+#include "graph/node_graph.h"
 
-static double cost_of(const wp_network *network, const wp_prices *prices, wp_network_edge edge)
+/* Reads either kind of space: one of `network` and `graph` is set. */
+typedef struct source {
+    const wp_network *network;
+    const wp_prices *prices;
+    const wp_node_graph *graph;
+    size_t span;
+    wp_edge_cursor cursor;
+} source;
+
+static source source_of(const wp_space *space, const wp_prices *prices)
 {
-    return network->mesh ? wp_network_line_cost(network, prices, network->places.items[edge.from],
-                                                network->places.items[edge.to].at)
-                         : edge.cost;
+    const wp_network *network = (const wp_network *)space;
+    const wp_node_graph *graph = (const wp_node_graph *)space;
+    return space->ground == space ? (source){.graph = graph, .span = graph->span}
+                                  : (source){network, prices, .span = network->nodes.count};
+}
+
+/* Its x is NAN if the node has been removed. */
+static wp_point point_of(const source *from, size_t node)
+{
+    return from->graph ? wp_node_point(&from->graph->pages, node)
+                       : from->network->nodes.items[node];
+}
+
+/* Moves the cursor on. False after the last. */
+static bool next_edge(source *from)
+{
+    if (from->graph) {
+        return wp_node_graph_next_edge(from->graph, &from->cursor);
+    }
+    const wp_network *network = from->network;
+    if (from->cursor.next_place == network->edges.count) {
+        return false;
+    }
+    wp_network_edge *edge = &from->cursor.edge;
+    *edge = network->edges.items[from->cursor.next_place++];
+    edge->cost = wp_network_line_cost(network, from->prices, network->places.items[edge->from],
+                                      network->places.items[edge->to].at);
+    return true;
 }
 
 void wp_write_network(wp_writer *writer, const wp_space *space, const wp_prices *prices)
 {
-    const wp_network *network = (const wp_network *)space;
-    wp_write_points(wp_write_key(writer, "nodes"), &network->nodes);
-    wp_write(wp_write_key(writer, "edges"), "[");
-    for (size_t i = 0; i < network->edges.count; i++) {
-        wp_network_edge edge = network->edges.items[i];
+    source from = source_of(space, prices);
+    wp_write(wp_write_key(writer, "nodes"), "[");
+    for (size_t i = 0; i < from.span; i++) {
+        wp_point point = point_of(&from, i);
         wp_write_separator(writer);
-        wp_write_numbers(writer, (double[]){edge.from, edge.to, cost_of(network, prices, edge)}, 3);
+        wp_write_point_or_null(writer, isnan(point.x) ? NULL : &point);
     }
     wp_write(writer, "]");
-    wp_write_flag(wp_write_key(writer, "directed"), network->is_directed);
+    wp_write(wp_write_key(writer, "edges"), "[");
+    while (next_edge(&from)) {
+        wp_network_edge edge = from.cursor.edge;
+        wp_write_separator(writer);
+        wp_write_numbers(writer, (double[]){edge.from, edge.to, edge.cost}, 3);
+    }
+    wp_write(writer, "]");
+    wp_write_flag(wp_write_key(writer, "directed"), from.graph && from.graph->is_directed);
 }
 
 void wp_write_network_geojson(wp_writer *writer, const wp_space *space, const wp_prices *prices)
 {
-    const wp_network *network = (const wp_network *)space;
-    const wp_point *nodes = network->nodes.items;
+    source from = source_of(space, prices);
     wp_geojson_begin(writer);
-    for (size_t i = 0; i < network->nodes.count; i++) {
-        wp_geojson_begin_feature(writer, "Point");
-        wp_write_point(writer, nodes[i]);
-        wp_geojson_begin_properties(writer);
-        wp_write_integer(wp_write_key(writer, "node"), (int64_t)i);
-        wp_write(writer, "}}");
+    for (size_t i = 0; i < from.span; i++) {
+        if (!isnan(point_of(&from, i).x)) {
+            wp_geojson_begin_feature(writer, "Point");
+            wp_write_point(writer, point_of(&from, i));
+            wp_geojson_begin_properties(writer);
+            wp_write_integer(wp_write_key(writer, "node"), (int64_t)i);
+            wp_write(writer, "}}");
+        }
     }
-    for (size_t i = 0; i < network->edges.count; i++) {
-        wp_network_edge edge = network->edges.items[i];
+    while (next_edge(&from)) {
+        wp_network_edge edge = from.cursor.edge;
+        wp_point ends[] = {point_of(&from, edge.from), point_of(&from, edge.to)};
         wp_geojson_begin_feature(writer, "LineString");
-        wp_write_points(writer, &(wp_points){(wp_point[]){nodes[edge.from], nodes[edge.to]}, 2, 2});
+        wp_write_points(writer, &(wp_points){ends, 2, 2});
         wp_geojson_begin_properties(writer);
         wp_write_integer(wp_write_key(writer, "from"), edge.from);
         wp_write_integer(wp_write_key(writer, "to"), edge.to);
-        wp_write_real(wp_write_key(writer, "cost"), cost_of(network, prices, edge));
+        wp_write_real(wp_write_key(writer, "cost"), edge.cost);
         wp_write(writer, "}}");
     }
     wp_write(writer, "]");

@@ -55,8 +55,7 @@ static bool find_component(const wp_query *query, uint32_t *component)
 static bool check_nearest(wp_query *query)
 {
     const wp_map *map = query->job->snapshot->map;
-    if (map->kind == WP_MAP_GRAPH && ((const wp_network *)map->ready)->is_directed &&
-        query->arguments->reachable_from.json) {
+    if (wp_map_is_directed(map) && query->arguments->reachable_from.json) {
         return wp_fail_field(query->problem, "reachable_from", WP_UNSUPPORTED,
                              "on a directed graph this takes a search: use path with partial=true");
     }

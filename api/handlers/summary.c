@@ -41,9 +41,8 @@ void wp_summary_prepare(wp_snapshot *snapshot, wp_import *import)
     } else if (map->kind == WP_MAP_MESH) {
         write_mesh_facts(facts, snapshot, import);
     } else {
-        const wp_network *network = (const wp_network *)map->ready;
-        wp_write_integer(wp_write_key(facts, "node_count"), (int64_t)network->nodes.count);
-        wp_write_integer(wp_write_key(facts, "edge_count"), (int64_t)network->edges.count);
+        wp_write_integer(wp_write_key(facts, "node_count"), (int64_t)wp_map_node_count(map));
+        wp_write_integer(wp_write_key(facts, "edge_count"), (int64_t)wp_map_edge_count(map));
     }
     wp_write_box(wp_write_key(facts, "bounds"), map->bounds);
     wp_write_costs(wp_write_key(facts, "costs"), map->terrains);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "graph/node_graph.h"
+
 static uint64_t order_of(const wp_run *run)
 {
     return (uint64_t)run->terrain << 32 | (uint64_t)run->first.y << 16 | (uint64_t)run->first.x;
@@ -61,8 +63,61 @@ static wp_status list_runs(wp_runs *runs, const wp_cells *before, const wp_cells
     return WP_OK;
 }
 
+/* Lists the edges of `list`, from one node, that `other` lacks; with `or_differ`, or has at another
+ * cost. Those whose other node has gone have gone with it. */
+static wp_status list_edges(wp_network_edges *found, const wp_node_graph *after, uint32_t from,
+                            const wp_edge_list *list, const wp_edge_list *other, bool or_differ)
+{
+    for (size_t i = 0; list != other && i < wp_degree(list); i++) {
+        wp_edge edge = list->edges[i];
+        const wp_edge *twin = wp_edge_to(other, edge.node);
+        if ((!twin || (or_differ && twin->cost != edge.cost)) &&
+            (after->is_directed || from <= edge.node) && wp_node_exists(&after->pages, edge.node)) {
+            WP_NEED(WP_PUSH(found, (wp_network_edge){from, edge.node, edge.cost}));
+        }
+    }
+    return WP_OK;
+}
+
+static wp_status compare_node(wp_difference *difference, const wp_node_graph *before,
+                              const wp_node_graph *after, uint32_t node)
+{
+    bool is_new = node >= before->span;
+    bool exists = wp_node_exists(&after->pages, node);
+    if (is_new) {
+        WP_NEED(WP_PUSH(&difference->added_nodes,
+                        exists ? wp_node_point(&after->pages, node) : (wp_point){0, 0}));
+    }
+    if (!exists) {
+        bool has_gone = is_new || wp_node_exists(&before->pages, node);
+        return !has_gone || WP_PUSH(&difference->removed_nodes, node) ? WP_OK : WP_NO_MEMORY;
+    }
+    const wp_edge_list *old = is_new ? NULL : wp_node_graph_edges(before, node, WP_FORWARD);
+    const wp_edge_list *now = wp_node_graph_edges(after, node, WP_FORWARD);
+    WP_TRY(list_edges(&difference->removed_edges, after, node, old, now, false));
+    return list_edges(&difference->added_edges, after, node, now, old, true);
+}
+
+static wp_status compare_graphs(wp_difference *difference, const wp_node_graph *before,
+                                const wp_node_graph *after)
+{
+    for (size_t page = wp_blocks_next_change(&before->pages, &after->pages, 0);
+         page < after->pages.count;
+         page = wp_blocks_next_change(&before->pages, &after->pages, page + 1)) {
+        size_t end = (page + 1) * WP_NODES_A_PAGE;
+        for (size_t node = page * WP_NODES_A_PAGE; node < end && node < after->span; node++) {
+            WP_TRY(compare_node(difference, before, after, (uint32_t)node));
+        }
+    }
+    return WP_OK;
+}
+
 wp_status wp_difference_find(wp_difference *difference, const wp_map *before, const wp_map *after)
 {
+    if (after->kind == WP_MAP_GRAPH) {
+        return compare_graphs(difference, (const wp_node_graph *)before->ready,
+                              (const wp_node_graph *)after->ready);
+    }
     WP_TRY(list_runs(&difference->painted, &before->ground, &after->ground));
     return wp_features_compare(&before->features, &after->features, &difference->removed,
                                &difference->added);

@@ -21,6 +21,14 @@ wp_status wp_draft_begin(wp_draft *draft, const wp_map *map, size_t budget)
 
 wp_status wp_draft_finish(wp_draft *draft, const wp_map **map)
 {
+    wp_node_graph *graph = draft->editor.graph;
+    if (graph) {
+        WP_TRY(wp_graph_editor_finish(&draft->editor, &draft->budget));
+        wp_space_release(draft->map->ready);
+        draft->map->ready = wp_space_retain(&graph->space);
+        draft->map->bounds = wp_node_graph_bounds(graph);
+        wp_graph_editor_free(&draft->editor);
+    }
     *map = draft->map;
     draft->map = NULL;
     return WP_OK;
@@ -28,6 +36,7 @@ wp_status wp_draft_finish(wp_draft *draft, const wp_map **map)
 
 void wp_draft_free(wp_draft *draft)
 {
+    wp_graph_editor_free(&draft->editor);
     wp_map_release(draft->map);
     draft->map = NULL;
 }

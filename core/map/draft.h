@@ -4,6 +4,7 @@
  * After a failure it is fit only to be freed, so edits apply all or none. */
 #pragma once
 
+#include "graph/editor.h"
 #include "map/map.h"
 
 typedef struct wp_draft {
@@ -13,12 +14,13 @@ typedef struct wp_draft {
     size_t budget;
     bool is_changed; /* there has been an edit, other than to remove what was absent */
     wp_box touched;  /* in the units of the map's bounds; all of those, once a price has changed */
+    wp_graph_editor editor;
 } wp_draft;
 
 /* Free it even after a failure. */
 wp_status wp_draft_begin(wp_draft *draft, const wp_map *map, size_t budget);
 
-/* Hands over the map. */
+/* Hands over the map. On a graph this too spends from the budget. */
 wp_status wp_draft_finish(wp_draft *draft, const wp_map **map);
 
 void wp_draft_free(wp_draft *draft);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "geometry/weld.h"
+#include "graph/node_graph.h"
 #include "grid/cover.h"
 #include "map/painting.h"
 
@@ -86,26 +87,31 @@ static wp_status fill_from_faces(wp_map *map, wp_description *description)
     return add_features(map, description);
 }
 
-static wp_status fill_graph(wp_map *map, wp_description *description)
+static wp_status count_repeated_nodes(wp_description *description)
 {
-    uint32_t *firsts = wp_first_equals(&description->nodes);
-    WP_NEED(firsts);
+    wp_points present = {0};
+    WP_NEED(WP_RESERVE(&present, description->nodes.count));
     for (size_t i = 0; i < description->nodes.count; i++) {
+        if (!isnan(description->nodes.items[i].x)) {
+            present.items[present.count++] = description->nodes.items[i];
+        }
+    }
+    uint32_t *firsts = wp_first_equals(&present);
+    wp_status status = firsts ? WP_OK : WP_NO_MEMORY;
+    for (size_t i = 0; firsts && i < present.count; i++) {
         description->repeated_node_count += firsts[i] != i;
     }
     wp_free(firsts);
-    wp_network *network = wp_network_create(NULL);
-    if (!network) {
-        return WP_NO_MEMORY;
-    }
-    map->ready = &network->space;
-    network->nodes = description->nodes;
-    network->edges = description->edges;
-    network->is_directed = description->is_directed;
-    description->nodes = (wp_points){0};
-    description->edges = (wp_network_edges){0};
-    WP_TRY(wp_network_complete(network));
-    map->bounds = network->bounds;
+    WP_ARRAY_FREE(&present);
+    return status;
+}
+
+static wp_status fill_graph(wp_map *map, wp_description *description)
+{
+    WP_TRY(count_repeated_nodes(description));
+    WP_TRY(wp_node_graph_create(&map->ready, &description->nodes, &description->edges,
+                                description->is_directed));
+    map->bounds = wp_node_graph_bounds((const wp_node_graph *)map->ready);
     return WP_OK;
 }
 
@@ -229,15 +235,15 @@ size_t wp_map_walkable_cells(const wp_map *map)
 
 size_t wp_map_node_count(const wp_map *map)
 {
-    return ((const wp_network *)map->ready)->nodes.count;
+    return ((const wp_node_graph *)map->ready)->node_count;
 }
 
 size_t wp_map_edge_count(const wp_map *map)
 {
-    return ((const wp_network *)map->ready)->edges.count;
+    return ((const wp_node_graph *)map->ready)->edge_count;
 }
 
 bool wp_map_is_directed(const wp_map *map)
 {
-    return map->kind == WP_MAP_GRAPH && ((const wp_network *)map->ready)->is_directed;
+    return map->kind == WP_MAP_GRAPH && ((const wp_node_graph *)map->ready)->is_directed;
 }

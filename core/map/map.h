@@ -24,8 +24,8 @@ typedef struct wp_map {
     wp_cells cells;  /* with those painted on it, obstacles as walls */
 
     const wp_world *world; /* of a mesh that was given as shapes */
-    wp_space
-        *ready; /* a mesh that was uploaded as such, beneath the features; or a graph's network */
+    /* A mesh that was uploaded as such, beneath the features; or a graph's wp_node_graph. */
+    wp_space *ready;
 } wp_map;
 
 /* Takes what it can from `description`, which the caller still frees. */

@@ -1,5 +1,5 @@
-/* The network space: nodes and the edges between them. It is either a graph that was uploaded, or
- * is laid over a mesh (see derive.h), and then a path's ends may be anywhere on that mesh. */
+/* The network space: nodes and edges that are laid over a mesh (see derive.h). A path's ends may be
+ * anywhere on that mesh. */
 #pragma once
 
 #include "mesh/sample.h"
@@ -13,7 +13,7 @@ typedef struct wp_network_edge {
 
 typedef WP_ARRAY(wp_network_edge) wp_network_edges;
 
-/* The edges of each node, with only the cheapest to any one other. */
+/* The edges of each node. */
 typedef struct wp_adjacency {
     uint32_t *starts; /* one more than there are nodes */
     wp_edge *edges;
@@ -28,21 +28,12 @@ typedef struct wp_member {
 typedef struct wp_network {
     wp_space space;
     wp_points nodes;
-    wp_network_edges edges;
-    bool is_directed;
+    wp_network_edges edges; /* each goes both ways, and no two join the same nodes */
 
     /* Derived from those. */
-    wp_adjacency adjacency[2]; /* by wp_direction; the second only if it is directed */
+    wp_adjacency adjacency;
     size_t max_degree;
-    double least_rate; /* no edge costs less for its length */
 
-    /* Of an uploaded graph. Components ignore the edges' directions. */
-    wp_box bounds;
-    wp_box_tree node_tree;
-    uint32_t *components;
-    double *component_sizes;
-
-    /* Over a mesh. */
     wp_mesh *mesh;
     wp_places places;        /* of the nodes */
     uint32_t *first_members; /* by polygon */
@@ -51,9 +42,12 @@ typedef struct wp_network {
 } wp_network;
 
 /* To make one: create it, add its nodes and edges, and complete it. Release it as a space at any
- * point. `mesh`, which may be NULL, gains a reference. NULL when memory runs out. */
+ * point. `mesh` gains a reference. NULL when memory runs out. */
 wp_network *wp_network_create(wp_mesh *mesh);
 wp_status wp_network_complete(wp_network *network);
+
+/* A method of the space, and of an uploaded graph's. */
+wp_status wp_network_choose(const wp_path_options *options, wp_algorithm *algorithm);
 
 /* What the straight way between two places of the network's mesh costs. */
 double wp_network_line_cost(const wp_network *network, const wp_prices *prices, wp_place from,

@@ -1,5 +1,5 @@
-/* On a graph the ends are nodes. Over a mesh they are two more nodes, each joined to all those in
- * clear line of it, and to each other if they are. */
+/* A path's ends are two more nodes, each joined to all those in clear line of it, and to each other
+ * if they are. */
 #include "network/route.h"
 
 #include <stdlib.h>
@@ -18,7 +18,6 @@ typedef struct route {
     wp_graph graph;
     const wp_network *network;
     wp_search *search;
-    const wp_adjacency *adjacency;
     double rate; /* of the estimate */
     join start_join;
     join goal_join;
@@ -33,49 +32,15 @@ static wp_point point_of(const wp_graph *graph, wp_node node)
                                           : r->search->goal.point;
 }
 
-static double estimate(const wp_graph *graph, wp_node node)
+static size_t list_neighbours(wp_graph *graph, wp_node node, wp_edge *edges)
 {
-    const route *r = (const route *)graph;
-    return r->rate * wp_estimate(r->search->options.heuristic, point_of(graph, node),
-                                 point_of(graph, graph->goal));
-}
-
-static size_t expand_on_graph(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
-{
-    (void)parent;
-    const wp_adjacency *adjacency = ((const route *)graph)->adjacency;
+    const wp_adjacency *adjacency = &((const route *)graph)->network->adjacency;
     size_t count = adjacency->starts[node + 1] - adjacency->starts[node];
     for (size_t i = 0; i < count; i++) {
         edges[i] = adjacency->edges[adjacency->starts[node] + i];
     }
     graph->extra_work += (int64_t)count / 8;
     return count;
-}
-
-static wp_status refine_on_graph(const wp_graph *graph, const wp_node *chain, size_t count,
-                                 wp_path *path)
-{
-    const wp_network *network = ((const route *)graph)->network;
-    const wp_adjacency *forward = &network->adjacency[WP_FORWARD];
-    wp_points *points = &path->points;
-    WP_NEED(WP_RESERVE(points, count));
-    points->items[points->count++] = point_of(graph, chain[0]);
-    for (size_t i = 1; i < count; i++) {
-        const wp_edge *edge = &forward->edges[forward->starts[chain[i - 1]]];
-        while (edge->node != chain[i]) {
-            edge++;
-        }
-        wp_point last = WP_LAST(points);
-        wp_point next = point_of(graph, chain[i]);
-        wp_point before = points->items[points->count > 1 ? points->count - 2 : 0];
-        path->cost += edge->cost;
-        path->length += wp_distance(last, next);
-        points->count -=
-            path->detail != WP_DETAIL_CELLS && wp_twice_area(before, last, next) == 0 &&
-            (last.x - before.x) * (next.x - last.x) + (last.y - before.y) * (next.y - last.y) > 0;
-        points->items[points->count++] = next;
-    }
-    return WP_OK;
 }
 
 static wp_place place_of(const route *r, wp_node node)
@@ -86,7 +51,7 @@ static wp_place place_of(const route *r, wp_node node)
 }
 
 /* From the same spots as the edges' costs, or it could exceed them by the lattice's rounding. */
-static double estimate_over_mesh(const wp_graph *graph, wp_node node)
+static double estimate(const wp_graph *graph, wp_node node)
 {
     const route *r = (const route *)graph;
     return r->rate * wp_estimate(r->search->options.heuristic, wp_spot_point(place_of(r, node).at),
@@ -99,12 +64,13 @@ static int compare_nodes(const void *a, const void *b)
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
-static size_t expand_over_mesh(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
+static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
 {
+    (void)parent;
     const route *r = (const route *)graph;
     const wp_prices *prices = &r->search->options.movement.prices;
     bool is_start = node == graph->start;
-    size_t listed = is_start ? 0 : expand_on_graph(graph, node, parent, edges);
+    size_t listed = is_start ? 0 : list_neighbours(graph, node, edges);
     size_t count = listed;
     for (size_t i = 0; is_start && i < r->start_join.count; i++) {
         edges[count++].node = r->start_join.nodes[i];
@@ -124,8 +90,7 @@ static size_t expand_over_mesh(wp_graph *graph, wp_node node, wp_node parent, wp
     return count;
 }
 
-static wp_status refine_over_mesh(const wp_graph *graph, const wp_node *chain, size_t count,
-                                  wp_path *path)
+static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path)
 {
     (void)path; /* it is the search's */
     const route *r = (const route *)graph;
@@ -148,19 +113,9 @@ static wp_status join_end(route *r, wp_node end, wp_view *view, join *result)
     return result->nodes ? WP_OK : WP_NO_MEMORY;
 }
 
-static wp_status lay_over_mesh(route *r)
+static wp_status join_ends(route *r)
 {
-    const wp_path_options *options = &r->search->options;
     wp_graph *graph = &r->graph;
-    graph->expand = expand_over_mesh;
-    graph->estimate = estimate_over_mesh;
-    graph->refine = refine_over_mesh;
-    graph->start = (wp_node)graph->node_count;
-    graph->goal = graph->start + 1;
-    graph->node_count += 2;
-    graph->approximate = options->smooth;
-    r->rate = options->movement.prices.least * r->network->mesh->lattice.step;
-
     wp_mesh_face_ends(r->network->mesh, r->search);
     wp_view view = {0};
     wp_status status = join_end(r, graph->start, &view, &r->start_join);
@@ -178,31 +133,27 @@ static wp_status lay_over_mesh(route *r)
 wp_status wp_network_start(const wp_space *space, wp_search *search)
 {
     const wp_network *network = (const wp_network *)space;
-    bool forward = search->options.direction == WP_FORWARD;
+    const wp_path_options *options = &search->options;
     route *r = wp_arena_allocate(&search->arena, 1, sizeof *r);
-    if (!r) {
-        return WP_NO_MEMORY;
-    }
+    WP_NEED(r);
     *r = (route){
-        .graph = {.expand = expand_on_graph,
+        .graph = {.expand = expand,
                   .estimate = estimate,
                   .point_of = point_of,
-                  .refine = refine_on_graph,
-                  .node_count = network->nodes.count,
+                  .refine = refine,
+                  .node_count = network->nodes.count + 2,
                   .max_degree = network->max_degree,
-                  .start = forward ? search->start.index : search->goal.index,
-                  .goal = forward ? search->goal.index : search->start.index,
-                  .consistent = wp_estimate_is_consistent(search->options.heuristic)},
+                  .start = (wp_node)network->nodes.count,
+                  .goal = (wp_node)network->nodes.count + 1,
+                  .consistent = wp_estimate_is_consistent(options->heuristic),
+                  .approximate = options->smooth},
         .network = network,
         .search = search,
-        .adjacency = &network->adjacency[network->is_directed ? search->options.direction : 0],
-        .rate = network->least_rate,
+        .rate = options->movement.prices.least * network->mesh->lattice.step,
     };
-    if (network->mesh) {
-        WP_TRY(lay_over_mesh(r));
-    }
+    WP_TRY(join_ends(r));
     WP_TRY(wp_best_first_start(search, &r->graph));
     /* Over priced regions, the network's cheapest way can be far from the map's. */
-    search->optimal &= !network->mesh || search->options.movement.prices.uniform;
+    search->optimal &= options->movement.prices.uniform;
     return WP_OK;
 }

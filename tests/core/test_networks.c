@@ -13,7 +13,7 @@ static double *least_costs(const wp_network *network, uint32_t from)
     }
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
-        for (size_t i = 0; i < 2 * network->edges.count; i += 1U + network->is_directed) {
+        for (size_t i = 0; i < 2 * network->edges.count; i++) {
             wp_network_edge edge = network->edges.items[i / 2];
             uint32_t a = i % 2 == 0 ? edge.from : edge.to;
             uint32_t b = edge.from + edge.to - a;
@@ -22,53 +22,6 @@ static double *least_costs(const wp_network *network, uint32_t from)
         }
     }
     return costs;
-}
-
-static wp_network *random_graph(wp_random *random)
-{
-    wp_network *network = wp_network_create(NULL);
-    uint32_t count = 2 + wp_random_below(random, 30);
-    network->is_directed = wp_random_below(random, 2);
-    for (uint32_t i = 0; i < count; i++) {
-        REQUIRE(WP_PUSH(&network->nodes, (wp_point){i, wp_random_below(random, 20)}), "no memory");
-    }
-    double least_rate = wp_random_below(random, 3) * 0.4;
-    for (uint32_t i = wp_random_below(random, 5 * count); i > 0; i--) {
-        wp_network_edge edge = {.from = wp_random_below(random, count)};
-        edge.to = wp_random_below(random, count);
-        edge.cost = wp_distance(network->nodes.items[edge.from], network->nodes.items[edge.to]) *
-                    (least_rate + wp_random_below(random, 4));
-        REQUIRE(WP_PUSH(&network->edges, edge), "no memory");
-    }
-    REQUIRE_OK(wp_network_complete(network));
-    return network;
-}
-
-TEST(searches_on_graphs_agree_with_bellman_ford)
-{
-    wp_search *search = search_create(SIZE_MAX);
-    for (uint64_t seed = 0; seed < test_rounds(500); seed++) {
-        wp_random random = {seed};
-        wp_network *network = random_graph(&random);
-        double *costs = least_costs(network, 0);
-        wp_path_options options = wp_default_path_options();
-        options.from = network->nodes.items[0];
-        for (size_t i = 0; i < network->nodes.count; i++) {
-            options.to = network->nodes.items[i];
-            options.algorithm = (wp_algorithm)wp_random_below(&random, WP_ALGORITHM_JPS);
-            options.direction = (wp_direction)wp_random_below(&random, 2);
-            bool is_found = search_run(search, &network->space, &options, 5) == WP_FOUND;
-            REQUIRE(is_found == !isinf(costs[i]), "seed %d, node %zu", (int)seed, i);
-            REQUIRE(!is_found ||
-                        (options.algorithm >= WP_ALGORITHM_BFS
-                             ? !search->optimal && search->path.cost > costs[i] - 1e-9
-                             : search->optimal && costs_agree(search->path.cost, costs[i])),
-                    "seed %d, node %zu", (int)seed, i);
-        }
-        free(costs);
-        wp_space_release(&network->space);
-    }
-    search_destroy(search);
 }
 
 static wp_network *derive(const mesh_world *world, wp_space *mesh, wp_network_rules rules)
@@ -125,7 +78,7 @@ TEST(every_kind_of_network_is_clear_and_connects_what_the_mesh_does)
 
 static void check_all_clear_lines_are_edges(const mesh_world *world, const wp_network *network)
 {
-    const wp_adjacency *adjacency = &network->adjacency[WP_FORWARD];
+    const wp_adjacency *adjacency = &network->adjacency;
     wp_point first = from_map(world, network->nodes.items[0]);
     for (uint32_t node = 1; node < network->nodes.count; node++) {
         bool is_joined = false;

@@ -1,0 +1,193 @@
+#include "graph/node_graph.h"
+
+#include "base/sets.h"
+#include "graph/building.h"
+#include "graph/route.h"
+
+enum {
+    LABEL_BITS = 8,
+    LABELS_A_BLOCK = 1 << LABEL_BITS
+};
+
+typedef struct finding {
+    const wp_node_graph *graph;
+    wp_point point;
+    uint32_t component;
+    wp_nearest *nearest;
+} finding;
+
+/* Ties are kept in the order of their indices, and the greatest are dropped, so that the order in
+ * which they are met does not matter. */
+static double offer_node(void *context, uint32_t node)
+{
+    const finding *find = context;
+    wp_nearest *nearest = find->nearest;
+    wp_location found = {.ground = WP_GROUND_WALKABLE,
+                         .point = wp_node_point(&find->graph->pages, node),
+                         .index = node};
+    double distance = wp_distance(find->point, found.point);
+    if (distance > nearest->distance) {
+        return nearest->distance;
+    }
+    found.component = wp_labels_at(&find->graph->labels, node);
+    if (find->component != WP_ANY_COMPONENT && find->component != found.component) {
+        return nearest->distance;
+    }
+    for (size_t i = 0; distance == nearest->distance && i < nearest->count; i++) {
+        if (found.index < nearest->ties[i].index) {
+            wp_location later = nearest->ties[i];
+            nearest->ties[i] = found;
+            found = later;
+        }
+    }
+    wp_nearest_offer(nearest, &found, distance, 0);
+    return nearest->distance;
+}
+
+static void find_nearest(const wp_space *space, wp_point point, uint32_t component,
+                         wp_nearest *nearest)
+{
+    const wp_node_graph *graph = (const wp_node_graph *)space;
+    finding find = {graph, point, component, nearest};
+    wp_node_index_search(&graph->index, &graph->pages, graph->span, point, nearest->distance,
+                         offer_node, &find);
+}
+
+static wp_location locate(const wp_space *space, wp_point point, uint32_t component)
+{
+    (void)component;
+    wp_nearest nearest = {.distance = 0};
+    find_nearest(space, point, WP_ANY_COMPONENT, &nearest);
+    if (nearest.count > 0) {
+        return nearest.ties[0];
+    }
+    wp_box bounds = wp_node_graph_bounds((const wp_node_graph *)space);
+    bool is_outside = wp_box_distance_squared(&bounds, point) > 0;
+    return (wp_location){.ground = is_outside ? WP_GROUND_OUTSIDE : WP_GROUND_BLOCKED};
+}
+
+static wp_status deliver(wp_space **space, wp_node_graph *graph, wp_status status)
+{
+    wp_node_graph_seal(graph);
+    return wp_space_deliver(space, &graph->space, status);
+}
+
+static wp_status make_exact(const wp_space *space, wp_space **exact)
+{
+    wp_node_graph *graph = wp_node_graph_copy((const wp_node_graph *)space);
+    WP_NEED(graph);
+    return deliver(exact, graph, wp_node_graph_label(graph));
+}
+
+static void destroy(wp_space *space)
+{
+    wp_node_graph *graph = (wp_node_graph *)space;
+    wp_blocks_destroy(&graph->pages);
+    wp_node_index_destroy(&graph->index);
+    wp_labels_destroy(&graph->labels);
+}
+
+static const wp_space_methods methods = {.locate = locate,
+                                         .nearest = find_nearest,
+                                         .choose = wp_network_choose,
+                                         .start = wp_node_graph_start,
+                                         .make_exact = make_exact,
+                                         .destroy = destroy};
+
+static wp_status build(wp_node_graph *graph, const wp_points *nodes, const wp_network_edges *edges)
+{
+    WP_TRY(wp_build_pages(graph, nodes, edges));
+    WP_TRY(wp_node_index_extend(&graph->index, &graph->pages, graph->span));
+    return wp_node_graph_label(graph);
+}
+
+wp_status wp_node_graph_create(wp_space **space, const wp_points *nodes,
+                               const wp_network_edges *edges, bool is_directed)
+{
+    wp_node_graph *graph = wp_space_create(sizeof *graph, &methods);
+    WP_NEED(graph);
+    graph->is_directed = is_directed;
+    return deliver(space, graph, build(graph, nodes, edges));
+}
+
+wp_box wp_node_graph_bounds(const wp_node_graph *graph)
+{
+    return graph->node_count > 0 ? graph->extremes.box : (wp_box){0};
+}
+
+bool wp_node_graph_next_edge(const wp_node_graph *graph, wp_edge_cursor *cursor)
+{
+    for (uint32_t from = cursor->edge.from; from < graph->span; from++, cursor->next_place = 0) {
+        const wp_edge_list *list = wp_node_graph_edges(graph, from, WP_FORWARD);
+        while (cursor->next_place < wp_degree(list)) {
+            wp_edge edge = list->edges[cursor->next_place++];
+            if (graph->is_directed || from <= edge.node) {
+                cursor->edge = (wp_network_edge){from, edge.node, edge.cost};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+wp_node_graph *wp_node_graph_copy(const wp_node_graph *old)
+{
+    wp_node_graph *graph = wp_space_create(sizeof *graph, &methods);
+    if (graph) {
+        wp_shared_mark_edited(graph);
+        graph->is_directed = old->is_directed;
+        graph->span = old->span;
+        graph->node_count = old->node_count;
+        graph->edge_count = old->edge_count;
+        graph->max_degree = old->max_degree;
+        graph->extremes = old->extremes;
+        graph->pages = wp_blocks_share(&old->pages);
+        graph->list_footprint = old->list_footprint;
+        graph->index = wp_node_index_share(&old->index);
+        graph->labels = wp_labels_share(&old->labels);
+    }
+    return graph;
+}
+
+static double size_of_node(const void *pages, size_t node)
+{
+    return wp_node_exists(pages, node);
+}
+
+/* `sets` has room for whole blocks. */
+static wp_status label(wp_node_graph *graph, uint32_t *sets, size_t block_count)
+{
+    for (uint32_t node = 0; node < graph->span; node++) {
+        sets[node] = node;
+    }
+    for (wp_edge_cursor at = {0}; wp_node_graph_next_edge(graph, &at);) {
+        wp_sets_join(sets, at.edge.from, at.edge.to);
+    }
+    wp_labels *labels = &graph->labels;
+    wp_labels_destroy(labels);
+    WP_TRY(wp_labels_create(labels, block_count, LABEL_BITS));
+    labels->is_remade = wp_shared_footprint(graph).edited_bytes > 0;
+    WP_TRY(wp_labels_number(labels, sets, graph->span, size_of_node, &graph->pages));
+    for (size_t i = 0; i < block_count; i++) {
+        WP_TRY(wp_blocks_store(&labels->blocks, i, sets + i * LABELS_A_BLOCK));
+    }
+    return WP_OK;
+}
+
+wp_status wp_node_graph_label(wp_node_graph *graph)
+{
+    size_t block_count = (graph->span + LABELS_A_BLOCK - 1) / LABELS_A_BLOCK;
+    uint32_t *sets = wp_allocate_zeroed(block_count * LABELS_A_BLOCK, sizeof *sets);
+    WP_NEED(sets);
+    wp_status status = label(graph, sets, block_count);
+    wp_free(sets);
+    return status;
+}
+
+void wp_node_graph_seal(wp_node_graph *graph)
+{
+    graph->space.footprint = graph->list_footprint;
+    wp_footprint_add(&graph->space.footprint, wp_blocks_footprint(&graph->pages));
+    wp_footprint_add(&graph->space.footprint, wp_node_index_footprint(&graph->index));
+    wp_labels_report(&graph->labels, &graph->space);
+}

@@ -1,0 +1,57 @@
+/* The space of an uploaded graph. A path's ends are nodes, and components ignore the edges'
+ * directions. One version and its export are the same in all that a search can tell. */
+#pragma once
+
+#include "graph/node_index.h"
+#include "network/network.h"
+#include "search/labels.h"
+
+typedef struct wp_node_graph {
+    wp_space space;
+    bool is_directed;
+    size_t span; /* one more than the greatest index there has been */
+    size_t node_count;
+    size_t edge_count;
+    size_t max_degree; /* or more */
+    wp_extremes extremes;
+    wp_node_pages pages;
+    wp_footprint list_footprint;
+    wp_node_index index;
+    wp_labels labels;
+} wp_node_graph;
+
+/* A node whose x is NAN has been removed, and its edges with it. Of several edges from one node to
+ * another, the cheapest is kept. */
+wp_status wp_node_graph_create(wp_space **space, const wp_points *nodes,
+                               const wp_network_edges *edges, bool is_directed);
+
+/* All zeros if it has no nodes. */
+wp_box wp_node_graph_bounds(const wp_node_graph *graph);
+
+/* The edges that leave a node or, backward, that enter it. */
+static inline const wp_edge_list *wp_node_graph_edges(const wp_node_graph *graph, size_t node,
+                                                      wp_direction direction)
+{
+    return wp_node_edges(&graph->pages, node, graph->is_directed ? direction : WP_FORWARD);
+}
+
+/* Goes through the edges in order, each once: one that is not directed is from its lesser node.
+ * Start it zeroed. */
+typedef struct wp_edge_cursor {
+    wp_network_edge edge;
+    size_t next_place;
+} wp_edge_cursor;
+
+/* False after the last. */
+bool wp_node_graph_next_edge(const wp_node_graph *graph, wp_edge_cursor *cursor);
+
+/* The rest is for making a version: copy one, change the copy, and seal it. */
+
+/* NULL when memory runs out. */
+wp_node_graph *wp_node_graph_copy(const wp_node_graph *old);
+
+/* Replaces its labels with exact ones. */
+wp_status wp_node_graph_label(wp_node_graph *graph);
+
+/* Sets what its space reports. */
+void wp_node_graph_seal(wp_node_graph *graph);
