@@ -25,7 +25,8 @@ typedef struct wp_map_head {
 
 typedef enum wp_store_action {
     /* Reads see every write that has been answered. */
-    WP_STORE_FIND,      /* sets `head` and, if the map exists, `summary` and `edits` */
+    WP_STORE_FIND,      /* sets `head` and, if the map exists, `summary` and `edits`. A damaged map
+                           still gives its `head`, so that it can be replaced or deleted */
     WP_STORE_READ_BASE, /* sets `content` to the base `head.base` */
     WP_STORE_LIST,      /* sets `content` to maps that exist and come after `id`, in byte order */
 
@@ -61,7 +62,8 @@ struct wp_store_request {
      * in their order. */
     wp_writer edits;
     /* A list is a line for each map: its id, a space and its summary, which has no line break. It
-     * ends after `list_count` maps, or with the one that takes it to `list_bytes`. */
+     * ends after `list_count` maps, or with the one that takes it to `list_bytes`. A map whose head
+     * or summary is damaged is left out. */
     wp_writer content;
     size_t list_count;
     size_t list_bytes;

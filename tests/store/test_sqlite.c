@@ -140,7 +140,7 @@ TEST(a_flipped_bit_is_never_served)
     for (unsigned round = 0; round < test_rounds(150); round++) {
         /* Rows fill a page from its end. */
         size_t pages = length / (4 * KIB);
-        size_t at = (2 + wp_random_below(&random, (uint32_t)pages - 1)) * 4 * KIB - 1 -
+        size_t at = 4 * KIB * (2 + wp_random_below(&random, (uint32_t)pages - 1)) - 1 -
                     wp_random_below(&random, 40);
         char original = bytes[at];
         bytes[at] = (char)(original ^ 1 << wp_random_below(&random, 8));
