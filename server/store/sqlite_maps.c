@@ -259,17 +259,22 @@ static wp_store_outcome put(wp_sqlite *self, const wp_store_request *request, co
                                     {content}));
     }
     wp_sqlite_run(self,
-                  "REPLACE INTO maps (id, base, stamp, version, head_checksum)"
-                  " VALUES (?, ?, 0, 0, 0)",
+                  "INSERT INTO maps (id, base, stamp, version, head_checksum)"
+                  " VALUES (?1, ?2, 0, 0, 0) ON CONFLICT (id) DO UPDATE SET base = ?2",
                   WP_SQL_VALUES({old->id}, {.number = key}));
     release(self, old);
     write_version(self, request, wp_checksum_key(key));
     return WP_STORE_DONE;
 }
 
+/* The row shrinks where it is, so a full disk has room for this. */
 static void clear(wp_sqlite *self, const record *old, wp_map_head head)
 {
-    wp_sqlite_run(self, "REPLACE INTO maps (id, stamp, version, head_checksum) VALUES (?, ?, ?, ?)",
+    wp_sqlite_run(self,
+                  "INSERT INTO maps (id, stamp, version, head_checksum) VALUES (?1, ?2, ?3, ?4)"
+                  " ON CONFLICT (id) DO UPDATE SET stamp = ?2, version = ?3, head_checksum = ?4,"
+                  " base = NULL, is_fork = NULL, source = NULL, ttl_ms = NULL, expires_ms = NULL,"
+                  " edits_checksum = NULL, summary_checksum = NULL, summary = NULL",
                   WP_SQL_VALUES({old->id}, {.number = head.stamp}, {.number = head.version},
                                 {.number = wp_checksum_head(old->id, &head)}));
     release(self, old);

@@ -83,6 +83,28 @@ TEST(deletes_work_on_a_full_disk_and_make_room)
     rig_end();
 }
 
+TEST(deleting_a_fork_needs_no_new_page)
+{
+    rig_begin();
+    EXPECT(new_put("base", 0, 1, "base"), WP_STORE_DONE);
+    limit_files(256 * KIB);
+    unsigned count = 0;
+    for (bool fits = true; fits; count += fits) {
+        call *fork = new_sized_put(count, 0, 0);
+        fork->request.head.base = 1;
+        pad(&fork->request.summary, 200);
+        fits = perform(fork) == WP_STORE_DONE;
+    }
+    ck_assert_uint_gt(count, 500);
+    for (unsigned i = 0; i < count; i += 3) {
+        call *deletion = new_sized_put(i, 1, 0);
+        deletion->request.action = WP_STORE_DELETE;
+        EXPECT(deletion, WP_STORE_DONE);
+    }
+    limit_files(RLIM_INFINITY);
+    rig_end();
+}
+
 TEST(space_is_used_again_and_the_log_stays_short)
 {
     rig_begin();
