@@ -139,6 +139,8 @@ const wp_field wp_components_fields[] = {
 const wp_field wp_batch_fields[] = {
     {FIELD(queries, WP_LIST, "The queries, each with the fields of its route."), .required = true,
      .schema = "BatchQueries"},
+    {FIELD(edits, WP_LIST, "Changes to make first, all or none, as in PATCH."), .schema = "Edits"},
+    {FIELD(units, WP_CHOICE, "What the edits are measured in."), CHOICES("cells", "world")},
     {FIELD(defaults, WP_OBJECT, "Fields for each query that has a use for them and lacks its own."),
      .schema = "BatchQuery"},
     {FIELD(min_version, WP_INTEGER, "Wait until the map has reached this version.")},
@@ -153,17 +155,48 @@ const wp_field wp_batch_item_fields[] = {
     {0},
 };
 
+const wp_field wp_edit_fields[] = {
+    {FIELD(edits, WP_LIST, "The changes, in order: all are made, or none."), .required = true,
+     .schema = "Edits"},
+    {FIELD(units, WP_CHOICE, "What the edits are measured in."), CHOICES("cells", "world")},
+    {0},
+};
+
+#define EDIT(member, kind, text)                                                                   \
+    .name = #member, .offset = offsetof(wp_edit_arguments, member), .type = (kind), .help = (text)
+
+const wp_field wp_edit_item_fields[] = {
+    {EDIT(set, WP_ANY, "A terrain to paint on a grid."), .schema = "Terrain"},
+    {EDIT(shapes, WP_LIST, "Where to paint it."), .schema = "Places"},
+    {EDIT(add, WP_OBJECT, "An obstacle or, with a terrain, a region. It replaces any with its id."),
+     .schema = "Shape"},
+    {EDIT(remove, WP_STRING, "The id of one to take out.")},
+    {EDIT(costs, WP_PRICES, "Prices to merge over the map's.")},
+    {EDIT(profiles, WP_OBJECT, "Profiles to set, or with null to remove."),
+     .schema = "ProfileEdits"},
+    {EDIT(add_node, WP_POINT, "A node for a graph. It gets the next index.")},
+    {EDIT(remove_node, WP_INTEGER, "A node to take out with its edges. No index shifts.")},
+    {EDIT(add_edge, WP_LIST, "An edge, in place of any between those nodes."), .schema = "Edge"},
+    {EDIT(remove_edge, WP_LIST, "The two nodes of an edge to take out."), .schema = "Edge"},
+    {0},
+};
+
 const wp_field wp_upload_fields[] = {
     {FIELD(format, WP_CHOICE, "The body's format. By default it is recognised by its content."),
      .choices = wp_format_names},
     {FIELD(profiles, WP_OBJECT, "Named sets of movement options, prepared with the map."),
      .schema = "Profiles"},
+    {FIELD(persist, WP_FLAG, "With false, the map is kept in memory only.")},
+    {FIELD(ttl_s, WP_NUMBER, "Delete the map once it has been unused for so many seconds."),
+     .least = 0.001, .most = 1e9},
     {0},
 };
 
 const wp_field wp_native_fields[] = {
     {FIELD(rows, WP_LIST, "A grid as strings, a character for each cell's terrain."),
      .schema = "Rows"},
+    {FIELD(legend, WP_OBJECT, "The terrains that some of those characters stand for."),
+     .schema = "Legend"},
     {FIELD(cells, WP_LIST, "A grid as lists: 0 or false is open, 1 or true blocked."),
      .schema = "Cells"},
     {FIELD(bounds, WP_LIST, "A mesh's extent: the least x and y, then the greatest."),
@@ -172,15 +205,19 @@ const wp_field wp_native_fields[] = {
     {FIELD(obstacles, WP_LIST, "The shapes that block."), .schema = "Obstacles"},
     {FIELD(regions, WP_LIST, "Shapes with a terrain. A later one lies over an earlier."),
      .schema = "Regions"},
+    {FIELD(under, WP_LIST, "On a grid, the ground that shows again when those are removed."),
+     .schema = "Regions"},
     {FIELD(vertices, WP_POINTS, "A ready mesh's vertices.")},
     {FIELD(polygons, WP_LIST, "Its polygons, as indices of vertices."), .schema = "IndexLists"},
     {FIELD(neighbors, WP_LIST,
            "The polygon across each side, or -1. By default, any that has the same side."),
      .schema = "IndexLists"},
-    {FIELD(nodes, WP_POINTS, "A graph's nodes.")},
+    {FIELD(nodes, WP_LIST, "A graph's nodes; null for one that was removed."),
+     .schema = "NodesInput"},
     {FIELD(edges, WP_LIST, "Its edges: two nodes' indices, and a cost if that is not the length."),
      .schema = "Edges"},
     {FIELD(directed, WP_FLAG, "Whether each edge leads only from its first node."), DEFAULT(false)},
+    {FIELD(fork, WP_STRING, "The id of a map to start from. The two share all until they differ.")},
     {0},
 };
 

@@ -13,11 +13,17 @@ typedef struct wp_arguments {
     wp_argument point, points, path, max_distance, reachable_from, count, around, within;
     wp_argument every, interval_ms;
     wp_argument queries, defaults, op, id;
-    wp_argument format, profiles, wait, rows, cells;
+    wp_argument format, profiles, wait, persist, ttl_s, fork, edits, rows, legend, cells, under;
     wp_argument bounds, boundary, obstacles, regions, vertices, polygons, neighbors;
     wp_argument nodes, edges, directed;
     wp_argument after, limit;
 } wp_arguments;
+
+/* The fields of one edit. */
+typedef struct wp_edit_arguments {
+    wp_argument set, shapes, add, remove, costs, profiles;
+    wp_argument add_node, remove_node, add_edge, remove_edge;
+} wp_edit_arguments;
 
 /* What a query runs on, as bits: a kind of space, on a kind of map where that matters. */
 typedef enum wp_setting {
@@ -61,6 +67,8 @@ extern const wp_field wp_smooth_fields[];
 extern const wp_field wp_components_fields[];
 extern const wp_field wp_batch_fields[];
 extern const wp_field wp_batch_item_fields[];
+extern const wp_field wp_edit_fields[];
+extern const wp_field wp_edit_item_fields[];
 extern const wp_field wp_upload_fields[];
 extern const wp_field wp_native_fields[];
 extern const wp_field wp_summary_fields[];

@@ -1,5 +1,8 @@
 /* From a request to its handler: find the route, read the fields, hold the map. */
-#include "catalog/catalog.h"
+#include "catalog/cache.h"
+#include "catalog/expiry.h"
+#include "catalog/loading.h"
+#include "handlers/conditions.h"
 #include "jobs/job.h"
 #include "jobs/quotas.h"
 #include "wire/nearest.h"
@@ -83,45 +86,42 @@ static bool find_route(wp_job *job, const char *method, wp_text path)
     return allowed ? refuse_method(job, method, allowed) : refuse_path(job, path);
 }
 
-/* The map that the route is about; NULL, with the problem set, if there is none. */
-static wp_entry *find_map(wp_job *job)
+static void refuse_version(wp_job *job, uint64_t wanted)
 {
-    wp_entry *entry = wp_catalog_find(&job->api->catalog, job->map_id);
-    if (!entry) {
-        wp_fail(&job->problem, WP_MAP_NOT_FOUND,
-                "there is no map \"%s\": upload it with PUT /v1/maps/%s", job->map_id, job->map_id);
+    if (atomic_load(&job->api->is_stopping)) {
+        wp_fail(&job->problem, WP_OVERLOADED, "the server is stopping");
+    } else {
+        wp_fail_field(
+            &job->problem, "min_version", WP_DEADLINE, "the map is still at version %llu, not %llu",
+            (unsigned long long)job->entry->current.head.version, (unsigned long long)wanted);
     }
-    return entry;
-}
-
-static bool needs_map(const wp_job *job)
-{
-    return job->map_id && !job->route->is_upload;
 }
 
 static void hold_map(wp_strand *strand)
 {
     wp_job *job = strand->job;
-    wp_entry *entry = find_map(job);
+    wp_entry *entry = job->entry;
     uint64_t wanted = (uint64_t)job->arguments.min_version.number;
-    if (entry && entry->version >= wanted) {
-        job->snapshot = wp_snapshot_retain(entry->snapshot);
-        job->version = entry->version;
+    bool is_early = entry->current.head.version < wanted;
+    if (!wp_entry_open(entry, is_early ? WP_NEED_HEAD : WP_NEED_MAP, strand, hold_map)) {
+        return;
+    }
+    if (!wp_check_exists(job, &entry->current.head)) {
+        wp_job_finish(job);
+    } else if (!is_early) {
+        job->snapshot = wp_snapshot_retain(entry->current.snapshot);
+        job->version = entry->current.head.version;
+        wp_cache_note_use(job->api, entry, job->arrived_ns);
+        if (entry->due_ns != 0 && !job->route->only_watches) {
+            wp_expiry_note_use(job->api, entry);
+        }
         job->route->handle(job);
-        return;
-    }
-    if (entry && !wp_strand_is_late(strand)) {
+    } else if (!wp_strand_is_late(strand)) {
         wp_strand_idle(strand, &entry->waiters, hold_map);
-        return;
+    } else {
+        refuse_version(job, wanted);
+        wp_job_finish(job);
     }
-    if (entry && atomic_load(&job->api->is_stopping)) {
-        wp_fail(&job->problem, WP_OVERLOADED, "the server is stopping");
-    } else if (entry) {
-        wp_fail_field(&job->problem, "min_version", WP_DEADLINE,
-                      "the map is still at version %llu, not %llu",
-                      (unsigned long long)entry->version, (unsigned long long)wanted);
-    }
-    wp_job_finish(job);
 }
 
 static bool read_body(wp_job *job)
@@ -155,12 +155,42 @@ static void after_reading(wp_strand *strand)
         wp_job_finish(job);
         return;
     }
-    strand->deadline_ns = job->arrived_ns + wp_timeout_ns(&job->arguments, &job->api->limits);
-    if (needs_map(job)) {
+    if (wp_fields_find(&job->route->fields, "timeout_ms")) {
+        strand->deadline_ns = job->arrived_ns + wp_timeout_ns(&job->arguments, &job->api->limits);
+    }
+    if (job->entry && !job->route->is_write) {
         hold_map(strand);
     } else {
         job->route->handle(job);
     }
+}
+
+/* That there is no such map is said before anything about the fields. */
+static void begin(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    if (job->entry && !job->route->is_upload) {
+        if (!wp_entry_open(job->entry, WP_NEED_HEAD, strand, begin)) {
+            return;
+        }
+        if (!wp_check_exists(job, &job->entry->current.head)) {
+            wp_job_finish(job);
+            return;
+        }
+    }
+    size_t bytes = strlen(job->query_string) + (job->route->is_upload ? 0 : job->body.bytes.count);
+    if (bytes > 0) {
+        wp_strand_work(strand, wp_effort_of_reading(bytes), read_fields, after_reading);
+    } else { /* so that a health check never waits for a worker */
+        read_fields(strand, NULL);
+        after_reading(strand);
+    }
+}
+
+static bool pin_entry(wp_job *job)
+{
+    job->entry = job->map_id ? wp_catalog_pin(&job->api->catalog, job->map_id) : NULL;
+    return job->entry || !job->map_id || wp_check(&job->problem, WP_NO_MEMORY);
 }
 
 static bool keep_text(wp_job *job, const char **kept, const char *text)
@@ -183,20 +213,16 @@ wp_job *wp_api_start_job(wp_api *api, wp_request *request, wp_notify *notify, vo
     job->body = request->body;
     request->body = (wp_writer){0};
     job->has_last_event_id = request->has_last_event_id;
+    job->source = request->source;
+    job->strand.deadline_ns = job->arrived_ns + api->limits.max_timeout_ms * WP_NS_PER_MS;
 
     wp_text path = {request->target, strcspn(request->target, "?")};
     const char *query_string = path.bytes + path.length + (path.bytes[path.length] == '?');
-    if (find_route(job, request->method, path) && (!needs_map(job) || find_map(job)) &&
+    if (find_route(job, request->method, path) && pin_entry(job) &&
         keep_text(job, &job->query_string, query_string) &&
         keep_text(job, &job->if_match, request->if_match) &&
         keep_text(job, &job->if_none_match, request->if_none_match)) {
-        size_t bytes = strlen(query_string) + (job->route->is_upload ? 0 : job->body.bytes.count);
-        if (bytes > 0) {
-            wp_strand_work(&job->strand, wp_effort_of_reading(bytes), read_fields, after_reading);
-        } else { /* so that a health check never waits for a worker */
-            read_fields(&job->strand, NULL);
-            after_reading(&job->strand);
-        }
+        begin(&job->strand);
     } else {
         wp_job_finish(job);
     }

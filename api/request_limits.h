@@ -20,6 +20,7 @@
     X(max_random_points, 1000000, 100000000, "random points, and sample_count")                    \
     X(max_profiles, 32, 1024, "a map's profiles")                                                  \
     X(max_batch_queries, 10000, 10000000, "the queries of a batch")                                \
+    X(max_edits, 10000, 10000000, "the edits of a request")                                        \
     X(max_timeout_ms, 60000, 86400000, "timeout_ms and interval_ms")                               \
     X(max_streams, 1024, 1000000, "streams open at once")
 
@@ -34,6 +35,14 @@ static inline wp_limits wp_default_limits(void)
 #define WP_LIMIT_DEFAULT(name, fallback, most, help) .name = (fallback),
     return (wp_limits){WP_LIMITS(WP_LIMIT_DEFAULT)};
 #undef WP_LIMIT_DEFAULT
+}
+
+/* For what was stored, which must open whatever the flags are now. */
+static inline wp_limits wp_widest_limits(void)
+{
+#define WP_LIMIT_MOST(name, fallback, most, help) .name = (most),
+    return (wp_limits){WP_LIMITS(WP_LIMIT_MOST)};
+#undef WP_LIMIT_MOST
 }
 
 static inline wp_build wp_build_within(const wp_limits *limits, const wp_cancel *cancel)

@@ -2,7 +2,7 @@
 
 #include "handlers/handlers.h"
 
-const char *const wp_method_names[] = {"GET", "POST", "PUT", "DELETE", NULL};
+const char *const wp_method_names[] = {"GET", "POST", "PUT", "DELETE", "PATCH", NULL};
 
 const wp_route wp_routes[] = {
     {WP_GET | WP_POST, "/v1/maps/{id}/path", "path", "Find a path.",
@@ -47,12 +47,19 @@ const wp_route wp_routes[] = {
 
     {WP_PUT, "/v1/maps/{id}", "put_map", "Create or replace a map.",
      .fields = {{wp_upload_fields, wp_movement_fields, wp_summary_fields}}, .reply = "Summary",
-     .handle = wp_handle_upload, .is_upload = true},
+     .handle = wp_handle_upload, .is_upload = true, .is_write = true},
     {WP_GET, "/v1/maps/{id}", "get_map", "Describe a map.", .fields = {{wp_summary_fields}},
-     .reply = "Summary", .handle = wp_handle_summary},
-    {WP_DELETE, "/v1/maps/{id}", "delete_map", "Delete a map.", .handle = wp_handle_delete},
+     .reply = "Summary", .handle = wp_handle_summary, .only_watches = true},
+    {WP_PATCH, "/v1/maps/{id}", "edit_map", "Change a map.",
+     .fields = {{wp_edit_fields, wp_summary_fields}}, .reply = "Summary", .handle = wp_handle_edit,
+     .is_write = true},
+    {WP_DELETE, "/v1/maps/{id}", "delete_map", "Delete a map.", .handle = wp_handle_delete,
+     .is_write = true},
     {WP_GET, "/v1/maps/{id}/export", "export_map", "Get a map as native JSON.", .reply = "Map",
      .handle = wp_handle_export},
+    {WP_GET, "/v1/maps/{id}/events", "watch_map",
+     "Hear of each new version, as server-sent events.", .reply = "MapEvents",
+     .handle = wp_handle_events, .is_stream = true, .only_watches = true},
     {WP_GET, "/v1/maps", "list_maps", "List the maps, by id.", .fields = {{wp_list_fields}},
      .reply = "MapList", .handle = wp_handle_list},
 

@@ -11,6 +11,7 @@ typedef enum wp_method {
     WP_POST = 2,
     WP_PUT = 4,
     WP_DELETE = 8,
+    WP_PATCH = 16,
 } wp_method;
 
 /* By bit, then NULL. */
@@ -23,11 +24,13 @@ typedef struct wp_route {
     const char *help;
     wp_fields fields;
     const char *reply; /* its schema's name in schemas.json; NULL if there is no body */
-    /* Called on the loop, with the fields read and, unless it is an upload, the map held. */
+    /* Called on the loop, with the fields read and, unless it is a write, the map held. */
     void (*handle)(wp_job *job);
     const wp_operation *operation; /* for a query */
     bool is_upload;                /* the body is a map, not the fields */
+    bool is_write;
     bool is_stream;
+    bool only_watches; /* it does not count as a use of the map, against its ttl_s */
 } wp_route;
 
 /* Ends with a row whose path is NULL. */

@@ -1,5 +1,6 @@
 #include "service.h"
 
+#include "catalog/loading.h"
 #include "openapi/openapi.h"
 
 wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
@@ -11,6 +12,7 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
     }
     api->host = host;
     api->limits = *limits;
+    wp_catalog_init(&api->catalog);
     /* One for each thread, and some for searches that wait between slices. */
     api->searches = wp_search_pool_create(4 * (host->worker_count + 1), host->search_bytes);
     if (!api->searches || !wp_write_openapi(&api->openapi)) {
@@ -23,11 +25,13 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
 void wp_api_stop(wp_api *api)
 {
     atomic_store(&api->is_stopping, true);
+    wp_catalog_stop(&api->catalog);
 }
 
 void wp_api_close(wp_api *api)
 {
-    wp_catalog_free(&api->catalog);
+    wp_loads_cancel(&api->catalog);
+    wp_catalog_close(&api->catalog);
 }
 
 void wp_api_destroy(wp_api *api)

@@ -15,7 +15,8 @@ double wp_price_of(json_t *value)
 static bool find_profile(const wp_snapshot *snapshot, const wp_argument *name, json_t **profile,
                          wp_problem *problem)
 {
-    *profile = json_object_get(snapshot->profiles, name->json ? name->string : "default");
+    *profile =
+        json_object_get(wp_snapshot_profiles(snapshot), name->json ? name->string : "default");
     if (*profile || !name->json || strcmp(name->string, "default") == 0) {
         return true;
     }
@@ -23,7 +24,7 @@ static bool find_profile(const wp_snapshot *snapshot, const wp_argument *name, j
     wp_nearest_name_offer(&nearest, "default");
     const char *known = NULL;
     json_t *options = NULL;
-    json_object_foreach (snapshot->profiles, known, options) {
+    json_object_foreach (wp_snapshot_profiles(snapshot), known, options) {
         wp_nearest_name_offer(&nearest, known);
     }
     return wp_fail_field(problem, "profile", WP_INVALID,

@@ -6,6 +6,13 @@ enum {
     MAX_ID_BYTES = 128
 };
 
+void wp_catalog_init(wp_catalog *catalog)
+{
+    *catalog = (wp_catalog){0};
+    wp_list_init(&catalog->by_use);
+    wp_list_init(&catalog->loads);
+}
+
 bool wp_check_map_id(const char *id, wp_problem *problem)
 {
     size_t length = strspn(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
@@ -33,66 +40,116 @@ size_t wp_catalog_after(const wp_catalog *catalog, const char *id)
     return low;
 }
 
-wp_entry *wp_catalog_find(const wp_catalog *catalog, const char *id)
-{
-    size_t after = wp_catalog_after(catalog, id);
-    wp_entry *entry = after > 0 ? catalog->entries.items[after - 1] : NULL;
-    return entry && strcmp(entry->id, id) == 0 ? entry : NULL;
-}
-
-static wp_entry *insert(wp_catalog *catalog, const char *id)
+static wp_entry *insert(wp_catalog *catalog, const char *id, size_t place)
 {
     size_t id_size = strlen(id) + 1;
-    wp_entry *entry = wp_allocate_zeroed(1, sizeof *entry + id_size);
+    wp_entry *entry = wp_shared_create(sizeof *entry + id_size, NULL);
     if (!entry || !WP_RESERVE(&catalog->entries, 1)) {
-        wp_free(entry);
+        wp_shared_release(entry);
         return NULL;
     }
     memcpy(entry->id, id, id_size);
     wp_list_init(&entry->waiters);
-    size_t place = wp_catalog_after(catalog, id);
+    wp_list_init(&entry->watchers);
+    wp_list_init(&entry->writers);
+    wp_list_insert(&catalog->by_use, &entry->by_use);
     wp_entry **entries = catalog->entries.items + place;
     memmove(entries + 1, entries, (catalog->entries.count++ - place) * sizeof(wp_entry *));
-    *entries = entry;
-    return entry;
+    return *entries = entry;
 }
 
-static void retire(wp_snapshot *snapshot)
+wp_entry *wp_catalog_pin(wp_catalog *catalog, const char *id)
 {
-    if (snapshot) {
-        wp_spaces_cancel_unwanted(snapshot);
-        wp_snapshot_release(snapshot);
-    }
-}
-
-wp_entry *wp_catalog_publish(wp_catalog *catalog, const char *id, wp_snapshot *snapshot)
-{
-    wp_entry *entry = wp_catalog_find(catalog, id);
-    entry = entry ? entry : insert(catalog, id);
+    size_t after = wp_catalog_after(catalog, id);
+    wp_entry *entry = after > 0 ? catalog->entries.items[after - 1] : NULL;
+    entry = entry && strcmp(entry->id, id) == 0 ? entry : insert(catalog, id, after);
     if (entry) {
-        wp_snapshot *old = entry->snapshot;
-        entry->snapshot = wp_snapshot_retain(snapshot);
-        entry->version++;
-        retire(old);
-        wp_wake(&entry->waiters, WP_OK);
+        entry->pins++;
     }
     return entry;
 }
 
-void wp_catalog_delete(wp_catalog *catalog, wp_entry *entry)
+void wp_catalog_unpin(wp_catalog *catalog, wp_entry *entry)
 {
+    if (!entry || --entry->pins > 0 || entry->current.snapshot) {
+        return;
+    }
     size_t after = wp_catalog_after(catalog, entry->id);
     wp_entry **entries = catalog->entries.items + after;
     memmove(entries - 1, entries, (catalog->entries.count-- - after) * sizeof(wp_entry *));
-    wp_wake(&entry->waiters, WP_OK);
-    retire(entry->snapshot);
-    wp_free(entry);
+    wp_list_remove(&entry->by_use);
+    wp_shared_release(entry);
 }
 
-void wp_catalog_free(wp_catalog *catalog)
+void wp_version_assign(wp_version *to, const wp_version *from)
 {
-    while (catalog->entries.count > 0) {
-        wp_catalog_delete(catalog, WP_LAST(&catalog->entries));
+    wp_snapshot *old = to->snapshot;
+    *to = *from;
+    wp_snapshot_retain(to->snapshot);
+    wp_snapshot_release(old);
+}
+
+static void tell_watchers(wp_entry *entry, const wp_map_head *head, wp_box bounds)
+{
+    WP_LIST_EACH (link, &entry->watchers) {
+        wp_watcher *watcher = WP_CONTAINER(link, wp_watcher, link);
+        watcher->hear(watcher, head, bounds);
     }
-    WP_ARRAY_FREE(&catalog->entries);
+}
+
+/* Builds that nobody waits for go on only for a version that is, or leads to, the current one. */
+static void retire(wp_snapshot *old, const wp_snapshot *successor)
+{
+    if (old && old != successor && !(successor && successor->origin == old)) {
+        wp_spaces_cancel_unwanted(old);
+    }
+}
+
+void wp_entry_publish(wp_entry *entry, const wp_version *version, const wp_box *bounds)
+{
+    const wp_map_head *head = &entry->current.head;
+    bool is_news = head->version != version->head.version || head->exists != version->head.exists;
+    wp_box whole = WP_EMPTY_BOX;
+    const wp_snapshot *both[] = {entry->current.snapshot, version->snapshot};
+    for (size_t i = 0; i < WP_COUNT(both); i++) {
+        whole = both[i] ? wp_box_union(whole, both[i]->map->bounds) : whole;
+    }
+    retire(entry->current.snapshot, version->snapshot);
+    wp_version_assign(&entry->current, version);
+    entry->is_damaged = false;
+    if (is_news) {
+        tell_watchers(entry, head, bounds ? *bounds : whole);
+    }
+}
+
+void wp_catalog_unload(wp_catalog *catalog, wp_entry *entry)
+{
+    wp_version *both[] = {&entry->current, &entry->latest};
+    retire(entry->current.snapshot, NULL);
+    for (size_t i = 0; i < WP_COUNT(both); i++) {
+        wp_snapshot_release(both[i]->snapshot);
+        both[i]->snapshot = NULL;
+    }
+    entry->pins++;
+    wp_catalog_unpin(catalog, entry);
+}
+
+void wp_catalog_stop(wp_catalog *catalog)
+{
+    wp_list_remove(&catalog->expiry.link);
+    for (size_t i = 0; i < catalog->entries.count; i++) {
+        tell_watchers(catalog->entries.items[i], NULL, WP_EMPTY_BOX);
+    }
+}
+
+void wp_catalog_close(wp_catalog *catalog)
+{
+    catalog->is_closed = true;
+    wp_list_remove(&catalog->expiry.link);
+    for (size_t i = catalog->entries.count; i-- > 0;) {
+        wp_catalog_unload(catalog, catalog->entries.items[i]);
+    }
+    if (catalog->entries.count == 0) {
+        WP_ARRAY_FREE(&catalog->entries);
+    }
 }

@@ -1,31 +1,98 @@
-/* The maps, by id. A zeroed catalog is empty. The loop alone may use it. */
+/* The ids that the process knows something of. The loop alone may use it.
+ *
+ * An id has an entry while its map is in memory or something is being done with it. What there is
+ * under any other id, the store must be asked. */
 #pragma once
 
 #include "catalog/snapshot.h"
+#include "host.h"
+
+typedef struct wp_job wp_job;
+
+/* What is under an id at one time. */
+typedef struct wp_version {
+    wp_map_head head;      /* of a map in memory alone, its stamp is still the store's for the id */
+    bool is_stored;        /* false too if it does not exist */
+    wp_snapshot *snapshot; /* a reference; NULL unless it exists and is in memory */
+    size_t log_room_bytes; /* how much more may be stored as edits, before they are compacted */
+} wp_version;
+
+typedef struct wp_watcher wp_watcher;
+
+struct wp_watcher {
+    /* Called for each new version, and with NULL when the process stops. It may leave the list. */
+    void (*hear)(wp_watcher *watcher, const wp_map_head *head, wp_box bounds);
+    wp_link link;
+};
 
 typedef struct wp_entry {
-    uint64_t version;
-    wp_snapshot *snapshot;
-    wp_link waiters; /* strands, woken by each new version and by deletion */
+    bool is_known;      /* if not, the store has yet to be asked, or has proved these two wrong */
+    wp_version current; /* what readers see */
+    wp_version latest;  /* what writers build on: ahead while commits are under way */
+    size_t pins;
+    wp_link waiters; /* strands, woken whenever any of this changes */
+    wp_link watchers;
+
+    /* See loading.h. */
+    struct wp_load *load;
+    const wp_problem *failure; /* while those who waited for it are woken */
+    bool is_damaged;
+
+    /* See commit.h. */
+    const void *writer; /* who has the turn to write */
+    wp_link writers;    /* strands that wait for it */
+    bool is_passing_turn;
+    size_t commit_count;
+    uint64_t rollback_count;
+
+    /* See cache.h and expiry.h. */
+    wp_link by_use;
+    uint64_t used_ns;
+    uint64_t due_ns; /* 0 if it has no ttl */
     char id[];
 } wp_entry;
 
 typedef struct wp_catalog {
     WP_ARRAY(wp_entry *) entries; /* in the order of their ids */
+    wp_link by_use;               /* the least recently used first */
+    wp_link loads;
+    size_t cache_holds;
+    wp_alarm expiry;
+    uint64_t stamp_count;
+    bool is_closed;
 } wp_catalog;
 
-bool wp_check_map_id(const char *id, wp_problem *problem);
+void wp_catalog_init(wp_catalog *catalog);
 
-/* NULL if there is none. */
-wp_entry *wp_catalog_find(const wp_catalog *catalog, const char *id);
+bool wp_check_map_id(const char *id, wp_problem *problem);
 
 /* The place of the first entry whose id comes after `id`. */
 size_t wp_catalog_after(const wp_catalog *catalog, const char *id);
 
-/* Makes `snapshot` the map's next version, and takes a reference to it. NULL, with nothing
- * changed, when memory runs out. */
-wp_entry *wp_catalog_publish(wp_catalog *catalog, const char *id, wp_snapshot *snapshot);
+/* The id's entry, which lasts at least until it is unpinned. NULL when memory runs out. */
+wp_entry *wp_catalog_pin(wp_catalog *catalog, const char *id);
 
-void wp_catalog_delete(wp_catalog *catalog, wp_entry *entry);
+/* Accepts NULL. */
+void wp_catalog_unpin(wp_catalog *catalog, wp_entry *entry);
 
-void wp_catalog_free(wp_catalog *catalog);
+/* Makes `to` the same as `from`, with a reference of its own. */
+void wp_version_assign(wp_version *to, const wp_version *from);
+
+/* Shows a pinned entry's new version to readers and watchers. `bounds` is what differs; NULL for
+ * all of it. The caller then wakes the waiters. */
+void wp_entry_publish(wp_entry *entry, const wp_version *version, const wp_box *bounds);
+
+/* Whether nothing is being read into it or written from it. */
+static inline bool wp_entry_is_quiet(const wp_entry *entry)
+{
+    return !entry->load && !entry->writer && entry->commit_count == 0;
+}
+
+/* Lets go of its map, and of the entry itself unless it is pinned. */
+void wp_catalog_unload(wp_catalog *catalog, wp_entry *entry);
+
+/* Tells all watchers that the process is stopping. */
+void wp_catalog_stop(wp_catalog *catalog);
+
+/* Unloads all. Once nothing is pinned, that leaves it holding no memory. */
+void wp_catalog_close(wp_catalog *catalog);

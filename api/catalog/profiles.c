@@ -57,7 +57,7 @@ static void write_profile(wp_writer *text, const char *name, wp_arguments *optio
     wp_write(text, "}");
 }
 
-static bool has_movement_options(wp_arguments *options)
+bool wp_has_movement_options(wp_arguments *options)
 {
     for (const wp_field *field = wp_movement_fields; field->name; field++) {
         if (wp_field_argument(field, options)->json) {
@@ -79,14 +79,21 @@ static bool write_named(wp_writer *text, const char *name, json_t *object, wp_ar
     if (object && !wp_fields_read(&movement_fields, &options, object, problem)) {
         return wp_fail_within(problem, "profiles.%s", name);
     }
-    if (object || has_movement_options(&options)) {
+    if (object || wp_has_movement_options(&options)) {
         write_profile(text, name, &options);
     }
     return true;
 }
 
-static bool write_profiles(wp_writer *text, const wp_arguments *upload, wp_problem *problem)
+bool wp_profiles_write(wp_writer *text, const wp_arguments *upload, const wp_limits *limits,
+                       wp_problem *problem)
 {
+    size_t count = json_object_size(upload->profiles.json);
+    if (count > limits->max_profiles) {
+        return wp_fail_field(problem, "profiles", WP_TOO_LARGE,
+                             "%zu profiles are over the limit of %zu (--max-profiles)", count,
+                             limits->max_profiles);
+    }
     wp_arguments loose = *upload;
     loose.costs = (wp_argument){0}; /* those are the map's */
     json_t *profiles = upload->profiles.json;
@@ -103,53 +110,54 @@ static bool write_profiles(wp_writer *text, const wp_arguments *upload, wp_probl
     return ok && wp_check_writer(problem, text);
 }
 
-/* A profile may hold options for several spaces, so none is refused for lacking a meaning in its
- * own. `object` may be NULL. */
-static bool prepare(wp_snapshot *snapshot, json_t *object, const wp_limits *limits,
-                    const wp_cancel *cancel, wp_problem *problem)
+/* The upload's JSON may be vast, so the snapshot keeps a copy of just this part. */
+bool wp_profiles_set(wp_snapshot *snapshot, const wp_arguments *upload, const wp_limits *limits,
+                     wp_problem *problem)
 {
-    wp_arguments options = {0};
+    wp_writer text = {0};
+    wp_shared_release(snapshot->profiles);
+    snapshot->profiles = wp_profiles_write(&text, upload, limits, problem)
+                             ? wp_document_parse(&text, problem)
+                             : NULL;
+    wp_writer_free(&text);
+    return snapshot->profiles != NULL;
+}
+
+/* A profile may hold options for several spaces, so none is refused for lacking a meaning in its
+ * own. */
+static bool find_recipe(const wp_snapshot *snapshot, const char *name, const wp_limits *limits,
+                        wp_recipe *recipe, wp_problem *problem)
+{
+    json_t *object = json_object_get(wp_snapshot_profiles(snapshot), name);
+    wp_arguments options = {.profile = {.json = json_true(), .string = name}};
     wp_agent agent = {0};
-    wp_build build = wp_build_within(limits, cancel);
-    bool ok = wp_fields_inherit(&movement_fields, &options, object, problem) &&
-              wp_check_quotas(&options, limits, problem) &&
-              wp_check_terrains(snapshot->map, options.costs.json, problem) &&
-              wp_agent_resolve(&agent, snapshot, &options, object, (wp_agent_needs){0}, problem) &&
-              wp_check(problem, wp_spaces_prepare(snapshot, &agent.recipe, &build));
-    if (ok && !object) {
-        snapshot->default_recipe = agent.recipe;
-    }
+    bool ok = wp_check_terrains(snapshot->map, json_object_get(object, "costs"), problem) &&
+              wp_agent_resolve(&agent, snapshot, &options, NULL, (wp_agent_needs){0}, problem) &&
+              wp_check_quotas(&options, limits, problem);
+    *recipe = agent.recipe;
     wp_agent_free(&agent);
     return ok;
 }
 
-bool wp_profiles_prepare(wp_snapshot *snapshot, const wp_arguments *upload, const wp_limits *limits,
-                         const wp_cancel *cancel, wp_problem *problem)
+bool wp_profiles_prepare(wp_snapshot *snapshot, const wp_preparation *how, const wp_limits *limits,
+                         bool *is_unfinished, wp_problem *problem)
 {
-    size_t count = json_object_size(upload->profiles.json);
-    if (count > limits->max_profiles) {
-        return wp_fail_field(problem, "profiles", WP_TOO_LARGE,
-                             "%zu profiles are over the limit of %zu (--max-profiles)", count,
-                             limits->max_profiles);
-    }
-    /* The upload's JSON may be vast, so the snapshot keeps a copy of just this part. */
-    wp_writer text = {0};
-    json_t *profiles = write_profiles(&text, upload, problem)
-                           ? wp_json_parse(&snapshot->arena, wp_writer_text(&text),
-                                           limits->max_json_bytes, problem)
-                           : NULL;
-    wp_writer_free(&text);
-    if (!profiles) {
-        return false;
-    }
-    /* Until the snapshot has its profiles, "default" cannot lend its options to the others. */
-    const char *name = NULL;
-    json_t *object = NULL;
-    json_object_foreach (profiles, name, object) {
-        if (!prepare(snapshot, object, limits, cancel, problem)) {
-            return wp_fail_within(problem, "profiles.%s", name);
+    json_t *profiles = wp_snapshot_profiles(snapshot);
+    void *member = json_object_iter(profiles);
+    /* The default comes last, whether or not the map has one. */
+    for (bool is_last = false; !is_last; member = json_object_iter_next(profiles, member)) {
+        is_last = !member;
+        const char *name = member ? json_object_iter_key(member) : "default";
+        wp_recipe *recipe = &snapshot->default_recipe;
+        bool ok = find_recipe(snapshot, name, limits, recipe, problem);
+        wp_status status = ok ? wp_spaces_prepare(snapshot, recipe, how) : WP_OK;
+        *is_unfinished = status == WP_OVER_BUDGET && how->patience < WP_LENGTHY;
+        if (*is_unfinished) {
+            return true;
+        }
+        if (!ok || !wp_check(problem, status)) {
+            return member && wp_fail_within(problem, "profiles.%s", name);
         }
     }
-    snapshot->profiles = profiles;
-    return prepare(snapshot, NULL, limits, cancel, problem);
+    return true;
 }

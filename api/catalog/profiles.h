@@ -1,12 +1,21 @@
-/* A map's profiles: named sets of movement options, checked and prepared at upload. */
+/* A map's profiles: named sets of movement options, checked and prepared with it. */
 #pragma once
 
 #include "arguments.h"
-#include "base/cancel.h"
-#include "catalog/snapshot.h"
+#include "catalog/spaces.h"
 #include "request_limits.h"
 
-/* Gives an unpublished snapshot the `profiles` of an upload, whose other movement options set the
- * one called "default", and builds the space of each. */
-bool wp_profiles_prepare(wp_snapshot *snapshot, const wp_arguments *upload, const wp_limits *limits,
-                         const wp_cancel *cancel, wp_problem *problem);
+bool wp_has_movement_options(wp_arguments *options);
+
+/* Writes the `profiles` of an upload, whose other movement options set the one called "default". */
+bool wp_profiles_write(wp_writer *text, const wp_arguments *upload, const wp_limits *limits,
+                       wp_problem *problem);
+
+/* Gives them to a snapshot that is not yet published. */
+bool wp_profiles_set(wp_snapshot *snapshot, const wp_arguments *upload, const wp_limits *limits,
+                     wp_problem *problem);
+
+/* Checks them against its map, and makes the space of each. If that would take longer than `how`
+ * allows, it sets `is_unfinished` instead, and may be called again. */
+bool wp_profiles_prepare(wp_snapshot *snapshot, const wp_preparation *how, const wp_limits *limits,
+                         bool *is_unfinished, wp_problem *problem);

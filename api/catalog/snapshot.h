@@ -2,34 +2,81 @@
  *
  * A job holds a reference for as long as it runs, so it finishes on the version that it began
  * with. Derived spaces are cached here, not under an id and version, so a map that is deleted and
- * made again can never meet those of its namesake. */
+ * made again can never meet those of its namesake, and a fork, which is one more reference, has
+ * them all. */
 #pragma once
 
 #include "base/list.h"
-#include "base/references.h"
 #include "map/recipe.h"
 #include "wire/json.h"
 
-typedef struct wp_snapshot {
-    /* Any thread, once published. */
-    wp_references references;
-    wp_map *map;
-    wp_prices prices; /* the map's own */
-    json_t *profiles; /* an object, in `arena` */
-    wp_recipe default_recipe;
+/* A small JSON value that versions have in common. A shared piece. */
+typedef struct wp_document {
     wp_arena arena;
+    json_t *json;
+} wp_document;
+
+typedef struct wp_snapshot wp_snapshot;
+
+/* A shared piece. */
+struct wp_snapshot {
+    /* Any thread, once published. */
+    const wp_map *map;
+    wp_prices prices; /* the map's own */
+    const wp_document *profiles;
+    const wp_document *notes; /* the summary's `import` and `warnings`, as the upload left them */
+    wp_recipe default_recipe;
     wp_writer facts; /* the members of the summary that never change */
 
-    /* The loop alone, once published. See spaces.h. */
-    wp_link spaces;
-} wp_snapshot;
+    /* The loop alone, once published. */
+    wp_link spaces; /* see spaces.h */
+    /* The snapshot that this one is some edits of; NULL if it is such a root itself. A root is
+     * what the store has as a base, and where the spaces are built that its descendants share. */
+    wp_snapshot *origin;
+    size_t shape_count; /* of those edits */
+    uint64_t base_key;  /* of a root; 0 until it needs one */
+    size_t base_bytes;  /* 0 unless the store is thought to have it */
+};
 
-/* Takes over `map`, even on failure. NULL when memory runs out. */
-wp_snapshot *wp_snapshot_create(wp_map *map);
+/* NULL, with the problem set, on failure. */
+const wp_document *wp_document_parse(const wp_writer *text, wp_problem *problem);
 
-wp_snapshot *wp_snapshot_retain(wp_snapshot *snapshot);
+/* A root with no map yet. NULL when memory runs out. */
+wp_snapshot *wp_snapshot_create(void);
 
-/* Any thread. Accepts NULL. */
-void wp_snapshot_release(wp_snapshot *snapshot);
+/* The start of the version after `parent`: all but the map. On the loop. */
+wp_snapshot *wp_snapshot_branch(wp_snapshot *parent);
 
-size_t wp_snapshot_held_bytes(const wp_snapshot *snapshot);
+/* Takes over `map`. */
+void wp_snapshot_set_map(wp_snapshot *snapshot, const wp_map *map);
+
+static inline wp_snapshot *wp_snapshot_root(wp_snapshot *snapshot)
+{
+    return snapshot->origin ? snapshot->origin : snapshot;
+}
+
+/* On the loop. */
+void wp_snapshot_make_root(wp_snapshot *snapshot);
+
+/* NULL if it has none yet. */
+static inline json_t *wp_snapshot_profiles(const wp_snapshot *snapshot)
+{
+    return snapshot->profiles ? snapshot->profiles->json : NULL;
+}
+
+/* Both accept NULL, on any thread. */
+static inline wp_snapshot *wp_snapshot_retain(wp_snapshot *snapshot)
+{
+    return wp_shared_retain(snapshot);
+}
+
+static inline void wp_snapshot_release(wp_snapshot *snapshot)
+{
+    wp_shared_release(snapshot);
+}
+
+/* With its spaces. What is `edited` is what it does not share with its origin. */
+wp_footprint wp_snapshot_footprint(const wp_snapshot *snapshot);
+
+/* Whether work on all of its map, or freeing it, would keep a thread for long. */
+bool wp_snapshot_is_large(const wp_snapshot *snapshot);

@@ -1,23 +1,35 @@
 #include "catalog/spaces.h"
 
+#include "catalog/cache.h"
 #include "jobs/job.h"
 
+/* Beside those of the profiles. */
 enum {
     KEPT_SPACES = 16
-}; /* beside those that stay */
+};
 
+typedef enum condition {
+    ABSENT, /* all but its precedent, if it has one */
+    BUILDING,
+    BUILT, /* or it has failed for good */
+} condition;
+
+/* A shared piece, so that it is counted. */
 typedef struct cached {
     wp_link link; /* the most recently used come first */
     wp_recipe recipe;
-    bool stays;
-    bool is_building;
+    wp_precedent precedent;
+    condition condition;
+    bool is_profile;
+    bool is_own; /* it shares nothing with a space of the origin */
+    uint64_t used_ns;
     wp_link waiters;
 
     /* The worker's, while building. */
     wp_task task;
+    wp_api *api;
     wp_snapshot *snapshot;
     wp_space *base;
-    wp_build build;
     wp_space *space; /* NULL if it cannot be built */
     wp_status status;
     wp_cancel cancel;
@@ -28,68 +40,140 @@ static cached *cached_at(const wp_link *link)
     return WP_CONTAINER(link, cached, link);
 }
 
+/* The entry for the recipe or, failing that, one with a precedent for it. */
 static cached *find(const wp_snapshot *snapshot, const wp_recipe *recipe)
 {
+    cached *found = NULL;
     WP_LIST_EACH (link, &snapshot->spaces) {
-        if (wp_recipes_equal(&cached_at(link)->recipe, recipe)) {
-            return cached_at(link);
+        cached *entry = cached_at(link);
+        if (entry->condition != ABSENT || !entry->precedent.space) {
+            if (wp_recipes_equal(&entry->recipe, recipe)) {
+                return entry;
+            }
+        } else if (!found && wp_recipe_follows(recipe, snapshot->map, &entry->precedent)) {
+            found = entry;
         }
     }
-    return NULL;
+    return found;
 }
 
-static cached *add(wp_snapshot *snapshot, const wp_recipe *recipe)
+static void forget_precedent(cached *entry)
 {
-    cached *entry = WP_NEW(cached);
+    wp_map_release(entry->precedent.map);
+    wp_space_release(entry->precedent.space);
+    entry->precedent = (wp_precedent){0};
+}
+
+static void end_entry(void *piece)
+{
+    cached *entry = piece;
+    wp_list_remove(&entry->link);
+    forget_precedent(entry);
+    wp_space_release(entry->space);
+}
+
+static cached *add(wp_link *place)
+{
+    cached *entry = wp_shared_create(sizeof *entry, end_entry);
     if (entry) {
-        entry->recipe = *recipe;
-        entry->snapshot = snapshot;
         wp_list_init(&entry->waiters);
-        wp_list_insert(snapshot->spaces.next, &entry->link);
+        wp_list_insert(place, &entry->link);
     }
     return entry;
 }
 
-static void drop(cached *entry)
+static cached *find_or_add(wp_snapshot *snapshot, const wp_recipe *recipe)
 {
-    wp_list_remove(&entry->link);
-    wp_space_release(entry->space);
-    wp_free(entry);
+    cached *entry = find(snapshot, recipe);
+    entry = entry ? entry : add(snapshot->spaces.next);
+    if (entry && entry->condition == ABSENT) {
+        entry->recipe = *recipe;
+    }
+    return entry;
 }
 
-static wp_status prepare(wp_snapshot *snapshot, const wp_recipe *recipe, const wp_build *build)
+static wp_duration duration_of(const cached *entry, const wp_map *map)
 {
-    if (find(snapshot, recipe)) {
-        return WP_OK;
-    }
-    wp_recipe base;
-    const cached *made_from =
-        wp_recipe_base(recipe, snapshot->map, &base) ? find(snapshot, &base) : NULL;
-    cached *entry = add(snapshot, recipe);
+    return entry->precedent.space      ? wp_recipe_repair_duration(map, &entry->precedent)
+           : map->kind == WP_MAP_GRAPH ? WP_INSTANT
+                                       : WP_LENGTHY;
+}
+
+static wp_status make(cached *entry, const wp_map *map, wp_space *base, const wp_build *build)
+{
+    return entry->precedent.space
+               ? wp_recipe_repair(&entry->recipe, map, base, &entry->precedent, build,
+                                  &entry->space)
+               : wp_recipe_build(&entry->recipe, map, base, build, &entry->space);
+}
+
+static void note_built(cached *entry, const wp_snapshot *snapshot)
+{
+    entry->is_own |= snapshot->origin && !entry->precedent.space;
+    entry->condition = BUILT;
+    forget_precedent(entry);
+}
+
+static wp_status prepare(wp_snapshot *snapshot, const wp_recipe *recipe, const wp_preparation *how,
+                         wp_space **space)
+{
+    wp_space *base = *space;
+    cached *entry = find_or_add(snapshot, recipe);
     WP_NEED(entry);
-    entry->stays = true;
-    return wp_recipe_build(recipe, snapshot->map, made_from ? made_from->space : NULL, build,
-                           &entry->space);
+    entry->is_profile = true;
+    if (entry->condition == ABSENT && !(base && how->defers)) {
+        WP_TRY(duration_of(entry, snapshot->map) > how->patience ? WP_OVER_BUDGET : WP_OK);
+        WP_TRY(make(entry, snapshot->map, base, &how->build));
+        note_built(entry, snapshot);
+    }
+    *space = entry->space;
+    return WP_OK;
 }
 
-wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe, const wp_build *build)
+wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe,
+                            const wp_preparation *how)
 {
     wp_recipe base;
+    wp_space *space = NULL;
     if (wp_recipe_base(recipe, snapshot->map, &base)) {
-        WP_TRY(prepare(snapshot, &base, build));
+        WP_TRY(prepare(snapshot, &base, how, &space));
     }
-    return prepare(snapshot, recipe, build);
+    return prepare(snapshot, recipe, how, &space);
 }
 
-wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, wp_space **space)
+wp_status wp_spaces_inherit(wp_snapshot *snapshot, const wp_snapshot *parent)
+{
+    size_t count = 0;
+    WP_LIST_EACH (link, &parent->spaces) {
+        const cached *old = cached_at(link);
+        wp_precedent precedent = old->condition == BUILT
+                                     ? (wp_precedent){old->recipe, parent->map, old->space}
+                                     : old->precedent;
+        if (!precedent.space || (!old->is_profile && ++count > KEPT_SPACES)) {
+            continue;
+        }
+        cached *entry = add(&snapshot->spaces);
+        WP_NEED(entry);
+        entry->precedent = precedent;
+        entry->is_own = old->is_own && parent->origin;
+        entry->used_ns = old->used_ns;
+        wp_map_retain(precedent.map);
+        wp_space_retain(precedent.space);
+    }
+    return WP_OK;
+}
+
+wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, uint64_t now_ns,
+                         wp_space **space)
 {
     cached *entry = find(snapshot, recipe);
     *space = NULL;
-    if (!entry || entry->is_building) {
+    if (!entry || entry->condition != BUILT) {
         return WP_OK;
     }
     wp_list_put_first(&snapshot->spaces, &entry->link);
-    *space = entry->space ? wp_space_retain(entry->space) : NULL;
+    entry->used_ns = now_ns > entry->used_ns ? now_ns : entry->used_ns;
+    *space = wp_space_retain(entry->space);
     return entry->status;
 }
 
@@ -97,13 +181,28 @@ static bool build(wp_task *task, const wp_slice *slice)
 {
     (void)slice;
     cached *entry = WP_CONTAINER(task, cached, task);
+    wp_build limits = wp_build_within(&entry->api->limits, &entry->cancel);
     entry->status = wp_cancel_poll(&entry->cancel);
     if (entry->status == WP_OK) {
-        entry->status = wp_recipe_build(&entry->recipe, entry->snapshot->map, entry->base,
-                                        &entry->build, &entry->space);
+        entry->status = make(entry, entry->snapshot->map, entry->base, &limits);
     }
     wp_space_release(entry->base);
     return true;
+}
+
+/* A profile's entry stays, to say that it is one. */
+static void drop(cached *entry)
+{
+    if (!entry->is_profile) {
+        wp_shared_release(entry);
+        return;
+    }
+    forget_precedent(entry);
+    wp_space_release(entry->space);
+    entry->space = NULL;
+    entry->status = WP_OK;
+    entry->condition = ABSENT;
+    entry->is_own = false;
 }
 
 static void drop_least_used(wp_snapshot *snapshot)
@@ -111,7 +210,7 @@ static void drop_least_used(wp_snapshot *snapshot)
     size_t kept = 0;
     WP_LIST_EACH (link, &snapshot->spaces) {
         cached *entry = cached_at(link);
-        if (!entry->stays && !entry->is_building && ++kept > KEPT_SPACES) {
+        if (!entry->is_profile && entry->condition != BUILDING && ++kept > KEPT_SPACES) {
             drop(entry);
         }
     }
@@ -120,48 +219,113 @@ static void drop_least_used(wp_snapshot *snapshot)
 static void after_build(wp_task *task)
 {
     cached *entry = WP_CONTAINER(task, cached, task);
+    wp_api *api = entry->api;
     wp_snapshot *snapshot = entry->snapshot;
-    /* A failure that would only happen again is kept, like a space. */
-    if (entry->status != WP_CANCELLED && entry->status != WP_NO_MEMORY) {
-        entry->is_building = false;
-        wp_wake(&entry->waiters, WP_OK);
-        drop_least_used(snapshot);
+    wp_link waiters;
+    wp_list_move(&waiters, &entry->waiters);
+    wp_status status = entry->status;
+    /* A failure that would only happen again is kept, like a space. Whoever came to a build after
+     * it was cancelled just asks again. */
+    if (status != WP_CANCELLED && status != WP_NO_MEMORY) {
+        note_built(entry, snapshot);
     } else {
-        /* Whoever came to a build after it was cancelled just asks again. */
-        wp_list_remove(&entry->link);
-        wp_wake(&entry->waiters, entry->status == WP_CANCELLED ? WP_OK : entry->status);
-        drop(entry);
+        entry->condition = ABSENT;
+        entry->status = WP_OK;
     }
+    wp_cache_hold(api);
+    wp_wake(&waiters, status == WP_NO_MEMORY ? status : WP_OK);
+    drop_least_used(snapshot);
     wp_snapshot_release(snapshot);
+    wp_cache_let_go(api);
+}
+
+/* A space that is to be built, and the snapshot that it is for. */
+typedef struct goal {
+    wp_snapshot *snapshot;
+    wp_recipe recipe;
+    wp_space *base; /* a reference */
+} goal;
+
+/* Gives an entry that has no precedent one from the origin. Returns true if that must first be
+ * built, which `wanted` then says. */
+static bool turn_to_origin(cached *entry, goal *wanted, uint64_t now_ns)
+{
+    wp_snapshot *origin = wanted->snapshot->origin;
+    if (!origin || entry->precedent.space) {
+        return false;
+    }
+    wp_precedent *precedent = &entry->precedent;
+    precedent->recipe = wp_recipe_for(&wanted->recipe, origin->map);
+    if (wp_spaces_find(origin, &precedent->recipe, now_ns, &precedent->space) != WP_OK) {
+        return false; /* it may still be possible here */
+    }
+    if (precedent->space) {
+        precedent->map = wp_map_retain(origin->map);
+        return false;
+    }
+    *wanted = (goal){origin, precedent->recipe};
+    return true;
+}
+
+/* Follows what `wanted` comes from, to an entry that can be built now or is being. */
+static wp_status find_first_step(goal *wanted, uint64_t now_ns, cached **step)
+{
+    for (;;) {
+        cached *entry = *step = find_or_add(wanted->snapshot, &wanted->recipe);
+        WP_NEED(entry);
+        wp_recipe base;
+        if (entry->condition == BUILDING) {
+            return WP_OK;
+        }
+        if (wp_recipe_base(&wanted->recipe, wanted->snapshot->map, &base)) {
+            WP_TRY(wp_spaces_find(wanted->snapshot, &base, now_ns, &wanted->base));
+            if (wanted->base) {
+                return WP_OK;
+            }
+            wanted->recipe = base;
+        } else if (!turn_to_origin(entry, wanted, now_ns)) {
+            return WP_OK;
+        }
+    }
 }
 
 wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_recipe *recipe, wp_strand *strand,
                           wp_stage *next)
 {
     wp_api *api = strand->job->api;
-    wp_recipe base_recipe;
-    wp_space *base = NULL;
-    if (!find(snapshot, recipe) && wp_recipe_base(recipe, snapshot->map, &base_recipe)) {
-        WP_TRY(wp_spaces_find(snapshot, &base_recipe, &base));
-        recipe = base ? recipe : &base_recipe;
-    }
-    cached *entry = find(snapshot, recipe);
-    if (!entry) {
-        wp_spaces_cancel_unwanted(snapshot);
-        entry = add(snapshot, recipe);
-        if (!entry) {
-            wp_space_release(base);
-            return WP_NO_MEMORY;
-        }
-        entry->is_building = true;
-        entry->base = base;
-        entry->build = wp_build_within(&api->limits, &entry->cancel);
-        entry->task = (wp_task){.work = build, .then = after_build, .is_long = true};
-        wp_snapshot_retain(snapshot);
+    goal wanted = {snapshot, *recipe};
+    cached *entry = NULL;
+    uint64_t now_ns = api->host->now_ns();
+    WP_TRY(find_first_step(&wanted, now_ns, &entry));
+    if (entry->condition == ABSENT) {
+        wp_spaces_cancel_unwanted(wanted.snapshot);
+        wp_list_put_first(&wanted.snapshot->spaces, &entry->link);
+        atomic_store(&entry->cancel, false);
+        entry->condition = BUILDING;
+        entry->used_ns = now_ns;
+        entry->api = api;
+        entry->snapshot = wp_snapshot_retain(wanted.snapshot);
+        entry->base = wanted.base;
+        entry->task = (wp_task){.work = build,
+                                .then = after_build,
+                                .is_long = duration_of(entry, wanted.snapshot->map) == WP_LENGTHY};
         api->host->submit(api->host, &entry->task);
     }
     wp_strand_park(strand, &entry->waiters, next);
     return WP_OK;
+}
+
+const wp_recipe *wp_spaces_find_dropped(const wp_snapshot *snapshot)
+{
+    WP_LIST_EACH (link, &snapshot->spaces) {
+        const cached *entry = cached_at(link);
+        wp_recipe base;
+        if (entry->is_profile && entry->condition != BUILT && !entry->precedent.space &&
+            !wp_recipe_base(&entry->recipe, snapshot->map, &base)) {
+            return &entry->recipe;
+        }
+    }
+    return NULL;
 }
 
 void wp_spaces_cancel_unwanted(wp_snapshot *snapshot)
@@ -173,20 +337,34 @@ void wp_spaces_cancel_unwanted(wp_snapshot *snapshot)
     }
 }
 
-size_t wp_spaces_held_bytes(const wp_snapshot *snapshot)
+void wp_spaces_drop(wp_snapshot *snapshot, uint64_t before_ns)
 {
-    size_t bytes = 0;
+    WP_LIST_EACH (link, &snapshot->spaces) {
+        cached *entry = cached_at(link);
+        if (entry->condition != BUILDING && entry->used_ns < before_ns) {
+            drop(entry);
+        }
+    }
+}
+
+wp_footprint wp_spaces_footprint(const wp_snapshot *snapshot)
+{
+    wp_footprint sum = {0};
     WP_LIST_EACH (link, &snapshot->spaces) {
         const cached *entry = cached_at(link);
-        bytes +=
-            entry->is_building || !entry->space ? 0 : wp_space_footprint(entry->space).whole_bytes;
+        const wp_space *space = entry->condition == BUILT ? entry->space : entry->precedent.space;
+        if (space && space != snapshot->map->ready) {
+            wp_footprint part = wp_space_footprint(space);
+            part.edited_bytes = entry->is_own ? part.whole_bytes : part.edited_bytes;
+            wp_footprint_add(&sum, part);
+        }
     }
-    return bytes;
+    return sum;
 }
 
 void wp_spaces_free(wp_snapshot *snapshot)
 {
     WP_LIST_EACH (link, &snapshot->spaces) {
-        drop(cached_at(link));
+        wp_shared_release(cached_at(link));
     }
 }

@@ -1,32 +1,49 @@
 /* The cache of spaces derived from one snapshot.
  *
- * Those of the map's profiles are built before it is published, and stay. Others are built on
- * first use, once however many queries wait, and only the most recently used few are kept. */
+ * Those of the map's profiles are built before it is published. Others are built on first use, once
+ * however many queries wait, and only the most recently used few are kept. A version inherits the
+ * spaces of the one before as precedents, and repairs each when it is needed. One that has no
+ * precedent has its origin build the space, so that all the forks of a map share that work. */
 #pragma once
 
 #include "catalog/snapshot.h"
 #include "jobs/strand.h"
-#include "map/recipe.h"
 
-/* Builds a space that stays, and any that it is made from, on this thread. Only before the snapshot
- * is published. */
-wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe, const wp_build *build);
+/* How a snapshot that is not yet published gets its profiles' spaces. */
+typedef struct wp_preparation {
+    wp_build build;
+    wp_duration patience; /* what would take longer fails with WP_OVER_BUDGET instead */
+    bool defers;          /* a space that is made from a mesh is left until a query needs it */
+} wp_preparation;
 
-/* The rest are for the loop. */
+/* Makes a profile's space, and any that it is made from, on this thread. */
+wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe,
+                            const wp_preparation *how);
+
+/* The rest are for the loop, once the snapshot is published. */
+
+wp_status wp_spaces_inherit(wp_snapshot *snapshot, const wp_snapshot *parent);
 
 /* Sets `space` to a new reference, or to NULL if it is not ready. Fails if it cannot be built. */
-wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, wp_space **space);
+wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, uint64_t now_ns,
+                         wp_space **space);
 
-/* Has the space built (or first the one that it is made from), unless that is under way, and parks
+/* Has the space built (or first one that it comes from), unless that is under way, and parks
  * the strand until that is over. A build goes on when those who wait give up, so that they can
  * come back for it, but only until another is asked for. */
 wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_recipe *recipe, wp_strand *strand,
                           wp_stage *next);
 
+/* The recipe of a profile's space that an edit would repair, and that has been dropped; or NULL. */
+const wp_recipe *wp_spaces_find_dropped(const wp_snapshot *snapshot);
+
 /* Cancels the builds that nobody waits for. */
 void wp_spaces_cancel_unwanted(wp_snapshot *snapshot);
 
-size_t wp_spaces_held_bytes(const wp_snapshot *snapshot);
+/* Drops the spaces that were last used before then. */
+void wp_spaces_drop(wp_snapshot *snapshot, uint64_t before_ns);
+
+wp_footprint wp_spaces_footprint(const wp_snapshot *snapshot);
 
 /* For the snapshot's own end. */
 void wp_spaces_free(wp_snapshot *snapshot);

@@ -4,8 +4,8 @@
 
 #include "formats/mesh_dump.h"
 #include "formats/network_dump.h"
-#include "formats/shapes.h"
 #include "wire/number.h"
+#include "wire/shapes.h"
 
 void wp_write_costs(wp_writer *writer, const wp_terrains *terrains)
 {
@@ -18,30 +18,68 @@ void wp_write_costs(wp_writer *writer, const wp_terrains *terrains)
     wp_write(writer, "}");
 }
 
-static bool fits_in_rows(const wp_map *map)
+/* What stands for each terrain in a row. */
+typedef struct legend {
+    char characters[WP_MAX_TERRAINS][5];
+    bool is_needed;
+} legend;
+
+/* Letters come first, and then the characters that take two bytes. */
+static void nth_character(unsigned nth, char *character)
 {
-    for (size_t i = 0; i < map->terrains->count; i++) {
-        const char *name = map->terrains->names.items[i];
-        if (map->terrain_uses[i] > 0 && wp_utf8_length(name, strlen(name)) != strlen(name)) {
-            return false;
+    enum {
+        LETTERS = 26
+    };
+    unsigned code = nth < 2 * LETTERS ? (nth < LETTERS ? 'a' : 'A') + nth % LETTERS : 0x100 + nth;
+    character[0] = (char)(code < 0x80 ? code : 0xC0 | code >> 6);
+    character[1] = (char)(code < 0x80 ? 0 : 0x80 | (code & 0x3F));
+}
+
+static void choose_characters(legend *key, const wp_map *map)
+{
+    const wp_terrains *terrains = map->terrains;
+    unsigned nth = 0;
+    for (size_t i = 0; i < terrains->count; i++) {
+        wp_terrain terrain = terrains->by_name.items[i];
+        const char *name = terrains->names.items[terrain];
+        char *character = key->characters[terrain];
+        if (wp_utf8_length(name, strlen(name)) == strlen(name)) {
+            memcpy(character, name, strlen(name) + 1);
+        } else if (map->terrain_uses[terrain] > 0) {
+            wp_terrain namesake = 0;
+            do {
+                nth_character(nth++, character);
+            } while (wp_terrains_find(terrains, character, &namesake));
+            key->is_needed = true;
         }
     }
-    return true;
 }
 
-static const char *name_at(const wp_map *map, int32_t x, int32_t y)
+static void write_legend(wp_writer *writer, const legend *key, const wp_terrains *terrains)
 {
-    uint32_t index = wp_cell_index(&map->cells.layout, (wp_cell){x, y});
-    return map->terrains->names.items[wp_cells_terrain(&map->cells, index)];
+    wp_write(writer, "{");
+    for (size_t i = 0; i < terrains->count; i++) {
+        const char *character = key->characters[terrains->by_name.items[i]];
+        const char *name = terrains->names.items[terrains->by_name.items[i]];
+        if (character[0] != '\0' && strcmp(character, name) != 0) {
+            wp_write_string(wp_write_key(writer, character), name);
+        }
+    }
+    wp_write(writer, "}");
 }
 
-static void write_row(wp_writer *writer, const wp_map *map, int32_t y)
+static wp_terrain terrain_at(const wp_map *map, int32_t x, int32_t y)
+{
+    return wp_cells_terrain(&map->cells, wp_cell_index(&map->cells.layout, (wp_cell){x, y}));
+}
+
+static void write_row(wp_writer *writer, const wp_map *map, const legend *key, int32_t y)
 {
     char row[4 * WP_MAX_GRID_SIDE];
     size_t length = 0;
     for (int32_t x = 0; x < map->cells.layout.width; x++) {
-        for (const char *name = name_at(map, x, y); *name != '\0'; name++) {
-            row[length++] = *name;
+        for (const char *byte = key->characters[terrain_at(map, x, y)]; *byte != '\0'; byte++) {
+            row[length++] = *byte;
         }
     }
     wp_write_quoted(writer, (wp_text){row, length});
@@ -58,7 +96,7 @@ static void write_cells(wp_writer *writer, const wp_map *map, int32_t y)
 {
     wp_write(writer, "[");
     for (int32_t x = 0; x < map->cells.layout.width; x++) {
-        const char *name = name_at(map, x, y);
+        const char *name = map->terrains->names.items[terrain_at(map, x, y)];
         wp_write_separator(writer);
         if (is_whole_number(name)) {
             wp_write(writer, name);
@@ -69,59 +107,106 @@ static void write_cells(wp_writer *writer, const wp_map *map, int32_t y)
     wp_write(writer, "]");
 }
 
-static void write_grid(wp_writer *writer, const wp_map *map)
+void wp_write_run(wp_writer *writer, wp_run run, const char *terrain)
 {
-    bool as_rows = fits_in_rows(map);
+    wp_shape shape = {.kind = run.length > 1 ? WP_SHAPE_RECT : WP_SHAPE_POINT,
+                      .numbers = {run.first.x, run.first.y, run.length, 1}};
+    if (run.length == 1 && !terrain) {
+        wp_write_numbers(writer, shape.numbers, 2);
+    } else {
+        wp_write_shape(writer, &shape, terrain);
+    }
+}
+
+/* In the order of the terrains' names, which unlike their indices does not depend on the edits. */
+static void write_hidden_ground(wp_writer *writer, const wp_map *map)
+{
+    wp_runs runs = {0};
+    size_t firsts[WP_MAX_TERRAINS] = {0};
+    if (wp_map_hidden_ground(map, &runs) != WP_OK) {
+        writer->fault = WP_WRITER_NO_MEMORY;
+    }
+    for (size_t i = runs.count; i-- > 0;) {
+        firsts[runs.items[i].terrain] = i;
+    }
+    wp_write(writer, "[");
+    for (size_t place = 0; place < map->terrains->count; place++) {
+        wp_terrain terrain = map->terrains->by_name.items[place];
+        for (size_t i = firsts[terrain]; i < runs.count && runs.items[i].terrain == terrain; i++) {
+            wp_write_separator(writer);
+            wp_write_run(writer, runs.items[i], map->terrains->names.items[terrain]);
+        }
+    }
+    wp_write(writer, "]");
+    WP_ARRAY_FREE(&runs);
+}
+
+static void write_grid(wp_writer *writer, const wp_map *map, bool is_compact)
+{
+    legend key = {0};
+    choose_characters(&key, map);
+    bool as_rows = is_compact || !key.is_needed;
     wp_write(wp_write_key(writer, as_rows ? "rows" : "cells"), "[");
     for (int32_t y = 0; y < map->cells.layout.height && writer->fault == WP_WRITER_SOUND; y++) {
         wp_write_separator(writer);
-        (as_rows ? write_row : write_cells)(writer, map, y);
+        if (as_rows) {
+            write_row(writer, map, &key, y);
+        } else {
+            write_cells(writer, map, y);
+        }
     }
     wp_write(writer, "]");
+    if (as_rows && key.is_needed) {
+        write_legend(wp_write_key(writer, "legend"), &key, map->terrains);
+    }
+    if (map->features.count > 0) {
+        write_hidden_ground(wp_write_key(writer, "under"), map);
+    }
 }
 
-static void write_features(wp_writer *writer, const wp_map *map, wp_feature_kind kind)
+void wp_write_feature(wp_writer *writer, const wp_feature *feature, const wp_terrains *terrains)
 {
+    bool is_region = feature->kind == WP_FEATURE_REGION;
+    wp_write_shape(writer, &feature->shape,
+                   is_region ? terrains->names.items[feature->shape.terrain] : NULL);
+}
+
+static void write_features(wp_writer *writer, const wp_map *map)
+{
+    static const char *const names[] = {"obstacles", "regions"};
     wp_feature_list list = {0};
     if (wp_features_within(&map->features, NULL, &list) != WP_OK) {
         writer->fault = WP_WRITER_NO_MEMORY;
     }
-    wp_write(writer, "[");
-    for (size_t i = 0; i < list.count; i++) {
-        const wp_shape *shape = &list.items[i]->shape;
-        if (list.items[i]->kind == kind) {
-            wp_write_separator(writer);
-            wp_write_shape(writer, shape,
-                           kind == WP_FEATURE_REGION ? map->terrains->names.items[shape->terrain]
-                                                     : NULL);
+    for (size_t kind = 0; kind < WP_COUNT(names); kind++) {
+        wp_write(wp_write_key(writer, names[kind]), "[");
+        for (size_t i = 0; i < list.count; i++) {
+            if (list.items[i]->kind == kind) {
+                wp_write_separator(writer);
+                wp_write_feature(writer, list.items[i], map->terrains);
+            }
         }
+        wp_write(writer, "]");
     }
-    wp_write(writer, "]");
     WP_ARRAY_FREE(&list);
 }
 
-static void write_world(wp_writer *writer, const wp_map *map)
-{
-    if (map->world->is_box) {
-        wp_write_box(wp_write_key(writer, "bounds"), map->bounds);
-    } else {
-        wp_write_shape(wp_write_key(writer, "boundary"), &map->world->boundary, NULL);
-    }
-    write_features(wp_write_key(writer, "obstacles"), map, WP_FEATURE_OBSTACLE);
-    write_features(wp_write_key(writer, "regions"), map, WP_FEATURE_REGION);
-}
-
-void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles)
+void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles, bool is_compact)
 {
     wp_write(writer, "{");
     if (map->kind == WP_MAP_GRID) {
-        write_grid(writer, map);
+        write_grid(writer, map, is_compact);
     } else if (map->kind == WP_MAP_GRAPH) {
         wp_write_network(writer, map->ready, NULL);
     } else if (map->ready) {
         wp_write_mesh(writer, (const wp_mesh *)map->ready, NULL);
+    } else if (map->world->is_box) {
+        wp_write_box(wp_write_key(writer, "bounds"), map->bounds);
     } else {
-        write_world(writer, map);
+        wp_write_shape(wp_write_key(writer, "boundary"), &map->world->boundary, NULL);
+    }
+    if (map->world || map->features.count > 0) {
+        write_features(writer, map);
     }
     if (map->kind != WP_MAP_GRAPH) {
         wp_write_costs(wp_write_key(writer, "costs"), map->terrains);

@@ -1,10 +1,16 @@
 /* A map as native JSON, which the native reader takes back. Equal maps give equal text. */
 #pragma once
 
-#include "map/map.h"
+#include "map/difference.h"
 #include "wire/json.h"
 
-void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles);
+/* If `is_compact`, a grid is always written as `rows`, with a `legend` where it needs one. */
+void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles, bool is_compact);
 
 /* The object of each terrain's price. */
 void wp_write_costs(wp_writer *writer, const wp_terrains *terrains);
+
+void wp_write_feature(wp_writer *writer, const wp_feature *feature, const wp_terrains *terrains);
+
+/* A run as a shape. `terrain` may be NULL. */
+void wp_write_run(wp_writer *writer, wp_run run, const char *terrain);

@@ -6,6 +6,7 @@
 
 #include "catalog/agent.h"
 #include "formats/encoding.h"
+#include "wire/shapes.h"
 
 #define NAME(name) #name,
 const char *const wp_format_names[] = {WP_FORMATS(NAME) NULL};
@@ -94,25 +95,40 @@ bool wp_import_terrains(wp_import *import, const char *open, const char *blocked
     return true;
 }
 
-bool wp_import_fail_expected(wp_import *import, const char *expected, json_t *value)
+bool wp_import_fail_inside(wp_import *import)
 {
-    wp_fail_expected(import->problem, expected, value);
-    import->problem->code = WP_INVALID_MAP;
+    if (import->problem->code == WP_INVALID) {
+        import->problem->code = WP_INVALID_MAP;
+    }
     return false;
 }
 
-bool wp_import_check_vertex_count(wp_import *import, size_t count)
+bool wp_import_fail_expected(wp_import *import, const char *expected, json_t *value)
 {
-    return count <= import->limits->max_mesh_vertices ||
-           wp_fail(import->problem, WP_TOO_LARGE,
+    wp_fail_expected(import->problem, expected, value);
+    return wp_import_fail_inside(import);
+}
+
+bool wp_find_priced_terrain(const wp_terrains *terrains, const char *name, wp_terrain *terrain,
+                            wp_problem *problem)
+{
+    return wp_terrains_find(terrains, name, terrain) ||
+           wp_fail(problem, WP_INVALID,
+                   "the terrain \"%.128s\" has no price: give it one in costs, or null to block it",
+                   name);
+}
+
+bool wp_check_vertex_count(size_t count, const wp_limits *limits, wp_problem *problem)
+{
+    return count <= limits->max_mesh_vertices ||
+           wp_fail(problem, WP_TOO_LARGE,
                    "the map has more than the limit of %zu vertices (--max-mesh-vertices)",
-                   import->limits->max_mesh_vertices);
+                   limits->max_mesh_vertices);
 }
 
 bool wp_import_check_coordinate(wp_import *import, double value)
 {
-    return fabs(value) <= 1e100 || wp_fail(import->problem, WP_INVALID_MAP,
-                                           "expected a number within 1e100 of 0, found %g", value);
+    return wp_check_coordinate(value, import->problem) || wp_import_fail_inside(import);
 }
 
 bool wp_check_line_breaks(wp_import *import)

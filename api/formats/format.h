@@ -59,8 +59,20 @@ bool wp_import_terrains(wp_import *import, const char *open, const char *blocked
 /* Says that a value inside the map is not what was `expected`. Returns false. */
 bool wp_import_fail_expected(wp_import *import, const char *expected, json_t *value);
 
+/* Makes a problem with a value one with the map. Returns false. */
+bool wp_import_fail_inside(wp_import *import);
+
+/* Finds the terrain that a shape or an edit names, or says that it needs a price. */
+bool wp_find_priced_terrain(const wp_terrains *terrains, const char *name, wp_terrain *terrain,
+                            wp_problem *problem);
+
 /* Refuses more vertices or nodes than the limit. */
-bool wp_import_check_vertex_count(wp_import *import, size_t count);
+bool wp_check_vertex_count(size_t count, const wp_limits *limits, wp_problem *problem);
+
+static inline bool wp_import_check_vertex_count(wp_import *import, size_t count)
+{
+    return wp_check_vertex_count(count, import->limits, import->problem);
+}
 
 /* Refuses a coordinate too large to compute with. */
 bool wp_import_check_coordinate(wp_import *import, double value);

@@ -88,7 +88,8 @@ static size_t add_character(wp_grid_reader *reader, wp_text rest)
     }
     char name[5] = {0};
     memcpy(name, rest.bytes, length);
-    if (!wp_grid_reader_add_cell(reader, name)) {
+    const char *meaning = json_string_value(json_object_get(reader->legend, name));
+    if (!wp_grid_reader_add_cell(reader, meaning ? meaning : name)) {
         return 0;
     }
     if (length == 1) {

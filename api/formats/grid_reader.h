@@ -6,6 +6,7 @@
 
 typedef struct wp_grid_reader {
     wp_import *import;
+    json_t *legend;            /* may be NULL: the terrains that some characters stand for */
     size_t cell_count;         /* read so far */
     int16_t by_character[128]; /* the terrain of each ASCII character met, plus 1 */
 } wp_grid_reader;

@@ -3,17 +3,26 @@
 
 #include "formats/encoding.h"
 
+/* A fork has nothing to read: the handler finds the map that it names. */
+static bool read_fork(wp_import *import)
+{
+    (void)import;
+    return true;
+}
+
 /* A form is known by its first field or, if it has two names for that, by either. */
-static const struct {
-    const char *fields[5];
+static const struct form {
+    const char *fields[6];
     size_t key_count;
     bool (*read)(wp_import *import);
+    bool has_features;
 } forms[] = {
-    {{"rows"}, 1, wp_read_native_rows},
-    {{"cells"}, 1, wp_read_native_cells},
-    {{"bounds", "boundary", "obstacles", "regions"}, 2, wp_read_native_world},
-    {{"vertices", "polygons", "neighbors"}, 1, wp_read_native_faces},
+    {{"rows", "legend", "under", "obstacles", "regions"}, 1, wp_read_native_rows, true},
+    {{"cells", "under", "obstacles", "regions"}, 1, wp_read_native_cells, true},
+    {{"bounds", "boundary", "obstacles", "regions"}, 2, wp_read_native_world, true},
+    {{"vertices", "polygons", "neighbors", "obstacles", "regions"}, 1, wp_read_native_faces, true},
     {{"nodes", "edges", "directed"}, 1, wp_read_native_graph},
+    {{"fork"}, 1, read_fork},
 };
 
 static const wp_fields body_fields = {{wp_native_fields, wp_upload_fields, wp_movement_fields}};
@@ -24,42 +33,66 @@ static bool recognises(wp_text content)
     return text.length > 0 && (text.bytes[0] == '{' || text.bytes[0] == '[');
 }
 
-/* The first of the form's fields that the body gives, or NULL. */
-static const char *const *first_given(wp_import *import, size_t form)
+/* The place of a field among the form's, or SIZE_MAX. */
+static size_t place_in(const struct form *form, const char *name)
 {
-    for (const char *const *name = forms[form].fields; *name; name++) {
-        if (wp_field_argument(wp_fields_find(&body_fields, *name), import->options)->json) {
-            return name;
+    for (size_t i = 0; form->fields[i]; i++) {
+        if (strcmp(form->fields[i], name) == 0) {
+            return i;
+        }
+    }
+    return SIZE_MAX;
+}
+
+/* The last form that has the field, or that is known by it; NULL if there is none. */
+static const struct form *form_of(const char *name, bool is_key)
+{
+    for (size_t i = WP_COUNT(forms); i-- > 0;) {
+        if (place_in(&forms[i], name) < (is_key ? forms[i].key_count : SIZE_MAX)) {
+            return &forms[i];
         }
     }
     return NULL;
 }
 
-static bool read_form(wp_import *import)
+static bool refuse_lack_of_form(wp_import *import, const char *given)
 {
-    size_t chosen = 0;
-    const char *const *key = NULL;
-    for (size_t form = 0; form < WP_COUNT(forms); form++) {
-        const char *const *given = first_given(import, form);
-        if (given && key) {
-            return wp_fail_field(import->problem, *given, WP_INVALID_MAP,
-                                 "expected one kind of map, found both \"%s\" and \"%s\"", *key,
-                                 *given);
-        }
-        chosen = given ? form : chosen;
-        key = given ? given : key;
-    }
-    if (!key) {
+    if (!given) {
         return wp_fail(
             import->problem, WP_INVALID_MAP,
             "expected a grid (\"rows\" or \"cells\"), a mesh (\"bounds\", \"boundary\" or "
-            "\"vertices\") or a graph (\"nodes\"), found none");
+            "\"vertices\"), a graph (\"nodes\") or a \"fork\", found none");
     }
-    if (key >= forms[chosen].fields + forms[chosen].key_count) {
-        return wp_fail_field(import->problem, forms[chosen].fields[0], WP_INVALID_MAP,
-                             "\"%s\" needs \"%s\" beside it", *key, forms[chosen].fields[0]);
+    const struct form *world = form_of("bounds", true);
+    const char *key =
+        (place_in(world, given) != SIZE_MAX ? world : form_of(given, false))->fields[0];
+    return wp_fail_field(import->problem, key, WP_INVALID_MAP, "\"%s\" needs \"%s\" beside it",
+                         given, key);
+}
+
+static bool read_form(wp_import *import)
+{
+    const char *key = NULL;
+    const char *given = NULL;
+    for (const wp_field *field = wp_native_fields; field->name && !key; field++) {
+        if (wp_field_argument(field, import->options)->json) {
+            given = given ? given : field->name;
+            key = form_of(field->name, true) ? field->name : NULL;
+        }
     }
-    return forms[chosen].read(import);
+    if (!key) {
+        return refuse_lack_of_form(import, given);
+    }
+    const struct form *form = form_of(key, true);
+    for (const wp_field *field = wp_native_fields; field->name; field++) {
+        if (wp_field_argument(field, import->options)->json &&
+            place_in(form, field->name) == SIZE_MAX) {
+            return wp_fail_field(import->problem, field->name, WP_INVALID_MAP,
+                                 "expected one kind of map, found both \"%s\" and \"%s\"", key,
+                                 field->name);
+        }
+    }
+    return form->read(import) && (!form->has_features || wp_read_native_features(import));
 }
 
 static bool read_native(wp_import *import)

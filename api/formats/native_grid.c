@@ -7,6 +7,20 @@ static wp_text text_of(json_t *string)
     return (wp_text){json_string_value(string), json_string_length(string)};
 }
 
+static bool check_legend(wp_import *import, json_t *legend)
+{
+    const char *character = NULL;
+    json_t *name = NULL;
+    json_object_foreach (legend, character, name) {
+        if (!json_is_string(name) ||
+            wp_count_characters((wp_text){character, strlen(character)}) != 1) {
+            wp_import_fail_expected(import, "a terrain's name, under a single character", name);
+            return wp_fail_within(import->problem, "legend.%s", character);
+        }
+    }
+    return true;
+}
+
 bool wp_read_native_rows(wp_import *import)
 {
     json_t *rows = import->options->rows.json;
@@ -22,6 +36,10 @@ bool wp_read_native_rows(wp_import *import)
     size_t width = wp_count_characters(text_of(json_array_get(rows, 0)));
     if (!wp_grid_reader_start(&reader, import, width, json_array_size(rows), "", "")) {
         return import->problem->field[0] == '\0' && wp_fail_within(import->problem, "rows");
+    }
+    reader.legend = import->options->legend.json;
+    if (!check_legend(import, reader.legend)) {
+        return false;
     }
     json_array_foreach (rows, y, row) {
         if (!wp_grid_reader_add_row(&reader, text_of(row))) {

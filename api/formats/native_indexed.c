@@ -2,11 +2,11 @@
 #include <stdio.h>
 
 #include "formats/native.h"
-#include "formats/shapes.h"
+#include "wire/shapes.h"
 
 /* -1, where `least` allows it, becomes WP_NONE. */
-static bool read_index(wp_import *import, json_t *value, int least, size_t count, const char *what,
-                       uint32_t *index)
+static bool read_index(json_t *value, int least, size_t count, const char *what, uint32_t *index,
+                       wp_problem *problem)
 {
     double number = json_number_value(value);
     if (json_is_number(value) && number == floor(number) && number >= least &&
@@ -17,7 +17,28 @@ static bool read_index(wp_import *import, json_t *value, int least, size_t count
     char expected[96];
     snprintf(expected, sizeof expected, "the index of one of the %zu %s%s", count, what,
              least < 0 ? ", or -1" : "");
-    return wp_import_fail_expected(import, expected, value);
+    return wp_fail_expected(problem, expected, value);
+}
+
+/* If `has_gaps`, null stands for a point that has been removed. */
+static bool read_points(wp_import *import, json_t *list, bool has_gaps, wp_points *points)
+{
+    size_t count = json_array_size(list);
+    if (!wp_import_check_vertex_count(import, count) ||
+        !wp_check(import->problem, WP_RESERVE(points, count + 1) ? WP_OK : WP_NO_MEMORY)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        json_t *value = json_array_get(list, i);
+        wp_point *point = &points->items[points->count++];
+        *point = (wp_point){NAN, NAN};
+        if (!(has_gaps && json_is_null(value)) &&
+            !wp_read_position(value, point, import->problem)) {
+            wp_import_fail_inside(import);
+            return wp_fail_within(import->problem, "[%zu]", i);
+        }
+    }
+    return true;
 }
 
 static bool read_face(wp_import *import, size_t index)
@@ -38,12 +59,14 @@ static bool read_face(wp_import *import, size_t index)
     }
     for (size_t i = 0; i < count; i++) {
         wp_face_corner corner = {.neighbour = WP_ANY_FACE};
-        if (!read_index(import, json_array_get(vertices, i), 0, faces->vertices.count, "vertices",
-                        &corner.vertex)) {
+        if (!read_index(json_array_get(vertices, i), 0, faces->vertices.count, "vertices",
+                        &corner.vertex, import->problem)) {
+            wp_import_fail_inside(import);
             return wp_fail_within(import->problem, "polygons[%zu][%zu]", index, i);
         }
-        if (neighbours && !read_index(import, json_array_get(neighbours, i), -1,
-                                      json_array_size(polygons), "polygons", &corner.neighbour)) {
+        if (neighbours && !read_index(json_array_get(neighbours, i), -1, json_array_size(polygons),
+                                      "polygons", &corner.neighbour, import->problem)) {
+            wp_import_fail_inside(import);
             return wp_fail_within(import->problem, "neighbors[%zu][%zu]", index, i);
         }
         if (!WP_PUSH(&faces->corners, corner)) {
@@ -59,7 +82,7 @@ bool wp_read_native_faces(wp_import *import)
     wp_description *description = &import->description;
     description->kind = WP_MAP_MESH;
     description->has_faces = true;
-    if (!wp_read_map_points(import, import->options->vertices.json, &description->faces.vertices)) {
+    if (!read_points(import, import->options->vertices.json, false, &description->faces.vertices)) {
         return wp_fail_within(import->problem, "vertices");
     }
     for (size_t i = 0; i < json_array_size(import->options->polygons.json); i++) {
@@ -70,24 +93,28 @@ bool wp_read_native_faces(wp_import *import)
     return wp_import_terrains(import, "", "");
 }
 
+bool wp_read_edge(json_t *list, size_t node_count, wp_network_edge *edge, wp_problem *problem)
+{
+    json_t *cost = json_array_get(list, 2);
+    if (json_array_size(list) != 2 && json_array_size(list) != 3) {
+        return wp_fail_expected(problem, "[from, to] or [from, to, cost]", list);
+    }
+    edge->cost = json_is_number(cost) ? json_number_value(cost) + 0.0 /* not -0 */ : NAN;
+    return read_index(json_array_get(list, 0), 0, node_count, "nodes", &edge->from, problem) &&
+           read_index(json_array_get(list, 1), 0, node_count, "nodes", &edge->to, problem) &&
+           (!cost || json_is_null(cost) || (edge->cost >= 0 && edge->cost <= 1e101) ||
+            wp_fail_expected(problem, "a cost from 0 to 1e101", cost));
+}
+
 static bool read_edge(wp_import *import, json_t *list, wp_network_edge *edge)
 {
     const wp_points *nodes = &import->description.nodes;
-    json_t *cost = json_array_get(list, 2);
-    if (json_array_size(list) != 2 && json_array_size(list) != 3) {
-        return wp_import_fail_expected(import, "[from, to] or [from, to, cost]", list);
+    if (!wp_read_edge(list, nodes->count, edge, import->problem)) {
+        return wp_import_fail_inside(import);
     }
-    if (!read_index(import, json_array_get(list, 0), 0, nodes->count, "nodes", &edge->from) ||
-        !read_index(import, json_array_get(list, 1), 0, nodes->count, "nodes", &edge->to)) {
-        return false;
-    }
-    if (!cost || json_is_null(cost)) {
-        edge->cost = wp_distance(nodes->items[edge->from], nodes->items[edge->to]);
-        return true;
-    }
-    edge->cost = json_number_value(cost) + 0.0; /* not -0 */
-    return (json_is_number(cost) && edge->cost >= 0 && edge->cost <= 1e101) ||
-           wp_import_fail_expected(import, "a cost from 0 to 1e101", cost);
+    double length = wp_distance(nodes->items[edge->from], nodes->items[edge->to]);
+    edge->cost = isnan(edge->cost) ? length : edge->cost;
+    return !isnan(length) || wp_import_fail_expected(import, "nodes that are not null", list);
 }
 
 bool wp_read_native_graph(wp_import *import)
@@ -107,7 +134,7 @@ bool wp_read_native_graph(wp_import *import)
                              "%zu edges are over the limit of %zu (--max-network-edges)", count,
                              import->limits->max_network_edges);
     }
-    if (!wp_read_map_points(import, body->nodes.json, &description->nodes)) {
+    if (!read_points(import, body->nodes.json, true, &description->nodes)) {
         return wp_fail_within(import->problem, "nodes");
     }
     for (size_t i = 0; i < count; i++) {

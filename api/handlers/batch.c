@@ -5,6 +5,7 @@
  * queries are. A lane returns to the loop only for a space that it does not yet hold. The first
  * lane starts on the loop, and a small batch is over before it needs a worker. */
 #include "handlers/batch_item.h"
+#include "handlers/edit.h"
 #include "handlers/handlers.h"
 #include "jobs/quotas.h"
 
@@ -167,7 +168,7 @@ static bool join_chunks(wp_strand *strand, const wp_slice *slice)
     (void)slice;
     wp_job *job = strand->job;
     batch *all = job->state;
-    wp_write(&job->output, "{\"results\":[");
+    wp_write(wp_write_key(&job->output, "results"), "[");
     for (size_t i = 0; i < all->chunk_count; i++) {
         wp_write_writer(&job->output, &all->chunks[i]);
         wp_writer_free(&all->chunks[i]);
@@ -248,20 +249,22 @@ static batch *create_batch(wp_job *job, size_t count)
     return all;
 }
 
-static bool check_batch(wp_strand *strand, const wp_slice *slice)
+static bool check_batch(wp_job *job, const wp_map *map)
 {
-    (void)slice;
-    wp_job *job = strand->job;
     const wp_limits *limits = &job->api->limits;
     size_t count = json_array_size(job->arguments.queries.json);
     if (count > limits->max_batch_queries) {
-        wp_fail_field(&job->problem, "queries", WP_TOO_LARGE,
-                      "%zu queries are over the limit of %zu (--max-batch-queries)", count,
-                      limits->max_batch_queries);
-    } else {
-        wp_batch_check_defaults(job->arguments.defaults.json, job->snapshot->map, limits,
-                                &job->problem);
+        return wp_fail_field(&job->problem, "queries", WP_TOO_LARGE,
+                             "%zu queries are over the limit of %zu (--max-batch-queries)", count,
+                             limits->max_batch_queries);
     }
+    return wp_batch_check_defaults(job->arguments.defaults.json, map, limits, &job->problem);
+}
+
+static bool check_held_map(wp_strand *strand, const wp_slice *slice)
+{
+    (void)slice;
+    check_batch(strand->job, strand->job->snapshot->map);
     return true;
 }
 
@@ -287,10 +290,15 @@ static void start_lanes(wp_strand *strand)
 
 void wp_handle_batch(wp_job *job)
 {
+    if (job->arguments.edits.json) {
+        wp_edit_start(job, check_batch, start_lanes);
+        return;
+    }
+    wp_write(&job->output, "{");
     if (job->arguments.defaults.json) {
-        wp_strand_work(&job->strand, WP_EFFORT_SMALL, check_batch, start_lanes);
+        wp_strand_work(&job->strand, WP_EFFORT_SMALL, check_held_map, start_lanes);
     } else {
-        check_batch(&job->strand, NULL);
+        check_held_map(&job->strand, NULL);
         start_lanes(&job->strand);
     }
 }

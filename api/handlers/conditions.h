@@ -1,7 +1,9 @@
-/* If-Match and If-None-Match on writes (RFC 9110, section 13). A map's ETag is its version. */
+/* What must be true of a map for a request to go ahead. On false the job's problem is set. */
 #pragma once
 
 #include "jobs/job.h"
 
-/* `entry` is the map as it is now, or NULL. On false the job's problem is set. */
-bool wp_check_conditions(wp_job *job, const wp_entry *entry);
+bool wp_check_exists(wp_job *job, const wp_map_head *head);
+
+/* If-Match and If-None-Match, on writes (RFC 9110, section 13). A map's ETag is its version. */
+bool wp_check_conditions(wp_job *job, const wp_map_head *head);

@@ -8,7 +8,9 @@ void wp_handle_upload(wp_job *job);
 void wp_handle_summary(wp_job *job);
 void wp_handle_list(wp_job *job);
 void wp_handle_export(wp_job *job);
+void wp_handle_edit(wp_job *job);
 void wp_handle_delete(wp_job *job);
+void wp_handle_events(wp_job *job);
 
 /* These three run the operation of a route. */
 void wp_handle_query(wp_job *job);

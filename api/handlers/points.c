@@ -8,13 +8,14 @@ enum {
 
 static bool check_locate(wp_query *query)
 {
+    query->needs_components = true;
     return wp_query_check_setting(query, WP_ON_POLYGONS | WP_ON_GRAPH, "space", "this route");
 }
 
 static wp_progress locate(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
-    const wp_space *ground = query->space->ground;
+    const wp_space *ground = wp_query_ground(query);
     const wp_surface_methods *surface = ground->methods->surface;
     wp_point point = query->arguments->point.point;
     wp_location found = ground->methods->locate(ground, point, WP_ANY_COMPONENT);
@@ -46,8 +47,9 @@ static bool find_component(const wp_query *query, uint32_t *component)
     if (!from->json) {
         return true;
     }
-    wp_location found = query->space->methods->locate(query->space, from->point, WP_ANY_COMPONENT);
-    wp_snap(query->space, from->point, wp_query_default_snap(query), &found);
+    const wp_space *ground = wp_query_ground(query);
+    wp_location found = ground->methods->locate(ground, from->point, WP_ANY_COMPONENT);
+    wp_snap(ground, from->point, wp_query_default_snap(query), &found);
     *component = found.component;
     return found.ground == WP_GROUND_WALKABLE;
 }
@@ -59,6 +61,7 @@ static bool check_nearest(wp_query *query)
         return wp_fail_field(query->problem, "reachable_from", WP_UNSUPPORTED,
                              "on a directed graph this takes a search: use path with partial=true");
     }
+    query->needs_components = query->arguments->reachable_from.json != NULL;
     query->effort = query->agent.setting == WP_ON_MESH && !query->arguments->reachable_from.json
                         ? WP_EFFORT_SMALL
                         : WP_EFFORT_SLICED;
@@ -69,7 +72,7 @@ static bool check_nearest(wp_query *query)
 static wp_progress nearest(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
-    const wp_space *space = query->space;
+    const wp_space *space = wp_space_best_known(query->space);
     const wp_arguments *arguments = query->arguments;
     wp_point point = arguments->point.point;
     double allowed = arguments->max_distance.json ? arguments->max_distance.number : INFINITY;
@@ -100,6 +103,7 @@ const wp_operation wp_nearest_operation = {.check = check_nearest, .advance = ne
 static bool check_random(wp_query *query)
 {
     const wp_arguments *arguments = query->arguments;
+    query->needs_components = true;
     query->effort = arguments->count.number > BRIEF_COUNT ? WP_EFFORT_LONG : WP_EFFORT_SLICED;
     if (!arguments->around.json != !arguments->within.json) {
         return wp_fail_field(query->problem, arguments->around.json ? "within" : "around",
@@ -111,7 +115,7 @@ static bool check_random(wp_query *query)
 
 static wp_progress draw(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
-    const wp_space *ground = query->space->ground;
+    const wp_space *ground = wp_query_ground(query);
     const wp_arguments *arguments = query->arguments;
     wp_sampling sampling = {.count = (size_t)arguments->count.number,
                             .seed = arguments->seed.json ? (uint64_t)arguments->seed.number

@@ -6,7 +6,7 @@
 bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults)
 {
     const wp_operation *operation = query->operation = route->operation;
-    query->has_begun = false;
+    query->has_begun = query->needs_components = false;
     query->effort = WP_EFFORT_SMALL;
     query->phase = 0;
     return wp_agent_resolve(&query->agent, query->job->snapshot, query->arguments, defaults,
@@ -26,7 +26,8 @@ bool wp_query_check_setting(const wp_query *query, unsigned settings, const char
 bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again)
 {
     wp_job *job = query->job;
-    wp_status status = wp_spaces_find(job->snapshot, &query->agent.recipe, &query->space);
+    wp_status status =
+        wp_spaces_find(job->snapshot, &query->agent.recipe, job->arrived_ns, &query->space);
     if (query->space || status != WP_OK) {
         return wp_check(query->problem, status);
     }
@@ -48,8 +49,13 @@ wp_progress wp_query_advance(wp_query *query, const wp_slice *slice, wp_writer *
         wp_fail(query->problem, WP_DEADLINE, "timeout_ms passed before the query could begin");
         return WP_FAILED;
     }
-    if (query->effort != WP_EFFORT_SMALL && wp_slice_is_on_loop(slice)) {
+    bool must_label = query->needs_components && wp_query_ground(query)->is_coarse;
+    if ((query->effort != WP_EFFORT_SMALL || must_label) && wp_slice_is_on_loop(slice)) {
         return WP_PAUSED;
+    }
+    const wp_space *exact = NULL;
+    if (must_label && !wp_check(query->problem, wp_space_exact(query->space->ground, &exact))) {
+        return WP_FAILED;
     }
     query->has_begun = true;
     return query->operation->advance(query, slice, out);

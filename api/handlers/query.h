@@ -19,9 +19,10 @@ typedef struct wp_query {
     uint64_t deadline_ns;
     uint64_t time_left_ns; /* of a stream, which counts searching only */
     bool has_begun;
-    wp_effort effort;     /* small, unless the operation's check says otherwise */
-    const char *raw_type; /* set by an operation whose reply is all its own, and not JSON */
-    wp_stage *ready;      /* for wp_query_start */
+    bool needs_components; /* set by the operation's check */
+    wp_effort effort;      /* small, unless the operation's check says otherwise */
+    const char *raw_type;  /* set by an operation whose reply is all its own, and not JSON */
+    wp_stage *ready;       /* for wp_query_start */
 
     /* The operation's own. They are kept for the next query, and freed with the last. */
     wp_search *search;
@@ -55,6 +56,12 @@ bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again);
 
 /* Advances the operation, unless the query's deadline passed before it could begin. */
 wp_progress wp_query_advance(wp_query *query, const wp_slice *slice, wp_writer *out);
+
+/* What the query's space lies on. Its components are exact, if the query needs them. */
+static inline const wp_space *wp_query_ground(const wp_query *query)
+{
+    return wp_space_best_known(query->space->ground);
+}
 
 /* Refuses the query unless it runs in one of these settings. `what` cannot be had elsewhere. */
 bool wp_query_check_setting(const wp_query *query, unsigned settings, const char *field,

@@ -124,13 +124,7 @@ void wp_handle_stream(wp_job *job)
     if (job->has_last_event_id) {
         job->reply.status = 204; /* tells a browser's EventSource not to run it again */
         wp_job_finish(job);
-    } else if (api->stream_count >= api->limits.max_streams) {
-        wp_fail(&job->problem, WP_OVERLOADED, "%zu streams are open already (--max-streams)",
-                api->stream_count);
-        wp_job_finish(job);
-    } else {
-        api->stream_count++;
-        job->is_counted_stream = true;
+    } else if (wp_job_admit_stream(job)) {
         /* Waiting for a build is not searching, so timeout_ms does not count it. */
         job->strand.deadline_ns = job->arrived_ns + api->limits.max_timeout_ms * WP_NS_PER_MS;
         wp_query_start(job, sizeof(stream), begin);

@@ -7,6 +7,7 @@
 static bool check_dump(wp_query *query)
 {
     query->effort = WP_EFFORT_LONG;
+    query->needs_components = true;
     return query->arguments->format.choice != WP_DUMP_OBJ || !query->is_batched ||
            wp_fail_field(query->problem, "format", WP_UNSUPPORTED,
                          "a batch's results are JSON: ask for OBJ in a request of its own");
@@ -15,7 +16,7 @@ static bool check_dump(wp_query *query)
 static wp_progress write_mesh(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
-    const wp_mesh *mesh = (const wp_mesh *)query->space;
+    const wp_mesh *mesh = (const wp_mesh *)wp_query_ground(query);
     const wp_terrains *terrains = query->job->snapshot->map->terrains;
     if (query->arguments->format.choice == WP_DUMP_OBJ) {
         query->raw_type = "model/obj";
@@ -42,7 +43,8 @@ static wp_progress write_network(wp_query *query, const wp_slice *slice, wp_writ
     bool as_geojson = query->arguments->format.choice == WP_DUMP_GEOJSON;
     (as_geojson ? wp_write_network_geojson : wp_write_network)(out, query->space,
                                                                &query->agent.movement.prices);
-    wp_write_integer(wp_write_key(out, "component_count"), (int64_t)query->space->component_count);
+    wp_write_integer(wp_write_key(out, "component_count"),
+                     (int64_t)wp_query_ground(query)->component_count);
     return WP_ANSWERED;
 }
 
@@ -51,13 +53,14 @@ const wp_operation wp_network_operation = {{true, WP_SPACE_NETWORK}, check_dump,
 static bool check_components(wp_query *query)
 {
     query->effort = WP_EFFORT_SLICED;
+    query->needs_components = true;
     return wp_query_check_setting(query, WP_ON_POLYGONS | WP_ON_GRAPH, "space", "this route");
 }
 
 static wp_progress write_components(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
-    const wp_space *ground = query->space->ground;
+    const wp_space *ground = wp_query_ground(query);
     wp_write_integer(wp_write_key(out, "count"), (int64_t)ground->component_count);
     wp_write_numbers(wp_write_key(out, "sizes"), ground->component_sizes, ground->component_count);
     json_t *points = query->arguments->points.json;

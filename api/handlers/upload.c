@@ -1,118 +1,189 @@
-/* PUT of a map: read it and prepare it on a worker, then publish it on the loop.
+/* PUT of a map: make its snapshot on a worker, then take the turn and commit it.
  *
  * Nothing is visible until the last step, so an upload that fails leaves the old map as it was.
  * The job's own snapshot is the one being replaced. */
-#include "catalog/profiles.h"
+#include "catalog/commit.h"
+#include "catalog/expiry.h"
+#include "catalog/revision.h"
 #include "formats/export.h"
 #include "handlers/conditions.h"
+#include "handlers/fork.h"
 #include "handlers/handlers.h"
-#include "handlers/summary.h"
+#include "handlers/maps.h"
 
 enum {
-    BRIEF_BODY_BYTES = 16 << 10,
-    BRIEF_MAP_BYTES = 256 << 10
+    BRIEF_BODY_BYTES = 16 << 10
 };
 
 typedef struct upload {
+    wp_fork fork;
     wp_import import;
     wp_snapshot *prepared;
-    bool is_unchanged; /* it holds the same as the job's snapshot */
+    wp_change change;
+    bool replaces;
+    bool may_be_same; /* as the job's snapshot, for all but their content */
+    bool is_same;
 } upload;
 
 static void discard(void *state)
 {
     upload *own = state;
     wp_import_free(&own->import);
+    wp_fork_free(&own->fork);
     wp_snapshot_release(own->prepared);
+    wp_change_free(&own->change);
 }
 
-static bool build(wp_job *job, upload *state, wp_import *import)
+static void after_commit(wp_strand *strand)
 {
-    wp_map *map = NULL;
-    if (!wp_import_create_map(import, &job->is_abandoned, &map)) {
-        return false;
-    }
-    state->prepared = wp_snapshot_create(map);
-    if (!state->prepared) {
-        return wp_check(&job->problem, WP_NO_MEMORY);
-    }
-    if (!wp_profiles_prepare(state->prepared, &job->arguments, &job->api->limits,
-                             &job->is_abandoned, &job->problem)) {
-        return false;
-    }
-    wp_summary_prepare(state->prepared, import);
-    return wp_check_writer(&job->problem, &state->prepared->facts);
+    const upload *own = strand->job->state;
+    strand->job->reply.status = own->replaces ? 200 : 201;
+    wp_reply_with_summary(strand->job, &own->change.version);
 }
 
-static bool compare(wp_job *job, upload *state)
+static bool have_same_content(const wp_snapshot *a, const wp_snapshot *b, wp_problem *problem)
 {
-    wp_writer old = {0};
-    wp_writer new = {0};
-    wp_write_map(&old, job->snapshot->map, job->snapshot->profiles);
-    wp_write_map(&new, state->prepared->map, state->prepared->profiles);
-    bool ok = wp_check_writer(&job->problem, &old) && wp_check_writer(&job->problem, &new);
-    state->is_unchanged =
-        ok && old.bytes.count ==
-                  new.bytes.count &&memcmp(old.bytes.items, new.bytes.items, old.bytes.count) == 0;
-    wp_writer_free(&old);
-    wp_writer_free(&new);
-    return ok;
+    wp_writer texts[2] = {0};
+    wp_write_map(&texts[0], a->map, wp_snapshot_profiles(a), true);
+    wp_write_map(&texts[1], b->map, wp_snapshot_profiles(b), true);
+    bool is_same = wp_check_writer(problem, &texts[0]) && wp_check_writer(problem, &texts[1]) &&
+                   texts[0].bytes.count == texts[1].bytes.count &&
+                   memcmp(texts[0].bytes.items, texts[1].bytes.items, texts[0].bytes.count) == 0;
+    wp_writer_free(&texts[0]);
+    wp_writer_free(&texts[1]);
+    return is_same;
 }
 
-static bool prepare(wp_strand *strand, const wp_slice *slice)
+static bool compare_and_record(wp_strand *strand, const wp_slice *slice)
 {
     (void)slice;
     wp_job *job = strand->job;
-    upload *state = job->state;
-    bool ok = true;
-    if (!state->prepared) {
-        ok = build(job, state, &state->import);
-        wp_import_free(&state->import);
-    }
-    if (ok && job->snapshot) {
-        compare(job, state);
+    upload *own = job->state;
+    own->is_same =
+        own->may_be_same && have_same_content(job->snapshot, own->prepared, &job->problem);
+    if (!own->is_same && own->change.version.is_stored) {
+        wp_record_compact(&own->change.record);
     }
     return true;
 }
 
-static void publish(wp_job *job, const upload *state, const wp_entry *entry)
-{
-    job->reply.status = entry ? 200 : 201;
-    if (!entry || !state->is_unchanged) {
-        entry = wp_catalog_publish(&job->api->catalog, job->map_id, state->prepared);
-    }
-    if (entry) {
-        wp_write_summary(&job->output, entry);
-        job->reply.version = entry->version;
-    } else {
-        wp_check(&job->problem, WP_NO_MEMORY);
-    }
-}
+static void take_turn(wp_strand *strand);
 
-/* A few bytes can ask for a great deal: shapes that all cross, or a dense network. */
-static bool may_build_long(const wp_job *job, const upload *state)
-{
-    return state->import.description.kind == WP_MAP_MESH || job->arguments.profiles.json ||
-           job->arguments.space.json;
-}
-
-/* Comes back to itself until the map that it compared with is still the current one. */
 static void commit(wp_strand *strand)
 {
     wp_job *job = strand->job;
-    upload *state = job->state;
-    wp_entry *entry = wp_catalog_find(&job->api->catalog, job->map_id);
-    if (job->problem.code != WP_NO_PROBLEM || !wp_check_conditions(job, entry)) {
+    upload *own = job->state;
+    if (job->problem.code != WP_NO_PROBLEM) {
         wp_job_finish(job);
-    } else if (state->prepared && (!entry || entry->snapshot == job->snapshot)) {
-        publish(job, state, entry);
-        wp_job_finish(job);
+    } else if (own->is_same) {
+        wp_expiry_note_use(job->api, job->entry);
+        wp_reply_with_summary(job, &job->entry->latest);
     } else {
-        wp_snapshot_release(job->snapshot);
-        job->snapshot = entry ? wp_snapshot_retain(entry->snapshot) : NULL;
-        job->is_heavy |= entry && wp_snapshot_held_bytes(entry->snapshot) > BRIEF_MAP_BYTES;
-        bool is_long = job->is_heavy || may_build_long(job, state);
-        wp_strand_work(strand, is_long ? WP_EFFORT_LONG : WP_EFFORT_SLICED, prepare, commit);
+        wp_commit(strand, &own->change, after_commit, take_turn);
+    }
+}
+
+static bool check_replacement(wp_job *job, const wp_map_head *head)
+{
+    return wp_check_conditions(job, head) &&
+           (!job->arguments.fork.json || !head->exists || job->if_match ||
+            wp_fail(&job->problem, WP_VERSION_CONFLICT,
+                    "the map exists, at version %llu: a fork replaces one only with If-Match",
+                    (unsigned long long)head->version));
+}
+
+static void describe_change(wp_job *job, upload *own)
+{
+    const wp_arguments *arguments = &job->arguments;
+    const wp_version *latest = &job->entry->latest;
+    wp_version *version = &own->change.version;
+    wp_change_begin(&own->change, job->entry);
+    wp_change_set(&own->change, own->prepared,
+                  job->api->host->store && (!arguments->persist.json || arguments->persist.flag));
+    version->head.is_fork = arguments->fork.json != NULL;
+    version->head.ttl_ms =
+        arguments->ttl_s.json ? (uint64_t)llround(arguments->ttl_s.number * 1000) : 0;
+    /* A file's map that is replaced by other means stays so until the file changes. */
+    version->head.source = job->source || !latest->head.exists ? job->source : latest->head.source;
+    wp_record_begin(&own->change.record, own->prepared, 0);
+    own->replaces = latest->head.exists;
+    own->may_be_same =
+        latest->snapshot && !version->head.is_fork && version->is_stored == latest->is_stored &&
+        version->head.ttl_ms == latest->head.ttl_ms && version->head.source == latest->head.source;
+}
+
+static void take_turn(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    upload *own = job->state;
+    wp_need need = job->arguments.fork.json ? WP_NEED_HEAD : WP_NEED_MAP_IF_SOUND;
+    if (!wp_take_turn(strand, need, true, take_turn)) {
+        return;
+    }
+    if (!check_replacement(job, &job->entry->latest.head)) {
+        wp_job_finish(job);
+        return;
+    }
+    wp_snapshot_release(job->snapshot);
+    job->snapshot = wp_snapshot_retain(job->entry->latest.snapshot);
+    describe_change(job, own);
+    bool is_recorded =
+        !own->change.version.is_stored || wp_record_is_plain_reference(&own->change.record);
+    bool is_large = wp_snapshot_is_large(own->prepared);
+    job->is_heavy |= job->snapshot && wp_snapshot_is_large(job->snapshot);
+    if (is_recorded && !own->may_be_same) {
+        commit(strand);
+    } else {
+        wp_strand_work(strand, is_large || job->is_heavy ? WP_EFFORT_LONG : WP_EFFORT_SLICED,
+                       compare_and_record, commit);
+    }
+}
+
+static void after_building(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    upload *own = job->state;
+    if (job->problem.code != WP_NO_PROBLEM) {
+        wp_job_finish(job);
+        return;
+    }
+    own->prepared = own->prepared ? own->prepared : wp_snapshot_retain(wp_fork_result(&own->fork));
+    strand->deadline_ns = job->api->host->now_ns() + job->api->limits.max_timeout_ms * WP_NS_PER_MS;
+    take_turn(strand);
+}
+
+static bool build(wp_strand *strand, const wp_slice *slice)
+{
+    (void)slice;
+    upload *own = strand->job->state;
+    own->prepared = wp_snapshot_import(&own->import, NULL, &strand->job->is_abandoned);
+    wp_import_free(&own->import);
+    return true;
+}
+
+/* A few bytes can ask for a great deal: shapes that all cross, or a dense network. */
+static bool may_build_long(const wp_job *job, const upload *own)
+{
+    return own->import.description.kind == WP_MAP_MESH || job->arguments.profiles.json ||
+           job->arguments.space.json || job->arguments.obstacles.json ||
+           job->arguments.regions.json;
+}
+
+static void after_reading(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    if (job->problem.code == WP_NO_PROBLEM && job->arguments.persist.json &&
+        job->arguments.persist.flag && !job->api->host->store) {
+        wp_fail_field(&job->problem, "persist", WP_UNSUPPORTED,
+                      "this server keeps all maps in memory (--store): leave it out");
+    }
+    if (job->problem.code != WP_NO_PROBLEM) {
+        wp_job_finish(job);
+    } else if (job->arguments.fork.json) {
+        wp_fork_start(job, after_building);
+    } else {
+        bool is_long = job->is_heavy || may_build_long(job, job->state);
+        wp_strand_work(strand, is_long ? WP_EFFORT_LONG : WP_EFFORT_SLICED, build, after_building);
     }
 }
 
@@ -123,21 +194,33 @@ static bool read_body(wp_strand *strand, const wp_slice *slice)
     return true;
 }
 
-void wp_handle_upload(wp_job *job)
+/* What can be refused, or need not be done, is seen before the work of reading it. */
+static void begin(wp_strand *strand)
 {
-    if (!wp_check_conditions(job, wp_catalog_find(&job->api->catalog, job->map_id))) {
+    wp_job *job = strand->job;
+    const wp_map_head *head = &job->entry->latest.head;
+    if (!wp_entry_open(job->entry, WP_NEED_HEAD, strand, begin)) {
+        return;
+    }
+    if (!wp_check_conditions(job, head) ||
+        (job->source && head->exists && head->source == job->source)) {
         wp_job_finish(job);
         return;
     }
-    upload *state = wp_job_create_state(job, sizeof *state, discard);
-    if (state) {
-        state->import = (wp_import){.content = wp_writer_text(&job->body),
-                                    .options = &job->arguments,
-                                    .arena = &job->arena,
-                                    .limits = &job->api->limits,
-                                    .problem = &job->problem};
+    upload *own = wp_job_create_state(job, sizeof *own, discard);
+    if (own) {
+        own->import = (wp_import){.content = wp_writer_text(&job->body),
+                                  .options = &job->arguments,
+                                  .arena = &job->arena,
+                                  .limits = &job->api->limits,
+                                  .problem = &job->problem};
         job->is_heavy = job->body.bytes.count > BRIEF_BODY_BYTES;
-        wp_strand_work(&job->strand, job->is_heavy ? WP_EFFORT_LONG : WP_EFFORT_SLICED, read_body,
-                       commit);
+        wp_strand_work(strand, job->is_heavy ? WP_EFFORT_LONG : WP_EFFORT_SLICED, read_body,
+                       after_reading);
     }
+}
+
+void wp_handle_upload(wp_job *job)
+{
+    begin(&job->strand);
 }

@@ -1,5 +1,7 @@
 #include "jobs/job.h"
 
+#include "catalog/commit.h"
+
 enum {
     HEAVY_BYTES = 4 << 20,
     VAST_BYTES = 32 << 20
@@ -36,7 +38,7 @@ void *wp_job_create_state(wp_job *job, size_t size, void (*discard)(void *state)
 bool wp_job_admit(wp_job *job)
 {
     wp_host *host = job->api->host;
-    if (!job->is_admitted && host->waiting_count(host) >= host->max_waiting) {
+    if (!job->is_admitted && !job->has_written && host->waiting_count(host) >= host->max_waiting) {
         wp_fail(&job->problem, WP_OVERLOADED, "the queue of work is full (--max-queue)");
         wp_job_finish(job);
         return false;
@@ -45,12 +47,40 @@ bool wp_job_admit(wp_job *job)
     return true;
 }
 
+bool wp_job_admit_stream(wp_job *job)
+{
+    wp_api *api = job->api;
+    job->is_counted_stream = api->stream_count < api->limits.max_streams;
+    api->stream_count += job->is_counted_stream;
+    if (!job->is_counted_stream) {
+        wp_fail(&job->problem, WP_OVERLOADED, "%zu streams are open already (--max-streams)",
+                api->stream_count);
+        wp_job_finish(job);
+    }
+    return job->is_counted_stream;
+}
+
+static void leave_catalog(wp_job *job)
+{
+    if (job->watching) {
+        wp_list_remove(job->watching);
+    }
+    if (job->entry) {
+        wp_give_up_turn(job->entry, job);
+    }
+    wp_catalog_unpin(&job->api->catalog, job->entry);
+    wp_catalog_unpin(&job->api->catalog, job->forked);
+    job->entry = job->forked = NULL;
+    job->watching = NULL;
+}
+
 static void abandon(wp_job *job)
 {
     atomic_store(&job->is_abandoned, true);
     WP_LIST_EACH (link, &job->strands) {
         wp_strand_unpark(WP_CONTAINER(link, wp_strand, in_job));
     }
+    leave_catalog(job);
 }
 
 wp_reply wp_problem_reply(const wp_problem *problem, wp_writer *body)

@@ -21,6 +21,7 @@ struct wp_job {
     const char *if_match;
     const char *if_none_match;
     bool has_last_event_id;
+    uint64_t source;
     wp_writer body;
     wp_arguments arguments;
     uint64_t arrived_ns;
@@ -46,8 +47,13 @@ struct wp_job {
     bool has_reply;
     bool is_admitted; /* it has been given to a worker, so it is never refused one again */
     bool is_heavy;    /* freeing it would hold up the loop */
+    bool has_written; /* so it must not be refused as if nothing had happened */
     bool is_counted_stream;
-    size_t holds; /* the client's, and one for each task that is out */
+    /* Pinned until the job is abandoned: its map's entry, and that of the map that it forks. */
+    wp_entry *entry;
+    wp_entry *forked;
+    wp_link *watching; /* a link that leaves its list then too */
+    size_t holds;      /* the client's, and one for each task that is out */
     wp_link strands;
     wp_notify *notify;
     void *client;
@@ -71,6 +77,9 @@ static inline bool wp_job_is_abandoned(const wp_job *job)
 
 /* Whether the job may use the workers. If not, it has been finished as overloaded. */
 bool wp_job_admit(wp_job *job);
+
+/* Counts the job as a stream. If there is no room for one, it has been finished as overloaded. */
+bool wp_job_admit_stream(wp_job *job);
 
 /* Replies with the problem if there is one, or else with the output as JSON: 200 unless
  * `reply.status` was set. Any strands still going are stopped. */

@@ -12,9 +12,12 @@ static bool check(const char *name, const wp_argument *argument, size_t limit, c
 
 bool wp_check_quotas(const wp_arguments *arguments, const wp_limits *limits, wp_problem *problem)
 {
+    wp_argument edits = {arguments->edits.origin,
+                         .number = (double)json_array_size(arguments->edits.json)};
     size_t ms = limits->max_timeout_ms;
     size_t points = limits->max_random_points;
-    return check("timeout_ms", &arguments->timeout_ms, ms, "--max-timeout-ms", problem) &&
+    return check("edits", &edits, limits->max_edits, "--max-edits", problem) &&
+           check("timeout_ms", &arguments->timeout_ms, ms, "--max-timeout-ms", problem) &&
            check("interval_ms", &arguments->interval_ms, ms, "--max-timeout-ms", problem) &&
            check("count", &arguments->count, points, "--max-random-points", problem) &&
            check("sample_count", &arguments->sample_count, points, "--max-random-points", problem);

@@ -95,6 +95,13 @@ void wp_strand_idle(wp_strand *strand, wp_link *waiters, wp_stage *next)
     park(strand, waiters, next, true);
 }
 
+void wp_strand_wait(wp_strand *strand, wp_link *waiters, wp_stage *next)
+{
+    strand->next = next;
+    strand->is_late = false;
+    wp_list_insert(waiters, &strand->parked);
+}
+
 void wp_strand_unpark(wp_strand *strand)
 {
     wp_list_remove(&strand->parked);
@@ -112,4 +119,16 @@ void wp_wake(wp_link *waiters, wp_status status)
         strand->wake_status = status;
         strand->next(strand);
     }
+}
+
+bool wp_call_first(wp_link *waiters)
+{
+    wp_link *link = wp_list_take(waiters);
+    if (link) {
+        wp_strand *strand = WP_CONTAINER(link, wp_strand, parked);
+        wp_strand_unpark(strand);
+        strand->is_called = true;
+        strand->next(strand);
+    }
+    return link != NULL;
 }

@@ -32,6 +32,7 @@ struct wp_strand {
     wp_task task;
     wp_alarm alarm;
     bool is_late;
+    bool is_called; /* by wp_call_first; whoever needs to know clears it */
     wp_link parked;
     wp_link in_job;
 };
@@ -53,6 +54,9 @@ void wp_strand_park(wp_strand *strand, wp_link *waiters, wp_stage *next);
  * process stops. */
 void wp_strand_idle(wp_strand *strand, wp_link *waiters, wp_stage *next);
 
+/* The same, with no deadline. */
+void wp_strand_wait(wp_strand *strand, wp_link *waiters, wp_stage *next);
+
 /* Leaves the list and calls off the alarm. Harmless if it is not parked. */
 void wp_strand_unpark(wp_strand *strand);
 
@@ -64,3 +68,6 @@ static inline bool wp_strand_is_late(const wp_strand *strand)
 
 /* Wakes all that are parked in the list, leaving `status` in their `wake_status`. */
 void wp_wake(wp_link *waiters, wp_status status);
+
+/* Wakes the one that has waited longest. False if there is none. */
+bool wp_call_first(wp_link *waiters);

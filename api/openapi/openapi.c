@@ -125,13 +125,14 @@ static void write_request(wp_writer *out, const wp_route *route, wp_method metho
         write_reference(out, "MapId");
         wp_write(out, "}}");
     }
-    if (method != WP_POST) {
+    bool has_body = method == WP_POST || method == WP_PATCH;
+    if (!has_body) {
         WP_FIELDS_EACH (field, &route->fields) {
             write_parameter(out, field);
         }
     }
     wp_write(out, "]");
-    if (method != WP_POST && !route->is_upload) {
+    if (!has_body && !route->is_upload) {
         return;
     }
     wp_write(out, ",\"requestBody\":{\"required\":true,\"content\":{\"application/json\":{"
@@ -168,7 +169,7 @@ static void write_responses(wp_writer *out, const wp_route *route)
     if (route->is_upload) {
         write_response(out, "201", "Created.", type, route->reply);
     }
-    if (route->is_stream) {
+    if (route->is_stream && route->operation) {
         write_response(out, "204", "The request had a Last-Event-ID.", NULL, NULL);
     }
     write_response(out, "default", "A problem.", "application/problem+json", "Problem");
@@ -246,6 +247,7 @@ static void write_schemas(wp_writer *out, json_t *written)
     wp_write(out, ",\"components\":{\"schemas\":{");
     write_object_schema(wp_write_key(out, "Map"), &map_fields);
     write_object_schema(wp_write_key(out, "Movement"), &movement_fields);
+    write_object_schema(wp_write_key(out, "Edit"), &(wp_fields){{wp_edit_item_fields}});
     write_batch_query_schema(wp_write_key(out, "BatchQuery"));
     const char *name = NULL;
     json_t *schema = NULL;

@@ -18,7 +18,9 @@
     X(WP_TOO_LARGE, "too_large", 413, "Over a limit")                                              \
     X(WP_INVALID_MAP, "invalid_map", 422, "Invalid map")                                           \
     X(WP_OVERLOADED, "overloaded", 503, "Overloaded")                                              \
-    X(WP_DEADLINE, "deadline", 503, "Deadline passed")
+    X(WP_DEADLINE, "deadline", 503, "Deadline passed")                                             \
+    X(WP_STORE_FAILED, "store_unavailable", 503, "Store unavailable")                              \
+    X(WP_OUT_OF_SPACE, "out_of_space", 507, "Out of space")
 
 #define WP_CODE_NAME(name, text, status, title) name,
 typedef enum wp_code {

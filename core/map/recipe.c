@@ -51,39 +51,111 @@ bool wp_recipe_base(const wp_recipe *recipe, const wp_map *map, wp_recipe *base)
     return recipe->space != WP_SPACE_MESH && recipe->space != wp_default_space(map);
 }
 
-static wp_status build_grid(const wp_recipe *recipe, const wp_map *map, const wp_space *mesh,
-                            bool *open, const wp_build *build, wp_space **space)
+wp_recipe wp_recipe_for(const wp_recipe *recipe, const wp_map *map)
+{
+    wp_recipe adapted = *recipe;
+    for (size_t word = 0; word < WP_COUNT(adapted.blocked); word++) {
+        for (uint64_t bits = adapted.blocked[word]; bits != 0; bits &= bits - 1) {
+            size_t terrain = 64 * word + (size_t)__builtin_ctzll(bits);
+            bool is_used = terrain < map->terrains->count && map->terrain_uses[terrain] > 0;
+            adapted.blocked[word] &= ~((uint64_t)!is_used << terrain % 64);
+        }
+    }
+    return adapted;
+}
+
+/* They need agree only on the terrains that both maps use: any other is all within the edits. */
+bool wp_recipe_follows(const wp_recipe *recipe, const wp_map *map, const wp_precedent *precedent)
+{
+    wp_recipe earlier = wp_recipe_for(recipe, precedent->map);
+    wp_recipe later = wp_recipe_for(&precedent->recipe, map);
+    return wp_recipes_equal(&earlier, &later);
+}
+
+wp_duration wp_recipe_repair_duration(const wp_map *map, const wp_precedent *precedent)
+{
+    enum {
+        BRIEF_CELLS = 1 << 20
+    };
+    const wp_recipe *recipe = &precedent->recipe;
+    if (map->kind == WP_MAP_GRAPH) {
+        return WP_INSTANT;
+    }
+    if (recipe->space == WP_SPACE_MESH) {
+        return wp_mesh_repair_is_brief(precedent->map, map, precedent->space, recipe->radius)
+                   ? WP_BRIEF
+                   : WP_LENGTHY;
+    }
+    if (recipe->space != WP_SPACE_GRID || map->kind != WP_MAP_GRID) {
+        return WP_LENGTHY;
+    }
+    return wp_grid_repair_is_brief(&precedent->map->cells, &map->cells) ? WP_INSTANT
+           : wp_layout_span(&map->cells.layout) <= BRIEF_CELLS          ? WP_BRIEF
+                                                                        : WP_LENGTHY;
+}
+
+/* What one space is made from. Either of the last two may be NULL. */
+typedef struct making {
+    const wp_recipe *recipe;
+    const wp_map *map;
+    const wp_build *build;
+    const wp_space *base;
+    const wp_precedent *precedent;
+    /* One past the last terrain stands for what is off a mesh, since "#" may have a price. */
+    bool open[WP_MAX_TERRAINS + 1];
+} making;
+
+static wp_status make_grid(const making *from, wp_space **space)
 {
     wp_grid_plan plan = {
-        .frame = WP_CELL_FRAME, .open = open, .across_corners = recipe->across_corners};
-    if (mesh) {
-        /* One past the last terrain stands for what is off the mesh: "#" may have a price. */
-        open[WP_MAX_TERRAINS] = false;
-        WP_TRY(wp_rasterise(&plan, (const wp_mesh *)mesh, recipe->raster_size, WP_MAX_TERRAINS,
-                            build));
-    } else {
-        plan.cells = wp_cells_share(&map->cells);
-        plan.are_cells_shared = true;
+        .frame = WP_CELL_FRAME, .open = from->open, .across_corners = from->recipe->across_corners};
+    if (from->base) {
+        const wp_space *mesh = NULL;
+        WP_TRY(wp_space_exact(from->base, &mesh));
+        WP_TRY(wp_rasterise(&plan, (const wp_mesh *)mesh, from->recipe->raster_size,
+                            WP_MAX_TERRAINS, from->build));
+        return wp_grid_create(space, &plan, from->build->cancel);
     }
-    return wp_grid_create(space, &plan, build->cancel);
+    plan.cells = wp_cells_share(&from->map->cells);
+    plan.are_cells_shared = true;
+    return from->precedent
+               ? wp_grid_repair(space, from->precedent->space, &plan, from->build->cancel)
+               : wp_grid_create(space, &plan, from->build->cancel);
+}
+
+static wp_status make_network(const making *from, wp_space **space)
+{
+    if (from->map->kind == WP_MAP_GRAPH) {
+        *space = wp_space_retain(from->map->ready);
+        return WP_OK;
+    }
+    const wp_space *mesh = NULL;
+    WP_TRY(wp_space_exact(from->base, &mesh));
+    if (from->precedent && from->precedent->space->ground == mesh) {
+        *space = wp_space_retain(from->precedent->space);
+        return WP_OK;
+    }
+    return wp_network_derive(space, (wp_space *)mesh, &from->recipe->rules, from->build);
+}
+
+wp_status wp_recipe_repair(const wp_recipe *recipe, const wp_map *map, wp_space *base,
+                           const wp_precedent *precedent, const wp_build *build, wp_space **space)
+{
+    making from = {recipe, map, build, base, precedent};
+    memset(from.open, true, WP_MAX_TERRAINS);
+    for (size_t i = 0; i < map->terrains->count; i++) {
+        from.open[i] = !(recipe->blocked[i / 64] >> i % 64 & 1);
+    }
+    if (recipe->space != WP_SPACE_MESH) {
+        return (recipe->space == WP_SPACE_GRID ? make_grid : make_network)(&from, space);
+    }
+    return precedent ? wp_mesh_of_edited_map(space, map, from.open, recipe->radius, build,
+                                             precedent->map, precedent->space)
+                     : wp_mesh_of_map(space, map, from.open, recipe->radius, build);
 }
 
 wp_status wp_recipe_build(const wp_recipe *recipe, const wp_map *map, wp_space *base,
                           const wp_build *build, wp_space **space)
 {
-    bool open[WP_MAX_TERRAINS + 1];
-    for (size_t i = 0; i < WP_MAX_TERRAINS; i++) {
-        open[i] = !(recipe->blocked[i / 64] >> i % 64 & 1);
-    }
-    if (recipe->space == WP_SPACE_GRID) {
-        return build_grid(recipe, map, base, open, build, space);
-    }
-    if (base) {
-        return wp_network_derive(space, base, &recipe->rules, build);
-    }
-    if (map->kind == WP_MAP_GRAPH) {
-        *space = wp_space_retain(map->ready);
-        return WP_OK;
-    }
-    return wp_mesh_of_map(space, map, open, recipe->radius, build);
+    return wp_recipe_repair(recipe, map, base, NULL, build, space);
 }

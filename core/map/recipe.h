@@ -33,7 +33,32 @@ bool wp_recipes_equal(const wp_recipe *a, const wp_recipe *b);
 /* Whether the space is made from another, a mesh, and if so the recipe of that. */
 bool wp_recipe_base(const wp_recipe *recipe, const wp_map *map, wp_recipe *base);
 
-/* Builds the space, which the caller releases before the map is destroyed. `base` is the space
+/* Builds the space. `base` is the space
  * that wp_recipe_base names, or NULL. Any thread. */
 wp_status wp_recipe_build(const wp_recipe *recipe, const wp_map *map, wp_space *base,
                           const wp_build *build, wp_space **space);
+
+/* The recipe for the same agent on another version of the map. */
+wp_recipe wp_recipe_for(const wp_recipe *recipe, const wp_map *map);
+
+/* A space of an earlier version of a map. */
+typedef struct wp_precedent {
+    wp_recipe recipe;
+    const wp_map *map;
+    wp_space *space;
+} wp_precedent;
+
+/* Whether repairing the precedent would give the recipe's space. */
+bool wp_recipe_follows(const wp_recipe *recipe, const wp_map *map, const wp_precedent *precedent);
+
+typedef enum wp_duration {
+    WP_INSTANT, /* some microseconds */
+    WP_BRIEF,   /* some milliseconds */
+    WP_LENGTHY,
+} wp_duration;
+
+wp_duration wp_recipe_repair_duration(const wp_map *map, const wp_precedent *precedent);
+
+/* Like wp_recipe_build, from a precedent that it follows. The result shares all that it can. */
+wp_status wp_recipe_repair(const wp_recipe *recipe, const wp_map *map, wp_space *base,
+                           const wp_precedent *precedent, const wp_build *build, wp_space **space);

@@ -23,7 +23,7 @@ def test_the_readme_has_examples():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_examples(page):
-    with Daemon("--maps", ROOT / "examples" / "maps") as server:
+    with Daemon("--maps", ROOT / "examples" / "maps", store="waypost.db") as server:
         for block in re.findall(r"```console\n(.*?)```", page.read_text(), re.S):
             for command, shown in EXAMPLE.findall(block):
                 printed = subprocess.run(

@@ -78,7 +78,7 @@ def test_routes_and_methods(server, refused):
     refused(server.get("/healthz?verbose"), "unknown_field", "takes none")
     reply = server.request("POST", "/v1/maps/fields")
     refused(reply, "method_not_allowed")
-    assert reply.headers["Allow"] == "GET, PUT, DELETE"
+    assert reply.headers["Allow"] == "GET, PUT, DELETE, PATCH"
     head = server.request("HEAD", "/healthz")
     assert (head.status, head.body) == (200, b"")
     assert server.get("http://example.test/healthz").json == {"status": "ok"}

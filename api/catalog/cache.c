@@ -1,0 +1,100 @@
+#include "catalog/cache.h"
+
+#include "catalog/spaces.h"
+
+#define IDLE_NS (2000 * WP_NS_PER_MS)
+
+void wp_cache_note_use(wp_api *api, wp_entry *entry, uint64_t now_ns)
+{
+    entry->used_ns = now_ns;
+    wp_list_remove(&entry->by_use);
+    wp_list_insert(&api->catalog.by_use, &entry->by_use);
+}
+
+static void drop_spaces(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
+{
+    (void)catalog;
+    wp_snapshot *snapshot = entry->current.snapshot;
+    wp_spaces_drop(snapshot, before_ns);
+    if (snapshot->origin) {
+        wp_spaces_drop(snapshot->origin, before_ns);
+    }
+}
+
+static void drop_map(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
+{
+    if (entry->current.is_stored && entry->used_ns < before_ns && wp_entry_is_quiet(entry)) {
+        wp_catalog_unload(catalog, entry);
+    }
+}
+
+/* What is shared is freed only with its last holder, so the total is read again at each step. */
+static void drop_until(wp_catalog *catalog, size_t bytes, uint64_t before_ns)
+{
+    void (*const steps[])(wp_catalog *, wp_entry *, uint64_t) = {drop_spaces, drop_map};
+    for (size_t i = 0; i < WP_COUNT(steps); i++) {
+        WP_LIST_EACH (link, &catalog->by_use) {
+            wp_entry *entry = WP_CONTAINER(link, wp_entry, by_use);
+            if (wp_shared_total_bytes() <= bytes) {
+                return;
+            }
+            if (entry->current.snapshot) {
+                steps[i](catalog, entry, before_ns);
+            }
+        }
+    }
+}
+
+/* It drops more than it must of what is idle, so that it is seldom needed. */
+static void trim(wp_api *api, size_t bytes)
+{
+    if (wp_shared_total_bytes() > bytes) {
+        uint64_t now_ns = api->host->now_ns();
+        drop_until(&api->catalog, bytes - bytes / 8, now_ns > IDLE_NS ? now_ns - IDLE_NS : 0);
+        drop_until(&api->catalog, bytes, UINT64_MAX);
+    }
+}
+
+void wp_cache_hold(wp_api *api)
+{
+    api->catalog.cache_holds++;
+}
+
+void wp_cache_let_go(wp_api *api)
+{
+    if (--api->catalog.cache_holds == 0) {
+        trim(api, api->host->cache_bytes);
+    }
+}
+
+bool wp_cache_admit(wp_api *api, const wp_entry *entry, const wp_version *version,
+                    wp_problem *problem)
+{
+    size_t limit = api->host->cache_bytes;
+    if (!version->snapshot || wp_shared_total_bytes() <= limit) {
+        return true;
+    }
+    size_t bytes = wp_snapshot_footprint(version->snapshot).whole_bytes;
+    if (bytes > limit) {
+        return wp_fail(problem, WP_OUT_OF_SPACE,
+                       "the map takes %zu MiB, and the cache holds %zu (--cache-mb)",
+                       bytes / WP_MIB + 1, limit / WP_MIB);
+    }
+    /* What it replaces will be freed, unless it is shared. One that does not grow always fits. */
+    const wp_snapshot *old = entry->latest.snapshot;
+    bool is_edit = old && version->snapshot->origin &&
+                   version->snapshot->origin == wp_snapshot_root(entry->latest.snapshot);
+    if (version->is_stored || (is_edit && wp_map_footprint(version->snapshot->map).whole_bytes <=
+                                              wp_map_footprint(old->map).whole_bytes)) {
+        return true;
+    }
+    if (old && !is_edit && !entry->latest.head.is_fork) {
+        limit += wp_map_footprint(old->map).whole_bytes;
+    }
+    trim(api, limit);
+    return wp_shared_total_bytes() <= limit ||
+           wp_fail(problem, WP_OUT_OF_SPACE,
+                   "maps that are in memory only fill the cache of %zu MiB (--cache-mb): delete "
+                   "some, or store them",
+                   api->host->cache_bytes / WP_MIB);
+}

@@ -1,0 +1,107 @@
+#include "catalog/expiry.h"
+
+#include "catalog/commit.h"
+
+enum {
+    LEAST_LEAD_MS = 250,
+    MOST_LEAD_MS = 60000,
+    LEAST_PAUSE_MS = 50, /* between looks at all the entries */
+    RETRY_MS = 1000
+};
+
+uint64_t wp_expiry_date(const wp_api *api, uint64_t ttl_ms)
+{
+    uint64_t lead_ms = ttl_ms / 8 < MOST_LEAD_MS ? ttl_ms / 8 + LEAST_LEAD_MS : MOST_LEAD_MS;
+    return ttl_ms > 0 && api->host->store ? api->host->date_ms() + ttl_ms + lead_ms : 0;
+}
+
+static void ring(wp_alarm *alarm);
+
+static void ring_by(wp_api *api, uint64_t due_ns)
+{
+    wp_alarm *alarm = &api->catalog.expiry;
+    if ((wp_link_is_listed(&alarm->link) && alarm->due_ns <= due_ns) ||
+        atomic_load(&api->is_stopping) || api->catalog.is_closed) {
+        return;
+    }
+    wp_list_remove(&alarm->link);
+    *alarm = (wp_alarm){.ring = ring, .due_ns = due_ns};
+    api->host->set_alarm(api->host, alarm);
+}
+
+static void ring(wp_alarm *alarm)
+{
+    wp_api *api = WP_CONTAINER(alarm, wp_api, catalog.expiry);
+    wp_catalog *catalog = &api->catalog;
+    uint64_t now_ns = api->host->now_ns();
+    uint64_t soonest_ns = now_ns + LEAST_PAUSE_MS * WP_NS_PER_MS;
+    /* A deletion wakes others, who may add and remove entries. */
+    for (size_t place = 0; place < catalog->entries.count;) {
+        wp_entry *entry = catalog->entries.items[place++];
+        if (entry->due_ns == 0 || !entry->current.head.exists) {
+            continue;
+        }
+        if (entry->due_ns > now_ns || !wp_entry_is_quiet(entry)) {
+            ring_by(api, entry->due_ns > soonest_ns ? entry->due_ns : soonest_ns);
+            continue;
+        }
+        entry->pins++;
+        entry->due_ns = now_ns + RETRY_MS * WP_NS_PER_MS;
+        wp_commit_expiry(api, entry);
+        if (entry->current.head.exists) {
+            ring_by(api, entry->due_ns);
+        }
+        place =
+            wp_catalog_after(catalog, entry->id) - (entry->pins == 1 && !entry->current.snapshot);
+        wp_catalog_unpin(catalog, entry);
+    }
+}
+
+static void set_due(wp_api *api, wp_entry *entry, uint64_t left_ms)
+{
+    bool has_ttl = entry->current.head.exists && entry->current.head.ttl_ms > 0;
+    entry->due_ns = has_ttl ? api->host->now_ns() + left_ms * WP_NS_PER_MS : 0;
+    if (has_ttl) {
+        ring_by(api, entry->due_ns);
+    }
+}
+
+typedef struct touch {
+    wp_store_request request;
+    char id[];
+} touch;
+
+/* If it failed, the next try comes with the next lead. */
+static void after_touch(wp_store_request *request)
+{
+    wp_store_request_free(request);
+    wp_free(WP_CONTAINER(request, touch, request));
+}
+
+void wp_expiry_note_use(wp_api *api, wp_entry *entry)
+{
+    set_due(api, entry, entry->current.head.ttl_ms);
+    wp_map_head *head = &entry->latest.head;
+    if (!entry->latest.is_stored || head->ttl_ms == 0 ||
+        api->host->date_ms() + head->ttl_ms <= head->expires_ms) {
+        return;
+    }
+    size_t id_size = strlen(entry->id) + 1;
+    touch *own = wp_allocate_zeroed(1, sizeof *own + id_size);
+    if (own) {
+        head->expires_ms = wp_expiry_date(api, head->ttl_ms);
+        own->request = (wp_store_request){.action = WP_STORE_TOUCH,
+                                          .id = memcpy(own->id, entry->id, id_size),
+                                          .expected_stamp = head->stamp,
+                                          .head = *head,
+                                          .then = after_touch};
+        api->host->store->submit(api->host->store, &own->request);
+    }
+}
+
+void wp_expiry_adopt(wp_api *api, wp_entry *entry)
+{
+    uint64_t date_ms = api->host->date_ms();
+    uint64_t expires_ms = entry->current.head.expires_ms;
+    set_due(api, entry, expires_ms > date_ms ? expires_ms - date_ms : 0);
+}

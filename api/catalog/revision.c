@@ -1,0 +1,119 @@
+#include "catalog/revision.h"
+
+#include "catalog/profiles.h"
+#include "catalog/summary.h"
+#include "formats/edits.h"
+
+wp_snapshot *wp_snapshot_import(wp_import *import, const wp_writer *summary,
+                                const wp_cancel *cancel)
+{
+    wp_problem *problem = import->problem;
+    wp_snapshot *snapshot = wp_snapshot_create();
+    wp_map *map = NULL;
+    if (!wp_check(problem, snapshot ? WP_OK : WP_NO_MEMORY) ||
+        !wp_import_create_map(import, cancel, &map)) {
+        wp_snapshot_release(snapshot);
+        return NULL;
+    }
+    wp_snapshot_set_map(snapshot, map);
+    wp_preparation how = {wp_build_within(import->limits, cancel), WP_LENGTHY, summary != NULL};
+    bool is_unfinished = false;
+    if (!wp_profiles_set(snapshot, import->options, import->limits, problem) ||
+        !wp_profiles_prepare(snapshot, &how, import->limits, &is_unfinished, problem) ||
+        !(summary ? wp_summary_restore_notes(snapshot, summary, problem)
+                  : wp_summary_take_notes(snapshot, import, problem)) ||
+        !wp_summary_prepare(snapshot, problem)) {
+        wp_snapshot_release(snapshot);
+        return NULL;
+    }
+    return snapshot;
+}
+
+static size_t budget_for(const wp_revision *revision, wp_duration patience)
+{
+    enum {
+        INSTANT_CELLS = 1 << 12,
+        BRIEF_CELLS = 1 << 20,
+        MOST_GRIDS = 8
+    };
+    size_t most = MOST_GRIDS * revision->limits->max_grid_cells + BRIEF_CELLS;
+    return patience == WP_INSTANT ? INSTANT_CELLS
+           : patience == WP_BRIEF ? BRIEF_CELLS
+           : revision->is_replay  ? SIZE_MAX / 2
+                                  : most;
+}
+
+static bool apply_to_draft(wp_revision *revision, wp_editing *editing, wp_duration patience)
+{
+    wp_draft *draft = &editing->draft;
+    wp_snapshot *snapshot = revision->snapshot;
+    const wp_map *before = revision->parent->map;
+    bool is_graph = before->kind == WP_MAP_GRAPH;
+    if (!wp_check(editing->problem,
+                  wp_draft_begin(draft, before, budget_for(revision, patience)))) {
+        return false;
+    }
+    revision->first_node = is_graph ? wp_draft_node_span(draft) : 0;
+    if (!wp_apply_edits(editing, revision->edits)) {
+        return false;
+    }
+    revision->end_node = is_graph ? wp_draft_node_span(draft) : 0;
+    revision->is_changed = draft->is_changed;
+    revision->touched = draft->touched;
+    revision->has_new_profiles = editing->profiles != wp_snapshot_profiles(revision->parent);
+    revision->profiles_edit = editing->profiles_edit;
+    wp_arguments profiles = {.profiles = {.json = editing->profiles}};
+    if (revision->has_new_profiles &&
+        !wp_profiles_set(snapshot, &profiles, revision->limits, editing->problem)) {
+        return wp_fail_within(editing->problem, "edits[%zu]", revision->profiles_edit);
+    }
+    const wp_map *map = NULL;
+    if (!wp_check(editing->problem, wp_draft_finish(draft, &map))) {
+        return false;
+    }
+    wp_snapshot_set_map(snapshot, map);
+    snapshot->shape_count += editing->shape_count;
+    return true;
+}
+
+/* False if it needs more patience. */
+static bool apply(wp_revision *revision, wp_duration patience)
+{
+    wp_editing editing = {.profiles = wp_snapshot_profiles(revision->parent),
+                          .arena = revision->arena,
+                          .limits = revision->limits,
+                          .problem = revision->problem};
+    bool is_done = apply_to_draft(revision, &editing, patience) || !editing.is_over_budget ||
+                   patience == WP_LENGTHY;
+    wp_draft_free(&editing.draft);
+    if (!is_done) {
+        revision->problem->code = WP_NO_PROBLEM;
+    }
+    return is_done;
+}
+
+bool wp_revision_advance(wp_revision *revision, wp_duration patience)
+{
+    wp_snapshot *snapshot = revision->snapshot;
+    wp_problem *problem = revision->problem;
+    if (!snapshot->map && !apply(revision, patience)) {
+        return false;
+    }
+    if (problem->code != WP_NO_PROBLEM || !revision->is_changed) {
+        return true;
+    }
+    /* A new profile is tried in full, so that one that cannot be had is refused now. */
+    wp_preparation how = {wp_build_within(revision->limits, revision->cancel), patience,
+                          revision->is_replay || !revision->has_new_profiles};
+    bool is_unfinished = false;
+    if (!wp_profiles_prepare(snapshot, &how, revision->limits, &is_unfinished, problem)) {
+        if (revision->has_new_profiles) {
+            wp_fail_within(problem, "edits[%zu]", revision->profiles_edit);
+        }
+        return true;
+    }
+    if (!is_unfinished) {
+        wp_summary_prepare(snapshot, problem);
+    }
+    return !is_unfinished;
+}

@@ -1,0 +1,114 @@
+#include "catalog/summary.h"
+
+#include "catalog/spaces.h"
+#include "formats/export.h"
+
+/* The warnings that are about a version, not about its upload. */
+static const char no_cells[] = "no cell is walkable";
+static const char no_area[] = "nothing is walkable";
+
+bool wp_summary_take_notes(wp_snapshot *snapshot, const wp_import *import, wp_problem *problem)
+{
+    wp_writer text = {0};
+    wp_write(&text, "{\"import\":{");
+    wp_write_string(wp_write_key(&text, "format"), import->format);
+    wp_write(&text, "},\"warnings\":[");
+    wp_write_writer(&text, &import->warnings);
+    wp_write(&text, "]}");
+    snapshot->notes = wp_document_parse(&text, problem);
+    wp_writer_free(&text);
+    return snapshot->notes != NULL;
+}
+
+bool wp_summary_restore_notes(wp_snapshot *snapshot, const wp_writer *summary, wp_problem *problem)
+{
+    snapshot->notes = wp_document_parse(summary, problem);
+    return snapshot->notes && (json_object_get(snapshot->notes->json, "import") ||
+                               wp_fail(problem, WP_INVALID_MAP, "its summary is incomplete"));
+}
+
+/* These return a warning, or NULL. */
+
+static const char *write_grid_facts(wp_writer *facts, const wp_map *map)
+{
+    size_t walkable = wp_map_walkable_cells(map);
+    wp_write_integer(wp_write_key(facts, "width"), map->cells.layout.width);
+    wp_write_integer(wp_write_key(facts, "height"), map->cells.layout.height);
+    wp_write_integer(wp_write_key(facts, "walkable_cells"), (int64_t)walkable);
+    return walkable == 0 ? no_cells : NULL;
+}
+
+/* Of the mesh that a query with no options is answered on, or that its space is made from. */
+static const char *write_mesh_facts(wp_writer *facts, wp_snapshot *snapshot)
+{
+    wp_recipe recipe;
+    wp_space *space = NULL;
+    wp_recipe_base(&snapshot->default_recipe, snapshot->map, &recipe);
+    wp_spaces_find(snapshot, &recipe, 0, &space);
+    const wp_mesh *mesh = (const wp_mesh *)space;
+    size_t count = wp_mesh_polygon_count(mesh);
+    wp_write_integer(wp_write_key(facts, "polygon_count"), (int64_t)count);
+    wp_write_real(wp_write_key(facts, "area"), mesh->area);
+    wp_space_release(space);
+    return count == 0 ? no_area : NULL;
+}
+
+static void write_notes(wp_writer *facts, json_t *notes, const char *warning)
+{
+    wp_write_json(wp_write_key(facts, "import"), json_object_get(notes, "import"));
+    wp_write(wp_write_key(facts, "warnings"), "[");
+    json_t *warnings = json_object_get(notes, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *text = json_string_value(json_array_get(warnings, i));
+        if (text && strcmp(text, no_cells) != 0 && strcmp(text, no_area) != 0) {
+            wp_write_separator(facts);
+            wp_write_string(facts, text);
+        }
+    }
+    if (warning) {
+        wp_write_separator(facts);
+        wp_write_string(facts, warning);
+    }
+    wp_write(facts, "]");
+}
+
+bool wp_summary_prepare(wp_snapshot *snapshot, wp_problem *problem)
+{
+    static const char *const kinds[] = {"grid", "mesh", "graph"};
+    const wp_map *map = snapshot->map;
+    wp_writer *facts = &snapshot->facts;
+    const char *warning = NULL;
+    wp_write_string(wp_write_key(facts, "kind"), kinds[map->kind]);
+    if (map->kind == WP_MAP_GRID) {
+        warning = write_grid_facts(facts, map);
+    } else if (map->kind == WP_MAP_MESH) {
+        warning = write_mesh_facts(facts, snapshot);
+    } else {
+        wp_write_integer(wp_write_key(facts, "node_count"), (int64_t)wp_map_node_count(map));
+        wp_write_integer(wp_write_key(facts, "edge_count"), (int64_t)wp_map_edge_count(map));
+    }
+    wp_write_box(wp_write_key(facts, "bounds"), map->bounds);
+    wp_write_costs(wp_write_key(facts, "costs"), map->terrains);
+    wp_write_json(wp_write_key(facts, "profiles"), wp_snapshot_profiles(snapshot));
+    write_notes(facts, snapshot->notes->json, warning);
+    wp_shared_add_bytes(snapshot, facts->bytes.capacity);
+    return wp_check_writer(problem, facts);
+}
+
+void wp_write_summary(wp_writer *writer, const char *id, const wp_version *version,
+                      bool is_for_store)
+{
+    wp_write_string(wp_write_key(writer, "id"), id);
+    wp_write_integer(wp_write_key(writer, "version"), (int64_t)version->head.version);
+    wp_write_separator(writer);
+    wp_write_writer(writer, &version->snapshot->facts);
+    wp_write_flag(wp_write_key(writer, "persist"), version->is_stored);
+    if (version->head.ttl_ms > 0) {
+        wp_write_number(wp_write_key(writer, "ttl_s"), (double)version->head.ttl_ms / 1000);
+    }
+    wp_write_string(wp_write_key(writer, "index"), "none");
+    wp_footprint memory =
+        is_for_store ? (wp_footprint){0} : wp_snapshot_footprint(version->snapshot);
+    wp_write_integer(wp_write_key(writer, "memory_bytes"),
+                     (int64_t)(version->head.is_fork ? memory.edited_bytes : memory.whole_bytes));
+}

@@ -1,0 +1,24 @@
+/* Edits in JSON. */
+#pragma once
+
+#include "map/draft.h"
+#include "request_limits.h"
+#include "wire/json.h"
+
+typedef struct wp_editing {
+    wp_draft draft;
+    json_t *profiles; /* the map's; after an edit of them, those that it should have, unchecked */
+    size_t profiles_edit; /* the index of the last such edit */
+    wp_arena *arena;
+    const wp_limits *limits;
+    wp_problem *problem;
+    bool is_over_budget; /* that is what the problem is */
+    size_t shape_count;  /* an edit without shapes counts as one */
+} wp_editing;
+
+/* Applies a list of edits to the draft. */
+bool wp_apply_edits(wp_editing *editing, json_t *edits);
+
+/* Writes the fewest edits that make `after` of its ancestor `before`, with commas between. */
+void wp_write_edits(wp_writer *writer, const wp_map *before, json_t *profiles_before,
+                    const wp_map *after, json_t *profiles_after);

@@ -1,0 +1,193 @@
+/* An edit is first tried on the loop, where a door takes less time than moving to a worker would.
+ * It moves there, and then to the queue of long work, as its steps prove to need. */
+#include "handlers/edit.h"
+
+#include "catalog/commit.h"
+#include "catalog/expiry.h"
+#include "catalog/revision.h"
+#include "handlers/conditions.h"
+#include "handlers/handlers.h"
+#include "handlers/maps.h"
+
+enum {
+    INLINE_EDITS = 64,
+    MOST_REBUILDS = 4
+};
+
+typedef struct edit {
+    wp_change change;
+    wp_revision revision;
+    wp_edit_check *check;
+    wp_stage *done;
+    size_t rebuild_count;
+    bool must_settle; /* it changed nothing, so what it relies on must be durable first */
+    bool is_revised;
+    bool is_recorded;
+    bool is_long;
+} edit;
+
+static void forget_revision(edit *own)
+{
+    wp_snapshot_release(own->revision.parent);
+    wp_snapshot_release(own->revision.snapshot);
+    own->revision = (wp_revision){0};
+    own->is_revised = own->is_recorded = own->is_long = false;
+}
+
+static void discard(void *state)
+{
+    forget_revision(state);
+    wp_change_free(&((edit *)state)->change);
+}
+
+static void write_added_nodes(wp_writer *out, const wp_revision *revision)
+{
+    wp_write(wp_write_key(out, "added_nodes"), "[");
+    for (size_t node = revision->first_node; node < revision->end_node; node++) {
+        wp_write_separator(out);
+        wp_write_integer(out, (int64_t)node);
+    }
+    wp_write(out, "]");
+}
+
+static void conclude(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    edit *own = job->state;
+    const wp_version *version = &own->change.version;
+    wp_give_up_turn(job->entry, job);
+    wp_snapshot_release(job->snapshot);
+    job->snapshot = wp_snapshot_retain(version->snapshot);
+    job->reply.version = job->version = version->head.version;
+    if (own->check) {
+        wp_write(&job->output, "{");
+    } else {
+        wp_begin_summary_reply(job, version);
+    }
+    if (own->revision.end_node > own->revision.first_node) {
+        write_added_nodes(&job->output, &own->revision);
+    }
+    wp_stage *done = own->done;
+    discard(own);
+    wp_free(own);
+    job->state = NULL;
+    done(strand);
+}
+
+/* False if it needs more patience. */
+static bool advance(wp_job *job, edit *own, wp_duration patience)
+{
+    wp_revision *revision = &own->revision;
+    wp_store_record *record = &own->change.record;
+    own->is_revised = own->is_revised || wp_revision_advance(revision, patience);
+    if (!own->is_revised || job->problem.code != WP_NO_PROBLEM ||
+        (own->check && !own->check(job, revision->snapshot->map))) {
+        return own->is_revised;
+    }
+    if (!revision->is_changed || !own->change.version.is_stored ||
+        wp_record_append(record, revision->edits)) {
+        return true;
+    }
+    if (patience < (wp_snapshot_is_large(revision->snapshot) ? WP_LENGTHY : WP_BRIEF)) {
+        return false;
+    }
+    wp_record_compact(record);
+    return true;
+}
+
+static bool work(wp_strand *strand, const wp_slice *slice)
+{
+    edit *own = strand->job->state;
+    bool is_on_loop = wp_slice_is_on_loop(slice);
+    wp_duration patience = is_on_loop ? WP_INSTANT : own->is_long ? WP_LENGTHY : WP_BRIEF;
+    own->is_recorded = advance(strand->job, own, patience);
+    return own->is_recorded || !is_on_loop;
+}
+
+static void begin(wp_strand *strand);
+
+static void after_work(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    edit *own = job->state;
+    if (job->problem.code != WP_NO_PROBLEM) {
+        wp_job_finish(job);
+    } else if (!own->is_recorded) {
+        own->is_long = true;
+        wp_strand_work(strand, WP_EFFORT_LONG, work, after_work);
+    } else if (own->revision.is_changed) {
+        wp_change_set(&own->change, own->revision.snapshot, own->change.version.is_stored);
+        own->change.bounds = &own->revision.touched;
+        wp_commit(strand, &own->change, conclude, begin);
+    } else if (own->must_settle || (job->entry->commit_count == 0 &&
+                                    job->entry->rollback_count == own->change.rollback_count)) {
+        wp_expiry_note_use(job->api, job->entry);
+        conclude(strand);
+    } else {
+        own->must_settle = true;
+        begin(strand);
+    }
+}
+
+/* Spaces that the cache has dropped come back first, in the way that shares them with other forks.
+ * Returns true if the strand waits for one. */
+static bool awaits_space(wp_strand *strand, edit *own, wp_snapshot *parent)
+{
+    const wp_recipe *dropped = wp_spaces_find_dropped(parent);
+    return dropped && own->rebuild_count++ < MOST_REBUILDS && !wp_strand_is_late(strand) &&
+           wp_spaces_await(parent, dropped, strand, begin) == WP_OK;
+}
+
+static void begin(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    edit *own = job->state;
+    if (!wp_take_turn(strand, WP_NEED_MAP, own->must_settle, begin)) {
+        return;
+    }
+    const wp_version *latest = &job->entry->latest;
+    if (!wp_check_exists(job, &latest->head) || !wp_check_conditions(job, &latest->head)) {
+        wp_job_finish(job);
+        return;
+    }
+    if (awaits_space(strand, own, latest->snapshot)) {
+        return;
+    }
+    forget_revision(own);
+    wp_change_begin(&own->change, job->entry);
+    own->revision = (wp_revision){.parent = wp_snapshot_retain(latest->snapshot),
+                                  .snapshot = wp_snapshot_branch(latest->snapshot),
+                                  .edits = job->arguments.edits.json,
+                                  .limits = &job->api->limits,
+                                  .cancel = &job->is_abandoned,
+                                  .arena = &job->arena,
+                                  .problem = &job->problem};
+    if (!wp_check(&job->problem, own->revision.snapshot ? WP_OK : WP_NO_MEMORY)) {
+        wp_job_finish(job);
+        return;
+    }
+    wp_record_begin(&own->change.record, own->revision.snapshot, latest->log_room_bytes);
+    bool is_small = json_array_size(own->revision.edits) <= INLINE_EDITS;
+    wp_strand_work(strand, is_small ? WP_EFFORT_SMALL : WP_EFFORT_SLICED, work, after_work);
+}
+
+void wp_edit_start(wp_job *job, wp_edit_check *check, wp_stage *done)
+{
+    edit *own = wp_job_create_state(job, sizeof *own, discard);
+    if (own) {
+        own->check = check;
+        own->done = done;
+        begin(&job->strand);
+    }
+}
+
+static void reply(wp_strand *strand)
+{
+    wp_write(&strand->job->output, "}");
+    wp_job_finish(strand->job);
+}
+
+void wp_handle_edit(wp_job *job)
+{
+    wp_edit_start(job, NULL, reply);
+}

@@ -1,0 +1,12 @@
+/* Applying a request's `edits`, for PATCH and for a batch. */
+#pragma once
+
+#include "jobs/job.h"
+
+/* Refuses the request in view of the map that its edits would make. Any thread. */
+typedef bool wp_edit_check(wp_job *job, const wp_map *map);
+
+/* Applies them and calls `done`, or else finishes the job. By then the job holds the version that
+ * they made, its state is free for use, and its output has a reply's opening brace and first
+ * members: the summary, unless there is a `check`. */
+void wp_edit_start(wp_job *job, wp_edit_check *check, wp_stage *done);

@@ -1,0 +1,108 @@
+#include "handlers/fork.h"
+
+#include "catalog/cache.h"
+#include "catalog/expiry.h"
+#include "catalog/loading.h"
+#include "catalog/profiles.h"
+
+/* With more edits than this, a map that is forked becomes a root. Otherwise each of its forks would
+ * store those edits again, and repeat their repairs. */
+enum {
+    MOST_REPEATED_SHAPES = 64
+};
+
+/* The upload's prices and profiles, as edits. */
+static json_t *read_as_edits(wp_job *job)
+{
+    wp_writer text = {0};
+    wp_write(&text, "[{\"profiles\":");
+    bool ok = wp_profiles_write(&text, &job->arguments, &job->api->limits, &job->problem);
+    if (job->arguments.costs.json) {
+        wp_write(&text, "},{\"costs\":");
+        wp_write_json(&text, job->arguments.costs.json);
+    }
+    wp_write(&text, "}]");
+    json_t *edits = ok && wp_check_writer(&job->problem, &text)
+                        ? wp_json_parse(&job->arena, wp_writer_text(&text), SIZE_MAX, &job->problem)
+                        : NULL;
+    wp_writer_free(&text);
+    return edits;
+}
+
+static bool revise(wp_strand *strand, const wp_slice *slice)
+{
+    (void)slice;
+    wp_job *job = strand->job;
+    wp_revision *revision = &((wp_fork *)job->state)->revision;
+    revision->edits = read_as_edits(job);
+    if (revision->edits) {
+        wp_revision_advance(revision, WP_LENGTHY);
+    }
+    /* The request has no `edits` to point to. */
+    char *field = job->problem.field;
+    const char *inner = strncmp(field, "edits[", strlen("edits[")) == 0 ? strchr(field, '.') : NULL;
+    if (inner) {
+        memmove(field, inner + 1, strlen(inner));
+    }
+    return true;
+}
+
+static bool adds_to_base(wp_arguments *arguments)
+{
+    return arguments->profiles.json || wp_has_movement_options(arguments);
+}
+
+static void find_base(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    wp_fork *fork = job->state;
+    if (!wp_entry_open(job->forked, WP_NEED_MAP, strand, find_base)) {
+        return;
+    }
+    wp_snapshot *base = job->forked->current.snapshot;
+    if (!base) {
+        wp_fail_field(&job->problem, "fork", WP_MAP_NOT_FOUND, "there is no map \"%s\" to fork",
+                      job->forked->id);
+        fork->done(strand);
+        return;
+    }
+    wp_cache_note_use(job->api, job->forked, job->arrived_ns);
+    wp_expiry_note_use(job->api, job->forked);
+    if (base->shape_count > MOST_REPEATED_SHAPES) {
+        wp_snapshot_make_root(base);
+    }
+    bool is_revised = adds_to_base(&job->arguments);
+    fork->revision = (wp_revision){.parent = wp_snapshot_retain(base),
+                                   .snapshot = is_revised ? wp_snapshot_branch(base) : NULL,
+                                   .limits = &job->api->limits,
+                                   .cancel = &job->is_abandoned,
+                                   .arena = &job->arena,
+                                   .problem = &job->problem};
+    if (is_revised && wp_check(&job->problem, fork->revision.snapshot ? WP_OK : WP_NO_MEMORY)) {
+        wp_strand_work(strand, WP_EFFORT_LONG, revise, fork->done);
+    } else {
+        fork->done(strand);
+    }
+}
+
+void wp_fork_start(wp_job *job, wp_stage *done)
+{
+    const char *id = job->arguments.fork.string;
+    ((wp_fork *)job->state)->done = done;
+    if (!wp_check_map_id(id, &job->problem)) {
+        job->problem.field[0] = '\0';
+        wp_fail_within(&job->problem, "fork");
+        wp_job_finish(job);
+    } else if (!(job->forked = wp_catalog_pin(&job->api->catalog, id))) {
+        wp_check(&job->problem, WP_NO_MEMORY);
+        wp_job_finish(job);
+    } else {
+        find_base(&job->strand);
+    }
+}
+
+void wp_fork_free(wp_fork *fork)
+{
+    wp_snapshot_release(fork->revision.parent);
+    wp_snapshot_release(fork->revision.snapshot);
+}

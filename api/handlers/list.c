@@ -1,0 +1,137 @@
+/* Listing maps: a page of the store's, merged with those in memory. */
+#include "catalog/loading.h"
+#include "catalog/summary.h"
+#include "handlers/handlers.h"
+#include "jobs/job.h"
+
+enum {
+    PAGE_BYTES = 512 << 10
+};
+
+typedef struct listing {
+    wp_store_request request;
+    wp_job *job;
+    char *line; /* the store's next; it is cut at the end of its id */
+    const char *line_end;
+    size_t place; /* of the catalog's next */
+} listing;
+
+static void discard(void *state)
+{
+    wp_store_request_free(&((listing *)state)->request);
+}
+
+/* Moves to the store's next line, or sets it to NULL. */
+static void next_line(listing *list)
+{
+    wp_writer *content = &list->request.content;
+    size_t offset = list->line_end ? (size_t)(list->line_end - content->bytes.items) + 1 : 0;
+    size_t left = offset < content->bytes.count ? content->bytes.count - offset : 0;
+    list->line = left > 0 ? content->bytes.items + offset : NULL;
+    if (list->line) {
+        const char *end = memchr(list->line, '\n', left);
+        list->line_end = end ? end : list->line + left;
+        *(char *)memchr(list->line, ' ', left) = '\0';
+    }
+}
+
+/* The next entry whose map is in memory; NULL at the end. */
+static const wp_entry *next_entry(listing *list, const wp_catalog *catalog)
+{
+    for (; list->place < catalog->entries.count; list->place++) {
+        if (catalog->entries.items[list->place]->current.snapshot) {
+            return catalog->entries.items[list->place];
+        }
+    }
+    return NULL;
+}
+
+/* Writes the summary that comes next, and returns its id. */
+static const char *write_next(listing *list, const wp_entry *entry, wp_writer *out)
+{
+    int order = !entry ? 1 : !list->line ? -1 : strcmp(entry->id, list->line);
+    const char *id = order > 0 ? list->line : entry->id;
+    wp_write_separator(out);
+    if (order > 0) {
+        const char *summary = id + strlen(id) + 1;
+        wp_write_bytes(out, summary, (size_t)(list->line_end - summary));
+    } else {
+        wp_write(out, "{");
+        wp_write_summary(out, id, &entry->current, false);
+        wp_write(out, "}");
+        list->place++;
+    }
+    if (order >= 0) {
+        next_line(list);
+    }
+    return id;
+}
+
+static void write_page(listing *list)
+{
+    wp_job *job = list->job;
+    const wp_catalog *catalog = &job->api->catalog;
+    const wp_store_request *request = &list->request;
+    wp_writer *out = &job->output;
+    const char *last = NULL;
+    list->place = wp_catalog_after(catalog, request->id);
+    next_line(list);
+    wp_write(out, "{\"maps\":[");
+    bool has_more = false;
+    for (size_t count = 0;; count++) {
+        const wp_entry *entry = next_entry(list, catalog);
+        /* Past the end of a page that the store cut short, it may have more than is known. */
+        bool is_cut = !list->line && request->content.bytes.count >= PAGE_BYTES;
+        has_more = entry || list->line || is_cut;
+        if (!has_more || is_cut || count + 1 == request->list_count ||
+            out->bytes.count >= PAGE_BYTES) {
+            break;
+        }
+        last = write_next(list, entry, out);
+    }
+    wp_write(out, "],\"next\":");
+    if (has_more && last) {
+        wp_write_string(out, last);
+    } else {
+        wp_write(out, "null");
+    }
+    wp_write(out, "}");
+}
+
+static void after_listing(wp_store_request *request)
+{
+    listing *list = WP_CONTAINER(request, listing, request);
+    wp_job *job = list->job;
+    if (!wp_job_is_abandoned(job)) {
+        if (request->outcome == WP_STORE_DONE) {
+            write_page(list);
+        } else {
+            wp_fail_in_store(&job->problem, request);
+        }
+        wp_job_finish(job);
+    }
+    wp_job_drop(job);
+}
+
+void wp_handle_list(wp_job *job)
+{
+    listing *list = wp_job_create_state(job, sizeof *list, discard);
+    if (!list) {
+        return;
+    }
+    const wp_arguments *arguments = &job->arguments;
+    wp_store *store = job->api->host->store;
+    list->job = job;
+    /* One more than a page, to learn whether there is another. */
+    list->request = (wp_store_request){.action = WP_STORE_LIST,
+                                       .id = arguments->after.json ? arguments->after.string : "",
+                                       .list_count = (size_t)arguments->limit.number + 1,
+                                       .list_bytes = PAGE_BYTES,
+                                       .then = after_listing};
+    job->holds++;
+    if (store) {
+        store->submit(store, &list->request);
+    } else {
+        after_listing(&list->request);
+    }
+}

@@ -1,0 +1,40 @@
+/* Shapes in JSON. */
+#pragma once
+
+#include "geometry/shape.h"
+#include "wire/fields.h"
+
+/* What is allowed beside an object with a polygon, a rect or a circle, as bits. */
+typedef enum wp_shape_form {
+    WP_FORM_POINT = 1,
+    WP_FORM_LIST = 2, /* a polygon as a bare list of points */
+    WP_FORM_ID = 4,
+    WP_FORM_TERRAIN = 8,
+    WP_FORM_CELLS = 16, /* points and rects name cells, so are in whole numbers */
+} wp_shape_form;
+
+/* What a shape has beside its geometry and its id. It points into the JSON. */
+typedef struct wp_shape_extras {
+    const char *terrain; /* NULL if it has none */
+} wp_shape_extras;
+
+/* Reads a shape into `arena`; its id stays in the JSON. `extras` may be NULL if it can have none.
+ */
+bool wp_read_shape(json_t *value, unsigned forms, wp_arena *arena, wp_shape *shape,
+                   wp_shape_extras *extras, wp_problem *problem);
+
+/* `terrain` may be NULL. */
+void wp_write_shape(wp_writer *writer, const wp_shape *shape, const char *terrain);
+
+/* Refuses a coordinate too large to compute with. */
+bool wp_check_coordinate(double value, wp_problem *problem);
+
+/* Reads a point whose coordinates are not. */
+bool wp_read_position(json_t *value, wp_point *point, wp_problem *problem);
+
+/* Reads `count` coordinates, which is what `expected` describes. */
+bool wp_read_coordinates(json_t *list, size_t count, const char *expected, double *numbers,
+                         wp_problem *problem);
+
+/* Refuses fractions among numbers that name cells. They were read from `value`. */
+bool wp_check_whole(const double *numbers, size_t count, json_t *value, wp_problem *problem);
