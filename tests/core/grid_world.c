@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "grid/grid.h"
 #include "harness.h"
 #include "searching.h"
 
@@ -44,7 +45,9 @@ static grid_world build(wp_description *plan, wp_movement movement)
     for (size_t i = 0; i < count; i++) {
         world.prices[i] = plan->terrains.prices.items[plan->cells[i]];
     }
-    REQUIRE_OK(wp_map_create(&world.map, plan, &unlimited));
+    wp_map *map = NULL;
+    REQUIRE_OK(wp_map_create(&map, plan, &unlimited));
+    world.map = map;
     wp_description_free(plan);
     world.movement.prices = wp_map_prices(world.map, world.map->terrains->prices.items);
     wp_recipe recipe = {.space = WP_SPACE_GRID};
@@ -83,6 +86,20 @@ grid_world grid_world_create_open(int width, int height)
     static const double prices[TERRAIN_COUNT] = {1, INFINITY, 1, 1, 1};
     wp_description plan = open_plan(width, height, prices);
     return build(&plan, wp_default_path_options().movement);
+}
+
+wp_status grid_world_repair(const grid_world *world, const wp_map *map, wp_space **space)
+{
+    bool open[WP_MAX_TERRAINS];
+    for (size_t i = 0; i < map->terrains->count; i++) {
+        open[i] = isfinite(map->terrains->prices.items[i]);
+    }
+    wp_grid_plan plan = {.cells = wp_cells_share(&map->cells),
+                         .are_cells_shared = true,
+                         .frame = WP_CELL_FRAME,
+                         .open = open,
+                         .across_corners = world->movement.diagonal == WP_DIAGONAL_ALWAYS};
+    return wp_grid_repair(space, world->space, &plan, NULL);
 }
 
 void grid_world_destroy(grid_world *world)

@@ -9,7 +9,7 @@ typedef struct grid_world {
     int width;
     int height;
     double *prices; /* of each cell, by rows; INFINITY where blocked */
-    wp_map *map;
+    const wp_map *map;
     wp_movement movement;
     wp_space *space;
 } grid_world;
@@ -19,6 +19,10 @@ grid_world grid_world_create(uint64_t seed, wp_diagonal rule, bool priced);
 
 /* All open. */
 grid_world grid_world_create_open(int width, int height);
+
+/* The grid of a map that edits have made of the world's, at the same prices, repaired from its own.
+ */
+wp_status grid_world_repair(const grid_world *world, const wp_map *map, wp_space **space);
 
 void grid_world_destroy(grid_world *world);
 
