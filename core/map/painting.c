@@ -7,8 +7,9 @@
 #include "grid/cover.h"
 
 enum {
-    /* A new map's shapes may cover the largest grid this many times. */
+    /* A new map's shapes may cover the largest grid this many times, and a few cells more. */
     MOST_COATS = 4,
+    SPARE_CELLS = 1 << 20,
     /* Beyond that, what each may spend, since the size of an upload bounds their number. */
     SHAPE_ALLOWANCE = 16,
     /* Looking at this many features' boxes takes as long as painting a cell. */
@@ -75,13 +76,21 @@ static wp_status paint_new_map(wp_map *map, wp_description *from, wp_spans *span
 wp_status wp_paint_new_map(wp_map *map, wp_description *description, const wp_build *build)
 {
     wp_spans spans = {0};
-    wp_status status = paint_new_map(map, description, &spans, MOST_COATS * build->max_grid_cells);
+    wp_status status =
+        paint_new_map(map, description, &spans, MOST_COATS * build->max_grid_cells + SPARE_CELLS);
     WP_ARRAY_FREE(&spans);
     size_t cell_count = (size_t)description->width * (size_t)description->height;
     for (size_t i = 0; i < cell_count; i++) {
         map->terrain_uses[description->cells[i]]++;
     }
     return status;
+}
+
+static canvas canvas_on(wp_map *map, size_t *budget)
+{
+    canvas work = {.map = map};
+    work.budget = budget;
+    return work;
 }
 
 /* Spreads the canvas over what the shape covers, all of one terrain. */
@@ -276,18 +285,18 @@ static wp_status paint_again(canvas *work, const wp_shape *shape)
 
 wp_status wp_paint_ground(wp_map *map, const wp_shape *shape, size_t *budget)
 {
-    canvas work = {.map = map, .budget = budget};
+    canvas work = canvas_on(map, budget);
     return put_away(&work, paint_ground(&work, shape));
 }
 
 wp_status wp_paint_feature(wp_map *map, wp_feature_kind kind, const wp_shape *shape, size_t *budget)
 {
-    canvas work = {.map = map, .budget = budget};
+    canvas work = canvas_on(map, budget);
     return put_away(&work, paint_feature(&work, kind, shape));
 }
 
 wp_status wp_paint_again(wp_map *map, const wp_shape *shape, size_t *budget)
 {
-    canvas work = {.map = map, .budget = budget};
+    canvas work = canvas_on(map, budget);
     return put_away(&work, paint_again(&work, shape));
 }

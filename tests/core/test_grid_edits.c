@@ -185,10 +185,10 @@ static bool describe(wp_description *plan, wp_map_kind kind)
            WP_PUSH(&plan->under, grid_rect(31, 20, 2, 1, 2));
 }
 
-static wp_status upload(wp_map **map, wp_map_kind kind, const wp_build *build)
+static wp_status upload(wp_map **map, wp_map_kind kind)
 {
     wp_description plan;
-    wp_status status = describe(&plan, kind) ? wp_map_create(map, &plan, build) : WP_NO_MEMORY;
+    wp_status status = describe(&plan, kind) ? wp_map_create(map, &plan, &unlimited) : WP_NO_MEMORY;
     wp_description_free(&plan);
     return status;
 }
@@ -196,8 +196,7 @@ static wp_status upload(wp_map **map, wp_map_kind kind, const wp_build *build)
 TEST(an_uploaded_grid_keeps_the_ground_under_its_features)
 {
     wp_map *map = NULL;
-    ck_assert_int_eq(upload(&map, WP_MAP_GRID, &(wp_build){.max_grid_cells = 20}), WP_OVER_BUDGET);
-    REQUIRE_OK(upload(&map, WP_MAP_GRID, &unlimited));
+    REQUIRE_OK(upload(&map, WP_MAP_GRID));
     ck_assert(map->terrain_uses[WP_TERRAIN_WALL] == 160 && map->terrain_uses[2] == 12);
     ck_assert_ptr_eq(map->cells.tiles.at[2], map->ground.tiles.at[2]);
     ck_assert(is_box(wp_features_find(&map->features, "bog")->box, 25, 5, 35, 7));
@@ -215,10 +214,23 @@ TEST(an_uploaded_grid_keeps_the_ground_under_its_features)
     wp_map_release(map);
 }
 
+TEST(an_uploaded_grid_is_refused_if_its_shapes_cover_it_too_many_times)
+{
+    wp_description plan;
+    ck_assert(describe(&plan, WP_MAP_GRID));
+    for (int i = 0; i < 1000; i++) {
+        ck_assert(WP_PUSH(&plan.regions, grid_rect(0, 0, 70, 40, 2)));
+    }
+    wp_map *map = NULL;
+    ck_assert_int_eq(wp_map_create(&map, &plan, &(wp_build){.max_grid_cells = 10000}),
+                     WP_OVER_BUDGET);
+    wp_description_free(&plan);
+}
+
 TEST(a_mesh_uses_a_terrain_once_for_each_region_within_its_bounds)
 {
     wp_map *map = NULL;
-    REQUIRE_OK(upload(&map, WP_MAP_MESH, &unlimited));
+    REQUIRE_OK(upload(&map, WP_MAP_MESH));
     ck_assert(map->terrain_uses[WP_TERRAIN_OPEN] == 1 && map->terrain_uses[2] == 1);
     wp_draft draft = draft_of(map);
     wp_shape moved = named(grid_rect(70, 0, 5, 5, 2), "bog");
@@ -243,7 +255,7 @@ static wp_status edit_everything(outing *s)
     static const wp_point corners[] = {{20, 1}, {45, 3}, {28, 38}};
     wp_shape pond = {.rings = &(wp_ring){corners, 3}, .ring_count = 1, .id = "bog", .terrain = 3};
     wp_map *map = NULL;
-    WP_TRY(upload(&map, WP_MAP_GRID, &unlimited));
+    WP_TRY(upload(&map, WP_MAP_GRID));
     s->before.map = map;
     wp_recipe recipe = {.space = WP_SPACE_GRID, .blocked = {1 << WP_TERRAIN_WALL}};
     WP_TRY(wp_recipe_build(&recipe, map, NULL, &unlimited, &s->before.space));

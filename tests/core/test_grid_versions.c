@@ -92,12 +92,14 @@ static void edit(history *h, version *v, wp_draft *draft)
 static void compose(version *v)
 {
     memcpy(v->cells, v->ground, sizeof v->cells);
-    for (size_t i = 0; i < 2 * v->feature_count; i++) {
-        const wp_feature *feature = &v->features[i % v->feature_count];
-        bool is_obstacle = feature->kind == WP_FEATURE_OBSTACLE;
-        if (is_obstacle == (i >= v->feature_count)) {
-            paint(v, v->cells, &feature->shape,
-                  is_obstacle ? WP_TERRAIN_WALL : feature->shape.terrain);
+    for (const wp_feature *own = v->features; own < v->features + v->feature_count; own++) {
+        if (own->kind == WP_FEATURE_REGION) {
+            paint(v, v->cells, &own->shape, own->shape.terrain);
+        }
+    }
+    for (const wp_feature *own = v->features; own < v->features + v->feature_count; own++) {
+        if (own->kind == WP_FEATURE_OBSTACLE) {
+            paint(v, v->cells, &own->shape, WP_TERRAIN_WALL);
         }
     }
     const double *prices = v->world.map->terrains->prices.items;

@@ -37,17 +37,18 @@ typedef struct table {
     uint32_t values[PLACES]; /* 0 where there is no block */
 } table;
 
-static void check_table(const table *own, const table *other)
+static void check_table(const table *before, const table *after)
 {
-    size_t change = own->blocks.count <= other->blocks.count
-                        ? wp_blocks_next_change(&own->blocks, &other->blocks, 0)
+    size_t change = before->blocks.count <= after->blocks.count
+                        ? wp_blocks_next_change(&before->blocks, &after->blocks, 0)
                         : SIZE_MAX;
-    for (size_t i = 0; i < other->blocks.count; i++) {
-        const uint32_t *block = other->blocks.at[i];
-        REQUIRE((block ? *block : 0) == other->values[i], "place %zu is wrong", i);
-        REQUIRE(change == SIZE_MAX || (change == i) == (own->values[i] != other->values[i]),
+    for (size_t i = 0; i < after->blocks.count; i++) {
+        const uint32_t *block = after->blocks.at[i];
+        REQUIRE((block ? *block : 0) == after->values[i], "place %zu is wrong", i);
+        REQUIRE(change == SIZE_MAX || (change == i) == (before->values[i] != after->values[i]),
                 "the change at %zu", i);
-        change = change == i ? wp_blocks_next_change(&own->blocks, &other->blocks, i + 1) : change;
+        change =
+            change == i ? wp_blocks_next_change(&before->blocks, &after->blocks, i + 1) : change;
     }
 }
 
