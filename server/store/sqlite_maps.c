@@ -111,7 +111,7 @@ static void check_part(wp_sqlite *self, bool is_sound, const char *part, const c
 {
     if (!is_sound) {
         wp_store_fail(&self->failure, WP_STORE_DAMAGED,
-                      "the stored map \"%s\" is damaged: its %s failed a checksum", id, part);
+                      "the %s of the map \"%s\" failed a checksum", part, id);
     }
 }
 
@@ -154,8 +154,7 @@ static void read_base(wp_sqlite *self, wp_store_request *request)
     if (!row) {
         wp_store_fail(&self->failure, WP_STORE_NO_BASE, "the map's base is no longer stored");
     } else if (wp_sqlite_number(row, 0) != wp_checksum_text(wp_checksum_key(key), content)) {
-        wp_store_fail(&self->failure, WP_STORE_DAMAGED,
-                      "the stored map is damaged: its base %llu failed a checksum",
+        wp_store_fail(&self->failure, WP_STORE_DAMAGED, "the base %llu failed a checksum",
                       (unsigned long long)key);
     } else {
         wp_write_text(&request->content, content);
