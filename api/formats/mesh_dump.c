@@ -10,13 +10,12 @@ static wp_point vertex_point(const wp_mesh *mesh, size_t vertex)
 static void write_by_side(wp_writer *writer, const wp_mesh *mesh, bool neighbours)
 {
     wp_write(writer, "[");
-    for (size_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
+    for (uint32_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
         wp_write_separator(writer);
         wp_write(writer, "[");
         WP_SIDES_EACH (i, mesh, polygon) {
             const wp_side *side = wp_side_at(mesh, i);
-            int64_t across =
-                side->twin == WP_NONE ? -1 : (int64_t)wp_side_at(mesh, side->twin)->polygon;
+            int64_t across = side->twin == WP_NONE ? -1 : (int64_t)wp_side_beyond(mesh, side);
             wp_write_separator(writer);
             wp_write_integer(writer, neighbours ? across : side->vertex);
         }

@@ -11,6 +11,7 @@
 #include "base/sets.h"
 #include "base/sort.h"
 #include "geometry/box_tree.h"
+#include "geometry/window.h"
 
 /* Shapes are cut a little outside the bounds, so that the cut never lies along the boundary. */
 #define MARGIN 1000.0
@@ -152,6 +153,8 @@ static GEOSGeometry *from_ring(clipper *c, const wp_shape *shape, size_t index, 
                            rint(wp_clamp(point.y, -FARTHEST, FARTHEST))};
         if (i > 0 && wp_points_equal(point, WP_LAST(points))) {
             *flaws |= WP_FLAW_REPEATS;
+        } else if (c->task->window && ring.count > WP_CIRCLE_SIDES) {
+            wp_ring_extend(points, point, c->task->window);
         } else {
             points->items[points->count++] = point;
         }
@@ -170,18 +173,27 @@ static GEOSGeometry *from_ring(clipper *c, const wp_shape *shape, size_t index, 
     return repair(c, polygon);
 }
 
+static bool is_in_window(const clipper *c, const wp_ring *ring)
+{
+    wp_box box = wp_lattice_box(c->task->lattice, wp_box_of(ring->points, ring->count));
+    return !c->task->window || wp_boxes_meet(&box, c->task->window);
+}
+
 /* Each ring is repaired alone, so a hole only ever takes away, wherever it lies. */
 static GEOSGeometry *from_holes(clipper *c, const wp_shape *shape, uint8_t *flaws)
 {
-    size_t count = wp_shape_ring_count(shape) - 1;
-    GEOSGeometry **holes = wp_allocate(count, sizeof(GEOSGeometry *));
+    GEOSGeometry **holes = wp_allocate(shape->ring_count, sizeof(GEOSGeometry *));
     c->failure = holes ? c->failure : WP_NO_MEMORY;
-    size_t made = 0;
-    while (holes && made < count && (holes[made] = from_ring(c, shape, made + 1, flaws))) {
-        made++;
+    bool is_made = holes != NULL;
+    size_t count = 0;
+    for (size_t i = 1; is_made && i < shape->ring_count; i++) {
+        if (is_in_window(c, &shape->rings[i])) {
+            holes[count] = from_ring(c, shape, i, flaws);
+            is_made = holes[count++] != NULL;
+        }
     }
-    GEOSGeometry *merged = made == count ? merge(c, holes, count) : NULL;
-    for (size_t i = 0; made < count && i < made; i++) {
+    GEOSGeometry *merged = is_made ? merge(c, holes, count) : NULL;
+    for (size_t i = 0; !is_made && i < count; i++) {
         discard(c, holes[i]);
     }
     wp_free((void *)holes);
@@ -336,8 +348,11 @@ static wp_status clip(clipper *c, const wp_shape *shapes, size_t count, uint8_t 
     for (size_t i = 0; i < count; i++) {
         WP_TRY(wp_cancel_poll(c->task->cancel));
         size_t before = c->parts.count;
-        flaws[i] = 0;
-        WP_TRY(add_part(c, &shapes[i], &flaws[i]));
+        uint8_t found = 0;
+        WP_TRY(add_part(c, &shapes[i], &found));
+        if (flaws) {
+            flaws[i] = found;
+        }
         if (c->role == WP_ROLE_REGION && c->parts.count > before) {
             WP_TRY(add_rings(c, WP_LAST(&c->parts).geometry, (uint32_t)outline->paints.count));
             WP_NEED(WP_PUSH(&outline->paints, shapes[i].terrain));

@@ -24,9 +24,12 @@ typedef struct wp_clipping {
     wp_box bounds; /* what lies outside is cut off */
     const wp_cancel *cancel;
     wp_outline *outline;
+    /* If not NULL: the only part, in steps, where the outline need be right. */
+    const wp_box *window;
 } wp_clipping;
 
-/* Adds the rings around these shapes to the outline, and sets each one's `flaws`. Boundaries and
- * obstacles go in layer 0, merged where they meet. Each region becomes a new layer. */
+/* Adds the rings around these shapes to the outline, and sets each one's `flaws` unless that is
+ * NULL. Boundaries and obstacles go in layer 0, merged where they meet. Each region becomes a new
+ * layer. */
 wp_status wp_clip_shapes(const wp_clipping *clipping, const wp_shape *shapes, size_t count,
                          wp_shape_role role, uint8_t *flaws);

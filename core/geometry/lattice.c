@@ -39,6 +39,12 @@ wp_point wp_lattice_point(const wp_lattice *lattice, wp_spot spot)
                       wp_lattice_length(lattice, (double)spot.y + lattice->shift.y)};
 }
 
+wp_box wp_lattice_unscale(const wp_lattice *lattice, wp_box box)
+{
+    return (wp_box){wp_lattice_point(lattice, wp_spot_near(box.low)),
+                    wp_lattice_point(lattice, wp_spot_near(box.high))};
+}
+
 wp_spot wp_spot_near(wp_point scaled)
 {
     double reach = wp_max(fabs(scaled.x), fabs(scaled.y));

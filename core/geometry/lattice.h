@@ -30,6 +30,14 @@ wp_lattice wp_lattice_for(wp_box bounds);
 /* A point in steps from the centre, not yet rounded. */
 wp_point wp_lattice_scale(const wp_lattice *lattice, wp_point point);
 
+static inline wp_box wp_lattice_box(const wp_lattice *lattice, wp_box box)
+{
+    return (wp_box){wp_lattice_scale(lattice, box.low), wp_lattice_scale(lattice, box.high)};
+}
+
+/* The other way, from steps to the map's units. */
+wp_box wp_lattice_unscale(const wp_lattice *lattice, wp_box box);
+
 wp_point wp_lattice_point(const wp_lattice *lattice, wp_spot spot);
 
 /* So many steps in the map's units. */

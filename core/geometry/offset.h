@@ -4,6 +4,9 @@
 #include "base/build.h"
 #include "geometry/outline.h"
 
+/* Nothing further than this many radii from a wall is lost to it. */
+#define WP_RADIUS_REACH 1.05
+
 /* Moves the walls of an outline of rings, all of layer 0, in by `radius` steps. What is left is
  * nowhere nearer to the old walls than that, and holds every point 1.05 times as far from them. */
 wp_status wp_outline_shrink(wp_outline *outline, double radius, const wp_build *build);

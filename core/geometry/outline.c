@@ -26,6 +26,30 @@ wp_status wp_outline_add_ring(wp_outline *outline, const wp_spot *spots, size_t 
     return WP_OK;
 }
 
+wp_status wp_outline_pin(wp_outline *outline, wp_spot spot)
+{
+    return WP_PUSH(&outline->segments, (wp_segment){spot, spot}) ? WP_OK : WP_NO_MEMORY;
+}
+
+wp_status wp_outline_allow_paint(wp_outline *borders, size_t paint)
+{
+    for (size_t layer = borders->paints.count; layer <= paint; layer++) {
+        WP_NEED(WP_PUSH(&borders->paints, (uint16_t)layer));
+    }
+    return WP_OK;
+}
+
+wp_status wp_outline_add_border(wp_outline *borders, wp_spot from, wp_spot to, uint16_t own,
+                                uint16_t other)
+{
+    if (own == WP_NO_PAINT || own == other) {
+        return WP_OK;
+    }
+    WP_NEED(other != WP_NO_PAINT || WP_PUSH(&borders->segments, (wp_segment){from, to, 0}));
+    WP_NEED(own == 0 || WP_PUSH(&borders->segments, (wp_segment){from, to, own}));
+    return wp_outline_allow_paint(borders, own);
+}
+
 wp_status wp_outline_add_layers(wp_outline *outline, const wp_outline *other, uint32_t first,
                                 uint32_t last)
 {

@@ -30,6 +30,17 @@ typedef struct wp_outline {
 wp_status wp_outline_add_ring(wp_outline *outline, const wp_spot *spots, size_t count,
                               uint32_t layer);
 
+/* Makes the spot a vertex of whatever passes it, by a segment of no length. */
+wp_status wp_outline_pin(wp_outline *outline, wp_spot spot);
+
+/* Adds a stretch with paint `own` on its left to an outline of borders: one whose layer 0 goes
+ * around all that is walkable, and each later layer around the paint of the same number. */
+wp_status wp_outline_add_border(wp_outline *borders, wp_spot from, wp_spot to, uint16_t own,
+                                uint16_t other);
+
+/* Gives an outline of borders its paints, up to this one. */
+wp_status wp_outline_allow_paint(wp_outline *borders, size_t paint);
+
 /* Adds the segments of `other` whose layers are from `first` to `last`, and takes on its paints. */
 wp_status wp_outline_add_layers(wp_outline *outline, const wp_outline *other, uint32_t first,
                                 uint32_t last);

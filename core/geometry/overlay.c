@@ -219,3 +219,17 @@ wp_status wp_outline_simplify(wp_outline *outline, const wp_build *build)
     wp_overlay_free(&overlay);
     return status;
 }
+
+wp_status wp_outline_resolve(wp_outline *borders, const wp_outline *outline, const wp_build *build)
+{
+    wp_overlay overlay;
+    wp_status status = wp_overlay_create(&overlay, outline, build);
+    const wp_triangulation *t = &overlay.triangles;
+    for (uint32_t edge = 0; status == WP_OK && edge < t->edge_count; edge++) {
+        status = wp_outline_add_border(borders, wp_edge_origin(t, edge),
+                                       wp_edge_origin(t, wp_twin(edge)), overlay.paints[edge],
+                                       overlay.paints[wp_twin(edge)]);
+    }
+    wp_overlay_free(&overlay);
+    return status;
+}

@@ -18,3 +18,6 @@ void wp_overlay_free(wp_overlay *overlay);
 /* Replaces an outline with the plainest that means the same: rings that do not cross, with none
  * of what was hidden. Layer 0 keeps its paint, and paint `p` becomes layer `p + 1`. */
 wp_status wp_outline_simplify(wp_outline *outline, const wp_build *build);
+
+/* Adds what the outline comes to, with every vertex, to an outline of borders. */
+wp_status wp_outline_resolve(wp_outline *borders, const wp_outline *outline, const wp_build *build);

@@ -101,14 +101,26 @@ static double note_crossing(void *context, uint32_t item, double limit)
 
 /* A hot square includes its two lesser sides, so the squares tile the plane. Of a line that only
  * touches a corner, that leaves the least corner. */
+static bool line_passes(wp_spot way, wp_spot to_centre)
+{
+    wp_int128 twice_cross = 2 * wp_cross(way, to_centre);
+    wp_int128 reach = llabs(way.x) + llabs(way.y);
+    return (twice_cross < reach && twice_cross > -reach) || twice_cross == way.x - way.y;
+}
+
+bool wp_segment_passes(wp_spot from, wp_spot to, wp_spot spot)
+{
+    wp_spot before = wp_way(from, spot);
+    wp_spot after = wp_way(spot, to);
+    return (wp_int128)before.x * after.x >= 0 && (wp_int128)before.y * after.y >= 0 &&
+           line_passes(wp_way(from, to), before);
+}
+
 static double note_passing(void *context, uint32_t item, double limit)
 {
     rounding *work = context;
-    wp_spot way = wp_way(work->segment.from, work->segment.to);
     wp_spot to_centre = wp_way(work->segment.from, work->result->spots.items[item]);
-    wp_int128 twice_cross = 2 * wp_cross(way, to_centre);
-    wp_int128 reach = llabs(way.x) + llabs(way.y);
-    bool passes = (twice_cross < reach && twice_cross > -reach) || twice_cross == way.x - way.y;
+    bool passes = line_passes(wp_way(work->segment.from, work->segment.to), to_centre);
     uint64_t along = (uint64_t)(llabs(to_centre.x) + llabs(to_centre.y));
     if (passes && !WP_PUSH(&work->passed, (wp_keyed){along, item})) {
         work->status = WP_NO_MEMORY;

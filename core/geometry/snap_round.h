@@ -17,3 +17,6 @@ typedef struct wp_pieces {
 
 /* `result` starts zeroed, and is the caller's to free even after a failure. */
 wp_status wp_snap_round(const wp_outline *outline, const wp_build *build, wp_pieces *result);
+
+/* Whether a segment would be bent through the spot, if that were an end or a crossing. */
+bool wp_segment_passes(wp_spot from, wp_spot to, wp_spot spot);

@@ -1,117 +1,181 @@
 #include "map/meshing.h"
 
-#include "geometry/clipping.h"
+#include "geometry/offset.h"
+#include "geometry/window.h"
+#include "map/carving.h"
 #include "map/convert.h"
-#include "mesh/merge.h"
+#include "mesh/build.h"
+#include "mesh/stitch.h"
 
-/* Moving the walls of a mesh whose floors overlap would merge the floors. */
-static wp_status check_single_floor(const wp_mesh *mesh, const wp_outline *walls,
-                                    const wp_build *build)
+/* A repair takes some microseconds for each polygon that it takes out, or vertex that it reads. */
+enum {
+    BRIEF_BOXES = 16,
+    BRIEF_POLYGONS = 256,
+    BRIEF_VERTICES = 1024
+};
+
+typedef struct meshing {
+    const wp_map *map;
+    const bool *open;
+    double radius;
+    const wp_build *build;
+} meshing;
+
+/* A wp_ground_source for grids and worlds. Without a frame, it gives all. */
+static wp_status draw_ground(const void *context, const wp_box *frame, wp_outline *outline)
 {
-    wp_overlay overlay;
-    wp_status status = wp_overlay_create(&overlay, walls, build);
-    const wp_triangulation *t = &overlay.triangles;
-    wp_int128 twice_area = 0;
-    for (uint32_t edge = 0; status == WP_OK && edge < t->edge_count; edge++) {
-        if (overlay.paints[edge] != WP_NO_PAINT) {
-            twice_area += wp_cross(wp_edge_origin(t, edge), wp_edge_origin(t, wp_twin(edge)));
-        }
+    const meshing *m = context;
+    const wp_world *world = m->map->world;
+    if (!world) {
+        return wp_trace_cells(outline, &m->map->cells, m->open, frame, m->build);
     }
-    wp_overlay_free(&overlay);
-    double area = wp_lattice_area(&mesh->lattice, twice_area);
-    return status == WP_OK && area < mesh->area * (1 - 1e-6) ? WP_FLOORS_OVERLAP : status;
+    wp_clipping clipping = {&world->lattice, m->map->bounds, m->build->cancel, outline, frame};
+    WP_TRY(!frame && wp_features_are_shared(&m->map->features, &world->features)
+               ? wp_outline_add_layers(outline, &world->outline, 0, UINT32_MAX)
+               : wp_world_clip(world, &m->map->features, &clipping, NULL));
+    uint16_t *paints = outline->paints.items;
+    for (size_t i = 0; i < outline->paints.count; i++) {
+        paints[i] = m->open[paints[i]] ? paints[i] : WP_NO_PAINT;
+    }
+    return WP_OK;
 }
 
-static wp_status add_features(wp_mesh_plan *plan, const wp_map *map, const wp_build *build)
+static wp_status build_bare(const meshing *m, wp_mesh **bare)
 {
-    wp_clipping clipping = {&plan->lattice, map->bounds, build->cancel, &plan->outline};
-    wp_feature_list list = {0};
-    wp_status status = wp_features_within(&map->features, NULL, &list);
-    for (size_t i = 0; status == WP_OK && i < 2 * list.count; i++) {
-        const wp_feature *feature = list.items[i % list.count];
-        bool is_obstacle = feature->kind == WP_FEATURE_OBSTACLE;
-        wp_shape shape = feature->shape;
-        shape.terrain = is_obstacle ? WP_NO_PAINT : shape.terrain;
-        uint8_t flaws = 0;
-        if (is_obstacle == (i >= list.count)) {
-            status = wp_clip_shapes(&clipping, &shape, 1, WP_ROLE_REGION, &flaws);
-        }
+    const wp_map *map = m->map;
+    if (map->ready) {
+        return wp_carve_features(bare, map, m->open, m->build);
     }
-    WP_ARRAY_FREE(&list);
+    wp_mesh_plan plan = {.bounds = map->world ? map->bounds : wp_cells_bounds(&map->cells)};
+    plan.lattice = wp_lattice_for(plan.bounds);
+    wp_status status = draw_ground(m, NULL, &plan.outline);
+    if (status == WP_OK) {
+        status = wp_mesh_build(bare, &plan, m->build);
+    }
+    wp_outline_free(&plan.outline);
     return status;
 }
 
-static wp_status plan_mesh(wp_mesh_plan *plan, const wp_map *map, const bool *open,
-                           const wp_build *build)
+/* Each of these two repairs the old mesh if there is one and it can, and otherwise builds. */
+
+static wp_status make_bare(const meshing *m, wp_mesh **bare, const wp_mesh *old,
+                           const wp_boxes *changes)
 {
-    if (map->kind == WP_MAP_GRID) {
-        return wp_trace_cells(plan, &map->cells, open, build);
+    if (old) {
+        wp_status status =
+            m->map->ready ? wp_carve_features_again(bare, m->map, m->open, m->build, old, changes)
+                          : wp_mesh_repair(bare, old, changes, draw_ground, m, m->build);
+        if (!wp_repair_gave_up(status)) {
+            return status;
+        }
     }
-    const wp_mesh *ready = (const wp_mesh *)map->ready;
-    plan->lattice = ready ? ready->lattice : map->world->lattice;
-    plan->bounds = map->bounds;
-    bool is_edited = ready || !wp_features_are_shared(&map->features, &map->world->features);
-    if (!ready && is_edited) {
-        wp_clipping clipping = {&plan->lattice, map->bounds, build->cancel, &plan->outline};
-        uint8_t flaws = 0;
-        WP_NEED(WP_PUSH(&plan->outline.paints, WP_TERRAIN_OPEN));
-        WP_TRY(wp_clip_shapes(&clipping, &map->world->boundary, 1, WP_ROLE_BOUNDARY, &flaws));
-    } else {
-        WP_TRY(wp_outline_add_layers(&plan->outline, ready ? &ready->walls : &map->world->outline,
-                                     0, UINT32_MAX));
+    return build_bare(m, bare);
+}
+
+static wp_status make_shrunk(const meshing *m, wp_mesh **mesh, const wp_mesh *bare,
+                             const wp_mesh *old, const wp_boxes *changes)
+{
+    if (old) {
+        wp_status status = wp_mesh_repair_shrunk(mesh, old, changes, bare, m->radius, m->build);
+        if (!wp_repair_gave_up(status)) {
+            return status;
+        }
     }
-    if (ready) {
-        WP_NEED(WP_PUSH(&plan->outline.paints, WP_TERRAIN_OPEN));
-        WP_TRY(check_single_floor(ready, &plan->outline, build));
+    return wp_mesh_shrink(mesh, bare, m->radius, m->build);
+}
+
+static wp_status make(const meshing *m, wp_space **space, const wp_mesh *old,
+                      const wp_boxes *changes)
+{
+    wp_mesh *mesh = NULL;
+    WP_TRY(make_bare(m, &mesh, old && old->bare ? old->bare : old, changes));
+    if (m->radius > 0) {
+        wp_mesh *bare = mesh;
+        wp_status status = make_shrunk(m, &mesh, bare, old, changes);
+        wp_mesh_release(bare);
+        WP_TRY(status);
     }
-    WP_TRY(is_edited ? add_features(plan, map, build) : WP_OK);
-    uint16_t *paints = plan->outline.paints.items;
-    for (size_t i = 0; i < plan->outline.paints.count; i++) {
-        paints[i] = paints[i] != WP_NO_PAINT && open[paints[i]] ? paints[i] : WP_NO_PAINT;
-    }
-    /* A world's rings may still hide one another, which matters only to a radius. */
-    plan->is_plain =
-        plan->outline.paints.count == 1 && paints[0] != WP_NO_PAINT && (ready || plan->radius == 0);
+    *space = &mesh->space;
     return WP_OK;
 }
 
 wp_status wp_mesh_of_map(wp_space **space, const wp_map *map, const bool *open, double radius,
                          const wp_build *build)
 {
-    if (map->ready && map->features.count == 0 && radius == 0 && open[WP_TERRAIN_OPEN]) {
-        *space = wp_space_retain(map->ready);
-        return WP_OK;
+    if (map->ready && radius > 0) {
+        WP_TRY(wp_mesh_check_single_floor((const wp_mesh *)map->ready, build));
     }
-    wp_mesh_plan plan = {.radius = radius};
-    wp_status status = plan_mesh(&plan, map, open, build);
-    if (status == WP_OK) {
-        status = wp_mesh_build(space, &plan, build);
-    }
-    wp_outline_free(&plan.outline);
-    return status;
-}
-
-static bool is_same_ground(const wp_map *before, const wp_map *map)
-{
-    return map->kind == WP_MAP_GRID ? map->cells.tiles.table == before->cells.tiles.table
-                                    : wp_features_are_shared(&map->features, &before->features);
+    return make(&(meshing){map, open, radius, build}, space, NULL, NULL);
 }
 
 wp_status wp_mesh_of_edited_map(wp_space **space, const wp_map *map, const bool *open,
                                 double radius, const wp_build *build, const wp_map *before,
                                 const wp_space *old)
 {
-    if (is_same_ground(before, map)) {
+    meshing m = {map, open, radius, build};
+    wp_changes changes = {0};
+    wp_status status = wp_changes_find(&changes, before, map, (const wp_mesh *)old, open);
+    if (wp_repair_gave_up(status)) {
+        status = make(&m, space, NULL, NULL);
+    } else if (status == WP_OK && changes.boxes.count == 0) {
         *space = wp_space_retain(old);
-        return WP_OK;
+    } else if (status == WP_OK) {
+        status = make(&m, space, (const wp_mesh *)old, &changes.boxes);
     }
-    return wp_mesh_of_map(space, map, open, radius, build);
+    WP_ARRAY_FREE(&changes.boxes);
+    return status;
+}
+
+/* What a repair would read. */
+typedef struct survey {
+    wp_changes changes;
+    wp_keyed_list polygons;
+    wp_feature_list features;
+} survey;
+
+static wp_status survey_box(survey *s, const wp_map *map, const wp_mesh *mesh, wp_box box)
+{
+    size_t first = s->polygons.count;
+    WP_TRY(wp_mesh_find_within(map->ready ? (const wp_mesh *)map->ready : mesh, &box,
+                               BRIEF_POLYGONS, &s->polygons));
+    for (size_t i = first; map->ready && i < s->polygons.count; i++) {
+        box = wp_box_union(box, wp_polygon_box(map->ready, wp_set_member(&s->polygons, i)));
+    }
+    box = wp_lattice_unscale(&mesh->lattice, box);
+    return map->kind == WP_MAP_GRID ? WP_OK
+                                    : wp_features_within(&map->features, &box, &s->features);
+}
+
+static bool is_brief(survey *s, const wp_map *before, const wp_map *map, const wp_mesh *old,
+                     double radius)
+{
+    const wp_mesh *bare = old->bare ? old->bare : old;
+    const wp_boxes *boxes = &s->changes.boxes;
+    if (wp_changes_find(&s->changes, before, map, old, NULL) != WP_OK ||
+        boxes->count > BRIEF_BOXES ||
+        (boxes->count > 0 && (wp_mesh_is_worn(old) || wp_mesh_is_worn(bare)))) {
+        return false;
+    }
+    double reach = 2 * WP_RADIUS_REACH * radius / old->lattice.step;
+    for (size_t i = 0; i < boxes->count; i++) {
+        if (survey_box(s, map, bare, wp_box_grown(boxes->items[i], reach)) != WP_OK) {
+            return false;
+        }
+    }
+    size_t vertex_count = s->changes.vertex_count;
+    for (size_t i = 0; i < s->features.count; i++) {
+        vertex_count += wp_shape_vertex_count(&s->features.items[i]->shape);
+    }
+    return vertex_count <= BRIEF_VERTICES;
 }
 
 bool wp_mesh_repair_is_brief(const wp_map *before, const wp_map *map, const wp_space *old,
                              double radius)
 {
-    (void)old;
-    (void)radius;
-    return is_same_ground(before, map);
+    survey s = {0};
+    bool answer = is_brief(&s, before, map, (const wp_mesh *)old, radius);
+    WP_ARRAY_FREE(&s.changes.boxes);
+    WP_ARRAY_FREE(&s.polygons);
+    WP_ARRAY_FREE(&s.features);
+    return answer;
 }

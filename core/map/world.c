@@ -1,7 +1,5 @@
 #include "map/world.h"
 
-#include "geometry/clipping.h"
-
 static void end_world(void *piece)
 {
     wp_world *world = piece;
@@ -9,20 +7,46 @@ static void end_world(void *piece)
     wp_outline_free(&world->outline);
 }
 
-static wp_status merge(wp_world *world, const wp_clipping *clipping, wp_feature_list *list,
-                       wp_shapes *shapes, uint8_t *flaws)
+static wp_status clip_features(const wp_clipping *clipping, const wp_feature_list *list,
+                               wp_feature_kind kind, wp_shapes *shapes, uint8_t *flaws)
 {
-    WP_TRY(wp_features_within(&world->features, NULL, list));
-    WP_NEED(WP_RESERVE(shapes, list->count) && WP_PUSH(&world->outline.paints, 0));
-    size_t obstacle_count = 0;
+    shapes->count = 0;
     for (size_t i = 0; i < list->count; i++) {
-        shapes->items[i] = list->items[i]->shape;
-        obstacle_count += list->items[i]->kind == WP_FEATURE_OBSTACLE;
+        WP_NEED(list->items[i]->kind != kind || WP_PUSH(shapes, list->items[i]->shape));
     }
+    wp_shape_role role = kind == WP_FEATURE_OBSTACLE ? WP_ROLE_OBSTACLE : WP_ROLE_REGION;
+    return shapes->count > 0 ? wp_clip_shapes(clipping, shapes->items, shapes->count, role, flaws)
+                             : WP_OK;
+}
+
+static wp_status merge(const wp_world *world, const wp_clipping *clipping,
+                       const wp_feature_list *list, uint8_t *flaws)
+{
+    WP_NEED(WP_PUSH(&clipping->outline->paints, 0));
     WP_TRY(wp_clip_shapes(clipping, &world->boundary, 1, WP_ROLE_BOUNDARY, flaws));
-    WP_TRY(wp_clip_shapes(clipping, shapes->items, obstacle_count, WP_ROLE_OBSTACLE, flaws + 1));
-    return wp_clip_shapes(clipping, shapes->items + obstacle_count, list->count - obstacle_count,
-                          WP_ROLE_REGION, flaws + 1 + obstacle_count);
+    wp_shapes shapes = {0};
+    wp_status status =
+        clip_features(clipping, list, WP_FEATURE_OBSTACLE, &shapes, flaws ? flaws + 1 : NULL);
+    if (status == WP_OK) {
+        status = clip_features(clipping, list, WP_FEATURE_REGION, &shapes,
+                               flaws ? flaws + 1 + shapes.count : NULL);
+    }
+    WP_ARRAY_FREE(&shapes);
+    return status;
+}
+
+wp_status wp_world_clip(const wp_world *world, const wp_features *features,
+                        const wp_clipping *clipping, uint8_t *flaws)
+{
+    wp_box box = clipping->window ? wp_lattice_unscale(&world->lattice, *clipping->window)
+                                  : clipping->bounds;
+    wp_feature_list list = {0};
+    wp_status status = wp_features_within(features, clipping->window ? &box : NULL, &list);
+    if (status == WP_OK) {
+        status = merge(world, clipping, &list, flaws);
+    }
+    WP_ARRAY_FREE(&list);
+    return status;
 }
 
 wp_status wp_world_create(const wp_world **created, const wp_shape *boundary, bool is_box,
@@ -34,11 +58,7 @@ wp_status wp_world_create(const wp_world **created, const wp_shape *boundary, bo
     *world = (wp_world){wp_shape_copy(boundary, world + 1), is_box, wp_lattice_for(bounds),
                         wp_features_share(features)};
     wp_clipping clipping = {&world->lattice, bounds, build->cancel, &world->outline};
-    wp_feature_list list = {0};
-    wp_shapes shapes = {0};
-    wp_status status = merge(world, &clipping, &list, &shapes, flaws);
-    WP_ARRAY_FREE(&list);
-    WP_ARRAY_FREE(&shapes);
+    wp_status status = wp_world_clip(world, features, &clipping, flaws);
     if (status != WP_OK) {
         wp_shared_release(world);
         return status;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/build.h"
-#include "geometry/outline.h"
+#include "geometry/clipping.h"
 #include "map/features.h"
 
 /* A shared piece, which all versions of the map have in common. */
@@ -19,3 +19,8 @@ typedef struct wp_world {
 wp_status wp_world_create(const wp_world **created, const wp_shape *boundary, bool is_box,
                           wp_box bounds, const wp_features *features, const wp_build *build,
                           uint8_t *flaws);
+
+/* Sets the clipping's outline, which is empty, to the boundary with any features. `flaws` may be
+ * NULL. */
+wp_status wp_world_clip(const wp_world *world, const wp_features *features,
+                        const wp_clipping *clipping, uint8_t *flaws);

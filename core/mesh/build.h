@@ -1,4 +1,4 @@
-/* Building a mesh from an outline. */
+/* Building a mesh whole. */
 #pragma once
 
 #include "base/build.h"
@@ -10,8 +10,13 @@ typedef struct wp_mesh_plan {
     /* Its paints are terrains, or WP_NO_PAINT where they block. It is changed, and the caller
      * still frees it. */
     wp_outline outline;
-    bool is_plain; /* it has only layer 0, in rings that each are a real wall */
-    double radius;
 } wp_mesh_plan;
 
-wp_status wp_mesh_build(wp_space **space, wp_mesh_plan *plan, const wp_build *build);
+wp_status wp_mesh_build(wp_mesh **built, wp_mesh_plan *plan, const wp_build *build);
+
+/* Builds what a radius leaves of a mesh, whose floors must not overlap. */
+wp_status wp_mesh_shrink(wp_mesh **built, const wp_mesh *bare, double radius,
+                         const wp_build *build);
+
+/* WP_FLOORS_OVERLAP if they do. Moving its walls would then merge them. */
+wp_status wp_mesh_check_single_floor(const wp_mesh *mesh, const wp_build *build);

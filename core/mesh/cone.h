@@ -29,20 +29,19 @@ typedef void wp_sight(void *context, const wp_side *side);
 
 /* Spreads a cone across the polygon that it enters. The entry's own two vertices are not sighted.
  * The root may also be a vertex of the polygon: the entry is then the side that ends there. */
-WP_INLINE void wp_cone_spread(const wp_mesh *mesh, const wp_cone *cone, wp_spot root, wp_fall *fall,
-                              wp_sight *sight, void *context)
+WP_INLINE void wp_cone_spread(const wp_mesh *mesh, bool is_coarse, const wp_cone *cone,
+                              wp_spot root, wp_fall *fall, wp_sight *sight, void *context)
 {
-    const wp_side *sides = mesh->sides.items;
-    const wp_side *entry = &sides[cone->entry];
-    const wp_side *side = &sides[entry->next];
-    const wp_side *next = &sides[side->next];
+    const wp_side *entry = wp_side_in(mesh, is_coarse, cone->entry);
+    const wp_side *side = wp_side_in(mesh, is_coarse, entry->next);
+    const wp_side *next = wp_side_in(mesh, is_coarse, side->next);
     /* The far sides run from right to left. First come those that the cone misses. */
     for (wp_int128 left; (left = wp_cross(cone->right, wp_way(root, next->at))) <= 0;) {
         if (left == 0) {
             sight(context, next);
         }
         side = next;
-        next = &sides[next->next];
+        next = wp_side_in(mesh, is_coarse, next->next);
     }
     wp_spot right = cone->right;
     wp_int128 beyond = 0;
@@ -51,12 +50,12 @@ WP_INLINE void wp_cone_spread(const wp_mesh *mesh, const wp_cone *cone, wp_spot 
         sight(context, next);
         right = way;
         side = next;
-        next = &sides[next->next];
+        next = wp_side_in(mesh, is_coarse, next->next);
     }
     fall(context, side, right, cone->left);
     while (beyond == 0 && next != entry) {
         sight(context, next);
-        next = &sides[next->next];
+        next = wp_side_in(mesh, is_coarse, next->next);
         beyond = wp_cross(cone->left, wp_way(root, next->at));
     }
 }

@@ -1,5 +1,6 @@
 #include "mesh/locate.h"
 
+#include "mesh/index.h"
 #include "mesh/pinch.h"
 
 #define SLACK_STEPS 8.0
@@ -52,10 +53,10 @@ wp_location wp_mesh_location(const wp_mesh *mesh, wp_place place)
 {
     return (wp_location){.ground = WP_GROUND_WALKABLE,
                          .point = wp_lattice_point(&mesh->lattice, place.at),
-                         .component = mesh->polygons.items[place.polygon].component,
+                         .component = wp_polygon_component(mesh, place.polygon),
                          .index = place.polygon,
                          .spot = place.at,
-                         .terrain = mesh->polygons.items[place.polygon].terrain};
+                         .terrain = wp_polygon_at(mesh, place.polygon)->terrain};
 }
 
 typedef struct finding {
@@ -97,7 +98,7 @@ static double weigh_holder(void *context, uint32_t polygon, double limit)
         return limit;
     }
     bool is_wanted = find->component == WP_ANY_COMPONENT ||
-                     find->component == find->mesh->polygons.items[polygon].component;
+                     find->component == wp_polygon_component(find->mesh, polygon);
     int merit = HOLDS + (owns ? OWNS : 0) + (is_wanted ? IN_COMPONENT : 0);
     if (merit > find->merit) {
         find->merit = merit;
@@ -111,7 +112,7 @@ static double offer_polygon(void *context, uint32_t polygon, double limit)
     finding *find = context;
     const wp_mesh *mesh = find->mesh;
     if (find->component != WP_ANY_COMPONENT &&
-        find->component != mesh->polygons.items[polygon].component) {
+        find->component != wp_polygon_component(mesh, polygon)) {
         return limit;
     }
     wp_point best = find->point;
@@ -152,8 +153,8 @@ void wp_mesh_nearest(const wp_space *space, wp_point point, uint32_t component, 
     finding find = start_finding(space, point, component);
     find.nearest = nearest;
     nearest->distance = nearest->distance / find.mesh->lattice.step + SLACK_STEPS;
-    wp_box_tree_search(&find.mesh->polygon_tree, nearest->distance * nearest->distance,
-                       wp_measure_from_point, offer_polygon, &find);
+    wp_mesh_search(find.mesh, nearest->distance * nearest->distance, wp_measure_from_point,
+                   offer_polygon, &find);
     for (size_t i = 0; i < nearest->count; i++) {
         wp_place place = wp_mesh_off_pinch(find.mesh, wp_place_of(&nearest->ties[i]));
         nearest->ties[i] = wp_mesh_location(find.mesh, place);
@@ -166,7 +167,7 @@ wp_location wp_mesh_locate(const wp_space *space, wp_point point, uint32_t compo
     finding find = start_finding(space, point, component);
     const wp_mesh *mesh = find.mesh;
     find.point = wp_spot_point(find.spot);
-    wp_box_tree_search(&mesh->polygon_tree, 0, measure_containing, weigh_holder, &find);
+    wp_mesh_search(mesh, 0, measure_containing, weigh_holder, &find);
     wp_location found;
     if (find.merit > 0) {
         found = wp_mesh_location(mesh, (wp_place){find.spot, find.polygon});
@@ -185,27 +186,32 @@ wp_location wp_mesh_locate(const wp_space *space, wp_point point, uint32_t compo
 
 typedef struct wall_finding {
     wp_point point; /* in steps */
-    const wp_segment *walls;
+    const wp_mesh *mesh;
     double distance;
 } wall_finding;
 
-static double measure_wall(void *context, uint32_t wall, double limit)
+static double measure_walls(void *context, uint32_t polygon, double limit)
 {
     (void)limit;
     wall_finding *find = context;
-    wp_point a = wp_spot_point(find->walls[wall].from);
-    wp_point b = wp_spot_point(find->walls[wall].to);
-    wp_point on_wall = wp_between(a, b, wp_nearest_share(a, b, find->point));
-    find->distance = wp_min(find->distance, wp_distance(on_wall, find->point));
+    WP_SIDES_EACH (i, find->mesh, polygon) {
+        const wp_side *side = wp_side_at(find->mesh, i);
+        if (side->twin == WP_NONE) {
+            wp_point a = wp_spot_point(side->at);
+            wp_point b = wp_spot_point(wp_side_end(find->mesh, side));
+            wp_point on_wall = wp_between(a, b, wp_nearest_share(a, b, find->point));
+            find->distance = wp_min(find->distance, wp_distance(on_wall, find->point));
+        }
+    }
     return find->distance * find->distance;
 }
 
 double wp_mesh_clearance(const wp_space *space, wp_point point)
 {
     const wp_mesh *mesh = (const wp_mesh *)space;
-    wall_finding find = {wp_lattice_scale(&mesh->lattice, point), mesh->walls.segments.items,
-                         INFINITY};
-    wp_box_tree_search(&mesh->wall_tree, INFINITY, wp_measure_from_point, measure_wall, &find);
+    mesh = mesh->bare ? mesh->bare : mesh;
+    wall_finding find = {wp_lattice_scale(&mesh->lattice, point), mesh, INFINITY};
+    wp_mesh_search(mesh, INFINITY, wp_measure_from_point, measure_walls, &find);
     return wp_lattice_length(&mesh->lattice, rint(find.distance));
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/sort.h"
 #include "geometry/hilbert.h"
+#include "geometry/overlay.h"
 
 /* Finding a point in a polygon takes time in proportion to its sides. */
 enum {
@@ -16,6 +17,7 @@ enum {
 
 typedef struct merging {
     wp_mesh *mesh;
+    bool is_patch;
     wp_triangulation *t;
     wp_half_edge *edges;
     uint16_t *paints; /* an edge that is taken out loses its paint */
@@ -172,7 +174,8 @@ static wp_status try_sharing_out(merging *m, uint32_t in)
             return cut(m, &c, edge, NULL);
         }
     }
-    for (uint32_t edge = m->edges[out].next; edge != in; edge = m->edges[edge].next) {
+    for (uint32_t edge = m->edges[out].next; !m->is_patch && edge != in;
+         edge = m->edges[edge].next) {
         wp_spot spot;
         if (m->paints[wp_twin(edge)] == WP_NO_PAINT && find_spot_on_wall(m, &c, edge, &spot)) {
             return cut(m, &c, edge, &spot);
@@ -244,10 +247,11 @@ static wp_status merge(merging *m)
     return add_faces(m);
 }
 
-wp_status wp_mesh_merge(wp_mesh *mesh, wp_overlay *overlay)
+static wp_status add_overlay(wp_mesh *mesh, wp_overlay *overlay, bool is_patch)
 {
     wp_triangulation *t = &overlay->triangles;
     merging m = {.mesh = mesh,
+                 .is_patch = is_patch,
                  .t = t,
                  .edges = t->edges,
                  .paints = overlay->paints,
@@ -259,5 +263,17 @@ wp_status wp_mesh_merge(wp_mesh *mesh, wp_overlay *overlay)
     wp_free(m.sides);
     wp_free(m.vertices);
     wp_free(m.order);
+    return status;
+}
+
+wp_status wp_mesh_add_outline(wp_mesh *mesh, const wp_outline *outline, bool is_patch,
+                              const wp_build *build)
+{
+    wp_overlay overlay;
+    wp_status status = wp_overlay_create(&overlay, outline, build);
+    if (status == WP_OK) {
+        status = add_overlay(mesh, &overlay, is_patch);
+    }
+    wp_overlay_free(&overlay);
     return status;
 }

@@ -1,8 +1,10 @@
-/* From painted triangles to few, large convex polygons. */
+/* From an outline, by way of painted triangles, to few, large convex polygons. */
 #pragma once
 
-#include "geometry/overlay.h"
+#include "base/build.h"
 #include "mesh/mesh.h"
 
-/* Adds the polygons to an empty mesh, and joins them. The overlay is fit only to be freed. */
-wp_status wp_mesh_merge(wp_mesh *mesh, wp_overlay *overlay);
+/* Adds the outline's polygons to a mesh that is being made, and joins them to each other. A patch
+ * gets no vertex that the outline does not call for, so that it fits its neighbours. */
+wp_status wp_mesh_add_outline(wp_mesh *mesh, const wp_outline *outline, bool is_patch,
+                              const wp_build *build);

@@ -1,6 +1,7 @@
 #include "mesh/mesh.h"
 
 #include "mesh/locate.h"
+#include "mesh/pack.h"
 #include "mesh/pinch.h"
 #include "mesh/pockets.h"
 #include "mesh/polyanya.h"
@@ -29,6 +30,15 @@ static wp_status start(const wp_space *space, wp_search *search)
                                                       : wp_portals_start(mesh, search);
 }
 
+static wp_status make_exact(const wp_space *space, wp_space **exact)
+{
+    wp_mesh *packed = NULL;
+    WP_TRY(wp_mesh_pack(&packed, (const wp_mesh *)space));
+    wp_shared_mark_edited(packed);
+    *exact = &packed->space;
+    return WP_OK;
+}
+
 static void destroy(wp_space *space)
 {
     wp_mesh *mesh = (wp_mesh *)space;
@@ -38,8 +48,16 @@ static void destroy(wp_space *space)
     WP_ARRAY_FREE(&mesh->corners);
     WP_ARRAY_FREE(&mesh->component_areas);
     wp_box_tree_free(&mesh->polygon_tree);
-    wp_outline_free(&mesh->walls);
-    wp_box_tree_free(&mesh->wall_tree);
+    wp_mesh_release(mesh->bare);
+    wp_mesh_release(mesh->base);
+    wp_amended_destroy(&mesh->edits.sides);
+    wp_amended_destroy(&mesh->edits.polygons);
+    wp_amended_destroy(&mesh->edits.corners);
+    wp_shared_release(mesh->edits.aliases);
+    wp_shared_release(mesh->edits.breaches);
+    for (size_t i = 0; i < mesh->edits.tier_count; i++) {
+        wp_shared_release(mesh->edits.tiers[i]);
+    }
 }
 
 wp_mesh *wp_mesh_create(const wp_lattice *lattice, wp_box bounds)
@@ -53,6 +71,7 @@ wp_mesh *wp_mesh_create(const wp_lattice *lattice, wp_box bounds)
                                              .nearest = wp_mesh_nearest,
                                              .choose = choose,
                                              .start = start,
+                                             .make_exact = make_exact,
                                              .destroy = destroy,
                                              .surface = &surface};
     wp_mesh *mesh = wp_space_create(sizeof *mesh, &methods);
@@ -92,63 +111,55 @@ wp_point wp_polygon_centre(const wp_mesh *mesh, uint32_t polygon)
     WP_SIDES_EACH (i, mesh, polygon) {
         sum = (wp_spot){sum.x + wp_side_at(mesh, i)->at.x, sum.y + wp_side_at(mesh, i)->at.y};
     }
-    double count = mesh->polygons.items[polygon].side_count;
+    double count = wp_polygon_at(mesh, polygon)->side_count;
     return (wp_point){(double)sum.x / count, (double)sum.y / count};
 }
 
 wp_box wp_polygon_box(const void *mesh, size_t polygon)
 {
     wp_box box = WP_EMPTY_BOX;
-    WP_SIDES_EACH (i, (const wp_mesh *)mesh, polygon) {
+    WP_SIDES_EACH (i, (const wp_mesh *)mesh, (uint32_t)polygon) {
         box = wp_box_with(box, wp_spot_point(wp_side_at(mesh, i)->at));
     }
     return box;
 }
 
-/* The wall that leaves the vertex where `wall` ends, on the same walkable side. */
-static uint32_t next_wall(const wp_mesh *mesh, uint32_t wall)
+wp_int128 wp_polygon_twice_area(const wp_mesh *mesh, uint32_t polygon)
 {
-    uint32_t side = wp_side_at(mesh, wall)->next;
-    while (wp_side_at(mesh, side)->twin != WP_NONE) {
-        side = wp_side_at(mesh, wp_side_at(mesh, side)->twin)->next;
+    wp_int128 sum = 0;
+    WP_SIDES_EACH (i, mesh, polygon) {
+        sum += wp_cross(wp_side_at(mesh, i)->at, wp_side_end(mesh, wp_side_at(mesh, i)));
     }
-    return side;
+    return sum;
 }
 
-static wp_status add_corner_after(wp_mesh *mesh, uint32_t wall)
+bool wp_mesh_find_corner(const wp_mesh *mesh, uint32_t wall, wp_corner *corner)
 {
-    wp_side *sides = mesh->sides.items;
-    uint32_t leaving = next_wall(mesh, wall);
-    wp_spot at = sides[leaving].at;
-    wp_corner corner = {.at = at,
-                        .first_wall = wp_way(at, wp_side_end(mesh, &sides[leaving])),
-                        .last_wall = wp_way(at, sides[wall].at),
-                        .first_side = leaving,
-                        .last_side = sides[wall].next};
-    wp_int128 turn = wp_cross(corner.first_wall, corner.last_wall);
+    uint32_t last = wall;
+    for (uint32_t side = wall; side != WP_NONE; side = wp_fan_next(mesh, side, wall)) {
+        last = side;
+    }
+    wp_spot at = wp_side_at(mesh, wall)->at;
+    *corner =
+        (wp_corner){.at = at,
+                    .first_wall = wp_way(at, wp_side_end(mesh, wp_side_at(mesh, wall))),
+                    .last_wall = wp_way(at, wp_side_at(mesh, wp_side_at(mesh, last)->previous)->at),
+                    .first_side = wall,
+                    .last_side = last};
+    wp_int128 turn = wp_cross(corner->first_wall, corner->last_wall);
     /* The tip of a wall with no thickness is a corner too. */
-    if (turn > 0 || (turn == 0 && wp_dot(corner.first_wall, corner.last_wall) < 0)) {
-        return WP_OK;
-    }
-    for (uint32_t side = leaving; side != WP_NONE; side = sides[sides[side].previous].twin) {
-        sides[side].corner = (uint32_t)mesh->corners.count;
-    }
-    return WP_PUSH(&mesh->corners, corner) ? WP_OK : WP_NO_MEMORY;
+    return turn < 0 || (turn == 0 && wp_dot(corner->first_wall, corner->last_wall) > 0);
 }
 
-static wp_status follow_walls(wp_mesh *mesh, bool *is_followed, wp_spots *ring)
+static wp_status find_corners(wp_mesh *mesh)
 {
-    bool keeps_walls = mesh->walls.segments.count == 0;
-    for (uint32_t first = 0; first < mesh->sides.count; first++) {
-        ring->count = 0;
-        for (uint32_t wall = first; wp_side_at(mesh, wall)->twin == WP_NONE && !is_followed[wall];
-             wall = next_wall(mesh, wall)) {
-            is_followed[wall] = true;
-            WP_TRY(add_corner_after(mesh, wall));
-            WP_NEED(WP_PUSH(ring, wp_side_at(mesh, wall)->at));
-        }
-        if (keeps_walls && ring->count > 0) {
-            WP_TRY(wp_outline_add_ring(&mesh->walls, ring->items, ring->count, 0));
+    for (uint32_t wall = 0; wall < mesh->sides.count; wall++) {
+        wp_corner corner;
+        if (mesh->sides.items[wall].twin == WP_NONE && wp_mesh_find_corner(mesh, wall, &corner)) {
+            for (uint32_t side = wall; side != WP_NONE; side = wp_fan_next(mesh, side, wall)) {
+                mesh->sides.items[side].corner = (uint32_t)mesh->corners.count;
+            }
+            WP_NEED(WP_PUSH(&mesh->corners, corner));
         }
     }
     return WP_OK;
@@ -156,20 +167,30 @@ static wp_status follow_walls(wp_mesh *mesh, bool *is_followed, wp_spots *ring)
 
 wp_status wp_mesh_complete(wp_mesh *mesh)
 {
-    bool *is_followed = wp_allocate_zeroed(mesh->sides.count, sizeof *is_followed);
-    wp_spots ring = {0};
-    wp_status status = is_followed ? follow_walls(mesh, is_followed, &ring) : WP_NO_MEMORY;
-    wp_free(is_followed);
-    WP_ARRAY_FREE(&ring);
-    WP_TRY(status);
+    WP_TRY(find_corners(mesh));
     WP_TRY(wp_mesh_find_pockets(mesh));
     WP_TRY(wp_box_tree_create(&mesh->polygon_tree, mesh->polygons.count, wp_polygon_box, mesh));
-    WP_TRY(wp_box_tree_create(&mesh->wall_tree, mesh->walls.segments.count, wp_segment_box,
-                              &mesh->walls));
     wp_shared_add_bytes(mesh, WP_ARRAY_BYTES(&mesh->vertices) + WP_ARRAY_BYTES(&mesh->sides) +
                                   WP_ARRAY_BYTES(&mesh->polygons) + WP_ARRAY_BYTES(&mesh->corners) +
-                                  WP_ARRAY_BYTES(&mesh->walls.segments) +
-                                  wp_box_tree_held_bytes(&mesh->polygon_tree) +
-                                  wp_box_tree_held_bytes(&mesh->wall_tree));
+                                  WP_ARRAY_BYTES(&mesh->component_areas) +
+                                  wp_box_tree_held_bytes(&mesh->polygon_tree));
+    wp_mesh_count_memory(mesh);
     return WP_OK;
+}
+
+void wp_mesh_count_memory(wp_mesh *mesh)
+{
+    const wp_mesh_edits *edits = &mesh->edits;
+    size_t bytes = wp_blocks_footprint(&edits->sides.pages).whole_bytes +
+                   wp_blocks_footprint(&edits->polygons.pages).whole_bytes +
+                   wp_blocks_footprint(&edits->corners.pages).whole_bytes +
+                   wp_shared_bytes(edits->aliases) + wp_shared_bytes(edits->breaches);
+    for (size_t i = 0; i < edits->tier_count; i++) {
+        bytes += wp_shared_bytes(edits->tiers[i]);
+    }
+    mesh->space.footprint = (wp_footprint){bytes, bytes};
+    wp_footprint_add(&mesh->space.footprint, wp_shared_footprint(mesh->base));
+    if (mesh->bare) {
+        wp_footprint_add(&mesh->space.footprint, wp_space_footprint(&mesh->bare->space));
+    }
 }

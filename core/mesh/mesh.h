@@ -2,11 +2,16 @@
  *
  * Two polygons are joined only where their sides say so. Queries get from one to the next by those
  * joins and never by coordinates, so areas that touch at a point stay apart and floors may
- * overlap. Corners may be straight. */
+ * overlap. Corners may be straight.
+ *
+ * A mesh that was built whole lies in dense arrays. An edited one is coarse: it amends the arrays
+ * of its base, its numbers have gaps, and it has no list of vertices. */
 #pragma once
 
 #include "geometry/box_tree.h"
 #include "geometry/outline.h"
+#include "mesh/amended.h"
+#include "search/aliases.h"
 #include "search/space.h"
 
 #define WP_NONE UINT32_MAX
@@ -23,14 +28,16 @@ typedef struct wp_side {
     uint32_t corner; /* WP_NONE unless a wall juts out at the vertex */
     uint32_t polygon;
     uint32_t previous;
-    uint32_t vertex;
+    uint32_t vertex; /* unless the mesh is coarse */
 } wp_side;
 
 typedef struct wp_polygon {
-    uint32_t first_side; /* they lie together */
-    uint32_t side_count;
-    uint32_t component;
+    uint32_t first_side; /* they lie together, unless the mesh is coarse */
+    uint32_t side_count; /* 0 in a gap */
+    uint32_t component;  /* as it was labelled: read it with wp_polygon_component */
     uint32_t rank;
+    uint32_t origin; /* the polygon of a ready mesh that it is part of; or else 0 */
+    uint32_t birth;  /* the stitch that made it, counted from 1 */
     wp_terrain terrain;
 } wp_polygon;
 
@@ -44,22 +51,45 @@ typedef struct wp_corner {
     uint32_t last_side;
 } wp_corner;
 
+enum {
+    WP_MOST_TIERS = 12
+};
+
+/* How a coarse mesh differs from its base. All that it points to is shared. */
+typedef struct wp_mesh_edits {
+    wp_amended sides;
+    wp_amended polygons;
+    wp_amended corners;
+    uint32_t stitch_count;
+    size_t made_count; /* of the polygons that stitches have made, and are still there */
+    uint32_t label_count;
+    const wp_aliases *aliases;
+    const struct wp_breaches *breaches;         /* see pockets.h */
+    const struct wp_tier *tiers[WP_MOST_TIERS]; /* see index.h */
+    size_t tier_count;
+} wp_mesh_edits;
+
 typedef struct wp_mesh {
     wp_space space;
     wp_lattice lattice;
     wp_box bounds; /* the map's */
+    double area;
+    wp_int128 twice_area; /* in square steps */
+    size_t most_sides;    /* no polygon has more */
+    /* If a radius has moved the walls: the same ground without it. It may be coarse. */
+    const struct wp_mesh *bare;
+
+    /* These are empty if it is coarse. */
     wp_spots vertices;
     WP_ARRAY(wp_side) sides;
     WP_ARRAY(wp_polygon) polygons;
-
-    /* Derived from those. */
     WP_ARRAY(wp_corner) corners;
     WP_ARRAY(double) component_areas;
-    double area;
-    size_t most_sides; /* of one polygon */
     wp_box_tree polygon_tree;
-    wp_outline walls; /* the map's, before any radius moved them */
-    wp_box_tree wall_tree;
+
+    /* And these if it is not. */
+    const struct wp_mesh *base;
+    wp_mesh_edits edits;
 } wp_mesh;
 
 /* A spot, and a polygon that holds it. */
@@ -69,23 +99,94 @@ typedef struct wp_place {
 } wp_place;
 
 #define WP_SIDES_EACH(side, mesh, polygon)                                                         \
-    for (uint32_t(side) = (mesh)->polygons.items[polygon].first_side,                              \
-        side##_end = (side) + (mesh)->polygons.items[polygon].side_count;                          \
-         (side) < side##_end; (side)++)
+    for (uint32_t(side) = wp_polygon_at(mesh, polygon)->first_side,                                \
+        side##_left = wp_polygon_at(mesh, polygon)->side_count;                                    \
+         side##_left > 0; side##_left--, (side) = wp_side_at(mesh, side)->next)
+
+/* For inner loops, which are compiled once for each value of `is_coarse`. */
+WP_INLINE const wp_side *wp_side_in(const wp_mesh *mesh, bool is_coarse, uint32_t side)
+{
+    return is_coarse ? wp_amended_at(&mesh->edits.sides, side, sizeof(wp_side))
+                     : &mesh->sides.items[side];
+}
 
 static inline const wp_side *wp_side_at(const wp_mesh *mesh, uint32_t side)
 {
-    return &mesh->sides.items[side];
+    return wp_side_in(mesh, mesh->space.is_coarse, side);
+}
+
+static inline const wp_polygon *wp_polygon_at(const wp_mesh *mesh, uint32_t polygon)
+{
+    return mesh->space.is_coarse ? wp_amended_at(&mesh->edits.polygons, polygon, sizeof(wp_polygon))
+                                 : &mesh->polygons.items[polygon];
+}
+
+static inline const wp_corner *wp_corner_at(const wp_mesh *mesh, uint32_t corner)
+{
+    return mesh->space.is_coarse ? wp_amended_at(&mesh->edits.corners, corner, sizeof(wp_corner))
+                                 : &mesh->corners.items[corner];
 }
 
 static inline wp_spot wp_side_end(const wp_mesh *mesh, const wp_side *side)
 {
-    return mesh->sides.items[side->next].at;
+    return wp_side_at(mesh, side->next)->at;
+}
+
+/* The polygon across a side; WP_NONE for a wall. */
+static inline uint32_t wp_side_beyond(const wp_mesh *mesh, const wp_side *side)
+{
+    return side->twin == WP_NONE ? WP_NONE : wp_side_at(mesh, side->twin)->polygon;
+}
+
+static inline uint32_t wp_polygon_component(const wp_mesh *mesh, uint32_t polygon)
+{
+    uint32_t label = wp_polygon_at(mesh, polygon)->component;
+    return mesh->edits.aliases ? wp_aliases_find(mesh->edits.aliases, label) : label;
 }
 
 static inline size_t wp_mesh_polygon_count(const wp_mesh *mesh)
 {
-    return mesh->polygons.count;
+    return mesh->base ? mesh->edits.polygons.count : mesh->polygons.count;
+}
+
+/* A span is one more than the greatest index. */
+static inline size_t wp_mesh_polygon_span(const wp_mesh *mesh)
+{
+    return mesh->base ? mesh->edits.polygons.span : mesh->polygons.count;
+}
+
+static inline size_t wp_mesh_side_span(const wp_mesh *mesh)
+{
+    return mesh->base ? mesh->edits.sides.span : mesh->sides.count;
+}
+
+static inline size_t wp_mesh_corner_span(const wp_mesh *mesh)
+{
+    return mesh->base ? mesh->edits.corners.span : mesh->corners.count;
+}
+
+/* The triangles that it could be cut into, which are seldom fewer than its vertices. */
+static inline size_t wp_mesh_vertex_estimate(const wp_mesh *mesh)
+{
+    return (mesh->base ? mesh->edits.sides.count : mesh->sides.count) -
+           2 * wp_mesh_polygon_count(mesh);
+}
+
+/* Accepts NULL. */
+static inline void wp_mesh_release(const wp_mesh *mesh)
+{
+    wp_shared_release(mesh);
+}
+
+/* As wp_space_deliver. */
+static inline wp_status wp_mesh_deliver(wp_mesh **result, wp_mesh *mesh, wp_status status)
+{
+    if (status == WP_OK) {
+        *result = mesh;
+    } else {
+        wp_mesh_release(mesh);
+    }
+    return status;
 }
 
 static inline wp_place wp_place_of(const wp_location *location)
@@ -101,8 +202,17 @@ wp_mesh *wp_mesh_create(const wp_lattice *lattice, wp_box bounds);
 wp_status wp_mesh_add_polygon(wp_mesh *mesh, const uint32_t *vertices, size_t count,
                               wp_terrain terrain);
 
-/* Derives the rest. If `walls` is empty, the mesh's own are put there, as rings. */
+/* Derives the rest. */
 wp_status wp_mesh_complete(wp_mesh *mesh);
+
+/* Sums up its footprint, once it will change no more. */
+void wp_mesh_count_memory(wp_mesh *mesh);
+
+/* Whether there is a corner where `wall` starts, and if so which. */
+bool wp_mesh_find_corner(const wp_mesh *mesh, uint32_t wall, wp_corner *corner);
+
+/* In square steps. */
+wp_int128 wp_polygon_twice_area(const wp_mesh *mesh, uint32_t polygon);
 
 /* The mean of its vertices, in steps. */
 wp_point wp_polygon_centre(const wp_mesh *mesh, uint32_t polygon);

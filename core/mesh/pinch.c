@@ -1,5 +1,6 @@
 #include "mesh/pinch.h"
 
+#include "mesh/index.h"
 #include "mesh/locate.h"
 
 #define OFF_STEPS 16.0
@@ -48,7 +49,7 @@ static bool is_pinch(const wp_mesh *mesh, wp_place place, wp_ray *ray)
 {
     pinching p = {wp_spot_point(place.at), mesh, place, false, ray};
     if (wp_mesh_side_from(mesh, place) != WP_NONE) {
-        wp_box_tree_search(&mesh->polygon_tree, 0, wp_measure_from_point, try_area, &p);
+        wp_mesh_search(mesh, 0, wp_measure_from_point, try_area, &p);
     }
     return p.is_pinch;
 }

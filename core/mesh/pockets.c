@@ -25,9 +25,7 @@ static void enter(walk *w, uint32_t polygon, uint32_t entry)
     mesh->polygons.items[polygon].rank = w->next_rank;
     mesh->polygons.items[polygon].component = (uint32_t)mesh->component_areas.count - 1;
     w->visits[polygon] = (visit){.entry = entry, .lowest = w->next_rank++};
-    WP_SIDES_EACH (i, mesh, polygon) {
-        w->twice_area += wp_cross(wp_side_at(mesh, i)->at, wp_side_end(mesh, wp_side_at(mesh, i)));
-    }
+    w->twice_area += wp_polygon_twice_area(mesh, polygon);
 }
 
 /* Tries the polygon's next side, and returns the polygon to go on with. */
@@ -104,6 +102,7 @@ static wp_status walk_all(walk *w)
     for (uint32_t i = 0; i < mesh->sides.count; i++) {
         set_range(w, i);
     }
+    mesh->twice_area = w->twice_area;
     mesh->area = wp_lattice_area(&mesh->lattice, w->twice_area);
     return WP_OK;
 }
@@ -134,4 +133,45 @@ wp_status wp_mesh_find_pockets(wp_mesh *mesh)
     wp_free(w.visits);
     wp_free(w.pocket_of_side);
     return status == WP_OK ? order_components(mesh) : status;
+}
+
+/* How many have a lesser rank. */
+static size_t breaches_before(const wp_breaches *breaches, uint32_t rank)
+{
+    size_t low = 0;
+    for (size_t high = breaches ? breaches->count : 0; low < high;) {
+        size_t middle = (low + high) / 2;
+        low = breaches->ranks[middle] < rank ? middle + 1 : low;
+        high = breaches->ranks[middle] < rank ? high : middle;
+    }
+    return low;
+}
+
+wp_status wp_breaches_add(const wp_breaches **breaches, uint32_t rank)
+{
+    const wp_breaches *old = *breaches;
+    size_t count = old ? old->count : 0;
+    size_t place = breaches_before(old, rank);
+    if (place < count && old->ranks[place] == rank) {
+        return WP_OK;
+    }
+    wp_breaches *more = wp_shared_create(sizeof *more + (count + 1) * sizeof rank, NULL);
+    WP_NEED(more);
+    more->count = count + 1;
+    more->ranks[place] = rank;
+    for (size_t i = 0; i < count; i++) {
+        more->ranks[i + (i >= place)] = old->ranks[i];
+    }
+    wp_shared_release(old);
+    *breaches = more;
+    return WP_OK;
+}
+
+bool wp_side_leads_to_breach(const wp_side *side, const wp_breaches *breaches)
+{
+    if (!breaches || side->twin == WP_NONE) {
+        return false;
+    }
+    size_t first = breaches_before(breaches, side->first_rank);
+    return wp_side_leads_to(side, breaches->ranks[first < breaches->count ? first : 0]);
 }

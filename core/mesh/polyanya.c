@@ -57,7 +57,7 @@ typedef struct polyanya {
 
 WP_INLINE wp_spot spot_of(const polyanya *p, wp_node node)
 {
-    return node < p->start    ? p->mesh->corners.items[node].at
+    return node < p->start    ? wp_corner_at(p->mesh, node)->at
            : node == p->start ? p->search->start.spot
                               : p->search->goal.spot;
 }
@@ -196,7 +196,7 @@ WP_WIDE static void reach(polyanya *p, wp_node node, wp_spot at)
     }
     /* Even a way that casts no shadow is kept, since it rules out all dearer ones. */
     *record = (wp_record){.cost = cost, .parent = p->root, .stamp = nodes->stamp};
-    if (node == p->goal || shadow_of(&p->mesh->corners.items[node], wp_way(p->root_at, at)) != 0) {
+    if (node == p->goal || shadow_of(wp_corner_at(p->mesh, node), wp_way(p->root_at, at)) != 0) {
         open_item(p, node << 1 | IS_NODE, cost + estimate, estimate);
     }
 }
@@ -208,17 +208,30 @@ WP_INLINE void sight(void *context, const wp_side *side)
     }
 }
 
-WP_INLINE void fall(void *context, const wp_side *side, wp_spot right, wp_spot left)
+WP_INLINE void pass(polyanya *p, const wp_side *side, wp_spot right, wp_spot left)
 {
-    polyanya *p = context;
-    if (!wp_side_leads_to(side, p->goal_rank)) {
-        return;
-    }
     wp_cone cone = {right, left, side->twin, p->root};
     if (p->fallen_count++ == 0) {
         p->held = cone;
     } else {
         open_cone(p, &cone);
+    }
+}
+
+WP_INLINE void fall(void *context, const wp_side *side, wp_spot right, wp_spot left)
+{
+    polyanya *p = context;
+    if (wp_side_leads_to(side, p->goal_rank)) {
+        pass(p, side, right, left);
+    }
+}
+
+WP_INLINE void fall_with_breaches(void *context, const wp_side *side, wp_spot right, wp_spot left)
+{
+    polyanya *p = context;
+    if (wp_side_leads_to(side, p->goal_rank) ||
+        wp_side_leads_to_breach(side, p->mesh->edits.breaches)) {
+        pass(p, side, right, left);
     }
 }
 
@@ -228,8 +241,10 @@ WP_INLINE void spread(polyanya *p, const wp_cone *cone)
     if (wp_holders_include(&p->goal_polygons, wp_side_at(p->mesh, cone->entry)->polygon) &&
         wp_cone_includes(cone, wp_way(p->root_at, goal))) {
         reach(p, p->goal, goal);
+    } else if (p->mesh->space.is_coarse) {
+        wp_cone_spread(p->mesh, true, cone, p->root_at, fall_with_breaches, sight, p);
     } else {
-        wp_cone_spread(p->mesh, cone, p->root_at, fall, sight, p);
+        wp_cone_spread(p->mesh, false, cone, p->root_at, fall, sight, p);
     }
 }
 
@@ -262,13 +277,13 @@ WP_INLINE void take_root(polyanya *p, wp_node root)
 /* Spreads the shadow through the polygons around the corner, starting from its wall. */
 WP_WIDE static void cast_shadow(polyanya *p, const wp_corner *corner, wp_spot way, int shadow)
 {
-    const wp_side *sides = p->mesh->sides.items;
     uint32_t side = shadow > 0 ? corner->first_side : corner->last_side;
     for (bool is_last = false; !is_last && side != WP_NONE;) {
-        const wp_side *before = &sides[sides[side].previous];
-        const wp_side *after = &sides[sides[side].next];
+        const wp_side *own = wp_side_at(p->mesh, side);
+        const wp_side *before = wp_side_at(p->mesh, own->previous);
+        const wp_side *after = wp_side_at(p->mesh, own->next);
         wp_cone cone = {wp_way(corner->at, after->at), wp_way(corner->at, before->at),
-                        sides[side].previous, p->root};
+                        own->previous, p->root};
         if (shadow == 1 && wp_cross(way, cone.left) >= 0) {
             is_last = true;
             cone.left = way;
@@ -280,9 +295,9 @@ WP_WIDE static void cast_shadow(polyanya *p, const wp_corner *corner, wp_spot wa
             sight(p, before);
         }
         spread(p, &cone);
-        side = shadow > 0                    ? before->twin
-               : sides[side].twin == WP_NONE ? WP_NONE
-                                             : sides[sides[side].twin].next;
+        side = shadow > 0             ? before->twin
+               : own->twin == WP_NONE ? WP_NONE
+                                      : wp_side_at(p->mesh, own->twin)->next;
     }
 }
 
@@ -302,7 +317,8 @@ static void radiate(polyanya *p)
         if (wp_holders_include(&p->goal_polygons, holders.polygons[i])) {
             reach(p, p->goal, search->goal.spot);
         }
-        wp_cone_radiate(p->mesh, (wp_place){p->root_at, holders.polygons[i]}, fall, sight, p);
+        wp_cone_radiate(p->mesh, (wp_place){p->root_at, holders.polygons[i]}, fall_with_breaches,
+                        sight, p);
     }
 }
 
@@ -332,7 +348,7 @@ WP_INLINE bool expand_node(polyanya *p, wp_node node)
     if (wp_record_is_closed(&search->nodes, record)) {
         return false;
     }
-    const wp_corner *corner = node < p->start ? &p->mesh->corners.items[node] : NULL;
+    const wp_corner *corner = node < p->start ? wp_corner_at(p->mesh, node) : NULL;
     wp_spot way = wp_way(spot_of(p, record->parent), spot_of(p, node));
     int shadow = corner ? shadow_of(corner, way) : 1;
     if (shadow == 0) {
@@ -412,7 +428,7 @@ wp_status wp_polyanya_start(const wp_mesh *mesh, wp_search *search)
 {
     static const wp_stepper stepper = {.step = step, .trace = trace};
     const wp_path_options *options = &search->options;
-    wp_node start = (wp_node)mesh->corners.count;
+    wp_node start = (wp_node)wp_mesh_corner_span(mesh);
     polyanya *p = wp_arena_allocate(&search->arena, 1, sizeof *p);
     if (!p) {
         return WP_NO_MEMORY;
@@ -422,7 +438,7 @@ wp_status wp_polyanya_start(const wp_mesh *mesh, wp_search *search)
         .search = search,
         .start = start,
         .goal = start + 1,
-        .goal_rank = mesh->polygons.items[search->goal.index].rank,
+        .goal_rank = wp_polygon_at(mesh, search->goal.index)->rank,
         .ceiling = wp_cost_ceiling(options->max_cost) / options->movement.prices.least /
                    mesh->lattice.step,
         .free_slot = WP_NONE,
@@ -432,7 +448,7 @@ wp_status wp_polyanya_start(const wp_mesh *mesh, wp_search *search)
         .nearest_distance = INFINITY,
     };
     WP_TRY(wp_mesh_holders(mesh, wp_place_of(&search->goal), &search->arena, &p->goal_polygons));
-    WP_TRY(wp_nodes_begin(&search->nodes, mesh->corners.count + 2, false));
+    WP_TRY(wp_nodes_begin(&search->nodes, wp_mesh_corner_span(mesh) + 2, false));
     wp_record *record = wp_nodes_write(&search->nodes, start);
     if (!record) {
         return WP_NO_MEMORY;

@@ -70,7 +70,7 @@ static double estimate(const wp_graph *graph, wp_node node)
 
 static double rate_in(const portals *p, uint32_t polygon)
 {
-    wp_terrain terrain = p->mesh->polygons.items[polygon].terrain;
+    wp_terrain terrain = wp_polygon_at(p->mesh, polygon)->terrain;
     return p->mesh->lattice.step * p->search->options.movement.prices.of_terrain[terrain];
 }
 
@@ -85,7 +85,7 @@ static size_t cross(const portals *p, uint32_t polygon, uint32_t entry, wp_point
     bool may_return = entry != WP_NONE && p->point_count > 1;
     WP_SIDES_EACH (i, p->mesh, polygon) {
         uint32_t twin = wp_side_at(p->mesh, i)->twin;
-        uint32_t beyond = twin == WP_NONE ? WP_NONE : wp_side_at(p->mesh, twin)->polygon;
+        uint32_t beyond = wp_side_beyond(p->mesh, wp_side_at(p->mesh, i));
         if (beyond == WP_NONE || (i == entry && rate_in(p, beyond) <= rate) ||
             (!may_return && wp_holders_include(&p->start_polygons, beyond))) {
             continue;
@@ -162,7 +162,7 @@ wp_status wp_portals_start(const wp_mesh *mesh, wp_search *search)
         return WP_NO_MEMORY;
     }
     uint32_t point_count = search->options.movement.prices.uniform ? 1 : PRICED_POINTS;
-    wp_node start = (wp_node)mesh->sides.count * point_count;
+    wp_node start = (wp_node)wp_mesh_side_span(mesh) * point_count;
     *p = (portals){.graph = {.expand = expand,
                              .estimate = estimate,
                              .point_of = point_of,
@@ -179,7 +179,7 @@ wp_status wp_portals_start(const wp_mesh *mesh, wp_search *search)
     WP_TRY(wp_mesh_holders(mesh, wp_place_of(&search->goal), &search->arena, &p->goal_polygons));
     size_t sides = mesh->most_sides;
     for (size_t i = 0; i < p->start_polygons.count; i++) {
-        sides += mesh->polygons.items[p->start_polygons.polygons[i]].side_count;
+        sides += wp_polygon_at(mesh, p->start_polygons.polygons[i])->side_count;
     }
     p->graph.max_degree = sides * point_count + 1;
     return wp_best_first_start(search, &p->graph);

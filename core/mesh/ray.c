@@ -24,9 +24,7 @@ static way_out find_way_out(const wp_mesh *mesh, const wp_ray *ray, wp_spot way,
         if (a_left == 0 && b_left == 0) {
             bool a_ahead = wp_dot(way, a) > progress;
             if (a_ahead != (wp_dot(way, b) > progress)) {
-                return (way_out){a_ahead ? i : side->next, true,
-                                 side->twin == WP_NONE ? WP_NONE
-                                                       : wp_side_at(mesh, side->twin)->polygon};
+                return (way_out){a_ahead ? i : side->next, true, wp_side_beyond(mesh, side)};
             }
         } else if (a_left <= 0 && b_left >= 0) {
             found = (way_out){b_left == 0 ? side->next : i, a_left == 0 || b_left == 0, WP_NONE};
@@ -61,7 +59,7 @@ static void pass_vertex(const wp_mesh *mesh, wp_ray *ray, uint32_t side, wp_spot
 
 static double price_in(const wp_mesh *mesh, const wp_ray *ray, uint32_t polygon)
 {
-    return polygon == WP_NONE ? INFINITY : ray->prices[mesh->polygons.items[polygon].terrain];
+    return polygon == WP_NONE ? INFINITY : ray->prices[wp_polygon_at(mesh, polygon)->terrain];
 }
 
 static void advance_to(const wp_mesh *mesh, wp_ray *ray, double fraction, uint32_t beside)

@@ -261,6 +261,9 @@ static wp_status fill(reading *r, wp_faces *faces)
             WP_TRY(add_face(r, faces->corners.items + first, faces->ends.items[r->face] - first));
         }
     }
+    for (uint32_t i = 0; i < mesh->polygons.count; i++) {
+        mesh->polygons.items[i].origin = i;
+    }
     WP_TRY(join_sides(r));
     WP_TRY(wp_mesh_complete(mesh));
     r->flaws->abutting_count = finds_neighbours ? count_abutting_walls(mesh) : 0;

@@ -88,10 +88,10 @@ static void bend(refraction *r, border *edge)
 static wp_status refract(refraction *r, const double *prices)
 {
     const wp_corridor *corridor = r->corridor;
-    const wp_polygon *polygons = r->mesh->polygons.items;
-    r->last_price = prices[polygons[corridor->from.polygon].terrain];
+    r->last_price = prices[wp_polygon_at(r->mesh, corridor->from.polygon)->terrain];
     for (size_t i = 0; i < corridor->count; i++) {
-        double price = prices[polygons[wp_side_at(r->mesh, corridor->entries[i])->polygon].terrain];
+        uint32_t polygon = wp_side_at(r->mesh, corridor->entries[i])->polygon;
+        double price = prices[wp_polygon_at(r->mesh, polygon)->terrain];
         if (price != r->last_price &&
             !WP_PUSH(&r->borders, (border){.entry = i, .prices = {r->last_price, price}})) {
             return WP_NO_MEMORY;

@@ -3,6 +3,7 @@
 #include "mesh/sample.h"
 
 #include "base/random.h"
+#include "mesh/index.h"
 #include "mesh/locate.h"
 
 enum {
@@ -49,7 +50,7 @@ static double add_polygon(void *context, uint32_t polygon, double limit)
 {
     sampler *s = context;
     if (s->component != WP_ANY_COMPONENT &&
-        s->component != s->mesh->polygons.items[polygon].component) {
+        s->component != wp_polygon_component(s->mesh, polygon)) {
         return limit;
     }
     bool leaves_disc = false;
@@ -104,8 +105,7 @@ wp_status wp_mesh_sample_places(const wp_mesh *mesh, const wp_sampling *sampling
             (wp_point){s.centre.x + s.radius * cos(angle), s.centre.y + s.radius * sin(angle)};
     }
     if (s.radius >= 1) {
-        wp_box_tree_search(&mesh->polygon_tree, s.radius * s.radius, wp_measure_from_point,
-                           add_polygon, &s);
+        wp_mesh_search(mesh, s.radius * s.radius, wp_measure_from_point, add_polygon, &s);
     }
     bool has_memory = !s.lacks_memory && WP_RESERVE(places, sampling->count);
     wp_random random = {sampling->seed};

@@ -67,7 +67,7 @@ wp_status wp_network_look(const wp_network *network, wp_place from, wp_view *vie
     while (view->cones.count > 0 && !look.lacks_memory) {
         wp_cone cone = view->cones.items[--view->cones.count];
         note_polygon(&look, wp_side_at(mesh, cone.entry)->polygon, &cone);
-        wp_cone_spread(mesh, &cone, from.at, fall, ignore_vertex, &look);
+        wp_cone_spread(mesh, false, &cone, from.at, fall, ignore_vertex, &look);
     }
     view->nodes.count = wp_sort_unique(view->nodes.items, view->nodes.count);
     return look.lacks_memory ? WP_NO_MEMORY : WP_OK;

@@ -10,18 +10,17 @@ enum {
     SWAMP = 2
 };
 
-static double whole(wp_random *random, int least, int most)
+double whole(wp_random *random, int least, int most)
 {
     return least + (int)wp_random_below(random, (uint32_t)(most - least + 1));
 }
 
-static plane_ring rectangle(double x, double y, double width, double height)
+plane_ring rectangle(double x, double y, double width, double height)
 {
     return (plane_ring){{{x, y}, {x + width, y}, {x + width, y + height}, {x, y + height}}, 4};
 }
 
-/* Any points at all: it may be concave, cross itself, repeat a point or have no area. */
-static plane_ring scribble(wp_random *random, size_t count, int reach)
+plane_ring scribble(wp_random *random, size_t count, int reach)
 {
     plane_ring ring = {.count = count};
     double x = whole(random, -1, SIDE + 1 - reach);
@@ -67,8 +66,7 @@ wp_point from_map(const mesh_world *world, wp_point point)
                       (point.y - world->shift.y) / world->scale};
 }
 
-static wp_shape shape_of(const mesh_world *world, const plane_ring *rings, size_t count,
-                         wp_arena *arena)
+wp_shape shape_of(const mesh_world *world, const plane_ring *rings, size_t count, wp_arena *arena)
 {
     wp_ring *copies = wp_arena_allocate(arena, count, sizeof *copies);
     for (size_t i = 0; i < count; i++) {
@@ -100,7 +98,9 @@ static void create_map(mesh_world *world)
     if (world->swamp.count > 0) {
         HOLDS(world, WP_PUSH(&shapes->regions, shape_of(world, &world->swamp, 1, &shapes->arena)));
     }
-    HOLDS(world, wp_map_create(&world->map, &plan, &unlimited) == WP_OK);
+    wp_map *map = NULL;
+    HOLDS(world, wp_map_create(&map, &plan, &unlimited) == WP_OK);
+    world->map = map;
     wp_description_free(&plan);
 }
 

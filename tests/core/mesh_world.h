@@ -17,12 +17,24 @@ typedef struct mesh_world {
     double scale;
     wp_point shift;
     double tolerance; /* of a length, in the oracle's units */
-    wp_map *map;
+    const wp_map *map;
     wp_path_options options;
 } mesh_world;
 
 #define HOLDS(world, condition)                                                                    \
     REQUIRE(condition, "seed %llu: %s", (unsigned long long)(world)->seed, #condition)
+
+/* The oracle's agent is this wide, so that it cannot pass where obstacles touch. */
+#define HAIR 1e-7
+
+double whole(wp_random *random, int least, int most);
+plane_ring rectangle(double x, double y, double width, double height);
+
+/* Any points at all: it may be concave, cross itself, repeat a point or have no area. */
+plane_ring scribble(wp_random *random, size_t count, int reach);
+
+/* The oracle's rings as a polygon of the map's, with the swamp's terrain. */
+wp_shape shape_of(const mesh_world *world, const plane_ring *rings, size_t count, wp_arena *arena);
 
 mesh_world *mesh_world_create(uint64_t seed, bool has_swamp);
 void mesh_world_destroy(mesh_world *world);

@@ -1,31 +1,8 @@
 /* Meshes and their shortest paths on nasty worlds, against the oracle. */
 #include "harness.h"
+#include "mesh_checks.h"
 #include "mesh_world.h"
 #include "searching.h"
-
-/* The oracle's agent is this wide, so that it cannot pass where obstacles touch. */
-#define HAIR 1e-7
-
-static void check_structure(const mesh_world *world, const wp_mesh *mesh)
-{
-    double area = 0;
-    for (uint32_t i = 0; i < mesh->sides.count; i++) {
-        const wp_side *side = wp_side_at(mesh, i);
-        const wp_side *next = wp_side_at(mesh, side->next);
-        wp_spot after = wp_side_end(mesh, next);
-        HOLDS(world, wp_orient(side->at, next->at, after) > 0 ||
-                         wp_goes_straight(side->at, next->at, after));
-        if (side->twin != WP_NONE) {
-            const wp_side *twin = wp_side_at(mesh, side->twin);
-            HOLDS(world, twin->twin == i && twin->vertex == next->vertex &&
-                             wp_side_at(mesh, twin->next)->vertex == side->vertex);
-        }
-        wp_point a = from_map(world, wp_lattice_point(&mesh->lattice, side->at));
-        wp_point b = from_map(world, wp_lattice_point(&mesh->lattice, next->at));
-        area += (a.x * b.y - a.y * b.x) / 2;
-    }
-    HOLDS(world, fabs(area - mesh->area / world->scale / world->scale) < 1e-5);
-}
 
 /* A whole or half point, so often on a wall or a corner, and a free one right beside it. Points
  * where areas touch are left out: the oracle cannot say which is meant. */
@@ -91,7 +68,7 @@ TEST(areas_and_shortest_paths_match_the_oracle)
         mesh_world *world = mesh_world_create(seed, false);
         wp_space *space = mesh_world_build(world, 0);
         const wp_mesh *mesh = (const wp_mesh *)space;
-        check_structure(world, mesh);
+        check_mesh(mesh, world->seed);
         check_area(world, mesh);
         for (int query = 0; query < 3; query++) {
             wp_point ends[2];
@@ -150,7 +127,7 @@ TEST(a_radius_keeps_its_clearance_and_costs_under_5_percent_more)
         mesh_world *world = mesh_world_create(seed, false);
         double radius = radii[seed % WP_COUNT(radii)];
         wp_space *space = mesh_world_build(world, radius);
-        check_structure(world, (const wp_mesh *)space);
+        check_mesh((const wp_mesh *)space, world->seed);
         check_walkable_band(world, space, radius);
         wp_point ends[2];
         if (mesh_world_free_point(world, 1.05 * radius, &ends[0]) &&
@@ -204,7 +181,7 @@ TEST(paths_over_priced_regions_are_clear_and_cost_what_they_cross)
         mesh_world *world = mesh_world_create(seed, true);
         double radius = seed % 5 == 0 ? 0.3 : 0;
         wp_space *space = mesh_world_build(world, radius);
-        check_structure(world, (const wp_mesh *)space);
+        check_mesh((const wp_mesh *)space, world->seed);
         wp_point from;
         wp_point to;
         world->options.smooth = seed % 2;

@@ -1,0 +1,37 @@
+/* Boxes as windows, and the part of a large ring that matters within one. */
+#pragma once
+
+#include "geometry/point.h"
+
+static inline wp_box wp_box_grown(wp_box box, double margin)
+{
+    return (wp_box){{box.low.x - margin, box.low.y - margin},
+                    {box.high.x + margin, box.high.y + margin}};
+}
+
+/* The boxes must meet. */
+static inline wp_box wp_box_common(wp_box a, wp_box b)
+{
+    return (wp_box){{wp_max(a.low.x, b.low.x), wp_max(a.low.y, b.low.y)},
+                    {wp_min(a.high.x, b.high.x), wp_min(a.high.y, b.high.y)}};
+}
+
+/* A bit for each side of the box that the point is beyond. */
+static inline unsigned wp_sides_passed(const wp_box *box, wp_point point)
+{
+    return (unsigned)(point.x < box->low.x) | (unsigned)(point.x > box->high.x) << 1 |
+           (unsigned)(point.y < box->low.y) << 2 | (unsigned)(point.y > box->high.y) << 3;
+}
+
+/* Appends the next point of a ring, for which there must be room, and drops those before it that it
+ * makes needless. The segments that meet the window stay as they are, and so does the winding
+ * around each point of it. Elsewhere the ring may come to cross itself. */
+static inline void wp_ring_extend(wp_points *ring, wp_point point, const wp_box *window)
+{
+    while (ring->count >= 2 &&
+           (wp_sides_passed(window, point) & wp_sides_passed(window, WP_LAST(ring)) &
+            wp_sides_passed(window, ring->items[ring->count - 2])) != 0) {
+        ring->count--;
+    }
+    ring->items[ring->count++] = point;
+}

@@ -1,0 +1,118 @@
+#include "map/carving.h"
+
+#include "geometry/clipping.h"
+#include "geometry/window.h"
+#include "mesh/carve.h"
+
+/* Further than rounding moves anything, in steps. */
+#define MARGIN 32.0
+
+typedef struct covering {
+    const wp_map *map;
+    const wp_mesh *ready;
+    const bool *open;
+    const wp_build *build;
+    wp_polygon_set origins;
+    wp_feature_list features; /* in any order, and some more than once */
+    wp_keyed_list order;
+    wp_shapes shapes;
+    wp_outline cover;
+} covering;
+
+static void free_covering(covering *c)
+{
+    WP_ARRAY_FREE(&c->origins);
+    WP_ARRAY_FREE(&c->features);
+    WP_ARRAY_FREE(&c->order);
+    WP_ARRAY_FREE(&c->shapes);
+    wp_outline_free(&c->cover);
+}
+
+/* Obstacles are not merged, so where one crosses a side does not depend on which others are here.
+ */
+static wp_status draw_cover(covering *c)
+{
+    for (uint32_t i = 0; i < c->features.count; i++) {
+        const wp_feature *feature = c->features.items[i];
+        uint64_t key = (uint64_t)(feature->kind == WP_FEATURE_OBSTACLE) << 63 | feature->serial;
+        WP_NEED(WP_PUSH(&c->order, (wp_keyed){key, i}));
+    }
+    c->order.count = wp_sort_unique(c->order.items, c->order.count);
+    for (size_t i = 0; i < c->order.count; i++) {
+        const wp_feature *feature = c->features.items[c->order.items[i].item];
+        WP_NEED(WP_PUSH(&c->shapes, feature->shape));
+        if (feature->kind == WP_FEATURE_OBSTACLE || !c->open[feature->shape.terrain]) {
+            WP_LAST(&c->shapes).terrain = WP_NO_PAINT;
+        }
+    }
+    WP_NEED(WP_PUSH(&c->cover.paints, c->open[WP_TERRAIN_OPEN] ? WP_TERRAIN_OPEN : WP_NO_PAINT));
+    wp_clipping clipping = {&c->ready->lattice, c->map->bounds, c->build->cancel, &c->cover};
+    return wp_clip_shapes(&clipping, c->shapes.items, c->shapes.count, WP_ROLE_REGION, NULL);
+}
+
+/* Takes in the polygons that a change meets, and the features that may lie on those. */
+static wp_status take_in(covering *c, wp_box change)
+{
+    size_t first = c->origins.count;
+    change = wp_box_grown(change, MARGIN);
+    WP_TRY(wp_mesh_find_within(c->ready, &change, wp_mesh_largest_cavity(c->ready), &c->origins));
+    for (size_t i = first; i < c->origins.count; i++) {
+        change = wp_box_union(change, wp_polygon_box(c->ready, wp_set_member(&c->origins, i)));
+    }
+    wp_box box = wp_lattice_unscale(&c->ready->lattice, wp_box_grown(change, MARGIN));
+    return wp_features_within(&c->map->features, &box, &c->features);
+}
+
+static wp_status carve_again(covering *c, wp_mesh **mesh, const wp_mesh *old,
+                             const wp_boxes *changes)
+{
+    for (size_t i = 0; i < changes->count; i++) {
+        WP_TRY(take_in(c, changes->items[i]));
+    }
+    wp_polygon_set_order(&c->origins);
+    WP_TRY(draw_cover(c));
+    return wp_mesh_carve_again(mesh, old, c->ready, &c->origins, &c->cover, c->build);
+}
+
+wp_status wp_carve_features_again(wp_mesh **mesh, const wp_map *map, const bool *open,
+                                  const wp_build *build, const wp_mesh *old,
+                                  const wp_boxes *changes)
+{
+    covering c = {map, (const wp_mesh *)map->ready, open, build};
+    if (map->features.count == 0 && open[WP_TERRAIN_OPEN]) {
+        *mesh = wp_shared_retain(c.ready);
+        return WP_OK;
+    }
+    wp_status status = carve_again(&c, mesh, old, changes);
+    free_covering(&c);
+    return status;
+}
+
+static wp_status carve(covering *c, wp_mesh **mesh, wp_changes *changes)
+{
+    WP_TRY(wp_features_within(&c->map->features, NULL, &c->features));
+    /* A few features are taken as edits, so that the rest is shared with the ready mesh. */
+    if (c->open[WP_TERRAIN_OPEN]) {
+        wp_status status = wp_changes_add(changes, &c->features, c->ready);
+        if (status == WP_OK) {
+            status =
+                wp_carve_features_again(mesh, c->map, c->open, c->build, c->ready, &changes->boxes);
+        }
+        if (!wp_repair_gave_up(status)) {
+            return status;
+        }
+    }
+    WP_TRY(draw_cover(c));
+    return wp_mesh_carve(mesh, c->ready, &c->cover, c->build);
+}
+
+wp_status wp_carve_features(wp_mesh **mesh, const wp_map *map, const bool *open,
+                            const wp_build *build)
+{
+    covering c = {map, (const wp_mesh *)map->ready, open, build};
+    wp_changes changes = {0};
+    wp_status status = carve(&c, mesh, &changes);
+    WP_ARRAY_FREE(&changes.boxes);
+    free_covering(&c);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* The features of a map that was uploaded as a mesh, carved into that mesh. */
+#pragma once
+
+#include "map/changes.h"
+
+/* The mesh of any version, without a radius. `open` says which terrains are. */
+wp_status wp_carve_features(wp_mesh **mesh, const wp_map *map, const bool *open,
+                            const wp_build *build);
+
+/* The same, from the mesh of a version that differs within `changes`. It fails as wp_mesh_repair
+ * does. */
+wp_status wp_carve_features_again(wp_mesh **mesh, const wp_map *map, const bool *open,
+                                  const wp_build *build, const wp_mesh *old,
+                                  const wp_boxes *changes);

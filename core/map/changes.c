@@ -1,0 +1,76 @@
+#include "map/changes.h"
+
+#include "geometry/window.h"
+
+/* Boxes are merged in time that grows with their square. */
+enum {
+    MOST_BOXES = 1024
+};
+
+#define ROUNDING_STEPS 4.0
+
+static wp_status add_box(wp_changes *changes, wp_box box, const wp_mesh *mesh)
+{
+    wp_box bounds = wp_lattice_box(&mesh->lattice, mesh->bounds);
+    box = wp_box_grown(wp_lattice_box(&mesh->lattice, box), ROUNDING_STEPS);
+    if (!wp_boxes_meet(&box, &bounds)) {
+        return WP_OK;
+    }
+    WP_NEED(WP_PUSH(&changes->boxes, wp_box_common(box, wp_box_grown(bounds, ROUNDING_STEPS))));
+    return changes->boxes.count > MOST_BOXES ? WP_TOO_MANY_VERTICES : WP_OK;
+}
+
+wp_status wp_changes_add(wp_changes *changes, const wp_feature_list *features, const wp_mesh *mesh)
+{
+    for (size_t i = 0; i < features->count; i++) {
+        changes->vertex_count += wp_shape_vertex_count(&features->items[i]->shape);
+        WP_TRY(add_box(changes, features->items[i]->box, mesh));
+    }
+    return WP_OK;
+}
+
+/* `open` speaks only for the terrains that the map still uses. */
+static bool is_blocked(const wp_map *map, const bool *open, wp_terrain terrain)
+{
+    return open && !open[terrain] && map->terrain_uses[terrain] > 0;
+}
+
+static wp_status compare_cells(wp_changes *changes, const wp_cells *before, const wp_map *map,
+                               const wp_mesh *mesh, const bool *open)
+{
+    const wp_cells *after = &map->cells;
+    WP_EACH_UNSHARED_TILE (tile, before, after) {
+        uint32_t rows[WP_TILE_SIDE];
+        wp_cells_compare_tile(before, after, tile, rows);
+        wp_box box = WP_EMPTY_BOX;
+        for (uint32_t y = 0; y < WP_TILE_SIDE; y++) {
+            for (; rows[y] != 0; rows[y] &= rows[y] - 1) {
+                uint32_t index = (uint32_t)tile * WP_TILE_CELLS + y * WP_TILE_SIDE +
+                                 (uint32_t)__builtin_ctz(rows[y]);
+                if (!is_blocked(map, open, wp_cells_terrain(before, index)) ||
+                    !is_blocked(map, open, wp_cells_terrain(after, index))) {
+                    wp_cell cell = wp_cell_at(&after->layout, index);
+                    box = wp_box_with(box, (wp_point){cell.x, cell.y});
+                    changes->vertex_count++;
+                }
+            }
+        }
+        WP_TRY(wp_box_is_empty(&box) ? WP_OK : add_box(changes, wp_box_grown(box, 0.5), mesh));
+    }
+    return WP_OK;
+}
+
+wp_status wp_changes_find(wp_changes *changes, const wp_map *before, const wp_map *map,
+                          const wp_mesh *mesh, const bool *open)
+{
+    if (map->kind == WP_MAP_GRID) {
+        return compare_cells(changes, &before->cells, map, mesh, open);
+    }
+    wp_feature_list changed = {0};
+    wp_status status = wp_features_compare(&before->features, &map->features, &changed, &changed);
+    if (status == WP_OK) {
+        status = wp_changes_add(changes, &changed, mesh);
+    }
+    WP_ARRAY_FREE(&changed);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* Where the ground of a grid or a mesh map differs between two versions. */
+#pragma once
+
+#include "map/map.h"
+#include "mesh/repair.h"
+
+/* A zeroed one is empty. */
+typedef struct wp_changes {
+    wp_boxes boxes;      /* in steps of the map's mesh */
+    size_t vertex_count; /* of the shapes that have come or gone; on a grid, the cells */
+} wp_changes;
+
+/* `map` has come from `before` by edits, and `mesh` is of either. Cells count as the same if
+ * `open`, which may be NULL, blocks both. WP_TOO_MANY_VERTICES if there are so many changes that
+ * the map may as well be taken whole. The caller frees the boxes, even after a failure. */
+wp_status wp_changes_find(wp_changes *changes, const wp_map *before, const wp_map *map,
+                          const wp_mesh *mesh, const bool *open);
+
+/* Adds the box of each feature that is not wholly off the map. */
+wp_status wp_changes_add(wp_changes *changes, const wp_feature_list *features, const wp_mesh *mesh);

@@ -1,0 +1,85 @@
+#include "mesh/borders.h"
+
+#include "geometry/offset.h"
+
+typedef struct tracing {
+    const wp_mesh *mesh;
+    const wp_polygon_set *set;
+    wp_keyed_list walls; /* the keys are sides, and an item is 1 once it has been followed */
+    wp_spots ring;
+} tracing;
+
+static bool is_wall(const wp_mesh *mesh, const wp_polygon_set *set, const wp_side *side)
+{
+    return side->twin == WP_NONE || (set->count < wp_mesh_polygon_count(mesh) &&
+                                     !wp_keyed_includes(set, wp_side_beyond(mesh, side)));
+}
+
+wp_status wp_mesh_add_borders(wp_outline *borders, const wp_mesh *mesh, const wp_polygon_set *set)
+{
+    for (size_t place = 0; place < set->count; place++) {
+        uint32_t polygon = wp_set_member(set, place);
+        WP_SIDES_EACH (i, mesh, polygon) {
+            const wp_side *side = wp_side_at(mesh, i);
+            uint16_t other = is_wall(mesh, set, side)
+                                 ? WP_NO_PAINT
+                                 : wp_polygon_at(mesh, wp_side_beyond(mesh, side))->terrain;
+            WP_TRY(wp_outline_add_border(borders, side->at, wp_side_end(mesh, side),
+                                         wp_polygon_at(mesh, polygon)->terrain, other));
+        }
+    }
+    return wp_outline_allow_paint(borders, 0);
+}
+
+/* The wall that leaves the vertex where this one ends, on the same walkable side. */
+static wp_keyed *next_wall(const tracing *t, const wp_keyed *wall)
+{
+    uint32_t side = wp_side_at(t->mesh, (uint32_t)wall->key)->next;
+    while (!is_wall(t->mesh, t->set, wp_side_at(t->mesh, side))) {
+        side = wp_side_at(t->mesh, wp_side_at(t->mesh, side)->twin)->next;
+    }
+    return &t->walls.items[wp_keyed_first(&t->walls, side)];
+}
+
+static wp_status trace(tracing *t, wp_outline *rings)
+{
+    for (size_t place = 0; place < t->set->count; place++) {
+        WP_SIDES_EACH (i, t->mesh, wp_set_member(t->set, place)) {
+            WP_NEED(!is_wall(t->mesh, t->set, wp_side_at(t->mesh, i)) ||
+                    WP_PUSH(&t->walls, (wp_keyed){i}));
+        }
+    }
+    wp_sort_keyed(t->walls.items, t->walls.count);
+    for (size_t first = 0; first < t->walls.count; first++) {
+        t->ring.count = 0;
+        for (wp_keyed *wall = &t->walls.items[first]; !wall->item; wall = next_wall(t, wall)) {
+            wall->item = 1;
+            WP_NEED(WP_PUSH(&t->ring, wp_side_at(t->mesh, (uint32_t)wall->key)->at));
+        }
+        WP_TRY(wp_outline_add_ring(rings, t->ring.items, t->ring.count, 0));
+    }
+    return wp_outline_allow_paint(rings, 0);
+}
+
+wp_status wp_mesh_trace_walls(wp_outline *rings, const wp_mesh *mesh, const wp_polygon_set *set)
+{
+    tracing t = {.mesh = mesh, .set = set};
+    wp_status status = trace(&t, rings);
+    WP_ARRAY_FREE(&t.walls);
+    WP_ARRAY_FREE(&t.ring);
+    return status;
+}
+
+wp_status wp_mesh_trace_shrunk(wp_outline *outline, const wp_mesh *mesh, const wp_polygon_set *set,
+                               double radius, const wp_build *build)
+{
+    WP_TRY(wp_mesh_trace_walls(outline, mesh, set));
+    WP_TRY(wp_outline_shrink(outline, radius / mesh->lattice.step, build));
+    wp_outline borders = {0};
+    wp_status status = wp_mesh_add_borders(&borders, mesh, set);
+    if (status == WP_OK) {
+        status = wp_outline_add_layers(outline, &borders, 1, UINT32_MAX);
+    }
+    wp_outline_free(&borders);
+    return status;
+}

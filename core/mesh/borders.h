@@ -1,0 +1,16 @@
+/* From some of a mesh's polygons back to an outline. Where they end counts as a wall. */
+#pragma once
+
+#include "base/build.h"
+#include "mesh/index.h"
+
+/* Adds them, with every vertex, to an outline of borders. */
+wp_status wp_mesh_add_borders(wp_outline *borders, const wp_mesh *mesh, const wp_polygon_set *set);
+
+/* Sets an empty outline to the rings of their walls, those of no thickness too. */
+wp_status wp_mesh_trace_walls(wp_outline *rings, const wp_mesh *mesh, const wp_polygon_set *set);
+
+/* Sets an empty outline to what a radius, in the map's units, leaves of them. The walls move in;
+ * the terrains stay where they are. */
+wp_status wp_mesh_trace_shrunk(wp_outline *outline, const wp_mesh *mesh, const wp_polygon_set *set,
+                               double radius, const wp_build *build);

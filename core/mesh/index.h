@@ -1,0 +1,50 @@
+/* Finding a mesh's polygons by where they are.
+ *
+ * An edited mesh keeps the box tree of its base, and has a few more, its tiers, for the polygons
+ * that have been made since. No tree ever changes: an entry is stale if its polygon has gone, or is
+ * younger than the tree. A new tier swallows those that are not much larger, so there are few.
+ * (Bentley and Saxe, "Decomposable Searching Problems", 1980.) */
+#pragma once
+
+#include "geometry/keys.h"
+#include "mesh/mesh.h"
+
+/* Some polygons of a mesh: their numbers are the keys, in order. */
+typedef wp_keyed_list wp_polygon_set;
+
+static inline uint32_t wp_set_member(const wp_polygon_set *set, size_t place)
+{
+    return (uint32_t)set->items[place].key;
+}
+
+/* For wp_mesh_search alone. */
+void wp_mesh_search_tiers(const wp_mesh *mesh, double limit, wp_box_measure *measure,
+                          wp_item_visit *visit, void *context);
+
+/* As wp_box_tree_search, in steps. The items are polygons. */
+WP_INLINE void wp_mesh_search(const wp_mesh *mesh, double limit, wp_box_measure *measure,
+                              wp_item_visit *visit, void *context)
+{
+    if (mesh->base) {
+        wp_mesh_search_tiers(mesh, limit, measure, visit, context);
+    } else {
+        wp_box_tree_search(&mesh->polygon_tree, limit, measure, visit, context);
+    }
+}
+
+/* Appends the polygons that meet a box, in steps, or come within a step of it. It
+ * stops with WP_TOO_MANY_VERTICES once the list has more than `most`. */
+wp_status wp_mesh_find_within(const wp_mesh *mesh, const wp_box *box, size_t most,
+                              wp_keyed_list *found);
+
+/* Makes a set of such a list. */
+static inline void wp_polygon_set_order(wp_keyed_list *list)
+{
+    list->count = wp_sort_unique(list->items, list->count);
+}
+
+/* `all` starts empty. */
+wp_status wp_mesh_find_all(const wp_mesh *mesh, wp_polygon_set *all);
+
+/* Takes in the polygons that the latest stitch has made, and may add others to their list. */
+wp_status wp_mesh_index(wp_mesh *mesh, wp_keyed_list *made);
