@@ -64,6 +64,21 @@ static bool read_cell(wp_grid_reader *reader, json_t *cell)
     return wp_grid_reader_add_cell(reader, name);
 }
 
+/* A grid that names all its terrains has no use for "0" and "1". */
+static bool has_numbers(json_t *rows)
+{
+    for (size_t y = 0; y < json_array_size(rows); y++) {
+        json_t *row = json_array_get(rows, y);
+        for (size_t x = 0; x < json_array_size(row); x++) {
+            const char *name = json_string_value(json_array_get(row, x));
+            if (!name || strcmp(name, "0") == 0 || strcmp(name, "1") == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool wp_read_native_cells(wp_import *import)
 {
     json_t *rows = import->options->cells.json;
@@ -77,7 +92,9 @@ bool wp_read_native_cells(wp_import *import)
     }
     wp_grid_reader reader;
     size_t width = json_array_size(json_array_get(rows, 0));
-    if (!wp_grid_reader_start(&reader, import, width, json_array_size(rows), "0", "1")) {
+    bool is_numbered = has_numbers(rows);
+    if (!wp_grid_reader_start(&reader, import, width, json_array_size(rows), is_numbered ? "0" : "",
+                              is_numbered ? "1" : "")) {
         return import->problem->field[0] == '\0' && wp_fail_within(import->problem, "cells");
     }
     json_array_foreach (rows, y, row) {

@@ -40,6 +40,7 @@ void rig_start(rig *r, const wp_limits *limits)
                         .cache_bytes = SIZE_MAX}};
     wp_list_init(&r->tasks);
     wp_list_init(&r->alarms);
+    wp_list_init(&r->requests);
     wp_limits defaults = wp_default_limits();
     r->api = wp_api_create(&r->host, limits ? limits : &defaults);
     ck_assert_ptr_nonnull(r->api);
@@ -47,9 +48,44 @@ void rig_start(rig *r, const wp_limits *limits)
 
 void rig_stop(rig *r)
 {
+    wp_api_close(r->api);
     rig_settle(r);
-    ck_assert(wp_list_is_empty(&r->alarms));
+    ck_assert(wp_list_is_empty(&r->alarms) && wp_list_is_empty(&r->requests));
     wp_api_destroy(r->api);
+}
+
+static void keep_request(wp_store *store, wp_store_request *request)
+{
+    wp_list_insert(&WP_CONTAINER(store, rig, store)->requests, &request->link);
+}
+
+static uint64_t date_ms(void)
+{
+    return rig_now_ns / WP_NS_PER_MS;
+}
+
+void rig_add_store(rig *r)
+{
+    r->store.submit = keep_request;
+    r->host.store = &r->store;
+    r->host.date_ms = date_ms;
+}
+
+wp_store_request *rig_take_request(rig *r, wp_store_action action)
+{
+    rig_settle(r);
+    wp_link *link = wp_list_take(&r->requests);
+    ck_assert_ptr_nonnull(link);
+    wp_store_request *request = WP_CONTAINER(link, wp_store_request, link);
+    ck_assert_int_eq(request->action, action);
+    return request;
+}
+
+void rig_answer(rig *r, wp_store_action action, wp_store_outcome outcome)
+{
+    wp_store_request *request = rig_take_request(r, action);
+    request->outcome = outcome;
+    request->then(request);
 }
 
 static void ignore_news(void *client)

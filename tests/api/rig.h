@@ -13,6 +13,9 @@ typedef struct rig {
     size_t submitted_count;
     size_t long_count;
     bool is_full;
+
+    wp_store store;
+    wp_link requests; /* to the store, for the test to answer */
 } rig;
 
 /* Each reading of the clock moves it on by a microsecond. */
@@ -21,6 +24,15 @@ extern uint64_t rig_now_ns;
 /* With two workers, and the default limits unless `limits` is given. */
 void rig_start(rig *r, const wp_limits *limits);
 void rig_stop(rig *r);
+
+/* Gives it a store, which holds nothing and does what the test says. */
+void rig_add_store(rig *r);
+
+/* Settles, and takes the store's oldest request, which must be for this action. */
+wp_store_request *rig_take_request(rig *r, wp_store_action action);
+
+/* The same, and answers it. */
+void rig_answer(rig *r, wp_store_action action, wp_store_outcome outcome);
 
 wp_job *rig_send(rig *r, const char *method, const char *target, const char *body);
 

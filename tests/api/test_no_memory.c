@@ -32,7 +32,7 @@ static void fail_each_allocation(const char *map, const char *method, const char
             drain(&r, job);
         }
         has_failed = wp_memory_fail_at(0) == 0;
-        REQUIRE(reply->status == 200 || (has_failed && reply->status == 503),
+        REQUIRE(reply->status / 100 == 2 || (has_failed && reply->status == 503),
                 "status %d when allocation %zu fails", reply->status, nth);
         wp_job_release(job);
 
@@ -76,4 +76,19 @@ TEST(meshes_and_networks_without_memory_fail_cleanly)
         "{\"costs\":{\"a\":1},\"detail\":\"cells\"},{\"space\":\"grid\",\"raster_size\":1},"
         "{\"space\":\"network\",\"edge_rule\":\"sparse\",\"smooth\":true},{\"op\":\"network\"},"
         "{\"op\":\"random\"},{\"op\":\"smooth\",\"path\":[[1,1],[1,2]]}]}");
+}
+
+TEST(edits_and_forks_without_memory_fail_cleanly)
+{
+    fail_each_allocation(grid, "POST", "/v1/maps/m/batch",
+                         "{\"edits\":[{\"costs\":{\"a\":2}},{\"set\":\"a\",\"shapes\":[[3,0]]},"
+                         "{\"add\":{\"id\":\"x\",\"circle\":[3,1,1]}},{\"remove\":\"x\"},"
+                         "{\"profiles\":{\"p\":{\"space\":\"mesh\"}}}],"
+                         "\"queries\":[{\"from\":[0,0],\"to\":[3,1],\"diagonal\":\"always\"}]}");
+    fail_each_allocation("{\"bounds\":[0,0,9,9]}", "PATCH", "/v1/maps/m",
+                         "{\"edits\":[{\"add\":{\"id\":\"x\",\"rect\":[3,3,1,1]}}]}");
+    fail_each_allocation("{\"nodes\":[[0,0],[1,0]],\"edges\":[[0,1]]}", "PATCH", "/v1/maps/m",
+                         "{\"edits\":[{\"add_node\":[3,3]},{\"add_edge\":[0,2]}]}");
+    fail_each_allocation(grid, "PUT", "/v1/maps/f", "{\"fork\":\"m\",\"costs\":{\"~\":null}}");
+    fail_each_allocation(grid, "GET", "/v1/maps", "");
 }

@@ -2,11 +2,12 @@
 
 import sys
 
+import edits
 import grids
 import meshes
 
 PARTS = {"grids": grids.in_process, "http": grids.over_http,
-         "meshes": meshes.in_process, "builds": meshes.builds}
+         "meshes": meshes.in_process, "builds": meshes.builds, "edits": edits.run}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -15,8 +15,8 @@ def test_a_maps_life(server, conforms, refused):
     assert summary.pop("memory_bytes") > 0
     assert summary == {
         "id": "life", "kind": "grid", "version": 1, "width": 4, "height": 3, "walkable_cells": 10,
-        "bounds": [0, 0, 4, 3], "index": "none", "persist": False, "costs": {".": 1, "#": None, "~": 3},
-        "profiles": {}, "warnings": [], "import": {"format": "native"}}
+        "bounds": [0, 0, 4, 3], "index": "none", "costs": {".": 1, "#": None, "~": 3},
+        "persist": False, "profiles": {}, "warnings": [], "import": {"format": "native"}}
     assert server.get("/v1/maps/life?wait=true").body == created.body
 
     again = server.request("PUT", "/v1/maps/life", MAP)

@@ -47,16 +47,23 @@ def parse(text):
         return text
 
 
+def take(server, step, places):
+    if step["route"] == "edit":
+        edits = json.loads(f"[{step['request']}]")
+        return server.request("PATCH", "/v1/maps/scenario", {"edits": edits}).json
+    words = shlex.split(step["request"])
+    ends = [places.get(word, word) for word in words if "=" not in word]
+    fields = [*zip(("from", "to"), ends), *(tuple(w.split("=", 1)) for w in words if "=" in w)]
+    return server.get(f"/v1/maps/scenario/{step['route']}?{urlencode(fields)}").json
+
+
 @pytest.mark.parametrize("lines", scenarios())
 def test_scenario(server, lines):
     places = upload(server, [line for line in lines if not STEP.fullmatch(line)])
     steps = [step for line in lines if (step := STEP.fullmatch(line))]
     assert steps
     for step in steps:
-        words = shlex.split(step["request"])
-        ends = [places.get(word, word) for word in words if "=" not in word]
-        fields = [*zip(("from", "to"), ends), *(tuple(w.split("=", 1)) for w in words if "=" in w)]
-        reply = server.get(f"/v1/maps/scenario/{step['route']}?{urlencode(fields)}").json
+        reply = take(server, step, places)
         expected = step["expected"].split()
         for name, value in zip(expected[::2], expected[1::2], strict=True):
             assert matches(reply.get(name, "absent"), parse(value)), f"{step[0]}\n{reply}"
