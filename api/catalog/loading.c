@@ -286,7 +286,9 @@ static bool start(wp_api *api, wp_entry *entry)
 bool wp_entry_open(wp_entry *entry, wp_need need, wp_strand *strand, wp_stage *again)
 {
     wp_job *job = strand->job;
-    entry->is_known |= !job->api->host->store;
+    if (!job->api->host->store) {
+        return entry->is_known = true;
+    }
     if (entry->is_known &&
         (need == WP_NEED_HEAD || entry->current.snapshot || !entry->current.head.exists ||
          (need == WP_NEED_MAP_IF_SOUND && entry->is_damaged))) {

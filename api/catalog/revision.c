@@ -49,8 +49,7 @@ static bool apply_to_draft(wp_revision *revision, wp_editing *editing, wp_durati
     wp_snapshot *snapshot = revision->snapshot;
     const wp_map *before = revision->parent->map;
     bool is_graph = before->kind == WP_MAP_GRAPH;
-    if (!wp_check(editing->problem,
-                  wp_draft_begin(draft, before, budget_for(revision, patience)))) {
+    if (!wp_editing_check(editing, wp_draft_begin(draft, before, budget_for(revision, patience)))) {
         return false;
     }
     revision->first_node = is_graph ? wp_draft_node_span(draft) : 0;
@@ -62,18 +61,16 @@ static bool apply_to_draft(wp_revision *revision, wp_editing *editing, wp_durati
     revision->touched = draft->touched;
     revision->has_new_profiles = editing->profiles != wp_snapshot_profiles(revision->parent);
     revision->profiles_edit = editing->profiles_edit;
-    wp_arguments profiles = {.profiles = {.json = editing->profiles}};
-    if (revision->has_new_profiles &&
-        !wp_profiles_set(snapshot, &profiles, revision->limits, editing->problem)) {
-        return wp_fail_within(editing->problem, "edits[%zu]", revision->profiles_edit);
-    }
     const wp_map *map = NULL;
-    if (!wp_check(editing->problem, wp_draft_finish(draft, &map))) {
+    if (!wp_editing_check(editing, wp_draft_finish(draft, &map))) {
         return false;
     }
     wp_snapshot_set_map(snapshot, map);
     snapshot->shape_count += editing->shape_count;
-    return true;
+    wp_arguments profiles = {.profiles = {.json = editing->profiles}};
+    return !revision->has_new_profiles ||
+           wp_profiles_set(snapshot, &profiles, revision->limits, editing->problem) ||
+           wp_fail_within(editing->problem, "edits[%zu]", revision->profiles_edit);
 }
 
 /* False if it needs more patience. */

@@ -5,7 +5,7 @@
 #include "wire/number.h"
 #include "wire/shapes.h"
 
-static bool check(wp_editing *editing, wp_status status)
+bool wp_editing_check(wp_editing *editing, wp_status status)
 {
     editing->is_over_budget = status == WP_OVER_BUDGET;
     return wp_check(editing->problem, status);
@@ -53,7 +53,7 @@ static bool paint(wp_editing *editing, const wp_edit_arguments *edit)
         wp_shape shape;
         bool ok = read_shape(editing, value, 0, &shape, NULL);
         shape.terrain = terrain;
-        if (!ok || !check(editing, wp_draft_paint(&editing->draft, &shape))) {
+        if (!ok || !wp_editing_check(editing, wp_draft_paint(&editing->draft, &shape))) {
             return wp_fail_within(editing->problem, "shapes[%zu]", index);
         }
         editing->shape_count += index > 0;
@@ -79,13 +79,13 @@ static bool add(wp_editing *editing, const wp_edit_arguments *edit)
         return wp_fail_within(problem, "terrain");
     }
     wp_feature_kind kind = extras.terrain ? WP_FEATURE_REGION : WP_FEATURE_OBSTACLE;
-    return check(editing, wp_draft_add(&editing->draft, kind, &shape)) &&
+    return wp_editing_check(editing, wp_draft_add(&editing->draft, kind, &shape)) &&
            wp_check_vertex_count(map->features.vertex_count, editing->limits, problem);
 }
 
 static bool take_out(wp_editing *editing, const wp_edit_arguments *edit)
 {
-    return check(editing, wp_draft_remove(&editing->draft, edit->remove.string));
+    return wp_editing_check(editing, wp_draft_remove(&editing->draft, edit->remove.string));
 }
 
 static bool set_prices(wp_editing *editing, const wp_edit_arguments *edit)
@@ -93,7 +93,8 @@ static bool set_prices(wp_editing *editing, const wp_edit_arguments *edit)
     const char *name = NULL;
     json_t *price = NULL;
     json_object_foreach (edit->costs.json, name, price) {
-        if (!check(editing, wp_draft_set_price(&editing->draft, name, wp_price_of(price)))) {
+        if (!wp_editing_check(editing,
+                              wp_draft_set_price(&editing->draft, name, wp_price_of(price)))) {
             return false;
         }
     }
@@ -138,13 +139,13 @@ static bool add_node(wp_editing *editing, const wp_edit_arguments *edit)
     return wp_read_position(edit->add_node.json, &point, editing->problem) &&
            wp_check_vertex_count(wp_draft_node_span(&editing->draft) + 1, editing->limits,
                                  editing->problem) &&
-           check(editing, wp_draft_add_node(&editing->draft, point));
+           wp_editing_check(editing, wp_draft_add_node(&editing->draft, point));
 }
 
 static bool remove_node(wp_editing *editing, const wp_edit_arguments *edit)
 {
     uint32_t node = (uint32_t)wp_min(edit->remove_node.number, WP_NONE);
-    return check(editing, wp_draft_remove_node(&editing->draft, node));
+    return wp_editing_check(editing, wp_draft_remove_node(&editing->draft, node));
 }
 
 static bool add_edge(wp_editing *editing, const wp_edit_arguments *edit)
@@ -161,7 +162,7 @@ static bool add_edge(wp_editing *editing, const wp_edit_arguments *edit)
                                 edit->add_edge.json);
     }
     edge.cost = isnan(edge.cost) ? wp_distance(ends[0], ends[1]) : edge.cost;
-    return check(editing, wp_draft_add_edge(draft, edge)) &&
+    return wp_editing_check(editing, wp_draft_add_edge(draft, edge)) &&
            (wp_draft_edge_count(draft) <= editing->limits->max_network_edges ||
             wp_fail(editing->problem, WP_TOO_LARGE,
                     "the map has more than the limit of %zu edges (--max-network-edges)",
@@ -175,7 +176,7 @@ static bool remove_edge(wp_editing *editing, const wp_edit_arguments *edit)
     if (json_array_size(list) != 2 || !wp_read_edge(list, WP_NONE, &edge, editing->problem)) {
         return wp_fail_expected(editing->problem, "two nodes' indices", list);
     }
-    return check(editing, wp_draft_remove_edge(&editing->draft, edge.from, edge.to));
+    return wp_editing_check(editing, wp_draft_remove_edge(&editing->draft, edge.from, edge.to));
 }
 
 enum {

@@ -16,6 +16,9 @@ typedef struct wp_editing {
     size_t shape_count;  /* an edit without shapes counts as one */
 } wp_editing;
 
+/* wp_check, for what is done to the draft. */
+bool wp_editing_check(wp_editing *editing, wp_status status);
+
 /* Applies a list of edits to the draft. */
 bool wp_apply_edits(wp_editing *editing, json_t *edits);
 

@@ -89,9 +89,11 @@ wp_duration wp_recipe_repair_duration(const wp_map *map, const wp_precedent *pre
     if (recipe->space != WP_SPACE_GRID || map->kind != WP_MAP_GRID) {
         return WP_LENGTHY;
     }
-    return wp_grid_repair_is_brief(&precedent->map->cells, &map->cells) ? WP_INSTANT
-           : wp_layout_span(&map->cells.layout) <= BRIEF_CELLS          ? WP_BRIEF
-                                                                        : WP_LENGTHY;
+    bool is_small = !wp_grid_is_worn(precedent->space) &&
+                    wp_grid_repair_is_brief(&precedent->map->cells, &map->cells);
+    return is_small                                            ? WP_INSTANT
+           : wp_layout_span(&map->cells.layout) <= BRIEF_CELLS ? WP_BRIEF
+                                                               : WP_LENGTHY;
 }
 
 /* What one space is made from. Either of the last two may be NULL. */

@@ -8,7 +8,7 @@ from typing import Any, Callable
 from daemon import Daemon
 from grid_data import Grid, generated_grids, real_grids
 from measure import ROUNDS, print_table, sample
-from meshes import scattered_obstacles
+from mesh_data import scattered_obstacles
 
 FORKS = 1000
 
@@ -39,8 +39,9 @@ def best_of(*runs: Callable[[], tuple[float, float]]) -> list[tuple[float, float
 def ticks(grid: Grid) -> None:
     """A wall comes and goes on the start of some other query."""
     queries = sample(grid.queries)
-    paths = [{"queries": [{"from": query.start, "to": query.goal, "algorithm": "jps"}]}
-             for query in queries]
+    paths: list[dict[str, Any]] = [
+        {"queries": [{"from": query.start, "to": query.goal, "algorithm": "jps"}]}
+        for query in queries]
     edited = [{**path, "edits": [{"set": "#."[n % 2], "shapes": [queries[n // 2 - 9].start]}]}
               for n, path in enumerate(paths)]
     rows: list[dict[str, object]] = []

@@ -154,3 +154,11 @@ def test_limits(refused):
         server.put("m", GRAPH)
         refused(patch(server, "m", {"add_node": [5, 5]}, {"add_edge": [0, 2]}),
                 "too_large", "--max-network-edges")
+
+
+def test_a_graph_grows_node_by_node(server):
+    fresh(server, "edited", GRAPH)
+    for node in range(2, 200):
+        reply = patch(server, "edited", {"add_node": [node, 0]}, {"add_edge": [node - 1, node]})
+        assert reply.json["added_nodes"] == [node]
+    assert server.ask("edited", "path", {"from": [0, 0], "to": [199, 0]})["cost"] == 199

@@ -56,7 +56,7 @@ def draw_edit(draw: random.Random, kind: str, exported: Json) -> Json:
     name = f"s{draw.randrange(12)}"
     if draw.random() < 0.35:
         return {"remove": name}
-    terrain = draw.choice([{}, {}, {}, {"terrain": "mud"}, {"terrain": "."}])
+    terrain: Json = {"terrain": draw.choice([".", "mud"])} if draw.random() < 0.4 else {}
     return {"add": {"id": name, **terrain, **draw_shape(draw, kind)}}
 
 
