@@ -195,7 +195,9 @@ static void after_reading(wp_store_request *request)
     load *own = WP_CONTAINER(request, load, read);
     if (request->outcome != WP_STORE_DONE) {
         wp_fail_in_store(&own->problem, request);
-        share_base(own, NULL, request->outcome != WP_STORE_UNAVAILABLE);
+        /* A map may have expired since it was found, and its base gone with it. */
+        bool has_expired = request->outcome == WP_STORE_NO_BASE && request->head.expires_ms > 0;
+        share_base(own, NULL, request->outcome != WP_STORE_UNAVAILABLE && !has_expired);
         return;
     }
     own->task = (wp_task){.work = parse_base, .then = after_parsing, .is_long = true};

@@ -202,8 +202,9 @@ static void begin(wp_strand *strand)
     if (!wp_entry_open(job->entry, WP_NEED_HEAD, strand, begin)) {
         return;
     }
-    if (!wp_check_conditions(job, head) ||
-        (job->source && head->exists && head->source == job->source)) {
+    bool is_served =
+        job->source && head->exists && head->source == job->source && !job->entry->is_damaged;
+    if (!wp_check_conditions(job, head) || is_served) {
         wp_job_finish(job);
         return;
     }

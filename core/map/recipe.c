@@ -107,19 +107,29 @@ typedef struct making {
     bool open[WP_MAX_TERRAINS + 1];
 } making;
 
+static wp_status rasterise(const making *from, wp_grid_plan *plan)
+{
+    const wp_precedent *old = from->precedent;
+    if (old) {
+        return wp_rasterise_again(plan, (const wp_mesh *)from->base, WP_MAX_TERRAINS, from->build,
+                                  old->map, from->map, (const wp_grid *)old->space);
+    }
+    const wp_space *mesh = NULL;
+    WP_TRY(wp_space_exact(from->base, &mesh));
+    return wp_rasterise(plan, (const wp_mesh *)mesh, from->recipe->raster_size, WP_MAX_TERRAINS,
+                        from->build);
+}
+
 static wp_status make_grid(const making *from, wp_space **space)
 {
     wp_grid_plan plan = {
         .frame = WP_CELL_FRAME, .open = from->open, .across_corners = from->recipe->across_corners};
     if (from->base) {
-        const wp_space *mesh = NULL;
-        WP_TRY(wp_space_exact(from->base, &mesh));
-        WP_TRY(wp_rasterise(&plan, (const wp_mesh *)mesh, from->recipe->raster_size,
-                            WP_MAX_TERRAINS, from->build));
-        return wp_grid_create(space, &plan, from->build->cancel);
+        WP_TRY(rasterise(from, &plan));
+    } else {
+        plan.cells = wp_cells_share(&from->map->cells);
+        plan.are_cells_shared = true;
     }
-    plan.cells = wp_cells_share(&from->map->cells);
-    plan.are_cells_shared = true;
     return from->precedent
                ? wp_grid_repair(space, from->precedent->space, &plan, from->build->cancel)
                : wp_grid_create(space, &plan, from->build->cancel);
