@@ -16,8 +16,8 @@ static wp_progress raycast(wp_query *query, const wp_slice *slice, wp_writer *ou
 {
     (void)slice;
     const wp_space *ground = query->space->ground;
-    wp_hit hit = ground->methods->surface->raycast(ground, query->arguments->from.point,
-                                                   query->arguments->to.point);
+    wp_hit hit = ground->methods->surface->raycast(
+        ground, &query->agent.movement, query->arguments->from.point, query->arguments->to.point);
     wp_write_flag(wp_write_key(out, "clear"), hit.is_clear);
     if (!hit.is_clear) {
         wp_write_point(wp_write_key(out, "hit"), hit.point);
@@ -37,9 +37,9 @@ static wp_progress slide(wp_query *query, const wp_slice *slice, wp_writer *out)
     wp_location start = ground->methods->locate(ground, from, WP_ANY_COMPONENT);
     wp_snap(ground, from, wp_query_default_snap(query), &start);
     bool can_move = start.ground == WP_GROUND_WALKABLE;
-    wp_point end = can_move
-                       ? ground->methods->surface->slide(ground, &start, query->arguments->to.point)
-                       : from;
+    wp_point end = can_move ? ground->methods->surface->slide(ground, &query->agent.movement,
+                                                              &start, query->arguments->to.point)
+                            : from;
     wp_write_point_or_null(wp_write_key(out, "point"), can_move ? &end : NULL);
     return WP_ANSWERED;
 }
@@ -66,10 +66,9 @@ static wp_progress smooth(wp_query *query, const wp_slice *slice, wp_writer *out
     const wp_space *ground = query->space->ground;
     wp_path path = {0};
     size_t blocked_at = 0;
-    bool ok =
-        wp_read_points(query->arguments->path.json, &path.points, query->problem) &&
-        wp_check(query->problem, ground->methods->surface->smooth(
-                                     ground, &query->agent.movement.prices, &path, &blocked_at));
+    bool ok = wp_read_points(query->arguments->path.json, &path.points, query->problem) &&
+              wp_check(query->problem, ground->methods->surface->smooth(
+                                           ground, &query->agent.movement, &path, &blocked_at));
     wp_write_flag(wp_write_key(out, "valid"), blocked_at == SIZE_MAX);
     if (blocked_at == SIZE_MAX) {
         wp_write_points(wp_write_key(out, "path"), &path.points);

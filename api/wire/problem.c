@@ -86,6 +86,9 @@ bool wp_check(wp_problem *problem, wp_status status)
         return wp_fail(problem, WP_INVALID_MAP, "%s", message);
     case WP_FLOORS_OVERLAP:
         return wp_fail_field(problem, "radius", WP_UNSUPPORTED, "%s: use radius=0", message);
+    case WP_TARGET_OFF_MESH:
+        return wp_fail_field(problem, "targets", WP_UNSUPPORTED, "%s: give its shapes", message);
+    case WP_NEEDS_PLAIN_QUERY:
     case WP_NEEDS_UNIFORM_COST:
         return wp_fail_field(problem, "algorithm", WP_UNSUPPORTED, "%s: use auto or astar",
                              message);

@@ -50,3 +50,9 @@ uint32_t *wp_sort_descending(double *values, size_t count)
     wp_free(order);
     return places;
 }
+
+int wp_compare_indices(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}

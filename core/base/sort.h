@@ -24,6 +24,9 @@ size_t wp_sort_unique(wp_keyed *items, size_t count);
  * caller to free; NULL, with nothing changed, when memory runs out. */
 uint32_t *wp_sort_descending(double *values, size_t count);
 
+/* Of two uint32_t, for qsort and bsearch. */
+int wp_compare_indices(const void *a, const void *b);
+
 /* A key that orders as `value` does, which must not be negative. */
 static inline uint64_t wp_key_of(double value)
 {

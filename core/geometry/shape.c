@@ -78,3 +78,45 @@ wp_box wp_shape_box(const wp_shape *shape)
     wp_ring outside = wp_shape_ring(shape, 0, true, room);
     return wp_box_of(outside.points, outside.count);
 }
+
+/* Returns whether the ring winds around the point, and takes in its sides. */
+static bool approach_ring(wp_ring ring, wp_point point, wp_point *nearest)
+{
+    int winding = 0;
+    for (size_t i = 0; i < ring.count; i++) {
+        wp_point a = ring.points[i];
+        wp_point b = ring.points[(i + 1) % ring.count];
+        wp_point on_side = wp_between(a, b, wp_nearest_share(a, b, point));
+        if (!(wp_distance(*nearest, point) <= wp_distance(on_side, point))) {
+            *nearest = on_side;
+        }
+        if ((a.y <= point.y) != (b.y <= point.y) &&
+            (wp_twice_area(a, b, point) > 0) == (b.y > a.y)) {
+            winding += b.y > a.y ? 1 : -1;
+        }
+    }
+    return winding != 0;
+}
+
+wp_point wp_shape_nearest(const wp_shape *shape, wp_point point)
+{
+    const double *n = shape->numbers;
+    wp_point first = {n[0], n[1]};
+    if (shape->kind == WP_SHAPE_POINT) {
+        return first;
+    }
+    if (shape->kind == WP_SHAPE_RECT) {
+        return (wp_point){wp_clamp(point.x, n[0], n[0] + n[2]),
+                          wp_clamp(point.y, n[1], n[1] + n[3])};
+    }
+    if (shape->kind == WP_SHAPE_CIRCLE) {
+        double distance = wp_distance(first, point);
+        return distance <= n[2] ? point : wp_between(first, point, n[2] / distance);
+    }
+    wp_point nearest = {NAN, NAN};
+    bool is_inside = approach_ring(shape->rings[0], point, &nearest);
+    for (size_t i = 1; is_inside && i < shape->ring_count; i++) {
+        is_inside = !approach_ring(shape->rings[i], point, &nearest);
+    }
+    return is_inside ? point : nearest;
+}

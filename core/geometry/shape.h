@@ -25,9 +25,20 @@ typedef struct wp_shape {
     size_t ring_count;
     const char *id; /* may be NULL */
     uint16_t terrain;
+    bool is_in_world; /* on a grid map: it is in world units, not in cells */
+
+    /* A link is a polygon of its two ends. */
+    double cost; /* of a link, NAN if that goes by its length; of entering a zone's cell */
+    bool is_directed;
+    bool stops; /* a zone that a path may not pass through */
 } wp_shape;
 
 typedef WP_ARRAY(wp_shape) wp_shapes;
+
+/* The terrain of a link that has none. */
+enum {
+    WP_NO_TERRAIN = UINT16_MAX
+};
 
 /* A circle is taken as a regular polygon, whose corners are 0.12% further out than its sides. */
 enum {
@@ -51,3 +62,7 @@ wp_shape wp_shape_copy(const wp_shape *shape, void *room);
 
 /* Of the inscribed form. */
 wp_box wp_shape_box(const wp_shape *shape);
+
+/* The point of the shape that is nearest to `point`: that itself, if it is inside. A circle is a
+ * true one here. Its x is NAN if the shape has no points. */
+wp_point wp_shape_nearest(const wp_shape *shape, wp_point point);

@@ -60,7 +60,7 @@ void wp_grid_graph_init(wp_grid_graph *graph, const wp_grid *grid, const wp_sear
     double estimated = estimated_diagonal(options->heuristic, movement, actual);
     double rate = options->heuristic == WP_HEURISTIC_ZERO
                       ? 0
-                      : movement->prices.least * grid->frame.cell_size;
+                      : movement->prices.least * grid->frame.cell_size.x;
     *graph = (wp_grid_graph){
         .graph = {.estimate = options->heuristic == WP_HEURISTIC_EUCLIDEAN ? estimate_by_line
                                                                            : estimate_by_sides,

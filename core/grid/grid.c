@@ -18,8 +18,8 @@ static wp_location location_of(const wp_grid *grid, wp_cell cell)
 /* In cells from the grid's first corner. */
 static wp_point in_cells(const wp_frame *frame, wp_point point)
 {
-    return (wp_point){(point.x - frame->origin.x) / frame->cell_size,
-                      (point.y - frame->origin.y) / frame->cell_size};
+    return (wp_point){(point.x - frame->origin.x) / frame->cell_size.x,
+                      (point.y - frame->origin.y) / frame->cell_size.x};
 }
 
 /* The cell that holds a point given in cells, or else the nearest at the edge. */
@@ -50,7 +50,7 @@ static bool offer_row(const wp_grid *grid, wp_point point, int32_t y, uint32_t c
 {
     const wp_layout *layout = &grid->cells.layout;
     wp_point at = in_cells(&grid->frame, point);
-    double reach = nearest->distance / grid->frame.cell_size + 1;
+    double reach = nearest->distance / grid->frame.cell_size.x + 1;
     if (y < 0 || y >= layout->height || fabs(y - at.y) > reach) {
         return false;
     }
@@ -63,7 +63,7 @@ static bool offer_row(const wp_grid *grid, wp_point point, int32_t y, uint32_t c
         wp_location found = location_of(grid, (wp_cell){(int32_t)wp_clamp(own, first, end - 1), y});
         if (component == WP_ANY_COMPONENT || component == found.component) {
             wp_nearest_offer(nearest, &found, wp_distance(point, found.point),
-                             1e-9 * grid->frame.cell_size);
+                             1e-9 * grid->frame.cell_size.x);
         }
         first = end;
     }
@@ -81,8 +81,10 @@ static void find_nearest(const wp_space *space, wp_point point, uint32_t compone
     }
 }
 
-static wp_status choose(const wp_path_options *options, wp_algorithm *algorithm)
+static wp_status choose(const wp_space *space, const wp_path_options *options,
+                        wp_algorithm *algorithm)
 {
+    (void)space;
     bool uniform = options->movement.prices.uniform;
     *algorithm = options->algorithm;
     if (*algorithm == WP_ALGORITHM_AUTO) {

@@ -5,23 +5,9 @@
  * queries that differ in those share one grid. */
 #pragma once
 
+#include "grid/frame.h"
 #include "grid/labelling.h"
 #include "search/space.h"
-
-/* Where the cells lie: cell (x, y) covers `origin` + `cell_size` * [x, x + 1) and likewise in y. */
-typedef struct wp_frame {
-    wp_point origin;
-    double cell_size;
-} wp_frame;
-
-/* The frame in which a cell's centre is its column and row. */
-#define WP_CELL_FRAME ((wp_frame){{-0.5, -0.5}, 1})
-
-static inline wp_point wp_cell_centre(const wp_frame *frame, wp_cell cell)
-{
-    return (wp_point){frame->origin.x + (cell.x + 0.5) * frame->cell_size,
-                      frame->origin.y + (cell.y + 0.5) * frame->cell_size};
-}
 
 typedef struct wp_grid {
     wp_space space;
@@ -39,6 +25,7 @@ typedef struct wp_grid_plan {
     bool are_cells_shared; /* with the map, which counts their memory */
     wp_frame frame;
     const bool *open; /* which terrains are */
+    int32_t size;     /* of the agent, in cells a side */
     bool across_corners;
 } wp_grid_plan;
 
@@ -55,3 +42,6 @@ bool wp_grid_repair_is_brief(const wp_cells *before, const wp_cells *after);
 
 /* Whether its next repair will label it afresh, as one must after a thousand merges. */
 bool wp_grid_is_worn(const wp_space *space);
+
+/* The grid as one query sees it, in time that grows with the shapes and hardly with the grid. */
+wp_status wp_grid_narrow(wp_space **narrowed, const wp_space *space, const wp_narrowing *narrowing);

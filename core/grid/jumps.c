@@ -223,7 +223,7 @@ WP_INLINE size_t expand(wp_graph *base, wp_node node, wp_node parent, wp_edge *e
     base->extra_work += (int64_t)(out.loads / LOADS_PER_WORK);
 
     const wp_movement *movement = &graph->options->movement;
-    double rate = movement->prices.least * grid->frame.cell_size;
+    double rate = movement->prices.least * grid->frame.cell_size.x;
     double diagonal_extra = rule == WP_DIAGONAL_NEVER ? 1 : movement->diagonal_cost - 1;
     for (size_t i = 0; i < out.count; i++) {
         int32_t across = abs(found[i].x - cell.x);

@@ -97,7 +97,7 @@ wp_status wp_grid_refine(const wp_graph *base, const wp_node *chain, size_t coun
         movement->prices.uniform
             ? movement->prices.least * (trace.steps[0] + movement->diagonal_cost * trace.steps[1])
             : trace.prices[0] + movement->diagonal_cost * trace.prices[1];
-    path->length *= graph->grid->frame.cell_size;
-    path->cost *= graph->grid->frame.cell_size;
+    path->length *= graph->grid->frame.cell_size.x;
+    path->cost *= graph->grid->frame.cell_size.x;
     return WP_OK;
 }

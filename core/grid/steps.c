@@ -36,7 +36,7 @@ WP_INLINE double price_at(const wp_grid_graph *graph, wp_node node)
 WP_INLINE size_t write_steps(const wp_grid_graph *graph, const around *cells, wp_moves moves,
                              double price, wp_edge *edges)
 {
-    double size = graph->grid->frame.cell_size;
+    double size = graph->grid->frame.cell_size.x;
     const double lengths[2] = {size, size * graph->options->movement.diagonal_cost};
     size_t count = 0;
     for (; moves != 0; moves &= moves - 1) {

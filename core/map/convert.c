@@ -125,7 +125,7 @@ static raster raster_for(const wp_mesh *mesh, const wp_frame *frame, wp_terrain 
     return (raster){.mesh = mesh,
                     .first_centre =
                         wp_lattice_scale(&mesh->lattice, wp_cell_centre(frame, (wp_cell){0, 0})),
-                    .cell_steps = frame->cell_size / mesh->lattice.step,
+                    .cell_steps = frame->cell_size.x / mesh->lattice.step,
                     .blocked = blocked};
 }
 
@@ -201,7 +201,7 @@ wp_status wp_rasterise(wp_grid_plan *plan, const wp_mesh *mesh, double cell_size
         width * height > (double)build->max_grid_cells) {
         return WP_TOO_MANY_CELLS;
     }
-    plan->frame = (wp_frame){bounds->low, cell_size};
+    plan->frame = (wp_frame){bounds->low, {cell_size, cell_size}};
     raster r = raster_for(mesh, &plan->frame, blocked);
     r.end = (wp_cell){(int32_t)width, (int32_t)height};
     r.row_length = (size_t)width;

@@ -6,6 +6,7 @@ void wp_description_free(wp_description *description)
     wp_arena_free(&description->arena);
     WP_ARRAY_FREE(&description->obstacles);
     WP_ARRAY_FREE(&description->regions);
+    WP_ARRAY_FREE(&description->links);
     wp_free(description->cells);
     WP_ARRAY_FREE(&description->under);
     wp_faces_free(&description->faces);

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "geometry/shape.h"
+#include "grid/frame.h"
 #include "map/terrains.h"
 #include "mesh/ready.h"
 #include "network/network.h"
@@ -20,10 +21,12 @@ typedef struct wp_description {
     wp_arena arena; /* what its shapes point to */
     wp_shapes obstacles;
     wp_shapes regions; /* a later one lies over an earlier */
+    wp_shapes links;
 
     int32_t width;
     int32_t height;
     wp_terrain *cells; /* by rows */
+    wp_frame frame;    /* of its world units; a size of 0 stands for 1 */
     wp_shapes under;   /* what `cells` hides of the ground beneath obstacles and regions */
 
     bool has_faces; /* a mesh has either these or a boundary */

@@ -114,6 +114,8 @@ static wp_status compare_graphs(wp_difference *difference, const wp_node_graph *
 
 wp_status wp_difference_find(wp_difference *difference, const wp_map *before, const wp_map *after)
 {
+    WP_TRY(wp_features_compare(&before->links, &after->links, &difference->removed,
+                               &difference->added));
     if (after->kind == WP_MAP_GRAPH) {
         return compare_graphs(difference, (const wp_node_graph *)before->ready,
                               (const wp_node_graph *)after->ready);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/budget.h"
+#include "map/links.h"
 #include "map/painting.h"
 
 /* In cells. */
@@ -102,7 +103,13 @@ wp_status wp_draft_paint(wp_draft *draft, const wp_shape *shape)
  * covers is still to be painted again. */
 static wp_status take_out(wp_draft *draft, const char *id, const wp_feature **taken)
 {
-    WP_TRY(wp_spend(&draft->budget, draft->map->features.count / IDS_A_CELL));
+    wp_features *links = &draft->map->links;
+    WP_TRY(wp_spend(&draft->budget, (draft->map->features.count + links->count) / IDS_A_CELL));
+    const wp_feature *link = wp_features_find(links, id);
+    if (link) {
+        touch(draft, link->box);
+        return wp_features_remove(links, link);
+    }
     *taken = wp_shared_retain(wp_features_find(&draft->map->features, id));
     if (!*taken) {
         return WP_OK;
@@ -115,6 +122,10 @@ static wp_status put_in(wp_draft *draft, wp_feature_kind kind, const wp_shape *s
 {
     wp_map *map = draft->map;
     WP_TRY(wp_spend(&draft->budget, FEATURE_PRICE + wp_shape_vertex_count(shape) * VERTEX_PRICE));
+    if (kind == WP_FEATURE_LINK) {
+        touch(draft, wp_link_box(map, shape));
+        return wp_map_add_link(map, shape);
+    }
     WP_TRY(wp_map_add_feature(map, kind, shape));
     touch(draft, wp_map_shape_box(map, shape));
     return map->kind == WP_MAP_GRID ? wp_paint_feature(map, kind, shape, &draft->budget) : WP_OK;

@@ -1,4 +1,4 @@
-/* The obstacles and regions that lie on a map, in the order that they were put there.
+/* The obstacles, regions or links that lie on a map, in the order that they were put there.
  *
  * The list is copied on write, a page at a time. A zeroed one is empty. One that is not being
  * written may be read, and shared, from any thread. */
@@ -11,6 +11,7 @@
 typedef enum wp_feature_kind {
     WP_FEATURE_OBSTACLE, /* lies over all regions */
     WP_FEATURE_REGION,   /* lies over earlier ones */
+    WP_FEATURE_LINK,     /* kept in a list of its own */
 } wp_feature_kind;
 
 /* A shared piece. */

@@ -5,6 +5,7 @@
 #include "geometry/weld.h"
 #include "graph/node_graph.h"
 #include "grid/cover.h"
+#include "map/links.h"
 #include "map/painting.h"
 
 wp_box wp_map_shape_box(const wp_map *map, const wp_shape *shape)
@@ -62,6 +63,10 @@ static wp_status add_features(wp_map *map, const wp_description *description)
 static wp_status fill_grid(wp_map *map, wp_description *description, const wp_build *build)
 {
     map->bounds = (wp_box){.high = {description->width, description->height}};
+    map->frame = description->frame;
+    if (map->frame.cell_size.x == 0) {
+        map->frame.cell_size = (wp_point){1, 1};
+    }
     WP_TRY(wp_paint_new_map(map, description, build));
     return add_features(map, description);
 }
@@ -134,6 +139,7 @@ static void end_map(void *piece)
     wp_shared_release(map->terrains);
     wp_shared_release(map->terrain_uses);
     wp_features_destroy(&map->features);
+    wp_features_destroy(&map->links);
     wp_cells_destroy(&map->ground);
     wp_cells_destroy(&map->cells);
     wp_shared_release(map->world);
@@ -146,6 +152,9 @@ wp_status wp_map_create(wp_map **created, wp_description *description, const wp_
     WP_NEED(map);
     map->kind = description->kind;
     wp_status status = fill(map, description, build);
+    for (size_t i = 0; status == WP_OK && i < description->links.count; i++) {
+        status = wp_map_add_link(map, &description->links.items[i]);
+    }
     if (status != WP_OK) {
         wp_map_release(map);
         return status;
@@ -170,6 +179,8 @@ wp_map *wp_map_copy(const wp_map *map)
                      .terrain_uses = memcpy(uses, map->terrain_uses, bytes),
                      .bounds = map->bounds,
                      .features = wp_features_share(&map->features),
+                     .links = wp_features_share(&map->links),
+                     .frame = map->frame,
                      .ground = wp_cells_share(&map->ground),
                      .cells = wp_cells_share(&map->cells),
                      .world = wp_shared_retain(map->world),
@@ -195,6 +206,7 @@ static wp_footprint hidden_footprint(const wp_map *map)
 wp_footprint wp_map_footprint(const wp_map *map)
 {
     wp_footprint sum = wp_features_footprint(&map->features);
+    wp_footprint_add(&sum, wp_features_footprint(&map->links));
     const void *pieces[] = {map, map->terrains, map->terrain_uses, map->world};
     for (size_t i = 0; i < WP_COUNT(pieces); i++) {
         wp_footprint_add(&sum, wp_shared_footprint(pieces[i]));
@@ -220,8 +232,11 @@ wp_prices wp_map_prices(const wp_map *map, const double *of_terrain)
     if (most == 0) {
         least = most = 1; /* nothing is walkable */
     }
-    return (wp_prices){
-        .of_terrain = of_terrain, .least = least, .most = most, .uniform = most == least};
+    return (wp_prices){.of_terrain = of_terrain,
+                       .least = least,
+                       .most = most,
+                       .uniform = most == least,
+                       .count = map->terrains->count};
 }
 
 size_t wp_map_walkable_cells(const wp_map *map)

@@ -19,7 +19,9 @@ typedef struct wp_map {
     size_t *terrain_uses;        /* how many cells or shapes have each */
     wp_box bounds;
     wp_features features;
+    wp_features links;
 
+    wp_frame frame;  /* of a grid, in world units */
     wp_cells ground; /* of a grid, beneath the features */
     wp_cells cells;  /* with those painted on it, obstacles as walls */
 
@@ -59,6 +61,12 @@ size_t wp_map_edge_count(const wp_map *map);
 
 /* False for any map but a graph. */
 bool wp_map_is_directed(const wp_map *map);
+
+/* Of a grid. */
+static inline wp_frame wp_map_frame(const wp_map *map, bool is_in_world)
+{
+    return is_in_world ? map->frame : wp_cell_frame(map->frame.topology);
+}
 
 /* Around all that a shape may cover, in the units of the map's bounds. */
 wp_box wp_map_shape_box(const wp_map *map, const wp_shape *shape);

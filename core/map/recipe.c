@@ -16,14 +16,17 @@ wp_space_kind wp_default_space(const wp_map *map)
 void wp_recipe_complete(wp_recipe *recipe, const wp_map *map, const wp_movement *movement)
 {
     wp_recipe asked = *recipe;
-    *recipe = (wp_recipe){.space = asked.space};
+    *recipe = (wp_recipe){.space = asked.space,
+                          .is_in_world = asked.is_in_world && map->kind == WP_MAP_GRID};
     for (size_t i = 0; i < map->terrains->count; i++) {
         bool blocks = map->terrain_uses[i] > 0 && isinf(movement->prices.of_terrain[i]);
         recipe->blocked[i / 64] |= (uint64_t)blocks << i % 64;
     }
     if (asked.space == WP_SPACE_GRID) {
         /* Under the other rules a diagonal step can always be made as two straight ones. */
-        recipe->across_corners = movement->diagonal == WP_DIAGONAL_ALWAYS;
+        recipe->across_corners =
+            movement->diagonal == WP_DIAGONAL_ALWAYS && map->frame.topology == WP_SQUARES;
+        recipe->size = asked.size > 1 ? asked.size : 1;
         recipe->raster_size = map->kind == WP_MAP_MESH ? asked.raster_size : 0;
     } else if (map->kind != WP_MAP_GRAPH) {
         recipe->radius = asked.radius;
@@ -38,6 +41,7 @@ void wp_recipe_complete(wp_recipe *recipe, const wp_map *map, const wp_movement 
 bool wp_recipes_equal(const wp_recipe *a, const wp_recipe *b)
 {
     return a->space == b->space && a->across_corners == b->across_corners &&
+           a->is_in_world == b->is_in_world && a->size == b->size &&
            a->raster_size == b->raster_size && a->radius == b->radius &&
            a->rules.nodes == b->rules.nodes && a->rules.edges == b->rules.edges &&
            a->rules.sample_count == b->rules.sample_count && a->rules.seed == b->rules.seed &&
@@ -46,7 +50,8 @@ bool wp_recipes_equal(const wp_recipe *a, const wp_recipe *b)
 
 bool wp_recipe_base(const wp_recipe *recipe, const wp_map *map, wp_recipe *base)
 {
-    *base = (wp_recipe){.space = WP_SPACE_MESH, .radius = recipe->radius};
+    *base = (wp_recipe){
+        .space = WP_SPACE_MESH, .is_in_world = recipe->is_in_world, .radius = recipe->radius};
     memcpy(base->blocked, recipe->blocked, sizeof base->blocked);
     return recipe->space != WP_SPACE_MESH && recipe->space != wp_default_space(map);
 }
@@ -122,8 +127,10 @@ static wp_status rasterise(const making *from, wp_grid_plan *plan)
 
 static wp_status make_grid(const making *from, wp_space **space)
 {
-    wp_grid_plan plan = {
-        .frame = WP_CELL_FRAME, .open = from->open, .across_corners = from->recipe->across_corners};
+    wp_grid_plan plan = {.frame = wp_map_frame(from->map, from->recipe->is_in_world),
+                         .size = from->recipe->size,
+                         .open = from->open,
+                         .across_corners = from->recipe->across_corners};
     if (from->base) {
         WP_TRY(rasterise(from, &plan));
     } else {

@@ -17,6 +17,8 @@ typedef struct wp_recipe {
     wp_space_kind space;
     uint64_t blocked[WP_MAX_TERRAINS / 64]; /* a bit for each terrain in use that blocks */
     bool across_corners;
+    bool is_in_world; /* on a grid map */
+    int32_t size;
     double raster_size;
     double radius;
     wp_network_rules rules;
@@ -37,6 +39,11 @@ bool wp_recipe_base(const wp_recipe *recipe, const wp_map *map, wp_recipe *base)
  * that wp_recipe_base names, or NULL. Any thread. */
 wp_status wp_recipe_build(const wp_recipe *recipe, const wp_map *map, wp_space *base,
                           const wp_build *build, wp_space **space);
+
+/* The space, which is the recipe's, as one query sees it. */
+wp_status wp_recipe_narrow(const wp_recipe *recipe, const wp_map *map, const wp_space *space,
+                           const wp_narrowing *narrowing, const wp_build *build,
+                           wp_space **narrowed);
 
 /* The recipe for the same agent on another version of the map. */
 wp_recipe wp_recipe_for(const wp_recipe *recipe, const wp_map *map);

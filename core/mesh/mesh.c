@@ -10,8 +10,10 @@
 #include "mesh/slide.h"
 #include "mesh/waypoints.h"
 
-static wp_status choose(const wp_path_options *options, wp_algorithm *algorithm)
+static wp_status choose(const wp_space *space, const wp_path_options *options,
+                        wp_algorithm *algorithm)
 {
+    (void)space;
     bool uniform = options->movement.prices.uniform;
     bool plain = options->weight == 1 && (options->heuristic == WP_HEURISTIC_TIGHTEST ||
                                           options->heuristic == WP_HEURISTIC_EUCLIDEAN);

@@ -148,8 +148,10 @@ bool wp_mesh_cast_between(const wp_mesh *mesh, wp_point from, wp_point to, wp_ra
     return true;
 }
 
-wp_hit wp_mesh_raycast(const wp_space *space, wp_point from, wp_point to)
+wp_hit wp_mesh_raycast(const wp_space *space, const wp_movement *movement, wp_point from,
+                       wp_point to)
 {
+    (void)movement;
     const wp_mesh *mesh = (const wp_mesh *)space;
     wp_ray ray = {0};
     if (!wp_mesh_cast_between(mesh, from, to, &ray)) {

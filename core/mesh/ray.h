@@ -31,4 +31,5 @@ wp_spot wp_mesh_aim(const wp_mesh *mesh, wp_spot from, wp_point point);
 bool wp_mesh_cast_between(const wp_mesh *mesh, wp_point from, wp_point to, wp_ray *ray);
 
 /* A method of the space. */
-wp_hit wp_mesh_raycast(const wp_space *space, wp_point from, wp_point to);
+wp_hit wp_mesh_raycast(const wp_space *space, const wp_movement *movement, wp_point from,
+                       wp_point to);

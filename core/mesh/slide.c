@@ -47,8 +47,10 @@ static bool follow_either(sliding *move, uint32_t wall)
     return follow(move, wall == first ? last : first);
 }
 
-wp_point wp_mesh_slide(const wp_space *space, const wp_location *from, wp_point to)
+wp_point wp_mesh_slide(const wp_space *space, const wp_movement *movement, const wp_location *from,
+                       wp_point to)
 {
+    (void)movement;
     enum {
         MOST_WALLS = 4096
     };

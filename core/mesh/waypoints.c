@@ -173,9 +173,10 @@ static size_t smooth_points(route *way, wp_spots *spots, wp_path *path)
     return SIZE_MAX;
 }
 
-wp_status wp_mesh_smooth(const wp_space *space, const wp_prices *prices, wp_path *path,
+wp_status wp_mesh_smooth(const wp_space *space, const wp_movement *movement, wp_path *path,
                          size_t *blocked_at)
 {
+    const wp_prices *prices = &movement->prices;
     route way = {(const wp_mesh *)space, prices, wp_allocate(path->points.count, sizeof(waypoint))};
     wp_spots spots = {0};
     bool has_memory = way.points && WP_RESERVE(&spots, path->points.count);

@@ -10,5 +10,5 @@
 wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, bool cells_are_polygons);
 
 /* A method of the space. */
-wp_status wp_mesh_smooth(const wp_space *space, const wp_prices *prices, wp_path *path,
+wp_status wp_mesh_smooth(const wp_space *space, const wp_movement *movement, wp_path *path,
                          size_t *blocked_at);

@@ -16,8 +16,10 @@ static void find_nearest_on_ground(const wp_space *space, wp_point point, uint32
     wp_mesh_nearest(space->ground, point, component, nearest);
 }
 
-wp_status wp_network_choose(const wp_path_options *options, wp_algorithm *algorithm)
+wp_status wp_network_choose(const wp_space *space, const wp_path_options *options,
+                            wp_algorithm *algorithm)
 {
+    (void)space;
     *algorithm = options->algorithm == WP_ALGORITHM_AUTO ? WP_ALGORITHM_ASTAR : options->algorithm;
     return WP_OK;
 }

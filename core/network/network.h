@@ -47,7 +47,8 @@ wp_network *wp_network_create(wp_mesh *mesh);
 wp_status wp_network_complete(wp_network *network);
 
 /* A method of the space, and of an uploaded graph's. */
-wp_status wp_network_choose(const wp_path_options *options, wp_algorithm *algorithm);
+wp_status wp_network_choose(const wp_space *space, const wp_path_options *options,
+                            wp_algorithm *algorithm);
 
 /* What the straight way between two places of the network's mesh costs. */
 double wp_network_line_cost(const wp_network *network, const wp_prices *prices, wp_place from,

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "search/linked.h"
+
 /* A way to a node replaces the known one only if it is cheaper by more than rounding. */
 #define CLEARLY_LESS (1 - 1e-13)
 
@@ -77,7 +79,11 @@ WP_INLINE wp_status relax(wp_search *search, walk *w, wp_node node, double cost,
 
 static void note_if_nearest(const wp_search *search, walk *w, wp_node node)
 {
-    double distance = wp_distance(w->graph->point_of(w->graph, node), search->options.to);
+    const wp_graph *graph = w->graph;
+    double distance =
+        search->options.goals
+            ? graph->shortfall(graph, node)
+            : wp_space_distance(search->space, graph->point_of(graph, node), search->options.to);
     if (distance < w->nearest_distance ||
         (distance == w->nearest_distance &&
          wp_nodes_at(&search->nodes, node)->cost < wp_nodes_at(&search->nodes, w->nearest)->cost)) {
@@ -110,7 +116,8 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
         if (search->observer && !observe(&search->observer->closed, graph, node)) {
             return WP_NO_MEMORY;
         }
-        if (node == graph->goal) {
+        if (node == graph->goal ||
+            (graph->is_goal && graph->is_goal(graph, node, &search->target))) {
             search->outcome = WP_FOUND;
             break;
         }
@@ -175,6 +182,7 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph)
 {
     static const wp_stepper stepper = {.step = step, .trace = trace};
     const wp_path_options *options = &search->options;
+    WP_TRY(options->movement.passages ? wp_add_links(search, &graph) : WP_OK);
     walk *w = wp_arena_allocate(&search->arena, 1, sizeof *w);
     wp_edge *edges = wp_arena_allocate(&search->arena, graph->max_degree, sizeof *edges);
     if (!w || !edges) {

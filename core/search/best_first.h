@@ -7,6 +7,8 @@
 
 #include "search/search.h"
 
+#define WP_NO_NODE UINT32_MAX
+
 typedef struct wp_edge {
     wp_node node;
     double cost;
@@ -22,13 +24,26 @@ struct wp_graph {
     /* The heuristic: a guess at the cost between `node` and `goal`. */
     double (*estimate)(const wp_graph *graph, wp_node node);
     wp_point (*point_of)(const wp_graph *graph, wp_node node);
-    /* Turns a chain of nodes, in the order travelled, into an empty `path`. */
+    /* Turns a chain of nodes, in the order travelled, into an empty `path`. With links it is
+     * called for each stretch between them, which may be a single node. */
     wp_status (*refine)(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path);
+
+    /* For a search with `goals`, in place of `goal`: whether a node is one, and if so of which
+     * target; and, for a partial path, how far it is from being one. */
+    bool (*is_goal)(const wp_graph *graph, wp_node node, size_t *target);
+    double (*shortfall)(const wp_graph *graph, wp_node node);
+
+    /* For links, which the loop adds to the edges (see linked.h): the end of a link that a node is
+     * and may be left by, or WP_NO_END; and the node of an end. With NULL, a node is a location's
+     * index. */
+    uint32_t (*end_at)(const wp_graph *graph, wp_node node);
+    wp_node (*node_of_end)(const wp_graph *graph, uint32_t end);
+    double least_rate; /* no edge costs less for the straight distance between its points */
 
     size_t node_count;
     size_t max_degree;
-    wp_node start; /* where the search begins: the path's end, if it runs backward */
-    wp_node goal;
+    wp_node start;      /* where the search begins: the path's end, if it runs backward */
+    wp_node goal;       /* WP_NO_NODE if there are `goals` */
     int64_t extra_work; /* `expand` adds what it does beyond one expansion's worth */
 
     bool consistent;  /* the estimate never falls by more than an edge's cost */

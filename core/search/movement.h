@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define WP_SQRT2 1.4142135623730951
@@ -27,10 +28,14 @@ typedef struct wp_prices {
     double least;             /* among the walkable terrains that occur on the map */
     double most;
     bool uniform; /* the two are equal */
+    size_t count; /* of the terrains */
 } wp_prices;
 
 typedef struct wp_movement {
     wp_diagonal diagonal;
-    double diagonal_cost;
+    double diagonal_cost; /* where cells are not square it is √2, and stands for the true length */
     wp_prices prices;
+    /* Borrowed; NULL if the map has no links. Searches and floods set it to those of their space.
+     */
+    const struct wp_passages *passages;
 } wp_movement;

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/status.h"
 #include "geometry/point.h"
 #include "search/movement.h"
 
@@ -41,6 +42,9 @@ typedef enum wp_direction {
 typedef struct wp_path_options {
     wp_point from;
     wp_point to;
+    const struct wp_goals *goals; /* borrowed; if not NULL, it stands in place of `to` */
+    const wp_point *via;          /* borrowed */
+    size_t via_count;
     wp_movement movement;
     wp_algorithm algorithm;
     wp_heuristic heuristic;
@@ -49,7 +53,8 @@ typedef struct wp_path_options {
     double snap;  /* how far an end may be moved to walkable ground */
     bool partial; /* failing the goal, take the way to the reached point nearest to it */
     bool smooth;
-    double max_cost; /* inclusive */
+    bool keeps_cells; /* it will be traced with WP_DETAIL_CELLS, so its legs must be too */
+    double max_cost;  /* inclusive */
     uint64_t max_expansions;
 } wp_path_options;
 
@@ -66,12 +71,30 @@ typedef enum wp_outcome {
     WP_TIMED_OUT,
 } wp_outcome;
 
+typedef struct wp_link_taken {
+    const char *id; /* may be NULL */
+    size_t point;   /* the index of its entry; its exit comes next */
+} wp_link_taken;
+
+/* A zeroed path is empty. */
 typedef struct wp_path {
     wp_detail detail;
     wp_points points; /* both ends included */
     double length;
     double cost;
+    WP_ARRAY(wp_link_taken) links;
 } wp_path;
+
+void wp_path_clear(wp_path *path, wp_detail detail);
+
+/* Adds a piece that starts where the path ends, or at the exit of the link that it has just taken.
+ */
+wp_status wp_path_append(wp_path *path, const wp_path *piece);
+
+/* Goes on by a link. A piece must follow, if only of one point. */
+wp_status wp_path_take_link(wp_path *path, const char *id, double length, double cost);
+
+void wp_path_free(wp_path *path);
 
 /* Everything but the ends and the prices, which depend on the map. */
 wp_path_options wp_default_path_options(void);

@@ -18,7 +18,8 @@ static size_t held_bytes(const wp_search *search)
     return search->arena.total_bytes + wp_nodes_held_bytes(&search->nodes) +
            WP_ARRAY_BYTES(&search->open.heap) + WP_ARRAY_BYTES(&search->chain) +
            WP_ARRAY_BYTES(&search->spots) + WP_ARRAY_BYTES(&search->words) +
-           WP_ARRAY_BYTES(&search->path.points);
+           WP_ARRAY_BYTES(&search->path.points) + WP_ARRAY_BYTES(&search->joined.points) +
+           WP_ARRAY_BYTES(&search->earlier_legs.points);
 }
 
 static void destroy_search(wp_search *search)
@@ -30,7 +31,10 @@ static void destroy_search(wp_search *search)
         WP_ARRAY_FREE(&search->chain);
         WP_ARRAY_FREE(&search->spots);
         WP_ARRAY_FREE(&search->words);
-        WP_ARRAY_FREE(&search->path.points);
+        WP_ARRAY_FREE(&search->components);
+        wp_path_free(&search->path);
+        wp_path_free(&search->joined);
+        wp_path_free(&search->earlier_legs);
         wp_free(search);
     }
 }
@@ -74,6 +78,7 @@ void wp_search_return(wp_search *search)
         return;
     }
     wp_search_pool *pool = search->pool;
+    wp_search_end(search);
     if (search->counted_bytes > 0) {
         atomic_fetch_sub(&pool->borrowed_bytes, search->counted_bytes);
         search->counted_bytes = 0;

@@ -1,42 +1,69 @@
 #include "search/search.h"
 
+#include <stdlib.h>
+
 #include "search/pool.h"
 
-bool wp_snap(const wp_space *space, wp_point point, double distance, wp_location *location)
+/* Whether labels leave it possible to get from the start to that component. */
+static wp_status may_reach(wp_search *search, uint32_t component, bool *may)
 {
-    if (location->ground == WP_GROUND_WALKABLE || distance == 0) {
-        return false;
+    const wp_movement *movement = &search->options.movement;
+    wp_indices *reached = &search->components;
+    *may = component == search->start.component;
+    if (!*may && movement->passages) {
+        WP_TRY(reached->count > 0 ? WP_OK
+                                  : wp_passages_spread(movement->passages, &movement->prices,
+                                                       search->start.component, reached));
+        *may = bsearch(&component, reached->items, reached->count, sizeof component,
+                       wp_compare_indices);
     }
-    wp_nearest nearest = {.distance = distance};
-    space->methods->nearest(space, point, WP_ANY_COMPONENT, &nearest);
-    if (nearest.count > 0) {
-        *location = nearest.ties[0];
-    }
-    return nearest.count > 0;
+    return WP_OK;
 }
 
-/* WP_SEARCHING unless the ends alone settle it. */
-static wp_outcome place_ends(wp_search *search)
+static wp_outcome outcome_at_goal(wp_ground ground)
+{
+    return ground == WP_GROUND_OUTSIDE   ? WP_GOAL_OUTSIDE
+           : ground == WP_GROUND_BLOCKED ? WP_GOAL_BLOCKED
+                                         : WP_UNREACHABLE;
+}
+
+/* These two leave the outcome WP_SEARCHING unless the ends alone settle it. */
+
+static wp_status place_goal(wp_search *search)
 {
     const wp_space *space = search->space;
-    const wp_path_options *options = &search->options;
     wp_location *start = &search->start;
     wp_location *goal = &search->goal;
-    *start = space->methods->locate(space, options->from, WP_ANY_COMPONENT);
-    search->has_snapped_start = wp_snap(space, options->from, options->snap, start);
-    if (start->ground != WP_GROUND_WALKABLE) {
-        return start->ground == WP_GROUND_OUTSIDE ? WP_START_OUTSIDE : WP_START_BLOCKED;
+    *goal = space->methods->locate(space, search->options.to, start->component);
+    search->has_snapped_goal = wp_snap(space, search->options.to, search->options.snap, goal);
+    bool may = false;
+    if (goal->ground == WP_GROUND_WALKABLE) {
+        if (start->component != goal->component) {
+            wp_location other = space->methods->locate(space, start->point, goal->component);
+            *start = other.component == goal->component ? other : *start;
+        }
+        WP_TRY(may_reach(search, goal->component, &may));
     }
-    *goal = space->methods->locate(space, options->to, start->component);
-    search->has_snapped_goal = wp_snap(space, options->to, options->snap, goal);
-    if (goal->ground != WP_GROUND_WALKABLE) {
-        return goal->ground == WP_GROUND_OUTSIDE ? WP_GOAL_OUTSIDE : WP_GOAL_BLOCKED;
+    search->outcome = may ? WP_SEARCHING : outcome_at_goal(goal->ground);
+    return WP_OK;
+}
+
+static wp_status place_targets(wp_search *search)
+{
+    const wp_space *space = search->space;
+    const wp_goals *goals = search->options.goals;
+    wp_ground best = WP_GROUND_OUTSIDE;
+    bool may = !goals->are_points;
+    for (size_t i = 0; !may && i < goals->count; i++) {
+        const double *numbers = goals->targets[i].shape.numbers;
+        wp_location found = space->methods->locate(space, (wp_point){numbers[0], numbers[1]},
+                                                   search->start.component);
+        best = found.ground < best ? found.ground : best;
+        WP_TRY(found.ground == WP_GROUND_WALKABLE ? may_reach(search, found.component, &may)
+                                                  : WP_OK);
     }
-    if (start->component != goal->component) {
-        wp_location other = space->methods->locate(space, start->point, goal->component);
-        *start = other.component == goal->component ? other : *start;
-    }
-    return start->component == goal->component ? WP_SEARCHING : WP_UNREACHABLE;
+    search->outcome = may ? WP_SEARCHING : outcome_at_goal(best);
+    return WP_OK;
 }
 
 static wp_status begin(wp_search *search)
@@ -47,37 +74,110 @@ static wp_status begin(wp_search *search)
     return search->space->methods->start(search->space, search);
 }
 
+/* Failing the goal, heads for the nearest point to it that the labels allow. */
+static wp_status begin_partial(wp_search *search)
+{
+    const wp_space *space = search->space;
+    search->shortfall = search->outcome;
+    search->has_snapped_goal = false;
+    if (!search->options.goals) {
+        search->ties.distance = search->cheapest_cost = INFINITY;
+        space->methods->nearest(space, search->options.to, search->start.component, &search->ties);
+        search->goal = search->ties.count > 0 ? search->ties.ties[0] : search->start;
+    }
+    return begin(search);
+}
+
 /* Places the ends, and begins unless they settle it. */
 static wp_status aim(wp_search *search)
 {
     const wp_space *space = search->space;
     const wp_path_options *options = &search->options;
+    wp_location *start = &search->start;
     search->has_snapped_goal = false;
-    search->goals.count = search->tried_count = 0;
+    search->ties.count = search->tried_count = search->components.count = search->target = 0;
     search->shortfall = WP_FOUND;
-    search->outcome = place_ends(search);
-    if (search->outcome != WP_SEARCHING && options->partial &&
-        search->start.ground == WP_GROUND_WALKABLE) {
-        search->shortfall = search->outcome;
-        search->has_snapped_goal = false;
-        search->goals.distance = search->cheapest_cost = INFINITY;
-        space->methods->nearest(space, options->to, search->start.component, &search->goals);
-        search->goal = search->goals.count > 0 ? search->goals.ties[0] : search->start;
-        return begin(search);
+    search->stepper = NULL;
+    *start = space->methods->locate(space, options->from, WP_ANY_COMPONENT);
+    search->has_snapped_start |=
+        wp_snap(space, options->from, options->snap, start) && search->leg == 0;
+    if (start->ground != WP_GROUND_WALKABLE) {
+        search->outcome = start->ground == WP_GROUND_OUTSIDE ? WP_START_OUTSIDE : WP_START_BLOCKED;
+        return WP_OK;
     }
-    return search->outcome == WP_SEARCHING ? begin(search) : WP_OK;
+    WP_TRY(options->goals ? place_targets(search) : place_goal(search));
+    return search->outcome == WP_SEARCHING ? begin(search)
+           : options->partial              ? begin_partial(search)
+                                           : WP_OK;
+}
+
+/* `options.from` is set. */
+static wp_status begin_leg(wp_search *search)
+{
+    const wp_path_options *asked = &search->asked;
+    wp_path_options *options = &search->options;
+    bool is_last = search->leg == asked->via_count;
+    options->to = is_last ? asked->to : asked->via[search->leg];
+    options->goals = is_last ? asked->goals : NULL;
+    /* Where links lead is beyond what labels can tell of the nearest point. */
+    if (options->partial && options->movement.passages && !options->goals) {
+        wp_target target = {{WP_SHAPE_POINT, {options->to.x, options->to.y}}};
+        wp_shared_release(search->own_goals);
+        search->own_goals = NULL;
+        WP_TRY(wp_goals_create(&search->own_goals,
+                               &(wp_goals_plan){&target, 1, .snap = options->snap}, search->space));
+        options->goals = search->own_goals;
+    }
+    WP_TRY(search->space->methods->choose(search->space, options, &search->algorithm));
+    return aim(search);
+}
+
+void wp_search_end(wp_search *search)
+{
+    wp_shared_release(search->passages);
+    wp_shared_release(search->own_goals);
+    search->passages = NULL;
+    search->own_goals = NULL;
 }
 
 wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_path_options *options)
 {
-    search->space = wp_space_best_known(space);
-    search->options = *options;
-    search->optimal = false;
-    search->expanded = 0;
+    wp_search_end(search);
+    search->options = search->asked = *options;
+    search->space = options->movement.passages ? space : wp_space_best_known(space);
+    if (options->movement.passages) {
+        WP_TRY(wp_passages_on(&search->passages, options->movement.passages, space));
+        search->options.movement.passages = search->passages->count > 0 ? search->passages : NULL;
+    }
+    search->optimal = search->has_snapped_start = search->has_snapped_via = false;
+    search->are_legs_optimal = true;
+    search->expanded = search->leg = 0;
     search->observer = NULL;
-    search->stepper = NULL;
-    WP_TRY(space->methods->choose(options, &search->algorithm));
-    return aim(search);
+    wp_path_clear(&search->earlier_legs, WP_DETAIL_TURNS);
+    /* What the last leg cannot run is refused before the first. */
+    WP_TRY(options->via_count > 0 ? space->methods->choose(space, options, &search->algorithm)
+                                  : WP_OK);
+    return begin_leg(search);
+}
+
+static wp_status trace_leg(wp_search *search, wp_detail detail)
+{
+    wp_path_clear(&search->path, detail);
+    return search->stepper ? search->stepper->trace(search) : WP_OK;
+}
+
+static wp_status begin_next_leg(wp_search *search)
+{
+    wp_path_options *options = &search->options;
+    WP_TRY(trace_leg(search, options->keeps_cells ? WP_DETAIL_CELLS : WP_DETAIL_TURNS));
+    WP_TRY(wp_path_append(&search->earlier_legs, &search->path));
+    search->are_legs_optimal &= search->optimal;
+    search->has_snapped_via |= search->has_snapped_goal;
+    search->leg++;
+    options->from = WP_LAST(&search->path.points);
+    options->max_cost =
+        wp_max(wp_cost_ceiling(search->asked.max_cost) - search->earlier_legs.cost, 0);
+    return begin_leg(search);
 }
 
 /* Goes on to the next of the equally near goals and, after the last, back to the cheapest. */
@@ -88,30 +188,38 @@ static wp_status try_next_goal(wp_search *search)
         search->cheapest_cost = search->path.cost;
         search->cheapest_goal = tried;
     }
-    bool is_last = search->tried_count == search->goals.count;
+    bool is_last = search->tried_count == search->ties.count;
     if (is_last && (isinf(search->cheapest_cost) || search->cheapest_goal == tried)) {
         return WP_OK;
     }
-    search->goal = search->goals.ties[is_last ? search->cheapest_goal : tried + 1];
+    search->goal = search->ties.ties[is_last ? search->cheapest_goal : tried + 1];
     return begin(search);
 }
 
 static wp_status conclude(wp_search *search)
 {
     /* The point that a partial path leads to is chosen by its component, and this one was wrong. */
-    if (search->outcome == WP_UNREACHABLE && search->options.partial && search->space->is_coarse) {
+    if (search->outcome == WP_UNREACHABLE && search->options.partial && !search->options.goals &&
+        search->space->is_coarse) {
         WP_TRY(wp_space_exact(search->space, &search->space));
         return aim(search);
     }
-    bool has_more_goals = search->goals.count > 1 && search->tried_count < search->goals.count;
+    bool has_more_goals = search->ties.count > 1 && search->tried_count < search->ties.count;
     bool must_fit = search->has_loose_costs && isfinite(search->options.max_cost);
     if (search->outcome == WP_FOUND && (has_more_goals || must_fit)) {
-        WP_TRY(wp_search_trace(search, WP_DETAIL_NONE));
+        WP_TRY(trace_leg(search, WP_DETAIL_NONE));
         if (must_fit && search->path.cost > wp_cost_ceiling(search->options.max_cost)) {
             search->outcome = WP_OVER_MAX_COST;
         }
     }
-    return has_more_goals ? try_next_goal(search) : WP_OK;
+    WP_TRY(has_more_goals ? try_next_goal(search) : WP_OK);
+    if (wp_search_verdict(search) != WP_FOUND) {
+        return WP_OK;
+    }
+    search->optimal &= search->are_legs_optimal;
+    search->has_snapped_goal |=
+        search->options.goals && search->options.goals->targets[search->target].is_snapped;
+    return search->leg < search->asked.via_count ? begin_next_leg(search) : WP_OK;
 }
 
 wp_status wp_search_step(wp_search *search, wp_budget budget)
@@ -135,8 +243,13 @@ wp_status wp_search_step(wp_search *search, wp_budget budget)
 
 wp_status wp_search_trace(wp_search *search, wp_detail detail)
 {
-    search->path.detail = detail;
-    search->path.points.count = 0;
-    search->path.length = search->path.cost = 0;
-    return search->stepper ? search->stepper->trace(search) : WP_OK;
+    WP_TRY(trace_leg(search, detail));
+    if (search->leg == 0) {
+        return WP_OK;
+    }
+    wp_path_clear(&search->joined, detail);
+    WP_TRY(wp_path_append(&search->joined, &search->earlier_legs));
+    WP_TRY(wp_path_append(&search->joined, &search->path));
+    wp_search_take_joined(search);
+    return WP_OK;
 }

@@ -6,9 +6,10 @@
 #pragma once
 
 #include "base/arena.h"
+#include "search/goals.h"
 #include "search/nodes.h"
 #include "search/open.h"
-#include "search/space.h"
+#include "search/passages.h"
 
 /* How far one step may go. It ends when either runs out, a little past `work` at worst. */
 typedef struct wp_budget {
@@ -32,12 +33,14 @@ typedef struct wp_stepper {
 } wp_stepper;
 
 struct wp_search {
-    /* For callers to read. */
+    /* For callers to read. With `via`, the first four are those of the leg in hand. */
     wp_path_options options;
     wp_algorithm algorithm; /* the one that runs: never `auto` */
     wp_location start;
-    wp_location goal;
+    wp_location goal; /* with `options.goals` it is unset, and the stepper's to use */
+    size_t target;    /* of those goals, the one found: the stepper sets it */
     bool has_snapped_start;
+    bool has_snapped_via;
     bool has_snapped_goal;
     wp_outcome outcome;
     /* Why `goal` is only the nearest point to the one asked for; WP_FOUND if it is that one. */
@@ -54,13 +57,22 @@ struct wp_search {
     wp_nodes nodes;
     wp_open open;
     WP_ARRAY(wp_node) chain;
+    wp_path joined; /* for putting a path together from the pieces between its links */
     wp_spots spots;
     WP_ARRAY(uint64_t) words; /* for whatever else grows */
     bool has_loose_costs;     /* a path may cost less than the search reckons */
 
-    /* For search.c: the goals to try, when several are equally near the one asked for. */
+    /* For search.c. */
     const wp_space *space;
-    wp_nearest goals;
+    wp_path_options asked;
+    const wp_passages *passages; /* references, while it has its own */
+    const wp_goals *own_goals;
+    wp_indices components;
+    size_t leg;
+    wp_path earlier_legs;
+    bool are_legs_optimal;
+    /* The goals to try, when several are equally near the one asked for. */
+    wp_nearest ties;
     size_t tried_count;
     size_t cheapest_goal;
     double cheapest_cost;
@@ -70,13 +82,12 @@ struct wp_search {
     size_t counted_bytes;
 };
 
-/* If `location`, which is that of `point`, is not walkable, moves it to the nearest that is within
- * `distance`. Returns whether it did. */
-bool wp_snap(const wp_space *space, wp_point point, double distance, wp_location *location);
-
-/* Begins a search, ending any that `search` held. The space and the prices must outlive it.
+/* Begins a search, ending any that `search` held. What it is given must outlive it.
  * The outcome is known at once if an end is blocked or outside, or in another component. */
 wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_path_options *options);
+
+/* Lets go of what the search refers to. It keeps its scratch memory. */
+void wp_search_end(wp_search *search);
 
 /* Searches on while the outcome is WP_SEARCHING. After an error it can only be started anew. */
 wp_status wp_search_step(wp_search *search, wp_budget budget);
@@ -97,3 +108,11 @@ static inline wp_outcome wp_search_verdict(const wp_search *search)
 
 /* Sets `path` to the path found or, before that, the way to the most promising node so far. */
 wp_status wp_search_trace(wp_search *search, wp_detail detail);
+
+/* For steppers: makes what has been put together in `joined` the path. */
+static inline void wp_search_take_joined(wp_search *search)
+{
+    wp_path spare = search->path;
+    search->path = search->joined;
+    search->joined = spare;
+}

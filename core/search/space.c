@@ -1,5 +1,9 @@
 #include "search/space.h"
 
+#include <stdlib.h>
+
+#include "base/sort.h"
+
 static void end_space(void *piece)
 {
     wp_space *space = piece;
@@ -43,4 +47,25 @@ wp_footprint wp_space_footprint(const wp_space *space)
     wp_footprint footprint = space->footprint;
     wp_footprint_add(&footprint, wp_shared_footprint(space));
     return footprint;
+}
+
+bool wp_snap(const wp_space *space, wp_point point, double distance, wp_location *location)
+{
+    if (location->ground == WP_GROUND_WALKABLE || distance == 0) {
+        return false;
+    }
+    wp_nearest nearest = {.distance = distance};
+    space->methods->nearest(space, point, WP_ANY_COMPONENT, &nearest);
+    if (nearest.count > 0) {
+        *location = nearest.ties[0];
+    }
+    return nearest.count > 0;
+}
+
+bool wp_sampling_takes(const wp_sampling *sampling, uint32_t component)
+{
+    return sampling->component == WP_ANY_COMPONENT || sampling->component == component ||
+           (sampling->linked_count > 0 &&
+            bsearch(&component, sampling->linked, sampling->linked_count, sizeof component,
+                    wp_compare_indices));
 }

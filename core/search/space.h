@@ -9,10 +9,13 @@
 #include "base/shared.h"
 #include "base/status.h"
 #include "geometry/lattice.h"
+#include "geometry/shape.h"
 #include "search/path.h"
 
 typedef struct wp_space wp_space;
 typedef struct wp_search wp_search;
+typedef struct wp_flood wp_flood;
+typedef struct wp_flood_options wp_flood_options;
 
 typedef enum wp_ground {
     WP_GROUND_WALKABLE,
@@ -56,21 +59,39 @@ typedef struct wp_sampling {
     uint64_t seed;
     uint32_t component;
     wp_point around;
-    double within; /* INFINITY for anywhere */
+    double within;          /* INFINITY for anywhere */
+    const uint32_t *linked; /* more components to take with `component`, in order */
+    size_t linked_count;
 } wp_sampling;
+
+bool wp_sampling_takes(const wp_sampling *sampling, uint32_t component);
+
+/* What one query lays over a space. It is all in the space's units, and borrowed for the call. */
+typedef struct wp_narrowing {
+    const wp_shape *avoid;
+    size_t avoid_count;
+    const wp_shape *zones; /* on grids */
+    size_t zone_count;
+    /* May be NULL. The cells or the node under it stay open; on a mesh, shapes over it are skipped.
+     */
+    const wp_point *from;
+    size_t budget; /* see base/budget.h */
+} wp_narrowing;
 
 /* The questions about straight lines, which a space of bare nodes cannot answer. */
 typedef struct wp_surface_methods {
     /* The distance to the nearest wall of the map itself, whatever the agent's radius. */
     double (*clearance)(const wp_space *space, wp_point point);
-    wp_hit (*raycast)(const wp_space *space, wp_point from, wp_point to);
+    wp_hit (*raycast)(const wp_space *space, const wp_movement *movement, wp_point from,
+                      wp_point to);
     /* Where a move ends that slides along the walls that it meets. */
-    wp_point (*slide)(const wp_space *space, const wp_location *from, wp_point to);
+    wp_point (*slide)(const wp_space *space, const wp_movement *movement, const wp_location *from,
+                      wp_point to);
     /* Appends points that are uniform over the area: none, if it is empty. */
     wp_status (*sample)(const wp_space *space, const wp_sampling *sampling, wp_points *points);
     /* Shortens `path` in place and measures it. If one of its segments is not clear, it sets
      * `blocked_at` to that one's index instead; otherwise to SIZE_MAX. */
-    wp_status (*smooth)(const wp_space *space, const wp_prices *prices, wp_path *path,
+    wp_status (*smooth)(const wp_space *space, const wp_movement *movement, wp_path *path,
                         size_t *blocked_at);
 } wp_surface_methods;
 
@@ -79,9 +100,15 @@ typedef struct wp_space_methods {
     wp_location (*locate)(const wp_space *space, wp_point point, uint32_t component);
     void (*nearest)(const wp_space *space, wp_point point, uint32_t component, wp_nearest *nearest);
     /* The algorithm that will run for these options, or why none can. */
-    wp_status (*choose)(const wp_path_options *options, wp_algorithm *algorithm);
-    /* Gives the search its stepper. Both ends are walkable and in one component. */
+    wp_status (*choose)(const wp_space *space, const wp_path_options *options,
+                        wp_algorithm *algorithm);
+    /* Gives the search its stepper. Its start is walkable, and so is its goal unless it has
+     * `goals`. */
     wp_status (*start)(const wp_space *space, wp_search *search);
+    /* Begins a flood: see flood.h. */
+    wp_status (*flood)(const wp_space *space, const wp_flood_options *options, wp_flood **flood);
+    /* NULL where that is the straight line. */
+    double (*distance)(const wp_space *space, wp_point a, wp_point b);
     /* For a coarse space: makes the same one with exact components. */
     wp_status (*make_exact)(const wp_space *space, wp_space **exact);
     /* Lets go of all that it holds. The space itself is freed afterwards. */
@@ -119,6 +146,15 @@ wp_status wp_space_exact(const wp_space *space, const wp_space **exact);
 const wp_space *wp_space_best_known(const wp_space *space);
 
 wp_footprint wp_space_footprint(const wp_space *space);
+
+static inline double wp_space_distance(const wp_space *space, wp_point a, wp_point b)
+{
+    return space->methods->distance ? space->methods->distance(space, a, b) : wp_distance(a, b);
+}
+
+/* If `location`, which is that of `point`, is not walkable, moves it to the nearest that is within
+ * `distance`. Returns whether it did. */
+bool wp_snap(const wp_space *space, wp_point point, double distance, wp_location *location);
 
 /* Takes in a location at `distance`, if that is as near as any so far, give or take `slack`. */
 static inline void wp_nearest_offer(wp_nearest *nearest, const wp_location *location,

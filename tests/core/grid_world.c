@@ -96,7 +96,8 @@ wp_status grid_world_repair(const grid_world *world, const wp_map *map, wp_space
     }
     wp_grid_plan plan = {.cells = wp_cells_share(&map->cells),
                          .are_cells_shared = true,
-                         .frame = WP_CELL_FRAME,
+                         .frame = wp_cell_frame(WP_SQUARES),
+                         .size = 1,
                          .open = open,
                          .across_corners = world->movement.diagonal == WP_DIAGONAL_ALWAYS};
     return wp_grid_repair(space, world->space, &plan, NULL);

@@ -25,7 +25,8 @@ static void for_each_world(void (*check)(mesh_world *world, const wp_space *spac
 static void check_ray(mesh_world *world, const wp_space *space, wp_point from)
 {
     wp_point to = mesh_world_point(world);
-    wp_hit hit = space->methods->surface->raycast(space, to_map(world, from), to_map(world, to));
+    wp_hit hit =
+        space->methods->surface->raycast(space, NULL, to_map(world, from), to_map(world, to));
     HOLDS(world, hit.is_clear == (plane_clearance(&world->plane, from, to) > 0));
     if (!hit.is_clear) {
         wp_point at = from_map(world, hit.point);
@@ -47,12 +48,12 @@ static void check_slide(mesh_world *world, const wp_space *space, wp_point from)
     const wp_surface_methods *surface = space->methods->surface;
     wp_point to = to_map(world, mesh_world_point(world));
     wp_location start = space->methods->locate(space, to_map(world, from), WP_ANY_COMPONENT);
-    wp_point end = surface->slide(space, &start, to);
+    wp_point end = surface->slide(space, NULL, &start, to);
     wp_location arrived = space->methods->locate(space, end, start.component);
     double slack = 1e-5 * world->scale;
     HOLDS(world, arrived.ground == WP_GROUND_WALKABLE && arrived.component == start.component);
     HOLDS(world, wp_distance(end, to) <=
-                     wp_distance(surface->raycast(space, start.point, to).point, to) + slack);
+                     wp_distance(surface->raycast(space, NULL, start.point, to).point, to) + slack);
     HOLDS(world, wp_distance(start.point, end) <= wp_distance(start.point, to) + slack);
 }
 

@@ -1,0 +1,71 @@
+/* Where a grid's cells lie, and which are neighbours. */
+#pragma once
+
+#include "geometry/point.h"
+#include "grid/layout.h"
+
+/* Of hexes, the odd or even rows are shifted right by half a cell, or the columns down. */
+typedef enum wp_topology {
+    WP_SQUARES,
+    WP_HEX_ODD_R,
+    WP_HEX_EVEN_R,
+    WP_HEX_ODD_Q,
+    WP_HEX_EVEN_Q,
+} wp_topology;
+
+/* The centre of cell (x, y) is `origin` + `cell_size` * (x + 0.5, y + 0.5), before any shift. */
+typedef struct wp_frame {
+    wp_point origin;
+    wp_point cell_size;
+    wp_topology topology;
+    bool is_in_cells; /* a point is just a column and a row, so no hex is shifted */
+} wp_frame;
+
+static inline wp_frame wp_cell_frame(wp_topology topology)
+{
+    return (wp_frame){{-0.5, -0.5}, {1, 1}, topology, true};
+}
+
+static inline bool wp_frames_equal(const wp_frame *a, const wp_frame *b)
+{
+    return wp_points_equal(a->origin, b->origin) && wp_points_equal(a->cell_size, b->cell_size) &&
+           a->topology == b->topology && a->is_in_cells == b->is_in_cells;
+}
+
+static inline bool wp_has_hex_columns(wp_topology topology)
+{
+    return topology >= WP_HEX_ODD_Q;
+}
+
+/* Whether this row of hexes, or column, is a shifted one. */
+static inline bool wp_is_shifted(wp_topology topology, int32_t line)
+{
+    return ((line & 1) != 0) == (topology == WP_HEX_ODD_R || topology == WP_HEX_ODD_Q);
+}
+
+static inline wp_point wp_cell_centre(const wp_frame *frame, wp_cell cell)
+{
+    wp_point at = {cell.x + 0.5, cell.y + 0.5};
+    if (frame->topology != WP_SQUARES && !frame->is_in_cells) {
+        bool has_columns = wp_has_hex_columns(frame->topology);
+        *(has_columns ? &at.y : &at.x) +=
+            wp_is_shifted(frame->topology, has_columns ? cell.x : cell.y) ? 0.5 : 0;
+    }
+    return (wp_point){frame->origin.x + at.x * frame->cell_size.x,
+                      frame->origin.y + at.y * frame->cell_size.y};
+}
+
+/* The cell that holds a point, on the map or off it. One absurdly far is drawn in. */
+wp_cell wp_frame_cell(const wp_frame *frame, wp_point point);
+
+/* Every step between hexes is as long as the one along a row or, if they are in columns, down one.
+ */
+static inline double wp_hex_step_length(const wp_frame *frame)
+{
+    return wp_has_hex_columns(frame->topology) ? frame->cell_size.y : frame->cell_size.x;
+}
+
+int64_t wp_hex_steps(wp_topology topology, wp_cell a, wp_cell b);
+
+/* In a straight line; but between hexes, the length of the steps. */
+double wp_frame_distance(const wp_frame *frame, wp_point a, wp_point b);

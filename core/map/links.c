@@ -1,0 +1,85 @@
+#include "map/links.h"
+
+#include <string.h>
+
+/* On a grid map, an end is a cell. */
+static wp_cell cell_of(const wp_map *map, const wp_shape *link, size_t end)
+{
+    wp_frame frame = wp_map_frame(map, link->is_in_world);
+    return wp_frame_cell(&frame, link->rings[0].points[end]);
+}
+
+wp_box wp_link_box(const wp_map *map, const wp_shape *link)
+{
+    if (map->kind != WP_MAP_GRID) {
+        return wp_shape_box(link);
+    }
+    wp_box box = WP_EMPTY_BOX;
+    for (size_t end = 0; end < 2; end++) {
+        wp_cell cell = cell_of(map, link, end);
+        box = wp_box_union(box, (wp_box){{cell.x, cell.y}, {cell.x + 1, cell.y + 1}});
+    }
+    return box;
+}
+
+wp_status wp_map_add_link(wp_map *map, const wp_shape *link)
+{
+    return wp_features_add(&map->links, WP_FEATURE_LINK, link, wp_link_box(map, link));
+}
+
+static wp_link_plan plan_link(const wp_map *map, const wp_shape *link, const wp_frame *frame)
+{
+    wp_link_plan plan = {NULL,
+                         {link->rings[0].points[0], link->rings[0].points[1]},
+                         link->cost,
+                         link->terrain,
+                         link->is_directed};
+    if (map->kind == WP_MAP_GRID) {
+        wp_frame own = wp_map_frame(map, link->is_in_world);
+        plan.cost = plan.cost / wp_hex_step_length(&own) * wp_hex_step_length(frame);
+        plan.cost = wp_frames_equal(&own, frame) ? link->cost : plan.cost;
+        for (size_t end = 0; end < 2; end++) {
+            plan.ends[end] = wp_cell_centre(frame, cell_of(map, link, end));
+        }
+    }
+    return plan;
+}
+
+/* A shared piece: the plans, and then their ids. NULL when memory runs out. */
+static wp_link_plan *plan_links(const wp_map *map, const wp_feature_list *links,
+                                const wp_frame *frame)
+{
+    size_t bytes = links->count * sizeof(wp_link_plan);
+    for (size_t i = 0; i < links->count; i++) {
+        bytes += links->items[i]->shape.id ? strlen(links->items[i]->shape.id) + 1 : 0;
+    }
+    wp_link_plan *plans = wp_shared_create(bytes, NULL);
+    char *room = plans ? (char *)(plans + links->count) : NULL;
+    for (size_t i = 0; plans && i < links->count; i++) {
+        const wp_shape *link = &links->items[i]->shape;
+        plans[i] = plan_link(map, link, frame);
+        if (link->id) {
+            plans[i].id = room;
+            room = stpcpy(room, link->id) + 1;
+        }
+    }
+    return plans;
+}
+
+wp_status wp_map_passages(const wp_passages **passages, const wp_map *map, const wp_space *space,
+                          const wp_frame *frame, double snap)
+{
+    *passages = NULL;
+    if (map->links.count == 0) {
+        return WP_OK;
+    }
+    wp_feature_list links = {0};
+    wp_link_plan *plans = wp_features_within(&map->links, NULL, &links) == WP_OK
+                              ? plan_links(map, &links, frame)
+                              : NULL;
+    wp_status status =
+        plans ? wp_passages_create(passages, space, plans, links.count, snap) : WP_NO_MEMORY;
+    wp_shared_release(plans);
+    WP_ARRAY_FREE(&links);
+    return status;
+}

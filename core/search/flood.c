@@ -1,0 +1,39 @@
+#include "search/flood.h"
+
+static void end_flood(void *piece)
+{
+    wp_flood *flood = piece;
+    flood->methods->destroy(flood);
+    wp_shared_release(flood->options.movement.passages);
+    wp_shared_release(flood->options.sources);
+    wp_space_release(flood->space);
+}
+
+void *wp_flood_create(size_t bytes, const wp_flood_methods *methods, const wp_space *space,
+                      const wp_flood_options *options)
+{
+    const wp_prices *prices = &options->movement.prices;
+    const wp_passages *passages = NULL;
+    size_t extra_bytes = prices->count * sizeof(double) + options->wanted_count * sizeof(wp_point);
+    wp_flood *flood = wp_passages_on(&passages, options->movement.passages, space) == WP_OK
+                          ? wp_shared_create(bytes + extra_bytes, end_flood)
+                          : NULL;
+    if (!flood) {
+        wp_shared_release(passages);
+        return NULL;
+    }
+    *flood = (wp_flood){methods, wp_space_retain(space), *options, .is_exact = true};
+    double *of_terrain = (double *)(void *)((char *)flood + bytes);
+    wp_point *wanted = (wp_point *)(of_terrain + prices->count);
+    for (size_t i = 0; i < prices->count; i++) {
+        of_terrain[i] = prices->of_terrain[i];
+    }
+    for (size_t i = 0; i < options->wanted_count; i++) {
+        wanted[i] = options->wanted[i];
+    }
+    flood->options.movement.prices.of_terrain = of_terrain;
+    flood->options.movement.passages = passages;
+    flood->options.wanted = wanted;
+    wp_shared_retain(options->sources);
+    return flood;
+}

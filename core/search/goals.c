@@ -1,0 +1,93 @@
+#include "search/goals.h"
+
+static void end_goals(void *piece)
+{
+    wp_box_tree_free(&((wp_goals *)piece)->tree);
+}
+
+static size_t aligned(size_t bytes)
+{
+    return (bytes + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+}
+
+/* One that has no place gets any, and is passed over when it is visited. */
+static wp_box box_of(const void *goals, size_t index)
+{
+    const wp_target *target = &((const wp_goals *)goals)->targets[index];
+    wp_box box = target->is_terrain ? WP_EMPTY_BOX : wp_shape_box(&target->shape);
+    return wp_box_is_empty(&box) ? (wp_box){0} : box;
+}
+
+static void snap_target(wp_target *target, const wp_space *space, double distance)
+{
+    double *numbers = target->shape.numbers;
+    wp_point point = {numbers[0], numbers[1]};
+    wp_location location = space->methods->locate(space, point, WP_ANY_COMPONENT);
+    target->is_snapped = wp_snap(space, point, distance, &location);
+    if (target->is_snapped) {
+        numbers[0] = location.point.x;
+        numbers[1] = location.point.y;
+    }
+}
+
+wp_status wp_goals_create(const wp_goals **goals, const wp_goals_plan *plan, const wp_space *space)
+{
+    size_t bytes = sizeof(wp_goals) + plan->count * sizeof(wp_target);
+    for (size_t i = 0; i < plan->count; i++) {
+        bytes += aligned(wp_shape_bytes(&plan->targets[i].shape));
+    }
+    wp_goals *own = wp_shared_create(bytes, end_goals);
+    WP_NEED(own);
+    bool is_exact = plan->range == 0 && !plan->flees;
+    *own = (wp_goals){plan->range, plan->flees, .are_points = is_exact, .count = plan->count};
+    char *room = (char *)(own->targets + plan->count);
+    for (size_t i = 0; i < plan->count; i++) {
+        wp_target *target = &own->targets[i];
+        *target =
+            (wp_target){wp_shape_copy(&plan->targets[i].shape, room), plan->targets[i].is_terrain};
+        room += aligned(wp_shape_bytes(&target->shape));
+        bool is_point = !target->is_terrain && target->shape.kind == WP_SHAPE_POINT;
+        own->has_terrains |= target->is_terrain;
+        own->are_points &= is_point;
+        if (is_point && is_exact && plan->snap > 0) {
+            snap_target(target, space, plan->snap);
+        }
+    }
+    if (wp_box_tree_create(&own->tree, own->count, box_of, own) != WP_OK) {
+        wp_shared_release(own);
+        return WP_NO_MEMORY;
+    }
+    wp_shared_add_bytes(own, wp_box_tree_held_bytes(&own->tree));
+    *goals = own;
+    return WP_OK;
+}
+
+typedef struct finding {
+    wp_point point;
+    const wp_goals *goals;
+    double distance;
+    size_t target;
+} finding;
+
+static double visit(void *context, uint32_t index, double limit)
+{
+    finding *find = context;
+    const wp_target *target = &find->goals->targets[index];
+    double distance = target->is_terrain
+                          ? NAN
+                          : wp_distance(find->point, wp_shape_nearest(&target->shape, find->point));
+    if (distance < find->distance || (distance == find->distance && index < find->target)) {
+        find->distance = distance;
+        find->target = index;
+        return distance * distance * (1 + 1e-12);
+    }
+    return limit;
+}
+
+double wp_goals_distance(const wp_goals *goals, wp_point point, size_t *target)
+{
+    finding find = {point, goals, INFINITY, 0};
+    wp_box_tree_search(&goals->tree, INFINITY, wp_measure_from_point, visit, &find);
+    *target = find.target;
+    return find.distance;
+}

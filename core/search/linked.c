@@ -1,0 +1,159 @@
+#include "search/linked.h"
+
+typedef struct linked {
+    wp_graph graph;
+    wp_graph *inner;
+    wp_search *search;
+    const wp_passages *passages;
+    wp_shortcuts shortcuts;
+    wp_edge *edges; /* room for the inner graph's */
+} linked;
+
+static const wp_graph *inner_of(const wp_graph *graph)
+{
+    return ((const linked *)graph)->inner;
+}
+
+static uint32_t end_at(const linked *own, wp_node node)
+{
+    return own->inner->end_at ? own->inner->end_at(own->inner, node)
+                              : wp_passages_first_end(own->passages, node);
+}
+
+static wp_node node_of_end(const linked *own, uint32_t end)
+{
+    return own->inner->node_of_end ? own->inner->node_of_end(own->inner, end)
+                                   : own->passages->ends[end].index;
+}
+
+/* The place of the edge to that node, or else `count`. */
+static size_t find_edge(const wp_edge *edges, size_t count, wp_node node)
+{
+    size_t place = 0;
+    while (place < count && edges[place].node != node) {
+        place++;
+    }
+    return place;
+}
+
+static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
+{
+    const linked *own = (const linked *)graph;
+    const wp_path_options *options = &own->search->options;
+    uint32_t end = end_at(own, node);
+    own->inner->extra_work = 0;
+    size_t count = own->inner->expand(own->inner, node, end == WP_NO_END ? parent : node, edges);
+    graph->extra_work += own->inner->extra_work;
+    if (end == WP_NO_END) {
+        return count;
+    }
+    WP_PASSAGES_EACH (passage, own->passages, end, options->direction) {
+        wp_edge edge = {node_of_end(own, wp_passage_exit(passage, options->direction)),
+                        wp_passage_cost(passage, &options->movement.prices)};
+        size_t place = find_edge(edges, count, edge.node);
+        if (edge.cost < (place < count ? edges[place].cost : INFINITY)) {
+            edges[place] = edge;
+            count += place == count;
+        }
+    }
+    return count;
+}
+
+static wp_point point_of(const wp_graph *graph, wp_node node)
+{
+    return inner_of(graph)->point_of(inner_of(graph), node);
+}
+
+static double estimate(const wp_graph *graph, wp_node node)
+{
+    wp_point point = point_of(graph, node);
+    return wp_min(inner_of(graph)->estimate(inner_of(graph), node),
+                  wp_shortcuts_bound(&((const linked *)graph)->shortcuts, (wp_box){point, point}));
+}
+
+static double estimate_end(const void *context, uint32_t end)
+{
+    const linked *own = context;
+    return own->inner->estimate(own->inner, node_of_end(own, end));
+}
+
+static bool is_goal(const wp_graph *graph, wp_node node, size_t *target)
+{
+    return inner_of(graph)->is_goal(inner_of(graph), node, target);
+}
+
+static double shortfall(const wp_graph *graph, wp_node node)
+{
+    return inner_of(graph)->shortfall(inner_of(graph), node);
+}
+
+/* The passage that `expand` made the edge of, or NULL if it is the inner graph's. */
+static const wp_passage *find_passage(const linked *own, wp_node node, wp_node next)
+{
+    const wp_path_options *options = &own->search->options;
+    uint32_t end = end_at(own, node);
+    if (end == WP_NO_END) {
+        return NULL;
+    }
+    size_t count = own->inner->expand(own->inner, node, node, own->edges);
+    size_t place = find_edge(own->edges, count, next);
+    double least = place < count ? own->edges[place].cost : INFINITY;
+    const wp_passage *found = NULL;
+    WP_PASSAGES_EACH (passage, own->passages, end, options->direction) {
+        double cost = wp_passage_cost(passage, &options->movement.prices);
+        if (cost < least &&
+            node_of_end(own, wp_passage_exit(passage, options->direction)) == next) {
+            least = cost;
+            found = passage;
+        }
+    }
+    return found;
+}
+
+static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path)
+{
+    const linked *own = (const linked *)graph;
+    wp_search *search = own->search;
+    bool is_forward = search->options.direction == WP_FORWARD;
+    wp_path_clear(&search->joined, path->detail);
+    for (size_t first = 0, end = 1; end <= count; end++) {
+        const wp_passage *passage =
+            end < count ? find_passage(own, chain[end - is_forward], chain[end - !is_forward])
+                        : NULL;
+        if (!passage && end < count) {
+            continue;
+        }
+        wp_path_clear(path, path->detail);
+        WP_TRY(own->inner->refine(own->inner, chain + first, end - first, path));
+        WP_TRY(wp_path_append(&search->joined, path));
+        if (passage) {
+            WP_TRY(wp_path_take_link(&search->joined, passage->link->id, passage->length,
+                                     wp_passage_cost(passage, &search->options.movement.prices)));
+        }
+        first = end;
+    }
+    wp_search_take_joined(search);
+    return WP_OK;
+}
+
+wp_status wp_add_links(wp_search *search, wp_graph **graph)
+{
+    const wp_path_options *options = &search->options;
+    wp_graph *inner = *graph;
+    linked *own = wp_arena_allocate(&search->arena, 1, sizeof *own);
+    wp_edge *edges = wp_arena_allocate(&search->arena, inner->max_degree, sizeof *edges);
+    WP_NEED(own && edges);
+    *own = (linked){*inner, inner, search, options->movement.passages, .edges = edges};
+    own->shortcuts = wp_shortcuts_find(&options->movement, options->direction, inner->least_rate,
+                                       estimate_end, own);
+    own->graph.expand = expand;
+    own->graph.estimate = estimate;
+    own->graph.point_of = point_of;
+    own->graph.refine = refine;
+    own->graph.is_goal = inner->is_goal ? is_goal : NULL;
+    own->graph.shortfall = shortfall;
+    own->graph.max_degree += own->passages->count;
+    own->graph.equal_edges = false;
+    *graph = &own->graph;
+    return WP_OK;
+}

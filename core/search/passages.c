@@ -1,0 +1,230 @@
+#include "search/passages.h"
+
+#include <stdlib.h>
+
+#include "base/sort.h"
+
+/* A link's end while they are being sorted. */
+typedef struct placed {
+    wp_location location;
+    uint32_t number; /* twice the link's, and one more for its second end */
+} placed;
+
+static int compare_places(const void *first, const void *second)
+{
+    const wp_location *a = first;
+    const wp_location *b = second;
+    return a->index != b->index     ? wp_compare_indices(&a->index, &b->index)
+           : a->spot.x != b->spot.x ? (a->spot.x > b->spot.x) - (a->spot.x < b->spot.x)
+                                    : (a->spot.y > b->spot.y) - (a->spot.y < b->spot.y);
+}
+
+static void end_passages(void *piece)
+{
+    wp_passages *own = piece;
+    wp_space_release(own->space);
+    wp_shared_release(own->links);
+}
+
+/* Sets `numbers` to the end that each of the links' own is, or to WP_NO_END. */
+static void place_ends(wp_passages *own, placed *places, uint32_t *numbers)
+{
+    const wp_link_plan *links = own->links;
+    size_t count = 0;
+    for (uint32_t i = 0; i < 2 * own->link_count; i++) {
+        wp_point point = links[i / 2].ends[i % 2];
+        wp_location location = own->space->methods->locate(own->space, point, WP_ANY_COMPONENT);
+        wp_snap(own->space, point, own->snap, &location);
+        numbers[i] = WP_NO_END;
+        places[count] = (placed){location, i};
+        count += location.ground == WP_GROUND_WALKABLE;
+    }
+    qsort(places, count, sizeof *places, compare_places);
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || compare_places(&places[i - 1], &places[i]) != 0) {
+            own->ends[own->end_count++] = places[i].location;
+        }
+        numbers[places[i].number] = (uint32_t)own->end_count - 1;
+    }
+}
+
+/* The first pass counts each end's passages, and the second puts them in place. */
+static void list_passages(wp_passages *own, const uint32_t *numbers, wp_direction direction)
+{
+    const wp_link_plan *links = own->links;
+    uint32_t *firsts = own->firsts[direction];
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < 2 * own->link_count; i++) {
+            wp_passage passage = {&links[i / 2], numbers[i], numbers[i ^ 1]};
+            if (passage.from == WP_NO_END || passage.to == WP_NO_END ||
+                passage.from == passage.to || (i % 2 == 1 && passage.link->is_directed)) {
+                continue;
+            }
+            uint32_t end = direction == WP_FORWARD ? passage.from : passage.to;
+            if (pass == 0) {
+                firsts[end + 2]++;
+                continue;
+            }
+            passage.length = wp_space_distance(own->space, own->ends[passage.from].point,
+                                               own->ends[passage.to].point);
+            own->lists[direction][firsts[end + 1]++] = passage;
+        }
+        for (size_t end = 0; pass == 0 && end < own->end_count; end++) {
+            firsts[end + 2] += firsts[end + 1];
+        }
+    }
+    own->count = firsts[own->end_count];
+}
+
+wp_status wp_passages_create(const wp_passages **passages, const wp_space *space, const void *links,
+                             size_t link_count, double snap)
+{
+    size_t most = 2 * link_count;
+    placed *places = wp_allocate(most, sizeof(placed) + sizeof(uint32_t));
+    size_t bytes = sizeof(wp_passages) + most * (sizeof(wp_location) + 2 * sizeof(wp_passage)) +
+                   2 * (most + 2) * sizeof(uint32_t);
+    wp_passages *own = places ? wp_shared_create(bytes, end_passages) : NULL;
+    if (own) {
+        *own = (wp_passages){.space = wp_space_retain(space),
+                             .ends = (wp_location *)(own + 1),
+                             .links = wp_shared_retain(links),
+                             .link_count = link_count,
+                             .snap = snap};
+        own->lists[0] = (wp_passage *)(own->ends + most);
+        own->lists[1] = own->lists[0] + most;
+        own->firsts[0] = (uint32_t *)(own->lists[1] + most);
+        own->firsts[1] = own->firsts[0] + most + 2;
+        uint32_t *numbers = (uint32_t *)(places + most);
+        place_ends(own, places, numbers);
+        list_passages(own, numbers, WP_FORWARD);
+        list_passages(own, numbers, WP_BACKWARD);
+        *passages = own;
+    }
+    wp_free(places);
+    return own ? WP_OK : WP_NO_MEMORY;
+}
+
+wp_status wp_passages_on(const wp_passages **result, const wp_passages *passages,
+                         const wp_space *space)
+{
+    if (passages && passages->space != space) {
+        return wp_passages_create(result, space, passages->links, passages->link_count,
+                                  passages->snap);
+    }
+    *result = wp_shared_retain(passages);
+    return WP_OK;
+}
+
+uint32_t wp_passages_first_end(const wp_passages *passages, uint32_t index)
+{
+    size_t low = 0;
+    size_t high = passages->end_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (passages->ends[middle].index < index) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < passages->end_count && passages->ends[low].index == index ? (uint32_t)low
+                                                                           : WP_NO_END;
+}
+
+double wp_passage_cost(const wp_passage *passage, const wp_prices *prices)
+{
+    const wp_link_plan *link = passage->link;
+    double price = link->terrain == WP_NO_TERRAIN ? 1 : prices->of_terrain[link->terrain];
+    return isinf(price) ? price : isnan(link->cost) ? passage->length * price : link->cost;
+}
+
+/* `hops` are pairs of components as keys, in order. Each that has been taken is marked by its item.
+ */
+static wp_status follow_hops(wp_keyed_list *hops, wp_indices *components)
+{
+    for (size_t next = 0; next < components->count; next++) {
+        uint64_t from = components->items[next];
+        size_t low = 0;
+        for (size_t high = hops->count; low < high;) {
+            size_t middle = (low + high) / 2;
+            if (hops->items[middle].key >> 32 < from) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        for (wp_keyed *hop = hops->items + low;
+             low < hops->count && hop->key >> 32 == from && hop->item == 0; hop++, low++) {
+            hop->item = 1;
+            WP_NEED(WP_PUSH(components, (uint32_t)hop->key));
+        }
+    }
+    qsort(components->items, components->count, sizeof(uint32_t), wp_compare_indices);
+    size_t kept = 1;
+    for (size_t i = 1; i < components->count; i++) {
+        if (components->items[i] != components->items[kept - 1]) {
+            components->items[kept++] = components->items[i];
+        }
+    }
+    components->count = kept;
+    return WP_OK;
+}
+
+wp_status wp_passages_spread(const wp_passages *passages, const wp_prices *prices,
+                             uint32_t component, wp_indices *components)
+{
+    wp_keyed_list hops = {0};
+    components->count = 0;
+    WP_NEED(WP_PUSH(components, component) && WP_RESERVE(&hops, passages->count));
+    for (size_t i = 0; i < passages->count; i++) {
+        const wp_passage *passage = &passages->lists[WP_FORWARD][i];
+        uint64_t from = passages->ends[passage->from].component;
+        uint64_t to = passages->ends[passage->to].component;
+        if (from != to && isfinite(wp_passage_cost(passage, prices))) {
+            hops.items[hops.count++] = (wp_keyed){from << 32 | to, 0};
+        }
+    }
+    hops.count = wp_sort_unique(hops.items, hops.count);
+    wp_status status = follow_hops(&hops, components);
+    WP_ARRAY_FREE(&hops);
+    return status;
+}
+
+wp_shortcuts wp_shortcuts_find(const wp_movement *movement, wp_direction direction, double rate,
+                               wp_end_estimate *estimate, const void *context)
+{
+    const wp_passages *passages = movement->passages;
+    wp_shortcuts found = {.least = INFINITY, .rate = rate};
+    for (uint32_t end = 0; passages && end < passages->end_count; end++) {
+        wp_point entry = passages->ends[end].point;
+        bool is_entry = false;
+        WP_PASSAGES_EACH (passage, passages, end, direction) {
+            uint32_t exit = wp_passage_exit(passage, direction);
+            double cost = wp_passage_cost(passage, &movement->prices);
+            double through = cost + estimate(context, exit);
+            if (cost < rate * wp_distance(entry, passages->ends[exit].point) ||
+                through < estimate(context, end)) {
+                found.least = wp_min(found.least, through);
+                is_entry = true;
+            }
+        }
+        if (is_entry && found.count < WP_COUNT(found.entries)) {
+            found.entries[found.count++] = (wp_box){entry, entry};
+        } else if (is_entry) {
+            found.entries[found.count - 1] = wp_box_with(found.entries[found.count - 1], entry);
+        }
+    }
+    return found;
+}
+
+double wp_shortcuts_bound(const wp_shortcuts *shortcuts, wp_box box)
+{
+    double square = INFINITY;
+    for (const wp_box *entry = shortcuts->entries; entry < shortcuts->entries + shortcuts->count;
+         entry++) {
+        double across = wp_max(wp_max(entry->low.x - box.high.x, box.low.x - entry->high.x), 0);
+        double down = wp_max(wp_max(entry->low.y - box.high.y, box.low.y - entry->high.y), 0);
+        square = wp_min(square, across * across + down * down);
+    }
+    return shortcuts->count > 0 ? shortcuts->least + shortcuts->rate * sqrt(square) : INFINITY;
+}

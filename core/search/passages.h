@@ -1,0 +1,90 @@
+/* A map's links, as they lie on one space: a passage for each way that a link can be taken. */
+#pragma once
+
+#include "search/space.h"
+
+#define WP_NO_END UINT32_MAX
+
+/* A link, in the space's units. */
+typedef struct wp_link_plan {
+    const char *id; /* may be NULL */
+    wp_point ends[2];
+    double cost;        /* NAN if it is the length times the terrain's price */
+    wp_terrain terrain; /* or WP_NO_TERRAIN, whose price is 1 */
+    bool is_directed;
+} wp_link_plan;
+
+typedef struct wp_passage {
+    const wp_link_plan *link;
+    uint32_t from; /* an index into the ends */
+    uint32_t to;
+    double length;
+} wp_passage;
+
+/* A shared piece. A link with an end that is not walkable has no passage. */
+typedef struct wp_passages {
+    const wp_space *space;
+    wp_location *ends; /* each once, in the order of their `index` */
+    size_t end_count;
+    size_t count;
+    /* By wp_direction: the passages in the order of the ends that they leave, or of those that they
+     * arrive at; and where each end's begin, with one more for the last. */
+    wp_passage *lists[2];
+    uint32_t *firsts[2];
+
+    const void *links; /* a shared piece that begins with `link_count` wp_link_plan */
+    size_t link_count;
+    double snap;
+} wp_passages;
+
+/* An end is moved to walkable ground within `snap`. It takes references to the space and `links`.
+ */
+wp_status wp_passages_create(const wp_passages **passages, const wp_space *space, const void *links,
+                             size_t link_count, double snap);
+
+/* A reference to the same links on `space`, made anew unless they are on it. NULL gives NULL. */
+wp_status wp_passages_on(const wp_passages **result, const wp_passages *passages,
+                         const wp_space *space);
+
+/* The first end in the cell, polygon or node of that index, or WP_NO_END. The others follow it. */
+uint32_t wp_passages_first_end(const wp_passages *passages, uint32_t index);
+
+/* INFINITY if its terrain blocks. */
+double wp_passage_cost(const wp_passage *passage, const wp_prices *prices);
+
+#define WP_PASSAGES_EACH(passage, passages, end, direction)                                        \
+    for (const wp_passage *(passage) =                                                             \
+             (passages)->lists[direction] + (passages)->firsts[direction][end];                    \
+         (passage) < (passages)->lists[direction] + (passages)->firsts[direction][(end) + 1];      \
+         (passage)++)
+
+/* The end that a search in that direction comes to by it. */
+static inline uint32_t wp_passage_exit(const wp_passage *passage, wp_direction direction)
+{
+    return direction == WP_FORWARD ? passage->to : passage->from;
+}
+
+typedef WP_ARRAY(uint32_t) wp_indices;
+
+/* Sets `components` to those that passages lead to from `component`, itself included, in order. */
+wp_status wp_passages_spread(const wp_passages *passages, const wp_prices *prices,
+                             uint32_t component, wp_indices *components);
+
+/* A way by a link may be cheaper than an estimate that knows only walking. This bounds all such
+ * ways from below, so that the lesser of the two is consistent if the estimate was. */
+typedef struct wp_shortcuts {
+    double least; /* from the entry of any of them to the goal; INFINITY if there is none */
+    double rate;
+    wp_box entries[8]; /* the last is around all the rest */
+    size_t count;
+} wp_shortcuts;
+
+/* The estimate for one of the ends. */
+typedef double wp_end_estimate(const void *context, uint32_t end);
+
+/* No walk costs less than `rate` times the straight distance between its points. */
+wp_shortcuts wp_shortcuts_find(const wp_movement *movement, wp_direction direction, double rate,
+                               wp_end_estimate *estimate, const void *context);
+
+/* For any point in `box`. */
+double wp_shortcuts_bound(const wp_shortcuts *shortcuts, wp_box box);
