@@ -5,7 +5,7 @@
 #include "grid/mending.h"
 #include "grid/steps.h"
 
-static wp_location location_of(const wp_grid *grid, wp_cell cell)
+wp_location wp_grid_location(const wp_grid *grid, wp_cell cell)
 {
     uint32_t index = wp_cell_index(&grid->cells.layout, cell);
     return (wp_location){.ground = WP_GROUND_WALKABLE,
@@ -13,6 +13,18 @@ static wp_location location_of(const wp_grid *grid, wp_cell cell)
                          .component = wp_labels_at(&grid->labels, index),
                          .index = index,
                          .terrain = wp_cells_terrain(&grid->cells, index)};
+}
+
+double wp_grid_price(const wp_grid *grid, const wp_prices *prices, wp_cell cell)
+{
+    double dearest = prices->least;
+    for (int32_t y = cell.y; y < cell.y + grid->size && dearest < prices->most; y++) {
+        for (int32_t x = cell.x; x < cell.x + grid->size; x++) {
+            dearest =
+                wp_max(dearest, prices->of_terrain[*wp_cells_from(&grid->cells, (wp_cell){x, y})]);
+        }
+    }
+    return dearest;
 }
 
 /* In cells from the grid's first corner. */
@@ -39,7 +51,7 @@ static wp_location locate(const wp_space *space, wp_point point, uint32_t compon
         return (wp_location){.ground = WP_GROUND_OUTSIDE};
     }
     wp_cell cell = cell_near(layout, at);
-    return wp_bit_rows_is_open(&grid->rows, cell) ? location_of(grid, cell)
+    return wp_bit_rows_is_open(&grid->rows, cell) ? wp_grid_location(grid, cell)
                                                   : (wp_location){.ground = WP_GROUND_BLOCKED};
 }
 
@@ -60,7 +72,8 @@ static bool offer_row(const wp_grid *grid, wp_point point, int32_t y, uint32_t c
     int32_t first = cell_near(layout, (wp_point){at.x - reach, 0}).x;
     while ((first = wp_bit_row_find(row, first, limit, true)) < limit) {
         int32_t end = wp_bit_row_find(row, first, limit, false);
-        wp_location found = location_of(grid, (wp_cell){(int32_t)wp_clamp(own, first, end - 1), y});
+        wp_location found =
+            wp_grid_location(grid, (wp_cell){(int32_t)wp_clamp(own, first, end - 1), y});
         if (component == WP_ANY_COMPONENT || component == found.component) {
             wp_nearest_offer(nearest, &found, wp_distance(point, found.point),
                              1e-9 * grid->frame.cell_size.x);
@@ -139,6 +152,7 @@ static wp_grid *begin(wp_grid_plan *plan)
     }
     grid->cells = plan->cells;
     grid->frame = plan->frame;
+    grid->size = plan->size;
     grid->are_cells_shared = plan->are_cells_shared;
     grid->across_corners = plan->across_corners;
     return grid;
@@ -175,6 +189,7 @@ static wp_status make_exact(const wp_space *space, wp_space **exact)
     wp_grid_plan plan = {.cells = wp_cells_share(&old->cells),
                          .are_cells_shared = old->are_cells_shared,
                          .frame = old->frame,
+                         .size = old->size,
                          .across_corners = old->across_corners};
     wp_grid *grid = begin_from(old, &plan);
     WP_NEED(grid);

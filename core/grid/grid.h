@@ -9,13 +9,21 @@
 #include "grid/labelling.h"
 #include "search/space.h"
 
+/* What a query's zones say of one tile. */
+typedef struct wp_zone_tile {
+    uint32_t stops[WP_TILE_SIDE]; /* a word a row */
+    double extra_costs[WP_TILE_CELLS];
+} wp_zone_tile;
+
 typedef struct wp_grid {
     wp_space space;
     wp_cells cells;
     wp_frame frame;
-    wp_bit_rows rows;
+    int32_t size;     /* of the agent, in cells a side */
+    wp_bit_rows rows; /* where its point may stand */
     wp_bit_rows columns;
     wp_labels labels;
+    wp_blocks zones; /* of wp_zone_tile, or NULL; empty if there are no zones */
     bool are_cells_shared;
     bool across_corners;
 } wp_grid;
@@ -45,3 +53,45 @@ bool wp_grid_is_worn(const wp_space *space);
 
 /* The grid as one query sees it, in time that grows with the shapes and hardly with the grid. */
 wp_status wp_grid_narrow(wp_space **narrowed, const wp_space *space, const wp_narrowing *narrowing);
+
+/* The rest are for a cell where the agent may stand. */
+
+wp_location wp_grid_location(const wp_grid *grid, wp_cell cell);
+
+/* What entering it costs a unit of length: the dearest price under the agent. */
+double wp_grid_price(const wp_grid *grid, const wp_prices *prices, wp_cell cell);
+
+static inline const wp_zone_tile *wp_grid_zone_tile(const wp_grid *grid, uint32_t index)
+{
+    return grid->zones.at ? grid->zones.at[index / WP_TILE_CELLS] : NULL;
+}
+
+/* What its zones add to the cost of entering it. */
+static inline double wp_grid_extra_cost(const wp_grid *grid, wp_cell cell)
+{
+    uint32_t index = wp_cell_index(&grid->cells.layout, cell);
+    const wp_zone_tile *tile = wp_grid_zone_tile(grid, index);
+    return tile ? tile->extra_costs[index % WP_TILE_CELLS] : 0;
+}
+
+/* Whether a path may only start or end in it. */
+static inline bool wp_grid_stops(const wp_grid *grid, wp_cell cell)
+{
+    const wp_zone_tile *tile = wp_grid_zone_tile(grid, wp_cell_index(&grid->cells.layout, cell));
+    return tile && tile->stops[cell.y % WP_TILE_SIDE] >> cell.x % WP_TILE_SIDE & 1;
+}
+
+/* What the step to a neighbour costs at a price of 1. */
+static inline double wp_grid_step_length(const wp_grid *grid, const wp_movement *movement,
+                                         int32_t dx, int32_t dy)
+{
+    wp_point sides = grid->frame.cell_size;
+    if (grid->frame.topology != WP_SQUARES) {
+        return wp_hex_step_length(&grid->frame);
+    }
+    if (dx == 0 || dy == 0) {
+        return dx == 0 ? sides.y : sides.x;
+    }
+    return sides.x == sides.y ? sides.x * movement->diagonal_cost
+                              : wp_distance((wp_point){0, 0}, sides);
+}
