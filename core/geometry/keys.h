@@ -12,6 +12,18 @@ static inline uint64_t wp_spot_key(wp_spot spot, uint64_t seed)
     return (key ^ key >> 32 ^ (uint64_t)spot.y) * odd;
 }
 
+/* Sorts a list, and keeps the first of each key. */
+static inline void wp_keyed_make_set(wp_keyed_list *list)
+{
+    list->count = list->count > 0 ? wp_sort_unique(list->items, list->count) : 0;
+}
+
+/* Of a list whose keys are indices. */
+static inline uint32_t wp_set_member(const wp_keyed_list *set, size_t place)
+{
+    return (uint32_t)set->items[place].key;
+}
+
 /* The first place whose key is no less, or else the count. */
 static inline size_t wp_keyed_first(const wp_keyed_list *list, uint64_t key)
 {

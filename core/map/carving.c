@@ -37,7 +37,7 @@ static wp_status draw_cover(covering *c)
         uint64_t key = (uint64_t)(feature->kind == WP_FEATURE_OBSTACLE) << 63 | feature->serial;
         WP_NEED(WP_PUSH(&c->order, (wp_keyed){key, i}));
     }
-    c->order.count = wp_sort_unique(c->order.items, c->order.count);
+    wp_keyed_make_set(&c->order);
     for (size_t i = 0; i < c->order.count; i++) {
         const wp_feature *feature = c->features.items[c->order.items[i].item];
         WP_NEED(WP_PUSH(&c->shapes, feature->shape));
@@ -69,7 +69,7 @@ static wp_status carve_again(covering *c, wp_mesh **mesh, const wp_mesh *old,
     for (size_t i = 0; i < changes->count; i++) {
         WP_TRY(take_in(c, changes->items[i]));
     }
-    wp_polygon_set_order(&c->origins);
+    wp_keyed_make_set(&c->origins);
     WP_TRY(draw_cover(c));
     return wp_mesh_carve_again(mesh, old, c->ready, &c->origins, &c->cover, c->build);
 }
@@ -110,7 +110,7 @@ wp_status wp_carve_features(wp_mesh **mesh, const wp_map *map, const bool *open,
                             const wp_build *build)
 {
     covering c = {map, (const wp_mesh *)map->ready, open, build};
-    wp_changes changes = {0};
+    wp_changes changes = {WP_MOST_CHANGES};
     wp_status status = carve(&c, mesh, &changes);
     WP_ARRAY_FREE(&changes.boxes);
     free_covering(&c);

@@ -2,11 +2,6 @@
 
 #include "geometry/window.h"
 
-/* Boxes are merged in time that grows with their square. */
-enum {
-    MOST_BOXES = 1024
-};
-
 #define ROUNDING_STEPS 4.0
 
 static wp_status add_box(wp_changes *changes, wp_box box, const wp_mesh *mesh)
@@ -17,7 +12,7 @@ static wp_status add_box(wp_changes *changes, wp_box box, const wp_mesh *mesh)
         return WP_OK;
     }
     WP_NEED(WP_PUSH(&changes->boxes, wp_box_common(box, wp_box_grown(bounds, ROUNDING_STEPS))));
-    return changes->boxes.count > MOST_BOXES ? WP_TOO_MANY_VERTICES : WP_OK;
+    return changes->boxes.count > changes->most_boxes ? WP_TOO_MANY_VERTICES : WP_OK;
 }
 
 wp_status wp_changes_add(wp_changes *changes, const wp_feature_list *features, const wp_mesh *mesh)

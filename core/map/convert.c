@@ -257,7 +257,7 @@ wp_status wp_rasterise_again(wp_grid_plan *plan, const wp_mesh *mesh, wp_terrain
                              const wp_build *build, const wp_map *before, const wp_map *map,
                              const wp_grid *old)
 {
-    wp_changes changes = {0};
+    wp_changes changes = {WP_MOST_CHANGES};
     wp_status status = wp_changes_find(&changes, before, map, mesh, NULL);
     plan->frame = old->frame;
     plan->cells = wp_cells_share(&old->cells);

@@ -11,7 +11,8 @@
 enum {
     BRIEF_BOXES = 16,
     BRIEF_POLYGONS = 256,
-    BRIEF_VERTICES = 1024
+    BRIEF_VERTICES = 1024,
+    BRIEF_PACKED_POLYGONS = 2048
 };
 
 typedef struct meshing {
@@ -19,6 +20,7 @@ typedef struct meshing {
     const bool *open;
     double radius;
     const wp_build *build;
+    bool is_edit;
 } meshing;
 
 /* A wp_ground_source for grids and worlds. Without a frame, it gives all. */
@@ -84,16 +86,26 @@ static wp_status make_shrunk(const meshing *m, wp_mesh **mesh, const wp_mesh *ba
     return wp_mesh_shrink(mesh, bare, m->radius, m->build);
 }
 
+/* What an edit had to build whole, it shares with no other version. */
+static void claim(const meshing *m, wp_mesh *mesh)
+{
+    if (m->is_edit && &mesh->space != m->map->ready) {
+        wp_shared_mark_edited(mesh);
+    }
+}
+
 static wp_status make(const meshing *m, wp_space **space, const wp_mesh *old,
                       const wp_boxes *changes)
 {
     wp_mesh *mesh = NULL;
     WP_TRY(make_bare(m, &mesh, old && old->bare ? old->bare : old, changes));
+    claim(m, mesh);
     if (m->radius > 0) {
         wp_mesh *bare = mesh;
         wp_status status = make_shrunk(m, &mesh, bare, old, changes);
         wp_mesh_release(bare);
         WP_TRY(status);
+        claim(m, mesh);
     }
     *space = &mesh->space;
     return WP_OK;
@@ -112,8 +124,8 @@ wp_status wp_mesh_of_edited_map(wp_space **space, const wp_map *map, const bool 
                                 double radius, const wp_build *build, const wp_map *before,
                                 const wp_space *old)
 {
-    meshing m = {map, open, radius, build};
-    wp_changes changes = {0};
+    meshing m = {map, open, radius, build, .is_edit = true};
+    wp_changes changes = {WP_MOST_CHANGES};
     wp_status status = wp_changes_find(&changes, before, map, (const wp_mesh *)old, open);
     if (wp_repair_gave_up(status)) {
         status = make(&m, space, NULL, NULL);
@@ -146,14 +158,18 @@ static wp_status survey_box(survey *s, const wp_map *map, const wp_mesh *mesh, w
                                     : wp_features_within(&map->features, &box, &s->features);
 }
 
+static bool needs_long_packing(const wp_mesh *mesh)
+{
+    return wp_mesh_is_worn(mesh) && wp_mesh_polygon_count(mesh) > BRIEF_PACKED_POLYGONS;
+}
+
 static bool is_brief(survey *s, const wp_map *before, const wp_map *map, const wp_mesh *old,
                      double radius)
 {
     const wp_mesh *bare = old->bare ? old->bare : old;
     const wp_boxes *boxes = &s->changes.boxes;
     if (wp_changes_find(&s->changes, before, map, old, NULL) != WP_OK ||
-        boxes->count > BRIEF_BOXES ||
-        (boxes->count > 0 && (wp_mesh_is_worn(old) || wp_mesh_is_worn(bare)))) {
+        (boxes->count > 0 && (needs_long_packing(old) || needs_long_packing(bare)))) {
         return false;
     }
     double reach = 2 * WP_RADIUS_REACH * radius / old->lattice.step;
@@ -172,7 +188,7 @@ static bool is_brief(survey *s, const wp_map *before, const wp_map *map, const w
 bool wp_mesh_repair_is_brief(const wp_map *before, const wp_map *map, const wp_space *old,
                              double radius)
 {
-    survey s = {0};
+    survey s = {.changes = {BRIEF_BOXES}};
     bool answer = is_brief(&s, before, map, (const wp_mesh *)old, radius);
     WP_ARRAY_FREE(&s.changes.boxes);
     WP_ARRAY_FREE(&s.polygons);

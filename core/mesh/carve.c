@@ -10,6 +10,7 @@
 #include "mesh/pack.h"
 #include "mesh/stitch.h"
 
+/* Further than rounding moves anything, in steps. */
 #define MARGIN 16.0
 
 /* How many polygons a spot is followed across, where they are thinner than a step. */
@@ -138,10 +139,6 @@ static uint32_t cross_at(const carving *c, uint32_t polygon, uint32_t entry, wp_
 
 static wp_status tell_across(carving *c, const wp_side *side, wp_spot spot)
 {
-    if (!passes(c, side, spot) || wp_spots_equal(spot, side->at) ||
-        wp_spots_equal(spot, wp_side_end(c->ready, side))) {
-        return WP_OK;
-    }
     for (uint32_t i = 0, entry = side->twin; i < MOST_SLIVERS && entry != WP_NONE; i++) {
         uint32_t polygon = wp_side_at(c->ready, entry)->polygon;
         WP_NEED(WP_PUSH(&c->told, (wp_keyed){polygon, (uint32_t)c->told_spots.count}) &&
@@ -156,13 +153,15 @@ static wp_status tell_neighbours(carving *c, uint32_t origin)
     WP_TRY(draw(c, origin));
     c->rounded.spots.count = c->rounded.pieces.count = 0;
     WP_TRY(c->nearby.count > 0 ? wp_snap_round(&c->outline, c->build, &c->rounded) : WP_OK);
-    for (size_t piece = 0; piece < c->rounded.pieces.count; piece++) {
-        const wp_piece *own = &c->rounded.pieces.items[piece];
-        if (own->layer != 0) {
-            break;
-        }
-        WP_SIDES_EACH (i, c->ready, origin) {
-            WP_TRY(tell_across(c, wp_side_at(c->ready, i), c->rounded.spots.items[own->from]));
+    /* The first pieces are those of the polygon's sides, in their order. */
+    const wp_side *side = wp_side_at(c->ready, wp_polygon_at(c->ready, origin)->first_side);
+    const wp_piece *pieces = c->rounded.pieces.items;
+    for (size_t i = 0; i < c->rounded.pieces.count && pieces[i].layer == 0; i++) {
+        wp_spot spot = c->rounded.spots.items[pieces[i].to];
+        if (wp_spots_equal(spot, wp_side_end(c->ready, side))) {
+            side = wp_side_at(c->ready, side->next);
+        } else {
+            WP_TRY(tell_across(c, side, spot));
         }
     }
     return WP_OK;
@@ -236,6 +235,7 @@ static wp_status fill_patch(carving *c)
     }
     WP_TRY(wp_patch_list_walls(c->patch, &c->walls));
     for (size_t i = 0; i < c->walls.count; i++) {
+        WP_TRY(wp_cancel_poll(c->build->cancel));
         join(c, c->walls.items[i].item);
     }
     return WP_OK;
@@ -293,7 +293,7 @@ static wp_status find_pieces(const wp_mesh *mesh, const wp_mesh *ready,
         }
         pieces->count = kept;
     }
-    wp_polygon_set_order(pieces);
+    wp_keyed_make_set(pieces);
     return WP_OK;
 }
 

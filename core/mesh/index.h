@@ -12,11 +12,6 @@
 /* Some polygons of a mesh: their numbers are the keys, in order. */
 typedef wp_keyed_list wp_polygon_set;
 
-static inline uint32_t wp_set_member(const wp_polygon_set *set, size_t place)
-{
-    return (uint32_t)set->items[place].key;
-}
-
 /* For wp_mesh_search alone. */
 void wp_mesh_search_tiers(const wp_mesh *mesh, double limit, wp_box_measure *measure,
                           wp_item_visit *visit, void *context);
@@ -36,12 +31,6 @@ WP_INLINE void wp_mesh_search(const wp_mesh *mesh, double limit, wp_box_measure 
  * stops with WP_TOO_MANY_VERTICES once the list has more than `most`. */
 wp_status wp_mesh_find_within(const wp_mesh *mesh, const wp_box *box, size_t most,
                               wp_keyed_list *found);
-
-/* Makes a set of such a list. */
-static inline void wp_polygon_set_order(wp_keyed_list *list)
-{
-    list->count = wp_sort_unique(list->items, list->count);
-}
 
 /* `all` starts empty. */
 wp_status wp_mesh_find_all(const wp_mesh *mesh, wp_polygon_set *all);

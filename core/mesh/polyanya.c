@@ -235,13 +235,14 @@ WP_INLINE void fall_with_breaches(void *context, const wp_side *side, wp_spot ri
     }
 }
 
-WP_INLINE void spread(polyanya *p, const wp_cone *cone)
+WP_INLINE void spread(polyanya *p, bool is_coarse, const wp_cone *cone)
 {
     wp_spot goal = p->search->goal.spot;
-    if (wp_holders_include(&p->goal_polygons, wp_side_at(p->mesh, cone->entry)->polygon) &&
+    if (wp_holders_include(&p->goal_polygons,
+                           wp_side_in(p->mesh, is_coarse, cone->entry)->polygon) &&
         wp_cone_includes(cone, wp_way(p->root_at, goal))) {
         reach(p, p->goal, goal);
-    } else if (p->mesh->space.is_coarse) {
+    } else if (is_coarse) {
         wp_cone_spread(p->mesh, true, cone, p->root_at, fall_with_breaches, sight, p);
     } else {
         wp_cone_spread(p->mesh, false, cone, p->root_at, fall, sight, p);
@@ -249,7 +250,7 @@ WP_INLINE void spread(polyanya *p, const wp_cone *cone)
 }
 
 /* Follows a lone cone for as long as it stays alone. Returns the polygons crossed. */
-WP_INLINE int64_t follow_held(polyanya *p)
+WP_INLINE int64_t follow_held(polyanya *p, bool is_coarse)
 {
     enum {
         LONGEST_RUN = 64
@@ -258,7 +259,7 @@ WP_INLINE int64_t follow_held(polyanya *p)
     for (; p->fallen_count == 1 && crossed < LONGEST_RUN; crossed++) {
         wp_cone cone = p->held;
         p->fallen_count = 0;
-        spread(p, &cone);
+        spread(p, is_coarse, &cone);
     }
     if (p->fallen_count > 0) {
         open_cone(p, &p->held);
@@ -275,13 +276,14 @@ WP_INLINE void take_root(polyanya *p, wp_node root)
 }
 
 /* Spreads the shadow through the polygons around the corner, starting from its wall. */
-WP_WIDE static void cast_shadow(polyanya *p, const wp_corner *corner, wp_spot way, int shadow)
+WP_INLINE void cast_shadow_in(polyanya *p, bool is_coarse, const wp_corner *corner, wp_spot way,
+                              int shadow)
 {
     uint32_t side = shadow > 0 ? corner->first_side : corner->last_side;
     for (bool is_last = false; !is_last && side != WP_NONE;) {
-        const wp_side *own = wp_side_at(p->mesh, side);
-        const wp_side *before = wp_side_at(p->mesh, own->previous);
-        const wp_side *after = wp_side_at(p->mesh, own->next);
+        const wp_side *own = wp_side_in(p->mesh, is_coarse, side);
+        const wp_side *before = wp_side_in(p->mesh, is_coarse, own->previous);
+        const wp_side *after = wp_side_in(p->mesh, is_coarse, own->next);
         wp_cone cone = {wp_way(corner->at, after->at), wp_way(corner->at, before->at),
                         own->previous, p->root};
         if (shadow == 1 && wp_cross(way, cone.left) >= 0) {
@@ -294,10 +296,19 @@ WP_WIDE static void cast_shadow(polyanya *p, const wp_corner *corner, wp_spot wa
         if (wp_cross(cone.left, wp_way(corner->at, before->at)) == 0) {
             sight(p, before);
         }
-        spread(p, &cone);
+        spread(p, is_coarse, &cone);
         side = shadow > 0             ? before->twin
                : own->twin == WP_NONE ? WP_NONE
-                                      : wp_side_at(p->mesh, own->twin)->next;
+                                      : wp_side_in(p->mesh, is_coarse, own->twin)->next;
+    }
+}
+
+WP_WIDE static void cast_shadow(polyanya *p, const wp_corner *corner, wp_spot way, int shadow)
+{
+    if (p->mesh->space.is_coarse) {
+        cast_shadow_in(p, true, corner, way, shadow);
+    } else {
+        cast_shadow_in(p, false, corner, way, shadow);
     }
 }
 
@@ -381,7 +392,7 @@ WP_INLINE void expand_cone(polyanya *p, uint32_t slot)
     take_root(p, p->held.root);
 }
 
-WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
+WP_INLINE wp_status step_in(wp_search *search, bool is_coarse, wp_budget budget)
 {
     polyanya *p = search->state;
     while (search->outcome == WP_SEARCHING && budget.expansions > 0 && budget.work-- > 0) {
@@ -397,7 +408,7 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
         } else if (!expand_node(p, item >> 1)) {
             continue;
         }
-        budget.work -= follow_held(p) / 2;
+        budget.work -= follow_held(p, is_coarse) / 2;
         budget.expansions--;
         search->expanded++;
         if (p->lacks_memory || (search->observer && !WP_PUSH(&search->observer->closed, shown))) {
@@ -405,6 +416,16 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
         }
     }
     return WP_OK;
+}
+
+WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
+{
+    return step_in(search, false, budget);
+}
+
+WP_WIDE static wp_status step_coarse(wp_search *search, wp_budget budget)
+{
+    return step_in(search, true, budget);
 }
 
 static wp_status trace(wp_search *search)
@@ -426,7 +447,8 @@ static wp_status trace(wp_search *search)
 
 wp_status wp_polyanya_start(const wp_mesh *mesh, wp_search *search)
 {
-    static const wp_stepper stepper = {.step = step, .trace = trace};
+    static const wp_stepper steppers[] = {{.step = step, .trace = trace},
+                                          {.step = step_coarse, .trace = trace}};
     const wp_path_options *options = &search->options;
     wp_node start = (wp_node)wp_mesh_corner_span(mesh);
     polyanya *p = wp_arena_allocate(&search->arena, 1, sizeof *p);
@@ -457,7 +479,7 @@ wp_status wp_polyanya_start(const wp_mesh *mesh, wp_search *search)
     wp_open_begin(&search->open, start << 1 | IS_NODE);
     search->words.count = 0;
     search->optimal = true;
-    search->stepper = &stepper;
+    search->stepper = &steppers[mesh->space.is_coarse];
     search->state = p;
     return WP_OK;
 }

@@ -46,7 +46,7 @@ static wp_status mend(repairing *r, mending *m, const wp_box *frame)
 {
     WP_NEED(m->patch);
     WP_TRY(wp_mesh_find_within(r->mesh, frame, r->polygons_left, &m->cavity));
-    wp_polygon_set_order(&m->cavity);
+    wp_keyed_make_set(&m->cavity);
     r->polygons_left -= m->cavity.count;
     WP_TRY(wp_mesh_add_borders(&m->old_borders, r->mesh, &m->cavity));
     WP_TRY(r->source(r->context, frame, &m->ground));
@@ -128,7 +128,7 @@ static wp_status shrink_nearby(const void *context, const wp_box *frame, wp_outl
     wp_status status =
         wp_mesh_find_within(s->bare, &window, wp_mesh_largest_cavity(s->bare), &nearby);
     if (status == WP_OK) {
-        wp_polygon_set_order(&nearby);
+        wp_keyed_make_set(&nearby);
         status = wp_mesh_trace_shrunk(outline, s->bare, &nearby, s->radius, s->build);
     }
     WP_ARRAY_FREE(&nearby);

@@ -8,7 +8,7 @@
 
 enum {
     MOST_BREACHES = 1024,
-    FEW_POLYGONS = 1024
+    FEW_POLYGONS = 256
 };
 
 typedef struct seam {
@@ -271,9 +271,9 @@ static wp_status empty_cavity(stitching *s)
     for (size_t i = 0; i < s->cavity->count; i++) {
         WP_TRY(take_out(s, wp_set_member(s->cavity, i)));
     }
-    s->corners.count = wp_sort_unique(s->corners.items, s->corners.count);
+    wp_keyed_make_set(&s->corners);
     for (size_t i = 0; i < s->corners.count; i++) {
-        WP_TRY(wp_amended_vacate(&s->mesh->edits.corners, (uint32_t)s->corners.items[i].key));
+        WP_TRY(wp_amended_vacate(&s->mesh->edits.corners, wp_set_member(&s->corners, i)));
     }
     return WP_OK;
 }

@@ -56,7 +56,7 @@ void check_mesh(const wp_mesh *mesh, uint64_t seed)
     REQUIRE_OK(
         wp_mesh_find_within(mesh, &(wp_box){{-1e13, -1e13}, {1e13, 1e13}}, SIZE_MAX, &found));
     CHECK(found.count == wp_mesh_polygon_count(mesh));
-    wp_polygon_set_order(&found);
+    wp_keyed_make_set(&found);
     CHECK(found.count == wp_mesh_polygon_count(mesh));
     double area = 0;
     for (size_t place = 0; place < found.count; place++) {
