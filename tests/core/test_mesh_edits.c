@@ -289,7 +289,19 @@ static wp_map *scattered_world(wp_random *random, size_t count, size_t coast_cou
     return upload(&plan);
 }
 
-/* Puts one of `id_count` boulders, swamps or long walls somewhere else, or takes it away. */
+/* A boulder with some of it taken away by two others. */
+static wp_shape ruin(wp_random *random, wp_shape solid, wp_arena *arena)
+{
+    wp_box box = wp_shape_box(&solid);
+    wp_ring *rings = wp_arena_allocate(arena, 3, sizeof *rings);
+    rings[0] = solid.rings[0];
+    for (size_t i = 1; i < 3; i++) {
+        rings[i] = star(random, anywhere(random, &box), 5, 15, 4, arena).rings[0];
+    }
+    return (wp_shape){.kind = WP_SHAPE_POLYGON, .rings = rings, .ring_count = 3};
+}
+
+/* Puts one of `id_count` boulders, ruins, swamps or long walls somewhere else, or takes it away. */
 static void move_something(const wp_map **map, wp_random *random, uint32_t id_count)
 {
     wp_arena arena = {0};
@@ -301,6 +313,7 @@ static void move_something(const wp_map **map, wp_random *random, uint32_t id_co
     shape = style > 2   ? shape
             : style > 1 ? rect(corner.x, corner.y, 300, 5)
                         : rect(corner.x, corner.y, 5, 300);
+    shape = style == 5 ? ruin(random, shape, &arena) : shape;
     shape.terrain = SCENE_SWAMP;
     edit_map(map, id, style == 3 ? WP_FEATURE_REGION : WP_FEATURE_OBSTACLE,
              style == 4 ? NULL : &shape);
