@@ -1,5 +1,8 @@
 /* A polygon is swept a row at a time. Each edge that crosses the row changes its ring's winding
- * number for the cells to its right, and marks the centres that it passes through. */
+ * number for the cells to its right, and marks the centres that it passes through.
+ *
+ * The centres of hexes lie on two square lattices, the shifted and the unshifted. A shape is laid
+ * over each in turn, and the two results are woven together. */
 #include "grid/cover.h"
 
 #include "base/sort.h"
@@ -16,6 +19,14 @@ enum {
     EDGE_PRICE = 4,
     CROSSING_PRICE = 32
 };
+
+/* Evenly spaced centres. Measured against it, whole numbers are centres. */
+typedef struct lattice {
+    wp_point zero;
+    wp_point spacing;
+    double slack;
+    bool is_in_cells;
+} lattice;
 
 typedef struct edge {
     wp_point from;
@@ -39,6 +50,7 @@ typedef struct ring_state {
 } ring_state;
 
 typedef struct sweep {
+    const lattice *centres;
     wp_window window;
     WP_ARRAY(edge) edges;
     wp_keyed_list waiting; /* edges, by their first rows */
@@ -57,14 +69,48 @@ static int32_t row_in(wp_window window, double y)
     return (int32_t)wp_clamp(y, window.first.y, window.end.y);
 }
 
-static double first_centre(double low)
+static double magnitude(wp_point point)
 {
-    return ceil(low - SLACK);
+    return wp_max(fabs(point.x), fabs(point.y));
 }
 
-static double end_of_centres(double high)
+static bool has_two_lattices(const wp_frame *frame)
 {
-    return floor(high + SLACK) + 1;
+    return frame->topology != WP_SQUARES && !frame->is_in_cells;
+}
+
+/* That of the cells whose row or, if hexes are in columns, whose column is even (0) or odd (1). */
+static lattice lattice_of(const wp_frame *frame, int32_t parity)
+{
+    wp_point size = frame->cell_size;
+    wp_point centre = wp_cell_centre(frame, (wp_cell){parity, parity});
+    /* Numbers near a distant origin have fewer digits left for the place in a cell. */
+    double rounding = 0x1p-50 * magnitude(frame->origin) / wp_min(size.x, size.y);
+    return (lattice){.zero = {centre.x - parity * size.x, centre.y - parity * size.y},
+                     .spacing = size,
+                     .slack = wp_clamp(rounding, SLACK, 1e-3),
+                     .is_in_cells = frame->is_in_cells};
+}
+
+/* A corner that only rounding keeps from a row is put on it. */
+static wp_point measure(const lattice *centres, wp_point point)
+{
+    if (centres->is_in_cells) {
+        return point;
+    }
+    double y = (point.y - centres->zero.y) / centres->spacing.y;
+    return (wp_point){(point.x - centres->zero.x) / centres->spacing.x,
+                      fabs(y - round(y)) <= centres->slack ? round(y) : y};
+}
+
+static double first_centre(const lattice *centres, double low)
+{
+    return ceil(low - centres->slack);
+}
+
+static double end_of_centres(const lattice *centres, double high)
+{
+    return floor(high + centres->slack) + 1;
 }
 
 static bool is_empty(wp_window window)
@@ -79,29 +125,61 @@ wp_box wp_window_box(wp_window window)
                : (wp_box){{window.first.x, window.first.y}, {window.end.x, window.end.y}};
 }
 
-static wp_box centres_around(const wp_shape *shape)
+static wp_window clip(wp_box box, wp_window window)
 {
-    const double *n = shape->numbers;
-    if (shape->kind == WP_SHAPE_POINT) {
-        wp_point cell = {floor(n[0] + 0.5), floor(n[1] + 0.5)};
-        return (wp_box){cell, {cell.x + 1, cell.y + 1}};
-    }
-    if (shape->kind == WP_SHAPE_RECT) {
-        return (wp_box){{first_centre(n[0]), first_centre(n[1])},
-                        {first_centre(n[0] + n[2]), first_centre(n[1] + n[3])}};
-    }
-    wp_box box = shape->kind == WP_SHAPE_CIRCLE
-                     ? (wp_box){{n[0] - n[2], n[1] - n[2]}, {n[0] + n[2], n[1] + n[2]}}
-                     : wp_shape_box(shape);
-    return (wp_box){{first_centre(box.low.x), first_centre(box.low.y)},
-                    {end_of_centres(box.high.x), end_of_centres(box.high.y)}};
-}
-
-wp_window wp_cover_window(const wp_shape *shape, wp_window window)
-{
-    wp_box box = centres_around(shape);
     return (wp_window){{column_in(window, box.low.x), row_in(window, box.low.y)},
                        {column_in(window, box.high.x), row_in(window, box.high.y)}};
+}
+
+static wp_box centres_around(const wp_shape *shape, const lattice *centres)
+{
+    const double *n = shape->numbers;
+    bool is_rect = shape->kind == WP_SHAPE_RECT;
+    wp_box box = is_rect ? (wp_box){{n[0], n[1]}, {n[0] + n[2], n[1] + n[3]}}
+                 : shape->kind == WP_SHAPE_CIRCLE
+                     ? (wp_box){{n[0] - n[2], n[1] - n[2]}, {n[0] + n[2], n[1] + n[2]}}
+                     : wp_shape_box(shape);
+    wp_point low = measure(centres, box.low);
+    wp_point high = measure(centres, box.high);
+    return (wp_box){
+        {first_centre(centres, low.x), first_centre(centres, low.y)},
+        is_rect ? (wp_point){first_centre(centres, high.x), first_centre(centres, high.y)}
+                : (wp_point){end_of_centres(centres, high.x), end_of_centres(centres, high.y)}};
+}
+
+/* Whether it covers the cells within some steps of one. For a point, that is none. */
+static bool goes_by_steps(const wp_shape *shape, const wp_frame *frame)
+{
+    return shape->kind == WP_SHAPE_POINT ||
+           (shape->kind == WP_SHAPE_CIRCLE && frame->topology != WP_SQUARES);
+}
+
+static double steps_of(const wp_shape *shape, const wp_frame *frame)
+{
+    return shape->kind == WP_SHAPE_POINT
+               ? 0
+               : floor(shape->numbers[2] / wp_hex_step_length(frame) + SLACK);
+}
+
+static wp_cell middle_of(const wp_shape *shape, const wp_frame *frame)
+{
+    return wp_frame_cell(frame, (wp_point){shape->numbers[0], shape->numbers[1]});
+}
+
+wp_window wp_cover_window(const wp_shape *shape, const wp_frame *frame, wp_window window)
+{
+    if (goes_by_steps(shape, frame)) {
+        wp_cell at = middle_of(shape, frame);
+        double steps = steps_of(shape, frame);
+        return clip((wp_box){{at.x - steps, at.y - steps}, {at.x + steps + 1, at.y + steps + 1}},
+                    window);
+    }
+    wp_box box = WP_EMPTY_BOX;
+    for (int32_t parity = 0; parity <= has_two_lattices(frame); parity++) {
+        lattice centres = lattice_of(frame, parity);
+        box = wp_box_union(box, centres_around(shape, &centres));
+    }
+    return clip(box, window);
 }
 
 static wp_status add_span(wp_spans *spans, wp_span span)
@@ -114,25 +192,50 @@ static wp_status add_span(wp_spans *spans, wp_span span)
     return WP_OK;
 }
 
-static wp_status cover_convex(wp_spans *spans, const wp_shape *shape, wp_window window)
+static wp_status cover_convex(wp_spans *spans, const wp_shape *shape, const lattice *centres,
+                              wp_window window)
 {
-    const double *n = shape->numbers;
+    wp_point middle = measure(centres, (wp_point){shape->numbers[0], shape->numbers[1]});
+    double radius = shape->numbers[2];
     for (int32_t y = window.first.y; y < window.end.y; y++) {
         wp_span span = {y, window.first.x, window.end.x};
         if (shape->kind == WP_SHAPE_CIRCLE) {
-            double away = fabs(y - n[1]);
-            double half = sqrt(wp_max(0, (n[2] - away) * (n[2] + away)));
-            span.first = column_in(window, first_centre(n[0] - half));
-            span.end = column_in(window, end_of_centres(n[0] + half));
+            double away = fabs(y - middle.y) * centres->spacing.y;
+            double half = sqrt(wp_max(0, (radius - away) * (radius + away))) / centres->spacing.x;
+            span.first = column_in(window, first_centre(centres, middle.x - half));
+            span.end = column_in(window, end_of_centres(centres, middle.x + half));
         }
         WP_TRY(add_span(spans, span));
     }
     return WP_OK;
 }
 
-static double magnitude(wp_point point)
+/* How many columns to one `side`, 1 or -1, a row stays within `steps` of `middle`. Its cell in the
+ * middle's column is. A step goes one column along or, between rows of hexes, half of one. */
+static double reach_in_row(wp_topology topology, wp_cell middle, double steps, int32_t y,
+                           int32_t side)
 {
-    return wp_max(fabs(point.x), fabs(point.y));
+    double rows = fabs((double)y - middle.y);
+    if (!wp_has_hex_columns(topology)) {
+        double shift = wp_is_shifted(topology, y) - wp_is_shifted(topology, middle.y);
+        return steps - (rows + side * shift) / 2;
+    }
+    bool slopes_away = (y > middle.y) != wp_is_shifted(topology, middle.x);
+    return wp_min(steps, 2 * (steps - rows) + !slopes_away);
+}
+
+static wp_status cover_steps(wp_spans *spans, const wp_shape *shape, const wp_frame *frame,
+                             wp_window window)
+{
+    wp_cell middle = middle_of(shape, frame);
+    double steps = steps_of(shape, frame);
+    for (int32_t y = window.first.y; y < window.end.y; y++) {
+        double first = middle.x - reach_in_row(frame->topology, middle, steps, y, -1);
+        double last = middle.x + reach_in_row(frame->topology, middle, steps, y, 1);
+        WP_TRY(
+            add_span(spans, (wp_span){y, column_in(window, first), column_in(window, last + 1)}));
+    }
+    return WP_OK;
 }
 
 /* Where an edge that is not level meets a row. */
@@ -157,8 +260,8 @@ static wp_status list_edges(sweep *work, const wp_shape *shape, size_t *budget)
         const wp_point *points = shape->rings[ring].points;
         size_t count = shape->rings[ring].count;
         for (size_t i = 0; i < count; i++) {
-            wp_point from = points[i];
-            wp_point to = points[i + 1 < count ? i + 1 : 0];
+            wp_point from = measure(work->centres, points[i]);
+            wp_point to = measure(work->centres, points[i + 1 < count ? i + 1 : 0]);
             int32_t first = row_in(work->window, ceil(wp_min(from.y, to.y)));
             int32_t end = row_in(work->window, floor(wp_max(from.y, to.y)) + 1);
             if (first < end) {
@@ -185,8 +288,8 @@ static wp_status add_events(sweep *work, const edge *side, int32_t y)
     bool is_level = side->from.y == side->to.y;
     double left = is_level ? wp_min(side->from.x, side->to.x) : crossing(side, y);
     double right = is_level ? wp_max(side->from.x, side->to.x) : left;
-    int32_t first = column_in(work->window, first_centre(left));
-    int32_t end = column_in(work->window, end_of_centres(right));
+    int32_t first = column_in(work->window, first_centre(work->centres, left));
+    int32_t end = column_in(work->window, end_of_centres(work->centres, right));
     if (first < end) {
         add_event(work, first, side->ring, EDGE_BEGINS);
         add_event(work, end, side->ring, EDGE_ENDS);
@@ -245,10 +348,11 @@ static wp_status sweep_rows(sweep *work, wp_spans *spans)
     return WP_OK;
 }
 
-static wp_status cover_polygon(wp_spans *spans, const wp_shape *shape, wp_window window,
-                               size_t *budget)
+static wp_status cover_polygon(wp_spans *spans, const wp_shape *shape, const lattice *centres,
+                               wp_window window, size_t *budget)
 {
-    sweep work = {.window = window,
+    sweep work = {.centres = centres,
+                  .window = window,
                   .rings = wp_allocate_zeroed(shape->ring_count, sizeof(ring_state))};
     wp_status status = work.rings ? list_edges(&work, shape, budget) : WP_NO_MEMORY;
     if (status == WP_OK) {
@@ -262,18 +366,94 @@ static wp_status cover_polygon(wp_spans *spans, const wp_shape *shape, wp_window
     return status;
 }
 
-wp_status wp_cover(wp_spans *spans, const wp_shape *shape, wp_window window, size_t *budget)
+static wp_status cover_lattice(wp_spans *spans, const wp_shape *shape, lattice centres,
+                               wp_window window, size_t *budget)
 {
-    bool is_polygon = shape->kind == WP_SHAPE_POLYGON;
-    spans->count = 0;
-    WP_TRY(wp_spend(budget, EDGE_PRICE * (is_polygon ? wp_shape_vertex_count(shape) : 1)));
-    window = wp_cover_window(shape, window);
+    window = clip(centres_around(shape, &centres), window);
     if (is_empty(window)) {
         return WP_OK;
     }
     WP_TRY(wp_spend(budget, (size_t)(window.end.y - window.first.y) * SPAN_PRICE));
-    return is_polygon ? cover_polygon(spans, shape, window, budget)
-                      : cover_convex(spans, shape, window);
+    return shape->kind == WP_SHAPE_POLYGON ? cover_polygon(spans, shape, &centres, window, budget)
+                                           : cover_convex(spans, shape, &centres, window);
+}
+
+/* Adds those cells of a span that lie on the lattice of that parity. */
+static wp_status add_strand(wp_spans *spans, wp_span span, wp_topology topology, int32_t parity,
+                            size_t *budget)
+{
+    if (!wp_has_hex_columns(topology)) {
+        return (span.y & 1) == parity ? add_span(spans, span) : WP_OK;
+    }
+    WP_TRY(wp_spend(budget, (size_t)(span.end - span.first) * SPAN_PRICE));
+    for (int32_t x = span.first + ((span.first & 1) != parity); x < span.end; x += 2) {
+        WP_TRY(add_span(spans, (wp_span){span.y, x, x + 1}));
+    }
+    return WP_OK;
+}
+
+/* It uses up the strands' spans, from their fronts. */
+static wp_status weave(wp_spans *spans, wp_spans strands[2], wp_topology topology, size_t *budget)
+{
+    wp_span none = {INT32_MAX, 0, 0};
+    for (size_t next[2] = {0, 0}; next[0] < strands[0].count || next[1] < strands[1].count;) {
+        wp_span *heads[2];
+        for (size_t i = 0; i < 2; i++) {
+            heads[i] = next[i] < strands[i].count ? &strands[i].items[next[i]] : &none;
+        }
+        int32_t leader = heads[1]->y != heads[0]->y ? heads[1]->y < heads[0]->y
+                                                    : heads[1]->first < heads[0]->first;
+        wp_span piece = *heads[leader];
+        const wp_span *other = heads[!leader];
+        bool is_on_both = other->y == piece.y && other->first == piece.first;
+        if (other->y == piece.y) {
+            piece.end = (int32_t)wp_min(piece.end, is_on_both ? other->end : other->first);
+        }
+        WP_TRY(is_on_both ? add_span(spans, piece)
+                          : add_strand(spans, piece, topology, leader, budget));
+        for (int32_t i = 0; i < 2; i++) {
+            if (is_on_both || i == leader) {
+                heads[i]->first = piece.end;
+                next[i] += piece.end == heads[i]->end;
+            }
+        }
+    }
+    return WP_OK;
+}
+
+static wp_status cover_hexes(wp_spans *spans, const wp_shape *shape, const wp_frame *frame,
+                             wp_window window, size_t *budget)
+{
+    wp_spans strands[2] = {{0}};
+    wp_status status = WP_OK;
+    for (int32_t parity = 0; status == WP_OK && parity < 2; parity++) {
+        status = cover_lattice(&strands[parity], shape, lattice_of(frame, parity), window, budget);
+    }
+    if (status == WP_OK) {
+        status = weave(spans, strands, frame->topology, budget);
+    }
+    WP_ARRAY_FREE(&strands[0]);
+    WP_ARRAY_FREE(&strands[1]);
+    return status;
+}
+
+wp_status wp_cover(wp_spans *spans, const wp_shape *shape, const wp_frame *frame, wp_window window,
+                   size_t *budget)
+{
+    bool is_polygon = shape->kind == WP_SHAPE_POLYGON;
+    spans->count = 0;
+    WP_TRY(wp_spend(budget, EDGE_PRICE * (is_polygon ? wp_shape_vertex_count(shape) : 1)));
+    if (!goes_by_steps(shape, frame)) {
+        return has_two_lattices(frame)
+                   ? cover_hexes(spans, shape, frame, window, budget)
+                   : cover_lattice(spans, shape, lattice_of(frame, 0), window, budget);
+    }
+    window = wp_cover_window(shape, frame, window);
+    if (is_empty(window)) {
+        return WP_OK;
+    }
+    WP_TRY(wp_spend(budget, (size_t)(window.end.y - window.first.y) * SPAN_PRICE));
+    return cover_steps(spans, shape, frame, window);
 }
 
 size_t wp_spans_cell_count(const wp_spans *spans)

@@ -10,8 +10,9 @@
 
 wp_box wp_map_shape_box(const wp_map *map, const wp_shape *shape)
 {
+    wp_frame frame = wp_map_frame(map, shape->is_in_world);
     return map->kind == WP_MAP_GRID
-               ? wp_window_box(wp_cover_window(shape, wp_whole_window(&map->cells.layout)))
+               ? wp_window_box(wp_cover_window(shape, &frame, wp_whole_window(&map->cells.layout)))
                : wp_shape_box(shape);
 }
 

@@ -39,13 +39,14 @@ static wp_terrain terrain_of(wp_feature_kind kind, const wp_shape *shape)
     return kind == WP_FEATURE_OBSTACLE ? WP_TERRAIN_WALL : shape->terrain;
 }
 
-static wp_status paint_rows(wp_description *description, wp_feature_kind kind,
+static wp_status paint_rows(const wp_map *map, wp_description *description, wp_feature_kind kind,
                             const wp_shapes *shapes, wp_spans *spans, size_t *budget)
 {
     wp_window whole = {.end = {description->width, description->height}};
     for (size_t i = 0; i < shapes->count; i++) {
         *budget += SHAPE_ALLOWANCE;
-        WP_TRY(wp_cover(spans, &shapes->items[i], whole, budget));
+        wp_frame frame = wp_map_frame(map, shapes->items[i].is_in_world);
+        WP_TRY(wp_cover(spans, &shapes->items[i], &frame, whole, budget));
         WP_TRY(wp_spend(budget, wp_spans_cell_count(spans)));
         for (size_t j = 0; j < spans->count; j++) {
             wp_span span = spans->items[j];
@@ -58,14 +59,14 @@ static wp_status paint_rows(wp_description *description, wp_feature_kind kind,
 
 static wp_status paint_new_map(wp_map *map, wp_description *from, wp_spans *spans, size_t budget)
 {
-    WP_TRY(paint_rows(from, WP_FEATURE_REGION, &from->under, spans, &budget));
+    WP_TRY(paint_rows(map, from, WP_FEATURE_REGION, &from->under, spans, &budget));
     WP_TRY(wp_cells_create(&map->ground, from->width, from->height, from->cells));
     if (from->regions.count + from->obstacles.count == 0) {
         map->cells = wp_cells_share(&map->ground);
         return WP_OK;
     }
-    WP_TRY(paint_rows(from, WP_FEATURE_REGION, &from->regions, spans, &budget));
-    WP_TRY(paint_rows(from, WP_FEATURE_OBSTACLE, &from->obstacles, spans, &budget));
+    WP_TRY(paint_rows(map, from, WP_FEATURE_REGION, &from->regions, spans, &budget));
+    WP_TRY(paint_rows(map, from, WP_FEATURE_OBSTACLE, &from->obstacles, spans, &budget));
     WP_TRY(wp_cells_create(&map->cells, from->width, from->height, from->cells));
     WP_EACH_UNSHARED_TILE (tile, &map->ground, &map->cells) {
         WP_TRY(wp_cells_share_tile(&map->ground, &map->cells, tile));
@@ -97,10 +98,11 @@ static canvas canvas_on(wp_map *map, size_t *budget)
 static wp_status spread(canvas *work, const wp_shape *shape, wp_terrain terrain)
 {
     wp_window whole = wp_whole_window(&work->map->cells.layout);
-    WP_TRY(wp_cover(&work->spans, shape, whole, work->budget));
+    wp_frame frame = wp_map_frame(work->map, shape->is_in_world);
+    WP_TRY(wp_cover(&work->spans, shape, &frame, whole, work->budget));
     size_t cell_count = wp_spans_cell_count(&work->spans);
     WP_TRY(wp_spend(work->budget, cell_count));
-    work->window = wp_cover_window(shape, whole);
+    work->window = wp_cover_window(shape, &frame, whole);
     work->starts = wp_allocate(work->spans.count * sizeof(size_t) + cell_count * sizeof terrain, 1);
     WP_NEED(work->starts);
     work->terrains = (wp_terrain *)(void *)(work->starts + work->spans.count);
@@ -190,7 +192,8 @@ static wp_status paint_features(canvas *work, wp_feature_kind kind)
         if (feature->kind != kind) {
             continue;
         }
-        WP_TRY(wp_cover(&work->layer, &feature->shape, work->window, work->budget));
+        wp_frame frame = wp_map_frame(work->map, feature->shape.is_in_world);
+        WP_TRY(wp_cover(&work->layer, &feature->shape, &frame, work->window, work->budget));
         for (size_t j = 0; j < work->layer.count; j++) {
             WP_TRY(paint_span(work, work->layer.items[j], terrain_of(kind, &feature->shape)));
         }

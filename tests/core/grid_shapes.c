@@ -48,7 +48,7 @@ static int side_of(wp_ring ring, double x, double y)
     return fabs(angle) > 1 ? 1 : -1;
 }
 
-bool grid_shape_covers(const wp_shape *shape, int x, int y)
+bool grid_shape_covers(const wp_shape *shape, double x, double y)
 {
     const double *n = shape->numbers;
     if (shape->kind == WP_SHAPE_POINT) {

@@ -9,7 +9,7 @@
 /* In or near a grid of that size, and at most about `reach` across. It points into `arena`. */
 wp_shape grid_shape_create(wp_arena *arena, wp_random *random, int width, int height, int reach);
 
-bool grid_shape_covers(const wp_shape *shape, int x, int y);
+bool grid_shape_covers(const wp_shape *shape, double x, double y);
 
 static inline wp_shape grid_rect(double x, double y, double width, double height, uint16_t terrain)
 {
