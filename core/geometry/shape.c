@@ -120,3 +120,19 @@ wp_point wp_shape_nearest(const wp_shape *shape, wp_point point)
     }
     return is_inside ? point : nearest;
 }
+
+double wp_shape_depth(const wp_shape *shape, wp_point point)
+{
+    const double *n = shape->numbers;
+    if (shape->kind == WP_SHAPE_POINT || shape->kind == WP_SHAPE_CIRCLE) {
+        return (shape->kind == WP_SHAPE_CIRCLE ? n[2] : 0) -
+               wp_distance((wp_point){n[0], n[1]}, point);
+    }
+    wp_point room[WP_CIRCLE_SIDES];
+    wp_point nearest = {INFINITY, INFINITY};
+    bool is_inside = approach_ring(wp_shape_ring(shape, 0, true, room), point, &nearest);
+    for (size_t i = 1; is_inside && i < shape->ring_count; i++) {
+        is_inside = !approach_ring(shape->rings[i], point, &nearest);
+    }
+    return is_inside ? wp_distance(nearest, point) : -wp_distance(nearest, point);
+}

@@ -66,3 +66,6 @@ wp_box wp_shape_box(const wp_shape *shape);
 /* The point of the shape that is nearest to `point`: that itself, if it is inside. A circle is a
  * true one here. Its x is NAN if the shape has no points. */
 wp_point wp_shape_nearest(const wp_shape *shape, wp_point point);
+
+/* The distance from a point to the shape's edge, negative outside. A circle is a true one here. */
+double wp_shape_depth(const wp_shape *shape, wp_point point);

@@ -26,7 +26,7 @@ static double offer_node(void *context, uint32_t node)
                          .point = wp_node_point(&find->graph->pages, node),
                          .index = node};
     double distance = wp_distance(find->point, found.point);
-    if (distance > nearest->distance) {
+    if (distance > nearest->distance || wp_barriers_block_node(find->graph->barriers, node)) {
         return nearest->distance;
     }
     found.component = wp_labels_at(&find->graph->labels, node);
@@ -85,6 +85,7 @@ static void destroy(wp_space *space)
     wp_blocks_destroy(&graph->pages);
     wp_node_index_destroy(&graph->index);
     wp_labels_destroy(&graph->labels);
+    wp_shared_release(graph->barriers);
 }
 
 static const wp_space_methods methods = {.locate = locate,
@@ -108,6 +109,20 @@ wp_status wp_node_graph_create(wp_space **space, const wp_points *nodes,
     WP_NEED(graph);
     graph->is_directed = is_directed;
     return deliver(space, graph, build(graph, nodes, edges));
+}
+
+wp_status wp_node_graph_narrow(wp_space **narrowed, const wp_space *space,
+                               const wp_narrowing *narrowing)
+{
+    wp_location from = narrowing->from ? locate(space, *narrowing->from, WP_ANY_COMPONENT)
+                                       : (wp_location){.ground = WP_GROUND_OUTSIDE};
+    wp_node_graph *graph = wp_node_graph_copy((const wp_node_graph *)wp_space_best_known(space));
+    WP_NEED(graph);
+    graph->labels.is_coarse = true;
+    return deliver(narrowed, graph,
+                   wp_barriers_create(&graph->barriers, &graph->pages, wp_node_graph_bounds(graph),
+                                      from.ground == WP_GROUND_WALKABLE ? from.index : WP_NO_NODE,
+                                      narrowing));
 }
 
 wp_box wp_node_graph_bounds(const wp_node_graph *graph)
@@ -145,13 +160,24 @@ wp_node_graph *wp_node_graph_copy(const wp_node_graph *old)
         graph->list_footprint = old->list_footprint;
         graph->index = wp_node_index_share(&old->index);
         graph->labels = wp_labels_share(&old->labels);
+        graph->barriers = wp_shared_retain(old->barriers);
     }
     return graph;
 }
 
-static double size_of_node(const void *pages, size_t node)
+static double size_of_node(const void *context, size_t node)
 {
-    return wp_node_exists(pages, node);
+    const wp_node_graph *graph = context;
+    return wp_node_exists(&graph->pages, node) &&
+           !wp_barriers_block_node(graph->barriers, (uint32_t)node);
+}
+
+static bool joins(const wp_node_graph *graph, wp_network_edge edge)
+{
+    const wp_barriers *barriers = graph->barriers;
+    int64_t work = 0;
+    return !barriers || !wp_barriers_block_edge(barriers, edge.from, edge.to, &work) ||
+           (!graph->is_directed && !wp_barriers_block_edge(barriers, edge.to, edge.from, &work));
 }
 
 /* `sets` has room for whole blocks. */
@@ -161,13 +187,15 @@ static wp_status label(wp_node_graph *graph, uint32_t *sets, size_t block_count)
         sets[node] = node;
     }
     for (wp_edge_cursor at = {0}; wp_node_graph_next_edge(graph, &at);) {
-        wp_sets_join(sets, at.edge.from, at.edge.to);
+        if (joins(graph, at.edge)) {
+            wp_sets_join(sets, at.edge.from, at.edge.to);
+        }
     }
     wp_labels *labels = &graph->labels;
     wp_labels_destroy(labels);
     WP_TRY(wp_labels_create(labels, block_count, LABEL_BITS));
     labels->is_remade = wp_shared_footprint(graph).edited_bytes > 0;
-    WP_TRY(wp_labels_number(labels, sets, graph->span, size_of_node, &graph->pages));
+    WP_TRY(wp_labels_number(labels, sets, graph->span, size_of_node, graph));
     for (size_t i = 0; i < block_count; i++) {
         WP_TRY(wp_blocks_store(&labels->blocks, i, sets + i * LABELS_A_BLOCK));
     }
@@ -189,5 +217,6 @@ void wp_node_graph_seal(wp_node_graph *graph)
     graph->space.footprint = graph->list_footprint;
     wp_footprint_add(&graph->space.footprint, wp_blocks_footprint(&graph->pages));
     wp_footprint_add(&graph->space.footprint, wp_node_index_footprint(&graph->index));
+    wp_footprint_add(&graph->space.footprint, wp_shared_footprint(graph->barriers));
     wp_labels_report(&graph->labels, &graph->space);
 }

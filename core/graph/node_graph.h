@@ -2,6 +2,7 @@
  * directions. One version and its export are the same in all that a search can tell. */
 #pragma once
 
+#include "graph/barriers.h"
 #include "graph/node_index.h"
 #include "network/network.h"
 #include "search/labels.h"
@@ -18,12 +19,18 @@ typedef struct wp_node_graph {
     wp_footprint list_footprint;
     wp_node_index index;
     wp_labels labels;
+    const wp_barriers *barriers; /* NULL unless it has been narrowed */
 } wp_node_graph;
 
 /* A node whose x is NAN has been removed, and its edges with it. Of several edges from one node to
  * another, the cheapest is kept. */
 wp_status wp_node_graph_create(wp_space **space, const wp_points *nodes,
                                const wp_network_edges *edges, bool is_directed);
+
+/* The graph as one query sees it: see barriers.h. It is coarse, and takes time in the shapes alone.
+ * `space` has not been narrowed itself. */
+wp_status wp_node_graph_narrow(wp_space **narrowed, const wp_space *space,
+                               const wp_narrowing *narrowing);
 
 /* All zeros if it has no nodes. */
 wp_box wp_node_graph_bounds(const wp_node_graph *graph);

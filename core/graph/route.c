@@ -5,6 +5,8 @@
 typedef struct route {
     wp_graph graph;
     wp_node_pages pages;
+    const wp_barriers *barriers;
+    wp_direction direction;
     wp_direction lists; /* which to follow */
     wp_heuristic heuristic;
     wp_point goal;
@@ -33,6 +35,21 @@ static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edg
     }
     graph->extra_work += (int64_t)count / 8;
     return count;
+}
+
+static size_t expand_narrowed(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
+{
+    const route *r = (const route *)graph;
+    bool is_forward = r->direction == WP_FORWARD;
+    size_t count = expand(graph, node, parent, edges);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        wp_node other = edges[i].node;
+        edges[kept] = edges[i];
+        kept += !wp_barriers_block_edge(r->barriers, is_forward ? node : other,
+                                        is_forward ? other : node, &graph->extra_work);
+    }
+    return kept;
 }
 
 static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path)
@@ -64,7 +81,7 @@ wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
     route *r = wp_arena_allocate(&search->arena, 1, sizeof *r);
     WP_NEED(r);
     *r = (route){
-        .graph = {.expand = expand,
+        .graph = {.expand = graph->barriers ? expand_narrowed : expand,
                   .estimate = estimate,
                   .point_of = point_of,
                   .refine = refine,
@@ -74,6 +91,8 @@ wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
                   .goal = goal->index,
                   .consistent = wp_estimate_is_consistent(options->heuristic)},
         .pages = graph->pages,
+        .barriers = graph->barriers,
+        .direction = options->direction,
         .lists = graph->is_directed ? options->direction : WP_FORWARD,
         .heuristic = options->heuristic,
         .goal = goal->point,
