@@ -1,6 +1,7 @@
 #include "graph/route.h"
 
 #include "search/estimate.h"
+#include "search/graph_flood.h"
 
 typedef struct route {
     wp_graph graph;
@@ -10,7 +11,7 @@ typedef struct route {
     wp_direction lists; /* which to follow */
     wp_heuristic heuristic;
     wp_point goal;
-    double rate; /* of the estimate: no edge costs less for its length */
+    const wp_goals *goals;
 } route;
 
 static wp_point point_of(const wp_graph *graph, wp_node node)
@@ -21,7 +22,42 @@ static wp_point point_of(const wp_graph *graph, wp_node node)
 static double estimate(const wp_graph *graph, wp_node node)
 {
     const route *r = (const route *)graph;
-    return r->rate * wp_estimate(r->heuristic, point_of(graph, node), r->goal);
+    return graph->least_rate * wp_estimate(r->heuristic, point_of(graph, node), r->goal);
+}
+
+static double shortfall(const wp_graph *graph, wp_node node)
+{
+    const wp_goals *goals = ((const route *)graph)->goals;
+    size_t target = 0;
+    return wp_goals_shortfall(goals, wp_goals_distance(goals, point_of(graph, node), &target));
+}
+
+static bool is_goal(const wp_graph *graph, wp_node node, size_t *target)
+{
+    const route *r = (const route *)graph;
+    return wp_node_exists(&r->pages, node) &&
+           wp_goals_shortfall(r->goals,
+                              wp_goals_distance(r->goals, point_of(graph, node), target)) == 0 &&
+           !wp_barriers_block_node(r->barriers, node);
+}
+
+/* The shortfall, as the heuristic measures it along the line to the nearest target. That line jumps
+ * from one target to another, so to stay consistent Chebyshev's takes the least for any line. */
+static double estimate_goals(const wp_graph *graph, wp_node node)
+{
+    const route *r = (const route *)graph;
+    wp_point point = point_of(graph, node);
+    size_t target = 0;
+    double distance = wp_goals_distance(r->goals, point, &target);
+    if (isinf(distance) || r->heuristic == WP_HEURISTIC_ZERO) {
+        return 0;
+    }
+    double stretch = r->heuristic == WP_HEURISTIC_CHEBYSHEV ? 1 / WP_SQRT2 : 1;
+    if (!graph->consistent && distance > 0) {
+        wp_point nearest = wp_shape_nearest(&r->goals->targets[target].shape, point);
+        stretch = wp_estimate(r->heuristic, point, nearest) / distance;
+    }
+    return graph->least_rate * stretch * wp_goals_shortfall(r->goals, distance);
 }
 
 static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
@@ -72,31 +108,109 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
     return WP_OK;
 }
 
+static route route_over(const wp_node_graph *graph, wp_direction direction, const wp_goals *goals)
+{
+    double rate = graph->extremes.least_rate;
+    return (route){
+        .graph = {.expand = graph->barriers ? expand_narrowed : expand,
+                  .estimate = goals ? estimate_goals : estimate,
+                  .point_of = point_of,
+                  .refine = refine,
+                  .is_goal = goals ? is_goal : NULL,
+                  .shortfall = shortfall,
+                  .least_rate = isfinite(rate) ? rate : 0,
+                  .node_count = graph->span,
+                  .max_degree = graph->max_degree},
+        .pages = graph->pages,
+        .barriers = graph->barriers,
+        .direction = direction,
+        .lists = graph->is_directed ? direction : WP_FORWARD,
+        .goals = goals,
+    };
+}
+
 wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
 {
-    const wp_node_graph *graph = (const wp_node_graph *)space;
-    const wp_path_options *options = &search->options;
+    wp_path_options *options = &search->options;
+    /* With many goals there is no one node to spread back from. */
+    options->direction = options->goals ? WP_FORWARD : options->direction;
     const wp_location *start = options->direction == WP_FORWARD ? &search->start : &search->goal;
     const wp_location *goal = options->direction == WP_FORWARD ? &search->goal : &search->start;
     route *r = wp_arena_allocate(&search->arena, 1, sizeof *r);
     WP_NEED(r);
-    *r = (route){
-        .graph = {.expand = graph->barriers ? expand_narrowed : expand,
-                  .estimate = estimate,
-                  .point_of = point_of,
-                  .refine = refine,
-                  .node_count = graph->span,
-                  .max_degree = graph->max_degree,
-                  .start = start->index,
-                  .goal = goal->index,
-                  .consistent = wp_estimate_is_consistent(options->heuristic)},
-        .pages = graph->pages,
-        .barriers = graph->barriers,
-        .direction = options->direction,
-        .lists = graph->is_directed ? options->direction : WP_FORWARD,
-        .heuristic = options->heuristic,
-        .goal = goal->point,
-        .rate = isfinite(graph->extremes.least_rate) ? graph->extremes.least_rate : 0,
-    };
+    *r = route_over((const wp_node_graph *)space, options->direction, options->goals);
+    r->graph.start = start->index;
+    r->graph.goal = options->goals ? WP_NO_NODE : goal->index;
+    r->graph.consistent = wp_estimate_is_consistent(options->heuristic);
+    r->heuristic = options->heuristic;
+    r->goal = goal->point;
     return wp_best_first_start(search, &r->graph);
+}
+
+static wp_status read_node(const wp_flood *flood, wp_point point, wp_reading *reading)
+{
+    const wp_graph_flood *own = (const wp_graph_flood *)flood;
+    wp_location found = flood->space->methods->locate(flood->space, point, WP_ANY_COMPONENT);
+    const wp_record *record =
+        found.ground == WP_GROUND_WALKABLE ? wp_graph_flood_record(own, found.index) : NULL;
+    *reading = record
+                   ? (wp_reading){found.ground, record->cost, point_of(own->graph, record->parent)}
+                   : (wp_reading){found.ground, INFINITY, point};
+    return WP_OK;
+}
+
+typedef struct seeding {
+    wp_graph_flood *flood;
+    wp_status status;
+} seeding;
+
+static double seed_if_goal(void *context, uint32_t node)
+{
+    seeding *work = context;
+    size_t target = 0;
+    if (work->status == WP_OK && is_goal(work->flood->graph, node, &target)) {
+        work->status = wp_graph_flood_seed(work->flood, node, 0);
+    }
+    return 0;
+}
+
+/* Of several nodes at one point, a path starts at the first and may end at any. */
+static wp_status seed_point(wp_graph_flood *flood, const wp_shape *shape)
+{
+    const wp_node_graph *graph = (const wp_node_graph *)flood->flood.space;
+    wp_point point = {shape->numbers[0], shape->numbers[1]};
+    if (flood->flood.options.direction == WP_FORWARD) {
+        wp_location found = graph->space.methods->locate(&graph->space, point, WP_ANY_COMPONENT);
+        return found.ground == WP_GROUND_WALKABLE ? wp_graph_flood_seed(flood, found.index, 0)
+                                                  : WP_OK;
+    }
+    seeding work = {flood, WP_OK};
+    wp_node_index_search(&graph->index, &graph->pages, graph->span, point, 0, seed_if_goal, &work);
+    return work.status;
+}
+
+static wp_status prepare(wp_graph_flood *flood)
+{
+    const wp_space *space = flood->flood.space;
+    const wp_flood_options *options = &flood->flood.options;
+    for (size_t i = 0; options->sources->are_points && i < options->sources->count; i++) {
+        WP_TRY(seed_point(flood, &options->sources->targets[i].shape));
+    }
+    for (size_t i = 0; i < options->wanted_count; i++) {
+        wp_location found = space->methods->locate(space, options->wanted[i], WP_ANY_COMPONENT);
+        WP_TRY(found.ground == WP_GROUND_WALKABLE ? wp_graph_flood_want(flood, found.index)
+                                                  : WP_OK);
+    }
+    return WP_OK;
+}
+
+wp_status wp_node_graph_flood(const wp_space *space, const wp_flood_options *options,
+                              wp_flood **flood)
+{
+    route r = route_over((const wp_node_graph *)space, options->direction, options->sources);
+    /* Points are looked up, which spares asking every node. */
+    r.graph.is_goal = options->sources->are_points ? NULL : is_goal;
+    wp_graph_flood *own = wp_graph_flood_create(space, options, &r.graph, sizeof r, read_node);
+    WP_NEED(own);
+    return wp_flood_deliver(flood, &own->flood, prepare(own));
 }

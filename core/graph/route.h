@@ -1,7 +1,9 @@
-/* An uploaded graph as the best-first loop sees it. */
+/* An uploaded graph as the best-first loop and floods see it. */
 #pragma once
 
 #include "graph/node_graph.h"
 
-/* A method of the space. */
+/* Methods of the space. */
 wp_status wp_node_graph_start(const wp_space *space, wp_search *search);
+wp_status wp_node_graph_flood(const wp_space *space, const wp_flood_options *options,
+                              wp_flood **flood);

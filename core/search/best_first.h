@@ -53,5 +53,17 @@ struct wp_graph {
     bool pruned;      /* `expand` leaves edges out, trusting that `parent` is the best one */
 };
 
+static inline uint32_t wp_graph_end_at(const wp_graph *graph, const wp_passages *passages,
+                                       wp_node node)
+{
+    return graph->end_at ? graph->end_at(graph, node) : wp_passages_first_end(passages, node);
+}
+
+static inline wp_node wp_graph_node_of_end(const wp_graph *graph, const wp_passages *passages,
+                                           uint32_t end)
+{
+    return graph->node_of_end ? graph->node_of_end(graph, end) : passages->ends[end].index;
+}
+
 /* Sets the search to run its algorithm on `graph`. */
 wp_status wp_best_first_start(wp_search *search, wp_graph *graph);

@@ -16,14 +16,12 @@ static const wp_graph *inner_of(const wp_graph *graph)
 
 static uint32_t end_at(const linked *own, wp_node node)
 {
-    return own->inner->end_at ? own->inner->end_at(own->inner, node)
-                              : wp_passages_first_end(own->passages, node);
+    return wp_graph_end_at(own->inner, own->passages, node);
 }
 
 static wp_node node_of_end(const linked *own, uint32_t end)
 {
-    return own->inner->node_of_end ? own->inner->node_of_end(own->inner, end)
-                                   : own->passages->ends[end].index;
+    return wp_graph_node_of_end(own->inner, own->passages, end);
 }
 
 /* The place of the edge to that node, or else `count`. */
