@@ -74,6 +74,13 @@ static double magnitude(wp_point point)
     return wp_max(fabs(point.x), fabs(point.y));
 }
 
+/* Numbers near a distant origin have fewer digits left for the place in a cell. */
+double wp_cover_slack(const wp_frame *frame)
+{
+    double cells = magnitude(frame->origin) / wp_min(frame->cell_size.x, frame->cell_size.y);
+    return wp_clamp(0x1p-50 * cells, SLACK, 1e-6);
+}
+
 static bool has_two_lattices(const wp_frame *frame)
 {
     return frame->topology != WP_SQUARES && !frame->is_in_cells;
@@ -84,11 +91,9 @@ static lattice lattice_of(const wp_frame *frame, int32_t parity)
 {
     wp_point size = frame->cell_size;
     wp_point centre = wp_cell_centre(frame, (wp_cell){parity, parity});
-    /* Numbers near a distant origin have fewer digits left for the place in a cell. */
-    double rounding = 0x1p-50 * magnitude(frame->origin) / wp_min(size.x, size.y);
     return (lattice){.zero = {centre.x - parity * size.x, centre.y - parity * size.y},
                      .spacing = size,
-                     .slack = wp_clamp(rounding, SLACK, 1e-3),
+                     .slack = wp_cover_slack(frame),
                      .is_in_cells = frame->is_in_cells};
 }
 

@@ -32,6 +32,9 @@ static inline wp_window wp_whole_window(const wp_layout *layout)
 /* As an area, in which cell (x, y) is [x, x + 1] by [y, y + 1]. */
 wp_box wp_window_box(wp_window window);
 
+/* In cells: places that are no further apart than this differ only by rounding. */
+double wp_cover_slack(const wp_frame *frame);
+
 /* A part of `window` outside which the shape covers nothing. */
 wp_window wp_cover_window(const wp_shape *shape, const wp_frame *frame, wp_window window);
 

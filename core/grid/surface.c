@@ -1,0 +1,94 @@
+#include "grid/surface.h"
+
+#include "grid/line.h"
+#include "grid/line_hexes.h"
+#include "grid/surface_sample.h"
+#include "grid/surface_slide.h"
+#include "grid/surface_smooth.h"
+
+/* To a cell's nearest point; but between hexes, the length of the steps. */
+static double distance_to(const wp_frame *frame, wp_line_end from, wp_cell cell)
+{
+    if (frame->topology != WP_SQUARES) {
+        return (double)wp_hex_steps(frame->topology, from.cell, cell) * wp_hex_step_length(frame);
+    }
+    wp_point gap = {from.at.x - wp_clamp(from.at.x, cell.x, cell.x + 1),
+                    from.at.y - wp_clamp(from.at.y, cell.y, cell.y + 1)};
+    return wp_distance((wp_point){0, 0},
+                       (wp_point){gap.x * frame->cell_size.x, gap.y * frame->cell_size.y});
+}
+
+/* Lowers `least` to the distance to the nearest blocked cell of a row. Returns false if the row
+ * itself is further. */
+static bool approach_row(const wp_grid *grid, wp_line_end from, int32_t y, double *least)
+{
+    const wp_frame *frame = &grid->frame;
+    int32_t own = from.cell.x;
+    if (distance_to(frame, from, (wp_cell){own, y}) >= *least) {
+        return false;
+    }
+    const uint8_t *row = wp_bit_row(&grid->rows, y);
+    double reach = *least / distance_to(frame, (wp_line_end){0}, (wp_cell){1, 0}) + 1;
+    int32_t first = (int32_t)wp_max(own - reach, 0);
+    int32_t limit = (int32_t)wp_min(own + reach + 1, grid->cells.layout.width);
+    while (first <= own && (first = wp_bit_row_find(row, first, limit, false)) < limit) {
+        int32_t end = wp_bit_row_find(row, first, limit, true);
+        wp_cell nearest = {(int32_t)wp_clamp(own, first, end - 1), y};
+        *least = wp_min(*least, distance_to(frame, from, nearest));
+        first = end;
+    }
+    return true;
+}
+
+static double clearance(const wp_space *space, wp_point point)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    const wp_layout *layout = &grid->cells.layout;
+    wp_line_end from = wp_line_end_at(grid, point);
+    wp_cell own = from.cell;
+    if (!from.is_open) {
+        return 0;
+    }
+    const wp_cell outside[] = {
+        {-1, own.y}, {layout->width, own.y}, {own.x, -1}, {own.x, layout->height}};
+    double least = INFINITY;
+    for (size_t i = 0; i < WP_COUNT(outside); i++) {
+        least = wp_min(least, distance_to(&grid->frame, from, outside[i]));
+    }
+    for (int32_t away = 0, rows_in_reach = 1; rows_in_reach > 0; away++) {
+        rows_in_reach = approach_row(grid, from, own.y - away, &least);
+        rows_in_reach += approach_row(grid, from, own.y + away + 1, &least);
+    }
+    return least;
+}
+
+static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_point from,
+                      wp_point to)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    if (grid->frame.topology != WP_SQUARES) {
+        return wp_hexes_raycast(grid, from, to);
+    }
+    wp_line_end start = wp_line_end_at(grid, from);
+    if (!start.is_open) {
+        return (wp_hit){.point = from};
+    }
+    wp_line line = wp_line_between(grid, movement->diagonal, start, wp_line_end_at(grid, to));
+    while (wp_line_look_ahead(&line)) {
+        if (!wp_line_cross(&line)) {
+            wp_cell wall = wp_line_wall(&line);
+            double share = wall.x != 0 && wall.y != 0 ? WP_SQRT2 / 2 : 1;
+            return (wp_hit){.point =
+                                wp_line_point(&grid->frame, wp_line_place(&line, line.fraction)),
+                            .normal = {-wall.x * share, -wall.y * share},
+                            .fraction = line.fraction};
+        }
+    }
+    return (wp_hit){.is_clear = true, .point = to, .fraction = 1};
+}
+
+const wp_surface_methods wp_grid_surface = {.clearance = clearance,
+                                            .raycast = raycast,
+                                            .slide = wp_grid_slide,
+                                            .sample = wp_grid_sample,
+                                            .smooth = wp_grid_smooth};

@@ -1,0 +1,171 @@
+/* Trying each waypoint in turn from one anchor would walk a long line many times over. So the reach
+ * from an anchor is doubled until a line fails, and then bisected: a pass over n cells takes n log
+ * n. A pass can open the way to more cuts, and passes go on until one makes none. */
+#include "grid/surface_smooth.h"
+
+#include "grid/line.h"
+
+enum {
+    /* Each could be made to find just one cut, by a path that is built for it. */
+    MOST_PASSES = 32
+};
+
+/* A line is no dearer than the segments that it replaces if it differs only by their rounding. */
+#define NO_DEARER (1 + 1e-11)
+
+typedef struct waypoint {
+    wp_point point;
+    wp_line_end end;
+    double cost; /* of the segment that leads to it */
+} waypoint;
+
+typedef struct route {
+    const wp_grid *grid;
+    const wp_movement *movement;
+    waypoint *points;
+    size_t count;
+} route;
+
+static bool is_centre(wp_line_end end)
+{
+    return end.at.x == end.cell.x + 0.5 && end.at.y == end.cell.y + 0.5;
+}
+
+/* What the line costs at a price of 1. */
+static double paid_length(const route *way, const wp_line *line)
+{
+    bool is_diagonal_run = way->movement->diagonal != WP_DIAGONAL_NEVER &&
+                           line->extent.x == line->extent.y && is_centre(line->from) &&
+                           is_centre(line->to);
+    return is_diagonal_run ? line->extent.x * wp_grid_step_length(way->grid, way->movement, 1, 1)
+                           : wp_line_length(line);
+}
+
+/* INFINITY if it is not clear. */
+static double cost_between(const route *way, wp_line_end from, wp_line_end to)
+{
+    const wp_grid *grid = way->grid;
+    const wp_prices *prices = &way->movement->prices;
+    if (!to.is_open) {
+        return INFINITY;
+    }
+    wp_line line = wp_line_between(grid, way->movement->diagonal, from, to);
+    double first_price = wp_grid_price(grid, prices, from.cell);
+    double price = first_price;
+    double mean_price = 0;
+    double since = 0; /* the fraction from which it has paid `price` */
+    double extra_cost = 0;
+    double first_share = 1;
+    double last_share = 1;
+    for (bool is_first = true; wp_line_look_ahead(&line); is_first = false) {
+        if ((!is_first && wp_grid_stops(grid, line.cell)) || !wp_line_cross(&line)) {
+            return INFINITY;
+        }
+        double next_price = wp_grid_price(grid, prices, line.cell);
+        first_share = is_first ? line.fraction : first_share;
+        last_share = 1 - line.fraction;
+        if (next_price != price) {
+            mean_price += price * (line.fraction - since);
+            since = line.fraction;
+            price = next_price;
+        }
+        extra_cost += wp_grid_extra_cost(grid, line.cell);
+    }
+    mean_price += price * (1 - since) + (price - first_price) * wp_min(first_share, last_share);
+    return paid_length(way, &line) * mean_price + extra_cost;
+}
+
+/* Takes in the points, and returns the first segment that is not clear, or SIZE_MAX. */
+static size_t follow(route *way, const wp_points *points)
+{
+    waypoint last = {points->items[0], wp_line_end_at(way->grid, points->items[0]), 0};
+    if (!last.end.is_open) {
+        return 0;
+    }
+    way->points[way->count++] = last;
+    bool has_moved = false;
+    for (size_t i = 1; i < points->count; i++) {
+        waypoint next = {points->items[i], wp_line_end_at(way->grid, points->items[i]), 0};
+        bool moves = next.end.cell.x != last.end.cell.x || next.end.cell.y != last.end.cell.y;
+        next.cost = cost_between(way, last.end, next.end);
+        if (isinf(next.cost) || (has_moved && moves && wp_grid_stops(way->grid, last.end.cell))) {
+            return i - 1;
+        }
+        has_moved |= moves;
+        way->points[way->count++] = last = next;
+    }
+    return SIZE_MAX;
+}
+
+/* Whether a line may stand for the segments between two waypoints. If so, it sets its `cost`. */
+static bool can_cut(const route *way, size_t first, size_t last, double *cost)
+{
+    double before = 0;
+    for (size_t i = first + 1; i <= last; i++) {
+        before += way->points[i].cost;
+    }
+    double after = cost_between(way, way->points[first].end, way->points[last].end);
+    bool can = after <= before * NO_DEARER;
+    *cost = can ? after : *cost;
+    return can;
+}
+
+/* A waypoint that a line from `anchor` may lead to, where none may to the next; and its cost. */
+static size_t reach_from(const route *way, size_t anchor, double *cost)
+{
+    size_t good = anchor + 1;
+    size_t bad = way->count;
+    *cost = way->points[good].cost;
+    while (good + 1 < bad) {
+        size_t doubled = 2 * good - anchor;
+        size_t tried = bad < way->count ? (good + bad) / 2 : doubled < bad ? doubled : bad - 1;
+        *(can_cut(way, anchor, tried, cost) ? &good : &bad) = tried;
+    }
+    return good;
+}
+
+/* Returns whether it cut any. */
+static bool cut_waypoints(route *way)
+{
+    size_t kept = 1;
+    for (size_t anchor = 0; anchor + 1 < way->count; kept++) {
+        double cost = 0;
+        anchor = reach_from(way, anchor, &cost);
+        way->points[kept] = way->points[anchor];
+        way->points[kept].cost = cost;
+    }
+    bool has_cut = kept < way->count;
+    way->count = kept;
+    return has_cut;
+}
+
+static void shorten(route *way, wp_path *path)
+{
+    int passes = 1;
+    while (cut_waypoints(way) && passes < MOST_PASSES) {
+        passes++;
+    }
+    path->points.count = way->count;
+    path->length = path->cost = 0;
+    for (size_t i = 1; i < way->count; i++) {
+        const waypoint *at = &way->points[i];
+        wp_line line = wp_line_between(way->grid, way->movement->diagonal, at[-1].end, at->end);
+        path->points.items[i] = at->point;
+        path->length += wp_line_length(&line);
+        path->cost += at->cost;
+    }
+}
+
+wp_status wp_grid_smooth(const wp_space *space, const wp_movement *movement, wp_path *path,
+                         size_t *blocked_at)
+{
+    route way = {(const wp_grid *)space, movement,
+                 wp_allocate(path->points.count, sizeof(waypoint))};
+    WP_NEED(way.points);
+    *blocked_at = path->points.count > 0 ? follow(&way, &path->points) : SIZE_MAX;
+    if (*blocked_at == SIZE_MAX && way.count > 0) {
+        shorten(&way, path);
+    }
+    wp_free(way.points);
+    return WP_OK;
+}
