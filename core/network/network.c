@@ -1,7 +1,10 @@
 #include "network/network.h"
 
+#include <string.h>
+
+#include "mesh/index.h"
 #include "mesh/locate.h"
-#include "mesh/ray.h"
+#include "mesh/pinch.h"
 #include "network/route.h"
 #include "network/sight.h"
 
@@ -27,6 +30,11 @@ wp_status wp_network_choose(const wp_space *space, const wp_path_options *option
 static void destroy(wp_space *space)
 {
     wp_network *network = (wp_network *)space;
+    wp_space_release(space->ground);
+    if (network->whole) {
+        wp_space_release(&network->whole->space);
+        return;
+    }
     WP_ARRAY_FREE(&network->nodes);
     WP_ARRAY_FREE(&network->edges);
     wp_free(network->adjacency.starts);
@@ -35,7 +43,13 @@ static void destroy(wp_space *space)
     wp_free(network->first_members);
     WP_ARRAY_FREE(&network->members);
     wp_free(network->anchors);
-    wp_space_release(&network->mesh->space);
+}
+
+static wp_status make_exact(const wp_space *space, wp_space **exact)
+{
+    const wp_space *ground = NULL;
+    WP_TRY(wp_space_exact(space->ground, &ground));
+    return wp_network_narrow(exact, space, ground);
 }
 
 wp_network *wp_network_create(wp_mesh *mesh)
@@ -44,6 +58,7 @@ wp_network *wp_network_create(wp_mesh *mesh)
                                              .nearest = find_nearest_on_ground,
                                              .choose = wp_network_choose,
                                              .start = wp_network_start,
+                                             .make_exact = make_exact,
                                              .destroy = destroy,
                                              .nearest_node = wp_network_nearest_in_sight};
     wp_network *network = wp_space_create(sizeof *network, &methods);
@@ -91,14 +106,97 @@ wp_status wp_network_complete(wp_network *network)
     return list_edges(network);
 }
 
-double wp_network_line_cost(const wp_network *network, const wp_prices *prices, wp_place from,
-                            wp_spot to)
+wp_status wp_network_narrow(wp_space **narrowed, const wp_space *network, const wp_space *mesh)
 {
-    wp_ray ray = {.from = from, .to = to, .prices = prices->of_terrain};
-    if (prices->uniform) {
-        ray.cost = wp_way_length(wp_way(from.at, to)) * prices->least;
-    } else {
-        wp_mesh_cast(network->mesh, &ray);
+    const wp_network *whole = (const wp_network *)network;
+    whole = whole->whole ? whole->whole : whole;
+    wp_network *own = wp_space_create(sizeof *own, network->methods);
+    WP_NEED(own);
+    memcpy(&own->nodes, &whole->nodes, sizeof *own - offsetof(wp_network, nodes));
+    own->whole = wp_shared_retain(whole);
+    own->space.ground = wp_space_retain(mesh);
+    own->space.is_coarse = mesh->is_coarse;
+    own->space.component_count = mesh->component_count;
+    *narrowed = &own->space;
+    return WP_OK;
+}
+
+typedef struct matching {
+    wp_point point; /* in steps */
+    const wp_mesh *mesh;
+    wp_place place;
+    uint32_t origin;
+    bool is_found;
+} matching;
+
+static double match_polygon(void *context, uint32_t polygon, double limit)
+{
+    matching *match = context;
+    const wp_polygon *own = wp_polygon_at(match->mesh, polygon);
+    if (own->side_count == 0 || own->origin != match->origin ||
+        !wp_polygon_holds(match->mesh, polygon, match->place.at)) {
+        return limit;
     }
-    return wp_lattice_length(&network->mesh->lattice, ray.cost);
+    match->place.polygon = polygon;
+    match->is_found = true;
+    return -1;
+}
+
+/* Most polygons keep their numbers. Floors that overlap are told apart by their origins. */
+static wp_place carry_over(const wp_mesh *from, const wp_mesh *to, wp_place place)
+{
+    matching match = {wp_spot_point(place.at),
+                      to,
+                      {place.at, WP_NONE},
+                      wp_polygon_at(from, place.polygon)->origin};
+    if (place.polygon < wp_mesh_polygon_span(to)) {
+        match_polygon(&match, place.polygon, 0);
+    }
+    if (!match.is_found) {
+        wp_mesh_search(to, 0, wp_measure_from_point, match_polygon, &match);
+    }
+    return match.place;
+}
+
+wp_place wp_network_place(const wp_network *network, uint32_t node)
+{
+    wp_place place = network->places.items[node];
+    return network->whole ? carry_over(network->mesh, wp_network_ground(network), place) : place;
+}
+
+wp_place wp_network_own_place(const wp_network *network, wp_place place)
+{
+    if (!network->whole) {
+        return place;
+    }
+    const wp_mesh *ground = wp_network_ground(network);
+    wp_place own = carry_over(ground, network->mesh, wp_mesh_off_pinch(ground, place));
+    if (own.polygon != WP_NONE) {
+        return wp_polygon_holds(network->mesh, own.polygon, place.at)
+                   ? (wp_place){place.at, own.polygon}
+                   : own;
+    }
+    /* Where a cut met a wall, rounding has moved that a little. */
+    wp_nearest nearest = {.distance = INFINITY};
+    wp_mesh_nearest(&network->mesh->space, wp_lattice_point(&ground->lattice, place.at),
+                    WP_ANY_COMPONENT, &nearest);
+    return wp_place_of(&nearest.ties[0]);
+}
+
+double wp_network_line_cost(const wp_network *network, const wp_prices *prices, wp_place from,
+                            wp_place to)
+{
+    const wp_mesh *ground = wp_network_ground(network);
+    wp_ray ray = {.from = from, .to = to.at, .prices = prices->uniform ? NULL : prices->of_terrain};
+    if (network->whole) {
+        if (from.polygon == WP_NONE || to.polygon == WP_NONE || !wp_mesh_cast(ground, &ray) ||
+            !wp_mesh_joins(ground, to, ray.polygon)) {
+            return INFINITY;
+        }
+    } else if (!prices->uniform) {
+        wp_mesh_cast(ground, &ray);
+    }
+    return wp_lattice_length(&ground->lattice,
+                             prices->uniform ? wp_way_length(wp_way(from.at, to.at)) * prices->least
+                                             : ray.cost);
 }

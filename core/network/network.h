@@ -39,6 +39,10 @@ typedef struct wp_network {
     uint32_t *first_members; /* by polygon */
     WP_ARRAY(wp_member) members;
     uint32_t *anchors; /* for each polygon, a node that sees all of it */
+
+    /* If it is narrowed, all of the above is borrowed from this one, and its ground is not `mesh`.
+     */
+    const struct wp_network *whole;
 } wp_network;
 
 /* To make one: create it, add its nodes and edges, and complete it. Release it as a space at any
@@ -46,10 +50,27 @@ typedef struct wp_network {
 wp_network *wp_network_create(wp_mesh *mesh);
 wp_status wp_network_complete(wp_network *network);
 
+/* The same network on `mesh`, which is its own with some shapes cut out and becomes its ground.
+ * Nothing is copied: a line counts if it is still clear, which is tested when it is needed. So it
+ * may miss a way that the mesh has. */
+wp_status wp_network_narrow(wp_space **narrowed, const wp_space *network, const wp_space *mesh);
+
+static inline const wp_mesh *wp_network_ground(const wp_network *network)
+{
+    return (const wp_mesh *)network->space.ground;
+}
+
+/* Where a node is on the ground. The polygon is WP_NONE if that has been cut out. */
+wp_place wp_network_place(const wp_network *network, uint32_t node);
+
+/* Where a place of the ground is on `mesh`. */
+wp_place wp_network_own_place(const wp_network *network, wp_place place);
+
 /* A method of the space, and of an uploaded graph's. */
 wp_status wp_network_choose(const wp_space *space, const wp_path_options *options,
                             wp_algorithm *algorithm);
 
-/* What the straight way between two places of the network's mesh costs. */
+/* What the straight way costs between two places of the ground, that are in clear line on `mesh`.
+ * INFINITY if they are not on the ground. */
 double wp_network_line_cost(const wp_network *network, const wp_prices *prices, wp_place from,
-                            wp_spot to);
+                            wp_place to);

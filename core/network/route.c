@@ -46,7 +46,7 @@ static size_t list_neighbours(wp_graph *graph, wp_node node, wp_edge *edges)
 static wp_place place_of(const route *r, wp_node node)
 {
     return node < r->graph.start
-               ? r->network->places.items[node]
+               ? wp_network_place(r->network, node)
                : wp_place_of(node == r->graph.start ? &r->search->start : &r->search->goal);
 }
 
@@ -80,14 +80,17 @@ static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edg
                            compare_nodes) != NULL) {
         edges[count++].node = graph->goal;
     }
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        edges[i].cost = i < listed && prices->uniform
+        edges[i].cost = i < listed && prices->uniform && !r->network->whole
                             ? edges[i].cost * prices->least
                             : wp_network_line_cost(r->network, prices, place_of(r, node),
-                                                   place_of(r, edges[i].node).at);
+                                                   place_of(r, edges[i].node));
+        edges[kept] = edges[i];
+        kept += isfinite(edges[i].cost) != 0;
     }
     graph->extra_work += prices->uniform ? 0 : 4 * (int64_t)count;
-    return count;
+    return kept;
 }
 
 static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path)
@@ -99,12 +102,12 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
     for (size_t i = 0; i < count; i++) {
         WP_NEED(WP_PUSH(spots, place_of(r, chain[i]).at));
     }
-    return wp_mesh_finish_path(r->network->mesh, r->search, false);
+    return wp_mesh_finish_path(wp_network_ground(r->network), r->search, false);
 }
 
 static wp_status join_end(route *r, wp_node end, wp_view *view, join *result)
 {
-    WP_TRY(wp_network_look(r->network, place_of(r, end), view));
+    WP_TRY(wp_network_look(r->network, wp_network_own_place(r->network, place_of(r, end)), view));
     *result = (join){wp_arena_allocate(&r->search->arena, view->nodes.count, sizeof(uint32_t)),
                      view->nodes.count};
     for (size_t i = 0; result->nodes && i < result->count; i++) {
@@ -116,7 +119,7 @@ static wp_status join_end(route *r, wp_node end, wp_view *view, join *result)
 static wp_status join_ends(route *r)
 {
     wp_graph *graph = &r->graph;
-    wp_mesh_face_ends(r->network->mesh, r->search);
+    wp_mesh_face_ends(wp_network_ground(r->network), r->search);
     wp_view view = {0};
     wp_status status = join_end(r, graph->start, &view, &r->start_join);
     if (status == WP_OK) {
@@ -124,8 +127,9 @@ static wp_status join_ends(route *r)
     }
     wp_view_free(&view);
     wp_ray ray = {.from = place_of(r, graph->start), .to = r->search->goal.spot};
-    r->ends_see_each_other = wp_mesh_cast(r->network->mesh, &ray) &&
-                             wp_mesh_joins(r->network->mesh, place_of(r, graph->goal), ray.polygon);
+    r->ends_see_each_other =
+        wp_mesh_cast(wp_network_ground(r->network), &ray) &&
+        wp_mesh_joins(wp_network_ground(r->network), place_of(r, graph->goal), ray.polygon);
     graph->max_degree += r->start_join.count + 1;
     return status;
 }

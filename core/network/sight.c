@@ -86,14 +86,17 @@ wp_status wp_network_nearest_in_sight(const wp_space *space, const wp_location *
 {
     const wp_network *network = (const wp_network *)space;
     wp_view view = {0};
-    wp_status status = wp_network_look(network, wp_place_of(from), &view);
+    wp_status status =
+        wp_network_look(network, wp_network_own_place(network, wp_place_of(from)), &view);
+    const wp_prices by_length = {.least = 1, .uniform = true};
+    node->ground = WP_GROUND_BLOCKED;
     double least = INFINITY;
     for (size_t i = 0; status == WP_OK && i < view.nodes.count; i++) {
-        wp_place place = network->places.items[view.nodes.items[i].item];
-        double distance = wp_way_length(wp_way(from->spot, place.at));
+        wp_place place = wp_network_place(network, view.nodes.items[i].item);
+        double distance = wp_network_line_cost(network, &by_length, wp_place_of(from), place);
         if (distance < least) {
             least = distance;
-            *node = wp_mesh_location(network->mesh, place);
+            *node = wp_mesh_location(wp_network_ground(network), place);
             node->index = view.nodes.items[i].item;
         }
     }

@@ -16,6 +16,7 @@ wp_status wp_network_look(const wp_network *network, wp_place from, wp_view *vie
 
 void wp_view_free(wp_view *view);
 
-/* A method of the space. The location's `index` is the node's. */
+/* A method of the space. The location's `index` is the node's. On a narrowed network there may be
+ * none, and then it is not walkable. */
 wp_status wp_network_nearest_in_sight(const wp_space *space, const wp_location *from,
                                       wp_location *node);
