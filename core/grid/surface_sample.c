@@ -81,7 +81,7 @@ static wp_status list_pieces(sampler *work, wp_span span)
     for (wp_span run = span;
          (run.first = wp_bit_row_find(row, run.first, span.end, true)) < span.end;
          run.first = run.end) {
-        run.end = wp_bit_row_find(row, run.first, span.end, false);
+        run.end = (int32_t)wp_min(wp_bit_row_find(row, run.first, span.end, false), span.end);
         wp_box box = box_of(work, run);
         double area = (box.high.x - box.low.x) * (box.high.y - box.low.y);
         wp_location first = wp_grid_location(work->grid, (wp_cell){run.first, run.y});
