@@ -69,13 +69,18 @@ typedef struct finding {
     size_t target;
 } finding;
 
+/* By way of a circle's nearest point, equal distances would be rounded apart. */
+static double distance_to(const wp_shape *shape, wp_point point)
+{
+    return shape->kind == WP_SHAPE_CIRCLE ? wp_max(-wp_shape_depth(shape, point), 0)
+                                          : wp_distance(point, wp_shape_nearest(shape, point));
+}
+
 static double visit(void *context, uint32_t index, double limit)
 {
     finding *find = context;
     const wp_target *target = &find->goals->targets[index];
-    double distance = target->is_terrain
-                          ? NAN
-                          : wp_distance(find->point, wp_shape_nearest(&target->shape, find->point));
+    double distance = target->is_terrain ? NAN : distance_to(&target->shape, find->point);
     if (distance < find->distance || (distance == find->distance && index < find->target)) {
         find->distance = distance;
         find->target = index;
