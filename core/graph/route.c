@@ -132,8 +132,8 @@ static route route_over(const wp_node_graph *graph, wp_direction direction, cons
 wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
 {
     wp_path_options *options = &search->options;
-    /* With many goals there is no one node to spread back from. */
-    options->direction = options->goals ? WP_FORWARD : options->direction;
+    /* Unless it is known where the path will end, there is no node to spread back from. */
+    options->direction = options->goals || options->partial ? WP_FORWARD : options->direction;
     const wp_location *start = options->direction == WP_FORWARD ? &search->start : &search->goal;
     const wp_location *goal = options->direction == WP_FORWARD ? &search->goal : &search->start;
     route *r = wp_arena_allocate(&search->arena, 1, sizeof *r);

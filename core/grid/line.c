@@ -22,7 +22,9 @@ wp_line_end wp_line_end_at(const wp_grid *grid, wp_point point)
                        .is_open = found.ground == WP_GROUND_WALKABLE};
     end.cell =
         end.is_open ? wp_cell_at(&grid->cells.layout, found.index) : wp_frame_cell(frame, point);
-    if (frame->topology == WP_SQUARES && found.ground != WP_GROUND_OUTSIDE) {
+    /* The cell of a very far point has been drawn in, and says nothing of its place. */
+    bool is_near = fabs(end.at.x - end.cell.x) + fabs(end.at.y - end.cell.y) < 3;
+    if (frame->topology == WP_SQUARES && is_near) {
         double slack = wp_cover_slack(frame);
         end.at =
             (wp_point){settle(end.at.x, end.cell.x, slack), settle(end.at.y, end.cell.y, slack)};

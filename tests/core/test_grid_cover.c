@@ -169,3 +169,20 @@ TEST(a_polygon_that_crosses_too_many_rows_is_refused_before_it_is_swept)
     ck_assert_int_eq(wp_cover(&spans, &shape, &frame, window, &budget), WP_OVER_BUDGET);
     ck_assert_ptr_null(spans.items);
 }
+
+TEST(covering_hexes_survives_each_allocation_failing)
+{
+    const wp_point corners[] = {{1, 1}, {20, 3}, {9, 22}};
+    wp_shape shape = {.rings = &(wp_ring){corners, 3}, .ring_count = 1};
+    wp_frame frame = {.cell_size = {1, 1}, .topology = WP_HEX_ODD_Q};
+    for (size_t nth = 1, left = 0; left == 0; nth++) {
+        wp_spans spans = {0};
+        size_t budget = SIZE_MAX;
+        wp_memory_fail_at(nth);
+        wp_status status =
+            wp_cover(&spans, &shape, &frame, (wp_window){.end = {SIDE, SIDE}}, &budget);
+        left = wp_memory_fail_at(0);
+        ck_assert_int_eq(status, left > 0 ? WP_OK : WP_NO_MEMORY);
+        WP_ARRAY_FREE(&spans);
+    }
+}
