@@ -25,13 +25,11 @@ void *wp_flood_create(size_t bytes, const wp_flood_methods *methods, const wp_sp
     *flood = (wp_flood){methods, wp_space_retain(space), *options, .is_exact = true};
     double *of_terrain = (double *)(void *)((char *)flood + bytes);
     wp_point *wanted = (wp_point *)(of_terrain + prices->count);
-    for (size_t i = 0; i < prices->count; i++) {
-        of_terrain[i] = prices->of_terrain[i];
-    }
+
     for (size_t i = 0; i < options->wanted_count; i++) {
         wanted[i] = options->wanted[i];
     }
-    flood->options.movement.prices.of_terrain = of_terrain;
+    flood->options.movement.prices = wp_prices_copy(prices, of_terrain);
     flood->options.movement.passages = passages;
     flood->options.wanted = wanted;
     wp_shared_retain(options->sources);

@@ -31,6 +31,17 @@ typedef struct wp_prices {
     size_t count; /* of the terrains */
 } wp_prices;
 
+/* `room` is for a price for each terrain. */
+static inline wp_prices wp_prices_copy(const wp_prices *prices, double *room)
+{
+    wp_prices copy = *prices;
+    for (size_t i = 0; i < prices->count; i++) {
+        room[i] = prices->of_terrain[i];
+    }
+    copy.of_terrain = room;
+    return copy;
+}
+
 typedef struct wp_movement {
     wp_diagonal diagonal;
     double diagonal_cost; /* where cells are not square it is √2, and stands for the true length */

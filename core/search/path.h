@@ -46,6 +46,9 @@ typedef struct wp_path_options {
     const wp_point *via;          /* borrowed */
     size_t via_count;
     wp_movement movement;
+    /* Borrowed; may be NULL. `auto` uses it where it can: see index.h. */
+    const struct wp_index *index;
+    bool is_stricter;
     wp_algorithm algorithm;
     wp_heuristic heuristic;
     double weight;

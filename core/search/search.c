@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "search/index.h"
 #include "search/pool.h"
 
 /* Whether labels leave it possible to get from the start to that component. */
@@ -66,12 +67,37 @@ static wp_status place_targets(wp_search *search)
     return WP_OK;
 }
 
-static wp_status begin(wp_search *search)
+static void clear_stepper(wp_search *search, bool is_indexed)
 {
     search->outcome = WP_SEARCHING;
     search->has_loose_costs = false;
+    search->is_indexed = is_indexed;
     wp_arena_reset(&search->arena);
+}
+
+wp_status wp_search_go_online(wp_search *search)
+{
+    clear_stepper(search, false);
     return search->space->methods->start(search->space, search);
+}
+
+/* An index has no nodes to count, and knows nothing of how near a search that fails would get. */
+static bool suits_index(const wp_path_options *options)
+{
+    return options->index && options->algorithm == WP_ALGORITHM_AUTO && !options->goals &&
+           options->heuristic == WP_HEURISTIC_TIGHTEST && options->weight == 1 &&
+           options->direction == WP_FORWARD && options->max_expansions == UINT64_MAX &&
+           !(options->partial && (isfinite(options->max_cost) || options->is_stricter));
+}
+
+static wp_status begin(wp_search *search)
+{
+    const wp_index *index = search->options.index;
+    if (!suits_index(&search->options)) {
+        return wp_search_go_online(search);
+    }
+    clear_stepper(search, true);
+    return index->methods->start(index, search);
 }
 
 /* Failing the goal, heads for the nearest point to it that the labels allow. */
@@ -97,6 +123,7 @@ static wp_status aim(wp_search *search)
     search->has_snapped_goal = false;
     search->ties.count = search->tried_count = search->components.count = search->target = 0;
     search->shortfall = WP_FOUND;
+    search->is_indexed = false;
     search->stepper = NULL;
     *start = space->methods->locate(space, options->from, WP_ANY_COMPONENT);
     search->has_snapped_start |=

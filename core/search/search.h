@@ -45,7 +45,8 @@ struct wp_search {
     wp_outcome outcome;
     /* Why `goal` is only the nearest point to the one asked for; WP_FOUND if it is that one. */
     wp_outcome shortfall;
-    bool optimal; /* the method guarantees the least cost */
+    bool is_indexed; /* an index is answering, in place of `algorithm` */
+    bool optimal;    /* the method guarantees the least cost */
     uint64_t expanded;
     wp_path path;          /* after wp_search_trace */
     wp_observer *observer; /* NULL, unless the caller sets it before the first step */
@@ -85,6 +86,9 @@ struct wp_search {
 /* Begins a search, ending any that `search` held. What it is given must outlive it.
  * The outcome is known at once if an end is blocked or outside, or in another component. */
 wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_path_options *options);
+
+/* For an index: leaves the search to its space's own method. It resets the arena. */
+wp_status wp_search_go_online(wp_search *search);
 
 /* Lets go of what the search refers to. It keeps its scratch memory. */
 void wp_search_end(wp_search *search);
