@@ -11,6 +11,7 @@ typedef struct covering {
     const wp_map *map;
     const wp_mesh *ready;
     const bool *open;
+    const wp_shapes *extra;
     const wp_build *build;
     wp_polygon_set origins;
     wp_feature_list features; /* in any order, and some more than once */
@@ -45,6 +46,9 @@ static wp_status draw_cover(covering *c)
             WP_LAST(&c->shapes).terrain = WP_NO_PAINT;
         }
     }
+    for (size_t i = 0; i < c->extra->count; i++) {
+        WP_NEED(WP_PUSH(&c->shapes, c->extra->items[i]));
+    }
     WP_NEED(WP_PUSH(&c->cover.paints, c->open[WP_TERRAIN_OPEN] ? WP_TERRAIN_OPEN : WP_NO_PAINT));
     wp_clipping clipping = {&c->ready->lattice, c->map->bounds, c->build->cancel, &c->cover};
     return wp_clip_shapes(&clipping, c->shapes.items, c->shapes.count, WP_ROLE_REGION, NULL);
@@ -75,11 +79,11 @@ static wp_status carve_again(covering *c, wp_mesh **mesh, const wp_mesh *old,
 }
 
 wp_status wp_carve_features_again(wp_mesh **mesh, const wp_map *map, const bool *open,
-                                  const wp_build *build, const wp_mesh *old,
+                                  const wp_shapes *extra, const wp_build *build, const wp_mesh *old,
                                   const wp_boxes *changes)
 {
-    covering c = {map, (const wp_mesh *)map->ready, open, build};
-    if (map->features.count == 0 && open[WP_TERRAIN_OPEN]) {
+    covering c = {map, (const wp_mesh *)map->ready, open, extra, build};
+    if (map->features.count + extra->count == 0 && open[WP_TERRAIN_OPEN]) {
         *mesh = wp_shared_retain(c.ready);
         return WP_OK;
     }
@@ -92,11 +96,11 @@ static wp_status carve(covering *c, wp_mesh **mesh, wp_changes *changes)
 {
     WP_TRY(wp_features_within(&c->map->features, NULL, &c->features));
     /* A few features are taken as edits, so that the rest is shared with the ready mesh. */
-    if (c->open[WP_TERRAIN_OPEN]) {
+    if (c->open[WP_TERRAIN_OPEN] && c->extra->count == 0) {
         wp_status status = wp_changes_add(changes, &c->features, c->ready);
         if (status == WP_OK) {
-            status =
-                wp_carve_features_again(mesh, c->map, c->open, c->build, c->ready, &changes->boxes);
+            status = wp_carve_features_again(mesh, c->map, c->open, c->extra, c->build, c->ready,
+                                             &changes->boxes);
         }
         if (!wp_repair_gave_up(status)) {
             return status;
@@ -107,9 +111,9 @@ static wp_status carve(covering *c, wp_mesh **mesh, wp_changes *changes)
 }
 
 wp_status wp_carve_features(wp_mesh **mesh, const wp_map *map, const bool *open,
-                            const wp_build *build)
+                            const wp_shapes *extra, const wp_build *build)
 {
-    covering c = {map, (const wp_mesh *)map->ready, open, build};
+    covering c = {map, (const wp_mesh *)map->ready, open, extra, build};
     wp_changes changes = {WP_MOST_CHANGES};
     wp_status status = carve(&c, mesh, &changes);
     WP_ARRAY_FREE(&changes.boxes);

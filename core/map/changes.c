@@ -4,7 +4,7 @@
 
 #define ROUNDING_STEPS 4.0
 
-static wp_status add_box(wp_changes *changes, wp_box box, const wp_mesh *mesh)
+wp_status wp_changes_add_box(wp_changes *changes, wp_box box, const wp_mesh *mesh)
 {
     wp_box bounds = wp_lattice_box(&mesh->lattice, mesh->bounds);
     box = wp_box_grown(wp_lattice_box(&mesh->lattice, box), ROUNDING_STEPS);
@@ -19,7 +19,7 @@ wp_status wp_changes_add(wp_changes *changes, const wp_feature_list *features, c
 {
     for (size_t i = 0; i < features->count; i++) {
         changes->vertex_count += wp_shape_vertex_count(&features->items[i]->shape);
-        WP_TRY(add_box(changes, features->items[i]->box, mesh));
+        WP_TRY(wp_changes_add_box(changes, features->items[i]->box, mesh));
     }
     return WP_OK;
 }
@@ -28,6 +28,14 @@ wp_status wp_changes_add(wp_changes *changes, const wp_feature_list *features, c
 static bool is_blocked(const wp_map *map, const bool *open, wp_terrain terrain)
 {
     return open && !open[terrain] && map->terrain_uses[terrain] > 0;
+}
+
+/* The cells fill the mesh's bounds, whichever units those are in. */
+static wp_point corner_of(const wp_mesh *mesh, const wp_layout *layout, wp_point cell)
+{
+    const wp_box *bounds = &mesh->bounds;
+    return (wp_point){wp_between(bounds->low, bounds->high, cell.x / layout->width).x,
+                      wp_between(bounds->low, bounds->high, cell.y / layout->height).y};
 }
 
 static wp_status compare_cells(wp_changes *changes, const wp_cells *before, const wp_map *map,
@@ -50,7 +58,12 @@ static wp_status compare_cells(wp_changes *changes, const wp_cells *before, cons
                 }
             }
         }
-        WP_TRY(wp_box_is_empty(&box) ? WP_OK : add_box(changes, wp_box_grown(box, 0.5), mesh));
+        if (!wp_box_is_empty(&box)) {
+            wp_point end = {box.high.x + 1, box.high.y + 1};
+            box = (wp_box){corner_of(mesh, &after->layout, box.low),
+                           corner_of(mesh, &after->layout, end)};
+            WP_TRY(wp_changes_add_box(changes, box, mesh));
+        }
     }
     return WP_OK;
 }

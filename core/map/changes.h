@@ -21,5 +21,8 @@ typedef struct wp_changes {
 wp_status wp_changes_find(wp_changes *changes, const wp_map *before, const wp_map *map,
                           const wp_mesh *mesh, const bool *open);
 
-/* Adds the box of each feature that is not wholly off the map. */
+/* Adds a box in the mesh's units, unless it is wholly off the map. */
+wp_status wp_changes_add_box(wp_changes *changes, wp_box box, const wp_mesh *mesh);
+
+/* The same for the box of each feature. */
 wp_status wp_changes_add(wp_changes *changes, const wp_feature_list *features, const wp_mesh *mesh);

@@ -8,7 +8,8 @@
 
 typedef struct tracing {
     wp_outline *outline;
-    wp_lattice lattice;
+    wp_spot low; /* of all the cells */
+    wp_spot size;
     wp_cell first; /* of those that are traced */
     wp_cell end;
     const wp_cells *cells;
@@ -29,11 +30,13 @@ static uint16_t paint_at(const tracing *t, int32_t along, int32_t across)
     return t->open[terrain] ? terrain : WP_NO_PAINT;
 }
 
+/* In whole numbers, so that cells whose size is whole steps all have just that size. */
 static wp_spot corner_at(const tracing *t, int32_t along, int32_t across)
 {
-    wp_point corner = t->is_vertical ? (wp_point){across - 0.5, along - 0.5}
-                                     : (wp_point){along - 0.5, across - 0.5};
-    return wp_spot_near(wp_lattice_scale(&t->lattice, corner));
+    const wp_layout *layout = &t->cells->layout;
+    wp_cell corner = t->is_vertical ? (wp_cell){across, along} : (wp_cell){along, across};
+    return (wp_spot){t->low.x + (t->size.x * corner.x + layout->width / 2) / layout->width,
+                     t->low.y + (t->size.y * corner.y + layout->height / 2) / layout->height};
 }
 
 /* Adds a stretch of border with `own` on its left, to the layers that it bounds. */
@@ -73,30 +76,33 @@ static wp_status trace_line(const tracing *t, int32_t across, int32_t start, int
     return WP_OK;
 }
 
-static wp_cell cell_within(const wp_layout *layout, wp_point point)
+/* The cell that is `margin` cells on from a point in steps, or else the nearest border. */
+static wp_cell cell_within(const tracing *t, wp_point point, double margin)
 {
-    return (wp_cell){(int32_t)wp_clamp(point.x, 0, layout->width),
-                     (int32_t)wp_clamp(point.y, 0, layout->height)};
+    const wp_layout *layout = &t->cells->layout;
+    double x = (point.x - (double)t->low.x) / wp_max((double)t->size.x, 1) * layout->width;
+    double y = (point.y - (double)t->low.y) / wp_max((double)t->size.y, 1) * layout->height;
+    return (wp_cell){(int32_t)wp_clamp(x + margin, 0, layout->width),
+                     (int32_t)wp_clamp(y + margin, 0, layout->height)};
 }
 
-wp_status wp_trace_cells(wp_outline *outline, const wp_cells *cells, const bool *open,
-                         const wp_box *frame, const wp_build *build)
+wp_status wp_trace_cells(wp_outline *outline, const wp_cells *cells, wp_box bounds,
+                         const bool *open, const wp_box *frame, const wp_build *build)
 {
-    wp_lattice lattice = wp_lattice_for(wp_cells_bounds(cells));
-    wp_box box =
-        wp_box_grown(frame ? wp_lattice_unscale(&lattice, *frame) : wp_cells_bounds(cells), 2);
+    wp_lattice lattice = wp_lattice_for(bounds);
+    wp_box all = wp_lattice_box(&lattice, bounds);
     /* Layer 0 takes the first terrain that is met. */
     for (size_t layer = 0; layer <= WP_MAX_TERRAINS; layer++) {
         WP_NEED(WP_PUSH(&outline->paints, (uint16_t)(layer - 1)));
     }
-    tracing t = {outline,
-                 lattice,
-                 cell_within(&cells->layout, box.low),
-                 cell_within(&cells->layout, box.high),
-                 cells,
-                 open,
-                 4 * build->max_mesh_vertices,
-                 false};
+    tracing t = {.outline = outline,
+                 .low = wp_spot_near(all.low),
+                 .size = wp_way(wp_spot_near(all.low), wp_spot_near(all.high)),
+                 .cells = cells,
+                 .open = open,
+                 .max_segments = 4 * build->max_mesh_vertices};
+    t.first = cell_within(&t, (frame ? frame : &all)->low, -2.5);
+    t.end = cell_within(&t, (frame ? frame : &all)->high, 1.5);
     const int32_t firsts[] = {t.first.x, t.first.y};
     const int32_t ends[] = {t.end.x, t.end.y};
     for (size_t axis = 0; axis < 2; axis++) {

@@ -1,5 +1,6 @@
 #include "map/meshing.h"
 
+#include "base/budget.h"
 #include "geometry/offset.h"
 #include "geometry/window.h"
 #include "map/carving.h"
@@ -15,21 +16,34 @@ enum {
     BRIEF_PACKED_POLYGONS = 2048
 };
 
+/* A shape's vertex takes about as long as this many cells of a budget. */
+enum {
+    CELLS_A_VERTEX = 256
+};
+
 typedef struct meshing {
     const wp_map *map;
     const bool *open;
     double radius;
     const wp_build *build;
+    wp_box bounds;
     bool is_edit;
+    wp_shapes extra; /* obstacles that the map does not have, as regions of WP_NO_PAINT */
 } meshing;
 
-/* A wp_ground_source for grids and worlds. Without a frame, it gives all. */
-static wp_status draw_ground(const void *context, const wp_box *frame, wp_outline *outline)
+static meshing begin(const wp_meshing *asked, bool is_edit)
 {
-    const meshing *m = context;
+    const wp_map *map = asked->map;
+    wp_box bounds =
+        map->kind == WP_MAP_GRID ? wp_cells_bounds(map, asked->is_in_world) : map->bounds;
+    return (meshing){map, asked->open, asked->radius, asked->build, bounds, is_edit};
+}
+
+static wp_status draw_map(const meshing *m, const wp_box *frame, wp_outline *outline)
+{
     const wp_world *world = m->map->world;
     if (!world) {
-        return wp_trace_cells(outline, &m->map->cells, m->open, frame, m->build);
+        return wp_trace_cells(outline, &m->map->cells, m->bounds, m->open, frame, m->build);
     }
     wp_clipping clipping = {&world->lattice, m->map->bounds, m->build->cancel, outline, frame};
     WP_TRY(!frame && wp_features_are_shared(&m->map->features, &world->features)
@@ -42,13 +56,29 @@ static wp_status draw_ground(const void *context, const wp_box *frame, wp_outlin
     return WP_OK;
 }
 
+/* A wp_ground_source for grids and worlds. Without a frame, it gives all. */
+static wp_status draw_ground(const void *context, const wp_box *frame, wp_outline *outline)
+{
+    const meshing *m = context;
+    WP_TRY(draw_map(m, frame, outline));
+    wp_lattice lattice = wp_lattice_for(m->bounds);
+    wp_clipping clipping = {&lattice, m->bounds, m->build->cancel, outline, frame};
+    for (size_t i = 0; i < m->extra.count; i++) {
+        wp_box box = wp_lattice_box(&lattice, wp_shape_box(&m->extra.items[i]));
+        if (!frame || wp_boxes_meet(&box, frame)) {
+            WP_TRY(wp_clip_shapes(&clipping, &m->extra.items[i], 1, WP_ROLE_REGION, NULL));
+        }
+    }
+    return WP_OK;
+}
+
 static wp_status build_bare(const meshing *m, wp_mesh **bare)
 {
     const wp_map *map = m->map;
     if (map->ready) {
-        return wp_carve_features(bare, map, m->open, m->build);
+        return wp_carve_features(bare, map, m->open, &m->extra, m->build);
     }
-    wp_mesh_plan plan = {.bounds = map->world ? map->bounds : wp_cells_bounds(&map->cells)};
+    wp_mesh_plan plan = {.bounds = m->bounds};
     plan.lattice = wp_lattice_for(plan.bounds);
     wp_status status = draw_ground(m, NULL, &plan.outline);
     if (status == WP_OK) {
@@ -65,8 +95,9 @@ static wp_status make_bare(const meshing *m, wp_mesh **bare, const wp_mesh *old,
 {
     if (old) {
         wp_status status =
-            m->map->ready ? wp_carve_features_again(bare, m->map, m->open, m->build, old, changes)
-                          : wp_mesh_repair(bare, old, changes, draw_ground, m, m->build);
+            m->map->ready
+                ? wp_carve_features_again(bare, m->map, m->open, &m->extra, m->build, old, changes)
+                : wp_mesh_repair(bare, old, changes, draw_ground, m, m->build);
         if (!wp_repair_gave_up(status)) {
             return status;
         }
@@ -111,30 +142,76 @@ static wp_status make(const meshing *m, wp_space **space, const wp_mesh *old,
     return WP_OK;
 }
 
-wp_status wp_mesh_of_map(wp_space **space, const wp_map *map, const bool *open, double radius,
-                         const wp_build *build)
+wp_status wp_mesh_of_map(wp_space **space, const wp_meshing *asked)
 {
-    if (map->ready && radius > 0) {
-        WP_TRY(wp_mesh_check_single_floor((const wp_mesh *)map->ready, build));
+    meshing m = begin(asked, false);
+    if (m.map->ready && m.radius > 0) {
+        WP_TRY(wp_mesh_check_single_floor((const wp_mesh *)m.map->ready, m.build));
     }
-    return make(&(meshing){map, open, radius, build}, space, NULL, NULL);
+    return make(&m, space, NULL, NULL);
 }
 
-wp_status wp_mesh_of_edited_map(wp_space **space, const wp_map *map, const bool *open,
-                                double radius, const wp_build *build, const wp_map *before,
-                                const wp_space *old)
+/* `status` is how the finding of the changes went. They are freed. */
+static wp_status remake(const meshing *m, wp_space **space, const wp_space *old,
+                        wp_changes *changes, wp_status status)
 {
-    meshing m = {map, open, radius, build, .is_edit = true};
-    wp_changes changes = {WP_MOST_CHANGES};
-    wp_status status = wp_changes_find(&changes, before, map, (const wp_mesh *)old, open);
     if (wp_repair_gave_up(status)) {
-        status = make(&m, space, NULL, NULL);
-    } else if (status == WP_OK && changes.boxes.count == 0) {
+        status = make(m, space, NULL, NULL);
+    } else if (status == WP_OK && changes->boxes.count == 0) {
         *space = wp_space_retain(old);
     } else if (status == WP_OK) {
-        status = make(&m, space, (const wp_mesh *)old, &changes.boxes);
+        status = make(m, space, (const wp_mesh *)old, &changes->boxes);
     }
-    WP_ARRAY_FREE(&changes.boxes);
+    WP_ARRAY_FREE(&changes->boxes);
+    return status;
+}
+
+wp_status wp_mesh_of_edited_map(wp_space **space, const wp_meshing *asked, const wp_map *before,
+                                const wp_space *old)
+{
+    meshing m = begin(asked, true);
+    wp_changes changes = {WP_MOST_CHANGES};
+    wp_status status = wp_changes_find(&changes, before, m.map, (const wp_mesh *)old, m.open);
+    return remake(&m, space, old, &changes, status);
+}
+
+/* By more than rounding, so that an agent on a path that hugs a shape still avoids it. A circle is
+ * taken as the mesh would have it. */
+static bool is_overlapped(const wp_shape *shape, wp_point centre, double radius, double step)
+{
+    wp_point room[WP_CIRCLE_SIDES];
+    wp_ring ring = wp_shape_ring(shape, 0, false, room);
+    wp_shape drawn = {WP_SHAPE_POLYGON, .rings = &ring, .ring_count = 1};
+    return wp_shape_depth(shape->kind == WP_SHAPE_CIRCLE ? &drawn : shape, centre) + radius >
+           4 * step;
+}
+
+static wp_status choose_obstacles(meshing *m, const wp_narrowing *narrowing, double step)
+{
+    size_t budget = narrowing->budget;
+    for (size_t i = 0; i < narrowing->avoid_count; i++) {
+        const wp_shape *shape = &narrowing->avoid[i];
+        WP_TRY(wp_spend(&budget, CELLS_A_VERTEX * wp_shape_vertex_count(shape)));
+        if (!narrowing->from || !is_overlapped(shape, *narrowing->from, m->radius, step)) {
+            WP_NEED(WP_PUSH(&m->extra, *shape));
+            WP_LAST(&m->extra).terrain = WP_NO_PAINT;
+        }
+    }
+    return WP_OK;
+}
+
+wp_status wp_mesh_with_obstacles(wp_space **space, const wp_meshing *asked, const wp_space *old,
+                                 const wp_narrowing *narrowing)
+{
+    const wp_mesh *mesh = (const wp_mesh *)old;
+    meshing m = begin(asked, true);
+    wp_changes changes = {WP_MOST_CHANGES};
+    wp_status status = choose_obstacles(&m, narrowing, mesh->lattice.step);
+    for (size_t i = 0; status == WP_OK && i < m.extra.count; i++) {
+        status = wp_changes_add_box(&changes, wp_shape_box(&m.extra.items[i]), mesh);
+    }
+    status = remake(&m, space, old, &changes, status);
+    WP_ARRAY_FREE(&m.extra);
     return status;
 }
 

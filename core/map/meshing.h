@@ -3,17 +3,28 @@
 
 #include "map/map.h"
 
-/* The mesh of any version of a grid or a mesh map. `open` says which terrains are. It may be
- * coarse, where features lie on a ready mesh. */
-wp_status wp_mesh_of_map(wp_space **space, const wp_map *map, const bool *open, double radius,
-                         const wp_build *build);
+/* Which mesh of a grid or a mesh map is meant. */
+typedef struct wp_meshing {
+    const wp_map *map;
+    const bool *open; /* which terrains are */
+    double radius;
+    const wp_build *build;
+    bool is_in_world; /* on a grid map */
+} wp_meshing;
 
-/* The same, by repairing `old`: the mesh of `before`, an ancestor of `map`, for the same radius and
- * an `open` that agrees on every terrain that both use. It is `old` again if nothing differs. */
-wp_status wp_mesh_of_edited_map(wp_space **space, const wp_map *map, const bool *open,
-                                double radius, const wp_build *build, const wp_map *before,
+/* It may be coarse, where features lie on a ready mesh. */
+wp_status wp_mesh_of_map(wp_space **space, const wp_meshing *asked);
+
+/* The same, by repairing `old`: the mesh of `before`, an ancestor of the map, for the same radius
+ * and units, and an `open` that agrees on every terrain that both use. It is `old` again if nothing
+ * differs. */
+wp_status wp_mesh_of_edited_map(wp_space **space, const wp_meshing *asked, const wp_map *before,
                                 const wp_space *old);
 
 /* A cheap estimate of whether that repair will take a few milliseconds at most. */
 bool wp_mesh_repair_is_brief(const wp_map *before, const wp_map *map, const wp_space *old,
                              double radius);
+
+/* See wp_mesh_avoid. */
+wp_status wp_mesh_with_obstacles(wp_space **space, const wp_meshing *asked, const wp_space *old,
+                                 const wp_narrowing *narrowing);

@@ -112,6 +112,14 @@ typedef struct making {
     bool open[WP_MAX_TERRAINS + 1];
 } making;
 
+static void find_open(const wp_recipe *recipe, const wp_map *map, bool open[WP_MAX_TERRAINS])
+{
+    memset(open, true, WP_MAX_TERRAINS);
+    for (size_t i = 0; i < map->terrains->count; i++) {
+        open[i] = !(recipe->blocked[i / 64] >> i % 64 & 1);
+    }
+}
+
 static wp_status rasterise(const making *from, wp_grid_plan *plan)
 {
     const wp_precedent *old = from->precedent;
@@ -161,16 +169,22 @@ wp_status wp_recipe_repair(const wp_recipe *recipe, const wp_map *map, wp_space 
                            const wp_precedent *precedent, const wp_build *build, wp_space **space)
 {
     making from = {recipe, map, build, base, precedent};
-    memset(from.open, true, WP_MAX_TERRAINS);
-    for (size_t i = 0; i < map->terrains->count; i++) {
-        from.open[i] = !(recipe->blocked[i / 64] >> i % 64 & 1);
-    }
+    find_open(recipe, map, from.open);
     if (recipe->space != WP_SPACE_MESH) {
         return (recipe->space == WP_SPACE_GRID ? make_grid : make_network)(&from, space);
     }
-    return precedent ? wp_mesh_of_edited_map(space, map, from.open, recipe->radius, build,
-                                             precedent->map, precedent->space)
-                     : wp_mesh_of_map(space, map, from.open, recipe->radius, build);
+    wp_meshing meshing = {map, from.open, recipe->radius, build, recipe->is_in_world};
+    return precedent ? wp_mesh_of_edited_map(space, &meshing, precedent->map, precedent->space)
+                     : wp_mesh_of_map(space, &meshing);
+}
+
+wp_status wp_mesh_avoid(wp_space **narrowed, const wp_recipe *recipe, const wp_map *map,
+                        const wp_space *mesh, const wp_narrowing *narrowing, const wp_build *build)
+{
+    bool open[WP_MAX_TERRAINS];
+    find_open(recipe, map, open);
+    wp_meshing meshing = {map, open, recipe->radius, build, recipe->is_in_world};
+    return wp_mesh_with_obstacles(narrowed, &meshing, mesh, narrowing);
 }
 
 wp_status wp_recipe_build(const wp_recipe *recipe, const wp_map *map, wp_space *base,

@@ -45,6 +45,12 @@ wp_status wp_recipe_narrow(const wp_recipe *recipe, const wp_map *map, const wp_
                            const wp_narrowing *narrowing, const wp_build *build,
                            wp_space **narrowed);
 
+/* The same for a mesh, by a local repair: the `avoid` shapes, which are in its coordinates, become
+ * obstacles. One that the agent overlaps at `from` is skipped. With none left it is `mesh` again.
+ */
+wp_status wp_mesh_avoid(wp_space **narrowed, const wp_recipe *recipe, const wp_map *map,
+                        const wp_space *mesh, const wp_narrowing *narrowing, const wp_build *build);
+
 /* The recipe for the same agent on another version of the map. */
 wp_recipe wp_recipe_for(const wp_recipe *recipe, const wp_map *map);
 

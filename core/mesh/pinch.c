@@ -75,6 +75,9 @@ bool wp_mesh_cast_from_any_area(const wp_mesh *mesh, wp_ray *ray)
 
 void wp_mesh_face_ends(const wp_mesh *mesh, wp_search *search)
 {
+    if (search->options.goals) {
+        return;
+    }
     wp_ray ray = {.from = wp_place_of(&search->start), .to = search->goal.spot};
     if ((is_pinch(mesh, ray.from, NULL) || is_pinch(mesh, wp_place_of(&search->goal), NULL)) &&
         wp_mesh_cast_from_any_area(mesh, &ray)) {

@@ -17,5 +17,5 @@ wp_place wp_mesh_off_pinch(const wp_mesh *mesh, wp_place place);
 bool wp_mesh_cast_from_any_area(const wp_mesh *mesh, wp_ray *ray);
 
 /* If an end of the search is at a pinch, and in clear line of the other from one of the areas
- * there, gives it to that area. */
+ * there, gives it to that area. A search with `goals` is left alone. */
 void wp_mesh_face_ends(const wp_mesh *mesh, wp_search *search);

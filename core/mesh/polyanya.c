@@ -439,7 +439,7 @@ static wp_status trace(wp_search *search)
         has_memory = WP_PUSH(&search->spots, spot_of(p, node));
         if (has_memory && node == p->start) {
             WP_REVERSE(&search->spots);
-            return wp_mesh_finish_path(p->mesh, search, true);
+            return wp_mesh_finish_path(p->mesh, search, &search->start, &search->goal, true);
         }
     }
     return WP_NO_MEMORY;

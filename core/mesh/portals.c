@@ -152,7 +152,9 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
     }
     wp_free(entries);
     wp_free(shares);
-    return status == WP_OK ? wp_mesh_finish_path(p->mesh, search, true) : status;
+    return status == WP_OK
+               ? wp_mesh_finish_path(p->mesh, search, &search->start, &search->goal, true)
+               : status;
 }
 
 wp_status wp_portals_start(const wp_mesh *mesh, wp_search *search)

@@ -20,7 +20,7 @@ typedef struct sampler {
     wp_point centre; /* in steps, as all here */
     double radius;
     const wp_mesh *mesh;
-    uint32_t component;
+    const wp_sampling *sampling;
     wp_point disc[DISC_SIDES];
     wp_points shape;
     wp_points clipped;
@@ -49,8 +49,7 @@ static void clip(sampler *s, wp_point from, wp_point to)
 static double add_polygon(void *context, uint32_t polygon, double limit)
 {
     sampler *s = context;
-    if (s->component != WP_ANY_COMPONENT &&
-        s->component != wp_polygon_component(s->mesh, polygon)) {
+    if (!wp_sampling_takes(s->sampling, wp_polygon_component(s->mesh, polygon))) {
         return limit;
     }
     bool leaves_disc = false;
@@ -98,7 +97,7 @@ wp_status wp_mesh_sample_places(const wp_mesh *mesh, const wp_sampling *sampling
     sampler s = {.centre = wp_lattice_scale(&mesh->lattice, sampling->around),
                  .radius = sampling->within / mesh->lattice.step,
                  .mesh = mesh,
-                 .component = sampling->component};
+                 .sampling = sampling};
     for (size_t i = 0; isfinite(s.radius) && i < DISC_SIDES; i++) {
         double angle = 2 * M_PI * (double)i / DISC_SIDES;
         s.disc[i] =

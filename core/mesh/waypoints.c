@@ -83,7 +83,7 @@ static void tidy(wp_spots *spots, bool turns_only)
 }
 
 /* Smooths the spots if asked, and sets the cost that the ground under them comes to. */
-static wp_status price(const wp_mesh *mesh, wp_search *search)
+static wp_status price(const wp_mesh *mesh, wp_search *search, uint32_t first_polygon)
 {
     wp_spots *spots = &search->spots;
     route way = {mesh, &search->options.movement.prices,
@@ -91,7 +91,7 @@ static wp_status price(const wp_mesh *mesh, wp_search *search)
     if (!way.points) {
         return WP_NO_MEMORY;
     }
-    follow(&way, spots, search->start.index);
+    follow(&way, spots, first_polygon);
     if (search->options.smooth) {
         shorten(&way);
     }
@@ -104,20 +104,21 @@ static wp_status price(const wp_mesh *mesh, wp_search *search)
     return WP_OK;
 }
 
-static wp_status list_points(const wp_mesh *mesh, wp_search *search, bool with_crossings)
+static wp_status list_points(const wp_mesh *mesh, wp_search *search, const wp_location *from,
+                             const wp_location *to, bool with_crossings)
 {
     const wp_spots *spots = &search->spots;
     wp_points *points = &search->path.points;
-    wp_ray ray = {.from = wp_place_of(&search->start), .crossings = points};
-    bool has_memory = WP_PUSH(points, search->start.point);
+    wp_ray ray = {.from = wp_place_of(from), .crossings = points};
+    bool has_memory = WP_PUSH(points, from->point);
     for (size_t i = 1; has_memory && i < spots->count; i++) {
         ray.to = spots->items[i];
         if (with_crossings && (with_crossings = wp_mesh_cast(mesh, &ray))) {
             ray.from = wp_ray_end(mesh, &ray);
         }
         /* The ends are given back as they came, not as the lattice has them. */
-        bool is_goal = i + 1 == spots->count && wp_spots_equal(ray.to, search->goal.spot);
-        wp_point point = is_goal ? search->goal.point : wp_lattice_point(&mesh->lattice, ray.to);
+        bool is_end = to && i + 1 == spots->count && wp_spots_equal(ray.to, to->spot);
+        wp_point point = is_end ? to->point : wp_lattice_point(&mesh->lattice, ray.to);
         points->count -= points->count > 1 &&
                          wp_points_equal(WP_LAST(points), wp_lattice_point(&mesh->lattice, ray.to));
         has_memory = !ray.lacks_memory && WP_PUSH(points, point);
@@ -125,7 +126,8 @@ static wp_status list_points(const wp_mesh *mesh, wp_search *search, bool with_c
     return has_memory ? WP_OK : WP_NO_MEMORY;
 }
 
-wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, bool cells_are_polygons)
+wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, const wp_location *from,
+                              const wp_location *to, bool cells_are_polygons)
 {
     const wp_prices *prices = &search->options.movement.prices;
     wp_path *path = &search->path;
@@ -133,7 +135,7 @@ wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, bool cells
     bool wants_cells = path->detail == WP_DETAIL_CELLS;
     tidy(spots, !wants_cells);
     if (!prices->uniform || search->options.smooth) {
-        WP_TRY(price(mesh, search));
+        WP_TRY(price(mesh, search, from->index));
     }
     double steps = 0;
     for (size_t i = 1; i < spots->count; i++) {
@@ -143,7 +145,7 @@ wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, bool cells
     path->cost = prices->uniform ? path->length * prices->least : path->cost;
     return path->detail == WP_DETAIL_NONE
                ? WP_OK
-               : list_points(mesh, search, wants_cells && cells_are_polygons);
+               : list_points(mesh, search, from, to, wants_cells && cells_are_polygons);
 }
 
 static size_t smooth_points(route *way, wp_spots *spots, wp_path *path)

@@ -4,10 +4,12 @@
 #include "mesh/mesh.h"
 #include "search/search.h"
 
-/* Sets the search's path from its `spots`, which lead from its start by clear lines. It smooths
- * them if the options ask. Where `cells` are asked for, it lists every crossing of a polygon's
- * side if `cells_are_polygons`, and otherwise just every spot. */
-wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, bool cells_are_polygons);
+/* Sets the search's path, which is empty, from its `spots`. They lead by clear lines from `from`
+ * towards `to`, which may be NULL; an end that is at one of those is given as that one's `point`.
+ * It smooths them if the options ask. Where `cells` are asked for, it lists every crossing of a
+ * polygon's side if `cells_are_polygons`, and otherwise just every spot. */
+wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, const wp_location *from,
+                              const wp_location *to, bool cells_are_polygons);
 
 /* A method of the space. */
 wp_status wp_mesh_smooth(const wp_space *space, const wp_movement *movement, wp_path *path,

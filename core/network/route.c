@@ -102,7 +102,8 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
     for (size_t i = 0; i < count; i++) {
         WP_NEED(WP_PUSH(spots, place_of(r, chain[i]).at));
     }
-    return wp_mesh_finish_path(wp_network_ground(r->network), r->search, false);
+    return wp_mesh_finish_path(wp_network_ground(r->network), r->search, &r->search->start,
+                               &r->search->goal, false);
 }
 
 static wp_status join_end(route *r, wp_node end, wp_view *view, join *result)

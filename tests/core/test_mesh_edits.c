@@ -15,14 +15,15 @@ static const wp_mesh *as_mesh(const wp_space *space)
 static wp_space *build(const wp_map *map, double radius)
 {
     wp_space *space = NULL;
-    REQUIRE_OK(wp_mesh_of_map(&space, map, scene_open, radius, &unlimited));
+    REQUIRE_OK(wp_mesh_of_map(&space, &(wp_meshing){map, scene_open, radius, &unlimited}));
     return space;
 }
 
 static wp_space *repair(const wp_map *map, double radius, const wp_map *before, const wp_space *old)
 {
     wp_space *space = NULL;
-    REQUIRE_OK(wp_mesh_of_edited_map(&space, map, scene_open, radius, &unlimited, before, old));
+    REQUIRE_OK(wp_mesh_of_edited_map(&space, &(wp_meshing){map, scene_open, radius, &unlimited},
+                                     before, old));
     return space;
 }
 
@@ -216,9 +217,9 @@ TEST(meshes_for_other_terrains_are_repaired_too)
         for (size_t i = 0; i < WP_COUNT(opens); i++) {
             wp_space *old = NULL;
             wp_space *part = NULL;
-            REQUIRE_OK(wp_mesh_of_map(&old, before, opens[i], 0, &unlimited));
-            REQUIRE_OK(
-                wp_mesh_of_edited_map(&part, s.world->map, opens[i], 0, &unlimited, before, old));
+            REQUIRE_OK(wp_mesh_of_map(&old, &(wp_meshing){before, opens[i], 0, &unlimited}));
+            REQUIRE_OK(wp_mesh_of_edited_map(
+                &part, &(wp_meshing){s.world->map, opens[i], 0, &unlimited}, before, old));
             check_mesh(as_mesh(old), seed);
             check_mesh(as_mesh(part), seed);
             area -= as_mesh(part)->area;
@@ -604,7 +605,8 @@ static wp_status repair_and_pack(const version *v, const wp_map *map)
 {
     wp_space *space = NULL;
     const wp_space *exact = NULL;
-    WP_TRY(wp_mesh_of_edited_map(&space, map, scene_open, v->radius, &unlimited, v->map, v->space));
+    WP_TRY(wp_mesh_of_edited_map(&space, &(wp_meshing){map, scene_open, v->radius, &unlimited},
+                                 v->map, v->space));
     wp_status status = wp_space_exact(space, &exact);
     wp_space_release(space);
     return status;
