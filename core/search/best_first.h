@@ -38,6 +38,7 @@ struct wp_graph {
      * index. */
     uint32_t (*end_at)(const wp_graph *graph, wp_node node);
     wp_node (*node_of_end)(const wp_graph *graph, uint32_t end);
+    double (*toll)(const wp_graph *graph, wp_node node); /* for arriving by one; may be NULL */
     double least_rate; /* no edge costs less for the straight distance between its points */
 
     size_t node_count;

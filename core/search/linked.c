@@ -24,6 +24,16 @@ static wp_node node_of_end(const linked *own, uint32_t end)
     return wp_graph_node_of_end(own->inner, own->passages, end);
 }
 
+static double toll_of(const linked *own, const wp_passage *passage)
+{
+    return own->inner->toll ? own->inner->toll(own->inner, node_of_end(own, passage->to)) : 0;
+}
+
+static double cost_of(const linked *own, const wp_passage *passage)
+{
+    return wp_passage_cost(passage, &own->search->options.movement.prices) + toll_of(own, passage);
+}
+
 /* The place of the edge to that node, or else `count`. */
 static size_t find_edge(const wp_edge *edges, size_t count, wp_node node)
 {
@@ -47,7 +57,7 @@ static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edg
     }
     WP_PASSAGES_EACH (passage, own->passages, end, options->direction) {
         wp_edge edge = {node_of_end(own, wp_passage_exit(passage, options->direction)),
-                        wp_passage_cost(passage, &options->movement.prices)};
+                        cost_of(own, passage)};
         size_t place = find_edge(edges, count, edge.node);
         if (edge.cost < (place < count ? edges[place].cost : INFINITY)) {
             edges[place] = edge;
@@ -98,7 +108,7 @@ static const wp_passage *find_passage(const linked *own, wp_node node, wp_node n
     double least = place < count ? own->edges[place].cost : INFINITY;
     const wp_passage *found = NULL;
     WP_PASSAGES_EACH (passage, own->passages, end, options->direction) {
-        double cost = wp_passage_cost(passage, &options->movement.prices);
+        double cost = cost_of(own, passage);
         if (cost < least &&
             node_of_end(own, wp_passage_exit(passage, options->direction)) == next) {
             least = cost;
@@ -126,7 +136,7 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
         WP_TRY(wp_path_append(&search->joined, path));
         if (passage) {
             WP_TRY(wp_path_take_link(&search->joined, passage->link->id, passage->length,
-                                     wp_passage_cost(passage, &search->options.movement.prices)));
+                                     cost_of(own, passage)));
         }
         first = end;
     }
