@@ -1,7 +1,7 @@
 #include "grid/bit_rows.h"
 
 enum {
-    MARGIN_WORDS = WP_BIT_ROW_MARGIN / WP_TILE_SIDE
+    MOST_WORDS = WP_MAX_GRID_SIDE / WP_TILE_SIDE + 2 * WP_MARGIN_WORDS
 };
 
 /* A word holds one line of one tile: the cells of `line` from `first` on. */
@@ -19,39 +19,98 @@ static uint32_t read_word(const wp_cells *cells, const bool *open, bool transpos
     return word;
 }
 
-wp_status wp_bit_rows_create(wp_bit_rows *rows, const wp_cells *cells, const bool *open,
-                             bool transposed, const wp_cancel *cancel)
-{
-    int32_t line_count = transposed ? cells->layout.width : cells->layout.height;
-    int32_t length = transposed ? cells->layout.height : cells->layout.width;
-    size_t word_count = (size_t)wp_tiles_over(length) + 2 * (size_t)MARGIN_WORDS;
-    uint32_t words[WP_MAX_GRID_SIDE / WP_TILE_SIDE + 2 * MARGIN_WORDS] = {0};
+/* Lines are read from the last to the first, as if they were rows. */
+typedef struct reading {
+    const wp_bit_source *source;
+    wp_window cells; /* those that decide the ones wanted; it begins with a whole word */
+    /* For each of their columns: in how many lines running the agent's width has fitted there. */
+    uint16_t *depths;
+    uint32_t *words; /* of the line in hand, from its first cell */
+} reading;
 
-    WP_TRY(wp_blocks_create(rows, (size_t)line_count + 2, word_count * sizeof words[0]));
-    WP_TRY(wp_blocks_store(rows, 0, words));
-    WP_TRY(wp_blocks_store(rows, (size_t)line_count + 1, words));
-    for (int32_t line = 0; line < line_count; line++) {
-        WP_TRY(wp_cancel_poll(cancel));
-        for (int32_t first = 0; first < length; first += WP_TILE_SIDE) {
-            words[MARGIN_WORDS + first / WP_TILE_SIDE] =
-                read_word(cells, open, transposed, line, first);
+static wp_window whole_of(const wp_bit_source *source)
+{
+    wp_window whole = wp_whole_window(&source->cells->layout);
+    return source->transposed ? wp_window_turned(whole) : whole;
+}
+
+/* Leaves the bits where the agent fits. */
+static void erode(const reading *work)
+{
+    int32_t size = work->source->size;
+    int32_t width = 0;
+    for (int32_t x = work->cells.end.x - 1; x >= work->cells.first.x; x--) {
+        uint32_t *word = &work->words[x / WP_TILE_SIDE];
+        uint16_t *depth = &work->depths[x - work->cells.first.x];
+        width = *word >> x % WP_TILE_SIDE & 1 ? width + 1 : 0;
+        *depth = width >= size ? (uint16_t)(*depth + 1) : 0;
+        *word &= ~((uint32_t)(*depth < size) << x % WP_TILE_SIDE);
+    }
+}
+
+static wp_status rewrite(wp_bit_rows *rows, const uint32_t *words, int32_t line, wp_window window)
+{
+    for (int32_t x = window.first.x; x < window.end.x; x += WP_TILE_SIDE) {
+        if (words[x / WP_TILE_SIDE] != wp_bit_rows_word(rows, (wp_cell){x, line})) {
+            uint32_t *own = wp_blocks_write(rows, (size_t)line + 1);
+            WP_NEED(own);
+            own[WP_MARGIN_WORDS + x / WP_TILE_SIDE] = words[x / WP_TILE_SIDE];
         }
-        WP_TRY(wp_blocks_store(rows, (size_t)line + 1, words));
     }
     return WP_OK;
 }
 
-wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_cells *cells, const bool *open,
-                             bool transposed, int32_t line, int32_t first, uint32_t *flips)
+static wp_status read_lines(wp_bit_rows *rows, const reading *work, wp_window window)
 {
-    uint32_t word = read_word(cells, open, transposed, line, first);
-    *flips = word ^ wp_bit_rows_word(rows, (wp_cell){first, line});
-    if (*flips != 0) {
-        uint32_t *words = wp_blocks_write(rows, (size_t)line + 1);
-        WP_NEED(words);
-        words[MARGIN_WORDS + first / WP_TILE_SIDE] = word;
+    const wp_bit_source *source = work->source;
+    for (int32_t line = work->cells.end.y - 1; line >= window.first.y; line--) {
+        WP_TRY(wp_cancel_poll(source->cancel));
+        for (int32_t x = window.first.x; x < work->cells.end.x; x += WP_TILE_SIDE) {
+            work->words[x / WP_TILE_SIDE] =
+                read_word(source->cells, source->open, source->transposed, line, x);
+        }
+        if (work->depths) {
+            erode(work);
+        }
+        if (line < window.end.y) {
+            WP_TRY(wp_bit_row(rows, line)
+                       ? rewrite(rows, work->words, line, window)
+                       : wp_blocks_store(rows, (size_t)line + 1, work->words - WP_MARGIN_WORDS));
+        }
     }
     return WP_OK;
+}
+
+/* Lines that are not there yet are made, if the window spans them. */
+wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_bit_source *source, wp_window window)
+{
+    uint32_t words[MOST_WORDS];
+    memset(words, 0, rows->block_bytes);
+    window = source->transposed ? wp_window_turned(window) : window;
+    window.first.x = wp_corner_of(window.first).x;
+    wp_cell end = {wp_tiles_over(window.end.x) * WP_TILE_SIDE + source->size - 1,
+                   window.end.y + source->size - 1};
+    reading work = {source, wp_window_overlap((wp_window){window.first, end}, whole_of(source)),
+                    .words = words + WP_MARGIN_WORDS};
+    if (source->size > 1) {
+        work.depths =
+            wp_allocate_zeroed((size_t)(work.cells.end.x - window.first.x), sizeof(uint16_t));
+        WP_NEED(work.depths);
+    }
+    wp_status status = read_lines(rows, &work, window);
+    wp_free(work.depths);
+    return status;
+}
+
+wp_status wp_bit_rows_create(wp_bit_rows *rows, const wp_bit_source *source)
+{
+    static const uint32_t blocked[MOST_WORDS];
+    wp_cell end = whole_of(source).end;
+    size_t word_count = (size_t)wp_tiles_over(end.x) + 2 * (size_t)WP_MARGIN_WORDS;
+    WP_TRY(wp_blocks_create(rows, (size_t)end.y + 2, word_count * sizeof blocked[0]));
+    WP_TRY(wp_blocks_store(rows, 0, blocked));
+    WP_TRY(wp_blocks_store(rows, (size_t)end.y + 1, blocked));
+    return wp_bit_rows_update(rows, source, wp_whole_window(&source->cells->layout));
 }
 
 int32_t wp_bit_row_find(const uint8_t *row, int32_t first, int32_t length, bool open)

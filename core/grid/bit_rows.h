@@ -9,21 +9,30 @@
 
 #include "base/cancel.h"
 #include "grid/cells.h"
+#include "grid/windows.h"
 
 enum {
-    WP_BIT_ROW_MARGIN = 64
+    WP_BIT_ROW_MARGIN = 64,
+    WP_MARGIN_WORDS = WP_BIT_ROW_MARGIN / WP_TILE_SIDE
 };
 
 typedef wp_blocks wp_bit_rows;
 
-/* `open` says which terrains are. Destroy `rows` with wp_blocks_destroy, even after a failure. */
-wp_status wp_bit_rows_create(wp_bit_rows *rows, const wp_cells *cells, const bool *open,
-                             bool transposed, const wp_cancel *cancel);
+/* A cell is open if a square of `size` cells a side, with its top left there, is all on the map and
+ * all of terrains that are. */
+typedef struct wp_bit_source {
+    const wp_cells *cells;
+    const bool *open;
+    int32_t size;
+    bool transposed;
+    const wp_cancel *cancel;
+} wp_bit_source;
 
-/* Reads again the part of a line that lies in one tile, from cell `first`, and copies the line if
- * that has changed. Sets a bit of `flips` for each cell that has. */
-wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_cells *cells, const bool *open,
-                             bool transposed, int32_t line, int32_t first, uint32_t *flips);
+/* Destroy `rows` with wp_blocks_destroy, even after a failure. */
+wp_status wp_bit_rows_create(wp_bit_rows *rows, const wp_bit_source *source);
+
+/* Reads the cells of a window again, and more to its sides, and copies the lines that change. */
+wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_bit_source *source, wp_window window);
 
 /* `line` may be -1 or one past the last. Cell `i` is bit `WP_BIT_ROW_MARGIN + i`. */
 static inline const uint8_t *wp_bit_row(const wp_bit_rows *rows, int32_t line)

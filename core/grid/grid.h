@@ -1,13 +1,13 @@
 /* The grid space: a map's cells as an agent finds them, open or blocked.
  *
- * It depends only on which terrains block and on whether the agent can pass between two cells
- * that touch at a corner. Prices and the other diagonal rules are applied by each search, so
- * queries that differ in those share one grid. */
+ * It depends only on which terrains block, on the agent's size and on whether it can pass between
+ * two cells that touch at a corner. Prices and the other diagonal rules are applied by each search,
+ * so queries that differ in those share one grid. */
 #pragma once
 
+#include "grid/bit_rows.h"
 #include "grid/frame.h"
-#include "grid/labelling.h"
-#include "search/space.h"
+#include "search/labels.h"
 
 /* What a query's zones say of one tile. */
 typedef struct wp_zone_tile {
@@ -23,7 +23,8 @@ typedef struct wp_grid {
     wp_bit_rows rows; /* where its point may stand */
     wp_bit_rows columns;
     wp_labels labels;
-    wp_blocks zones; /* of wp_zone_tile, or NULL; empty if there are no zones */
+    const void **zones;  /* NULL if there are none; else for each tile a wp_zone_tile, or NULL */
+    const void *overlay; /* if narrowed: a shared piece with its zones, and its lines that differ */
     bool are_cells_shared;
     bool across_corners;
 } wp_grid;
@@ -46,13 +47,16 @@ wp_status wp_grid_repair(wp_space **space, const wp_space *old, wp_grid_plan *pl
                          const wp_cancel *cancel);
 
 /* Whether a repair takes some tens of microseconds at most, unless the old grid is worn. */
-bool wp_grid_repair_is_brief(const wp_cells *before, const wp_cells *after);
+bool wp_grid_repair_is_brief(const wp_cells *before, const wp_cells *after, int32_t size);
 
 /* Whether its next repair will label it afresh, as one must after a thousand merges. */
 bool wp_grid_is_worn(const wp_space *space);
 
 /* The grid as one query sees it, in time that grows with the shapes and hardly with the grid. */
 wp_status wp_grid_narrow(wp_space **narrowed, const wp_space *space, const wp_narrowing *narrowing);
+
+/* Sets `cell` to the one that holds a point, and returns whether that is on the map. */
+bool wp_grid_find_cell(const wp_grid *grid, wp_point point, wp_cell *cell);
 
 /* The rest are for a cell where the agent may stand. */
 
@@ -63,7 +67,7 @@ double wp_grid_price(const wp_grid *grid, const wp_prices *prices, wp_cell cell)
 
 static inline const wp_zone_tile *wp_grid_zone_tile(const wp_grid *grid, uint32_t index)
 {
-    return grid->zones.at ? grid->zones.at[index / WP_TILE_CELLS] : NULL;
+    return grid->zones ? grid->zones[index / WP_TILE_CELLS] : NULL;
 }
 
 /* What its zones add to the cost of entering it. */

@@ -7,12 +7,15 @@
  * "Improving Jump Point Search", 2014.) With no diagonals, vertical moves are the sweeps.
  *
  * A sweep stops at a node of its own after a while. That bounds the time of one expansion, and on
- * open ground it lets the heuristic decide whether the rest of the sweep is ever needed. */
+ * open ground it lets the heuristic decide whether the rest of the sweep is ever needed.
+ *
+ * Targets and the ends of links are *marks*, which neither a scan nor a sweep passes. */
 #include "grid/jumps.h"
 
 #include <stdlib.h>
 
-#include "grid/moves.h"
+#include "base/sort.h"
+#include "grid/corners.h"
 
 enum {
     LONGEST_SWEEP = 32,
@@ -26,6 +29,7 @@ typedef struct jumps {
     const wp_bit_rows *rows;
     const wp_bit_rows *columns;
     wp_cell goal;
+    const wp_grid_graph *marked; /* NULL unless it has marks */
     size_t loads;
     size_t count;
     wp_cell *found;
@@ -35,13 +39,6 @@ typedef struct stop {
     int32_t at;   /* along the line */
     bool is_jump; /* or else the scan met a wall */
 } stop;
-
-/* Where a path that runs along a line may have to turn towards the line beside it. `side` holds
- * that line's cells, and `behind` and `ahead` the same shifted so that a bit has its neighbour. */
-WP_INLINE uint64_t corners(uint64_t side, uint64_t behind, uint64_t ahead, wp_diagonal rule)
-{
-    return rule >= WP_DIAGONAL_ONE_CORNER ? ~side & ahead : side & ~behind;
-}
 
 /* Scans `line` from the cell after `from`, towards greater cells if `step` is 1. */
 WP_INLINE stop scan_line(jumps *out, const wp_bit_rows *lines, int32_t line, int32_t from, int step,
@@ -59,9 +56,9 @@ WP_INLINE stop scan_line(jumps *out, const wp_bit_rows *lines, int32_t line, int
         uint64_t a = wp_load_bits(before, byte);
         uint64_t b = wp_load_bits(after, byte);
         uint64_t open = wp_load_bits(middle, byte);
-        uint64_t turns = step > 0
-                             ? corners(a, a << 1, a >> 1, rule) | corners(b, b << 1, b >> 1, rule)
-                             : corners(a, a >> 1, a << 1, rule) | corners(b, b >> 1, b << 1, rule);
+        uint64_t turns =
+            step > 0 ? wp_corners(a, a << 1, a >> 1, rule) | wp_corners(b, b << 1, b >> 1, rule)
+                     : wp_corners(a, a >> 1, a << 1, rule) | wp_corners(b, b >> 1, b << 1, rule);
         uint64_t stops = (turns | ~open) & wanted;
         if (stops != 0) {
             int first = step > 0 ? __builtin_ctzll(stops) : 63 - __builtin_clzll(stops);
@@ -71,6 +68,38 @@ WP_INLINE stop scan_line(jumps *out, const wp_bit_rows *lines, int32_t line, int
         wanted = inner;
         out->loads++;
     }
+}
+
+/* Marks are in order, so those of a line are together. */
+WP_INLINE uint32_t mark_of(int32_t line, int32_t at)
+{
+    return (uint32_t)line * 2 * WP_MAX_GRID_SIDE + (uint32_t)at;
+}
+
+/* How far the next mark lies from a cell, along its line. It is off the map if the line has none.
+ */
+static int64_t distance_to_mark(const wp_grid_graph *graph, bool vertical, uint32_t from, int step)
+{
+    const uint32_t *marks = graph->marks[vertical];
+    size_t low = 0;
+    for (size_t high = graph->mark_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (marks[middle] < (uint64_t)from + (step > 0)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    size_t place = low - (step < 0);
+    return place < graph->mark_count ? ((int64_t)marks[place] - from) * step : INT64_MAX;
+}
+
+WP_INLINE bool must_stop_at(const jumps *out, wp_cell cell)
+{
+    uint32_t mark = mark_of(cell.y, cell.x);
+    return (cell.x == out->goal.x && cell.y == out->goal.y) ||
+           (out->marked && bsearch(&mark, out->marked->marks[0], out->marked->mark_count,
+                                   sizeof mark, wp_compare_indices));
 }
 
 /* Scans from `cell` along its row, or its column if `vertical`, and notes what it finds. */
@@ -85,35 +114,15 @@ WP_INLINE void scan(jumps *out, wp_cell cell, bool vertical, int step, wp_diagon
             end = (stop){goal, true};
         }
     }
+    if (out->marked) {
+        int64_t distance = distance_to_mark(out->marked, vertical, mark_of(line, from), step);
+        if (distance < abs(end.at - from)) {
+            end = (stop){from + (int32_t)distance * step, true};
+        }
+        out->loads++;
+    }
     out->found[out->count] = vertical ? (wp_cell){line, end.at} : (wp_cell){end.at, line};
     out->count += end.is_jump;
-}
-
-WP_INLINE bool is_open(const jumps *out, int32_t x, int32_t y)
-{
-    return wp_bit_rows_is_open(out->rows, (wp_cell){x, y});
-}
-
-WP_INLINE bool can_step(const jumps *out, wp_cell cell, int dx, int dy, wp_diagonal rule)
-{
-    if (rule == WP_DIAGONAL_NEVER || rule == WP_DIAGONAL_ALWAYS) {
-        return is_open(out, cell.x + dx, cell.y + dy);
-    }
-    /* The step crosses a block of 2 x 2 cells, of which its own is known to be open. */
-    int32_t left = dx < 0 ? cell.x - 1 : cell.x;
-    uint64_t own_row = wp_bits_from(wp_bit_row(out->rows, cell.y), left) & 3;
-    uint64_t next_row = wp_bits_from(wp_bit_row(out->rows, cell.y + dy), left) & 3;
-    if (rule == WP_DIAGONAL_NO_CORNERS) {
-        return (own_row & next_row) == 3;
-    }
-    return (next_row >> (dx > 0) & 1) && (own_row == 3 || next_row == 3);
-}
-
-/* Whether a diagonal that has just cut past a wall may have to turn around it. */
-WP_INLINE bool rounds_corner(const jumps *out, wp_cell cell, int dx, int dy)
-{
-    return (!is_open(out, cell.x - dx, cell.y) && is_open(out, cell.x - dx, cell.y + dy)) ||
-           (!is_open(out, cell.x, cell.y - dy) && is_open(out, cell.x + dx, cell.y - dy));
 }
 
 /* The first step is known to be legal. */
@@ -122,8 +131,8 @@ WP_INLINE void sweep(jumps *out, wp_cell cell, int dx, int dy, wp_diagonal rule)
     int steps = 0;
     do {
         cell = (wp_cell){cell.x + dx, cell.y + dy};
-        if (++steps > LONGEST_SWEEP || (cell.x == out->goal.x && cell.y == out->goal.y) ||
-            (rule >= WP_DIAGONAL_ONE_CORNER && rounds_corner(out, cell, dx, dy))) {
+        if (++steps > LONGEST_SWEEP || must_stop_at(out, cell) ||
+            (rule >= WP_DIAGONAL_ONE_CORNER && wp_rounds_corner(out->rows, cell, dx, dy))) {
             out->found[out->count++] = cell;
             break;
         }
@@ -134,7 +143,7 @@ WP_INLINE void sweep(jumps *out, wp_cell cell, int dx, int dy, wp_diagonal rule)
             scan(out, cell, false, dx, rule);
             scan(out, cell, true, dy, rule);
         }
-    } while (can_step(out, cell, dx, dy, rule));
+    } while (wp_can_step(out->rows, cell, dx, dy, rule));
     out->loads += 2 * (size_t)steps;
 }
 
@@ -182,7 +191,7 @@ WP_INLINE bool sees_goal(jumps *out, wp_cell cell, wp_diagonal rule)
     int dx = wp_sign(goal.x - cell.x);
     int dy = wp_sign(goal.y - cell.y);
     for (; rule != WP_DIAGONAL_NEVER && cell.x != goal.x && cell.y != goal.y; out->loads++) {
-        if (!can_step(out, cell, dx, dy, rule)) {
+        if (!wp_can_step(out->rows, cell, dx, dy, rule)) {
             return false;
         }
         cell = (wp_cell){cell.x + dx, cell.y + dy};
@@ -202,18 +211,22 @@ WP_INLINE wp_cell last_step(wp_cell from, wp_cell to, wp_diagonal rule)
 }
 
 WP_INLINE size_t expand(wp_graph *base, wp_node node, wp_node parent, wp_edge *edges,
-                        wp_diagonal rule)
+                        wp_diagonal rule, bool is_plain)
 {
-    const wp_grid_graph *graph = (const wp_grid_graph *)base;
+    wp_grid_graph *graph = (wp_grid_graph *)base;
     const wp_grid *grid = graph->grid;
-    wp_cell cell = wp_cell_at(&graph->layout, node);
+    wp_cell cell = wp_cell_at(&graph->walker.layout, node);
     wp_cell found[MOST_JUMPS + 1];
-    jumps out = {
-        .rows = &grid->rows, .columns = &grid->columns, .goal = graph->goal, .found = found};
-    if (node == parent && sees_goal(&out, cell, rule)) {
+    jumps out = {.rows = &grid->rows,
+                 .columns = &grid->columns,
+                 .goal = graph->goal,
+                 .marked = !is_plain && graph->mark_count > 0 ? graph : NULL,
+                 .found = found};
+    if (node == parent && (is_plain || (!out.marked && !graph->targets)) &&
+        sees_goal(&out, cell, rule)) {
         found[out.count++] = out.goal;
     } else {
-        wp_cell last = last_step(wp_cell_at(&graph->layout, parent), cell, rule);
+        wp_cell last = last_step(wp_cell_at(&graph->walker.layout, parent), cell, rule);
         wp_moves open = wp_open_around(&grid->rows, cell);
         wp_moves moves = wp_legal_moves(open, rule) & wp_canonical_moves(open, rule, last);
         for (; moves != 0; moves &= moves - 1) {
@@ -221,16 +234,21 @@ WP_INLINE size_t expand(wp_graph *base, wp_node node, wp_node parent, wp_edge *e
         }
     }
     base->extra_work += (int64_t)(out.loads / LOADS_PER_WORK);
+    if (!is_plain) {
+        wp_grid_graph_count_work(graph);
+    }
 
-    const wp_movement *movement = &graph->options->movement;
-    double rate = movement->prices.least * grid->frame.cell_size.x;
-    double diagonal_extra = rule == WP_DIAGONAL_NEVER ? 1 : movement->diagonal_cost - 1;
+    const wp_walker *walker = &graph->walker;
+    double rate = walker->prices.least * grid->frame.cell_size.x;
+    double aspect = is_plain ? 1 : graph->heuristic.aspect;
+    double diagonal = rule == WP_DIAGONAL_NEVER ? 1 + aspect : walker->diagonal;
     for (size_t i = 0; i < out.count; i++) {
         int32_t across = abs(found[i].x - cell.x);
         int32_t down = abs(found[i].y - cell.y);
         int32_t shorter = across < down ? across : down;
-        double length = (across + down - shorter) + diagonal_extra * shorter;
-        edges[i] = (wp_edge){wp_cell_index(&graph->layout, found[i]), length * rate};
+        double straight = across < down ? aspect : 1;
+        double length = straight * (across + down - shorter) + (diagonal - straight) * shorter;
+        edges[i] = (wp_edge){wp_cell_index(&walker->layout, found[i]), length * rate};
     }
     return out.count;
 }
@@ -238,7 +256,7 @@ WP_INLINE size_t expand(wp_graph *base, wp_node node, wp_node parent, wp_edge *e
 #define EXPAND_FOR(name, rule)                                                                     \
     WP_WIDE static size_t name(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)      \
     {                                                                                              \
-        return expand(graph, node, parent, edges, rule);                                           \
+        return expand(graph, node, parent, edges, rule, true);                                     \
     }
 
 EXPAND_FOR(expand_never, WP_DIAGONAL_NEVER)
@@ -246,14 +264,52 @@ EXPAND_FOR(expand_no_corners, WP_DIAGONAL_NO_CORNERS)
 EXPAND_FOR(expand_one_corner, WP_DIAGONAL_ONE_CORNER)
 EXPAND_FOR(expand_always, WP_DIAGONAL_ALWAYS)
 
-void wp_grid_use_jumps(wp_grid_graph *graph)
+/* With marks, or cells that are not square. */
+WP_WIDE static size_t expand_any(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
 {
-    wp_diagonal rule = graph->options->movement.diagonal;
-    graph->graph.expand = rule == WP_DIAGONAL_NEVER        ? expand_never
-                          : rule == WP_DIAGONAL_NO_CORNERS ? expand_no_corners
-                          : rule == WP_DIAGONAL_ONE_CORNER ? expand_one_corner
-                                                           : expand_always;
+    return expand(graph, node, parent, edges, ((const wp_grid_graph *)graph)->walker.rule, false);
+}
+
+static void add_mark(wp_grid_graph *graph, wp_point point)
+{
+    wp_cell cell;
+    if (wp_grid_find_cell(graph->grid, point, &cell)) {
+        graph->marks[0][graph->mark_count] = mark_of(cell.y, cell.x);
+        graph->marks[1][graph->mark_count++] = mark_of(cell.x, cell.y);
+    }
+}
+
+static wp_status set_marks(wp_grid_graph *graph, wp_arena *arena)
+{
+    const wp_goals *goals = graph->options->goals;
+    const wp_passages *passages = graph->options->movement.passages;
+    size_t most = (goals ? goals->count : 0) + (passages ? passages->end_count : 0);
+    graph->marks[0] = wp_arena_allocate(arena, 2 * most, sizeof(uint32_t));
+    WP_NEED(graph->marks[0]);
+    graph->marks[1] = graph->marks[0] + most;
+    for (size_t i = 0; goals && i < goals->count; i++) {
+        const double *numbers = goals->targets[i].shape.numbers;
+        add_mark(graph, (wp_point){numbers[0], numbers[1]});
+    }
+    for (size_t i = 0; passages && i < passages->end_count; i++) {
+        add_mark(graph, passages->ends[i].point);
+    }
+    qsort(graph->marks[0], graph->mark_count, sizeof(uint32_t), wp_compare_indices);
+    qsort(graph->marks[1], graph->mark_count, sizeof(uint32_t), wp_compare_indices);
+    return WP_OK;
+}
+
+wp_status wp_grid_use_jumps(wp_grid_graph *graph, wp_arena *arena)
+{
+    wp_diagonal rule = graph->walker.rule;
+    bool has_marks = graph->options->goals || graph->options->movement.passages;
+    graph->graph.expand = has_marks || graph->heuristic.aspect != 1 ? expand_any
+                          : rule == WP_DIAGONAL_NEVER               ? expand_never
+                          : rule == WP_DIAGONAL_NO_CORNERS          ? expand_no_corners
+                          : rule == WP_DIAGONAL_ONE_CORNER          ? expand_one_corner
+                                                                    : expand_always;
     graph->graph.max_degree = MOST_JUMPS;
     graph->graph.pruned = true;
     graph->graph.sparse = true;
+    return has_marks ? set_marks(graph, arena) : WP_OK;
 }

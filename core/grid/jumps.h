@@ -3,4 +3,5 @@
 
 #include "grid/graph.h"
 
-void wp_grid_use_jumps(wp_grid_graph *graph);
+/* The cells must be squares with no zones, and any goals just points. */
+wp_status wp_grid_use_jumps(wp_grid_graph *graph, wp_arena *arena);

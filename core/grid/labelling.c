@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/sets.h"
+#include "grid/moves.h"
 
 #define UNLABELLED UINT32_MAX
 
@@ -14,6 +15,7 @@ typedef struct run {
 } run;
 
 typedef struct labelling {
+    const wp_grid *grid;
     const wp_layout *layout;
     WP_ARRAY(run) runs;
     WP_ARRAY(uint32_t) sets; /* one a run */
@@ -36,13 +38,21 @@ static wp_status add_runs(labelling *work, const uint8_t *row)
     return WP_OK;
 }
 
-static void join_to_row_above(labelling *work, int32_t y, int reach)
+/* Whether a cell is joined to the one below it and `dx` to the side. */
+static bool reaches_down(const wp_grid *grid, wp_cell cell, int dx)
+{
+    return wp_joining_moves(grid->frame.topology, grid->across_corners, cell) & wp_move(4 + dx);
+}
+
+static void join_to_row_above(labelling *work, int32_t y)
 {
     const size_t *starts = &work->row_starts[y - 1];
     for (size_t above = starts[0], below = starts[1]; above < starts[1] && below < starts[2];) {
         run a = work->runs.items[above];
         run b = work->runs.items[below];
-        if (a.first < b.end + reach && b.first < a.end + reach) {
+        if (a.end == b.first   ? reaches_down(work->grid, (wp_cell){a.end - 1, y - 1}, 1)
+            : a.first == b.end ? reaches_down(work->grid, (wp_cell){a.first, y - 1}, -1)
+                               : a.first < b.end && b.first < a.end) {
             wp_sets_join(work->sets.items, (uint32_t)above, (uint32_t)below);
         }
         if (a.end < b.end) {
@@ -92,15 +102,14 @@ static double run_length(const void *runs, size_t index)
     return own->end - own->first;
 }
 
-static wp_status label(labelling *work, wp_labels *labels, const wp_bit_rows *rows,
-                       bool across_corners, const wp_cancel *cancel)
+static wp_status label(labelling *work, wp_labels *labels, const wp_cancel *cancel)
 {
     for (int32_t y = 0; y < work->layout->height; y++) {
         WP_TRY(wp_cancel_poll(cancel));
-        WP_TRY(add_runs(work, wp_bit_row(rows, y)));
+        WP_TRY(add_runs(work, wp_bit_row(&work->grid->rows, y)));
         work->row_starts[y + 1] = work->runs.count;
         if (y > 0) {
-            join_to_row_above(work, y, across_corners);
+            join_to_row_above(work, y);
         }
     }
     WP_TRY(
@@ -112,18 +121,18 @@ static wp_status label(labelling *work, wp_labels *labels, const wp_bit_rows *ro
     return WP_OK;
 }
 
-wp_status wp_label_cells(wp_labels *labels, const wp_layout *layout, const wp_bit_rows *rows,
-                         bool across_corners, const wp_cancel *cancel)
+wp_status wp_label_cells(wp_grid *grid, const wp_cancel *cancel)
 {
+    const wp_layout *layout = &grid->cells.layout;
+    wp_labels *labels = &grid->labels;
     WP_TRY(wp_labels_create(labels, wp_layout_span(layout) / WP_TILE_CELLS, 2 * WP_TILE_BITS));
     labelling work = {
+        .grid = grid,
         .layout = layout,
         .row_starts = wp_allocate_zeroed((size_t)layout->height + 1, sizeof(size_t)),
         .band = wp_allocate((size_t)wp_tiles_over(layout->width), labels->blocks.block_bytes),
     };
-    wp_status status = work.row_starts && work.band
-                           ? label(&work, labels, rows, across_corners, cancel)
-                           : WP_NO_MEMORY;
+    wp_status status = work.row_starts && work.band ? label(&work, labels, cancel) : WP_NO_MEMORY;
     WP_ARRAY_FREE(&work.runs);
     WP_ARRAY_FREE(&work.sets);
     wp_free(work.row_starts);

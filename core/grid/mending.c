@@ -3,6 +3,10 @@
  * the whole component could tell whether it has split. */
 #include "grid/mending.h"
 
+#include "base/sort.h"
+#include "grid/labelling.h"
+#include "grid/moves.h"
+
 enum {
     BRIEF_TILES = 16,
     BRIEF_CELLS = 256,
@@ -13,44 +17,64 @@ enum {
     TOO_MANY_ALIASES = WP_MOST_ALIASES + 4 * BRIEF_CELLS
 };
 
-static wp_status mend_bits(wp_grid *grid, const wp_grid *old, const bool *open, size_t tile,
-                           size_t *opened_count)
+/* What the edits have done to the bits. */
+typedef struct mending {
+    wp_grid *grid;
+    const wp_grid *old;
+    wp_keyed_list tiles; /* as keys, those that have cells to join; some more than once */
+} mending;
+
+/* Sets `window` to hold the points whose bodies cover a change in a tile. Returns how many such
+ * there can be. */
+static size_t find_changes(const wp_cells *before, const wp_cells *after, size_t tile, int32_t size,
+                           wp_window *window)
 {
     uint32_t changes[WP_TILE_SIDE];
-    wp_cells_compare_tile(&old->cells, &grid->cells, tile, changes);
-    wp_cell corner = wp_tile_corner(&grid->cells.layout, tile);
-    uint32_t columns = 0;
+    size_t count =
+        wp_cells_compare_tile(before, after, tile, changes) * (size_t)size * (size_t)size;
+    *window =
+        wp_window_reach(wp_window_around(changes, wp_tile_corner(&after->layout, tile)), size);
+    return count < wp_window_area(*window) ? count : wp_window_area(*window);
+}
+
+/* Of a tile's row: the cells that are open in `a` and not in `b`. */
+static uint32_t opened_in(const wp_grid *a, const wp_grid *b, wp_cell first)
+{
+    return wp_bit_rows_word(&a->rows, first) & ~wp_bit_rows_word(&b->rows, first);
+}
+
+static wp_status mend_bits(mending *work, wp_bit_source source, wp_window window)
+{
+    wp_grid *grid = work->grid;
+    WP_TRY(wp_bit_rows_update(&grid->rows, &source, window));
     uint32_t flips = 0;
-    for (int32_t y = 0; y < WP_TILE_SIDE; y++) {
-        if (changes[y] != 0) {
-            wp_cell first = {corner.x, corner.y + y};
-            WP_TRY(wp_bit_rows_update(&grid->rows, &grid->cells, open, false, first.y, first.x,
-                                      &flips));
-            columns |= flips;
-            *opened_count +=
-                (size_t)__builtin_popcount(flips & wp_bit_rows_word(&grid->rows, first));
+    WP_EACH_CORNER (corner, window) {
+        wp_window part = wp_window_overlap(window, wp_window_at(corner, WP_TILE_SIDE));
+        uint32_t opened = 0;
+        for (wp_cell first = {corner.x, part.first.y}; first.y < part.end.y; first.y++) {
+            opened |= opened_in(grid, work->old, first);
+            flips |= opened | opened_in(work->old, grid, first);
         }
+        uint32_t tile = wp_cell_index(&grid->cells.layout, corner) / WP_TILE_CELLS;
+        WP_NEED(opened == 0 || WP_PUSH(&work->tiles, (wp_keyed){tile}));
     }
-    grid->labels.is_coarse |= columns != 0;
-    for (; columns != 0; columns &= columns - 1) {
-        WP_TRY(wp_bit_rows_update(&grid->columns, &grid->cells, open, true,
-                                  corner.x + __builtin_ctz(columns), corner.y, &flips));
-    }
-    return WP_OK;
+    grid->labels.is_coarse |= flips != 0;
+    source.transposed = true;
+    return flips != 0 ? wp_bit_rows_update(&grid->columns, &source, window) : WP_OK;
 }
 
 /* Cells are joined in the order of their indices, so a later one that has opened has no label. */
 static wp_status join_cell(wp_grid *grid, const wp_grid *old, wp_cell cell)
 {
-    static const wp_cell steps[] = {{-1, 0},  {1, 0},  {0, -1}, {0, 1},
-                                    {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
     const wp_layout *layout = &grid->cells.layout;
     uint32_t index = wp_cell_index(layout, cell);
     uint32_t component = WP_ANY_COMPONENT;
-    for (size_t i = 0; i < (grid->across_corners ? 8U : 4U); i++) {
-        wp_cell next = {cell.x + steps[i].x, cell.y + steps[i].y};
-        if (!wp_bit_rows_is_open(&grid->rows, next) ||
-            (wp_cell_index(layout, next) > index && !wp_bit_rows_is_open(&old->rows, next))) {
+    wp_moves moves = wp_open_around(&grid->rows, cell) &
+                     wp_joining_moves(grid->frame.topology, grid->across_corners, cell);
+    for (; moves != 0; moves &= moves - 1) {
+        wp_cell step = wp_step_of(__builtin_ctz(moves));
+        wp_cell next = {cell.x + step.x, cell.y + step.y};
+        if (wp_cell_index(layout, next) > index && !wp_bit_rows_is_open(&old->rows, next)) {
             continue;
         }
         uint32_t other = wp_labels_at(&grid->labels, wp_cell_index(layout, next));
@@ -62,15 +86,27 @@ static wp_status join_cell(wp_grid *grid, const wp_grid *old, wp_cell cell)
     return wp_labels_set(&grid->labels, index, component);
 }
 
-static wp_status join_tile(wp_grid *grid, const wp_grid *old, size_t tile)
+/* Sets a bit for each cell of a tile that has opened, and returns how many have. */
+static size_t find_opened(const mending *work, wp_cell corner, uint32_t opened[WP_TILE_SIDE])
 {
-    wp_cell corner = wp_tile_corner(&grid->cells.layout, tile);
-    int32_t end = corner.y + wp_tile_extent(corner.y, grid->cells.layout.height);
-    for (wp_cell first = corner; first.y < end; first.y++) {
-        uint32_t opened =
-            wp_bit_rows_word(&grid->rows, first) & ~wp_bit_rows_word(&old->rows, first);
-        for (; opened != 0; opened &= opened - 1) {
-            WP_TRY(join_cell(grid, old, (wp_cell){first.x + __builtin_ctz(opened), first.y}));
+    size_t count = 0;
+    for (int32_t y = 0; y < WP_TILE_SIDE; y++) {
+        wp_cell first = {corner.x, corner.y + y};
+        opened[y] =
+            first.y < work->grid->cells.layout.height ? opened_in(work->grid, work->old, first) : 0;
+        count += (size_t)__builtin_popcount(opened[y]);
+    }
+    return count;
+}
+
+static wp_status join_tile(const mending *work, wp_cell corner)
+{
+    uint32_t opened[WP_TILE_SIDE];
+    find_opened(work, corner, opened);
+    for (int32_t y = 0; y < WP_TILE_SIDE; y++) {
+        for (uint32_t bits = opened[y]; bits != 0; bits &= bits - 1) {
+            WP_TRY(join_cell(work->grid, work->old,
+                             (wp_cell){corner.x + __builtin_ctz(bits), corner.y + y}));
         }
     }
     return WP_OK;
@@ -79,30 +115,29 @@ static wp_status join_tile(wp_grid *grid, const wp_grid *old, size_t tile)
 wp_status wp_grid_label_afresh(wp_grid *grid, const wp_cancel *cancel)
 {
     wp_labels_destroy(&grid->labels);
-    WP_TRY(wp_label_cells(&grid->labels, &grid->cells.layout, &grid->rows, grid->across_corners,
-                          cancel));
+    WP_TRY(wp_label_cells(grid, cancel));
     grid->labels.is_remade = true;
     return WP_OK;
 }
 
-wp_status wp_grid_mend(wp_grid *grid, const wp_grid *old, const bool *open, const wp_cancel *cancel)
+static wp_status mend_labels(mending *work, const wp_cancel *cancel)
 {
+    wp_grid *grid = work->grid;
+    const wp_layout *layout = &grid->cells.layout;
+    const wp_keyed *tiles = work->tiles.items;
+    size_t count = tiles ? wp_sort_unique(work->tiles.items, work->tiles.count) : 0;
     size_t opened_count = 0;
-    WP_EACH_UNSHARED_TILE (tile, &old->cells, &grid->cells) {
-        WP_TRY(wp_cancel_poll(cancel));
-        WP_TRY(mend_bits(grid, old, open, tile, &opened_count));
+    for (size_t i = 0; i < count; i++) {
+        uint32_t opened[WP_TILE_SIDE];
+        opened_count += find_opened(work, wp_tile_corner(layout, tiles[i].key), opened);
     }
-    size_t cell_count = (size_t)grid->cells.layout.width * (size_t)grid->cells.layout.height;
     if (wp_labels_are_worn(&grid->labels) ||
-        opened_count > BRIEF_CELLS + cell_count / CELLS_A_JOIN) {
+        opened_count > BRIEF_CELLS + wp_window_area(wp_whole_window(layout)) / CELLS_A_JOIN) {
         return wp_grid_label_afresh(grid, cancel);
     }
-    if (opened_count == 0) {
-        return WP_OK;
-    }
-    WP_EACH_UNSHARED_TILE (tile, &old->cells, &grid->cells) {
+    for (size_t i = 0; i < count; i++) {
         WP_TRY(wp_cancel_poll(cancel));
-        WP_TRY(join_tile(grid, old, tile));
+        WP_TRY(join_tile(work, wp_tile_corner(layout, tiles[i].key)));
         if (grid->labels.aliases && grid->labels.aliases->count > TOO_MANY_ALIASES) {
             return wp_grid_label_afresh(grid, cancel);
         }
@@ -110,15 +145,45 @@ wp_status wp_grid_mend(wp_grid *grid, const wp_grid *old, const bool *open, cons
     return WP_OK;
 }
 
-bool wp_grid_repair_is_brief(const wp_cells *before, const wp_cells *after)
+static wp_status mend(mending *work, const bool *open, const wp_cancel *cancel)
+{
+    wp_grid *grid = work->grid;
+    wp_bit_source source = {&grid->cells, open, grid->size, .cancel = cancel};
+    wp_window whole = wp_whole_window(&grid->cells.layout);
+    /* Around a large agent the windows of many tiles overlap, and one pass over all is quicker. */
+    size_t cells_left = wp_window_area(whole);
+    WP_EACH_UNSHARED_TILE (tile, &work->old->cells, &grid->cells) {
+        wp_window window;
+        if (find_changes(&work->old->cells, &grid->cells, tile, grid->size, &window) == 0) {
+            continue;
+        }
+        if (wp_spend(&cells_left, wp_window_area(window)) != WP_OK) {
+            WP_TRY(mend_bits(work, source, whole));
+            break;
+        }
+        WP_TRY(mend_bits(work, source, window));
+    }
+    return mend_labels(work, cancel);
+}
+
+wp_status wp_grid_mend(wp_grid *grid, const wp_grid *old, const bool *open, const wp_cancel *cancel)
+{
+    mending work = {grid, old};
+    wp_status status = mend(&work, open, cancel);
+    WP_ARRAY_FREE(&work.tiles);
+    return status;
+}
+
+bool wp_grid_repair_is_brief(const wp_cells *before, const wp_cells *after, int32_t size)
 {
     size_t places = after->tiles.count + (size_t)after->layout.width + (size_t)after->layout.height;
     size_t tile_count = 0;
     size_t cell_count = 0;
     WP_EACH_UNSHARED_TILE (tile, before, after) {
-        uint32_t changes[WP_TILE_SIDE];
-        cell_count += wp_cells_compare_tile(before, after, tile, changes);
-        if (++tile_count > BRIEF_TILES || cell_count > BRIEF_CELLS || places > BRIEF_TABLE_PLACES) {
+        wp_window window;
+        cell_count += find_changes(before, after, tile, size, &window);
+        if (++tile_count > BRIEF_TILES || cell_count > BRIEF_CELLS || size > WP_TILE_SIDE / 2 ||
+            places > BRIEF_TABLE_PLACES) {
             return false;
         }
     }

@@ -6,11 +6,13 @@
 
 #include "base/compiler.h"
 #include "grid/bit_rows.h"
+#include "grid/frame.h"
 
 typedef uint32_t wp_moves;
 
 enum {
     WP_MOVE_MIDDLE = 5,
+    WP_MOVE_BITS = 11,
     WP_MOVES_STRAIGHT = 0x252,
     WP_MOVES_DIAGONAL = 0x505,
 };
@@ -19,6 +21,29 @@ enum {
 WP_INLINE wp_moves wp_move(int offset)
 {
     return 1U << (WP_MOVE_MIDDLE + offset);
+}
+
+/* The step that a bit stands for. */
+WP_INLINE wp_cell wp_step_of(int bit)
+{
+    return (wp_cell){(bit & 3) - 1, (bit >> 2) - 1};
+}
+
+/* A hex touches the four cells that a square does, and two more on the side that it leans to. */
+WP_INLINE wp_moves wp_hex_moves(wp_topology topology, wp_cell cell)
+{
+    wp_moves diagonals = wp_has_hex_columns(topology)
+                             ? wp_is_shifted(topology, cell.x) ? 0x500 : 0x005
+                         : wp_is_shifted(topology, cell.y) ? 0x404
+                                                           : 0x101;
+    return WP_MOVES_STRAIGHT | diagonals;
+}
+
+/* The moves to the cells that are of this one's component, if they are open. */
+WP_INLINE wp_moves wp_joining_moves(wp_topology topology, bool across_corners, wp_cell cell)
+{
+    return topology != WP_SQUARES ? wp_hex_moves(topology, cell)
+                                  : WP_MOVES_STRAIGHT | (across_corners ? WP_MOVES_DIAGONAL : 0);
 }
 
 WP_INLINE int wp_sign(int32_t value)
@@ -43,6 +68,14 @@ WP_INLINE wp_moves wp_legal_moves(wp_moves open, wp_diagonal rule)
                          : rule == WP_DIAGONAL_ALWAYS     ? WP_MOVES_DIAGONAL
                                                           : 0;
     return open & (WP_MOVES_STRAIGHT | diagonals);
+}
+
+/* The same on any grid. Hexes have no rule. */
+WP_INLINE wp_moves wp_moves_from(wp_moves open, wp_topology topology, wp_diagonal rule,
+                                 wp_cell cell)
+{
+    return topology == WP_SQUARES ? wp_legal_moves(open, rule)
+                                  : open & wp_hex_moves(topology, cell);
 }
 
 /* `moves` if the cell `offset` bits from the middle is blocked. */

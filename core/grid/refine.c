@@ -3,18 +3,26 @@
 #include <stdlib.h>
 
 #include "grid/graph.h"
-#include "grid/moves.h"
+#include "grid/surface.h"
 
-/* Straight and diagonal steps are summed apart, so that paths with the same steps in another
- * order get the same cost to the last bit. */
+/* Steps of each length are summed apart, so that paths with the same steps in another order get
+ * the same cost to the last bit. */
+typedef enum step_kind {
+    ACROSS, /* and any other that is as long */
+    DIAGONAL,
+    DOWN,
+    STEP_KINDS
+} step_kind;
+
 typedef struct tracing {
-    const wp_grid_graph *graph;
+    wp_grid_graph *graph;
     wp_detail detail;
     wp_points *points;
     wp_cell at;
     wp_cell heading;
-    double steps[2];  /* straight, diagonal */
-    double prices[2]; /* of the cells that they enter, unless cost is uniform */
+    double steps[STEP_KINDS];
+    double prices[STEP_KINDS]; /* of the cells that they enter, unless cost is uniform */
+    double tolls;
 } tracing;
 
 /* Some equal steps in a row. */
@@ -28,22 +36,41 @@ static bool add_point(const tracing *trace, wp_cell cell)
     return WP_PUSH(trace->points, wp_cell_centre(&trace->graph->grid->frame, cell));
 }
 
+/* A step between hexes, in half cells along their lines, so that it is the same from any of them.
+ */
+static wp_cell hex_heading(wp_topology topology, wp_cell from, wp_cell to)
+{
+    if (wp_has_hex_columns(topology)) {
+        from = (wp_cell){from.y, from.x};
+        to = (wp_cell){to.y, to.x};
+    }
+    return (wp_cell){2 * (to.x - from.x) + wp_is_shifted(topology, to.y) -
+                         wp_is_shifted(topology, from.y),
+                     to.y - from.y};
+}
+
+/* Where cells differ in cost, a leg is one step. */
 static bool walk(tracing *trace, leg way)
 {
     if (way.steps == 0) {
         return true;
     }
-    const wp_path_options *options = trace->graph->options;
+    wp_walker *walker = &trace->graph->walker;
+    wp_topology topology = walker->grid->frame.topology;
     wp_cell from = trace->at;
-    bool goes_on = way.heading.x == trace->heading.x && way.heading.y == trace->heading.y;
-    bool diagonal = way.heading.x != 0 && way.heading.y != 0;
     trace->at = (wp_cell){from.x + way.heading.x * way.steps, from.y + way.heading.y * way.steps};
-    trace->heading = way.heading;
-    trace->steps[diagonal] += way.steps;
-    if (!options->movement.prices.uniform) {
-        uint32_t index = wp_cell_index(&trace->graph->layout, trace->at);
-        wp_terrain terrain = wp_cells_terrain(&trace->graph->grid->cells, index);
-        trace->prices[diagonal] += options->movement.prices.of_terrain[terrain];
+    wp_cell heading = topology == WP_SQUARES ? way.heading : hex_heading(topology, from, trace->at);
+    bool goes_on = heading.x == trace->heading.x && heading.y == trace->heading.y;
+    trace->heading = heading;
+    step_kind kind = topology != WP_SQUARES || heading.y == 0 ? ACROSS
+                     : heading.x != 0                         ? DIAGONAL
+                     : trace->graph->heuristic.aspect == 1    ? ACROSS
+                                                              : DOWN;
+    trace->steps[kind] += way.steps;
+    if (!walker->prices.uniform || walker->grid->zones) {
+        wp_node node = wp_cell_index(&walker->layout, trace->at);
+        trace->prices[kind] += wp_walker_price(walker, node, false);
+        trace->tolls += wp_walker_toll(walker, node);
     }
 
     if (trace->detail == WP_DETAIL_TURNS) {
@@ -67,7 +94,7 @@ static bool walk_to(tracing *trace, wp_cell to)
     wp_cell toward = {wp_sign(to.x - trace->at.x), wp_sign(to.y - trace->at.y)};
     leg early = {{0, toward.y}, down};
     leg late = {{toward.x, 0}, across};
-    if (options->movement.diagonal != WP_DIAGONAL_NEVER) {
+    if (trace->graph->walker.rule != WP_DIAGONAL_NEVER) {
         early = (leg){toward, across < down ? across : down};
         late =
             (leg){{across > down ? toward.x : 0, across > down ? 0 : toward.y}, abs(across - down)};
@@ -76,28 +103,39 @@ static bool walk_to(tracing *trace, wp_cell to)
                                             : walk(trace, late) && walk(trace, early);
 }
 
+static void measure(const tracing *trace, wp_path *path)
+{
+    const wp_walker *walker = &trace->graph->walker;
+    const double *steps = trace->steps;
+    const double *amounts = walker->prices.uniform ? steps : trace->prices;
+    double aspect = trace->graph->heuristic.aspect;
+    double unit = wp_frame_unit(&walker->grid->frame);
+    double slant = aspect == 1 ? WP_SQRT2 : walker->diagonal;
+    double cost = amounts[ACROSS] + walker->diagonal * amounts[DIAGONAL] + aspect * amounts[DOWN];
+    path->length = (steps[ACROSS] + slant * steps[DIAGONAL] + aspect * steps[DOWN]) * unit;
+    path->cost = (walker->prices.uniform ? walker->prices.least : 1) * cost * unit + trace->tolls;
+}
+
 wp_status wp_grid_refine(const wp_graph *base, const wp_node *chain, size_t count, wp_path *path)
 {
-    const wp_grid_graph *graph = (const wp_grid_graph *)base;
-    const wp_movement *movement = &graph->options->movement;
+    /* Its walker may learn some prices, which changes no answer. */
+    wp_grid_graph *graph = (wp_grid_graph *)base;
+    const wp_layout *layout = &graph->walker.layout;
+    bool smooths = wp_grid_smooths(graph->grid, graph->options);
     tracing trace = {.graph = graph,
-                     .detail = path->detail,
+                     .detail = smooths ? WP_DETAIL_TURNS : path->detail,
                      .points = &path->points,
-                     .at = wp_cell_at(&graph->layout, chain[0])};
-    if (path->detail != WP_DETAIL_NONE && !add_point(&trace, trace.at)) {
-        return WP_NO_MEMORY;
-    }
+                     .at = wp_cell_at(layout, chain[0])};
+    WP_NEED(trace.detail == WP_DETAIL_NONE || add_point(&trace, trace.at));
     for (size_t i = 1; i < count; i++) {
-        if (!walk_to(&trace, wp_cell_at(&graph->layout, chain[i]))) {
-            return WP_NO_MEMORY;
-        }
+        WP_NEED(walk_to(&trace, wp_cell_at(layout, chain[i])));
     }
-    path->length = trace.steps[0] + WP_SQRT2 * trace.steps[1];
-    path->cost =
-        movement->prices.uniform
-            ? movement->prices.least * (trace.steps[0] + movement->diagonal_cost * trace.steps[1])
-            : trace.prices[0] + movement->diagonal_cost * trace.prices[1];
-    path->length *= graph->grid->frame.cell_size.x;
-    path->cost *= graph->grid->frame.cell_size.x;
+    measure(&trace, path);
+    if (smooths) {
+        size_t blocked_at = 0;
+        WP_TRY(wp_grid_surface.smooth(&graph->grid->space, &graph->options->movement, path,
+                                      &blocked_at));
+        path->points.count = path->detail == WP_DETAIL_NONE ? 0 : path->points.count;
+    }
     return WP_OK;
 }

@@ -95,7 +95,7 @@ wp_duration wp_recipe_repair_duration(const wp_map *map, const wp_precedent *pre
         return WP_LENGTHY;
     }
     bool is_small = !wp_grid_is_worn(precedent->space) &&
-                    wp_grid_repair_is_brief(&precedent->map->cells, &map->cells);
+                    wp_grid_repair_is_brief(&precedent->map->cells, &map->cells, recipe->size);
     return is_small                                            ? WP_INSTANT
            : wp_layout_span(&map->cells.layout) <= BRIEF_CELLS ? WP_BRIEF
                                                                : WP_LENGTHY;

@@ -6,6 +6,7 @@
  * reaches. */
 #pragma once
 
+#include "grid/layout.h"
 #include "search/goals.h"
 #include "search/passages.h"
 #include "search/search.h"
@@ -49,6 +50,12 @@ typedef struct wp_flood_methods {
     wp_status (*moves)(const wp_flood *flood, uint32_t index, wp_indices *indices);
 
     void (*destroy)(wp_flood *flood);
+
+    /* On grids, or else NULL: reads the cells of a row of the map from `first` up to `end`. A cost
+     * is -1 if the cell is blocked. Unless `steps` is NULL it gets each `next` less the cell
+     * itself, which is (0, 0) where there is none. */
+    void (*read_row)(const wp_flood *flood, int32_t y, int32_t first, int32_t end, double *costs,
+                     wp_cell *steps);
 } wp_flood_methods;
 
 /* The first member of each kind of flood. The whole is a shared piece, which declares what else it

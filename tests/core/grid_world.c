@@ -9,8 +9,7 @@
 
 enum {
     OPEN,
-    WALL,
-    TERRAIN_COUNT = 5
+    WALL
 };
 
 static void paint(wp_description *plan, wp_random *random, int side, wp_terrain terrain)
@@ -28,10 +27,10 @@ static void paint(wp_description *plan, wp_random *random, int side, wp_terrain 
 
 static wp_description open_plan(int width, int height, const double *prices)
 {
-    static const char *const names[TERRAIN_COUNT] = {".", "#", "a", "b", "c"};
+    static const char *const names[GRID_TERRAINS] = {".", "#", "a", "b", "c"};
     wp_description plan = {.width = width, .height = height};
     plan.cells = wp_allocate_zeroed((size_t)width * (size_t)height, sizeof(wp_terrain));
-    for (size_t i = 0; i < TERRAIN_COUNT; i++) {
+    for (size_t i = 0; i < GRID_TERRAINS; i++) {
         REQUIRE_OK(wp_terrains_set(&plan.terrains, names[i], prices[i]));
     }
     return plan;
@@ -39,7 +38,10 @@ static wp_description open_plan(int width, int height, const double *prices)
 
 static grid_world build(wp_description *plan, wp_movement movement)
 {
-    grid_world world = {.width = plan->width, .height = plan->height, .movement = movement};
+    grid_world world = {.width = plan->width,
+                        .height = plan->height,
+                        .movement = movement,
+                        .frame = wp_cell_frame(WP_SQUARES)};
     size_t count = (size_t)plan->width * (size_t)plan->height;
     world.prices = calloc(count, sizeof(double));
     for (size_t i = 0; i < count; i++) {
@@ -61,7 +63,7 @@ grid_world grid_world_create(uint64_t seed, wp_diagonal rule, bool priced)
     /* Long thin grids cross many words of the bit rows, and large ones many tiles. */
     static const int sizes[][2] = {{8, 8}, {24, 24}, {40, 40}, {200, 9}, {9, 200}, {100, 100}};
     static const double diagonal_costs[] = {WP_SQRT2, WP_SQRT2, 1, 1.4, 1.5, 2};
-    static const double prices[][TERRAIN_COUNT] = {
+    static const double prices[][GRID_TERRAINS] = {
         {1, INFINITY, 2, 4, 8}, {1, INFINITY, 0.25, 3, 0.7}, {0.1, INFINITY, 1e9, 0.3, 1e15}};
     wp_random random = {seed};
     const int *size = sizes[wp_random_below(&random, WP_COUNT(sizes))];
@@ -83,7 +85,7 @@ grid_world grid_world_create(uint64_t seed, wp_diagonal rule, bool priced)
 
 grid_world grid_world_create_open(int width, int height)
 {
-    static const double prices[TERRAIN_COUNT] = {1, INFINITY, 1, 1, 1};
+    static const double prices[GRID_TERRAINS] = {1, INFINITY, 1, 1, 1};
     wp_description plan = open_plan(width, height, prices);
     return build(&plan, wp_default_path_options().movement);
 }
@@ -108,6 +110,9 @@ void grid_world_destroy(grid_world *world)
     wp_space_release(world->space);
     wp_map_release(world->map);
     free(world->prices);
+    free(world->tolls);
+    free(world->stops);
+    wp_shared_release(world->movement.passages);
 }
 
 static double price_at(const grid_world *world, int x, int y)
@@ -127,56 +132,157 @@ wp_point grid_world_pick(const grid_world *world, wp_random *random)
     }
 }
 
-double grid_world_step_cost(const grid_world *world, int x, int y, int dx, int dy)
+static wp_cell cell_of(const grid_world *world, int number)
 {
-    double price = price_at(world, x + dx, y + dy);
-    if (dx == 0 || dy == 0) {
-        return price;
-    }
+    return (wp_cell){number % world->width, number / world->width};
+}
+
+wp_point grid_world_centre(const grid_world *world, int cell)
+{
+    return wp_cell_centre(&world->frame, cell_of(world, cell));
+}
+
+int grid_world_cell(const grid_world *world, wp_point centre)
+{
+    wp_cell cell = wp_frame_cell(&world->frame, centre);
+    int number = cell.y * world->width + cell.x;
+    bool is_inside = cell.x >= 0 && cell.y >= 0 && cell.x < world->width && cell.y < world->height;
+    return is_inside && wp_points_equal(grid_world_centre(world, number), centre) ? number : -1;
+}
+
+/* Two of a hex's three cube coordinates. */
+static wp_cell axial(wp_topology topology, wp_cell cell)
+{
+    int along = topology <= WP_HEX_EVEN_R ? cell.x : cell.y;
+    int line = topology <= WP_HEX_EVEN_R ? cell.y : cell.x;
+    bool is_odd = topology == WP_HEX_ODD_R || topology == WP_HEX_ODD_Q;
+    return (wp_cell){along - (line + (is_odd ? -1 : 1) * (line & 1)) / 2, line};
+}
+
+static int hex_steps(wp_topology topology, wp_cell a, wp_cell b)
+{
+    a = axial(topology, a);
+    b = axial(topology, b);
+    return (abs(a.x - b.x) + abs(a.y - b.y) + abs(a.x + a.y - b.x - b.y)) / 2;
+}
+
+double grid_world_distance(const grid_world *world, wp_cell a, int b)
+{
+    wp_point sides = world->frame.cell_size;
+    wp_topology topology = world->frame.topology;
+    wp_cell other = cell_of(world, b);
+    return topology == WP_SQUARES
+               ? hypot((a.x - other.x) * sides.x, (a.y - other.y) * sides.y)
+               : hex_steps(topology, a, other) * (topology <= WP_HEX_EVEN_R ? sides.x : sides.y);
+}
+
+static double toll_at(const grid_world *world, int cell)
+{
+    return world->tolls ? world->tolls[cell] : 0;
+}
+
+double grid_world_step_cost(const grid_world *world, int from, int to)
+{
     static const int sides_needed[] = {[WP_DIAGONAL_NEVER] = 3,
                                        [WP_DIAGONAL_NO_CORNERS] = 2,
                                        [WP_DIAGONAL_ONE_CORNER] = 1,
                                        [WP_DIAGONAL_ALWAYS] = 0};
-    int sides = !isinf(price_at(world, x + dx, y)) + !isinf(price_at(world, x, y + dy));
-    return sides >= sides_needed[world->movement.diagonal] ? price * world->movement.diagonal_cost
-                                                           : INFINITY;
+    wp_cell a = cell_of(world, from);
+    wp_cell b = cell_of(world, to);
+    wp_point size = world->frame.cell_size;
+    double length = grid_world_distance(world, a, to);
+    bool is_legal = from != to && abs(a.x - b.x) <= 1 && abs(a.y - b.y) <= 1;
+    if (world->frame.topology != WP_SQUARES) {
+        is_legal = hex_steps(world->frame.topology, a, b) == 1;
+    } else if (a.x != b.x && a.y != b.y) {
+        int sides = !isinf(price_at(world, b.x, a.y)) + !isinf(price_at(world, a.x, b.y));
+        is_legal &= sides >= sides_needed[world->movement.diagonal];
+        length = size.x == size.y ? size.x * world->movement.diagonal_cost : length;
+    }
+    return is_legal && isfinite(world->prices[from])
+               ? length * world->prices[to] + toll_at(world, to)
+               : INFINITY;
+}
+
+double grid_world_hop_cost(const grid_world *world, int from, int to)
+{
+    double least = INFINITY;
+    for (const grid_hop *hop = world->hops; hop < world->hops + world->hop_count; hop++) {
+        least = hop->from == from && hop->to == to ? fmin(least, hop->cost) : least;
+    }
+    return isfinite(world->prices[from] + world->prices[to]) ? least + toll_at(world, to)
+                                                             : INFINITY;
+}
+
+typedef struct dijkstra {
+    double *costs;
+    int *open;
+    int open_count;
+} dijkstra;
+
+static void relax(dijkstra *state, int cell, double cost)
+{
+    if (cost < state->costs[cell]) {
+        if (isinf(state->costs[cell])) {
+            state->open[state->open_count++] = cell;
+        }
+        state->costs[cell] = cost;
+    }
+}
+
+static void leave(dijkstra *state, const grid_world *world, int cell, bool is_backward)
+{
+    for (int move = 0; move < 9; move++) {
+        int x = cell % world->width + move % 3 - 1;
+        int y = cell / world->width + move / 3 - 1;
+        int next = y * world->width + x;
+        if (isfinite(price_at(world, x, y))) {
+            relax(state, next,
+                  state->costs[cell] + grid_world_step_cost(world, is_backward ? next : cell,
+                                                            is_backward ? cell : next));
+        }
+    }
+    for (const grid_hop *hop = world->hops; hop < world->hops + world->hop_count; hop++) {
+        if (cell == (is_backward ? hop->to : hop->from)) {
+            relax(state, is_backward ? hop->from : hop->to,
+                  state->costs[cell] + grid_world_hop_cost(world, hop->from, hop->to));
+        }
+    }
+}
+
+static double *spread(const grid_world *world, const bool *sources, bool is_backward)
+{
+    int count = world->width * world->height;
+    dijkstra state = {calloc((size_t)count, sizeof(double)), calloc((size_t)count, sizeof(int))};
+    for (int i = 0; i < count; i++) {
+        state.costs[i] = INFINITY;
+        relax(&state, i, sources[i] && isfinite(world->prices[i]) ? 0 : INFINITY);
+    }
+    while (state.open_count > 0) {
+        int least = 0;
+        for (int i = 1; i < state.open_count && state.costs[state.open[least]] > 0; i++) {
+            least = state.costs[state.open[i]] < state.costs[state.open[least]] ? i : least;
+        }
+        int cell = state.open[least];
+        state.open[least] = state.open[--state.open_count];
+        if (sources[cell] || !world->stops || !world->stops[cell]) {
+            leave(&state, world, cell, is_backward);
+        }
+    }
+    free(state.open);
+    return state.costs;
 }
 
 double *grid_world_dijkstra(const grid_world *world, wp_point from)
 {
-    int count = world->width * world->height;
-    double *costs = calloc((size_t)count, sizeof *costs);
-    int *open = calloc((size_t)count, sizeof *open);
-    for (int i = 0; i < count; i++) {
-        costs[i] = INFINITY;
-    }
-    int open_count = 0;
-    int start = (int)from.y * world->width + (int)from.x;
-    if (isfinite(world->prices[start])) {
-        costs[start] = 0;
-        open[open_count++] = start;
-    }
-    while (open_count > 0) {
-        int least = 0;
-        for (int i = 1; i < open_count; i++) {
-            least = costs[open[i]] < costs[open[least]] ? i : least;
-        }
-        int cell = open[least];
-        open[least] = open[--open_count];
-        for (int move = 0; move < 9; move++) {
-            int dx = move % 3 - 1;
-            int dy = move / 3 - 1;
-            int next = cell + dy * world->width + dx;
-            double cost = costs[cell] + grid_world_step_cost(world, cell % world->width,
-                                                             cell / world->width, dx, dy);
-            if (isfinite(cost) && cost < costs[next]) {
-                if (isinf(costs[next])) {
-                    open[open_count++] = next;
-                }
-                costs[next] = cost;
-            }
-        }
-    }
-    free(open);
+    bool *sources = calloc((size_t)world->width * (size_t)world->height, sizeof *sources);
+    sources[grid_world_cell(world, from)] = true;
+    double *costs = spread(world, sources, false);
+    free(sources);
     return costs;
+}
+
+double *grid_world_dijkstra_to(const grid_world *world, const bool *goals)
+{
+    return spread(world, goals, true);
 }

@@ -5,13 +5,32 @@
 #include "map/recipe.h"
 #include "search/pool.h"
 
+enum {
+    GRID_TERRAINS = 5,
+    GRID_MOST_LINKS = 12
+};
+
+/* One way of a link, between cells that are numbered by rows. */
+typedef struct grid_hop {
+    int from;
+    int to;
+    double cost;
+} grid_hop;
+
 typedef struct grid_world {
     int width;
     int height;
-    double *prices; /* of each cell, by rows; INFINITY where blocked */
+    double *prices; /* of standing on each cell, by rows; INFINITY where the agent cannot */
     const wp_map *map;
     wp_movement movement;
     wp_space *space;
+
+    /* What grid_variety.h changes. */
+    wp_frame frame;
+    double *tolls; /* by rows; these two are NULL if there are no zones */
+    bool *stops;
+    grid_hop hops[2 * GRID_MOST_LINKS];
+    size_t hop_count;
 } grid_world;
 
 /* The seed picks the size, the kind of walls and `diagonal_cost`. */
@@ -29,8 +48,24 @@ void grid_world_destroy(grid_world *world);
 /* An open cell if there are many, or else any. */
 wp_point grid_world_pick(const grid_world *world, wp_random *random);
 
-/* INFINITY unless the step between these neighbouring cells is legal. */
-double grid_world_step_cost(const grid_world *world, int x, int y, int dx, int dy);
+/* These take cells by their numbers. */
 
-/* The least cost from `from` to each cell, by rows. The caller frees it. */
+wp_point grid_world_centre(const grid_world *world, int cell);
+
+/* -1 unless the point is a centre. */
+int grid_world_cell(const grid_world *world, wp_point centre);
+
+/* The straight line, or the length of the steps between hexes. The first may be off the map. */
+double grid_world_distance(const grid_world *world, wp_cell a, int b);
+
+/* Of a step, with its toll: INFINITY unless it is legal. */
+double grid_world_step_cost(const grid_world *world, int from, int to);
+
+/* The same of the cheapest link. */
+double grid_world_hop_cost(const grid_world *world, int from, int to);
+
+/* The least cost from a centre to each cell. The caller frees it. */
 double *grid_world_dijkstra(const grid_world *world, wp_point from);
+
+/* The least cost from each cell to any that is marked. */
+double *grid_world_dijkstra_to(const grid_world *world, const bool *goals);

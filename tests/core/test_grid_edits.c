@@ -68,7 +68,7 @@ TEST(a_fork_of_a_large_grid_holds_little_of_its_own)
     }
     grid_world fork = world_after(&base, &draft);
     size_t own = wp_shared_total_bytes() - before;
-    ck_assert(wp_grid_repair_is_brief(&base.map->cells, &fork.map->cells));
+    ck_assert(wp_grid_repair_is_brief(&base.map->cells, &fork.map->cells, 1));
     ck_assert_uint_lt(own, 60000);
     ck_assert_uint_eq(
         wp_map_footprint(fork.map).edited_bytes + wp_space_footprint(fork.space).edited_bytes, own);
@@ -159,7 +159,7 @@ TEST(labels_are_made_afresh_after_many_merges_at_once)
     for (int y = 0; y < 40; y += 2) {
         paint(&draft, grid_rect(0, y, 256, 1, WP_TERRAIN_OPEN));
     }
-    ck_assert(!wp_grid_repair_is_brief(&world.map->cells, &draft.map->cells));
+    ck_assert(!wp_grid_repair_is_brief(&world.map->cells, &draft.map->cells, 1));
     advance(&world, &draft);
     ck_assert(!world.space->is_coarse);
     ck_assert_uint_eq(world.space->component_count, 20 + 108 * 128);

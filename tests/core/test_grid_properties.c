@@ -34,11 +34,9 @@ static void check_legal(const trial *t)
     double cost = 0;
     double length = 0;
     for (size_t i = 1; i < path->points.count; i++) {
-        int dx = (int)(points[i].x - points[i - 1].x);
-        int dy = (int)(points[i].y - points[i - 1].y);
-        HOLDS(t, abs(dx) <= 1 && abs(dy) <= 1 && (dx != 0 || dy != 0));
-        cost += grid_world_step_cost(t->world, (int)points[i - 1].x, (int)points[i - 1].y, dx, dy);
-        length += hypot(dx, dy);
+        cost += grid_world_step_cost(t->world, grid_world_cell(t->world, points[i - 1]),
+                                     grid_world_cell(t->world, points[i]));
+        length += wp_distance(points[i - 1], points[i]);
     }
     HOLDS(t, isfinite(cost) && costs_agree(cost, path->cost) && costs_agree(length, path->length));
 }

@@ -1,0 +1,7 @@
+/* Laying a query's shapes over a grid that is still being made. */
+#pragma once
+
+#include "grid/grid.h"
+
+/* `grid` shares all that it has with `old`. What it changes it keeps in its `overlay`. */
+wp_status wp_grid_overlay(wp_grid *grid, const wp_grid *old, const wp_narrowing *narrowing);

@@ -1,0 +1,148 @@
+#include "grid/places.h"
+
+wp_location wp_grid_location(const wp_grid *grid, wp_cell cell)
+{
+    uint32_t index = wp_cell_index(&grid->cells.layout, cell);
+    return (wp_location){.ground = WP_GROUND_WALKABLE,
+                         .point = wp_cell_centre(&grid->frame, cell),
+                         .component = wp_labels_at(&grid->labels, index),
+                         .index = index,
+                         .terrain = wp_cells_terrain(&grid->cells, index)};
+}
+
+double wp_grid_price(const wp_grid *grid, const wp_prices *prices, wp_cell cell)
+{
+    double dearest = prices->least;
+    for (int32_t y = cell.y; y < cell.y + grid->size && dearest < prices->most; y++) {
+        for (int32_t x = cell.x; x < cell.x + grid->size; x++) {
+            dearest =
+                wp_max(dearest, prices->of_terrain[*wp_cells_from(&grid->cells, (wp_cell){x, y})]);
+        }
+    }
+    return dearest;
+}
+
+/* In cells from the grid's first corner, and as if no hex were shifted. */
+static wp_point in_cells(const wp_frame *frame, wp_point point)
+{
+    return (wp_point){(point.x - frame->origin.x) / frame->cell_size.x,
+                      (point.y - frame->origin.y) / frame->cell_size.y};
+}
+
+/* The cell that holds a point given in cells, or else the nearest at the edge. */
+static wp_cell cell_near(const wp_layout *layout, wp_point at)
+{
+    return (wp_cell){(int32_t)wp_clamp(at.x, 0, layout->width - 1),
+                     (int32_t)wp_clamp(at.y, 0, layout->height - 1)};
+}
+
+/* The far edges of a grid of squares belong to it. */
+WP_INLINE bool find_cell(const wp_grid *grid, wp_point point, wp_cell *cell)
+{
+    const wp_layout *layout = &grid->cells.layout;
+    wp_point at = in_cells(&grid->frame, point);
+    if (grid->frame.topology == WP_SQUARES && at.x >= 0 && at.x <= layout->width && at.y >= 0 &&
+        at.y <= layout->height) {
+        *cell = cell_near(layout, at);
+        return true;
+    }
+    *cell = wp_frame_cell(&grid->frame, point);
+    return wp_window_holds(wp_whole_window(layout), *cell);
+}
+
+bool wp_grid_find_cell(const wp_grid *grid, wp_point point, wp_cell *cell)
+{
+    return find_cell(grid, point, cell);
+}
+
+wp_location wp_grid_locate(const wp_space *space, wp_point point, uint32_t component)
+{
+    (void)component;
+    const wp_grid *grid = (const wp_grid *)space;
+    wp_cell cell;
+    if (!find_cell(grid, point, &cell)) {
+        return (wp_location){.ground = WP_GROUND_OUTSIDE};
+    }
+    return wp_bit_rows_is_open(&grid->rows, cell) ? wp_grid_location(grid, cell)
+                                                  : (wp_location){.ground = WP_GROUND_BLOCKED};
+}
+
+double wp_grid_distance(const wp_space *space, wp_point a, wp_point b)
+{
+    return wp_frame_distance(&((const wp_grid *)space)->frame, a, b);
+}
+
+typedef struct seeking {
+    const wp_grid *grid;
+    wp_point point;
+    wp_point at;    /* the same in cells */
+    wp_point sides; /* each column, and each row, takes a cell at least this much further off */
+    uint32_t component;
+    wp_nearest *nearest;
+} seeking;
+
+/* Returns whether it was as near as any. */
+static bool offer_cell(const seeking *seek, wp_cell cell)
+{
+    wp_location found = wp_grid_location(seek->grid, cell);
+    if (seek->component != WP_ANY_COMPONENT && seek->component != found.component) {
+        return false;
+    }
+    double distance = wp_frame_distance(&seek->grid->frame, seek->point, found.point);
+    wp_nearest_offer(seek->nearest, &found, distance, 1e-9 * wp_min(seek->sides.x, seek->sides.y));
+    return distance <= seek->nearest->distance;
+}
+
+/* Offers the nearest of a run of open cells, which is all of one component. */
+static void offer_run(const seeking *seek, wp_span run)
+{
+    int32_t own = (int32_t)wp_clamp(seek->at.x, run.first, run.end - 1);
+    if (!offer_cell(seek, (wp_cell){own, run.y}) || seek->grid->frame.topology == WP_SQUARES) {
+        return;
+    }
+    /* The hexes at a number of steps lie along straight sides. */
+    for (int32_t step = -1; step <= 1; step += 2) {
+        wp_cell cell = {own + step, run.y};
+        while (cell.x >= run.first && cell.x < run.end && seek->nearest->count < WP_MOST_TIES &&
+               offer_cell(seek, cell)) {
+            cell.x += step;
+        }
+    }
+}
+
+/* Returns false if the row is out of reach. */
+static bool offer_row(const seeking *seek, int32_t y)
+{
+    const wp_layout *layout = &seek->grid->cells.layout;
+    if (y < 0 || y >= layout->height ||
+        fabs(y - seek->at.y) > seek->nearest->distance / seek->sides.y + 1) {
+        return false;
+    }
+    const uint8_t *row = wp_bit_row(&seek->grid->rows, y);
+    double reach = seek->nearest->distance / seek->sides.x + 1;
+    int32_t limit = cell_near(layout, (wp_point){seek->at.x + reach, 0}).x + 1;
+    int32_t first = cell_near(layout, (wp_point){seek->at.x - reach, 0}).x;
+    while ((first = wp_bit_row_find(row, first, limit, true)) < limit) {
+        int32_t end = wp_bit_row_find(row, first, limit, false);
+        offer_run(seek, (wp_span){y, first, end});
+        first = end;
+    }
+    return true;
+}
+
+void wp_grid_nearest(const wp_space *space, wp_point point, uint32_t component, wp_nearest *nearest)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    const wp_frame *frame = &grid->frame;
+    seeking seek = {grid, point, in_cells(frame, point), frame->cell_size, component, nearest};
+    if (frame->topology != WP_SQUARES) {
+        wp_cell cell = wp_frame_cell(frame, point);
+        seek.at = (wp_point){cell.x + 0.5, cell.y + 0.5};
+        seek.sides.x = seek.sides.y = wp_hex_step_length(frame);
+    }
+    int32_t y = cell_near(&grid->cells.layout, seek.at).y;
+    for (int32_t away = 0, rows_in_reach = 1; rows_in_reach > 0; away++) {
+        rows_in_reach = offer_row(&seek, y - away);
+        rows_in_reach += offer_row(&seek, y + away + 1);
+    }
+}

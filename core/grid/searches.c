@@ -1,0 +1,91 @@
+#include "grid/searches.h"
+
+#include "grid/jumps.h"
+#include "grid/steps.h"
+
+wp_status wp_grid_choose(const wp_space *space, const wp_path_options *options,
+                         wp_algorithm *algorithm)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    const wp_goals *goals = options->goals;
+    /* Jumps would pass over the edge of a goal that is an area, and the cell nearest to any. */
+    bool is_plain = grid->frame.topology == WP_SQUARES && !grid->zones &&
+                    (!goals || (goals->are_points && !options->partial));
+    wp_status jumps = !is_plain                          ? WP_NEEDS_PLAIN_QUERY
+                      : options->movement.prices.uniform ? WP_OK
+                                                         : WP_NEEDS_UNIFORM_COST;
+    *algorithm = options->algorithm;
+    if (*algorithm == WP_ALGORITHM_AUTO) {
+        /* So they would the cell where the budget runs out. */
+        bool needs_steps = options->partial && isfinite(options->max_cost);
+        *algorithm = jumps == WP_OK && !needs_steps ? WP_ALGORITHM_JPS : WP_ALGORITHM_ASTAR;
+    }
+    if (goals && options->direction == WP_BACKWARD) {
+        return WP_NEEDS_PLAIN_QUERY;
+    }
+    return *algorithm == WP_ALGORITHM_JPS ? jumps : WP_OK;
+}
+
+/* A search with targets first gathers them, and then hands over to the best-first loop. */
+static wp_status gather(wp_search *search, wp_budget budget)
+{
+    wp_grid_graph *graph = search->state;
+    wp_grid_targets *targets = graph->targets;
+    WP_TRY(wp_grid_targets_gather(targets, budget.work));
+    if (!targets->is_ready) {
+        return WP_OK;
+    }
+    if (targets->patch_count == 0 && !targets->goals->flees) {
+        search->outcome = WP_UNREACHABLE;
+        return WP_OK;
+    }
+    return wp_best_first_start(search, &graph->graph);
+}
+
+static wp_status trace_start(wp_search *search)
+{
+    const wp_graph *graph = search->state;
+    return graph->refine(graph, &graph->start, 1, &search->path);
+}
+
+/* More hexes may be equally near to a goal out of reach than can be tried in turn. They are all the
+ * goals of a range around it, so one search finds the cheapest. NULL when memory runs out. */
+static const wp_goals *merge_ties(wp_search *search)
+{
+    wp_goals *goals = wp_arena_allocate(&search->arena, 1, sizeof *goals + sizeof(wp_target));
+    if (goals) {
+        *goals = (wp_goals){.range = search->ties.distance, .count = 1};
+        goals->targets[0] =
+            (wp_target){{WP_SHAPE_POINT, {search->options.to.x, search->options.to.y}}};
+        search->ties.count = 1;
+    }
+    return goals;
+}
+
+wp_status wp_grid_start(const wp_space *space, wp_search *search)
+{
+    static const wp_stepper gathering = {.step = gather, .trace = trace_start};
+    const wp_grid *grid = (const wp_grid *)space;
+    const wp_goals *goals = search->options.goals;
+    if (grid->frame.topology != WP_SQUARES && search->ties.count > 1 &&
+        search->options.direction == WP_FORWARD) {
+        goals = merge_ties(search);
+        WP_NEED(goals);
+    }
+    wp_grid_graph *graph = wp_arena_allocate(&search->arena, 1, sizeof *graph);
+    WP_NEED(graph);
+    WP_TRY(wp_grid_graph_init(graph, grid, search, goals));
+    if (search->algorithm == WP_ALGORITHM_JPS) {
+        WP_TRY(wp_grid_use_jumps(graph, &search->arena));
+    } else if (search->options.algorithm == WP_ALGORITHM_AUTO) {
+        wp_grid_use_canonical_steps(graph);
+    } else {
+        wp_grid_use_steps(graph);
+    }
+    if (!goals) {
+        return wp_best_first_start(search, &graph->graph);
+    }
+    search->stepper = &gathering;
+    search->state = graph;
+    return gather(search, (wp_budget){0});
+}

@@ -1,0 +1,107 @@
+/* Rectangles of cells. */
+#pragma once
+
+#include "grid/cover.h"
+
+static inline int32_t wp_lesser(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int32_t wp_greater(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline wp_window wp_window_at(wp_cell first, int32_t side)
+{
+    return (wp_window){first, {first.x + side, first.y + side}};
+}
+
+/* 0 if it is empty. */
+static inline size_t wp_window_area(wp_window window)
+{
+    return (size_t)wp_greater(window.end.x - window.first.x, 0) *
+           (size_t)wp_greater(window.end.y - window.first.y, 0);
+}
+
+static inline bool wp_window_holds(wp_window window, wp_cell cell)
+{
+    return cell.x >= window.first.x && cell.x < window.end.x && cell.y >= window.first.y &&
+           cell.y < window.end.y;
+}
+
+static inline wp_window wp_window_overlap(wp_window a, wp_window b)
+{
+    return (wp_window){{wp_greater(a.first.x, b.first.x), wp_greater(a.first.y, b.first.y)},
+                       {wp_lesser(a.end.x, b.end.x), wp_lesser(a.end.y, b.end.y)}};
+}
+
+static inline wp_window wp_window_turned(wp_window window)
+{
+    return (wp_window){{window.first.y, window.first.x}, {window.end.y, window.end.x}};
+}
+
+/* The points of an agent of that size whose body covers some of it. It must not be empty. */
+static inline wp_window wp_window_reach(wp_window window, int32_t size)
+{
+    window.first = (wp_cell){wp_greater(window.first.x - size + 1, 0),
+                             wp_greater(window.first.y - size + 1, 0)};
+    return window;
+}
+
+/* The first cell of the tile that holds a cell of the map. */
+static inline wp_cell wp_corner_of(wp_cell cell)
+{
+    return (wp_cell){cell.x & -WP_TILE_SIDE, cell.y & -WP_TILE_SIDE};
+}
+
+/* The body runs with the first cell of each tile that a window of the map meets. */
+#define WP_EACH_CORNER(corner, window)                                                             \
+    for (wp_cell corner = wp_corner_of((window).first); (corner).y < (window).end.y;               \
+         (corner) = wp_next_corner(window, corner))
+
+static inline wp_cell wp_next_corner(wp_window window, wp_cell corner)
+{
+    return corner.x + WP_TILE_SIDE < window.end.x
+               ? (wp_cell){corner.x + WP_TILE_SIDE, corner.y}
+               : (wp_cell){wp_corner_of(window.first).x, corner.y + WP_TILE_SIDE};
+}
+
+/* The window's columns among those of the tile that begins at column `left`, as bits. */
+static inline uint32_t wp_window_word(wp_window window, int32_t left)
+{
+    int32_t first = wp_greater(window.first.x - left, 0);
+    int32_t end = wp_lesser(window.end.x - left, WP_TILE_SIDE);
+    return first < end ? (uint32_t)((UINT64_C(1) << end) - (UINT64_C(1) << first)) : 0;
+}
+
+/* The least window around the set bits of a tile, which has a word a row. Empty if none is. */
+static inline wp_window wp_window_around(const uint32_t *rows, wp_cell corner)
+{
+    uint32_t columns = 0;
+    uint32_t lines = 0;
+    for (int32_t y = 0; y < WP_TILE_SIDE; y++) {
+        columns |= rows[y];
+        lines |= (uint32_t)(rows[y] != 0) << y;
+    }
+    return lines == 0
+               ? (wp_window){corner, corner}
+               : (wp_window){{corner.x + __builtin_ctz(columns), corner.y + __builtin_ctz(lines)},
+                             {corner.x + WP_TILE_SIDE - __builtin_clz(columns),
+                              corner.y + WP_TILE_SIDE - __builtin_clz(lines)}};
+}
+
+/* Takes the span at `next`, and with it those after it that make a rectangle. */
+static inline wp_window wp_take_window(const wp_spans *spans, size_t *next)
+{
+    wp_span span = spans->items[*next];
+    wp_window window = {{span.first, span.y}, {span.end, span.y}};
+    for (; *next < spans->count; ++*next, window.end.y++) {
+        span = spans->items[*next];
+        if (span.y != window.end.y || span.first != window.first.x || span.end != window.end.x) {
+            break;
+        }
+    }
+    return window;
+}
