@@ -26,8 +26,8 @@ typedef struct wp_graph_flood {
 
 /* `graph` begins a struct of `graph_bytes`, which is copied, and may point into the space or the
  * sources. It expands in the options' direction, and changes nothing outside that struct. If it has
- * `is_goal`, the first steps make each node that is one a source. Its estimate, `refine`, start and
- * goal are not used. NULL when memory runs out. */
+ * `is_goal`, the first steps make each node that is one a source. Its estimate, `refine`, `toll`,
+ * start and goal are not used. NULL when memory runs out. */
 wp_graph_flood *wp_graph_flood_create(const wp_space *space, const wp_flood_options *options,
                                       const wp_graph *graph, size_t graph_bytes,
                                       wp_flood_read *read);
