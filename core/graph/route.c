@@ -41,23 +41,10 @@ static bool is_goal(const wp_graph *graph, wp_node node, size_t *target)
            !wp_barriers_block_node(r->barriers, node);
 }
 
-/* The shortfall, as the heuristic measures it along the line to the nearest target. That line jumps
- * from one target to another, so to stay consistent Chebyshev's takes the least for any line. */
 static double estimate_goals(const wp_graph *graph, wp_node node)
 {
     const route *r = (const route *)graph;
-    wp_point point = point_of(graph, node);
-    size_t target = 0;
-    double distance = wp_goals_distance(r->goals, point, &target);
-    if (isinf(distance) || r->heuristic == WP_HEURISTIC_ZERO) {
-        return 0;
-    }
-    double stretch = r->heuristic == WP_HEURISTIC_CHEBYSHEV ? 1 / WP_SQRT2 : 1;
-    if (!graph->consistent && distance > 0) {
-        wp_point nearest = wp_shape_nearest(&r->goals->targets[target].shape, point);
-        stretch = wp_estimate(r->heuristic, point, nearest) / distance;
-    }
-    return graph->least_rate * stretch * wp_goals_shortfall(r->goals, distance);
+    return graph->least_rate * wp_estimate_goals(r->heuristic, r->goals, point_of(graph, node));
 }
 
 static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)

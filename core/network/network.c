@@ -5,6 +5,8 @@
 #include "mesh/index.h"
 #include "mesh/locate.h"
 #include "mesh/pinch.h"
+#include "network/arrival.h"
+#include "network/flooding.h"
 #include "network/route.h"
 #include "network/sight.h"
 
@@ -27,6 +29,13 @@ wp_status wp_network_choose(const wp_space *space, const wp_path_options *option
     return WP_OK;
 }
 
+static wp_status choose(const wp_space *space, const wp_path_options *options,
+                        wp_algorithm *algorithm)
+{
+    WP_TRY(options->goals ? wp_arrival_check(options->goals, &options->movement.prices) : WP_OK);
+    return wp_network_choose(space, options, algorithm);
+}
+
 static void destroy(wp_space *space)
 {
     wp_network *network = (wp_network *)space;
@@ -43,6 +52,7 @@ static void destroy(wp_space *space)
     wp_free(network->first_members);
     WP_ARRAY_FREE(&network->members);
     wp_free(network->anchors);
+    wp_free(network->first_anchored);
 }
 
 static wp_status make_exact(const wp_space *space, wp_space **exact)
@@ -56,8 +66,9 @@ wp_network *wp_network_create(wp_mesh *mesh)
 {
     static const wp_space_methods methods = {.locate = locate_on_ground,
                                              .nearest = find_nearest_on_ground,
-                                             .choose = wp_network_choose,
+                                             .choose = choose,
                                              .start = wp_network_start,
+                                             .flood = wp_network_flood,
                                              .make_exact = make_exact,
                                              .destroy = destroy,
                                              .nearest_node = wp_network_nearest_in_sight};
@@ -97,12 +108,31 @@ static wp_status list_edges(wp_network *network)
     return WP_OK;
 }
 
+static wp_status list_anchored(wp_network *network)
+{
+    size_t polygon_count = network->mesh->polygons.count;
+    uint32_t *firsts = network->first_anchored =
+        wp_allocate(network->nodes.count + polygon_count, sizeof *firsts);
+    WP_NEED(firsts);
+    network->next_anchored = firsts + network->nodes.count;
+    for (size_t node = 0; node < network->nodes.count; node++) {
+        firsts[node] = WP_NONE;
+    }
+    for (uint32_t polygon = 0; polygon < polygon_count; polygon++) {
+        network->next_anchored[polygon] = firsts[network->anchors[polygon]];
+        firsts[network->anchors[polygon]] = polygon;
+    }
+    wp_shared_add_bytes(network, wp_memory_size(firsts));
+    return WP_OK;
+}
+
 wp_status wp_network_complete(wp_network *network)
 {
     wp_shared_add_bytes(network, WP_ARRAY_BYTES(&network->nodes) + WP_ARRAY_BYTES(&network->edges) +
                                      WP_ARRAY_BYTES(&network->places) +
                                      WP_ARRAY_BYTES(&network->members));
     network->space.component_count = network->mesh->space.component_count;
+    WP_TRY(list_anchored(network));
     return list_edges(network);
 }
 

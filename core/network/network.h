@@ -38,10 +38,11 @@ typedef struct wp_network {
     wp_places places;        /* of the nodes */
     uint32_t *first_members; /* by polygon */
     WP_ARRAY(wp_member) members;
-    uint32_t *anchors; /* for each polygon, a node that sees all of it */
+    uint32_t *anchors;        /* for each polygon, a node that sees all of it */
+    uint32_t *first_anchored; /* by node: a polygon that it is the anchor of, or WP_NONE */
+    uint32_t *next_anchored;  /* by polygon: the next with the same anchor */
 
-    /* If it is narrowed, all of the above is borrowed from this one, and its ground is not `mesh`.
-     */
+    /* Of a narrowed one, whose ground is not `mesh`: what all of the above is borrowed from. */
     const struct wp_network *whole;
 } wp_network;
 
@@ -66,7 +67,7 @@ wp_place wp_network_place(const wp_network *network, uint32_t node);
 /* Where a place of the ground is on `mesh`. */
 wp_place wp_network_own_place(const wp_network *network, wp_place place);
 
-/* A method of the space, and of an uploaded graph's. */
+/* A method of an uploaded graph's space, and part of this one's. */
 wp_status wp_network_choose(const wp_space *space, const wp_path_options *options,
                             wp_algorithm *algorithm);
 

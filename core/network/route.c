@@ -1,163 +1,316 @@
-/* A path's ends are two more nodes, each joined to all those in clear line of it, and to each other
- * if they are. */
+/* After the nodes of the web come a path's two ends, each joined to all those in clear line of it,
+ * and to each other if they are. Where the goals are more than points, each node also has a twin:
+ * the place where the last stretch from it arrives. */
 #include "network/route.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "mesh/locate.h"
 #include "mesh/pinch.h"
 #include "mesh/waypoints.h"
-#include "network/sight.h"
+#include "network/arrival.h"
 #include "search/estimate.h"
 
 typedef struct join {
-    uint32_t *nodes; /* in order */
+    wp_edge *edges; /* in the order of their nodes */
     size_t count;
 } join;
 
+/* What expanding a node changes. */
+typedef struct scratch {
+    wp_lines lines; /* freed after each step, since nothing tells a stepper of its search's end */
+    wp_status status;
+    wp_node arrived_from;
+    wp_arrival arrival;
+} scratch;
+
 typedef struct route {
     wp_graph graph;
-    const wp_network *network;
+    wp_web web;
     wp_search *search;
-    double rate; /* of the estimate */
+    const wp_goals *goals; /* as arrival.h has them */
+    wp_node first_twin;
+    double rate; /* of the estimate, for a step of the lattice */
     join start_join;
     join goal_join;
-    bool ends_see_each_other;
+    scratch *scratch;
+    const wp_stepper *loop;
+    void *loop_state;
 } route;
+
+/* Of any node but a twin. */
+static wp_place place_of(const route *r, wp_node node)
+{
+    return node < r->graph.start
+               ? wp_web_place(&r->web, node)
+               : wp_place_of(node == r->graph.start ? &r->search->start : &r->search->goal);
+}
+
+static wp_status list_lines(const route *r, wp_node node)
+{
+    wp_lines *lines = &r->scratch->lines;
+    if (node != r->graph.start) {
+        return wp_web_expand(&r->web, node, lines);
+    }
+    lines->edges.count = 0;
+    WP_NEED(WP_RESERVE(&lines->edges, r->start_join.count));
+    lines->edges.count = r->start_join.count;
+    memcpy(lines->edges.items, r->start_join.edges, lines->edges.count * sizeof(wp_edge));
+    return WP_OK;
+}
+
+/* Returns whether it had the memory. */
+static bool take_lines(const route *r, wp_node node)
+{
+    scratch *own = r->scratch;
+    own->status = own->status == WP_OK ? list_lines(r, node) : own->status;
+    return own->status == WP_OK;
+}
+
+static void arrive_from(const route *r, wp_node node)
+{
+    r->scratch->arrived_from = node;
+    r->scratch->arrival = wp_arrive(&r->web, r->goals, node == r->graph.start ? WP_NO_NODE : node,
+                                    place_of(r, node), &r->scratch->lines);
+}
+
+static wp_location location_of(const route *r, wp_node node)
+{
+    const wp_web *web = &r->web;
+    if (node >= r->first_twin) {
+        node -= r->first_twin;
+        if (r->scratch->arrived_from != node && take_lines(r, node)) {
+            arrive_from(r, node);
+        }
+        if (r->scratch->status == WP_OK && r->scratch->arrival.cost > 0) {
+            return wp_mesh_location(wp_network_ground(web->network), r->scratch->arrival.place);
+        }
+    }
+    return node < web->first_end
+               ? wp_mesh_location(wp_network_ground(web->network), place_of(r, node))
+           : node < web->node_count ? web->pins.locations[node - web->first_end]
+           : node == r->graph.start ? r->search->start
+                                    : r->search->goal;
+}
 
 static wp_point point_of(const wp_graph *graph, wp_node node)
 {
     const route *r = (const route *)graph;
-    return node < r->network->nodes.count ? r->network->nodes.items[node]
-           : node == graph->start         ? r->search->start.point
-                                          : r->search->goal.point;
-}
-
-static size_t list_neighbours(wp_graph *graph, wp_node node, wp_edge *edges)
-{
-    const wp_adjacency *adjacency = &((const route *)graph)->network->adjacency;
-    size_t count = adjacency->starts[node + 1] - adjacency->starts[node];
-    for (size_t i = 0; i < count; i++) {
-        edges[i] = adjacency->edges[adjacency->starts[node] + i];
-    }
-    graph->extra_work += (int64_t)count / 8;
-    return count;
-}
-
-static wp_place place_of(const route *r, wp_node node)
-{
-    return node < r->graph.start
-               ? wp_network_place(r->network, node)
-               : wp_place_of(node == r->graph.start ? &r->search->start : &r->search->goal);
+    return node < graph->start ? wp_web_point(&r->web, node) : location_of(r, node).point;
 }
 
 /* From the same spots as the edges' costs, or it could exceed them by the lattice's rounding. */
 static double estimate(const wp_graph *graph, wp_node node)
 {
     const route *r = (const route *)graph;
-    return r->rate * wp_estimate(r->search->options.heuristic, wp_spot_point(place_of(r, node).at),
+    wp_spot at =
+        node < r->web.first_end ? r->web.network->places.items[node].at : place_of(r, node).at;
+    return r->rate * wp_estimate(r->search->options.heuristic, wp_spot_point(at),
                                  wp_spot_point(r->search->goal.spot));
 }
 
-static int compare_nodes(const void *a, const void *b)
+static double shortfall(const wp_graph *graph, wp_node node)
 {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
+    const route *r = (const route *)graph;
+    return node < r->first_twin ? wp_arrival_shortfall(&r->web, r->goals, point_of(graph, node))
+                                : 0;
+}
+
+static double estimate_goals(const wp_graph *graph, wp_node node)
+{
+    const route *r = (const route *)graph;
+    if (node >= r->first_twin) {
+        return 0;
+    }
+    double length =
+        wp_estimate_goals(r->search->options.heuristic, r->goals, point_of(graph, node));
+    return graph->least_rate * wp_max(length - wp_arrival_slack(&r->web), 0);
+}
+
+static bool is_goal(const wp_graph *graph, wp_node node, size_t *target)
+{
+    const route *r = (const route *)graph;
+    if (node >= r->first_twin) {
+        *target = wp_arrival_target(r->goals, r->search->options.goals, point_of(graph, node));
+        return true;
+    }
+    bool is_target = node >= r->web.first_target && node < r->web.node_count;
+    *target = is_target ? node - r->web.first_target : *target;
+    return is_target;
+}
+
+static uint32_t end_at(const wp_graph *graph, wp_node node)
+{
+    return wp_web_end_at(&((const route *)graph)->web, node);
+}
+
+static wp_node node_of_end(const wp_graph *graph, uint32_t end)
+{
+    return ((const route *)graph)->web.first_end + end;
 }
 
 static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
 {
     (void)parent;
     const route *r = (const route *)graph;
-    const wp_prices *prices = &r->search->options.movement.prices;
-    bool is_start = node == graph->start;
-    size_t listed = is_start ? 0 : list_neighbours(graph, node, edges);
-    size_t count = listed;
-    for (size_t i = 0; is_start && i < r->start_join.count; i++) {
-        edges[count++].node = r->start_join.nodes[i];
+    wp_lines *lines = &r->scratch->lines;
+    lines->work = 0;
+    if (!take_lines(r, node)) {
+        return 0;
     }
-    if (is_start ? r->ends_see_each_other
-                 : bsearch(&node, r->goal_join.nodes, r->goal_join.count, sizeof node,
-                           compare_nodes) != NULL) {
-        edges[count++].node = graph->goal;
-    }
-    size_t kept = 0;
+    size_t count = lines->edges.count;
     for (size_t i = 0; i < count; i++) {
-        edges[i].cost = i < listed && prices->uniform && !r->network->whole
-                            ? edges[i].cost * prices->least
-                            : wp_network_line_cost(r->network, prices, place_of(r, node),
-                                                   place_of(r, edges[i].node));
-        edges[kept] = edges[i];
-        kept += isfinite(edges[i].cost) != 0;
+        edges[i] = lines->edges.items[i];
     }
-    graph->extra_work += prices->uniform ? 0 : 4 * (int64_t)count;
-    return kept;
+    const wp_edge *last = r->goal_join.count > 0
+                              ? bsearch(&node, r->goal_join.edges, r->goal_join.count, sizeof *last,
+                                        wp_compare_indices)
+                              : NULL;
+    if (last) {
+        edges[count++] = (wp_edge){graph->goal, last->cost};
+    } else if (r->goals && !r->goals->are_points) {
+        arrive_from(r, node);
+        edges[count] = (wp_edge){r->first_twin + node, r->scratch->arrival.cost};
+        count += isfinite(edges[count].cost) != 0;
+    }
+    graph->extra_work += lines->work;
+    return count;
 }
 
 static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path)
 {
     (void)path; /* it is the search's */
     const route *r = (const route *)graph;
+    wp_location first = location_of(r, chain[0]);
+    wp_location last = location_of(r, chain[count - 1]);
     wp_spots *spots = &r->search->spots;
     spots->count = 0;
     for (size_t i = 0; i < count; i++) {
-        WP_NEED(WP_PUSH(spots, place_of(r, chain[i]).at));
+        WP_NEED(WP_PUSH(spots, i + 1 < count ? place_of(r, chain[i]).at : last.spot));
     }
-    return wp_mesh_finish_path(wp_network_ground(r->network), r->search, &r->search->start,
-                               &r->search->goal, false);
+    return wp_mesh_finish_path(wp_network_ground(r->web.network), r->search, &first, &last, false);
 }
 
-static wp_status join_end(route *r, wp_node end, wp_view *view, join *result)
+/* The stepper is the best-first loop's, with the scratch memory seen to after each call. */
+
+static route *enter_loop(wp_search *search)
 {
-    WP_TRY(wp_network_look(r->network, wp_network_own_place(r->network, place_of(r, end)), view));
-    *result = (join){wp_arena_allocate(&r->search->arena, view->nodes.count, sizeof(uint32_t)),
-                     view->nodes.count};
-    for (size_t i = 0; result->nodes && i < result->count; i++) {
-        result->nodes[i] = view->nodes.items[i].item;
-    }
-    return result->nodes ? WP_OK : WP_NO_MEMORY;
+    route *r = search->state;
+    search->state = r->loop_state;
+    return r;
+}
+
+static wp_status leave_loop(route *r, wp_status status)
+{
+    r->search->state = r;
+    wp_lines_free(&r->scratch->lines);
+    return status == WP_OK ? r->scratch->status : status;
+}
+
+static wp_status step(wp_search *search, wp_budget budget)
+{
+    route *r = enter_loop(search);
+    return leave_loop(r, r->loop->step(search, budget));
+}
+
+static wp_status trace(wp_search *search)
+{
+    route *r = enter_loop(search);
+    return leave_loop(r, r->loop->trace(search));
+}
+
+/* It leaves room for one more. */
+static wp_status join_end(route *r, const wp_location *end, join *result)
+{
+    wp_lines *lines = &r->scratch->lines;
+    WP_TRY(wp_web_join(&r->web, wp_place_of(end), lines));
+    *result = (join){wp_arena_allocate(&r->search->arena, lines->edges.count + 1, sizeof(wp_edge)),
+                     lines->edges.count};
+    WP_NEED(result->edges);
+    memcpy(result->edges, lines->edges.items, result->count * sizeof(wp_edge));
+    return WP_OK;
 }
 
 static wp_status join_ends(route *r)
 {
-    wp_graph *graph = &r->graph;
-    wp_mesh_face_ends(wp_network_ground(r->network), r->search);
-    wp_view view = {0};
-    wp_status status = join_end(r, graph->start, &view, &r->start_join);
-    if (status == WP_OK) {
-        status = join_end(r, graph->goal, &view, &r->goal_join);
+    wp_search *search = r->search;
+    if (r->goals) {
+        return join_end(r, &search->start, &r->start_join);
     }
-    wp_view_free(&view);
-    wp_ray ray = {.from = place_of(r, graph->start), .to = r->search->goal.spot};
-    r->ends_see_each_other =
-        wp_mesh_cast(wp_network_ground(r->network), &ray) &&
-        wp_mesh_joins(wp_network_ground(r->network), place_of(r, graph->goal), ray.polygon);
-    graph->max_degree += r->start_join.count + 1;
-    return status;
+    wp_mesh_face_ends(wp_network_ground(r->web.network), search);
+    WP_TRY(join_end(r, &search->start, &r->start_join));
+    WP_TRY(join_end(r, &search->goal, &r->goal_join));
+    wp_place from = wp_place_of(&search->start);
+    wp_place to = wp_place_of(&search->goal);
+    if (wp_web_sees(&r->web, from, to)) {
+        r->goal_join.edges[r->goal_join.count++] = (wp_edge){
+            r->graph.start, wp_network_line_cost(r->web.network, r->web.prices, from, to)};
+    }
+    return WP_OK;
+}
+
+static wp_status take_goals(route *r)
+{
+    wp_search *search = r->search;
+    r->goals = search->options.goals;
+    if (r->goals && r->goals->has_terrains) {
+        WP_TRY(
+            wp_arrival_goals(&r->goals, search->options.goals, wp_network_ground(r->web.network)));
+        wp_shared_release(search->own_goals);
+        search->own_goals = r->goals;
+    }
+    return WP_OK;
+}
+
+static wp_status begin(route *r)
+{
+    const wp_path_options *options = &r->search->options;
+    const wp_web *web = &r->web;
+    WP_TRY(take_goals(r));
+    r->first_twin = web->node_count + 2;
+    r->graph = (wp_graph){
+        .expand = expand,
+        .estimate = r->goals ? estimate_goals : estimate,
+        .point_of = point_of,
+        .refine = refine,
+        .is_goal = r->goals ? is_goal : NULL,
+        .shortfall = shortfall,
+        .end_at = end_at,
+        .node_of_end = node_of_end,
+        .least_rate = options->movement.prices.least,
+        .node_count = (size_t)r->first_twin * (r->goals ? 2 : 1),
+        .start = web->node_count,
+        .goal = r->goals ? WP_NO_NODE : web->node_count + 1,
+        .consistent = wp_estimate_is_consistent(options->heuristic),
+        .approximate = options->smooth,
+    };
+    WP_TRY(join_ends(r));
+    /* The end of a link may see any number of nodes. */
+    r->graph.max_degree = (options->movement.passages ? web->first_end : web->network->max_degree) +
+                          (web->node_count - web->first_end) + r->start_join.count + 1;
+    return wp_best_first_start(r->search, &r->graph);
 }
 
 wp_status wp_network_start(const wp_space *space, wp_search *search)
 {
+    static const wp_stepper stepper = {.step = step, .trace = trace};
     const wp_network *network = (const wp_network *)space;
     const wp_path_options *options = &search->options;
     route *r = wp_arena_allocate(&search->arena, 1, sizeof *r);
-    WP_NEED(r);
-    *r = (route){
-        .graph = {.expand = expand,
-                  .estimate = estimate,
-                  .point_of = point_of,
-                  .refine = refine,
-                  .node_count = network->nodes.count + 2,
-                  .max_degree = network->max_degree,
-                  .start = (wp_node)network->nodes.count,
-                  .goal = (wp_node)network->nodes.count + 1,
-                  .consistent = wp_estimate_is_consistent(options->heuristic),
-                  .approximate = options->smooth},
-        .network = network,
-        .search = search,
-        .rate = options->movement.prices.least * network->mesh->lattice.step,
-    };
-    WP_TRY(join_ends(r));
-    WP_TRY(wp_best_first_start(search, &r->graph));
+    scratch *own = wp_arena_allocate(&search->arena, 1, sizeof *own);
+    WP_NEED(r && own);
+    *own = (scratch){.arrived_from = WP_NO_NODE};
+    *r = (route){.search = search,
+                 .rate = options->movement.prices.least * network->mesh->lattice.step,
+                 .scratch = own};
+    WP_TRY(wp_web_create(&r->web, network, &options->movement, options->goals,
+                         search->start.component, &search->arena));
+    wp_status status = begin(r);
+    r->loop = search->stepper;
+    r->loop_state = search->state;
+    WP_TRY(leave_loop(r, status));
+    search->stepper = &stepper;
     /* Over priced regions, the network's cheapest way can be far from the map's. */
     search->optimal &= options->movement.prices.uniform;
     return WP_OK;

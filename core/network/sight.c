@@ -3,7 +3,7 @@
 #include "mesh/locate.h"
 
 typedef struct looking {
-    const wp_network *network;
+    const wp_lookout *lookout;
     wp_spot from;
     wp_view *view;
     bool lacks_memory;
@@ -12,8 +12,11 @@ typedef struct looking {
 static void fall(void *context, const wp_side *side, wp_spot right, wp_spot left)
 {
     looking *look = context;
-    if (side->twin != WP_NONE) {
-        look->lacks_memory |= !WP_PUSH(&look->view->cones, (wp_cone){right, left, side->twin, 0});
+    const wp_lookout *lookout = look->lookout;
+    wp_cone cone = {right, left, side->twin, 0};
+    if (side->twin != WP_NONE &&
+        (!lookout->wants || lookout->wants(lookout->context, look->from, &cone))) {
+        look->lacks_memory |= !WP_PUSH(&look->view->cones, cone);
     }
 }
 
@@ -23,54 +26,58 @@ static void ignore_vertex(void *context, const wp_side *side)
     (void)side;
 }
 
-static void note_node(looking *look, uint32_t node)
+WP_INLINE wp_status look_around(const wp_mesh *mesh, bool is_coarse, wp_place from,
+                                const wp_lookout *lookout, wp_view *view)
 {
-    look->lacks_memory |= !WP_PUSH(&look->view->nodes, (wp_keyed){node, node});
-}
-
-/* With no cone, all of the polygon is in view. */
-static void note_polygon(looking *look, uint32_t polygon, const wp_cone *cone)
-{
-    const wp_network *network = look->network;
-    for (uint32_t i = network->first_members[polygon]; i != WP_NONE;
-         i = network->members.items[i].next) {
-        uint32_t node = network->members.items[i].node;
-        if (!cone || wp_cone_includes(cone, wp_way(look->from, network->places.items[node].at))) {
-            note_node(look, node);
-        }
-    }
-    WP_SIDES_EACH (i, network->mesh, polygon) {
-        if (cone && !wp_cone_includes(cone, wp_way(look->from, wp_side_at(network->mesh, i)->at))) {
-            return;
-        }
-    }
-    look->lacks_memory |= !WP_PUSH(&look->view->whole, polygon);
-}
-
-wp_status wp_network_look(const wp_network *network, wp_place from, wp_view *view)
-{
-    const wp_mesh *mesh = network->mesh;
-    looking look = {network, from.at, view, false};
-    view->nodes.count = view->whole.count = view->cones.count = 0;
+    looking look = {lookout, from.at, view, false};
+    view->nodes.count = view->whole.count = view->cones.count = view->cone_count = 0;
     wp_arena_reset(&view->arena);
     wp_holders holders;
     WP_TRY(wp_mesh_holders(mesh, from, &view->arena, &holders));
     for (size_t i = 0; i < holders.count; i++) {
-        uint32_t polygon = holders.polygons[i];
-        note_polygon(&look, polygon, NULL);
-        /* Cones miss a line that grazes walls on both sides; the anchor is always in view. */
-        if (network->anchors[polygon] != WP_NONE) {
-            note_node(&look, network->anchors[polygon]);
-        }
-        wp_cone_radiate(mesh, (wp_place){from.at, polygon}, fall, ignore_vertex, &look);
+        from.polygon = holders.polygons[i];
+        WP_TRY(lookout->note(lookout->context, from, NULL, view));
+        wp_cone_radiate(mesh, from, fall, ignore_vertex, &look);
     }
-    while (view->cones.count > 0 && !look.lacks_memory) {
+    for (; view->cones.count > 0 && !look.lacks_memory; view->cone_count++) {
         wp_cone cone = view->cones.items[--view->cones.count];
-        note_polygon(&look, wp_side_at(mesh, cone.entry)->polygon, &cone);
-        wp_cone_spread(mesh, false, &cone, from.at, fall, ignore_vertex, &look);
+        from.polygon = wp_side_in(mesh, is_coarse, cone.entry)->polygon;
+        WP_TRY(lookout->note(lookout->context, from, &cone, view));
+        wp_cone_spread(mesh, is_coarse, &cone, from.at, fall, ignore_vertex, &look);
     }
     view->nodes.count = wp_sort_unique(view->nodes.items, view->nodes.count);
     return look.lacks_memory ? WP_NO_MEMORY : WP_OK;
+}
+
+wp_status wp_look(const wp_mesh *mesh, wp_place from, const wp_lookout *lookout, wp_view *view)
+{
+    return look_around(mesh, mesh->space.is_coarse, from, lookout, view);
+}
+
+static wp_status note_nodes(const void *context, wp_place from, const wp_cone *cone, wp_view *view)
+{
+    const wp_network *network = context;
+    /* Cones miss a line that grazes walls on both sides; the anchor is always in view. */
+    uint32_t anchor = cone ? WP_NONE : network->anchors[from.polygon];
+    WP_NEED(anchor == WP_NONE || WP_PUSH(&view->nodes, (wp_keyed){anchor, anchor}));
+    for (uint32_t i = network->first_members[from.polygon]; i != WP_NONE;
+         i = network->members.items[i].next) {
+        uint32_t node = network->members.items[i].node;
+        if (!cone || wp_cone_includes(cone, wp_way(from.at, network->places.items[node].at))) {
+            WP_NEED(WP_PUSH(&view->nodes, (wp_keyed){node, node}));
+        }
+    }
+    WP_SIDES_EACH (i, network->mesh, from.polygon) {
+        if (cone && !wp_cone_includes(cone, wp_way(from.at, wp_side_at(network->mesh, i)->at))) {
+            return WP_OK;
+        }
+    }
+    return WP_PUSH(&view->whole, from.polygon) ? WP_OK : WP_NO_MEMORY;
+}
+
+wp_status wp_network_look(const wp_network *network, wp_place from, wp_view *view)
+{
+    return look_around(network->mesh, false, from, &(wp_lookout){network, note_nodes}, view);
 }
 
 void wp_view_free(wp_view *view)

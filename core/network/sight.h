@@ -10,8 +10,21 @@ typedef struct wp_view {
     WP_ARRAY(uint32_t) whole; /* polygons that are seen entire, though maybe not all such */
     WP_ARRAY(wp_cone) cones;
     wp_arena arena;
+    size_t cone_count; /* a measure of the work that it took */
 } wp_view;
 
+/* What a look is for. */
+typedef struct wp_lookout {
+    const void *context;
+    /* Adds to the view what is seen from `from.at` in `from.polygon`: with no cone, all of it. */
+    wp_status (*note)(const void *context, wp_place from, const wp_cone *cone, wp_view *view);
+    /* Whether a cone is worth following. With NULL, all are. */
+    bool (*wants)(const void *context, wp_spot from, const wp_cone *cone);
+} wp_lookout;
+
+wp_status wp_look(const wp_mesh *mesh, wp_place from, const wp_lookout *lookout, wp_view *view);
+
+/* `from` is a place of the network's own mesh, and so are the lines clear on that. */
 wp_status wp_network_look(const wp_network *network, wp_place from, wp_view *view);
 
 void wp_view_free(wp_view *view);

@@ -1,0 +1,258 @@
+#include "network/arrival.h"
+
+#include "mesh/ray.h"
+#include "network/meeting.h"
+
+enum {
+    NEAR_TARGETS = 8
+};
+
+wp_status wp_arrival_check(const wp_goals *goals, const wp_prices *prices)
+{
+    for (size_t i = 0; goals->has_terrains && goals->range > 0 && i < goals->count; i++) {
+        if (goals->targets[i].is_terrain &&
+            isinf(prices->of_terrain[goals->targets[i].shape.terrain])) {
+            return WP_TARGET_OFF_MESH;
+        }
+    }
+    return WP_OK;
+}
+
+typedef WP_ARRAY(wp_target) target_list;
+
+static wp_status add_polygon(target_list *targets, const wp_mesh *mesh, uint32_t polygon,
+                             wp_arena *arena)
+{
+    const wp_polygon *own = wp_polygon_at(mesh, polygon);
+    wp_ring *ring = wp_arena_allocate(arena, 1, sizeof *ring);
+    wp_point *points = wp_arena_allocate(arena, own->side_count, sizeof *points);
+    WP_NEED(ring && points);
+    *ring = (wp_ring){points, own->side_count};
+    WP_SIDES_EACH (i, mesh, polygon) {
+        *points++ = wp_lattice_point(&mesh->lattice, wp_side_at(mesh, i)->at);
+    }
+    wp_shape shape = {WP_SHAPE_POLYGON, .rings = ring, .ring_count = 1, .terrain = own->terrain};
+    return WP_PUSH(targets, (wp_target){shape}) ? WP_OK : WP_NO_MEMORY;
+}
+
+static wp_status list_targets(target_list *targets, const wp_goals *goals, const wp_mesh *mesh,
+                              wp_arena *arena)
+{
+    bool is_wanted[WP_MAX_TERRAINS] = {false};
+    for (size_t i = 0; i < goals->count; i++) {
+        WP_NEED(WP_PUSH(targets, goals->targets[i]));
+        if (goals->targets[i].is_terrain) {
+            is_wanted[goals->targets[i].shape.terrain] = true;
+        }
+    }
+    for (uint32_t i = 0; i < wp_mesh_polygon_span(mesh); i++) {
+        const wp_polygon *polygon = wp_polygon_at(mesh, i);
+        WP_TRY(polygon->side_count > 0 && is_wanted[polygon->terrain]
+                   ? add_polygon(targets, mesh, i, arena)
+                   : WP_OK);
+    }
+    return WP_OK;
+}
+
+wp_status wp_arrival_goals(const wp_goals **result, const wp_goals *goals, const wp_mesh *mesh)
+{
+    if (!goals->has_terrains) {
+        *result = wp_shared_retain(goals);
+        return WP_OK;
+    }
+    target_list targets = {0};
+    wp_arena arena = {0};
+    wp_status status = list_targets(&targets, goals, mesh, &arena);
+    if (status == WP_OK) {
+        wp_goals_plan plan = {targets.items, targets.count, goals->range, goals->flees};
+        status = wp_goals_create(result, &plan, &mesh->space);
+    }
+    WP_ARRAY_FREE(&targets);
+    wp_arena_free(&arena);
+    return status;
+}
+
+static double exact_shortfall(const wp_goals *goals, wp_point point)
+{
+    size_t target = 0;
+    return wp_goals_shortfall(goals, wp_goals_distance(goals, point, &target));
+}
+
+double wp_arrival_shortfall(const wp_web *web, const wp_goals *goals, wp_point point)
+{
+    return wp_max(exact_shortfall(goals, point) - wp_arrival_slack(web), 0);
+}
+
+size_t wp_arrival_target(const wp_goals *goals, const wp_goals *asked, wp_point point)
+{
+    size_t target = 0;
+    wp_goals_distance(goals, point, &target);
+    for (size_t i = 0; target >= asked->count; i++) {
+        const wp_target *own = &asked->targets[i];
+        target = own->is_terrain && own->shape.terrain == goals->targets[target].shape.terrain
+                     ? i
+                     : target;
+    }
+    return target;
+}
+
+typedef struct arriving {
+    wp_point point; /* of `from` */
+    const wp_web *web;
+    const wp_goals *goals;
+    const wp_mesh *ground;
+    wp_place from;
+    double shortfall;
+    wp_arrival best;
+    int64_t *work;
+
+    /* The nearest points of the nearest targets, the nearest first. */
+    wp_point aims[NEAR_TARGETS];
+    size_t aim_count;
+} arriving;
+
+/* The line's own point is seldom a spot. Of those around it, one in clear line is taken, and one
+ * that is a goal with no slack if there is any. */
+static void stop_near(arriving *a, wp_point scaled)
+{
+    wp_spot middle = wp_spot_near(scaled);
+    wp_arrival found = {INFINITY};
+    for (int i = 4; i < 4 + 9; i++) {
+        wp_ray ray = {.from = a->from,
+                      .to = {middle.x + i % 3 - 1, middle.y + i / 3 % 3 - 1},
+                      .prices = a->web->prices->of_terrain};
+        bool is_goal =
+            exact_shortfall(a->goals, wp_lattice_point(&a->ground->lattice, ray.to)) == 0;
+        if ((is_goal || isinf(found.cost)) && wp_mesh_cast(a->ground, &ray)) {
+            found = (wp_arrival){wp_lattice_length(&a->ground->lattice, ray.cost),
+                                 {ray.to, ray.polygon}};
+            if (is_goal) {
+                break;
+            }
+        }
+    }
+    *a->work += 16;
+    a->best = found.cost < a->best.cost ? found : a->best;
+}
+
+/* `to` is in steps, and the line is clear as far as that. */
+static void try_line(arriving *a, wp_point to)
+{
+    const wp_lattice *lattice = &a->ground->lattice;
+    wp_point from = wp_spot_point(a->from.at);
+    double length = wp_lattice_length(lattice, wp_distance(from, to));
+    if (length < a->shortfall) {
+        return;
+    }
+    /* Half of the slack is left for rounding to a spot. */
+    double share = wp_goals_meet(a->goals, a->point, wp_lattice_point(lattice, wp_spot_near(to)),
+                                 wp_arrival_slack(a->web) / 2);
+    *a->work += 2;
+    if (share * length * a->web->prices->least < a->best.cost) {
+        stop_near(a, wp_between(from, to, share));
+    }
+}
+
+static void try_aim(arriving *a, wp_point aim)
+{
+    wp_ray ray = {.from = a->from, .to = wp_spot_near(wp_lattice_scale(&a->ground->lattice, aim))};
+    wp_mesh_cast(a->ground, &ray);
+    *a->work += 4;
+    try_line(a, wp_between(wp_spot_point(ray.from.at), wp_spot_point(ray.to), ray.fraction));
+}
+
+static double note_if_near(void *context, uint32_t index, double limit)
+{
+    arriving *a = context;
+    const wp_target *target = &a->goals->targets[index];
+    if (target->is_terrain || wp_web_takes_target(a->goals, index)) {
+        return limit;
+    }
+    wp_point aim = wp_shape_nearest(&target->shape, a->point);
+    double distance = wp_distance(a->point, aim);
+    if (!(distance * distance < limit)) {
+        return limit;
+    }
+    size_t place = a->aim_count < NEAR_TARGETS ? a->aim_count++ : NEAR_TARGETS - 1;
+    for (; place > 0 && wp_distance(a->point, a->aims[place - 1]) > distance; place--) {
+        a->aims[place] = a->aims[place - 1];
+    }
+    a->aims[place] = aim;
+    distance =
+        a->aim_count < NEAR_TARGETS ? INFINITY : wp_distance(a->point, a->aims[NEAR_TARGETS - 1]);
+    return distance * distance;
+}
+
+static void try_towards(arriving *a)
+{
+    wp_box_tree_search(&a->goals->tree, INFINITY, wp_measure_from_point, note_if_near, a);
+    for (size_t i = 0; i < a->aim_count && (wp_distance(a->point, a->aims[i]) - a->goals->range) *
+                                                   a->web->prices->least <
+                                               a->best.cost;
+         i++) {
+        try_aim(a, a->aims[i]);
+    }
+}
+
+static void try_away(arriving *a)
+{
+    size_t target = 0;
+    bool is_inside = wp_goals_distance(a->goals, a->point, &target) == 0;
+    const wp_shape *shape = &a->goals->targets[target].shape;
+    wp_box box = is_inside ? wp_shape_box(shape) : WP_EMPTY_BOX;
+    wp_point threat =
+        is_inside ? wp_between(box.low, box.high, 0.5) : wp_shape_nearest(shape, a->point);
+    double distance = wp_distance(threat, a->point);
+    double across = wp_distance(a->ground->bounds.low, a->ground->bounds.high);
+    try_aim(a, distance > 0 ? wp_between(a->point, threat, -across / distance)
+                            : (wp_point){a->point.x + across, a->point.y});
+}
+
+static void try_polygon(arriving *a, uint32_t polygon)
+{
+    const wp_mesh *mesh = a->web->network->mesh;
+    double slack = wp_arrival_slack(a->web) / 4;
+    WP_SIDES_EACH (i, mesh, polygon) {
+        wp_point from = wp_lattice_point(&mesh->lattice, wp_side_at(mesh, i)->at);
+        wp_point to = wp_lattice_point(&mesh->lattice, wp_side_end(mesh, wp_side_at(mesh, i)));
+        if (wp_max(wp_distance(a->point, from), wp_distance(a->point, to)) < a->shortfall) {
+            continue;
+        }
+        double share =
+            exact_shortfall(a->goals, from) <= slack ? 0 : wp_goals_meet(a->goals, from, to, slack);
+        *a->work += 2;
+        if (isfinite(share)) {
+            try_aim(a, wp_between(from, to, share));
+        }
+    }
+}
+
+wp_arrival wp_arrive(const wp_web *web, const wp_goals *goals, wp_node node, wp_place from,
+                     wp_lines *lines)
+{
+    const wp_network *network = web->network;
+    wp_point point = wp_lattice_point(&network->mesh->lattice, from.at);
+    arriving a = {point,      web,
+                  goals,      wp_network_ground(network),
+                  from,       wp_arrival_shortfall(web, goals, point),
+                  {INFINITY}, &lines->work};
+    lines->work++;
+    if (from.polygon == WP_NONE || isinf(a.shortfall)) {
+        return a.best;
+    }
+    if (a.shortfall == 0) {
+        return (wp_arrival){0, from};
+    }
+    (goals->flees ? try_away : try_towards)(&a);
+    for (size_t i = 0; i < lines->edges.count; i++) {
+        wp_node other = lines->edges.items[i].node;
+        if (other < web->first_target) {
+            try_line(&a, wp_spot_point(wp_web_place(web, other).at));
+        }
+    }
+    for (uint32_t polygon = node < web->first_end ? network->first_anchored[node] : WP_NONE;
+         polygon != WP_NONE; polygon = network->next_anchored[polygon]) {
+        try_polygon(&a, polygon);
+    }
+    return a.best;
+}
