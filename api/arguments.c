@@ -12,6 +12,9 @@
 const char *const wp_algorithm_names[] = {"auto",       "astar", "dijkstra", "bfs",
                                           "best-first", "jps",   "polyanya", NULL};
 
+const char *const wp_topology_names[] = {"square",    "hex-odd-r",  "hex-even-r",
+                                         "hex-odd-q", "hex-even-q", NULL};
+
 const wp_field wp_movement_fields[] = {
     {FIELD(space, WP_CHOICE, "What to search the map as. By default, its own kind."),
      CHOICES("grid", "mesh", "network")},
@@ -21,13 +24,20 @@ const wp_field wp_movement_fields[] = {
            "When a diagonal step is allowed: never; if both cells beside it are open; if one is; "
            "or always."),
      CHOICES("never", "no-corners", "one-corner", "always"), DEFAULT(WP_DIAGONAL_NO_CORNERS),
-     .settings = WP_ON_GRID},
+     .settings = WP_ON_SQUARES},
     {FIELD(diagonal_cost, WP_NUMBER, "What a diagonal step costs on ground of price 1."),
-     .least = 1, .most = 2, DEFAULT(WP_SQRT2), .settings = WP_ON_GRID},
+     .least = 1, .most = 2, DEFAULT(WP_SQRT2), .settings = WP_ON_SQUARES},
     {FIELD(costs, WP_PRICES,
            "Each terrain's price for a unit of length, or null for blocked. A query's are merged "
            "over the map's."),
      .settings = WP_ON_GRID | WP_ON_POLYGONS},
+    {FIELD(size, WP_INTEGER,
+           "The agent covers this many cells a side. Its point is the top left one."),
+     .least = 1, .most = WP_MAX_GRID_SIDE, DEFAULT(1), .settings = WP_ON_SQUARES},
+    {FIELD(avoid, WP_SHAPES, "Shapes that block for this query alone."), .schema = "Places"},
+    {FIELD(zones, WP_SHAPES,
+           "Shapes whose cells cost extra to enter, or stop a path that enters them."),
+     .schema = "Zones", .settings = WP_ON_GRID},
     {FIELD(radius, WP_NUMBER,
            "No point of a path is nearer than this to an obstacle or the map's edge."),
      DEFAULT(0), .settings = WP_ON_POLYGONS},
@@ -59,7 +69,15 @@ const wp_field wp_query_fields[] = {
 
 const wp_field wp_path_fields[] = {
     {FIELD(from, WP_POINT, "The point where the path starts."), .required = true},
-    {FIELD(to, WP_POINT, "The point where the path ends."), .required = true},
+    {FIELD(to, WP_POINT, "The point where the path ends, unless it has targets.")},
+    {FIELD(targets, WP_SHAPES, "Shapes or terrains. The path ends at the cheapest to reach."),
+     .schema = "Targets"},
+    {FIELD(via, WP_POINTS, "Points to pass on the way, in order.")},
+    {FIELD(range, WP_NUMBER,
+           "Stop within this straight distance of a target, which may then be blocked."),
+     .most = 1e100, DEFAULT(0)},
+    {FIELD(flee, WP_FLAG, "Get at least the range away from every target instead."),
+     DEFAULT(false)},
     {FIELD(algorithm, WP_CHOICE,
            "The search. auto is the fastest that is optimal; a stream's default is astar, or "
            "polyanya on a mesh."),
@@ -77,7 +95,7 @@ const wp_field wp_path_fields[] = {
     {FIELD(partial, WP_FLAG, "Failing the goal, give the way to the reached point nearest to it."),
      DEFAULT(false)},
     {FIELD(smooth, WP_FLAG, "Cut out every waypoint that a clear line can skip at no more cost."),
-     DEFAULT(false), .settings = WP_ON_POLYGONS},
+     DEFAULT(false), .settings = WP_ON_SQUARES | WP_ON_POLYGONS},
     {FIELD(max_cost, WP_NUMBER, "Give up on paths that cost more than this.")},
     {FIELD(max_expansions, WP_INTEGER, "Give up after expanding this many nodes.")},
     {0},
@@ -136,6 +154,40 @@ const wp_field wp_components_fields[] = {
     {0},
 };
 
+const wp_field wp_matrix_fields[] = {
+    {FIELD(sources, WP_POINTS, "The point that each row is from."), .required = true},
+    {FIELD(targets, WP_POINTS, "The point that each column is to."), .required = true},
+    {FIELD(snap, WP_NUMBER, "Move a blocked or outside point, as a path's end is moved.")},
+    {FIELD(max_cost, WP_NUMBER, "Give up on paths that cost more than this.")},
+    {0},
+};
+
+const wp_field wp_distance_fields[] = {
+    {FIELD(targets, WP_SHAPES, "The shapes or terrains that distances are to."), .required = true,
+     .schema = "Targets"},
+    {FIELD(max_cost, WP_NUMBER, "What is further than this counts as unreachable.")},
+    {FIELD(points, WP_POINTS, "Answer for just these points, each with where to go next.")},
+    {FIELD(window, WP_NUMBERS, "Answer for just the cells in this rect: x, y, width and height."),
+     .schema = "Bounds", .settings = WP_ON_GRID},
+    {FIELD(flow, WP_FLAG, "Also give each cell's step towards the targets."), DEFAULT(false),
+     .settings = WP_ON_GRID},
+    {FIELD(format, WP_CHOICE, "The reply's format: binary is little-endian float32, by rows."),
+     CHOICES("json", "binary"), DEFAULT(WP_FIELD_JSON)},
+    {0},
+};
+
+const wp_field wp_reachable_fields[] = {
+    {FIELD(from, WP_POINT, "The point to spread from."), .required = true},
+    {FIELD(max_cost, WP_NUMBER, "Go no further than this.")},
+    {0},
+};
+
+const wp_field wp_fill_fields[] = {
+    {FIELD(order, WP_CHOICE, "Whether to fill on from the oldest place found, or the newest."),
+     CHOICES("queue", "stack"), DEFAULT(0)},
+    {0},
+};
+
 const wp_field wp_batch_fields[] = {
     {FIELD(queries, WP_LIST, "The queries, each with the fields of its route."), .required = true,
      .schema = "BatchQueries"},
@@ -168,8 +220,9 @@ const wp_field wp_edit_fields[] = {
 const wp_field wp_edit_item_fields[] = {
     {EDIT(set, WP_ANY, "A terrain to paint on a grid."), .schema = "Terrain"},
     {EDIT(shapes, WP_LIST, "Where to paint it."), .schema = "Places"},
-    {EDIT(add, WP_OBJECT, "An obstacle or, with a terrain, a region. It replaces any with its id."),
-     .schema = "Shape"},
+    {EDIT(add, WP_OBJECT, "An obstacle, a region or a link. It replaces any with its id."),
+     .schema = "Feature"},
+    {EDIT(units, WP_CHOICE, "What this edit is measured in."), CHOICES("cells", "world")},
     {EDIT(remove, WP_STRING, "The id of one to take out.")},
     {EDIT(costs, WP_PRICES, "Prices to merge over the map's.")},
     {EDIT(profiles, WP_OBJECT, "Profiles to set, or with null to remove."),
@@ -186,6 +239,14 @@ const wp_field wp_upload_fields[] = {
      .choices = wp_format_names},
     {FIELD(profiles, WP_OBJECT, "Named sets of movement options, prepared with the map."),
      .schema = "Profiles"},
+    {FIELD(links, WP_LIST, "Teleports, ladders and jumps."), .schema = "Links"},
+    {FIELD(origin, WP_POINT, "Where a grid's first corner is, in world units.")},
+    {FIELD(cell_size, WP_NUMBERS, "A cell's side in world units, or its width and height."),
+     .schema = "CellSize"},
+    {FIELD(
+         topology, WP_CHOICE,
+         "A grid's cells: squares, or hexes with the odd or even rows (r) or columns (q) shifted."),
+     .choices = wp_topology_names},
     {FIELD(persist, WP_FLAG, "With false, the map is kept in memory only.")},
     {FIELD(ttl_s, WP_NUMBER, "Delete the map once it has been unused for so many seconds."),
      .least = 0.001, .most = 1e9},

@@ -5,34 +5,37 @@
 #include "wire/fields.h"
 
 typedef struct wp_arguments {
-    wp_argument profile, space, units, diagonal, diagonal_cost, costs;
+    wp_argument profile, space, units, diagonal, diagonal_cost, costs, size, avoid, zones;
     wp_argument radius, raster_size, node_rule, edge_rule, sample_count, seed;
     wp_argument min_version, timeout_ms;
     wp_argument from, to, algorithm, heuristic, weight, detail, max_cost, max_expansions;
-    wp_argument snap, partial, smooth;
+    wp_argument snap, partial, smooth, targets, via, range, flee;
+    wp_argument sources, window, flow, order;
     wp_argument point, points, path, max_distance, reachable_from, count, around, within;
     wp_argument every, interval_ms;
     wp_argument queries, defaults, op, id;
     wp_argument format, profiles, wait, persist, ttl_s, fork, edits, rows, legend, cells, under;
     wp_argument bounds, boundary, obstacles, regions, vertices, polygons, neighbors;
-    wp_argument nodes, edges, directed;
+    wp_argument nodes, edges, directed, links, origin, cell_size, topology;
     wp_argument after, limit;
 } wp_arguments;
 
 /* The fields of one edit. */
 typedef struct wp_edit_arguments {
-    wp_argument set, shapes, add, remove, costs, profiles;
+    wp_argument set, shapes, add, remove, costs, profiles, units;
     wp_argument add_node, remove_node, add_edge, remove_edge;
 } wp_edit_arguments;
 
 /* What a query runs on, as bits: a kind of space, on a kind of map where that matters. */
 typedef enum wp_setting {
-    WP_ON_CELLS = 1,  /* a grid map's own grid */
+    WP_ON_CELLS = 1,  /* a grid map's own grid, of squares */
     WP_ON_RASTER = 2, /* a mesh map's */
     WP_ON_MESH = 4,
     WP_ON_NETWORK = 8, /* over a mesh */
     WP_ON_GRAPH = 16,
-    WP_ON_GRID = WP_ON_CELLS | WP_ON_RASTER,
+    WP_ON_HEXES = 32,
+    WP_ON_SQUARES = WP_ON_CELLS | WP_ON_RASTER,
+    WP_ON_GRID = WP_ON_SQUARES | WP_ON_HEXES,
     WP_ON_POLYGONS = WP_ON_MESH | WP_ON_NETWORK,
 } wp_setting;
 
@@ -40,6 +43,11 @@ enum {
     WP_DUMP_JSON,
     WP_DUMP_GEOJSON,
     WP_DUMP_OBJ
+};
+
+enum {
+    WP_FIELD_JSON,
+    WP_FIELD_BINARY
 };
 
 enum {
@@ -52,6 +60,7 @@ enum {
 };
 
 extern const char *const wp_algorithm_names[];
+extern const char *const wp_topology_names[];
 
 extern const wp_field wp_movement_fields[];
 extern const wp_field wp_query_fields[];
@@ -65,6 +74,10 @@ extern const wp_field wp_move_fields[];
 extern const wp_field wp_random_fields[];
 extern const wp_field wp_smooth_fields[];
 extern const wp_field wp_components_fields[];
+extern const wp_field wp_matrix_fields[];
+extern const wp_field wp_distance_fields[];
+extern const wp_field wp_reachable_fields[];
+extern const wp_field wp_fill_fields[];
 extern const wp_field wp_batch_fields[];
 extern const wp_field wp_batch_item_fields[];
 extern const wp_field wp_edit_fields[];

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "wire/nearest.h"
+#include "wire/shapes.h"
 
 static const wp_fields movement_fields = {{wp_movement_fields}};
 
@@ -32,16 +33,19 @@ static bool find_profile(const wp_snapshot *snapshot, const wp_argument *name, j
                          nearest.best);
 }
 
-static bool refuse_terrain(const wp_terrains *terrains, const char *name, wp_problem *problem)
+bool wp_find_terrain(const wp_terrains *terrains, const char *name, wp_terrain *terrain,
+                     wp_problem *problem)
 {
+    if (wp_terrains_find(terrains, name, terrain)) {
+        return true;
+    }
     wp_nearest_name nearest = {.typed = name};
     for (size_t i = 0; i < terrains->count; i++) {
         wp_nearest_name_offer(&nearest, terrains->names.items[i]);
     }
-    wp_fail_field(problem, name, WP_INVALID,
-                  "the map has no terrain \"%s\"; the nearest in its costs is \"%s\"", name,
-                  nearest.best);
-    return wp_fail_within(problem, "costs");
+    return wp_fail(problem, WP_INVALID,
+                   "the map has no terrain \"%.128s\"; the nearest in its costs is \"%s\"", name,
+                   nearest.best);
 }
 
 bool wp_check_terrains(const wp_map *map, json_t *costs, wp_problem *problem)
@@ -50,8 +54,8 @@ bool wp_check_terrains(const wp_map *map, json_t *costs, wp_problem *problem)
     json_t *price = NULL;
     json_object_foreach (costs, name, price) {
         wp_terrain terrain = 0;
-        if (map->kind != WP_MAP_GRAPH && !wp_terrains_find(map->terrains, name, &terrain)) {
-            return refuse_terrain(map->terrains, name, problem);
+        if (map->kind != WP_MAP_GRAPH && !wp_find_terrain(map->terrains, name, &terrain, problem)) {
+            return wp_fail_within(problem, "costs.%s", name);
         }
     }
     return true;
@@ -96,6 +100,10 @@ const char *wp_settings_text(unsigned settings)
     switch (settings) {
     case WP_ON_GRID:
         return "space=grid";
+    case WP_ON_SQUARES:
+        return "space=grid, on square cells";
+    case WP_ON_SQUARES | WP_ON_POLYGONS:
+        return "a grid of squares, or a mesh";
     case WP_ON_RASTER:
         return "a mesh map with space=grid";
     case WP_ON_MESH:
@@ -104,8 +112,7 @@ const char *wp_settings_text(unsigned settings)
         return "space=network (over a grid or a mesh)";
     case WP_ON_POLYGONS:
         return "space=mesh or space=network (a graph has neither walls nor ground)";
-    case WP_ON_POLYGONS | WP_ON_GRAPH:
-        return "space=mesh or space=network";
+
     default:
         return "a grid or mesh map";
     }
@@ -120,6 +127,13 @@ bool wp_agent_check_fields(const wp_agent *agent, const wp_fields *fields, wp_ar
             return wp_fail_field(problem, field->name, WP_UNSUPPORTED,
                                  "%s has no meaning here: leave it out, or use %s", field->name,
                                  wp_settings_text(field->settings));
+        }
+        if (field->type == WP_POINT && agent->has_whole_points) {
+            const wp_argument *given = wp_field_argument(field, arguments);
+            if (given->json && !wp_check_whole((double[]){given->point.x, given->point.y}, 2,
+                                               given->json, problem)) {
+                return wp_fail_within(problem, "%s", field->name);
+            }
         }
     }
     return true;
@@ -141,8 +155,14 @@ static bool choose_space(wp_agent *agent, const wp_map *map, const wp_argument *
         }
         space = WP_SPACE_NETWORK;
     }
-    agent->recipe = (wp_recipe){.space = space};
+    bool has_hexes = map->frame.topology != WP_SQUARES;
+    if (has_hexes && space != WP_SPACE_GRID && (needs.has_space || asked->origin == WP_GIVEN)) {
+        return wp_fail_field(problem, needs.has_space ? "" : "space", WP_UNSUPPORTED,
+                             "no mesh or network is traced from hexes: use space=grid");
+    }
+    agent->recipe = (wp_recipe){.space = has_hexes ? WP_SPACE_GRID : space};
     agent->setting = map->kind == WP_MAP_GRAPH   ? WP_ON_GRAPH
+                     : has_hexes                 ? WP_ON_HEXES
                      : space == WP_SPACE_NETWORK ? WP_ON_NETWORK
                      : space == WP_SPACE_MESH    ? WP_ON_MESH
                      : map->kind == WP_MAP_GRID  ? WP_ON_CELLS
@@ -157,6 +177,12 @@ bool wp_check_unused(const char *name, const wp_argument *argument, const char *
            wp_fail_field(problem, name, WP_UNSUPPORTED, "%s has no meaning %s", name, when);
 }
 
+static bool has_oblong_cells(const wp_map *map, const wp_arguments *arguments)
+{
+    return arguments->units.choice == WP_UNITS_WORLD &&
+           map->frame.cell_size.x != map->frame.cell_size.y;
+}
+
 static bool check_meaning(const wp_agent *agent, const wp_map *map, const wp_arguments *arguments,
                           wp_agent_needs needs, wp_problem *problem)
 {
@@ -164,11 +190,14 @@ static bool check_meaning(const wp_agent *agent, const wp_map *map, const wp_arg
     bool has_samples =
         agent->setting == WP_ON_NETWORK && (arguments->node_rule.choice & WP_NODES_SAMPLES);
     const char *no_samples = "unless node_rule has samples: leave it out, or add them";
-    if (is_grid && arguments->units.choice == WP_UNITS_WORLD) {
-        return wp_fail_field(problem, "units", WP_UNSUPPORTED,
-                             "this map has no world units: use units=cells");
-    }
-    return (is_grid || arguments->units.choice == WP_UNITS_WORLD ||
+    return (needs.takes_zones ||
+            wp_check_unused("zones", &arguments->zones,
+                            "on a route that has no costs: leave it out, or use avoid", problem)) &&
+           (!has_oblong_cells(map, arguments) ||
+            wp_check_unused("diagonal_cost", &arguments->diagonal_cost,
+                            "where cells are not square: leave it out, or use units=cells",
+                            problem)) &&
+           (is_grid || arguments->units.choice == WP_UNITS_WORLD ||
             wp_check_unused("units", &arguments->units, "on a map with no cells: leave it out",
                             problem)) &&
            (arguments->diagonal.choice != WP_DIAGONAL_NEVER ||
@@ -191,6 +220,10 @@ static void fill_recipe(wp_agent *agent, const wp_map *map, const wp_arguments *
                                 : side > 0                  ? side / DEFAULT_RASTER_CELLS
                                                             : 1;
     agent->recipe.radius = arguments->radius.number;
+    agent->recipe.size = agent->setting & WP_ON_SQUARES ? (int32_t)arguments->size.number : 1;
+    agent->recipe.is_in_world = arguments->units.choice == WP_UNITS_WORLD;
+    agent->has_whole_points =
+        (agent->setting & (WP_ON_CELLS | WP_ON_HEXES)) && !agent->recipe.is_in_world;
     agent->recipe.rules = (wp_network_rules){
         (unsigned)arguments->node_rule.choice, (wp_edge_rule)arguments->edge_rule.choice,
         (size_t)arguments->sample_count.number, (uint64_t)arguments->seed.number};
@@ -210,7 +243,8 @@ bool wp_agent_resolve(wp_agent *agent, const wp_snapshot *snapshot, wp_arguments
         return false;
     }
     agent->movement.diagonal = (wp_diagonal)arguments->diagonal.choice;
-    agent->movement.diagonal_cost = arguments->diagonal_cost.number;
+    agent->movement.diagonal_cost =
+        has_oblong_cells(snapshot->map, arguments) ? WP_SQRT2 : arguments->diagonal_cost.number;
     fill_recipe(agent, snapshot->map, arguments);
     return true;
 }

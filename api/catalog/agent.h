@@ -13,6 +13,7 @@ typedef struct wp_agent {
     wp_movement movement;
     wp_recipe recipe;
     wp_setting setting;
+    bool has_whole_points;   /* its points are cells, by column and row */
     WP_ARRAY(double) prices; /* used if they differ from the map's */
 } wp_agent;
 
@@ -20,7 +21,8 @@ typedef struct wp_agent {
 typedef struct wp_agent_needs {
     bool has_space; /* the route works on this space alone */
     wp_space_kind space;
-    bool takes_seed; /* the route has its own use for one */
+    bool takes_zones; /* it asks what a way costs */
+    bool takes_seed;  /* the route has its own use for one */
 } wp_agent_needs;
 
 /* `arguments` already hold the query's fields and what `defaults` (which may be NULL) adds to
@@ -28,12 +30,17 @@ typedef struct wp_agent_needs {
 bool wp_agent_resolve(wp_agent *agent, const wp_snapshot *snapshot, wp_arguments *arguments,
                       json_t *defaults, wp_agent_needs needs, wp_problem *problem);
 
-/* Refuses any of the fields that was given and has no meaning for this agent. */
+/* Refuses any of the fields that was given and has no meaning for this agent, or is a point
+ * that should be a cell. */
 bool wp_agent_check_fields(const wp_agent *agent, const wp_fields *fields, wp_arguments *arguments,
                            wp_problem *problem);
 
 /* Refuses the argument if it was given: it "has no meaning", followed by `when`. */
 bool wp_check_unused(const char *name, const wp_argument *argument, const char *when,
+                     wp_problem *problem);
+
+/* Finds a terrain that a query names, or offers the nearest name. */
+bool wp_find_terrain(const wp_terrains *terrains, const char *name, wp_terrain *terrain,
                      wp_problem *problem);
 
 /* Refuses `costs`, which may be NULL, if it names a terrain that the map lacks. */

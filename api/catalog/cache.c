@@ -1,5 +1,6 @@
 #include "catalog/cache.h"
 
+#include "catalog/floods.h"
 #include "catalog/spaces.h"
 
 #define IDLE_NS (2000 * WP_NS_PER_MS)
@@ -9,6 +10,13 @@ void wp_cache_note_use(wp_api *api, wp_entry *entry, uint64_t now_ns)
     entry->used_ns = now_ns;
     wp_list_remove(&entry->by_use);
     wp_list_insert(&api->catalog.by_use, &entry->by_use);
+}
+
+static void drop_fields(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
+{
+    (void)catalog;
+    wp_floods_drop(entry->current.snapshot, before_ns);
+    wp_floods_drop(wp_snapshot_root(entry->current.snapshot), before_ns);
 }
 
 static void drop_spaces(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
@@ -31,7 +39,8 @@ static void drop_map(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
 /* What is shared is freed only with its last holder, so the total is read again at each step. */
 static void drop_until(wp_catalog *catalog, size_t bytes, uint64_t before_ns)
 {
-    void (*const steps[])(wp_catalog *, wp_entry *, uint64_t) = {drop_spaces, drop_map};
+    void (*const steps[])(wp_catalog *, wp_entry *, uint64_t) = {drop_fields, drop_spaces,
+                                                                 drop_map};
     for (size_t i = 0; i < WP_COUNT(steps); i++) {
         WP_LIST_EACH (link, &catalog->by_use) {
             wp_entry *entry = WP_CONTAINER(link, wp_entry, by_use);

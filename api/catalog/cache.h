@@ -1,8 +1,8 @@
 /* Keeping maps and their spaces within the host's `cache_bytes`. For the loop.
  *
- * Spaces go first, and then stored maps, the least recently used first; but what has been idle for
- * a while goes before anything that is in use, which would only come straight back. A map that is
- * in memory alone never goes. */
+ * Fields go first, then spaces, and then stored maps, the least recently used first; but what has
+ * been idle for a while goes before anything that is in use, which would only come straight back. A
+ * map that is in memory alone never goes. */
 #pragma once
 
 #include "service.h"

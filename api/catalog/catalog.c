@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 
+#include "catalog/floods.h"
 #include "catalog/spaces.h"
 
 enum {
@@ -100,7 +101,11 @@ static void tell_watchers(wp_entry *entry, const wp_map_head *head, wp_box bound
 /* Builds that nobody waits for go on only for a version that is, or leads to, the current one. */
 static void retire(wp_snapshot *old, const wp_snapshot *successor)
 {
-    if (old && old != successor && !(successor && successor->origin == old)) {
+    if (!old || old == successor) {
+        return;
+    }
+    wp_floods_cancel_unwanted(old);
+    if (!successor || successor->origin != old) {
         wp_spaces_cancel_unwanted(old);
     }
 }

@@ -29,6 +29,46 @@ static void ring_by(wp_api *api, uint64_t due_ns)
     api->host->set_alarm(api->host, alarm);
 }
 
+typedef struct touch {
+    wp_store_request request;
+    wp_api *api;
+    wp_entry *entry; /* pinned */
+} touch;
+
+/* The store would clear a map that is in use, so a failure is tried again. */
+static void after_touch(wp_store_request *request)
+{
+    touch *own = WP_CONTAINER(request, touch, request);
+    wp_api *api = own->api;
+    if (request->outcome != WP_STORE_DONE && request->outcome != WP_STORE_CONFLICT) {
+        own->entry->latest.head.expires_ms = 0;
+        ring_by(api, api->host->now_ns() + RETRY_MS * WP_NS_PER_MS);
+    }
+    wp_catalog_unpin(&api->catalog, own->entry);
+    wp_store_request_free(request);
+    wp_free(own);
+}
+
+/* Moves the store's date on, if the map is due later than that. */
+static void store_date(wp_api *api, wp_entry *entry)
+{
+    wp_map_head *head = &entry->latest.head;
+    if (!entry->latest.is_stored || head->ttl_ms == 0) {
+        return;
+    }
+    uint64_t now_ns = api->host->now_ns();
+    uint64_t left_ms = entry->due_ns > now_ns ? (entry->due_ns - now_ns) / WP_NS_PER_MS : 0;
+    touch *own =
+        left_ms > 0 && api->host->date_ms() + left_ms > head->expires_ms + 1 ? WP_NEW(touch) : NULL;
+    if (own) {
+        head->expires_ms = wp_expiry_date(api, left_ms);
+        *own = (touch){
+            {WP_STORE_TOUCH, entry->id, head->stamp, *head, .then = after_touch}, api, entry};
+        entry->pins++;
+        api->host->store->submit(api->host->store, &own->request);
+    }
+}
+
 static void ring(wp_alarm *alarm)
 {
     wp_api *api = WP_CONTAINER(alarm, wp_api, catalog.expiry);
@@ -42,6 +82,7 @@ static void ring(wp_alarm *alarm)
             continue;
         }
         if (entry->due_ns > now_ns || !wp_entry_is_quiet(entry)) {
+            store_date(api, entry);
             ring_by(api, entry->due_ns > soonest_ns ? entry->due_ns : soonest_ns);
             continue;
         }
@@ -66,37 +107,10 @@ static void set_due(wp_api *api, wp_entry *entry, uint64_t left_ms)
     }
 }
 
-typedef struct touch {
-    wp_store_request request;
-    char id[];
-} touch;
-
-/* If it failed, the next try comes with the next lead. */
-static void after_touch(wp_store_request *request)
-{
-    wp_store_request_free(request);
-    wp_free(WP_CONTAINER(request, touch, request));
-}
-
 void wp_expiry_note_use(wp_api *api, wp_entry *entry)
 {
     set_due(api, entry, entry->current.head.ttl_ms);
-    wp_map_head *head = &entry->latest.head;
-    if (!entry->latest.is_stored || head->ttl_ms == 0 ||
-        api->host->date_ms() + head->ttl_ms <= head->expires_ms) {
-        return;
-    }
-    size_t id_size = strlen(entry->id) + 1;
-    touch *own = wp_allocate_zeroed(1, sizeof *own + id_size);
-    if (own) {
-        head->expires_ms = wp_expiry_date(api, head->ttl_ms);
-        own->request = (wp_store_request){.action = WP_STORE_TOUCH,
-                                          .id = memcpy(own->id, entry->id, id_size),
-                                          .expected_stamp = head->stamp,
-                                          .head = *head,
-                                          .then = after_touch};
-        api->host->store->submit(api->host->store, &own->request);
-    }
+    store_date(api, entry);
 }
 
 void wp_expiry_adopt(wp_api *api, wp_entry *entry)

@@ -238,6 +238,12 @@ static void adopt_head(wp_api *api, wp_entry *entry, const wp_map_head *head)
     bool is_same = version.head.stamp == head->stamp && version.is_stored == head->exists;
     if (version.head.exists && !version.is_stored && !head->exists) {
         version.head.stamp = head->stamp;
+    } else if (version.snapshot && version.head.stamp == head->stamp && !head->exists &&
+               entry->due_ns > api->host->now_ns()) {
+        /* The store let it expire for want of word that it is in use. The next write brings it
+         * whole. */
+        version.log_room_bytes = 0;
+        is_same = true;
     } else if (!is_same) {
         version = (wp_version){.head = *head, .is_stored = head->exists};
     }

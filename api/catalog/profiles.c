@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "catalog/agent.h"
+#include "catalog/places.h"
 #include "catalog/spaces.h"
 #include "jobs/quotas.h"
 
@@ -131,9 +131,13 @@ static bool find_recipe(const wp_snapshot *snapshot, const char *name, const wp_
     json_t *object = json_object_get(wp_snapshot_profiles(snapshot), name);
     wp_arguments options = {.profile = {.json = json_true(), .string = name}};
     wp_agent agent = {0};
+    wp_arena arena = {0};
     bool ok = wp_check_terrains(snapshot->map, json_object_get(object, "costs"), problem) &&
               wp_agent_resolve(&agent, snapshot, &options, NULL, (wp_agent_needs){0}, problem) &&
-              wp_check_quotas(&options, limits, problem);
+              wp_check_quotas(&options, limits, problem) &&
+              wp_read_narrowing(&(wp_place_reader){snapshot->map, &agent, &arena, problem},
+                                &options, &(wp_narrowing){0});
+    wp_arena_free(&arena);
     *recipe = agent.recipe;
     wp_agent_free(&agent);
     return ok;

@@ -17,13 +17,24 @@ void wp_record_begin(wp_store_record *record, wp_snapshot *snapshot, size_t log_
                                 .log_room_bytes = log_room_bytes};
 }
 
-bool wp_record_append(wp_store_record *record, json_t *edits)
+bool wp_record_append(wp_store_record *record, json_t *edits, bool is_in_world)
 {
     wp_writer *text = &record->edits;
     text->limit_bytes = record->log_room_bytes + 1;
     for (size_t i = 0; i < json_array_size(edits) && text->fault == WP_WRITER_SOUND; i++) {
         wp_write_separator(text);
-        wp_write_json(text, json_array_get(edits, i));
+        json_t *edit = json_array_get(edits, i);
+        wp_write(text, is_in_world && !json_is_string(json_object_get(edit, "units"))
+                           ? "{\"units\":\"world\""
+                           : "{");
+        const char *name = NULL;
+        json_t *value = NULL;
+        json_object_foreach (edit, name, value) {
+            if (!json_is_null(value)) {
+                wp_write_json(wp_write_key(text, name), value);
+            }
+        }
+        wp_write(text, "}");
     }
     text->limit_bytes = 0;
     size_t bytes = text->bytes.count + ROW_BYTES;

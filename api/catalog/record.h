@@ -22,7 +22,7 @@ typedef struct wp_store_record {
 void wp_record_begin(wp_store_record *record, wp_snapshot *snapshot, size_t log_room_bytes);
 
 /* Records the edits that made the snapshot of that version, and returns true, if there is room. */
-bool wp_record_append(wp_store_record *record, json_t *edits);
+bool wp_record_append(wp_store_record *record, json_t *edits, bool is_in_world);
 
 /* Whether wp_record_compact has nothing to write. */
 static inline bool wp_record_is_plain_reference(const wp_store_record *record)

@@ -77,6 +77,7 @@ static bool apply_to_draft(wp_revision *revision, wp_editing *editing, wp_durati
 static bool apply(wp_revision *revision, wp_duration patience)
 {
     wp_editing editing = {.profiles = wp_snapshot_profiles(revision->parent),
+                          .is_in_world = revision->is_in_world,
                           .arena = revision->arena,
                           .limits = revision->limits,
                           .problem = revision->problem};

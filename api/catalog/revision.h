@@ -15,6 +15,7 @@ typedef struct wp_revision {
     wp_snapshot *parent;
     wp_snapshot *snapshot; /* a branch of that */
     json_t *edits;
+    bool is_in_world;
     bool is_replay; /* the edits were accepted once, so no budget is held against them */
     const wp_limits *limits;
     const wp_cancel *cancel;

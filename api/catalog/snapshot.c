@@ -1,5 +1,6 @@
 #include "catalog/snapshot.h"
 
+#include "catalog/floods.h"
 #include "catalog/spaces.h"
 
 enum {
@@ -29,6 +30,7 @@ const wp_document *wp_document_parse(const wp_writer *text, wp_problem *problem)
 static void end_snapshot(void *piece)
 {
     wp_snapshot *snapshot = piece;
+    wp_floods_drop(snapshot, UINT64_MAX);
     wp_spaces_free(snapshot);
     wp_map_release(snapshot->map);
     wp_shared_release(snapshot->profiles);
@@ -42,6 +44,7 @@ wp_snapshot *wp_snapshot_create(void)
     wp_snapshot *snapshot = wp_shared_create(sizeof *snapshot, end_snapshot);
     if (snapshot) {
         wp_list_init(&snapshot->spaces);
+        wp_list_init(&snapshot->floods);
     }
     return snapshot;
 }

@@ -30,6 +30,7 @@ struct wp_snapshot {
 
     /* The loop alone, once published. */
     wp_link spaces; /* see spaces.h */
+    wp_link floods; /* see floods.h */
     /* The snapshot that this one is some edits of; NULL if it is such a root itself. A root is
      * what the store has as a base, and where the spaces are built that its descendants share. */
     wp_snapshot *origin;

@@ -2,10 +2,12 @@
 
 #include "catalog/cache.h"
 #include "jobs/job.h"
+#include "map/links.h"
 
-/* Beside those of the profiles. */
 enum {
-    KEPT_SPACES = 16
+    KEPT_SPACES = 16, /* beside those of the profiles */
+    INSTANT_LINKS = 64,
+    BRIEF_LINKS = 4096
 };
 
 typedef enum condition {
@@ -30,7 +32,7 @@ typedef struct cached {
     wp_api *api;
     wp_snapshot *snapshot;
     wp_space *base;
-    wp_space *space; /* NULL if it cannot be built */
+    wp_course course; /* empty if it cannot be built */
     wp_status status;
     wp_cancel cancel;
 } cached;
@@ -69,7 +71,7 @@ static void end_entry(void *piece)
     cached *entry = piece;
     wp_list_remove(&entry->link);
     forget_precedent(entry);
-    wp_space_release(entry->space);
+    wp_course_release(&entry->course);
 }
 
 static cached *add(wp_link *place)
@@ -94,17 +96,35 @@ static cached *find_or_add(wp_snapshot *snapshot, const wp_recipe *recipe)
 
 static wp_duration duration_of(const cached *entry, const wp_map *map)
 {
-    return entry->precedent.space      ? wp_recipe_repair_duration(map, &entry->precedent)
-           : map->kind == WP_MAP_GRAPH ? WP_INSTANT
-                                       : WP_LENGTHY;
+    wp_duration space = entry->precedent.space ? wp_recipe_repair_duration(map, &entry->precedent)
+                        : map->kind == WP_MAP_GRAPH ? WP_INSTANT
+                                                    : WP_LENGTHY;
+    wp_duration links = map->links.count <= INSTANT_LINKS ? WP_INSTANT
+                        : map->links.count <= BRIEF_LINKS ? WP_BRIEF
+                                                          : WP_LENGTHY;
+    return space > links ? space : links;
+}
+
+/* A link's end is often against a wall, or in a corner, where an agent cannot quite stand. */
+static double snap_for_links(const wp_recipe *recipe, const wp_map *map)
+{
+    return map->kind == WP_MAP_GRAPH ? INFINITY : 2 * recipe->radius;
 }
 
 static wp_status make(cached *entry, const wp_map *map, wp_space *base, const wp_build *build)
 {
-    return entry->precedent.space
-               ? wp_recipe_repair(&entry->recipe, map, base, &entry->precedent, build,
-                                  &entry->space)
-               : wp_recipe_build(&entry->recipe, map, base, build, &entry->space);
+    const wp_recipe *recipe = &entry->recipe;
+    wp_course *course = &entry->course;
+    WP_TRY(entry->precedent.space
+               ? wp_recipe_repair(recipe, map, base, &entry->precedent, build, &course->space)
+               : wp_recipe_build(recipe, map, base, build, &course->space));
+    wp_frame frame = wp_map_frame(map, recipe->is_in_world);
+    wp_status status =
+        wp_map_passages(&course->passages, map, course->space, &frame, snap_for_links(recipe, map));
+    if (status != WP_OK) {
+        wp_course_release(course);
+    }
+    return status;
 }
 
 static void note_built(cached *entry, const wp_snapshot *snapshot)
@@ -126,7 +146,7 @@ static wp_status prepare(wp_snapshot *snapshot, const wp_recipe *recipe, const w
         WP_TRY(make(entry, snapshot->map, base, &how->build));
         note_built(entry, snapshot);
     }
-    *space = entry->space;
+    *space = entry->course.space;
     return WP_OK;
 }
 
@@ -147,7 +167,7 @@ wp_status wp_spaces_inherit(wp_snapshot *snapshot, const wp_snapshot *parent)
     WP_LIST_EACH (link, &parent->spaces) {
         const cached *old = cached_at(link);
         wp_precedent precedent = old->condition == BUILT
-                                     ? (wp_precedent){old->recipe, parent->map, old->space}
+                                     ? (wp_precedent){old->recipe, parent->map, old->course.space}
                                      : old->precedent;
         if (!precedent.space || (!old->is_profile && ++count > KEPT_SPACES)) {
             continue;
@@ -164,17 +184,28 @@ wp_status wp_spaces_inherit(wp_snapshot *snapshot, const wp_snapshot *parent)
 }
 
 wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, uint64_t now_ns,
-                         wp_space **space)
+                         wp_course *course)
 {
     cached *entry = find(snapshot, recipe);
-    *space = NULL;
+    *course = (wp_course){0};
     if (!entry || entry->condition != BUILT) {
         return WP_OK;
     }
     wp_list_put_first(&snapshot->spaces, &entry->link);
     entry->used_ns = now_ns > entry->used_ns ? now_ns : entry->used_ns;
-    *space = wp_space_retain(entry->space);
+    *course =
+        (wp_course){wp_space_retain(entry->course.space), wp_shared_retain(entry->course.passages)};
     return entry->status;
+}
+
+static wp_status find_space(wp_snapshot *snapshot, const wp_recipe *recipe, uint64_t now_ns,
+                            wp_space **space)
+{
+    wp_course course;
+    wp_status status = wp_spaces_find(snapshot, recipe, now_ns, &course);
+    wp_shared_release(course.passages);
+    *space = course.space;
+    return status;
 }
 
 static bool build(wp_task *task, const wp_slice *slice)
@@ -198,8 +229,7 @@ static void drop(cached *entry)
         return;
     }
     forget_precedent(entry);
-    wp_space_release(entry->space);
-    entry->space = NULL;
+    wp_course_release(&entry->course);
     entry->status = WP_OK;
     entry->condition = ABSENT;
     entry->is_own = false;
@@ -256,7 +286,7 @@ static bool turn_to_origin(cached *entry, goal *wanted, uint64_t now_ns)
     }
     wp_precedent *precedent = &entry->precedent;
     precedent->recipe = wp_recipe_for(&wanted->recipe, origin->map);
-    if (wp_spaces_find(origin, &precedent->recipe, now_ns, &precedent->space) != WP_OK) {
+    if (find_space(origin, &precedent->recipe, now_ns, &precedent->space) != WP_OK) {
         return false; /* it may still be possible here */
     }
     if (precedent->space) {
@@ -278,7 +308,7 @@ static wp_status find_first_step(goal *wanted, uint64_t now_ns, cached **step)
             return WP_OK;
         }
         if (wp_recipe_base(&wanted->recipe, wanted->snapshot->map, &base)) {
-            WP_TRY(wp_spaces_find(wanted->snapshot, &base, now_ns, &wanted->base));
+            WP_TRY(find_space(wanted->snapshot, &base, now_ns, &wanted->base));
             if (wanted->base) {
                 return WP_OK;
             }
@@ -352,7 +382,8 @@ wp_footprint wp_spaces_footprint(const wp_snapshot *snapshot)
     wp_footprint sum = {0};
     WP_LIST_EACH (link, &snapshot->spaces) {
         const cached *entry = cached_at(link);
-        const wp_space *space = entry->condition == BUILT ? entry->space : entry->precedent.space;
+        const wp_space *space =
+            entry->condition == BUILT ? entry->course.space : entry->precedent.space;
         if (space && space != snapshot->map->ready) {
             wp_footprint part = wp_space_footprint(space);
             part.edited_bytes = entry->is_own ? part.whole_bytes : part.edited_bytes;

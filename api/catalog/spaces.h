@@ -8,6 +8,20 @@
 
 #include "catalog/snapshot.h"
 #include "jobs/strand.h"
+#include "search/passages.h"
+
+/* A space, and the map's links as they lie on it. Both are references, or NULL. */
+typedef struct wp_course {
+    wp_space *space;
+    const wp_passages *passages;
+} wp_course;
+
+static inline void wp_course_release(wp_course *course)
+{
+    wp_space_release(course->space);
+    wp_shared_release(course->passages);
+    *course = (wp_course){0};
+}
 
 /* How a snapshot that is not yet published gets its profiles' spaces. */
 typedef struct wp_preparation {
@@ -24,9 +38,9 @@ wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe,
 
 wp_status wp_spaces_inherit(wp_snapshot *snapshot, const wp_snapshot *parent);
 
-/* Sets `space` to a new reference, or to NULL if it is not ready. Fails if it cannot be built. */
+/* Sets `course`, which is empty if the space is not ready. Fails if it cannot be built. */
 wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, uint64_t now_ns,
-                         wp_space **space);
+                         wp_course *course);
 
 /* Has the space built (or first one that it comes from), unless that is under way, and parks
  * the strand until that is over. A build goes on when those who wait give up, so that they can

@@ -2,6 +2,7 @@
 
 #include "catalog/spaces.h"
 #include "formats/export.h"
+#include "formats/placement.h"
 
 /* The warnings that are about a version, not about its upload. */
 static const char no_cells[] = "no cell is walkable";
@@ -35,6 +36,7 @@ static const char *write_grid_facts(wp_writer *facts, const wp_map *map)
     wp_write_integer(wp_write_key(facts, "width"), map->cells.layout.width);
     wp_write_integer(wp_write_key(facts, "height"), map->cells.layout.height);
     wp_write_integer(wp_write_key(facts, "walkable_cells"), (int64_t)walkable);
+    wp_write_placement(facts, &map->frame);
     return walkable == 0 ? no_cells : NULL;
 }
 
@@ -42,14 +44,14 @@ static const char *write_grid_facts(wp_writer *facts, const wp_map *map)
 static const char *write_mesh_facts(wp_writer *facts, wp_snapshot *snapshot)
 {
     wp_recipe recipe;
-    wp_space *space = NULL;
+    wp_course course;
     wp_recipe_base(&snapshot->default_recipe, snapshot->map, &recipe);
-    wp_spaces_find(snapshot, &recipe, 0, &space);
-    const wp_mesh *mesh = (const wp_mesh *)space;
+    wp_spaces_find(snapshot, &recipe, 0, &course);
+    const wp_mesh *mesh = (const wp_mesh *)course.space;
     size_t count = wp_mesh_polygon_count(mesh);
     wp_write_integer(wp_write_key(facts, "polygon_count"), (int64_t)count);
     wp_write_real(wp_write_key(facts, "area"), mesh->area);
-    wp_space_release(space);
+    wp_course_release(&course);
     return count == 0 ? no_area : NULL;
 }
 
@@ -86,6 +88,9 @@ bool wp_summary_prepare(wp_snapshot *snapshot, wp_problem *problem)
     } else {
         wp_write_integer(wp_write_key(facts, "node_count"), (int64_t)wp_map_node_count(map));
         wp_write_integer(wp_write_key(facts, "edge_count"), (int64_t)wp_map_edge_count(map));
+    }
+    if (map->links.count > 0) {
+        wp_write_integer(wp_write_key(facts, "link_count"), (int64_t)map->links.count);
     }
     wp_write_box(wp_write_key(facts, "bounds"), map->bounds);
     wp_write_costs(wp_write_key(facts, "costs"), map->terrains);

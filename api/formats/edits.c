@@ -1,6 +1,7 @@
 #include "formats/edits.h"
 
 #include "catalog/agent.h"
+#include "formats/features.h"
 #include "formats/native.h"
 #include "wire/number.h"
 #include "wire/shapes.h"
@@ -11,21 +12,25 @@ bool wp_editing_check(wp_editing *editing, wp_status status)
     return wp_check(editing->problem, status);
 }
 
+static unsigned forms_on(const wp_editing *editing, const wp_edit_arguments *edit)
+{
+    bool is_in_world =
+        edit->units.json ? edit->units.choice == WP_UNITS_WORLD : editing->is_in_world;
+    return editing->draft.map->kind == WP_MAP_GRID ? wp_shape_forms_on_grid(is_in_world) : 0;
+}
+
+static bool check_on_map(wp_editing *editing, const wp_shape *shape)
+{
+    const wp_map *map = editing->draft.map;
+    return map->kind != WP_MAP_GRID ||
+           wp_check_on_grid(shape, &map->cells.layout, &map->frame, editing->problem);
+}
+
 static bool read_shape(wp_editing *editing, json_t *value, unsigned forms, wp_shape *shape,
                        wp_shape_extras *extras)
 {
-    const wp_map *map = editing->draft.map;
-    forms |= map->kind == WP_MAP_GRID ? WP_FORM_POINT | WP_FORM_CELLS : 0;
-    if (!wp_read_shape(value, forms, editing->arena, shape, extras, editing->problem)) {
-        return false;
-    }
-    const double *cell = shape->numbers;
-    const wp_layout *layout = &map->cells.layout;
-    return shape->kind != WP_SHAPE_POINT ||
-           (cell[0] >= 0 && cell[0] < layout->width && cell[1] >= 0 && cell[1] < layout->height) ||
-           wp_fail(editing->problem, WP_INVALID,
-                   "the cell %s is outside the grid, which is %d x %d", wp_json_show(value).text,
-                   layout->width, layout->height);
+    return wp_read_shape(value, forms, editing->arena, shape, extras, editing->problem) &&
+           (shape->kind != WP_SHAPE_POINT || check_on_map(editing, shape));
 }
 
 /* As in `cells`, a number is the terrain of that name, and a boolean that of 0 or 1. */
@@ -51,7 +56,7 @@ static bool paint(wp_editing *editing, const wp_edit_arguments *edit)
     json_t *value = NULL;
     json_array_foreach (edit->shapes.json, index, value) {
         wp_shape shape;
-        bool ok = read_shape(editing, value, 0, &shape, NULL);
+        bool ok = read_shape(editing, value, forms_on(editing, edit), &shape, NULL);
         shape.terrain = terrain;
         if (!ok || !wp_editing_check(editing, wp_draft_paint(&editing->draft, &shape))) {
             return wp_fail_within(editing->problem, "shapes[%zu]", index);
@@ -61,26 +66,47 @@ static bool paint(wp_editing *editing, const wp_edit_arguments *edit)
     return true;
 }
 
-static bool add(wp_editing *editing, const wp_edit_arguments *edit)
+static bool read_feature(wp_editing *editing, const wp_edit_arguments *edit, wp_shape *shape,
+                         wp_feature_kind *kind)
 {
     const wp_map *map = editing->draft.map;
     wp_problem *problem = editing->problem;
-    wp_shape shape;
+    json_t *value = edit->add.json;
+    unsigned forms = forms_on(editing, edit);
+    if (json_object_get(value, "from") || json_object_get(value, "to")) {
+        *kind = WP_FEATURE_LINK;
+        return wp_read_map_link(value, forms, map->terrains, editing->arena, shape, problem) &&
+               check_on_map(editing, shape);
+    }
+    if (map->kind == WP_MAP_GRAPH) {
+        return wp_fail(problem, WP_UNSUPPORTED,
+                       "a graph takes links, but no shapes: use remove_node or remove_edge");
+    }
     wp_shape_extras extras;
-    if (!read_shape(editing, edit->add.json, WP_FORM_ID | WP_FORM_TERRAIN, &shape, &extras)) {
+    if (!read_shape(editing, value, forms | WP_FORM_ID | WP_FORM_TERRAIN, shape, &extras)) {
+        return false;
+    }
+    *kind = extras.terrain ? WP_FEATURE_REGION : WP_FEATURE_OBSTACLE;
+    return !extras.terrain ||
+           wp_find_priced_terrain(map->terrains, extras.terrain, &shape->terrain, problem) ||
+           wp_fail_within(problem, "terrain");
+}
+
+static bool add(wp_editing *editing, const wp_edit_arguments *edit)
+{
+    const wp_map *map = editing->draft.map;
+    wp_shape shape = {0};
+    wp_feature_kind kind = WP_FEATURE_OBSTACLE;
+    if (!read_feature(editing, edit, &shape, &kind)) {
         return false;
     }
     if (!shape.id) {
-        return wp_fail_field(problem, "id", WP_INVALID,
+        return wp_fail_field(editing->problem, "id", WP_INVALID,
                              "\"id\" is missing: remove takes it out by that");
     }
-    if (extras.terrain &&
-        !wp_find_priced_terrain(map->terrains, extras.terrain, &shape.terrain, problem)) {
-        return wp_fail_within(problem, "terrain");
-    }
-    wp_feature_kind kind = extras.terrain ? WP_FEATURE_REGION : WP_FEATURE_OBSTACLE;
     return wp_editing_check(editing, wp_draft_add(&editing->draft, kind, &shape)) &&
-           wp_check_vertex_count(map->features.vertex_count, editing->limits, problem);
+           wp_check_vertex_count(map->features.vertex_count + map->links.vertex_count,
+                                 editing->limits, editing->problem);
 }
 
 static bool take_out(wp_editing *editing, const wp_edit_arguments *edit)
@@ -192,7 +218,7 @@ static const struct verb {
     const char *instead;
 } verbs[] = {
     {"set", paint, GRIDS, "only a grid has cells: use add, or on a graph add_edge"},
-    {"add", add, GRIDS | MESHES, "a graph has no shapes: use add_node and add_edge"},
+    {"add", add, GRIDS | MESHES | GRAPHS},
     {"remove", take_out, GRIDS | MESHES | GRAPHS},
     {"costs", set_prices, GRIDS | MESHES, "a graph has no terrains: use add_edge with a cost"},
     {"profiles", set_profiles, GRIDS | MESHES | GRAPHS},

@@ -7,6 +7,7 @@
 
 typedef struct wp_editing {
     wp_draft draft;
+    bool is_in_world; /* on a grid, unless an edit or a shape says otherwise */
     json_t *profiles; /* the map's; after an edit of them, those that it should have, unchecked */
     size_t profiles_edit; /* the index of the last such edit */
     wp_arena *arena;

@@ -4,6 +4,7 @@
 
 #include "formats/mesh_dump.h"
 #include "formats/network_dump.h"
+#include "formats/placement.h"
 #include "wire/number.h"
 #include "wire/shapes.h"
 
@@ -156,6 +157,7 @@ static void write_grid(wp_writer *writer, const wp_map *map, bool is_compact)
         }
     }
     wp_write(writer, "]");
+    wp_write_placement(writer, &map->frame);
     if (as_rows && key.is_needed) {
         write_legend(wp_write_key(writer, "legend"), &key, map->terrains);
     }
@@ -166,28 +168,27 @@ static void write_grid(wp_writer *writer, const wp_map *map, bool is_compact)
 
 void wp_write_feature(wp_writer *writer, const wp_feature *feature, const wp_terrains *terrains)
 {
-    bool is_region = feature->kind == WP_FEATURE_REGION;
-    wp_write_shape(writer, &feature->shape,
-                   is_region ? terrains->names.items[feature->shape.terrain] : NULL);
+    const wp_shape *shape = &feature->shape;
+    bool has_terrain = feature->kind != WP_FEATURE_OBSTACLE && shape->terrain != WP_NO_TERRAIN;
+    (feature->kind == WP_FEATURE_LINK ? wp_write_link : wp_write_shape)(
+        writer, shape, has_terrain ? terrains->names.items[shape->terrain] : NULL);
 }
 
-static void write_features(wp_writer *writer, const wp_map *map)
+static void write_features(wp_writer *writer, const wp_map *map, wp_feature_kind kind)
 {
-    static const char *const names[] = {"obstacles", "regions"};
     wp_feature_list list = {0};
-    if (wp_features_within(&map->features, NULL, &list) != WP_OK) {
+    if (wp_features_within(kind == WP_FEATURE_LINK ? &map->links : &map->features, NULL, &list) !=
+        WP_OK) {
         writer->fault = WP_WRITER_NO_MEMORY;
     }
-    for (size_t kind = 0; kind < WP_COUNT(names); kind++) {
-        wp_write(wp_write_key(writer, names[kind]), "[");
-        for (size_t i = 0; i < list.count; i++) {
-            if (list.items[i]->kind == kind) {
-                wp_write_separator(writer);
-                wp_write_feature(writer, list.items[i], map->terrains);
-            }
+    wp_write(writer, "[");
+    for (size_t i = 0; i < list.count; i++) {
+        if (list.items[i]->kind == kind) {
+            wp_write_separator(writer);
+            wp_write_feature(writer, list.items[i], map->terrains);
         }
-        wp_write(writer, "]");
     }
+    wp_write(writer, "]");
     WP_ARRAY_FREE(&list);
 }
 
@@ -206,7 +207,11 @@ void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles, bool i
         wp_write_shape(wp_write_key(writer, "boundary"), &map->world->boundary, NULL);
     }
     if (map->world || map->features.count > 0) {
-        write_features(writer, map);
+        write_features(wp_write_key(writer, "obstacles"), map, WP_FEATURE_OBSTACLE);
+        write_features(wp_write_key(writer, "regions"), map, WP_FEATURE_REGION);
+    }
+    if (map->links.count > 0) {
+        write_features(wp_write_key(writer, "links"), map, WP_FEATURE_LINK);
     }
     if (map->kind != WP_MAP_GRAPH) {
         wp_write_costs(wp_write_key(writer, "costs"), map->terrains);

@@ -6,6 +6,8 @@
 
 #include "catalog/agent.h"
 #include "formats/encoding.h"
+#include "formats/features.h"
+#include "formats/placement.h"
 #include "wire/shapes.h"
 
 #define NAME(name) #name,
@@ -39,7 +41,8 @@ bool wp_import_read(wp_import *import)
     }
     import->format = wp_format_names[index];
     if (formats[index]->read(import)) {
-        return true;
+        return wp_read_placement(import) &&
+               (import->options->fork.json || wp_read_features(import));
     }
     if (!named->json && import->problem->line == 1 && formats[index]->doubt) {
         size_t length = strlen(import->problem->detail);

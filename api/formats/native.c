@@ -15,12 +15,11 @@ static const struct form {
     const char *fields[6];
     size_t key_count;
     bool (*read)(wp_import *import);
-    bool has_features;
 } forms[] = {
-    {{"rows", "legend", "under", "obstacles", "regions"}, 1, wp_read_native_rows, true},
-    {{"cells", "under", "obstacles", "regions"}, 1, wp_read_native_cells, true},
-    {{"bounds", "boundary", "obstacles", "regions"}, 2, wp_read_native_world, true},
-    {{"vertices", "polygons", "neighbors", "obstacles", "regions"}, 1, wp_read_native_faces, true},
+    {{"rows", "legend", "under", "obstacles", "regions"}, 1, wp_read_native_rows},
+    {{"cells", "under", "obstacles", "regions"}, 1, wp_read_native_cells},
+    {{"bounds", "boundary", "obstacles", "regions"}, 2, wp_read_native_world},
+    {{"vertices", "polygons", "neighbors", "obstacles", "regions"}, 1, wp_read_native_faces},
     {{"nodes", "edges", "directed"}, 1, wp_read_native_graph},
     {{"fork"}, 1, read_fork},
 };
@@ -92,7 +91,7 @@ static bool read_form(wp_import *import)
                                  field->name);
         }
     }
-    return form->read(import) && (!form->has_features || wp_read_native_features(import));
+    return form->read(import);
 }
 
 static bool read_native(wp_import *import)

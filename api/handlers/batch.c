@@ -2,8 +2,8 @@
  *
  * The queries are cut into chunks. A lane takes the next chunk that nobody has, answers it into
  * that chunk's own text, and takes another, so the lanes finish together however uneven the
- * queries are. A lane returns to the loop only for a space that it does not yet hold. The first
- * lane starts on the loop, and a small batch is over before it needs a worker. */
+ * queries are. A lane returns to the loop only for a space or a field that it does not yet hold.
+ * The first lane starts on the loop, and a small batch is over before it needs a worker. */
 #include "handlers/batch_item.h"
 #include "handlers/edit.h"
 #include "handlers/handlers.h"
@@ -18,7 +18,7 @@ enum {
 
 typedef struct held_space {
     wp_recipe recipe;
-    wp_space *space;
+    wp_course course;
 } held_space;
 
 typedef struct lane {
@@ -27,6 +27,7 @@ typedef struct lane {
     size_t end;   /* of the chunk */
     bool has_query;
     bool needs_space;
+    bool needs_field;
     size_t result_start; /* where the query's result has got to before its members */
     wp_query query;
     wp_arguments arguments;
@@ -54,7 +55,7 @@ static void discard(void *state)
     for (size_t i = 0; i < all->lane_count; i++) {
         wp_query_free(&all->lanes[i].query);
         for (size_t j = 0; j < HELD_SPACES; j++) {
-            wp_space_release(all->lanes[i].held[j].space);
+            wp_course_release(&all->lanes[i].held[j].course);
         }
     }
     for (size_t i = 0; all->chunks && i < all->chunk_count; i++) {
@@ -63,14 +64,14 @@ static void discard(void *state)
     wp_free(all->chunks);
 }
 
-static wp_space *find_held(const lane *own)
+static wp_course find_held(const lane *own)
 {
-    for (size_t i = 0; i < HELD_SPACES && own->held[i].space; i++) {
+    for (size_t i = 0; i < HELD_SPACES && own->held[i].course.space; i++) {
         if (wp_recipes_equal(&own->held[i].recipe, &own->query.agent.recipe)) {
-            return own->held[i].space;
+            return own->held[i].course;
         }
     }
-    return NULL;
+    return (wp_course){0};
 }
 
 /* False when there are none left, or the reply is already too large. */
@@ -98,8 +99,8 @@ static void begin_query(const batch *all, lane *own, wp_writer *out)
     own->has_query = true;
     own->problem.code = WP_NO_PROBLEM;
     if (wp_batch_read_item(&own->query, item, all->defaults)) {
-        own->query.space = find_held(own);
-        own->needs_space = !own->query.space;
+        own->query.course = find_held(own);
+        own->needs_space = !own->query.course.space;
     }
 }
 
@@ -132,7 +133,7 @@ static void end_query(lane *own, wp_progress progress, wp_writer *out)
     own->index++;
 }
 
-/* Finishes when the lane needs a space or has nothing more to do. */
+/* Finishes when the lane needs a space or a field, or has nothing more to do. */
 static bool run_lane(wp_strand *strand, const wp_slice *slice)
 {
     lane *own = WP_CONTAINER(strand, lane, strand);
@@ -146,8 +147,9 @@ static bool run_lane(wp_strand *strand, const wp_slice *slice)
             return true;
         }
         wp_progress progress = answer(own, slice, out);
-        if (progress == WP_PAUSED) {
-            return false;
+        own->needs_field = progress == WP_WAITING;
+        if (progress == WP_PAUSED || own->needs_field) {
+            return own->needs_field;
         }
         end_query(own, progress, out);
         if (own->index == own->end) {
@@ -206,6 +208,13 @@ static void after_lane(wp_strand *strand)
 {
     wp_job *job = strand->job;
     lane *own = WP_CONTAINER(strand, lane, strand);
+    if (own->needs_field) {
+        if (wp_query_fetch(&own->query, strand, after_lane) || own->problem.code != WP_NO_PROBLEM) {
+            own->needs_field = false;
+            wp_strand_work(strand, WP_EFFORT_SMALL, run_lane, after_lane);
+        }
+        return;
+    }
     if (!own->needs_space) {
         if (--((batch *)job->state)->lanes_going == 0) {
             end_batch(job);
@@ -214,8 +223,8 @@ static void after_lane(wp_strand *strand)
     }
     if (wp_query_acquire(&own->query, strand, after_lane)) {
         held_space *slot = &own->held[own->acquired_count++ % HELD_SPACES];
-        wp_space_release(slot->space);
-        *slot = (held_space){own->query.agent.recipe, own->query.space};
+        wp_course_release(&slot->course);
+        *slot = (held_space){own->query.agent.recipe, own->query.course};
     } else if (own->problem.code == WP_NO_PROBLEM) {
         return;
     }

@@ -85,7 +85,7 @@ static bool advance(wp_job *job, edit *own, wp_duration patience)
         return own->is_revised;
     }
     if (!revision->is_changed || !own->change.version.is_stored ||
-        wp_record_append(record, revision->edits)) {
+        wp_record_append(record, revision->edits, revision->is_in_world)) {
         return true;
     }
     if (patience < (wp_snapshot_is_large(revision->snapshot) ? WP_LENGTHY : WP_BRIEF)) {
@@ -138,6 +138,14 @@ static bool awaits_space(wp_strand *strand, edit *own, wp_snapshot *parent)
            wp_spaces_await(parent, dropped, strand, begin) == WP_OK;
 }
 
+/* A batch's edits follow its defaults. */
+static bool is_in_world(const wp_arguments *arguments)
+{
+    const char *usual = json_string_value(json_object_get(arguments->defaults.json, "units"));
+    return arguments->units.json ? arguments->units.choice == WP_UNITS_WORLD
+                                 : usual && strcmp(usual, "world") == 0;
+}
+
 static void begin(wp_strand *strand)
 {
     wp_job *job = strand->job;
@@ -158,6 +166,7 @@ static void begin(wp_strand *strand)
     own->revision = (wp_revision){.parent = wp_snapshot_retain(latest->snapshot),
                                   .snapshot = wp_snapshot_branch(latest->snapshot),
                                   .edits = job->arguments.edits.json,
+                                  .is_in_world = is_in_world(&job->arguments),
                                   .limits = &job->api->limits,
                                   .cancel = &job->is_abandoned,
                                   .arena = &job->arena,

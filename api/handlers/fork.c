@@ -11,7 +11,7 @@ enum {
     MOST_REPEATED_SHAPES = 64
 };
 
-/* The upload's prices and profiles, as edits. */
+/* The upload's prices, profiles and links, as edits. */
 static json_t *read_as_edits(wp_job *job)
 {
     wp_writer text = {0};
@@ -20,6 +20,10 @@ static json_t *read_as_edits(wp_job *job)
     if (job->arguments.costs.json) {
         wp_write(&text, "},{\"costs\":");
         wp_write_json(&text, job->arguments.costs.json);
+    }
+    for (size_t i = 0; i < json_array_size(job->arguments.links.json); i++) {
+        wp_write(&text, "},{\"add\":");
+        wp_write_json(&text, json_array_get(job->arguments.links.json, i));
     }
     wp_write(&text, "}]");
     json_t *edits = ok && wp_check_writer(&job->problem, &text)
@@ -49,7 +53,7 @@ static bool revise(wp_strand *strand, const wp_slice *slice)
 
 static bool adds_to_base(wp_arguments *arguments)
 {
-    return arguments->profiles.json || wp_has_movement_options(arguments);
+    return arguments->profiles.json || arguments->links.json || wp_has_movement_options(arguments);
 }
 
 static void find_base(wp_strand *strand)
@@ -74,6 +78,7 @@ static void find_base(wp_strand *strand)
     bool is_revised = adds_to_base(&job->arguments);
     fork->revision = (wp_revision){.parent = wp_snapshot_retain(base),
                                    .snapshot = is_revised ? wp_snapshot_branch(base) : NULL,
+                                   .is_in_world = job->arguments.units.choice == WP_UNITS_WORLD,
                                    .limits = &job->api->limits,
                                    .cancel = &job->is_abandoned,
                                    .arena = &job->arena,

@@ -19,6 +19,11 @@ void wp_handle_batch(wp_job *job);
 
 extern const wp_operation wp_path_operation;
 extern const wp_operation wp_path_stream_operation;
+extern const wp_operation wp_matrix_operation;
+extern const wp_operation wp_field_operation;
+extern const wp_operation wp_field_stream_operation;
+extern const wp_operation wp_reachable_operation;
+extern const wp_operation wp_reachable_stream_operation;
 extern const wp_operation wp_locate_operation;
 extern const wp_operation wp_nearest_operation;
 extern const wp_operation wp_raycast_operation;

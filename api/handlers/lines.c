@@ -1,15 +1,16 @@
 /* The routes that ask about straight lines: raycast, slide and smooth. */
 #include "handlers/handlers.h"
 #include "handlers/query.h"
+#include "search/smoothing.h"
 
-enum {
-    INLINE_POINTS = 32,
-    BRIEF_POINTS = 10000
-};
+static bool check_raycast(wp_query *query)
+{
+    return wp_query_check_setting(query, WP_ON_GRID | WP_ON_POLYGONS, "space", "this route");
+}
 
 static bool check_surface(wp_query *query)
 {
-    return wp_query_check_setting(query, WP_ON_POLYGONS, "space", "this route");
+    return wp_query_check_setting(query, WP_ON_SQUARES | WP_ON_POLYGONS, "space", "this route");
 }
 
 static wp_progress raycast(wp_query *query, const wp_slice *slice, wp_writer *out)
@@ -27,15 +28,17 @@ static wp_progress raycast(wp_query *query, const wp_slice *slice, wp_writer *ou
     return WP_ANSWERED;
 }
 
-const wp_operation wp_raycast_operation = {.check = check_surface, .advance = raycast};
+const wp_operation wp_raycast_operation = {.check = check_raycast, .advance = raycast};
 
 static wp_progress slide(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
     const wp_space *ground = query->space->ground;
     wp_point from = query->arguments->from.point;
-    wp_location start = ground->methods->locate(ground, from, WP_ANY_COMPONENT);
-    wp_snap(ground, from, wp_query_default_snap(query), &start);
+    wp_location start = wp_query_locate(query, ground, from);
+    /* In world units a move starts where it says, not at the centre of that cell. */
+    start.point =
+        (query->agent.setting & WP_ON_GRID) && !query->agent.has_whole_points ? from : start.point;
     bool can_move = start.ground == WP_GROUND_WALKABLE;
     wp_point end = can_move ? ground->methods->surface->slide(ground, &query->agent.movement,
                                                               &start, query->arguments->to.point)
@@ -49,11 +52,7 @@ const wp_operation wp_slide_operation = {.check = check_surface, .advance = slid
 static bool check_smooth(wp_query *query)
 {
     json_t *path = query->arguments->path.json;
-    size_t count = json_array_size(path);
-    query->effort = count <= INLINE_POINTS  ? WP_EFFORT_SMALL
-                    : count <= BRIEF_POINTS ? WP_EFFORT_SLICED
-                                            : WP_EFFORT_LONG;
-    if (count == 0) {
+    if (json_array_size(path) == 0) {
         wp_fail_expected(query->problem, "at least one point", path);
         return wp_fail_within(query->problem, "path");
     }
@@ -63,12 +62,14 @@ static bool check_smooth(wp_query *query)
 static wp_progress smooth(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
-    const wp_space *ground = query->space->ground;
+    wp_place_reader reader = wp_query_reader(query);
+    wp_point *points = NULL;
+    size_t count = 0;
     wp_path path = {0};
     size_t blocked_at = 0;
-    bool ok = wp_read_points(query->arguments->path.json, &path.points, query->problem) &&
-              wp_check(query->problem, ground->methods->surface->smooth(
-                                           ground, &query->agent.movement, &path, &blocked_at));
+    bool ok = wp_read_places(&reader, "path", query->arguments->path.json, &points, &count) &&
+              wp_check(query->problem, wp_smooth_path(query->space->ground, &query->agent.movement,
+                                                      points, count, &path, &blocked_at));
     wp_write_flag(wp_write_key(out, "valid"), blocked_at == SIZE_MAX);
     if (blocked_at == SIZE_MAX) {
         wp_write_points(wp_write_key(out, "path"), &path.points);
@@ -77,8 +78,8 @@ static wp_progress smooth(wp_query *query, const wp_slice *slice, wp_writer *out
     } else {
         wp_write_integer(wp_write_key(out, "blocked_at"), (int64_t)blocked_at);
     }
-    WP_ARRAY_FREE(&path.points);
+    wp_path_free(&path);
     return ok ? WP_ANSWERED : WP_FAILED;
 }
 
-const wp_operation wp_smooth_operation = {.check = check_smooth, .advance = smooth};
+const wp_operation wp_smooth_operation = {{.takes_zones = true}, check_smooth, smooth};

@@ -21,21 +21,46 @@ static const char *const reasons[] = {
     [WP_TIMED_OUT] = "timeout",
 };
 
-static bool check_cell(const char *name, const wp_argument *argument, wp_problem *problem)
+/* A query's own goal takes the place of one from a batch's defaults. */
+static bool check_goal(wp_arguments *arguments, wp_problem *problem)
 {
-    wp_point point = argument->point;
-    return (point.x == floor(point.x) && point.y == floor(point.y)) ||
-           wp_fail_field(problem, name, WP_INVALID,
-                         "expected a cell, in whole numbers, found %s: fractions are for "
-                         "units=world",
-                         wp_json_show(argument->json).text);
+    wp_argument *to = &arguments->to;
+    wp_argument *targets = &arguments->targets;
+    if (to->origin == targets->origin) {
+        return wp_fail_field(
+            problem, "to", WP_INVALID,
+            to->json ? "expected either \"to\" or \"targets\", found both"
+                     : "\"to\" is missing. Give the point where the path ends, or \"targets\"");
+    }
+    *(to->origin < targets->origin ? to : targets) = (wp_argument){0};
+    return !arguments->flee.flag || arguments->range.number > 0 ||
+           arguments->flee.origin != WP_GIVEN ||
+           wp_fail_field(problem, "range", WP_INVALID,
+                         "flee needs a range above 0: how far to get away");
+}
+
+static bool has_goals(const wp_arguments *arguments)
+{
+    return arguments->targets.json || arguments->range.number > 0;
+}
+
+static bool read_goals(wp_query *query)
+{
+    const wp_arguments *arguments = query->arguments;
+    wp_target target = {{WP_SHAPE_POINT, {arguments->to.point.x, arguments->to.point.y}}};
+    double range = arguments->range.number;
+    wp_goals_plan plan = {&target, 1, range, arguments->flee.flag && range > 0,
+                          wp_query_snap(query)};
+    wp_place_reader reader = wp_query_reader(query);
+    return (!arguments->targets.json || wp_read_targets(&reader, arguments->targets.json, &plan)) &&
+           wp_query_set_goals(query, &plan);
 }
 
 /* Refuses an algorithm that does not run here; an inherited one gives way to `auto`. */
 static bool check_algorithm(wp_query *query)
 {
     static const unsigned settings[] = {
-        [WP_ALGORITHM_JPS] = WP_ON_GRID, [WP_ALGORITHM_POLYANYA] = WP_ON_MESH};
+        [WP_ALGORITHM_JPS] = WP_ON_SQUARES, [WP_ALGORITHM_POLYANYA] = WP_ON_MESH};
     wp_argument *algorithm = &query->arguments->algorithm;
     unsigned allowed = settings[algorithm->choice];
     if (allowed == 0 || (allowed & query->agent.setting)) {
@@ -66,16 +91,20 @@ static bool check_ordering(const wp_arguments *arguments, wp_problem *problem)
 
 bool wp_path_check(wp_query *query)
 {
-    const wp_arguments *arguments = query->arguments;
+    wp_arguments *arguments = query->arguments;
+    if (!check_goal(arguments, query->problem)) {
+        return false;
+    }
     wp_setting setting = query->agent.setting;
-    /* Joining a network, and looking far for a cell, cannot be done in slices. */
+    /* Joining a network, looking far for a cell, and marking many as goals cannot be done in
+     * slices. */
     bool looks_around = arguments->partial.flag || arguments->snap.number > FARTHEST_INLINE_SNAP;
-    if (setting == WP_ON_NETWORK || (looks_around && (setting & WP_ON_GRID))) {
+    bool marks_many = arguments->targets.json || arguments->range.number > FARTHEST_INLINE_SNAP ||
+                      (arguments->range.number > 0 && !query->agent.has_whole_points);
+    if (setting == WP_ON_NETWORK || marks_many || (looks_around && (setting & WP_ON_GRID))) {
         query->effort = WP_EFFORT_SLICED;
     }
-    return (setting != WP_ON_CELLS || (check_cell("from", &arguments->from, query->problem) &&
-                                       check_cell("to", &arguments->to, query->problem))) &&
-           check_algorithm(query) && check_ordering(arguments, query->problem);
+    return check_algorithm(query) && check_ordering(arguments, query->problem);
 }
 
 bool wp_path_start(wp_query *query, wp_algorithm fallback)
@@ -88,9 +117,11 @@ bool wp_path_start(wp_query *query, wp_algorithm fallback)
     options.algorithm =
         arguments->algorithm.json ? (wp_algorithm)arguments->algorithm.choice : fallback;
     options.weight = arguments->weight.number;
-    options.snap = arguments->snap.json ? arguments->snap.number : wp_query_default_snap(query);
+    options.snap = wp_query_snap(query);
+    options.keeps_cells = arguments->detail.choice == WP_DETAIL_CELLS;
     options.partial = arguments->partial.flag;
-    options.smooth = arguments->smooth.flag && (query->agent.setting & WP_ON_POLYGONS);
+    options.smooth =
+        arguments->smooth.flag && (query->agent.setting & (WP_ON_SQUARES | WP_ON_POLYGONS));
     if (arguments->heuristic.json) {
         options.heuristic = (wp_heuristic)arguments->heuristic.choice;
     }
@@ -100,6 +131,14 @@ bool wp_path_start(wp_query *query, wp_algorithm fallback)
     if (arguments->max_expansions.json) {
         options.max_expansions = (uint64_t)arguments->max_expansions.number;
     }
+    wp_place_reader reader = wp_query_reader(query);
+    wp_point *via = NULL;
+    if ((has_goals(arguments) && !read_goals(query)) ||
+        !wp_read_places(&reader, "via", arguments->via.json, &via, &options.via_count)) {
+        return false;
+    }
+    options.via = via;
+    options.goals = query->goals;
     if (!query->search) {
         query->search = wp_search_borrow(query->job->api->searches);
     }
@@ -131,9 +170,31 @@ wp_progress wp_path_search(wp_query *query, const wp_slice *slice, uint64_t unti
 static void write_snapped(const wp_search *search, wp_writer *out)
 {
     wp_write(wp_write_key(out, "snapped"), search->has_snapped_start ? "[\"from\"" : "[");
-    if (search->has_snapped_goal) {
+    if (search->has_snapped_via) {
+        wp_write_separator(out);
+        wp_write_string(out, "via");
+    }
+    if (search->has_snapped_goal && search->leg == search->asked.via_count) {
         wp_write_separator(out);
         wp_write_string(out, "to");
+    }
+    wp_write(out, "]");
+}
+
+static void write_links(const wp_path *path, size_t count, wp_writer *out)
+{
+    wp_write(wp_write_key(out, "links"), "[");
+    for (size_t i = 0; i < count; i++) {
+        const wp_link_taken *link = &path->links.items[i];
+        wp_write_separator(out);
+        wp_write(out, "{\"id\":");
+        if (link->id) {
+            wp_write_string(out, link->id);
+        } else {
+            wp_write(out, "null");
+        }
+        wp_write_integer(wp_write_key(out, "path_index"), (int64_t)link->point);
+        wp_write(out, "}");
     }
     wp_write(out, "]");
 }
@@ -144,7 +205,10 @@ wp_progress wp_path_write(wp_query *query, const wp_slice *slice, wp_writer *out
     wp_detail detail = (wp_detail)query->arguments->detail.choice;
     bool is_found = wp_search_verdict(search) == WP_FOUND;
     bool has_path = is_found || wp_search_falls_short(search);
-    if (has_path && !wp_check(query->problem, wp_search_trace(search, detail))) {
+    bool has_links = query->course.passages != NULL;
+    /* A link is known by its place among the points, even if those are not shown. */
+    wp_detail traced = has_links && detail == WP_DETAIL_NONE ? WP_DETAIL_TURNS : detail;
+    if (has_path && !wp_check(query->problem, wp_search_trace(search, traced))) {
         return WP_FAILED;
     }
     if (has_path && search->path.points.count > INLINE_POINTS && wp_slice_is_on_loop(slice)) {
@@ -162,6 +226,12 @@ wp_progress wp_path_write(wp_query *query, const wp_slice *slice, wp_writer *out
     }
     wp_write_real(wp_write_key(out, "length"), has_path ? search->path.length : NAN);
     wp_write_real(wp_write_key(out, "cost"), has_path ? search->path.cost : NAN);
+    if (query->arguments->targets.json) {
+        wp_write_number(wp_write_key(out, "target"), is_found ? (double)search->target : NAN);
+    }
+    if (has_links) {
+        write_links(&search->path, has_path ? search->path.links.count : 0, out);
+    }
     if (search->options.snap > 0) {
         write_snapped(search, out);
     }
@@ -193,4 +263,4 @@ static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *ou
     return progress == WP_ANSWERED ? wp_path_write(query, slice, out) : progress;
 }
 
-const wp_operation wp_path_operation = {.check = wp_path_check, .advance = advance};
+const wp_operation wp_path_operation = {{.takes_zones = true}, wp_path_check, advance};

@@ -1,15 +1,13 @@
 /* The events of a path search: `start`, then `progress` as it goes, then `result`. */
 #include "handlers/handlers.h"
 #include "handlers/path.h"
+#include "handlers/progress.h"
 
 enum {
     STARTING,
     SEARCHING,
     ENDING
 };
-
-/* An event lists no more expansions than this, whatever `every` says. */
-#define MOST_EXPANSIONS 1e6
 
 static wp_progress write_start(wp_query *query, wp_writer *out)
 {
@@ -20,42 +18,26 @@ static wp_progress write_start(wp_query *query, wp_writer *out)
     wp_search *search = query->search;
     search->observer = &query->observer;
     query->phase = SEARCHING;
-    wp_write(out, "start\ndata: {");
-    wp_write_string(wp_write_key(out, "algorithm"), wp_algorithm_names[search->algorithm]);
-    wp_write_point(wp_write_key(out, "from"), search->options.from);
-    wp_write_point(wp_write_key(out, "to"), search->options.to);
-    wp_query_close_reply(query, out);
-    return WP_EVENT;
+    const wp_arguments *given = query->arguments;
+    return wp_write_start(query, wp_algorithm_names[search->algorithm], &given->from.point,
+                          given->to.json ? &given->to.point : NULL, out);
 }
 
 static wp_progress write_progress(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     wp_search *search = query->search;
-    wp_observer *seen = &query->observer;
-    double every = query->arguments->every.number;
-    uint64_t reported = search->expanded - seen->closed.count;
-    query->deadline_ns = slice->now_ns() + query->time_left_ns;
-    wp_progress progress = wp_path_search(
-        query, slice, reported + (uint64_t)(every < MOST_EXPANSIONS ? every : MOST_EXPANSIONS));
-    uint64_t now_ns = slice->now_ns();
-    query->time_left_ns = now_ns < query->deadline_ns ? query->deadline_ns - now_ns : 0;
+    wp_progress progress =
+        wp_path_search(query, slice, search->expanded + wp_expansions_due(query));
     if (progress != WP_ANSWERED) {
         return progress;
     }
-    bool wants_cells = query->arguments->detail.choice == WP_DETAIL_CELLS;
     if (!wp_check(query->problem,
-                  wp_search_trace(search, wants_cells ? WP_DETAIL_CELLS : WP_DETAIL_TURNS))) {
+                  wp_search_trace(search, search->options.keeps_cells ? WP_DETAIL_CELLS
+                                                                      : WP_DETAIL_TURNS))) {
         return WP_FAILED;
     }
-    wp_write(out, "progress\ndata: {");
-    wp_write_integer(wp_write_key(out, "expanded"), (int64_t)search->expanded);
-    wp_write_points(wp_write_key(out, "closed"), &seen->closed);
-    wp_write_points(wp_write_key(out, "opened"), &seen->opened);
-    wp_write_points(wp_write_key(out, "best"), &search->path.points);
-    wp_write(out, "}");
-    seen->closed.count = seen->opened.count = 0;
     query->phase = search->outcome == WP_SEARCHING ? SEARCHING : ENDING;
-    return WP_EVENT;
+    return wp_write_progress(query, search->expanded, &search->path.points, out);
 }
 
 static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *out)
@@ -72,4 +54,4 @@ static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *ou
     return progress;
 }
 
-const wp_operation wp_path_stream_operation = {.check = wp_path_check, .advance = advance};
+const wp_operation wp_path_stream_operation = {{.takes_zones = true}, wp_path_check, advance};

@@ -1,6 +1,7 @@
 /* The routes that ask about points: locate, nearest and random. */
+#include "handlers/flooding.h"
 #include "handlers/handlers.h"
-#include "handlers/query.h"
+#include "search/joined.h"
 
 enum {
     BRIEF_COUNT = 10000
@@ -8,8 +9,12 @@ enum {
 
 static bool check_locate(wp_query *query)
 {
+    /* On open ground, the nearest wall may be far. */
+    bool looks_far =
+        (query->agent.setting & WP_ON_GRID) || query->job->snapshot->map->links.count > 0;
+    query->effort = looks_far ? WP_EFFORT_SLICED : WP_EFFORT_SMALL;
     query->needs_components = true;
-    return wp_query_check_setting(query, WP_ON_POLYGONS | WP_ON_GRAPH, "space", "this route");
+    return true;
 }
 
 static wp_progress locate(wp_query *query, const wp_slice *slice, wp_writer *out)
@@ -20,10 +25,16 @@ static wp_progress locate(wp_query *query, const wp_slice *slice, wp_writer *out
     wp_point point = query->arguments->point.point;
     wp_location found = ground->methods->locate(ground, point, WP_ANY_COMPONENT);
     bool is_walkable = found.ground == WP_GROUND_WALKABLE;
+    wp_joined joined;
+    bool ok = wp_check(query->problem, wp_join_components(&joined, ground, &query->agent.movement));
     wp_write_flag(wp_write_key(out, "walkable"), is_walkable);
-    wp_write_integer(wp_write_key(out, "component"), is_walkable ? (int64_t)found.component : -1);
-    wp_write_integer(wp_write_key(out, surface ? "polygon" : "node"),
-                     is_walkable ? (int64_t)found.index : -1);
+    wp_write_integer(wp_write_key(out, "component"),
+                     ok && is_walkable ? (int64_t)wp_joined_number(&joined, found.component) : -1);
+    wp_joined_free(&joined);
+    if (!(query->agent.setting & WP_ON_GRID)) {
+        wp_write_integer(wp_write_key(out, surface ? "polygon" : "node"),
+                         is_walkable ? (int64_t)found.index : -1);
+    }
     if (surface && is_walkable) {
         wp_write_string(wp_write_key(out, "terrain"),
                         query->job->snapshot->map->terrains->names.items[found.terrain]);
@@ -33,62 +44,110 @@ static wp_progress locate(wp_query *query, const wp_slice *slice, wp_writer *out
     wp_write_real(wp_write_key(out, "clearance"), !surface      ? NAN
                                                   : is_walkable ? surface->clearance(ground, point)
                                                                 : 0);
-    return WP_ANSWERED;
+    return ok ? WP_ANSWERED : WP_FAILED;
 }
 
 const wp_operation wp_locate_operation = {.check = check_locate, .advance = locate};
 
-/* False if `reachable_from` is given and nothing is reachable from it. It is snapped as the start
- * of a path would be. */
-static bool find_component(const wp_query *query, uint32_t *component)
+/* The components that can be got to from `reachable_from`, which is snapped as the start of a path
+ * would be; or without that, just WP_ANY_COMPONENT. The caller frees them, even after a failure. */
+static wp_status find_components(const wp_query *query, wp_indices *components)
 {
     const wp_argument *from = &query->arguments->reachable_from;
-    *component = WP_ANY_COMPONENT;
+    const wp_movement *movement = &query->agent.movement;
     if (!from->json) {
-        return true;
+        return WP_PUSH(components, WP_ANY_COMPONENT) ? WP_OK : WP_NO_MEMORY;
     }
     const wp_space *ground = wp_query_ground(query);
-    wp_location found = ground->methods->locate(ground, from->point, WP_ANY_COMPONENT);
-    wp_snap(ground, from->point, wp_query_default_snap(query), &found);
-    *component = found.component;
-    return found.ground == WP_GROUND_WALKABLE;
+    wp_location found = wp_query_locate(query, ground, from->point);
+    if (found.ground != WP_GROUND_WALKABLE) {
+        return WP_OK;
+    }
+    const wp_passages *passages = NULL;
+    WP_TRY(wp_passages_on(&passages, movement->passages, ground));
+    wp_status status =
+        passages ? wp_passages_spread(passages, &movement->prices, found.component, components)
+        : WP_PUSH(components, found.component) ? WP_OK
+                                               : WP_NO_MEMORY;
+    wp_shared_release(passages);
+    return status;
 }
 
 static bool check_nearest(wp_query *query)
 {
-    const wp_map *map = query->job->snapshot->map;
-    if (wp_map_is_directed(map) && query->arguments->reachable_from.json) {
-        return wp_fail_field(query->problem, "reachable_from", WP_UNSUPPORTED,
-                             "on a directed graph this takes a search: use path with partial=true");
-    }
     query->needs_components = query->arguments->reachable_from.json != NULL;
-    query->effort = query->agent.setting == WP_ON_MESH && !query->arguments->reachable_from.json
+    query->effort = query->agent.setting == WP_ON_MESH && !query->needs_components
                         ? WP_EFFORT_SMALL
                         : WP_EFFORT_SLICED;
-    return query->agent.setting != WP_ON_CELLS ||
-           wp_query_check_setting(query, WP_ON_POLYGONS, "space", "this route");
+    return true;
+}
+
+static wp_status find_in_components(const wp_query *query, wp_nearest *nearest)
+{
+    const wp_space *ground = wp_query_ground(query);
+    wp_indices components = {0};
+    wp_status status = find_components(query, &components);
+    for (size_t i = 0; status == WP_OK && i < components.count; i++) {
+        wp_nearest found = {.distance = nearest->distance};
+        ground->methods->nearest(ground, query->arguments->point.point, components.items[i],
+                                 &found);
+        if (found.count > 0 && (nearest->count == 0 || found.distance < nearest->distance)) {
+            *nearest = found;
+        }
+    }
+    WP_ARRAY_FREE(&components);
+    return status;
+}
+
+/* Where edges lead one way, components do not say what can be reached. */
+static wp_progress find_by_flood(wp_query *query, const wp_slice *slice, wp_nearest *nearest)
+{
+    wp_location from = wp_query_locate(query, query->space, query->arguments->reachable_from.point);
+    if (from.ground != WP_GROUND_WALKABLE) {
+        return WP_ANSWERED;
+    }
+    wp_progress progress =
+        query->running.flood ||
+                wp_begin_flood_at(query, query->space, from.point, WP_FORWARD, NULL, 0)
+            ? wp_run_flood(query, slice)
+            : WP_FAILED;
+    const wp_flood *flood = query->running.flood;
+    wp_reaches reaches = {0};
+    if (progress == WP_ANSWERED &&
+        !wp_check(query->problem, flood->methods->list(flood, &reaches))) {
+        progress = WP_FAILED;
+    }
+    for (size_t i = 0; i < reaches.count; i++) {
+        wp_location node = {.point = reaches.items[i].point, .index = reaches.items[i].index};
+        wp_nearest_offer(nearest, &node, wp_distance(node.point, query->arguments->point.point), 0);
+    }
+    WP_ARRAY_FREE(&reaches);
+    return progress;
 }
 
 static wp_progress nearest(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
-    (void)slice;
-    const wp_space *space = wp_space_best_known(query->space);
+    const wp_space *space = query->space;
     const wp_arguments *arguments = query->arguments;
-    wp_point point = arguments->point.point;
     double allowed = arguments->max_distance.json ? arguments->max_distance.number : INFINITY;
     wp_nearest found = {.distance = allowed};
-    uint32_t component = 0;
-    if (find_component(query, &component)) {
-        space->methods->nearest(space, point, component, &found);
+    wp_progress progress =
+        arguments->reachable_from.json && wp_map_is_directed(query->job->snapshot->map)
+            ? find_by_flood(query, slice, &found)
+        : wp_check(query->problem, find_in_components(query, &found)) ? WP_ANSWERED
+                                                                      : WP_FAILED;
+    if (progress != WP_ANSWERED) {
+        return progress;
     }
     wp_location *best = &found.ties[0];
     if (found.count > 0 && space->methods->nearest_node) {
-        wp_location on_ground = *best;
+        wp_location on_ground = space->methods->locate(space, best->point, WP_ANY_COMPONENT);
+        best->ground = WP_GROUND_BLOCKED;
         if (!wp_check(query->problem, space->methods->nearest_node(space, &on_ground, best))) {
             return WP_FAILED;
         }
-        found.distance = wp_distance(point, best->point);
-        found.count = found.distance <= allowed;
+        found.distance = wp_distance(arguments->point.point, best->point);
+        found.count = best->ground == WP_GROUND_WALKABLE && found.distance <= allowed;
     }
     wp_write_point_or_null(wp_write_key(out, "point"), found.count > 0 ? &best->point : NULL);
     wp_write_real(wp_write_key(out, "distance"), found.count > 0 ? found.distance : NAN);
@@ -103,32 +162,40 @@ const wp_operation wp_nearest_operation = {.check = check_nearest, .advance = ne
 static bool check_random(wp_query *query)
 {
     const wp_arguments *arguments = query->arguments;
-    query->needs_components = true;
+    /* A mesh is sampled through its dense form. */
+    query->needs_components =
+        arguments->reachable_from.json || (query->agent.setting & WP_ON_POLYGONS);
     query->effort = arguments->count.number > BRIEF_COUNT ? WP_EFFORT_LONG : WP_EFFORT_SLICED;
     if (!arguments->around.json != !arguments->within.json) {
         return wp_fail_field(query->problem, arguments->around.json ? "within" : "around",
                              WP_INVALID,
                              "\"around\" and \"within\" go together: a disc's centre and radius");
     }
-    return wp_query_check_setting(query, WP_ON_POLYGONS, "space", "this route");
+    return wp_query_check_setting(query, WP_ON_GRID | WP_ON_POLYGONS, "space", "this route");
 }
 
 static wp_progress draw(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     const wp_space *ground = wp_query_ground(query);
     const wp_arguments *arguments = query->arguments;
-    wp_sampling sampling = {.count = (size_t)arguments->count.number,
-                            .seed = arguments->seed.json ? (uint64_t)arguments->seed.number
-                                                         : slice->now_ns(),
-                            .around = arguments->around.point,
-                            .within = arguments->within.json ? arguments->within.number : INFINITY};
+    wp_indices components = {0};
     wp_points points = {0};
-    bool ok =
-        !find_component(query, &sampling.component) ||
-        wp_check(query->problem, ground->methods->surface->sample(ground, &sampling, &points));
+    wp_status status = find_components(query, &components);
+    if (status == WP_OK && components.count > 0) {
+        wp_sampling sampling = {
+            .count = (size_t)arguments->count.number,
+            .seed = arguments->seed.json ? (uint64_t)arguments->seed.number : slice->now_ns(),
+            .component = components.items[0],
+            .around = arguments->around.point,
+            .within = arguments->within.json ? arguments->within.number : INFINITY,
+            .linked = components.items + 1,
+            .linked_count = components.count - 1};
+        status = ground->methods->surface->sample(ground, &sampling, &points);
+    }
     wp_write_points(wp_write_key(out, "points"), &points);
     WP_ARRAY_FREE(&points);
-    return ok ? WP_ANSWERED : WP_FAILED;
+    WP_ARRAY_FREE(&components);
+    return wp_check(query->problem, status) ? WP_ANSWERED : WP_FAILED;
 }
 
 const wp_operation wp_random_operation = {{.takes_seed = true}, check_random, draw};

@@ -1,18 +1,57 @@
 #include "handlers/query.h"
 
-#include "catalog/spaces.h"
 #include "handlers/handlers.h"
+
+enum {
+    INLINE_ITEMS = 32,
+    BRIEF_ITEMS = 10000
+};
+
+static void end_operation(wp_query *query)
+{
+    if (query->state && query->operation->discard) {
+        query->operation->discard(query->state);
+    }
+    query->state = NULL;
+    wp_running_flood_free(&query->running, query->job->api);
+    wp_shared_release(query->goals);
+    query->goals = NULL;
+    wp_arena_reset(&query->arena);
+}
+
+/* Lists are read, and laid on the space, in one go. */
+static wp_effort effort_of_lists(const wp_query *query)
+{
+    const wp_arguments *given = query->arguments;
+    const wp_argument *lists[] = {&given->avoid,   &given->zones,  &given->targets, &given->via,
+                                  &given->sources, &given->points, &given->path};
+    size_t count = 0;
+    for (size_t i = 0; i < WP_COUNT(lists); i++) {
+        count += lists[i]->json ? json_array_size(lists[i]->json) : 0;
+    }
+    count += count > 0 ? query->job->snapshot->map->links.count / 2 : 0;
+    return count <= INLINE_ITEMS  ? WP_EFFORT_SMALL
+           : count <= BRIEF_ITEMS ? WP_EFFORT_SLICED
+                                  : WP_EFFORT_LONG;
+}
 
 bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults)
 {
+    end_operation(query);
     const wp_operation *operation = query->operation = route->operation;
-    query->has_begun = query->needs_components = false;
+    query->has_begun = query->needs_components = query->places_itself = false;
     query->effort = WP_EFFORT_SMALL;
     query->phase = 0;
-    return wp_agent_resolve(&query->agent, query->job->snapshot, query->arguments, defaults,
-                            operation->needs, query->problem) &&
-           wp_agent_check_fields(&query->agent, &route->fields, query->arguments, query->problem) &&
-           (!operation->check || operation->check(query));
+    query->space = NULL;
+    if (!wp_agent_resolve(&query->agent, query->job->snapshot, query->arguments, defaults,
+                          operation->needs, query->problem) ||
+        !wp_agent_check_fields(&query->agent, &route->fields, query->arguments, query->problem) ||
+        (operation->check && !operation->check(query))) {
+        return false;
+    }
+    wp_effort effort = effort_of_lists(query);
+    query->effort = effort > query->effort ? effort : query->effort;
+    return true;
 }
 
 bool wp_query_check_setting(const wp_query *query, unsigned settings, const char *field,
@@ -27,8 +66,8 @@ bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again)
 {
     wp_job *job = query->job;
     wp_status status =
-        wp_spaces_find(job->snapshot, &query->agent.recipe, job->arrived_ns, &query->space);
-    if (query->space || status != WP_OK) {
+        wp_spaces_find(job->snapshot, &query->agent.recipe, job->arrived_ns, &query->course);
+    if (query->course.space || status != WP_OK) {
         return wp_check(query->problem, status);
     }
     if (wp_strand_is_late(strand)) {
@@ -43,22 +82,93 @@ bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again)
     return false;
 }
 
+static bool fail_late(wp_query *query)
+{
+    return wp_fail(query->problem, WP_DEADLINE, "timeout_ms passed before the answer was known");
+}
+
+bool wp_query_fetch(wp_query *query, wp_strand *strand, wp_stage *again)
+{
+    bool has_begun_field = query->running.flood != NULL;
+    if (wp_strand_is_late(strand)) {
+        return fail_late(query);
+    }
+    if (!wp_check(query->problem, strand->wake_status) ||
+        (has_begun_field && !wp_job_admit(query->job))) {
+        return false;
+    }
+    uint64_t deadline_ns = strand->deadline_ns;
+    strand->deadline_ns = query->deadline_ns;
+    bool can_go_on = wp_floods_get(query->job->snapshot, &query->field_key, &query->running,
+                                   &query->field, strand, again);
+    strand->deadline_ns = deadline_ns;
+    wp_running_flood_free(&query->running, query->job->api);
+    return can_go_on &&
+           (query->field || !has_begun_field || wp_check(query->problem, WP_NO_MEMORY));
+}
+
+/* The point where the agent of a query stands, or NULL. */
+static const wp_point *find_start(const wp_query *query, wp_point *room)
+{
+    const wp_arguments *given = query->arguments;
+    json_t *first = given->path.json ? json_array_get(given->path.json, 0) : NULL;
+    return given->from.json                                      ? &given->from.point
+           : given->reachable_from.json                          ? &given->reachable_from.point
+           : first && wp_read_point(first, room, query->problem) ? room
+                                                                 : NULL;
+}
+
 wp_progress wp_query_advance(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     if (!query->has_begun && slice->now_ns() >= query->deadline_ns) {
         wp_fail(query->problem, WP_DEADLINE, "timeout_ms passed before the query could begin");
         return WP_FAILED;
     }
-    bool must_label = query->needs_components && wp_query_ground(query)->is_coarse;
-    if ((query->effort != WP_EFFORT_SMALL || must_label) && wp_slice_is_on_loop(slice)) {
+    if (query->effort != WP_EFFORT_SMALL && wp_slice_is_on_loop(slice)) {
         return WP_PAUSED;
     }
-    const wp_space *exact = NULL;
-    if (must_label && !wp_check(query->problem, wp_space_exact(query->space->ground, &exact))) {
-        return WP_FAILED;
+    if (!query->space && !query->places_itself) {
+        wp_point room;
+        wp_progress progress = wp_query_place(query, slice, find_start(query, &room));
+        if (progress != WP_ANSWERED) {
+            return progress;
+        }
     }
     query->has_begun = true;
     return query->operation->advance(query, slice, out);
+}
+
+wp_progress wp_query_mind_time(wp_query *query, const wp_slice *slice)
+{
+    uint64_t now_ns = slice->now_ns();
+    if (now_ns >= query->deadline_ns) {
+        fail_late(query);
+        return WP_FAILED;
+    }
+    return wp_slice_is_over(slice, now_ns) || wp_job_is_abandoned(query->job) ? WP_PAUSED
+                                                                              : WP_ANSWERED;
+}
+
+void *wp_query_create_state(wp_query *query, size_t size)
+{
+    void *state = wp_arena_allocate(&query->arena, 1, size);
+    wp_check(query->problem, state ? WP_OK : WP_NO_MEMORY);
+    return query->state = state ? memset(state, 0, size) : NULL;
+}
+
+bool wp_query_set_goals(wp_query *query, const wp_goals_plan *plan)
+{
+    wp_shared_release(query->goals);
+    query->goals = NULL;
+    return wp_check(query->problem, wp_goals_create(&query->goals, plan, query->space));
+}
+
+wp_location wp_query_locate(const wp_query *query, const wp_space *space, wp_point point)
+{
+    wp_location location = space->methods->locate(space, point, WP_ANY_COMPONENT);
+    wp_snap(space, point, wp_query_snap(query), &location);
+    location.point = location.ground == WP_GROUND_WALKABLE ? location.point : point;
+    return location;
 }
 
 void wp_query_close_reply(const wp_query *query, wp_writer *out)
@@ -69,8 +179,16 @@ void wp_query_close_reply(const wp_query *query, wp_writer *out)
 
 void wp_query_free(wp_query *query)
 {
+    if (query->job) {
+        end_operation(query);
+    }
     wp_search_return(query->search);
     query->search = NULL;
+    wp_flood_release(query->field);
+    query->field = NULL;
+    wp_writer_free(&query->field_key.text);
+    wp_query_view_free(&query->view);
+    wp_arena_free(&query->arena);
     WP_ARRAY_FREE(&query->observer.closed);
     WP_ARRAY_FREE(&query->observer.opened);
     wp_agent_free(&query->agent);
@@ -80,7 +198,7 @@ static void discard(void *state)
 {
     wp_query *query = state;
     wp_query_free(query);
-    wp_space_release(query->space);
+    wp_course_release(&query->course);
 }
 
 static void acquire(wp_strand *strand)
@@ -112,15 +230,24 @@ void wp_query_start(wp_job *job, size_t state_size, wp_stage *ready)
     }
 }
 
+typedef struct single {
+    wp_query query;
+    bool is_waiting;
+} single;
+
 static bool answer(wp_strand *strand, const wp_slice *slice)
 {
     wp_job *job = strand->job;
-    wp_query *query = job->state;
-    if (wp_query_advance(query, slice, &job->output) == WP_PAUSED) {
-        return false;
+    single *own = job->state;
+    wp_query *query = &own->query;
+    wp_progress progress = wp_query_advance(query, slice, &job->output);
+    own->is_waiting = progress == WP_WAITING;
+    if (progress == WP_PAUSED || own->is_waiting) {
+        return own->is_waiting;
     }
     if (query->raw_type) {
         job->output_type = query->raw_type;
+        job->reply.version = job->version;
     } else {
         wp_query_close_reply(query, &job->output);
     }
@@ -128,13 +255,24 @@ static bool answer(wp_strand *strand, const wp_slice *slice)
     return true;
 }
 
+static void after_answering(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    single *own = job->state;
+    if (own->is_waiting && wp_query_fetch(&own->query, strand, after_answering)) {
+        wp_strand_work(strand, own->query.effort, answer, after_answering);
+    } else if ((!own->is_waiting || job->problem.code != WP_NO_PROBLEM) && !job->has_reply) {
+        wp_job_finish(job);
+    }
+}
+
 static void start_answering(wp_strand *strand)
 {
     wp_write(&strand->job->output, "{");
-    wp_strand_work(strand, ((wp_query *)strand->job->state)->effort, answer, wp_finish_stage);
+    wp_strand_work(strand, ((wp_query *)strand->job->state)->effort, answer, after_answering);
 }
 
 void wp_handle_query(wp_job *job)
 {
-    wp_query_start(job, sizeof(wp_query), start_answering);
+    wp_query_start(job, sizeof(single), start_answering);
 }

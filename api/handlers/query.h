@@ -4,8 +4,22 @@
  * the business of the handler that runs it. */
 #pragma once
 
-#include "catalog/agent.h"
+#include "catalog/floods.h"
+#include "catalog/places.h"
+#include "catalog/spaces.h"
 #include "jobs/job.h"
+
+/* The space with the query's own shapes on it. It is kept for the next query, if that has the same.
+ */
+typedef struct wp_query_view {
+    wp_course course; /* empty if the query has no shapes */
+    const wp_space *source;
+    json_t *avoid;
+    json_t *zones;
+    bool is_shared; /* no shape is near its start, so it does not depend on that */
+    wp_arena arena;
+    wp_narrowing narrowing;
+} wp_query_view;
 
 /* A zeroed query is empty, and one may be used again for the next. */
 typedef struct wp_query {
@@ -15,24 +29,39 @@ typedef struct wp_query {
     wp_arguments *arguments;
     wp_problem *problem;
     wp_agent agent;
-    wp_space *space; /* the one that the agent's recipe names; the handler owns it */
+    wp_course course; /* the one that the agent's recipe names; the handler owns it */
     uint64_t deadline_ns;
     uint64_t time_left_ns; /* of a stream, which counts searching only */
     bool has_begun;
-    bool needs_components; /* set by the operation's check */
-    wp_effort effort;      /* small, unless the operation's check says otherwise */
-    const char *raw_type;  /* set by an operation whose reply is all its own, and not JSON */
-    wp_stage *ready;       /* for wp_query_start */
+    const char *raw_type; /* set by an operation whose reply is all its own, and not JSON */
+    wp_stage *ready;      /* for wp_query_start */
 
-    /* The operation's own. They are kept for the next query, and freed with the last. */
+    /* Set by the operation's check. */
+    wp_effort effort; /* small, unless it or the length of a list says otherwise */
+    bool needs_components;
+    bool places_itself; /* it calls wp_query_place when it needs to */
+
+    /* Set before the operation advances: what it is to use. The agent's movement has its passages.
+     */
+    const wp_space *space;
+    wp_query_view view;
+
+    /* The operation's own. Those that are not its `state` are kept for the next query. */
+    int phase;      /* starts at 0 */
+    wp_arena arena; /* starts empty */
+    void *state;
     wp_search *search;
+    const wp_goals *goals;
     wp_observer observer;
-    int phase; /* starts at 0 */
+    wp_running_flood running;
+    wp_flood_key field_key;
+    const wp_flood *field; /* the one of that key, or NULL */
 } wp_query;
 
 typedef enum wp_progress {
-    WP_PAUSED, /* the slice is over */
-    WP_EVENT,  /* streams alone: an event has been written, and more will follow */
+    WP_PAUSED,  /* the slice is over */
+    WP_WAITING, /* for its field: wp_query_fetch must be called */
+    WP_EVENT,   /* streams alone: an event has been written, and more will follow */
     WP_ANSWERED,
     WP_FAILED, /* the query's problem says why */
 } wp_progress;
@@ -44,18 +73,43 @@ struct wp_operation {
     /* Works towards the answer. A plain operation then writes the members of its reply, and a
      * stream's writes an event's name, a line break, "data: " and its JSON. */
     wp_progress (*advance)(wp_query *query, const wp_slice *slice, wp_writer *out);
+    /* Frees what its `state`, which is in the query's arena, holds. May be NULL. */
+    void (*discard)(void *state);
 };
 
 /* Sets the query up for `arguments`, which hold the query's fields and those from `defaults`. */
 bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults);
 
-/* Sets `query->space` to a new reference and returns true, if the space is ready. If not, either
- * the query's problem is set or the strand has been parked, to call `again`. On the loop. A job
- * that needs a build and is not admitted has been finished. */
+/* These two are for the loop. Each returns true if the query can go on. If not, either its problem
+ * is set or the strand has been parked, to call `again`. A job that needs a worker and is not
+ * admitted has been finished. The first sets `query->course` to new references. */
 bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again);
+bool wp_query_fetch(wp_query *query, wp_strand *strand, wp_stage *again);
 
 /* Advances the operation, unless the query's deadline passed before it could begin. */
 wp_progress wp_query_advance(wp_query *query, const wp_slice *slice, wp_writer *out);
+
+/* Sets the query's space, for an agent that stands at `from`, which may be NULL. Returns
+ * WP_ANSWERED when it has. */
+wp_progress wp_query_place(wp_query *query, const wp_slice *slice, const wp_point *from);
+
+void wp_query_view_free(wp_query_view *view);
+
+/* For an operation that has worked for a while: WP_ANSWERED if it may go on, WP_PAUSED if it should
+ * pause, and WP_FAILED if its time is up. */
+wp_progress wp_query_mind_time(wp_query *query, const wp_slice *slice);
+
+/* Zeroed memory for the operation's state. NULL, with the problem set, if there is none. */
+void *wp_query_create_state(wp_query *query, size_t size);
+
+static inline wp_place_reader wp_query_reader(wp_query *query)
+{
+    return (wp_place_reader){query->job->snapshot->map, &query->agent, &query->arena,
+                             query->problem};
+}
+
+/* Sets the query's goals. */
+bool wp_query_set_goals(wp_query *query, const wp_goals_plan *plan);
 
 /* What the query's space lies on. Its components are exact, if the query needs them. */
 static inline const wp_space *wp_query_ground(const wp_query *query)
@@ -67,11 +121,16 @@ static inline const wp_space *wp_query_ground(const wp_query *query)
 bool wp_query_check_setting(const wp_query *query, unsigned settings, const char *field,
                             const char *what);
 
-/* How far a point may be moved to walkable ground, unless the query says. */
-static inline double wp_query_default_snap(const wp_query *query)
+/* How far a point may be moved to walkable ground. */
+static inline double wp_query_snap(const wp_query *query)
 {
-    return query->agent.setting == WP_ON_GRAPH ? INFINITY : query->agent.recipe.radius;
+    return query->arguments->snap.json           ? query->arguments->snap.number
+           : query->agent.setting == WP_ON_GRAPH ? INFINITY
+                                                 : query->agent.recipe.radius;
 }
+
+/* Where a point is, once it has been moved so. */
+wp_location wp_query_locate(const wp_query *query, const wp_space *space, wp_point point);
 
 /* Writes the version, as the last member of a reply, and closes it. */
 void wp_query_close_reply(const wp_query *query, wp_writer *out);

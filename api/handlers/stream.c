@@ -33,7 +33,12 @@ static wp_progress write_event(stream *state, const wp_slice *slice, wp_writer *
     }
     size_t start = out->bytes.count;
     begin_event(state, out);
-    wp_progress progress = query->operation->advance(query, slice, out);
+    /* Only the time spent working counts. */
+    query->has_begun = true;
+    query->deadline_ns = slice->now_ns() + query->time_left_ns;
+    wp_progress progress = wp_query_advance(query, slice, out);
+    uint64_t now_ns = slice->now_ns();
+    query->time_left_ns = now_ns < query->deadline_ns ? query->deadline_ns - now_ns : 0;
     wp_write(out, "\n\n");
 
     if (progress != WP_FAILED && !wp_check_writer(query->problem, out)) {

@@ -3,6 +3,7 @@
 #include "formats/network_dump.h"
 #include "handlers/handlers.h"
 #include "handlers/query.h"
+#include "search/joined.h"
 
 static bool check_dump(wp_query *query)
 {
@@ -24,6 +25,7 @@ static wp_progress write_mesh(wp_query *query, const wp_slice *slice, wp_writer 
         wp_write(out, "# version ");
         wp_write_integer(out, (int64_t)query->job->version);
         wp_write_mesh_obj(out, mesh);
+        wp_write(out, "\n");
         return WP_ANSWERED;
     }
     if (query->arguments->format.choice == WP_DUMP_GEOJSON) {
@@ -37,6 +39,15 @@ static wp_progress write_mesh(wp_query *query, const wp_slice *slice, wp_writer 
 
 const wp_operation wp_mesh_operation = {{true, WP_SPACE_MESH}, check_dump, write_mesh};
 
+static bool check_network(wp_query *query)
+{
+    wp_argument avoid = query->arguments->avoid;
+    query->arguments->avoid = (wp_argument){0};
+    return wp_check_unused("avoid", &avoid, "here: it changes no network, only a way across one",
+                           query->problem) &&
+           check_dump(query);
+}
+
 static wp_progress write_network(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
@@ -48,35 +59,42 @@ static wp_progress write_network(wp_query *query, const wp_slice *slice, wp_writ
     return WP_ANSWERED;
 }
 
-const wp_operation wp_network_operation = {{true, WP_SPACE_NETWORK}, check_dump, write_network};
+const wp_operation wp_network_operation = {{true, WP_SPACE_NETWORK}, check_network, write_network};
 
 static bool check_components(wp_query *query)
 {
     query->effort = WP_EFFORT_SLICED;
     query->needs_components = true;
-    return wp_query_check_setting(query, WP_ON_POLYGONS | WP_ON_GRAPH, "space", "this route");
+    return true;
 }
 
 static wp_progress write_components(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
     const wp_space *ground = wp_query_ground(query);
-    wp_write_integer(wp_write_key(out, "count"), (int64_t)ground->component_count);
-    wp_write_numbers(wp_write_key(out, "sizes"), ground->component_sizes, ground->component_count);
-    json_t *points = query->arguments->points.json;
-    if (points) {
+    wp_place_reader reader = wp_query_reader(query);
+    wp_joined joined = {0};
+    wp_point *points = NULL;
+    size_t count = 0;
+    bool ok = wp_read_places(&reader, "points", query->arguments->points.json, &points, &count) &&
+              wp_check(query->problem, wp_join_components(&joined, ground, &query->agent.movement));
+    if (ok) {
+        wp_write_integer(wp_write_key(out, "count"), (int64_t)joined.count);
+        wp_write_numbers(wp_write_key(out, "sizes"), joined.sizes, joined.count);
+    }
+    if (ok && points) {
         wp_write(wp_write_key(out, "labels"), "[");
-        for (size_t i = 0; i < json_array_size(points); i++) {
-            wp_point point = {0, 0};
-            wp_read_point(json_array_get(points, i), &point, query->problem);
-            wp_location found = ground->methods->locate(ground, point, WP_ANY_COMPONENT);
+        for (size_t i = 0; i < count; i++) {
+            wp_location found = ground->methods->locate(ground, points[i], WP_ANY_COMPONENT);
             wp_write_separator(out);
-            wp_write_integer(out,
-                             found.ground == WP_GROUND_WALKABLE ? (int64_t)found.component : -1);
+            wp_write_integer(out, found.ground == WP_GROUND_WALKABLE
+                                      ? (int64_t)wp_joined_number(&joined, found.component)
+                                      : -1);
         }
         wp_write(out, "]");
     }
-    return WP_ANSWERED;
+    wp_joined_free(&joined);
+    return ok ? WP_ANSWERED : WP_FAILED;
 }
 
 const wp_operation wp_components_operation = {.check = check_components,

@@ -101,7 +101,8 @@ void wp_job_finish(wp_job *job)
 {
     abandon(job);
     wp_reply *reply = &job->reply;
-    if (job->output.bytes.count > 0) {
+    bool is_json = strcmp(job->output_type, "application/json") == 0;
+    if (job->output.bytes.count > 0 && is_json) {
         wp_write(&job->output, "\n");
     }
     if (job->problem.code == WP_NO_PROBLEM && wp_check_writer(&job->problem, &job->output)) {
@@ -111,6 +112,7 @@ void wp_job_finish(wp_job *job)
     } else {
         wp_writer_rewind(&job->output, 0);
         job->output.limit_bytes = 0;
+        job->problem.version = job->has_written ? reply->version : 0;
         wp_reply failure = wp_problem_reply(&job->problem, &job->output);
         memcpy(failure.allow, reply->allow, sizeof failure.allow);
         *reply = failure;

@@ -176,6 +176,7 @@ static bool read_value(const wp_field *field, wp_argument *argument, wp_problem 
         return read_prices(value, problem);
     case WP_OBJECT:
         return json_is_object(value) || wp_fail_expected(problem, "an object", value);
+    case WP_SHAPES:
     case WP_LIST:
         return json_is_array(value) || wp_fail_expected(problem, "a list", value);
     default:

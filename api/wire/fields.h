@@ -16,7 +16,9 @@ typedef enum wp_field_type {
     WP_STRING,
     WP_POINT,
     WP_POINTS,
-    WP_PRICES, /* an object of terrain names, each with a price or null */
+    WP_SHAPES,  /* a list, whose items its route reads */
+    WP_NUMBERS, /* one or a list, likewise */
+    WP_PRICES,  /* an object of terrain names, each with a price or null */
     WP_OBJECT,
     WP_LIST,
     WP_ANY,

@@ -32,7 +32,8 @@ typedef enum wp_code {
 /* It needs no memory of its own, so it can report that there is none. Long texts are cut. */
 typedef struct wp_problem {
     wp_code code;
-    size_t line; /* from 1; 0 if none applies */
+    uint64_t version; /* that the request made before it failed; 0 if it made none */
+    size_t line;      /* from 1; 0 if none applies */
     char field[160];
     char detail[512];
 } wp_problem;

@@ -1,7 +1,8 @@
 #include "wire/shapes.h"
 
 typedef struct shape_arguments {
-    wp_argument polygon, holes, rect, circle, point, x, y, id, terrain;
+    wp_argument polygon, holes, rect, circle, point, x, y, id, terrain, units, extra_cost, stop;
+    wp_argument from, to, cost, directed;
 } shape_arguments;
 
 #define FIELD(member, kind)                                                                        \
@@ -16,6 +17,18 @@ static const wp_field point_fields[] = {
     {FIELD(point, WP_POINT)}, {FIELD(x, WP_ANY)}, {FIELD(y, WP_ANY)}, {0}};
 static const wp_field id_fields[] = {{FIELD(id, WP_STRING)}, {0}};
 static const wp_field terrain_fields[] = {{FIELD(terrain, WP_STRING)}, {0}};
+
+static const wp_field units_fields[] = {
+    {FIELD(units, WP_CHOICE), .choices = (const char *const[]){"cells", "world", NULL}}, {0}};
+static const wp_field zone_fields[] = {
+    {FIELD(extra_cost, WP_NUMBER), .most = 1e100}, {FIELD(stop, WP_FLAG)}, {0}};
+static const wp_field link_fields[] = {
+    {FIELD(from, WP_POINT), .required = true, .help = "It is where the link starts."},
+    {FIELD(to, WP_POINT), .required = true, .help = "It is where the link leads."},
+    {FIELD(cost, WP_NUMBER), .most = 1e100},
+    {FIELD(directed, WP_FLAG)},
+    {0},
+};
 
 static const struct {
     const char *name;
@@ -143,9 +156,10 @@ static bool read_members(json_t *value, unsigned forms, shape_arguments *given, 
     }
     wp_fields fields = {{area_fields}};
     size_t count = 1;
-    const wp_field *optional[] = {forms & WP_FORM_POINT ? point_fields : NULL,
-                                  forms & WP_FORM_ID ? id_fields : NULL,
-                                  forms & WP_FORM_TERRAIN ? terrain_fields : NULL};
+    const wp_field *optional[] = {
+        forms & WP_FORM_POINT ? point_fields : NULL, forms & WP_FORM_ID ? id_fields : NULL,
+        forms & WP_FORM_TERRAIN ? terrain_fields : NULL,
+        forms & WP_FORM_UNITS ? units_fields : NULL, forms & WP_FORM_ZONE ? zone_fields : NULL};
     for (size_t i = 0; i < WP_COUNT(optional); i++) {
         fields.tables[count] = optional[i];
         count += optional[i] != NULL;
@@ -162,6 +176,29 @@ static bool refuse_form(json_t *value, unsigned forms, wp_problem *problem)
                    forms & WP_FORM_LIST ? "a list of points, or " : "", wp_json_show(value).text);
 }
 
+/* The forms, once the shape has had its say on its units. */
+static unsigned settle_units(const shape_arguments *given, unsigned forms)
+{
+    return !given->units.json         ? forms
+           : given->units.choice == 0 ? forms | WP_FORM_CELLS
+                                      : forms & ~(unsigned)WP_FORM_CELLS;
+}
+
+static bool read_attributes(const shape_arguments *given, unsigned forms, wp_shape *shape,
+                            wp_shape_extras *extras, wp_problem *problem)
+{
+    shape->is_in_world = (forms & WP_FORM_UNITS) && !(forms & WP_FORM_CELLS);
+    shape->id = given->id.json ? given->id.string : NULL;
+    if (shape->id && (shape->id[0] == '\0' || strlen(shape->id) > WP_MAX_NAME_BYTES)) {
+        wp_fail_expected(problem, "an id of 1 to 128 bytes", given->id.json);
+        return wp_fail_within(problem, "id");
+    }
+    if (extras) {
+        *extras = (wp_shape_extras){given->terrain.json ? given->terrain.string : NULL};
+    }
+    return true;
+}
+
 bool wp_read_shape(json_t *value, unsigned forms, wp_arena *arena, wp_shape *shape,
                    wp_shape_extras *extras, wp_problem *problem)
 {
@@ -170,6 +207,7 @@ bool wp_read_shape(json_t *value, unsigned forms, wp_arena *arena, wp_shape *sha
     if (!read_members(value, forms, &given, problem)) {
         return false;
     }
+    forms = settle_units(&given, forms);
     bool has_members = given.x.json || given.y.json;
     int absent = !given.polygon.json + !given.rect.json + !given.circle.json + !given.point.json;
     if (absent + !has_members != 4 || (given.holes.json && !given.polygon.json)) {
@@ -180,15 +218,46 @@ bool wp_read_shape(json_t *value, unsigned forms, wp_arena *arena, wp_shape *sha
                                           : !read_figure(&given, forms, shape, problem)) {
         return false;
     }
-    shape->id = given.id.json ? given.id.string : NULL;
-    if (shape->id && (shape->id[0] == '\0' || strlen(shape->id) > WP_MAX_NAME_BYTES)) {
-        wp_fail_expected(problem, "an id of 1 to 128 bytes", given.id.json);
-        return wp_fail_within(problem, "id");
+    shape->cost = given.extra_cost.number;
+    shape->stops = given.stop.flag;
+    if ((forms & WP_FORM_ZONE) && !given.extra_cost.json && !given.stop.json) {
+        return wp_fail_expected(problem, "a shape with \"extra_cost\" or \"stop\"", value);
     }
-    if (extras) {
-        *extras = (wp_shape_extras){given.terrain.json ? given.terrain.string : NULL};
+    return read_attributes(&given, forms, shape, extras, problem);
+}
+
+bool wp_read_link(json_t *value, unsigned forms, wp_arena *arena, wp_shape *link,
+                  wp_shape_extras *extras, wp_problem *problem)
+{
+    wp_fields fields = {
+        {link_fields, id_fields, terrain_fields, forms & WP_FORM_UNITS ? units_fields : NULL}};
+    shape_arguments given = {0};
+    wp_point *ends = wp_arena_allocate(arena, 2, sizeof *ends);
+    wp_ring *ring = wp_arena_allocate(arena, 1, sizeof *ring);
+    if (!ends || !ring) {
+        return wp_check(problem, WP_NO_MEMORY);
     }
-    return true;
+    if (!wp_fields_read(&fields, &given, value, problem) ||
+        !wp_fields_complete(&fields, &given, problem)) {
+        return false;
+    }
+    forms = settle_units(&given, forms);
+    for (size_t i = 0; i < 2; i++) {
+        json_t *end = i == 0 ? given.from.json : given.to.json;
+        if (!wp_read_position(end, &ends[i], problem) ||
+            ((forms & WP_FORM_CELLS) &&
+             !wp_check_whole((double[]){ends[i].x, ends[i].y}, 2, end, problem))) {
+            return wp_fail_within(problem, i == 0 ? "from" : "to");
+        }
+    }
+    *ring = (wp_ring){ends, 2};
+    *link = (wp_shape){.kind = WP_SHAPE_POLYGON,
+                       .rings = ring,
+                       .ring_count = 1,
+                       .terrain = WP_NO_TERRAIN,
+                       .cost = given.cost.json ? given.cost.number + 0.0 /* not -0 */ : NAN,
+                       .is_directed = given.directed.flag};
+    return read_attributes(&given, forms, link, extras, problem);
 }
 
 static void write_ring(wp_writer *writer, wp_ring ring)
@@ -196,7 +265,7 @@ static void write_ring(wp_writer *writer, wp_ring ring)
     wp_write_points(writer, &(wp_points){(wp_point *)ring.points, ring.count, ring.count});
 }
 
-void wp_write_shape(wp_writer *writer, const wp_shape *shape, const char *terrain)
+static void begin_shape(wp_writer *writer, const wp_shape *shape, const char *terrain)
 {
     wp_write(writer, "{");
     if (shape->id) {
@@ -205,6 +274,26 @@ void wp_write_shape(wp_writer *writer, const wp_shape *shape, const char *terrai
     if (terrain) {
         wp_write_string(wp_write_key(writer, "terrain"), terrain);
     }
+    if (shape->is_in_world) {
+        wp_write_string(wp_write_key(writer, "units"), "world");
+    }
+}
+
+void wp_write_link(wp_writer *writer, const wp_shape *link, const char *terrain)
+{
+    begin_shape(writer, link, terrain);
+    wp_write_point(wp_write_key(writer, "from"), link->rings[0].points[0]);
+    wp_write_point(wp_write_key(writer, "to"), link->rings[0].points[1]);
+    if (!isnan(link->cost)) {
+        wp_write_number(wp_write_key(writer, "cost"), link->cost);
+    }
+    wp_write_flag(wp_write_key(writer, "directed"), link->is_directed);
+    wp_write(writer, "}");
+}
+
+void wp_write_shape(wp_writer *writer, const wp_shape *shape, const char *terrain)
+{
+    begin_shape(writer, shape, terrain);
     if (shape->kind == WP_SHAPE_POLYGON) {
         write_ring(wp_write_key(writer, "polygon"), shape->rings[0]);
     } else {

@@ -100,6 +100,12 @@ static bool write_short_form(wp_writer *json, wp_field_type type, const char *te
         return text && *text == '\0';
     case WP_POINT:
         return !strchr(text, ';') && write_points(json, text);
+    case WP_NUMBERS:
+        wp_write(json, "[");
+        text = write_numbers(json, text);
+        is_read = text && *text == '\0';
+        break;
+    case WP_SHAPES:
     case WP_POINTS:
         wp_write(json, "[");
         is_read = text[0] == '\0' || write_points(json, text);

@@ -40,11 +40,6 @@ bool wp_recipe_base(const wp_recipe *recipe, const wp_map *map, wp_recipe *base)
 wp_status wp_recipe_build(const wp_recipe *recipe, const wp_map *map, wp_space *base,
                           const wp_build *build, wp_space **space);
 
-/* The space, which is the recipe's, as one query sees it. */
-wp_status wp_recipe_narrow(const wp_recipe *recipe, const wp_map *map, const wp_space *space,
-                           const wp_narrowing *narrowing, const wp_build *build,
-                           wp_space **narrowed);
-
 /* The same for a mesh, by a local repair: the `avoid` shapes, which are in its coordinates, become
  * obstacles. One that the agent overlaps at `from` is skipped. With none left it is `mesh` again.
  */

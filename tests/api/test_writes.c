@@ -125,6 +125,28 @@ TEST(a_map_lasts_while_it_is_used_and_watching_is_no_use)
     rig_stop(&r);
 }
 
+TEST(a_map_in_use_outlives_a_store_that_could_not_be_told)
+{
+    rig r;
+    start_with_map(&r, "{\"rows\":[\"..\"],\"ttl_s\":10}");
+    rig_wait_ms(&r, 9000);
+    expect_export(&r, "rows");
+    rig_answer(&r, WP_STORE_TOUCH, WP_STORE_UNAVAILABLE);
+    rig_wait_ms(&r, 3000);
+    rig_answer(&r, WP_STORE_TOUCH, WP_STORE_CONFLICT);
+    wp_job *job = build_wall(&r, 0);
+    wp_store_request *append = rig_take_request(&r, WP_STORE_APPEND);
+    uint64_t stamp = append->expected_stamp;
+    append->outcome = WP_STORE_CONFLICT;
+    append->then(append);
+    wp_store_request *found = rig_take_request(&r, WP_STORE_FIND);
+    found->head = (wp_map_head){.stamp = stamp, .version = 1};
+    found->then(found);
+    rig_answer(&r, WP_STORE_PUT, WP_STORE_DONE);
+    rig_expect(&r, job, 200, "\"version\":2");
+    rig_stop(&r);
+}
+
 TEST(a_small_edit_and_its_path_need_no_worker)
 {
     rig r;

@@ -162,3 +162,12 @@ def test_a_graph_grows_node_by_node(server):
         reply = patch(server, "edited", {"add_node": [node, 0]}, {"add_edge": [node - 1, node]})
         assert reply.json["added_nodes"] == [node]
     assert server.ask("edited", "path", {"from": [0, 0], "to": [199, 0]})["cost"] == 199
+
+
+def test_a_batch_that_fails_after_its_edits_says_so(refused):
+    with Daemon("--max-reply-bytes", 2000) as server:
+        server.put("m", GRID)
+        tick = {"edits": [wall(1, 1)], "queries": [{"from": [0, 0], "to": [3, 0]}] * 50}
+        refused(server.request("POST", "/v1/maps/m/batch", tick), "too_large", version=2)
+        refused(server.request("POST", "/v1/maps/m/batch", {**tick, "edits": []}), "too_large",
+                version=None)

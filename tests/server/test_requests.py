@@ -95,7 +95,7 @@ def test_openapi_describes_routes_that_exist(server):
             reply = server.request(method.upper(), path.replace("{id}", "absent"))
             assert reply.status == 200 or reply.json["code"] in ("map_not_found", "invalid_map")
     fields = paths["/v1/maps/{id}/path"]["post"]["requestBody"]["content"]["application/json"]
-    assert fields["schema"]["required"] == ["from", "to"]
+    assert fields["schema"]["required"] == ["from"]
     assert fields["schema"]["properties"]["diagonal"]["default"] == "no-corners"
 
 

@@ -1,0 +1,43 @@
+#include "handlers/flooding.h"
+
+#include "handlers/progress.h"
+
+bool wp_begin_flood(wp_query *query, const wp_space *space, wp_direction direction,
+                    const wp_point *wanted, size_t wanted_count)
+{
+    const wp_argument *max_cost = &query->arguments->max_cost;
+    wp_flood_options options = {query->agent.movement,
+                                direction,
+                                query->goals,
+                                max_cost->json ? max_cost->number : INFINITY,
+                                wanted,
+                                wanted_count};
+    wp_running_flood_free(&query->running, query->job->api);
+    return wp_check(query->problem, space->methods->flood(space, &options, &query->running.flood));
+}
+
+bool wp_begin_flood_at(wp_query *query, const wp_space *space, wp_point source,
+                       wp_direction direction, const wp_point *wanted, size_t wanted_count)
+{
+    wp_target target = {{WP_SHAPE_POINT, {source.x, source.y}}};
+    return wp_query_set_goals(query, &(wp_goals_plan){&target, 1}) &&
+           wp_begin_flood(query, space, direction, wanted, wanted_count);
+}
+
+wp_progress wp_run_flood(wp_query *query, const wp_slice *slice)
+{
+    const wp_flood *flood = query->running.flood;
+    wp_progress progress = WP_ANSWERED;
+    while (progress == WP_ANSWERED && !flood->is_done) {
+        uint64_t due = flood->observer ? wp_expansions_due(query) : UINT64_MAX;
+        if (due == 0) {
+            break;
+        }
+        if (!wp_check(query->problem,
+                      wp_running_flood_step(&query->running, query->job->api, due))) {
+            return WP_FAILED;
+        }
+        progress = flood->is_done ? WP_ANSWERED : wp_query_mind_time(query, slice);
+    }
+    return progress;
+}

@@ -1,0 +1,16 @@
+/* A query's own flood. */
+#pragma once
+
+#include "handlers/query.h"
+
+/* Begins it on `space`, from the query's goals and within its `max_cost`. */
+bool wp_begin_flood(wp_query *query, const wp_space *space, wp_direction direction,
+                    const wp_point *wanted, size_t wanted_count);
+
+/* The same, from one walkable point. */
+bool wp_begin_flood_at(wp_query *query, const wp_space *space, wp_point source,
+                       wp_direction direction, const wp_point *wanted, size_t wanted_count);
+
+/* Steps it until it is done or, if it has an observer, a `progress` is due: WP_ANSWERED for both.
+ */
+wp_progress wp_run_flood(wp_query *query, const wp_slice *slice);

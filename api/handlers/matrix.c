@@ -1,0 +1,188 @@
+/* The cost from each source to each target.
+ *
+ * A line of the matrix is one flood: from each source or, if there are fewer targets, back from
+ * each of those. But a flood takes as long as a great many paths, so a short line is a path for
+ * each pair. */
+#include "handlers/flooding.h"
+#include "handlers/handlers.h"
+
+enum {
+    MOST_PATHS_A_LINE = 12,
+    WORK_PER_STEP = 64
+};
+
+/* The sources and the targets are the sides, by wp_direction. A line is for one point of the first.
+ */
+typedef struct matrix {
+    wp_point *sides[2];
+    size_t counts[2];
+    wp_direction direction;
+    wp_point *placed; /* the other side, on the line's space */
+    double *costs;
+    size_t line;
+    size_t column;
+    bool has_line;
+    bool has_search;
+    bool is_optimal;
+} matrix;
+
+static bool check(wp_query *query)
+{
+    query->effort = WP_EFFORT_SLICED;
+    query->places_itself = true;
+    return true;
+}
+
+static matrix *read_request(wp_query *query)
+{
+    const wp_arguments *given = query->arguments;
+    wp_place_reader reader = wp_query_reader(query);
+    matrix *own = wp_query_create_state(query, sizeof *own);
+    if (!own ||
+        !wp_read_places(&reader, "sources", given->sources.json, &own->sides[0], &own->counts[0]) ||
+        !wp_read_places(&reader, "targets", given->targets.json, &own->sides[1], &own->counts[1])) {
+        return NULL;
+    }
+    /* What is avoided depends on the source. */
+    bool may_go_back = json_array_size(given->avoid.json) == 0;
+    own->direction = may_go_back && own->counts[1] < own->counts[0] ? WP_BACKWARD : WP_FORWARD;
+    own->is_optimal = true;
+    own->placed = wp_arena_allocate(&query->arena, own->counts[!own->direction], sizeof(wp_point));
+    own->costs = wp_arena_allocate(&query->arena, own->counts[0] * own->counts[1], sizeof(double));
+    return wp_check(query->problem, own->placed && own->costs ? WP_OK : WP_NO_MEMORY) ? own : NULL;
+}
+
+static double *cost_in_hand(const matrix *own)
+{
+    bool is_forward = own->direction == WP_FORWARD;
+    return &own->costs[is_forward ? own->line * own->counts[1] + own->column
+                                  : own->column * own->counts[1] + own->line];
+}
+
+static bool is_flooded(const matrix *own)
+{
+    return own->counts[!own->direction] > MOST_PATHS_A_LINE;
+}
+
+static wp_progress begin_line(wp_query *query, matrix *own, const wp_slice *slice)
+{
+    wp_point point = own->sides[own->direction][own->line];
+    size_t count = own->counts[!own->direction];
+    wp_progress progress = wp_query_place(query, slice, &point);
+    if (progress != WP_ANSWERED) {
+        return progress;
+    }
+    own->has_line = true;
+    if (!is_flooded(own)) {
+        return WP_ANSWERED;
+    }
+    for (size_t i = 0; i < count; i++) {
+        wp_point other = own->sides[!own->direction][i];
+        own->placed[i] =
+            wp_query_snap(query) > 0 ? wp_query_locate(query, query->space, other).point : other;
+    }
+    wp_location end = wp_query_locate(query, query->space, point);
+    wp_running_flood_free(&query->running, query->job->api);
+    return end.ground != WP_GROUND_WALKABLE || wp_begin_flood_at(query, query->space, end.point,
+                                                                 own->direction, own->placed, count)
+               ? WP_ANSWERED
+               : WP_FAILED;
+}
+
+static wp_progress read_flood(wp_query *query, matrix *own, const wp_slice *slice)
+{
+    const wp_flood *flood = query->running.flood;
+    wp_reading reading = {WP_GROUND_BLOCKED};
+    wp_progress progress = flood ? wp_run_flood(query, slice) : WP_ANSWERED;
+    if (progress != WP_ANSWERED) {
+        return progress;
+    }
+    if (flood && !wp_check(query->problem,
+                           flood->methods->read(flood, own->placed[own->column], &reading))) {
+        return WP_FAILED;
+    }
+    own->is_optimal &= !flood || flood->is_exact;
+    *cost_in_hand(own) = reading.ground == WP_GROUND_WALKABLE ? reading.cost : INFINITY;
+    return WP_ANSWERED;
+}
+
+static wp_status start_search(wp_query *query, const matrix *own)
+{
+    const wp_argument *max_cost = &query->arguments->max_cost;
+    bool is_forward = own->direction == WP_FORWARD;
+    wp_path_options options = wp_default_path_options();
+    options.from = own->sides[0][is_forward ? own->line : own->column];
+    options.to = own->sides[1][is_forward ? own->column : own->line];
+    options.movement = query->agent.movement;
+    options.snap = wp_query_snap(query);
+    options.max_cost = max_cost->json ? max_cost->number : INFINITY;
+    query->search = query->search ? query->search : wp_search_borrow(query->job->api->searches);
+    WP_NEED(query->search);
+    return wp_search_start(query->search, query->space, &options);
+}
+
+static wp_progress find_path(wp_query *query, matrix *own, const wp_slice *slice)
+{
+    if (!own->has_search && !wp_check(query->problem, start_search(query, own))) {
+        return WP_FAILED;
+    }
+    own->has_search = true;
+    wp_search *search = query->search;
+    while (search->outcome == WP_SEARCHING) {
+        wp_progress progress =
+            wp_check(query->problem, wp_search_step(search, (wp_budget){WORK_PER_STEP, UINT64_MAX}))
+                ? wp_query_mind_time(query, slice)
+                : WP_FAILED;
+        if (progress != WP_ANSWERED) {
+            return progress;
+        }
+    }
+    bool is_found = search->outcome == WP_FOUND;
+    if (is_found && !wp_check(query->problem, wp_search_trace(search, WP_DETAIL_NONE))) {
+        return WP_FAILED;
+    }
+    own->has_search = false;
+    own->is_optimal &= !is_found || search->optimal;
+    *cost_in_hand(own) = is_found ? search->path.cost : INFINITY;
+    return WP_ANSWERED;
+}
+
+static wp_progress fill_line(wp_query *query, matrix *own, const wp_slice *slice)
+{
+    wp_progress progress = own->has_line ? WP_ANSWERED : begin_line(query, own, slice);
+    while (progress == WP_ANSWERED && own->column < own->counts[!own->direction]) {
+        progress = (is_flooded(own) ? read_flood : find_path)(query, own, slice);
+        own->column += progress == WP_ANSWERED;
+        if (progress == WP_ANSWERED && own->column % 16 == 1) {
+            progress = wp_query_mind_time(query, slice);
+        }
+    }
+    return progress;
+}
+
+static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *out)
+{
+    matrix *own = query->state ? query->state : read_request(query);
+    if (!own) {
+        return WP_FAILED;
+    }
+    for (; own->line < own->counts[own->direction] && own->counts[!own->direction] > 0;
+         own->line++) {
+        wp_progress progress = fill_line(query, own, slice);
+        if (progress != WP_ANSWERED) {
+            return progress;
+        }
+        own->has_line = false;
+        own->column = 0;
+    }
+    wp_write(wp_write_key(out, "costs"), "[");
+    for (size_t row = 0; row < own->counts[0]; row++) {
+        wp_write_separator(out);
+        wp_write_numbers(out, own->costs + row * own->counts[1], own->counts[1]);
+    }
+    wp_write(out, "]");
+    wp_write_flag(wp_write_key(out, "optimal"), own->is_optimal);
+    return WP_ANSWERED;
+}
+
+const wp_operation wp_matrix_operation = {{.takes_zones = true}, check, advance};

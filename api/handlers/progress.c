@@ -1,0 +1,40 @@
+#include "handlers/progress.h"
+
+/* An event lists no more expansions than this, whatever `every` says. */
+#define MOST_EXPANSIONS 1e6
+
+uint64_t wp_expansions_due(const wp_query *query)
+{
+    uint64_t every = (uint64_t)wp_min(query->arguments->every.number, MOST_EXPANSIONS);
+    size_t seen = query->observer.closed.count;
+    return every > seen ? every - seen : 0;
+}
+
+wp_progress wp_write_progress(wp_query *query, uint64_t expanded, const wp_points *best,
+                              wp_writer *out)
+{
+    wp_observer *seen = &query->observer;
+    wp_write(out, "progress\ndata: {");
+    wp_write_integer(wp_write_key(out, "expanded"), (int64_t)expanded);
+    wp_write_points(wp_write_key(out, "closed"), &seen->closed);
+    wp_write_points(wp_write_key(out, "opened"), &seen->opened);
+    wp_write_points(wp_write_key(out, "best"), best ? best : &(wp_points){0});
+    wp_write(out, "}");
+    seen->closed.count = seen->opened.count = 0;
+    return WP_EVENT;
+}
+
+wp_progress wp_write_start(wp_query *query, const char *algorithm, const wp_point *from,
+                           const wp_point *to, wp_writer *out)
+{
+    wp_write(out, "start\ndata: {");
+    wp_write_string(wp_write_key(out, "algorithm"), algorithm);
+    if (from) {
+        wp_write_point(wp_write_key(out, "from"), *from);
+    }
+    if (to) {
+        wp_write_point(wp_write_key(out, "to"), *to);
+    }
+    wp_query_close_reply(query, out);
+    return WP_EVENT;
+}

@@ -1,0 +1,138 @@
+/* All that can be reached from a point. Costs need the cheapest first, so a stream finds them
+ * before it shows its fill. */
+#include "handlers/flooding.h"
+#include "handlers/handlers.h"
+#include "handlers/progress.h"
+#include "search/fill.h"
+
+enum {
+    STARTING,
+    FLOODING,
+    FILLING,
+    ENDING
+};
+
+enum {
+    INLINE_EXPANSIONS = 512,
+    BY_STACK = 1
+};
+
+static bool check(wp_query *query)
+{
+    /* Polygons are reported by the numbers that the mesh route gives them. */
+    query->needs_components = query->agent.setting == WP_ON_MESH;
+    query->effort = !query->arguments->max_cost.json        ? WP_EFFORT_LONG
+                    : query->agent.setting & WP_ON_POLYGONS ? WP_EFFORT_SLICED
+                                                            : WP_EFFORT_SMALL;
+    return true;
+}
+
+static bool start(wp_query *query)
+{
+    const wp_space *space = query->needs_components ? wp_query_ground(query) : query->space;
+    wp_location from = wp_query_locate(query, space, query->arguments->from.point);
+    query->phase = from.ground == WP_GROUND_WALKABLE ? FLOODING : FILLING;
+    return wp_query_create_state(query, sizeof(wp_fill)) &&
+           (query->phase == FILLING ||
+            wp_begin_flood_at(query, space, from.point, WP_FORWARD, NULL, 0));
+}
+
+static wp_progress flood_and_list(wp_query *query, const wp_slice *slice)
+{
+    if (query->phase != FLOODING) {
+        return WP_ANSWERED;
+    }
+    const wp_flood *flood = query->running.flood;
+    wp_progress progress = wp_run_flood(query, slice);
+    if (progress != WP_ANSWERED ||
+        (flood->expanded > INLINE_EXPANSIONS && wp_slice_is_on_loop(slice))) {
+        return progress == WP_FAILED ? WP_FAILED : WP_PAUSED;
+    }
+    query->phase = FILLING;
+    return wp_check(query->problem, wp_fill_list(query->state, flood)) ? WP_ANSWERED : WP_FAILED;
+}
+
+static void write_reply(const wp_query *query, wp_writer *out)
+{
+    const wp_reaches *reaches = &((const wp_fill *)query->state)->reaches;
+    wp_setting setting = query->agent.setting;
+    wp_write_integer(wp_write_key(out, "count"), (int64_t)reaches->count);
+    wp_write(wp_write_key(out, setting & WP_ON_GRID    ? "cells"
+                               : setting == WP_ON_MESH ? "polygons"
+                                                       : "nodes"),
+             "[");
+    for (size_t i = 0; i < reaches->count; i++) {
+        wp_write_separator(out);
+        if (setting & WP_ON_GRID) {
+            wp_write_point(out, reaches->items[i].point);
+        } else {
+            wp_write_integer(out, reaches->items[i].index);
+        }
+    }
+    wp_write(out, "],\"costs\":[");
+    for (size_t i = 0; i < reaches->count; i++) {
+        wp_write_separator(out);
+        wp_write_number(out, reaches->items[i].cost);
+    }
+    wp_write(out, "]");
+    wp_write_flag(wp_write_key(out, "optimal"),
+                  !query->running.flood || query->running.flood->is_exact);
+}
+
+static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *out)
+{
+    wp_progress progress =
+        query->phase != STARTING || start(query) ? flood_and_list(query, slice) : WP_FAILED;
+    if (progress == WP_ANSWERED) {
+        write_reply(query, out);
+    }
+    return progress;
+}
+
+static void discard(void *state)
+{
+    wp_fill_free(state);
+}
+
+const wp_operation wp_reachable_operation = {{.takes_zones = true}, check, advance, discard};
+
+static wp_progress write_fill(wp_query *query, const wp_slice *slice, wp_writer *out)
+{
+    wp_fill *fill = query->state;
+    bool by_stack = query->arguments->order.choice == BY_STACK;
+    wp_progress progress = flood_and_list(query, slice);
+    while (progress == WP_ANSWERED && fill->filled_count < fill->reaches.count &&
+           wp_expansions_due(query) > 0) {
+        if (!wp_check(query->problem,
+                      wp_fill_step(fill, query->running.flood, by_stack, &query->observer))) {
+            return WP_FAILED;
+        }
+        progress = fill->filled_count % 64 == 0 ? wp_query_mind_time(query, slice) : WP_ANSWERED;
+    }
+    if (progress != WP_ANSWERED) {
+        return progress;
+    }
+    query->phase = fill->filled_count == fill->reaches.count ? ENDING : FILLING;
+    return wp_write_progress(query, fill->filled_count, NULL, out);
+}
+
+static wp_progress advance_stream(wp_query *query, const wp_slice *slice, wp_writer *out)
+{
+    const wp_arguments *given = query->arguments;
+    if (query->phase == STARTING) {
+        return start(query)
+                   ? wp_write_start(query, given->order.choice == BY_STACK ? "stack" : "queue",
+                                    &given->from.point, NULL, out)
+                   : WP_FAILED;
+    }
+    if (query->phase != ENDING) {
+        return write_fill(query, slice, out);
+    }
+    wp_write(out, "result\ndata: {");
+    write_reply(query, out);
+    wp_query_close_reply(query, out);
+    return WP_ANSWERED;
+}
+
+const wp_operation wp_reachable_stream_operation = {
+    {.takes_zones = true}, check, advance_stream, discard};

@@ -1,0 +1,129 @@
+/* Laying a query's `avoid` and `zones` over its space. */
+#include "handlers/query.h"
+#include "map/narrowing.h"
+
+enum {
+    INLINE_CELLS = 1 << 12,
+    MOST_COATS = 8,
+    SPARE_CELLS = 1 << 20
+};
+
+void wp_query_view_free(wp_query_view *view)
+{
+    wp_course_release(&view->course);
+    wp_space_release(view->source);
+    wp_arena_free(&view->arena);
+    *view = (wp_query_view){0};
+}
+
+/* Whether the agent, at `from`, may touch one of the shapes. */
+static bool is_near_shapes(const wp_query *query, const wp_point *from)
+{
+    const wp_recipe *recipe = &query->agent.recipe;
+    const wp_map *map = query->job->snapshot->map;
+    const wp_narrowing *narrowing = &query->view.narrowing;
+    wp_point cell = map->kind == WP_MAP_GRID ? wp_map_frame(map, recipe->is_in_world).cell_size
+                                             : (wp_point){recipe->raster_size, 0};
+    double reach = 2 * recipe->radius + (recipe->size + 1) * (cell.x + cell.y);
+    for (size_t i = 0; from && i < narrowing->avoid_count; i++) {
+        wp_box box = wp_shape_box(&narrowing->avoid[i]);
+        /* A circle of hexes counts steps, and may reach twice as far. */
+        double margin =
+            query->agent.setting == WP_ON_HEXES ? INFINITY : reach + (box.high.x - box.low.x) / 100;
+        if (wp_box_distance_squared(&box, *from) <= margin * margin) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_shapes(wp_query *query, json_t *avoid, json_t *zones)
+{
+    wp_query_view *view = &query->view;
+    if (view->source == query->course.space && view->avoid == avoid && view->zones == zones) {
+        return true;
+    }
+    wp_course_release(&view->course);
+    wp_space_release(view->source);
+    view->source = NULL;
+    wp_arena_reset(&view->arena);
+    wp_place_reader reader = wp_query_reader(query);
+    reader.arena = &view->arena;
+    if (!wp_read_narrowing(&reader, query->arguments, &view->narrowing)) {
+        return false;
+    }
+    view->source = wp_space_retain(query->course.space);
+    view->avoid = avoid;
+    view->zones = zones;
+    view->narrowing.zone_count = zones ? view->narrowing.zone_count : 0;
+    return true;
+}
+
+static wp_progress narrow(wp_query *query, const wp_slice *slice, const wp_point *from)
+{
+    wp_query_view *view = &query->view;
+    wp_job *job = query->job;
+    bool is_on_loop = wp_slice_is_on_loop(slice);
+    /* On a graph, the start is the node that the point snaps to. */
+    wp_point start = !from ? (wp_point){0, 0}
+                     : query->agent.setting == WP_ON_GRAPH
+                         ? wp_query_locate(query, view->source, *from).point
+                         : *from;
+    from = from ? &start : NULL;
+    bool is_shared =
+        query->is_batched || query->places_itself ? !is_near_shapes(query, from) : false;
+    if (view->course.space && view->is_shared && is_shared) {
+        return WP_ANSWERED;
+    }
+    if (is_on_loop && (query->agent.setting & WP_ON_POLYGONS)) {
+        return WP_PAUSED;
+    }
+    wp_course_release(&view->course);
+    wp_build build = wp_build_within(&job->api->limits, &job->is_abandoned);
+    view->is_shared = is_shared;
+    view->narrowing.from = from;
+    view->narrowing.budget =
+        is_on_loop ? INLINE_CELLS : MOST_COATS * build.max_grid_cells + SPARE_CELLS;
+    wp_status status = wp_narrow(&view->course.space, &query->agent.recipe, job->snapshot->map,
+                                 view->source, &view->narrowing, &build);
+    view->narrowing.from = NULL;
+    if (status == WP_OK) {
+        status = wp_passages_on(&view->course.passages, query->course.passages, view->course.space);
+    }
+    if (status != WP_OK) {
+        wp_course_release(&view->course);
+    }
+    return status == WP_OVER_BUDGET && is_on_loop ? WP_PAUSED
+           : wp_check(query->problem, status)     ? WP_ANSWERED
+                                                  : WP_FAILED;
+}
+
+wp_progress wp_query_place(wp_query *query, const wp_slice *slice, const wp_point *from)
+{
+    const wp_arguments *arguments = query->arguments;
+    bool has_zones = query->operation->needs.takes_zones && (query->agent.setting & WP_ON_GRID);
+    json_t *zones =
+        has_zones && json_array_size(arguments->zones.json) > 0 ? arguments->zones.json : NULL;
+    const wp_course *course = &query->course;
+    if (zones || json_array_size(arguments->avoid.json) > 0) {
+        wp_progress progress = read_shapes(query, arguments->avoid.json, zones)
+                                   ? narrow(query, slice, from)
+                                   : WP_FAILED;
+        if (progress != WP_ANSWERED) {
+            return progress;
+        }
+        course = &query->view.course;
+    }
+    if (query->needs_components && wp_space_best_known(course->space->ground)->is_coarse) {
+        const wp_space *exact = NULL;
+        if (wp_slice_is_on_loop(slice)) {
+            return WP_PAUSED;
+        }
+        if (!wp_check(query->problem, wp_space_exact(course->space->ground, &exact))) {
+            return WP_FAILED;
+        }
+    }
+    query->space = course->space;
+    query->agent.movement.passages = course->passages;
+    return WP_ANSWERED;
+}

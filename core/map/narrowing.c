@@ -1,0 +1,30 @@
+#include "map/narrowing.h"
+
+#include "graph/node_graph.h"
+#include "grid/grid.h"
+
+static wp_status narrow_network(wp_space **narrowed, const wp_recipe *recipe, const wp_map *map,
+                                const wp_space *space, const wp_narrowing *narrowing,
+                                const wp_build *build)
+{
+    wp_recipe of_mesh;
+    wp_space *mesh = NULL;
+    wp_recipe_base(recipe, map, &of_mesh);
+    WP_TRY(wp_mesh_avoid(&mesh, &of_mesh, map, space->ground, narrowing, build));
+    wp_status status = wp_network_narrow(narrowed, space, mesh);
+    wp_space_release(mesh);
+    return status;
+}
+
+wp_status wp_narrow(wp_space **narrowed, const wp_recipe *recipe, const wp_map *map,
+                    const wp_space *space, const wp_narrowing *narrowing, const wp_build *build)
+{
+    if (recipe->space == WP_SPACE_GRID) {
+        return wp_grid_narrow(narrowed, space, narrowing);
+    }
+    if (map->kind == WP_MAP_GRAPH) {
+        return wp_node_graph_narrow(narrowed, space, narrowing);
+    }
+    return (recipe->space == WP_SPACE_MESH ? wp_mesh_avoid : narrow_network)(
+        narrowed, recipe, map, space, narrowing, build);
+}

@@ -1,0 +1,85 @@
+#include "search/smoothing.h"
+
+typedef struct smoothing {
+    const wp_space *space;
+    const wp_movement *movement;
+    const wp_passages *passages;
+    wp_path piece;
+} smoothing;
+
+static wp_status smooth_piece(smoothing *work, const wp_point *points, size_t count,
+                              size_t *blocked_at)
+{
+    wp_path_clear(&work->piece, WP_DETAIL_TURNS);
+    for (size_t i = 0; i < count; i++) {
+        WP_NEED(WP_PUSH(&work->piece.points, points[i]));
+    }
+    return work->space->methods->surface->smooth(work->space, work->movement, &work->piece,
+                                                 blocked_at);
+}
+
+static bool is_at(const wp_location *end, const wp_location *location)
+{
+    return location->ground == WP_GROUND_WALKABLE && wp_points_equal(end->point, location->point);
+}
+
+/* Sets `taken` to the passage that the segment from `points[0]` is, or to NULL. */
+static wp_status find_passage(smoothing *work, const wp_point *points, const wp_passage **taken)
+{
+    const wp_passages *passages = work->passages;
+    const wp_space *space = work->space;
+    wp_location from = space->methods->locate(space, points[0], WP_ANY_COMPONENT);
+    wp_location to = space->methods->locate(space, points[1], WP_ANY_COMPONENT);
+    double least = INFINITY;
+    *taken = NULL;
+    for (uint32_t end = wp_passages_first_end(passages, from.index);
+         end < passages->end_count && passages->ends[end].index == from.index; end++) {
+        WP_PASSAGES_EACH (passage, passages, end, WP_FORWARD) {
+            double cost = wp_passage_cost(passage, &work->movement->prices);
+            if (cost < least && is_at(&passages->ends[end], &from) &&
+                is_at(&passages->ends[passage->to], &to)) {
+                least = cost;
+                *taken = passage;
+            }
+        }
+    }
+    size_t blocked_at = 0;
+    WP_TRY(*taken ? smooth_piece(work, points, 2, &blocked_at) : WP_OK);
+    *taken = blocked_at == SIZE_MAX && work->piece.cost <= least ? NULL : *taken;
+    return WP_OK;
+}
+
+static wp_status smooth_all(smoothing *work, const wp_point *points, size_t count, wp_path *path,
+                            size_t *blocked_at)
+{
+    for (size_t first = 0, end = 1; end <= count; end++) {
+        const wp_passage *taken = NULL;
+        WP_TRY(end < count && work->passages ? find_passage(work, points + end - 1, &taken)
+                                             : WP_OK);
+        if (!taken && end < count) {
+            continue;
+        }
+        WP_TRY(smooth_piece(work, points + first, end - first, blocked_at));
+        if (*blocked_at != SIZE_MAX) {
+            *blocked_at += first;
+            return WP_OK;
+        }
+        WP_TRY(wp_path_append(path, &work->piece));
+        WP_TRY(taken ? wp_path_take_link(path, taken->link->id, taken->length,
+                                         wp_passage_cost(taken, &work->movement->prices))
+                     : WP_OK);
+        first = end;
+    }
+    return WP_OK;
+}
+
+wp_status wp_smooth_path(const wp_space *space, const wp_movement *movement, const wp_point *points,
+                         size_t count, wp_path *path, size_t *blocked_at)
+{
+    smoothing work = {space, movement};
+    WP_TRY(wp_passages_on(&work.passages, movement->passages, space));
+    wp_status status = smooth_all(&work, points, count, path, blocked_at);
+    wp_shared_release(work.passages);
+    wp_path_free(&work.piece);
+    return status;
+}

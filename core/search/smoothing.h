@@ -1,0 +1,9 @@
+/* Checking and shortening a path that may take links. */
+#pragma once
+
+#include "search/passages.h"
+
+/* As the surface's `smooth`, for at least one point and an empty `path`. A segment between the two
+ * ends of a link is taken as that link, unless walking it is clear and cheaper. */
+wp_status wp_smooth_path(const wp_space *space, const wp_movement *movement, const wp_point *points,
+                         size_t count, wp_path *path, size_t *blocked_at);
