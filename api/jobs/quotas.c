@@ -29,6 +29,7 @@ static bool check_shapes(const wp_arguments *arguments, const wp_limits *limits,
                 ? check("sources", &(wp_argument){WP_GIVEN, .number = pairs},
                         limits->max_matrix_pairs, "--max-matrix-pairs", problem)
                 : check_list("targets", &arguments->targets, most, flag, problem)) &&
+           check_list("path", &arguments->path, most, flag, problem) &&
            check_list("via", &arguments->via, most, flag, problem) &&
            check_list("avoid", &arguments->avoid, most, flag, problem) &&
            check_list("zones", &arguments->zones, most, flag, problem);

@@ -26,18 +26,38 @@ static void end_passages(void *piece)
     wp_shared_release(own->links);
 }
 
-/* Sets `numbers` to the end that each of the links' own is, or to WP_NO_END. */
-static void place_ends(wp_passages *own, placed *places, uint32_t *numbers)
+/* Where the ends are: as the links say, give or take `snap`; or else where they are on `earlier`.
+ */
+typedef struct source {
+    const void *links;
+    size_t link_count;
+    double snap;
+    const wp_passages *earlier;
+} source;
+
+static wp_location locate_end(const wp_space *space, const source *from, uint32_t number)
 {
-    const wp_link_plan *links = own->links;
+    wp_point point = ((const wp_link_plan *)from->links)[number / 2].ends[number % 2];
+    if (from->earlier) {
+        uint32_t end = from->earlier->link_ends[number];
+        if (end == WP_NO_END) {
+            return (wp_location){.ground = WP_GROUND_BLOCKED};
+        }
+        point = from->earlier->ends[end].point;
+    }
+    wp_location location = space->methods->locate(space, point, WP_ANY_COMPONENT);
+    wp_snap(space, point, from->snap, &location);
+    return location;
+}
+
+static void place_ends(wp_passages *own, const source *from, placed *places)
+{
+    uint32_t *numbers = own->link_ends;
     size_t count = 0;
     for (uint32_t i = 0; i < 2 * own->link_count; i++) {
-        wp_point point = links[i / 2].ends[i % 2];
-        wp_location location = own->space->methods->locate(own->space, point, WP_ANY_COMPONENT);
-        wp_snap(own->space, point, own->snap, &location);
         numbers[i] = WP_NO_END;
-        places[count] = (placed){location, i};
-        count += location.ground == WP_GROUND_WALKABLE;
+        places[count] = (placed){locate_end(own->space, from, i), i};
+        count += places[count].location.ground == WP_GROUND_WALKABLE;
     }
     qsort(places, count, sizeof *places, compare_places);
     for (size_t i = 0; i < count; i++) {
@@ -49,8 +69,9 @@ static void place_ends(wp_passages *own, placed *places, uint32_t *numbers)
 }
 
 /* The first pass counts each end's passages, and the second puts them in place. */
-static void list_passages(wp_passages *own, const uint32_t *numbers, wp_direction direction)
+static void list_passages(wp_passages *own, wp_direction direction)
 {
+    const uint32_t *numbers = own->link_ends;
     const wp_link_plan *links = own->links;
     uint32_t *firsts = own->firsts[direction];
     for (int pass = 0; pass < 2; pass++) {
@@ -76,40 +97,43 @@ static void list_passages(wp_passages *own, const uint32_t *numbers, wp_directio
     own->count = firsts[own->end_count];
 }
 
-wp_status wp_passages_create(const wp_passages **passages, const wp_space *space, const void *links,
-                             size_t link_count, double snap)
+static wp_status create(const wp_passages **passages, const wp_space *space, const source *from)
 {
-    size_t most = 2 * link_count;
-    placed *places = wp_allocate(most, sizeof(placed) + sizeof(uint32_t));
+    size_t most = 2 * from->link_count;
+    placed *places = wp_allocate(most, sizeof(placed));
     size_t bytes = sizeof(wp_passages) + most * (sizeof(wp_location) + 2 * sizeof(wp_passage)) +
-                   2 * (most + 2) * sizeof(uint32_t);
+                   3 * (most + 2) * sizeof(uint32_t);
     wp_passages *own = places ? wp_shared_create(bytes, end_passages) : NULL;
     if (own) {
         *own = (wp_passages){.space = wp_space_retain(space),
                              .ends = (wp_location *)(own + 1),
-                             .links = wp_shared_retain(links),
-                             .link_count = link_count,
-                             .snap = snap};
+                             .links = wp_shared_retain(from->links),
+                             .link_count = from->link_count};
         own->lists[0] = (wp_passage *)(own->ends + most);
         own->lists[1] = own->lists[0] + most;
         own->firsts[0] = (uint32_t *)(own->lists[1] + most);
         own->firsts[1] = own->firsts[0] + most + 2;
-        uint32_t *numbers = (uint32_t *)(places + most);
-        place_ends(own, places, numbers);
-        list_passages(own, numbers, WP_FORWARD);
-        list_passages(own, numbers, WP_BACKWARD);
+        own->link_ends = own->firsts[1] + most + 2;
+        place_ends(own, from, places);
+        list_passages(own, WP_FORWARD);
+        list_passages(own, WP_BACKWARD);
         *passages = own;
     }
     wp_free(places);
     return own ? WP_OK : WP_NO_MEMORY;
 }
 
+wp_status wp_passages_create(const wp_passages **passages, const wp_space *space, const void *links,
+                             size_t link_count, double snap)
+{
+    return create(passages, space, &(source){links, link_count, snap});
+}
+
 wp_status wp_passages_on(const wp_passages **result, const wp_passages *passages,
                          const wp_space *space)
 {
     if (passages && passages->space != space) {
-        return wp_passages_create(result, space, passages->links, passages->link_count,
-                                  passages->snap);
+        return create(result, space, &(source){passages->links, passages->link_count, 0, passages});
     }
     *result = wp_shared_retain(passages);
     return WP_OK;

@@ -34,7 +34,7 @@ typedef struct wp_passages {
 
     const void *links; /* a shared piece that begins with `link_count` wp_link_plan */
     size_t link_count;
-    double snap;
+    uint32_t *link_ends; /* two for each link: an end, or WP_NO_END */
 } wp_passages;
 
 /* An end is moved to walkable ground within `snap`. It takes references to the space and `links`.
@@ -42,7 +42,8 @@ typedef struct wp_passages {
 wp_status wp_passages_create(const wp_passages **passages, const wp_space *space, const void *links,
                              size_t link_count, double snap);
 
-/* A reference to the same links on `space`, made anew unless they are on it. NULL gives NULL. */
+/* A reference to the same links on `space`, made anew unless they are on it. No end moves again.
+ * NULL gives NULL. */
 wp_status wp_passages_on(const wp_passages **result, const wp_passages *passages,
                          const wp_space *space);
 
