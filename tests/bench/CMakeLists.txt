@@ -3,6 +3,9 @@ pkg_check_modules(TCOD REQUIRED IMPORTED_TARGET libtcod)
 add_executable(bench_grid grid.c subject.c)
 target_link_libraries(bench_grid PRIVATE waypost_api PkgConfig::TCOD)
 
+add_executable(bench_index index.c subject.c)
+target_link_libraries(bench_index PRIVATE waypost_api)
+
 enable_language(CXX)
 find_path(DETOUR_INCLUDE DetourNavMesh.h PATH_SUFFIXES recastnavigation REQUIRED)
 find_library(DETOUR_LIBRARY Detour REQUIRED)
