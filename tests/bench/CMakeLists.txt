@@ -12,3 +12,6 @@ find_library(DETOUR_LIBRARY Detour REQUIRED)
 add_executable(bench_mesh mesh.c subject.c detour.cpp)
 target_include_directories(bench_mesh SYSTEM PRIVATE ${DETOUR_INCLUDE})
 target_link_libraries(bench_mesh PRIVATE waypost_api ${DETOUR_LIBRARY})
+
+add_executable(bench_priced priced.c subject.c)
+target_link_libraries(bench_priced PRIVATE waypost_api)

@@ -5,9 +5,11 @@ import sys
 import edits
 import grids
 import meshes
+import priced
 
 PARTS = {"grids": grids.in_process, "http": grids.over_http,
-         "meshes": meshes.in_process, "builds": meshes.builds, "edits": edits.run}
+         "meshes": meshes.in_process, "builds": meshes.builds, "edits": edits.run,
+         "priced": priced.run}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):
