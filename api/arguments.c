@@ -188,6 +188,18 @@ const wp_field wp_fill_fields[] = {
     {0},
 };
 
+const wp_field wp_image_fields[] = {
+    {FIELD(format, WP_CHOICE, "The picture's format."), CHOICES("png", "svg"),
+     DEFAULT(WP_IMAGE_PNG)},
+    {FIELD(show, WP_CHOICES, "What to draw on the map."),
+     CHOICES("mesh", "network", "components", "field")},
+    {FIELD(width, WP_INTEGER, "In pixels. By default the longer side is about 1,000."), .least = 1,
+     .most = WP_MAX_GRID_SIDE},
+    {FIELD(window, WP_NUMBERS, "Draw just this rect: x, y, width and height."), .schema = "Bounds"},
+    {FIELD(from, WP_POINT, "The point where the path starts or, with no goal, the field.")},
+    {0},
+};
+
 const wp_field wp_batch_fields[] = {
     {FIELD(queries, WP_LIST, "The queries, each with the fields of its route."), .required = true,
      .schema = "BatchQueries"},

@@ -10,7 +10,7 @@ typedef struct wp_arguments {
     wp_argument min_version, timeout_ms;
     wp_argument from, to, algorithm, heuristic, weight, detail, max_cost, max_expansions;
     wp_argument snap, partial, smooth, targets, via, range, flee;
-    wp_argument sources, window, flow, order;
+    wp_argument sources, window, flow, order, show, width;
     wp_argument point, points, path, max_distance, reachable_from, count, around, within;
     wp_argument every, interval_ms;
     wp_argument queries, defaults, op, id;
@@ -51,6 +51,18 @@ enum {
 };
 
 enum {
+    WP_IMAGE_PNG,
+    WP_IMAGE_SVG
+};
+
+enum {
+    WP_SHOW_MESH = 1,
+    WP_SHOW_NETWORK = 2,
+    WP_SHOW_COMPONENTS = 4,
+    WP_SHOW_FIELD = 8
+};
+
+enum {
     WP_UNITS_CELLS,
     WP_UNITS_WORLD
 };
@@ -78,6 +90,7 @@ extern const wp_field wp_matrix_fields[];
 extern const wp_field wp_distance_fields[];
 extern const wp_field wp_reachable_fields[];
 extern const wp_field wp_fill_fields[];
+extern const wp_field wp_image_fields[];
 extern const wp_field wp_batch_fields[];
 extern const wp_field wp_batch_item_fields[];
 extern const wp_field wp_edit_fields[];

@@ -19,6 +19,7 @@
     X(max_network_edges, 4000000, 1000000000, "a network's edges")                                 \
     X(max_random_points, 1000000, 100000000, "random points, and sample_count")                    \
     X(max_matrix_pairs, 1000000, 100000000, "the sources of a matrix times its targets")           \
+    X(max_image_pixels, 16 * WP_MIB, 256 * WP_MIB, "a picture's pixels")                           \
     X(max_query_shapes, 100000, 100000000, "each of targets, via, avoid, zones and path")          \
     X(max_profiles, 32, 1024, "a map's profiles")                                                  \
     X(max_batch_queries, 10000, 10000000, "the queries of a batch")                                \

@@ -67,6 +67,12 @@ const wp_route wp_routes[] = {
     {WP_GET | WP_POST, "/v1/maps/{id}/network", "network", "Get the path network.",
      .fields = {{wp_network_fields, wp_movement_fields, wp_query_fields}}, .reply = "Network",
      .handle = wp_handle_query, .operation = &wp_network_operation},
+    /* Its own `from`, which may be left out, takes the place of the path's. */
+    {WP_GET | WP_POST, "/v1/maps/{id}/image", "image",
+     "Draw the map, with a path or a field on it.",
+     .fields = {{wp_image_fields, wp_path_fields + 1, wp_movement_fields, wp_query_fields}},
+     .reply = "Image", .handle = wp_handle_image, .operation = &wp_image_operation,
+     .is_image = true},
 
     {WP_PUT, "/v1/maps/{id}", "put_map", "Create or replace a map.",
      .fields = {{wp_upload_fields, wp_movement_fields, wp_summary_fields}}, .reply = "Summary",

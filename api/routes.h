@@ -30,6 +30,7 @@ typedef struct wp_route {
     bool is_upload;                /* the body is a map, not the fields */
     bool is_write;
     bool is_stream;
+    bool is_image;
     bool only_watches; /* it does not count as a use of the map, against its ttl_s */
 } wp_route;
 
@@ -39,5 +40,5 @@ extern const wp_route wp_routes[];
 /* Whether a batch may name the route as an `op`. */
 static inline bool wp_route_is_batchable(const wp_route *route)
 {
-    return route->operation && !route->is_stream;
+    return route->operation && !route->is_stream && !route->is_image;
 }

@@ -11,6 +11,7 @@ void wp_handle_export(wp_job *job);
 void wp_handle_edit(wp_job *job);
 void wp_handle_delete(wp_job *job);
 void wp_handle_events(wp_job *job);
+void wp_handle_image(wp_job *job);
 
 /* These three run the operation of a route. */
 void wp_handle_query(wp_job *job);
@@ -33,6 +34,7 @@ extern const wp_operation wp_smooth_operation;
 extern const wp_operation wp_components_operation;
 extern const wp_operation wp_mesh_operation;
 extern const wp_operation wp_network_operation;
+extern const wp_operation wp_image_operation;
 
 void wp_handle_limits(wp_job *job);
 void wp_handle_health(wp_job *job);

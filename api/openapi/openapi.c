@@ -163,7 +163,9 @@ static void write_response(wp_writer *out, const char *status, const char *descr
 
 static void write_responses(wp_writer *out, const wp_route *route)
 {
-    const char *type = route->is_stream ? "text/event-stream" : "application/json";
+    const char *type = route->is_stream  ? "text/event-stream"
+                       : route->is_image ? "image/*"
+                                         : "application/json";
     wp_write(wp_write_key(out, "responses"), "{");
     write_response(out, route->reply ? "200" : "204", "Done.", type, route->reply);
     if (route->is_upload) {

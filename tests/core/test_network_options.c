@@ -74,7 +74,7 @@ static void avoid_a_rectangle(trial *t)
 
 static void draw_links(trial *t)
 {
-    t->link_count = below(t, 2) * (1 + below(t, MOST_LINKS));
+    t->link_count = below(t, 2) ? 1 + below(t, MOST_LINKS) : 0;
     t->links = wp_shared_create(MOST_LINKS * sizeof *t->links, NULL);
     for (size_t i = 0; i < t->link_count; i++) {
         t->links[i] = (wp_link_plan){.terrain = WP_NO_TERRAIN, .is_directed = below(t, 2)};

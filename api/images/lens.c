@@ -1,0 +1,108 @@
+#include "images/lens.h"
+
+#define USUAL_PIXELS 1000.0
+#define ROW_OF_HEXES 0.8660254037844386
+
+static wp_point to_plane(const wp_lens *lens, wp_point point)
+{
+    const wp_frame *frame = &lens->frame;
+    if (!lens->counts_hexes) {
+        return point;
+    }
+    wp_frame counted = wp_cell_frame(frame->topology);
+    wp_cell cell = wp_frame_cell(&counted, point);
+    wp_point centre = wp_cell_centre(frame, cell);
+    return (wp_point){centre.x + (point.x - cell.x) * frame->cell_size.x,
+                      centre.y + (point.y - cell.y) * frame->cell_size.y};
+}
+
+wp_point wp_lens_pixel(const wp_lens *lens, wp_point point)
+{
+    return wp_lens_scale(lens, to_plane(lens, point));
+}
+
+wp_point wp_lens_outline(const wp_lens *lens, const wp_shape *shape, wp_point point)
+{
+    const wp_frame *frame = &lens->frame;
+    if (!lens->counts_hexes) {
+        return wp_lens_scale(lens, point);
+    }
+    if (shape->kind == WP_SHAPE_CIRCLE) {
+        wp_point centre = to_plane(lens, (wp_point){shape->numbers[0], shape->numbers[1]});
+        return wp_lens_scale(lens, (wp_point){centre.x + point.x - shape->numbers[0],
+                                              centre.y + point.y - shape->numbers[1]});
+    }
+    double down = wp_has_hex_columns(frame->topology) ? 0.25 : 0;
+    return wp_lens_scale(lens,
+                         (wp_point){frame->origin.x + (point.x + 0.75 - down) * frame->cell_size.x,
+                                    frame->origin.y + (point.y + 0.5 + down) * frame->cell_size.y});
+}
+
+/* Around some cells, given by their first corner and their counts. */
+static wp_box box_of_cells(const wp_frame *frame, const double rect[4])
+{
+    wp_box box = {{rect[0], rect[1]}, {rect[0] + rect[2], rect[1] + rect[3]}};
+    if (frame->topology != WP_SQUARES) {
+        bool has_columns = wp_has_hex_columns(frame->topology);
+        *(has_columns ? &box.high.y : &box.high.x) += 0.5;
+        *(has_columns ? &box.low.x : &box.low.y) -= 1.0 / 6;
+        *(has_columns ? &box.high.x : &box.high.y) += 1.0 / 6;
+    }
+    wp_point size = frame->cell_size;
+    return (wp_box){{frame->origin.x + box.low.x * size.x, frame->origin.y + box.low.y * size.y},
+                    {frame->origin.x + box.high.x * size.x, frame->origin.y + box.high.y * size.y}};
+}
+
+static double longer_side(const wp_box *box)
+{
+    return wp_max(box->high.x - box->low.x, box->high.y - box->low.y);
+}
+
+/* A graph's outermost nodes need room around them. */
+static wp_box with_margin(wp_box box)
+{
+    double side = longer_side(&box);
+    double far = wp_max(fabs(box.low.x), fabs(box.low.y));
+    double margin = wp_max(side > 0 ? side / 20 : 1, far * 1e-9);
+    return (wp_box){{box.low.x - margin, box.low.y - margin},
+                    {box.high.x + margin, box.high.y + margin}};
+}
+
+static double usual_scale(const wp_lens *lens, const wp_box *shown, bool has_cells)
+{
+    double scale = USUAL_PIXELS / longer_side(shown);
+    double cell = wp_hex_step_length(&lens->frame);
+    double pixels = scale * cell;
+    if (!has_cells || pixels < 1e-9) {
+        return scale;
+    }
+    return (pixels >= 1 ? rint(pixels) : 1 / rint(1 / pixels)) / cell;
+}
+
+wp_lens wp_lens_for(const wp_map *map, bool is_in_world, const double *window, double width)
+{
+    bool has_cells = map->kind == WP_MAP_GRID;
+    wp_lens lens = {.whole = map->kind == WP_MAP_GRAPH ? with_margin(map->bounds) : map->bounds};
+    if (has_cells) {
+        lens.frame = wp_map_frame(map, is_in_world);
+        lens.frame.is_in_cells = false;
+        lens.counts_hexes = !is_in_world && lens.frame.topology != WP_SQUARES;
+        if (lens.counts_hexes) {
+            *(wp_has_hex_columns(lens.frame.topology) ? &lens.frame.cell_size.x
+                                                      : &lens.frame.cell_size.y) = ROW_OF_HEXES;
+        }
+        lens.whole = box_of_cells(
+            &lens.frame, (double[]){0, 0, map->cells.layout.width, map->cells.layout.height});
+    }
+    wp_box shown =
+        !window ? lens.whole
+        : has_cells && !is_in_world
+            ? box_of_cells(&lens.frame, window)
+            : (wp_box){{window[0], window[1]}, {window[0] + window[2], window[1] + window[3]}};
+    lens.corner = shown.low;
+    lens.scale =
+        width > 0 ? width / (shown.high.x - shown.low.x) : usual_scale(&lens, &shown, has_cells);
+    lens.width = wp_max(ceil((shown.high.x - shown.low.x) * lens.scale - 1e-6), 1);
+    lens.height = wp_max(ceil((shown.high.y - shown.low.y) * lens.scale - 1e-6), 1);
+    return lens;
+}

@@ -1,0 +1,46 @@
+/* What a picture of a map shows, from the ground up. All of it is borrowed, and in one query's
+ * units. */
+#pragma once
+
+#include "images/lens.h"
+#include "images/picture.h"
+#include "map/recipe.h"
+#include "search/flood.h"
+#include "search/joined.h"
+
+typedef struct wp_scene {
+    wp_picture *picture;
+    wp_lens lens;
+    const wp_map *map;
+    const wp_movement *movement;
+    const wp_space *ground; /* of the query's space: a grid, a mesh or a graph */
+    bool is_grid;
+    bool counts_cells;    /* its points are columns and rows */
+    const wp_mesh *floor; /* of a mesh map: all that is open at its own prices */
+
+    /* Each of these may be NULL. */
+    const wp_joined *components; /* of `ground` */
+    const wp_flood *field;
+    const wp_mesh *mesh;
+    const wp_network *network; /* over a mesh */
+    const wp_point *from;
+    const wp_goals *goals;
+    const wp_path *path;
+    const wp_point *via;
+    size_t via_count;
+} wp_scene;
+
+/* Its cells, polygons or nodes, in the colours of their terrains, components or costs. */
+void wp_draw_ground(const wp_scene *scene);
+
+/* The mesh, the network, the links, the path and its ends. */
+void wp_draw_overlays(const wp_scene *scene);
+
+/* For those two. */
+
+/* Sets `corners` to a polygon's, in pixels. False for a gap in its numbers, and after a failure. */
+bool wp_scene_polygon(const wp_scene *scene, const wp_mesh *mesh, uint32_t polygon,
+                      wp_points *corners);
+
+/* An arrowhead that points from `from`, with its tip `setback` short of `to`. */
+void wp_add_arrowhead(wp_picture *picture, wp_point from, wp_point to, double setback, double size);
