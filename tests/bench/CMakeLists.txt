@@ -1,7 +1,9 @@
 pkg_check_modules(TCOD REQUIRED IMPORTED_TARGET libtcod)
 
-add_executable(bench_grid grid.c subject.c)
-target_link_libraries(bench_grid PRIVATE waypost_api PkgConfig::TCOD)
+foreach(name grid fields)
+    add_executable(bench_${name} ${name}.c subject.c tcod.c)
+    target_link_libraries(bench_${name} PRIVATE waypost_api PkgConfig::TCOD)
+endforeach()
 
 add_executable(bench_index index.c subject.c)
 target_link_libraries(bench_index PRIVATE waypost_api)

@@ -14,17 +14,32 @@ def chosen_grids() -> list[Grid]:
     return grids or generated_grids(256)
 
 
+def time_grid(program: str, grid: Grid) -> dict[str, float]:
+    queries = [(*query.start, *query.goal, query.length, query.tolerance)
+               for query in sample(grid.queries)]
+    return time_in_process(program, grid.name + ".map", grid.text, queries)
+
+
 def in_process() -> None:
     rows: list[dict[str, object]] = []
     for grid in chosen_grids():
-        queries = [(*query.start, *query.goal, query.length, query.tolerance)
-                   for query in sample(grid.queries)]
-        times = time_in_process("bench_grid", grid.name + ".map", grid.text, queries)
+        times = time_grid("bench_grid", grid)
         ratios = {f"{peer} ÷ {own}": times[peer] / times[own]
                   for peer in times if peer not in ("jps", "astar")
                   for own in ["astar" if peer.endswith("A*") else "jps"]}
         rows.append({"map": grid.name, **times, **ratios})
     print_table("Grids in process: microseconds a query, and their ratios", rows)
+
+
+def fields() -> None:
+    pairs = [("libtcod field", "field"), ("libtcod field", "cold field"),
+             ("avoid", "jps"), ("size=2", "size=1")]
+    rows: list[dict[str, object]] = []
+    for grid in chosen_grids():
+        times = time_grid("bench_fields", grid)
+        rows.append({"map": grid.name, "field": times["field"], "jps": times["jps"],
+                     **{f"{a} ÷ {b}": times[a] / times[b] for a, b in pairs if a in times}})
+    print_table("Whole fields, 20 cells to avoid and a large agent: microseconds, and ratios", rows)
 
 
 def over_http() -> None:

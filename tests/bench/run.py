@@ -7,7 +7,7 @@ import grids
 import meshes
 import priced
 
-PARTS = {"grids": grids.in_process, "http": grids.over_http,
+PARTS = {"grids": grids.in_process, "fields": grids.fields, "http": grids.over_http,
          "meshes": meshes.in_process, "builds": meshes.builds, "edits": edits.run,
          "priced": priced.run}
 

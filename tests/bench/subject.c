@@ -13,7 +13,7 @@ void bench_fail(const char *why)
     exit(EXIT_FAILURE);
 }
 
-static void require(wp_status status)
+void bench_require(wp_status status)
 {
     if (status != WP_OK) {
         bench_fail(wp_status_message(status));
@@ -55,17 +55,24 @@ static wp_map *load_map(const char *path)
     return map;
 }
 
+wp_space *subject_build(const subject *work, int32_t size)
+{
+    wp_recipe recipe = {.space = wp_default_space(work->map), .size = size};
+    wp_recipe_complete(&recipe, work->map, &work->options.movement);
+    wp_limits limits = wp_default_limits();
+    wp_build build = wp_build_within(&limits, NULL);
+    wp_space *space = NULL;
+    bench_require(wp_recipe_build(&recipe, work->map, NULL, &build, &space));
+    return space;
+}
+
 subject subject_load(const char *map_path, const char *queries_path)
 {
     subject work = {.map = load_map(map_path),
                     .search = wp_search_borrow(wp_search_pool_create(1, SIZE_MAX)),
                     .options = wp_default_path_options()};
     work.options.movement.prices = wp_map_prices(work.map, work.map->terrains->prices.items);
-    wp_recipe recipe = {.space = wp_default_space(work.map)};
-    wp_recipe_complete(&recipe, work.map, &work.options.movement);
-    wp_limits limits = wp_default_limits();
-    wp_build build = wp_build_within(&limits, NULL);
-    require(wp_recipe_build(&recipe, work.map, NULL, &build, &work.space));
+    work.space = subject_build(&work, 1);
 
     size_t length = 0;
     char *text = read_file(queries_path, &length);
@@ -76,25 +83,30 @@ subject subject_load(const char *map_path, const char *queries_path)
         }
         bool is_kept =
             WP_PUSH(&work.queries, (bench_query){{n[0], n[1]}, {n[2], n[3]}, n[4], n[5]});
-        require(is_kept ? WP_OK : WP_NO_MEMORY);
+        bench_require(is_kept ? WP_OK : WP_NO_MEMORY);
     }
     free(text);
     return work;
 }
 
-void subject_answer(subject *work, const bench_query *query, void *unused)
+bool subject_search(subject *work, const wp_space *space, const bench_query *query)
 {
-    (void)unused;
     wp_search *search = work->search;
     work->options.from = query->from;
     work->options.to = query->to;
-    require(wp_search_start(search, work->space, &work->options));
+    bench_require(wp_search_start(search, space, &work->options));
     while (search->outcome == WP_SEARCHING) {
-        require(wp_search_step(search, (wp_budget){64, UINT64_MAX}));
+        bench_require(wp_search_step(search, (wp_budget){64, UINT64_MAX}));
     }
-    require(wp_search_trace(search, WP_DETAIL_TURNS));
-    if (search->outcome != WP_FOUND ||
-        fabs(search->path.length - query->length) > query->tolerance) {
+    bench_require(wp_search_trace(search, WP_DETAIL_TURNS));
+    return search->outcome == WP_FOUND;
+}
+
+void subject_answer(subject *work, const bench_query *query, void *unused)
+{
+    (void)unused;
+    if (!subject_search(work, work->space, query) ||
+        fabs(work->search->path.length - query->length) > query->tolerance) {
         bench_fail("a path has the wrong length");
     }
 }

@@ -21,11 +21,18 @@ typedef struct subject {
 } subject;
 
 _Noreturn void bench_fail(const char *why);
+void bench_require(wp_status status);
 
 /* The queries' file has the six numbers of each in turn. */
 subject subject_load(const char *map_path, const char *queries_path);
 
-/* Finds the path with `options`, and checks its length. */
+/* The map's own space, for an agent of that many cells a side. */
+wp_space *subject_build(const subject *work, int32_t size);
+
+/* Returns whether there is a path with `options`, and leaves it in `search`. */
+bool subject_search(subject *work, const wp_space *space, const bench_query *query);
+
+/* The same on its own space. It checks its length. */
 void subject_answer(subject *work, const bench_query *query, void *unused);
 
 /* Prints `name` and the mean processor microseconds a query. Short passes are repeated for at

@@ -69,6 +69,7 @@ TEST(a_fork_of_a_large_grid_holds_little_of_its_own)
     grid_world fork = world_after(&base, &draft);
     size_t own = wp_shared_total_bytes() - before;
     ck_assert(wp_grid_repair_is_brief(&base.map->cells, &fork.map->cells, 1));
+    ck_assert(!wp_grid_repair_is_brief(&base.map->cells, &fork.map->cells, 20));
     ck_assert_uint_lt(own, 60000);
     ck_assert_uint_eq(
         wp_map_footprint(fork.map).edited_bytes + wp_space_footprint(fork.space).edited_bytes, own);

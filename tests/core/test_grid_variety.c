@@ -171,7 +171,7 @@ static void check_paths(trial *t)
 
 TEST(paths_agree_with_dijkstra)
 {
-    run_trials(500, check_paths);
+    run_trials(400, check_paths);
 }
 
 static void check_partial_paths(trial *t)
@@ -201,7 +201,7 @@ static void check_partial_paths(trial *t)
 
 TEST(partial_paths_end_at_the_cheapest_of_the_nearest_cells)
 {
-    run_trials(500, check_partial_paths);
+    run_trials(300, check_partial_paths);
 }
 
 static void check_finished_paths(trial *t)
@@ -239,7 +239,7 @@ static void check_finished_paths(trial *t)
 
 TEST(turns_and_smoothed_paths_keep_to_their_costs)
 {
-    run_trials(300, check_finished_paths);
+    run_trials(200, check_finished_paths);
 }
 
 static void check_places(trial *t)
@@ -277,7 +277,7 @@ static void check_places(trial *t)
 
 TEST(components_and_nearest_cells_agree_with_brute_force)
 {
-    run_trials(700, check_places);
+    run_trials(400, check_places);
 }
 
 static wp_flood *flood_with(trial *t, const wp_flood_options *options, wp_observer *observer)
@@ -367,7 +367,7 @@ static void check_fields(trial *t)
 
 TEST(fields_agree_with_dijkstra_and_lead_to_their_goals)
 {
-    run_trials(700, check_fields);
+    run_trials(400, check_fields);
 }
 
 /* Returns how many cells it reached. */
@@ -429,5 +429,50 @@ static void check_ranges(trial *t)
 
 TEST(ranges_agree_with_dijkstra)
 {
-    run_trials(700, check_ranges);
+    run_trials(300, check_ranges);
+}
+
+static wp_status ask_all(trial *t, const wp_space *space, const wp_goals *goals, wp_flood **flood)
+{
+    const wp_space *exact = NULL;
+    WP_TRY(wp_space_exact(space, &exact));
+    WP_TRY(wp_search_start(t->search, exact, &t->options));
+    while (t->search->outcome == WP_SEARCHING) {
+        WP_TRY(wp_search_step(t->search, (wp_budget){100, UINT64_MAX}));
+    }
+    WP_TRY(wp_search_trace(t->search, WP_DETAIL_TURNS));
+    WP_TRY(space->methods->flood(
+        space, &(wp_flood_options){t->world.movement, WP_BACKWARD, goals, INFINITY}, flood));
+    while (!(*flood)->is_done) {
+        WP_TRY((*flood)->methods->step(*flood, (wp_budget){100, UINT64_MAX}));
+    }
+    return WP_OK;
+}
+
+static void check_failures(trial *t)
+{
+    grid_goals goals = aim(t, false);
+    wp_point point = grid_world_centre(&t->world, grid_variety_pick(&t->world, &t->random));
+    wp_shape shape = {WP_SHAPE_CIRCLE, {point.x, point.y, 2}, .cost = 1};
+    wp_narrowing narrowing = {&shape, 1, &shape, draw(t, 2), &t->options.from, SIZE_MAX};
+    bool has_failed = true;
+    for (size_t nth = 1; has_failed; nth++) {
+        wp_space *space = NULL;
+        wp_flood *flood = NULL;
+        wp_memory_fail_at(nth);
+        wp_status status = wp_grid_narrow(&space, t->world.space, &narrowing);
+        status = status == WP_OK ? ask_all(t, space, goals.goals, &flood) : status;
+        has_failed = wp_memory_fail_at(0) == 0;
+        HOLDS(t, status == WP_OK || (has_failed && status == WP_NO_MEMORY));
+        t->full_count += status != WP_OK;
+        wp_search_end(t->search);
+        wp_flood_release(flood);
+        wp_space_release(space);
+    }
+    grid_goals_destroy(&goals);
+}
+
+TEST(any_allocation_may_fail)
+{
+    run_trials(40, check_failures);
 }

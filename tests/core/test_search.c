@@ -1,6 +1,8 @@
 /* Steps, budgets and scratch memory. */
+#include "grid/grid.h"
 #include "grid_world.h"
 #include "harness.h"
+#include "search/flood.h"
 #include "searching.h"
 
 static wp_path_options across(const grid_world *world, wp_algorithm algorithm)
@@ -58,6 +60,80 @@ TEST(a_short_search_on_a_vast_map_takes_little_memory)
     ck_assert_int_eq(search_run(search, world.space, &options, 1000), WP_FOUND);
     ck_assert_uint_lt(wp_memory_held_bytes() - before, 1 << 20);
     search_destroy(search);
+    grid_world_destroy(&world);
+}
+
+static const wp_goals *goals_of(const grid_world *world, wp_target target, double range)
+{
+    const wp_goals *goals = NULL;
+    REQUIRE_OK(wp_goals_create(&goals, &(wp_goals_plan){&target, 1, range}, world->space));
+    return goals;
+}
+
+TEST(a_flood_goes_no_further_than_its_budget_or_than_what_is_wanted)
+{
+    grid_world world = grid_world_create_open(4096, 4096);
+    const wp_goals *source = goals_of(&world, (wp_target){{WP_SHAPE_POINT, {2000, 2000}}}, 0);
+    wp_point near = {2030, 2000};
+    wp_flood_options bounded[] = {{world.movement, WP_FORWARD, source, 30},
+                                  {world.movement, WP_FORWARD, source, INFINITY, &near, 1}};
+    for (size_t i = 0; i < WP_COUNT(bounded); i++) {
+        wp_flood *flood = NULL;
+        wp_reading reading;
+        REQUIRE_OK(world.space->methods->flood(world.space, &bounded[i], &flood));
+        REQUIRE_OK(flood->methods->step(flood, (wp_budget){INT64_MAX, UINT64_MAX}));
+        REQUIRE_OK(flood->methods->read(flood, near, &reading));
+        ck_assert(flood->is_done && reading.cost == 30);
+        ck_assert_uint_lt(wp_shared_bytes(flood), 1 << 20);
+        wp_flood_release(flood);
+    }
+    wp_shared_release(source);
+    grid_world_destroy(&world);
+}
+
+TEST(a_terrain_is_sought_in_steps)
+{
+    grid_world world = grid_world_create_open(2000, 2000);
+    wp_search *search = search_create(SIZE_MAX);
+    wp_path_options options = across(&world, WP_ALGORITHM_AUTO);
+    options.goals = goals_of(&world, (wp_target){.shape.terrain = 2, .is_terrain = true}, 1);
+    REQUIRE_OK(wp_search_start(search, world.space, &options));
+    REQUIRE_OK(wp_search_step(search, (wp_budget){64, UINT64_MAX}));
+    ck_assert_int_eq(search->outcome, WP_SEARCHING);
+    ck_assert_int_eq(search_run(search, world.space, &options, 64), WP_UNREACHABLE);
+    ck_assert_uint_eq(search->expanded, 0);
+    wp_shared_release(options.goals);
+    search_destroy(search);
+    grid_world_destroy(&world);
+}
+
+TEST(the_estimate_leads_straight_to_a_shape)
+{
+    grid_world world = grid_world_create_open(600, 600);
+    wp_search *search = search_create(SIZE_MAX);
+    wp_path_options options = across(&world, WP_ALGORITHM_AUTO);
+    options.goals = goals_of(&world, (wp_target){{WP_SHAPE_RECT, {500, 200, 30, 30}}}, 0);
+    ck_assert_int_eq(search_run(search, world.space, &options, 64), WP_FOUND);
+    ck_assert_uint_lt(search->expanded, 600);
+    options.algorithm = WP_ALGORITHM_JPS;
+    ck_assert_int_eq(wp_search_start(search, world.space, &options), WP_NEEDS_PLAIN_QUERY);
+    wp_shared_release(options.goals);
+    search_destroy(search);
+    grid_world_destroy(&world);
+}
+
+TEST(narrowing_copies_little_and_keeps_to_its_budget)
+{
+    grid_world world = grid_world_create_open(4096, 4096);
+    wp_shape shape = {WP_SHAPE_RECT, {100, 100, 5, 5}};
+    wp_narrowing narrowing = {&shape, 1, .budget = 1000};
+    wp_space *narrowed = NULL;
+    size_t before = wp_memory_held_bytes();
+    REQUIRE_OK(wp_grid_narrow(&narrowed, world.space, &narrowing));
+    ck_assert_uint_lt(wp_memory_held_bytes() - before, 1 << 18);
+    wp_space_release(narrowed);
+    shape.numbers[2] = shape.numbers[3] = 200;
+    ck_assert_int_eq(wp_grid_narrow(&narrowed, world.space, &narrowing), WP_OVER_BUDGET);
     grid_world_destroy(&world);
 }
 
