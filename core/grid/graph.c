@@ -133,7 +133,24 @@ static wp_status aim_at_targets(wp_grid_graph *graph, wp_search *search, const w
     return WP_OK;
 }
 
-/* Each takes the way to a diagonal neighbour to cost so many steps across. */
+/* How many steps across the heuristic takes the way to a diagonal neighbour to cost. */
+static double estimated_diagonal(wp_heuristic heuristic, const wp_walker *walker, double aspect,
+                                 double actual)
+{
+    switch (heuristic) {
+    case WP_HEURISTIC_OCTILE:
+        return walker->grid->frame.topology == WP_SQUARES ? walker->diagonal : WP_SQRT2;
+    case WP_HEURISTIC_EUCLIDEAN:
+        return aspect == 1 ? WP_SQRT2 : walker->diagonal;
+    case WP_HEURISTIC_MANHATTAN:
+        return 1 + aspect;
+    case WP_HEURISTIC_TIGHTEST:
+        return actual;
+    default:
+        return wp_max(1, aspect);
+    }
+}
+
 static void choose_heuristic(wp_grid_graph *graph, wp_heuristic heuristic)
 {
     const wp_walker *walker = &graph->walker;
@@ -141,12 +158,7 @@ static void choose_heuristic(wp_grid_graph *graph, wp_heuristic heuristic)
     bool has_squares = frame->topology == WP_SQUARES;
     double aspect = wp_ruler_of(frame).aspect;
     double actual = walker->rule == WP_DIAGONAL_NEVER ? 1 + aspect : walker->diagonal;
-    double estimated =
-        heuristic == WP_HEURISTIC_TIGHTEST    ? actual
-        : heuristic == WP_HEURISTIC_OCTILE    ? has_squares ? walker->diagonal : WP_SQRT2
-        : heuristic == WP_HEURISTIC_MANHATTAN ? 1 + aspect
-        : heuristic == WP_HEURISTIC_EUCLIDEAN ? aspect == 1 ? WP_SQRT2 : walker->diagonal
-                                              : wp_max(1, aspect);
+    double estimated = estimated_diagonal(heuristic, walker, aspect, actual);
     wp_metric_kind kind = heuristic == WP_HEURISTIC_EUCLIDEAN                  ? WP_BY_LINE
                           : heuristic == WP_HEURISTIC_TIGHTEST && !has_squares ? WP_BY_HEXES
                                                                                : WP_BY_SIDES;

@@ -79,7 +79,7 @@ static wp_status store_band(labelling *work, wp_labels *labels, int32_t top)
     const wp_layout *layout = work->layout;
     size_t tile_count = (size_t)wp_tiles_over(layout->width);
     memset(work->band, 0xFF, tile_count * labels->blocks.block_bytes);
-    for (int32_t y = top; y < top + WP_TILE_SIDE && y < layout->height; y++) {
+    for (int32_t y = top; work->runs.items && y < top + WP_TILE_SIDE && y < layout->height; y++) {
         uint32_t *row = work->band + wp_row_index(layout, y - top);
         for (size_t i = work->row_starts[y]; i < work->row_starts[y + 1]; i++) {
             for (int32_t x = work->runs.items[i].first; x < work->runs.items[i].end; x++) {
