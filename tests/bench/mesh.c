@@ -1,8 +1,11 @@
-/* bench_mesh MAP QUERIES ROUND: times our mesh searches, and Detour's on the same polygons. */
+/* bench_mesh MAP QUERIES ROUND: times our mesh search, with its index and without, and Detour's
+ * on the same polygons. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "detour.h"
+#include "index/mesh_index.h"
 #include "subject.h"
 
 typedef struct conversion {
@@ -113,6 +116,22 @@ static void answer_with_detour(subject *work, const bench_query *query, void *pe
     find_with_detour(peer, query);
 }
 
+static void time_index(subject *work)
+{
+    wp_index *index = NULL;
+    wp_index_budget budget = {3000000000, 512 << 20};
+    size_t bytes_before = wp_memory_held_bytes();
+    clock_t began = clock();
+    wp_status status = wp_mesh_index_build(&index, work->space, &work->options.movement, &budget);
+    if (status != WP_OK) {
+        bench_fail(wp_status_message(status));
+    }
+    printf("build s\t%f\n", (double)(clock() - began) / CLOCKS_PER_SEC);
+    printf("MB\t%f\n", (double)(wp_memory_held_bytes() - bytes_before) / 1e6);
+    work->options.index = index;
+    subject_time(work, "indexed", subject_answer, NULL);
+}
+
 int main(int argument_count, char **arguments)
 {
     if (argument_count != 4) {
@@ -120,6 +139,7 @@ int main(int argument_count, char **arguments)
     }
     subject work = subject_load(arguments[1], arguments[2]);
     subject_time(&work, "polyanya", subject_answer, NULL);
+    time_index(&work);
     detour *peer = copy_for_detour((const wp_mesh *)work.space);
     if (!peer) {
         bench_fail("Detour refused the mesh");

@@ -1,6 +1,7 @@
 """Building meshes, and searching them."""
 
 import json
+import statistics
 import time
 
 from daemon import Daemon
@@ -8,6 +9,7 @@ from measure import ROUNDS, print_table, sample, time_in_process
 from mesh_data import Mesh, real_meshes, scattered_obstacles
 
 RADIUS = 5
+LARGE_BYTES = 100_000  # of a mesh's file
 
 
 def generated_mesh() -> Mesh:
@@ -27,13 +29,25 @@ def in_process() -> None:
     if not meshes:
         print("\nBENCH_DATA is not set, so this is a generated mesh.")
     rows: list[dict[str, object]] = []
+    indexes: list[dict[str, object]] = []
+    large = []
     for mesh in meshes or [generated_mesh()]:
         queries = [(*start, *goal, length, 1e-4) for start, goal, length in sample(mesh.queries)]
         times = time_in_process("bench_mesh", mesh.name + ".mesh", mesh.text, queries)
+        index = {name: times.pop(name) for name in ("build s", "MB", "indexed")}
         ratios = {f"{peer} ÷ polyanya": times[peer] / times["polyanya"]
                   for peer in times if peer != "polyanya" and not peer.startswith("%")}
         rows.append({"mesh": mesh.name, **times, **ratios})
+        gains = {f"{peer} ÷ indexed": times[peer] / index["indexed"]
+                 for peer in ("polyanya", "Detour")}
+        indexes.append({"mesh": mesh.name, **index, **gains})
+        if len(mesh.text) >= LARGE_BYTES:
+            large.append(gains)
+    if large:
+        indexes.append({"mesh": f"geometric mean of the {len(large)} large", **{
+            name: statistics.geometric_mean(gains[name] for gains in large) for name in large[0]}})
     print_table("Meshes in process: microseconds a query, and their ratios", rows)
+    print_table("Indexed meshes: the build, microseconds a query, and their ratios", indexes)
 
 
 def builds() -> None:

@@ -1,0 +1,279 @@
+#include "index/mesh_sights.h"
+
+#include "index/allowance.h"
+#include "mesh/cone.h"
+
+enum {
+    WORK_A_VIEW = 6,  /* for both surveys */
+    SAMPLE_SIZE = 256 /* so many corners are enough to foretell the whole */
+};
+
+/* A cone that is still to be spread. Its root is a wedge. */
+typedef struct beam {
+    wp_cone cone;
+    uint32_t right_mark;
+    uint32_t left_mark;
+} beam;
+
+typedef struct corner_pair {
+    uint32_t low;
+    uint32_t high;
+} corner_pair;
+
+/* The mesh is surveyed twice: to count the views and find the edges, and then to store the views.
+ */
+typedef struct survey {
+    const wp_mesh *mesh;
+    wp_sights *sights;
+    uint32_t first_vertex_mark;
+    uint32_t *last_seen_from; /* by corner: 1 more than the corner that last had an edge to it */
+    WP_ARRAY(corner_pair) pairs;
+    WP_ARRAY(beam) beams;
+    beam current;
+    size_t view_count;
+    bool lacks_memory;
+} survey;
+
+static uint32_t mark_of(const survey *work, const wp_side *side)
+{
+    return side->corner != WP_NONE ? side->corner : work->first_vertex_mark + side->vertex;
+}
+
+/* Each edge is noted from its lower end. Cones have width, so that end may miss a line that
+ * squeezes between two other corners; but then there are edges by way of those. */
+WP_INLINE void sight(void *context, const wp_side *side)
+{
+    survey *work = context;
+    uint32_t root = work->current.cone.root / 2;
+    if (work->sights->views || side->corner == WP_NONE || side->corner <= root ||
+        work->last_seen_from[side->corner] == root + 1) {
+        return;
+    }
+    const wp_corner *corner = &work->mesh->corners.items[side->corner];
+    wp_spot way = wp_way(work->sights->marks[root], side->at);
+    wp_int128 first = wp_cross(way, corner->first_wall);
+    wp_int128 last = wp_cross(way, corner->last_wall);
+    if ((first >= 0 && last >= 0) || (first <= 0 && last <= 0)) {
+        work->last_seen_from[side->corner] = root + 1;
+        work->lacks_memory |= !WP_PUSH(&work->pairs, (corner_pair){root, side->corner});
+    }
+}
+
+WP_INLINE void fall(void *context, const wp_side *side, wp_spot right, wp_spot left)
+{
+    survey *work = context;
+    if (side->twin == WP_NONE) {
+        return;
+    }
+    const beam *from = &work->current;
+    const wp_side *next = &work->mesh->sides.items[side->next];
+    beam onward = {{right, left, side->twin, from->cone.root},
+                   wp_spots_equal(right, from->cone.right) ? from->right_mark : mark_of(work, side),
+                   wp_spots_equal(left, from->cone.left) ? from->left_mark : mark_of(work, next)};
+    work->lacks_memory |= !WP_PUSH(&work->beams, onward);
+}
+
+/* Spreads the current beam, and all that come of it. */
+WP_WIDE static void shine(survey *work)
+{
+    wp_sights *sights = work->sights;
+    const beam *own = &work->current;
+    wp_spot root = sights->marks[own->cone.root / 2];
+    while (true) {
+        uint32_t polygon = work->mesh->sides.items[own->cone.entry].polygon;
+        if (sights->views) {
+            sights->views[--sights->firsts[polygon]] =
+                (wp_view){own->cone.root, own->right_mark, own->left_mark};
+        } else {
+            sights->firsts[polygon]++;
+            work->view_count++;
+        }
+        wp_cone_spread(work->mesh, false, &own->cone, root, fall, sight, work);
+        if (work->beams.count == 0) {
+            return;
+        }
+        work->current = work->beams.items[--work->beams.count];
+    }
+}
+
+/* Goes through the polygons around the corner, from the wedge's wall to its open edge. */
+static void survey_wedge(survey *work, wp_wedge wedge)
+{
+    const wp_side *sides = work->mesh->sides.items;
+    const wp_corner *corner = &work->mesh->corners.items[wedge / 2];
+    bool is_first = wedge % 2 == 0;
+    uint32_t edge_mark = (uint32_t)work->mesh->corners.count + wedge;
+    wp_spot edge = wp_way(corner->at, work->sights->marks[edge_mark]);
+    const wp_side *own = &sides[is_first ? corner->first_side : corner->last_side];
+    while (true) {
+        const wp_side *before = &sides[own->previous];
+        const wp_side *after = &sides[own->next];
+        wp_spot right = wp_way(corner->at, after->at);
+        wp_spot left = wp_way(corner->at, before->at);
+        bool ends_left = is_first && wp_cross(edge, left) >= 0;
+        bool ends_right = !is_first && wp_cross(edge, right) <= 0;
+        work->current =
+            (beam){{ends_right ? edge : right, ends_left ? edge : left, own->previous, wedge},
+                   ends_right ? edge_mark : mark_of(work, after),
+                   ends_left ? edge_mark : mark_of(work, before)};
+        if (wp_cross(work->current.cone.left, left) == 0) {
+            sight(work, before);
+        }
+        shine(work);
+        if (ends_left || ends_right) {
+            return;
+        }
+        own = &sides[is_first ? before->twin : sides[own->twin].next];
+    }
+}
+
+static wp_status survey_corner(survey *work, uint32_t corner)
+{
+    survey_wedge(work, 2 * corner);
+    survey_wedge(work, 2 * corner + 1);
+    return work->lacks_memory ? WP_NO_MEMORY : WP_OK;
+}
+
+static size_t bytes_found(const survey *work)
+{
+    return work->view_count * sizeof(wp_view) +
+           work->pairs.count * 2 * (sizeof(corner_pair) + sizeof(wp_edge));
+}
+
+/* The corners come in a scattered order, so the first few tell whether all would fit. */
+static wp_status count_views(survey *work, wp_index_budget *budget)
+{
+    const uint64_t prime = 2654435761;
+    size_t count = work->mesh->corners.count;
+    for (size_t done = 1; done <= count; done++) {
+        size_t before = work->view_count;
+        WP_TRY(survey_corner(work, (uint32_t)(done * prime % count)));
+        WP_TRY(wp_allow_work(budget, (work->view_count - before) * WORK_A_VIEW));
+        double growth = done < SAMPLE_SIZE ? 1 : wp_max((double)count / (double)done / 1.5, 1);
+        if ((double)bytes_found(work) * growth > (double)budget->bytes ||
+            (double)work->view_count * WORK_A_VIEW * (growth - 1) > (double)budget->work ||
+            work->view_count + 2 * work->pairs.count > UINT32_MAX) {
+            return WP_OVER_BUDGET;
+        }
+    }
+    return wp_allow_bytes(budget, work->view_count, sizeof(wp_view));
+}
+
+/* Turns counts into where each run ends. Filling the runs backwards leaves where each begins. */
+static void add_up(uint32_t *counts, size_t run_count)
+{
+    for (size_t i = 0; i < run_count; i++) {
+        counts[i + 1] += counts[i];
+    }
+}
+
+static wp_status store_views(survey *work, const wp_cancel *cancel)
+{
+    work->sights->views = wp_allocate(work->view_count, sizeof(wp_view));
+    WP_NEED(work->sights->views);
+    add_up(work->sights->firsts, work->mesh->polygons.count);
+    for (uint32_t corner = 0; corner < work->mesh->corners.count; corner++) {
+        WP_TRY(wp_cancel_poll(cancel));
+        WP_TRY(survey_corner(work, corner));
+    }
+    return WP_OK;
+}
+
+static wp_status store_edges(const survey *work, wp_corner_graph *graph, wp_index_budget *budget)
+{
+    size_t count = work->mesh->corners.count;
+    size_t bytes = (count + 1) * sizeof(uint32_t) + 2 * work->pairs.count * sizeof(wp_edge);
+    WP_TRY(wp_allow_bytes(budget, bytes, 1));
+    *graph = (wp_corner_graph){wp_allocate_zeroed(count + 1, sizeof(uint32_t)),
+                               wp_allocate(2 * work->pairs.count, sizeof(wp_edge)), bytes};
+    WP_NEED(graph->firsts && graph->edges);
+    for (size_t i = 0; i < work->pairs.count; i++) {
+        graph->firsts[work->pairs.items[i].low]++;
+        graph->firsts[work->pairs.items[i].high]++;
+    }
+    add_up(graph->firsts, count);
+    const wp_spot *marks = work->sights->marks;
+    for (size_t i = 0; i < work->pairs.count; i++) {
+        corner_pair pair = work->pairs.items[i];
+        double length = wp_way_length(wp_way(marks[pair.low], marks[pair.high]));
+        graph->edges[--graph->firsts[pair.low]] = (wp_edge){pair.high, length};
+        graph->edges[--graph->firsts[pair.high]] = (wp_edge){pair.low, length};
+    }
+    return WP_OK;
+}
+
+static wp_status survey_all(survey *work, wp_corner_graph *graph, wp_index_budget *budget)
+{
+    const wp_mesh *mesh = work->mesh;
+    wp_sights *sights = work->sights;
+    size_t count = mesh->corners.count;
+    WP_TRY(wp_allow_work(budget, mesh->sides.count));
+    WP_TRY(wp_allow_bytes(budget, 3 * count + mesh->vertices.count, sizeof(wp_spot)));
+    WP_TRY(wp_allow_bytes(budget, mesh->polygons.count + 1 + count, sizeof(uint32_t)));
+    sights->marks = wp_allocate(3 * count + mesh->vertices.count, sizeof(wp_spot));
+    sights->firsts = wp_allocate_zeroed(mesh->polygons.count + 1, sizeof(uint32_t));
+    work->last_seen_from = wp_allocate_zeroed(count, sizeof(uint32_t));
+    WP_NEED(sights->marks && sights->firsts && work->last_seen_from);
+    for (size_t i = 0; i < count; i++) {
+        const wp_corner *corner = &mesh->corners.items[i];
+        sights->marks[i] = corner->at;
+        sights->marks[count + 2 * i] = wp_way(corner->last_wall, corner->at);
+        sights->marks[count + 2 * i + 1] = wp_way(corner->first_wall, corner->at);
+    }
+    work->first_vertex_mark = 3 * (uint32_t)count;
+    for (size_t i = 0; i < mesh->vertices.count; i++) {
+        sights->marks[3 * count + i] = mesh->vertices.items[i];
+    }
+    WP_TRY(count_views(work, budget));
+    WP_TRY(store_edges(work, graph, budget));
+    return store_views(work, budget->cancel);
+}
+
+wp_status wp_sights_build(wp_sights *sights, wp_corner_graph *graph, const wp_mesh *mesh,
+                          wp_index_budget *budget)
+{
+    survey work = {.mesh = mesh, .sights = sights};
+    wp_status status = survey_all(&work, graph, budget);
+    wp_free(work.last_seen_from);
+    WP_ARRAY_FREE(&work.pairs);
+    WP_ARRAY_FREE(&work.beams);
+    return status;
+}
+
+void wp_sights_free(wp_sights *sights)
+{
+    wp_free(sights->marks);
+    wp_free(sights->firsts);
+    wp_free(sights->views);
+}
+
+WP_WIDE static size_t sift(const wp_sights *sights, uint32_t polygon, wp_spot spot, wp_wedge *found)
+{
+    size_t count = 0;
+    const wp_spot *marks = sights->marks;
+    const wp_view *end = sights->views + sights->firsts[polygon + 1];
+    for (const wp_view *view = sights->views + sights->firsts[polygon]; view != end; view++) {
+        wp_spot root = marks[view->wedge / 2];
+        wp_spot way = wp_way(root, spot);
+        found[count] = view->wedge;
+        /* The tests are combined, since neither can be predicted. */
+        count += (wp_cross(wp_way(root, marks[view->right]), way) |
+                  wp_cross(way, wp_way(root, marks[view->left]))) >= 0;
+    }
+    return count;
+}
+
+wp_status wp_sights_find(const wp_sights *sights, wp_spot spot, const wp_holders *holders,
+                         wp_arena *arena, wp_wedges *wedges)
+{
+    size_t room = 1;
+    for (size_t i = 0; i < holders->count; i++) {
+        room += sights->firsts[holders->polygons[i] + 1] - sights->firsts[holders->polygons[i]];
+    }
+    *wedges = (wp_wedges){wp_arena_allocate(arena, room, sizeof(wp_wedge)), 0};
+    WP_NEED(wedges->items);
+    for (size_t i = 0; i < holders->count; i++) {
+        wedges->count += sift(sights, holders->polygons[i], spot, wedges->items + wedges->count);
+    }
+    return WP_OK;
+}
