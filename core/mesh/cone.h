@@ -6,7 +6,7 @@
  * two rays. (Bungiu et al., "Efficient Computation of Visibility Polygons", 2014.) */
 #pragma once
 
-#include "mesh/mesh.h"
+#include "mesh/locate.h"
 
 typedef struct wp_cone {
     wp_spot right; /* the ways of the rays, from the root */
@@ -72,5 +72,98 @@ WP_INLINE void wp_cone_radiate(const wp_mesh *mesh, wp_place place, wp_fall *fal
         if (wp_cross(right, left) > 0) {
             fall(context, side, right, left);
         }
+    }
+}
+
+/* The points of a cone's side that its two rays pass through, from the root. */
+WP_INLINE void wp_cone_ends(const wp_mesh *mesh, const wp_cone *cone, wp_spot root,
+                            wp_point ends[2])
+{
+    const wp_side *side = wp_side_at(mesh, cone->entry);
+    wp_point origin = {0, 0};
+    wp_point a = wp_spot_point(wp_way(root, side->at));
+    wp_point b = wp_spot_point(wp_way(root, wp_side_end(mesh, side)));
+    const wp_point rays[] = {wp_spot_point(cone->right), wp_spot_point(cone->left)};
+    for (size_t i = 0; i < 2; i++) {
+        double a_left = wp_twice_area(origin, rays[i], a);
+        double b_left = wp_twice_area(origin, rays[i], b);
+        ends[i] =
+            wp_between(a, b, a_left > b_left ? wp_clamp(a_left / (a_left - b_left), 0, 1) : 0);
+    }
+}
+
+/* A spot for showing where a cone has got to. */
+static inline wp_spot wp_cone_middle(const wp_mesh *mesh, const wp_cone *cone, wp_spot root)
+{
+    wp_point ends[2];
+    wp_cone_ends(mesh, cone, root, ends);
+    wp_spot middle = wp_spot_near(wp_between(ends[0], ends[1], 0.5));
+    wp_point near = wp_spot_point((wp_spot){root.x + middle.x, root.y + middle.y});
+    return wp_mesh_settle(mesh, wp_side_at(mesh, cone->entry)->polygon, near).at;
+}
+
+/* The shortest way from the root to a point by way of a cone's `ends`. All are from the root. */
+WP_INLINE double wp_way_through(const wp_point ends[2], wp_point goal)
+{
+    wp_point origin = {0, 0};
+    wp_point along = {ends[1].x - ends[0].x, ends[1].y - ends[0].y};
+    double near_side = wp_twice_area(ends[0], ends[1], goal);
+    wp_point aim = goal;
+    if (near_side > 0) {
+        /* A goal on the root's side is as far, by way of the side, as its mirror image. */
+        double share = 2 * near_side / (along.x * along.x + along.y * along.y);
+        aim = (wp_point){goal.x + share * along.y, goal.y - share * along.x};
+    }
+    bool is_right = wp_twice_area(origin, ends[0], aim) <= 0;
+    bool is_left = wp_twice_area(origin, ends[1], aim) >= 0;
+    if (!is_right && !is_left) {
+        return wp_distance(origin, aim);
+    }
+    return wp_min(wp_distance(origin, ends[0]) + wp_distance(ends[0], goal),
+                  wp_distance(origin, ends[1]) + wp_distance(ends[1], goal));
+}
+
+/* Which shadow a corner casts in light that travels along `way`: 1 if it lies beside the first
+ * wall, -1 beside the last, 0 if the light meets the obstacle instead. 2 is for light that comes
+ * along a wall with no thickness, from a side that cannot be told. */
+WP_INLINE int wp_shadow_of(const wp_corner *corner, wp_spot way)
+{
+    wp_int128 first = wp_cross(way, corner->first_wall);
+    wp_int128 last = wp_cross(way, corner->last_wall);
+    if ((first | last) == 0) {
+        return wp_dot(way, corner->first_wall) < 0 ? 2 : 0;
+    }
+    return ((first < 0) & (last <= 0)) - ((last > 0) & (first >= 0));
+}
+
+/* A part of a shadow: a cone whose root is a vertex of the polygon that it enters. */
+typedef void wp_shade(void *context, bool is_coarse, const wp_cone *cone);
+
+/* Spreads the shadow through the polygons around the corner, starting from its wall. */
+WP_INLINE void wp_cast_shadow(const wp_mesh *mesh, bool is_coarse, const wp_corner *corner,
+                              uint32_t root, wp_spot way, int shadow, wp_shade *shade,
+                              wp_sight *sight, void *context)
+{
+    uint32_t side = shadow > 0 ? corner->first_side : corner->last_side;
+    for (bool is_last = false; !is_last && side != WP_NONE;) {
+        const wp_side *own = wp_side_in(mesh, is_coarse, side);
+        const wp_side *before = wp_side_in(mesh, is_coarse, own->previous);
+        const wp_side *after = wp_side_in(mesh, is_coarse, own->next);
+        wp_cone cone = {wp_way(corner->at, after->at), wp_way(corner->at, before->at),
+                        own->previous, root};
+        if (shadow == 1 && wp_cross(way, cone.left) >= 0) {
+            is_last = true;
+            cone.left = way;
+        } else if (shadow == -1 && wp_cross(way, cone.right) <= 0) {
+            is_last = true;
+            cone.right = way;
+        }
+        if (wp_cross(cone.left, wp_way(corner->at, before->at)) == 0) {
+            sight(context, before);
+        }
+        shade(context, is_coarse, &cone);
+        side = shadow > 0             ? before->twin
+               : own->twin == WP_NONE ? WP_NONE
+                                      : wp_side_in(mesh, is_coarse, own->twin)->next;
     }
 }

@@ -264,3 +264,34 @@ wp_status wp_mesh_holders(const wp_mesh *mesh, wp_place place, wp_arena *arena, 
     }
     return WP_OK;
 }
+
+typedef struct gathering {
+    wp_point point; /* in steps */
+    wp_spot spot;
+    const wp_mesh *mesh;
+    wp_holders found; /* only counted, while it has no room */
+} gathering;
+
+static double gather_holder(void *context, uint32_t polygon, double limit)
+{
+    gathering *g = context;
+    if (wp_polygon_holds(g->mesh, polygon, g->spot)) {
+        if (g->found.polygons) {
+            g->found.polygons[g->found.count] = polygon;
+        }
+        g->found.count++;
+    }
+    return limit;
+}
+
+wp_status wp_mesh_all_holders(const wp_mesh *mesh, wp_spot spot, wp_arena *arena,
+                              wp_holders *holders)
+{
+    gathering g = {wp_spot_point(spot), spot, mesh};
+    wp_mesh_search(mesh, 0, wp_measure_from_point, gather_holder, &g);
+    g.found = (wp_holders){wp_arena_allocate(arena, g.found.count, sizeof(uint32_t)), 0};
+    WP_NEED(g.found.polygons);
+    wp_mesh_search(mesh, 0, wp_measure_from_point, gather_holder, &g);
+    *holders = g.found;
+    return WP_OK;
+}

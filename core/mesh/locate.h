@@ -40,6 +40,10 @@ typedef struct wp_holders {
 wp_status wp_mesh_holders(const wp_mesh *mesh, wp_place place, wp_arena *arena,
                           wp_holders *holders);
 
+/* All the polygons that hold a spot, whether or not they are joined there. */
+wp_status wp_mesh_all_holders(const wp_mesh *mesh, wp_spot spot, wp_arena *arena,
+                              wp_holders *holders);
+
 static inline bool wp_holders_include(const wp_holders *holders, uint32_t polygon)
 {
     for (size_t i = 0; i < holders->count; i++) {

@@ -1,12 +1,15 @@
 #include "mesh/mesh.h"
 
+#include "mesh/field.h"
 #include "mesh/locate.h"
 #include "mesh/pack.h"
 #include "mesh/pinch.h"
 #include "mesh/pockets.h"
 #include "mesh/polyanya.h"
 #include "mesh/portals.h"
+#include "mesh/quest.h"
 #include "mesh/sample.h"
+#include "mesh/seek.h"
 #include "mesh/slide.h"
 #include "mesh/waypoints.h"
 
@@ -21,15 +24,19 @@ static wp_status choose(const wp_space *space, const wp_path_options *options,
     if (*algorithm == WP_ALGORITHM_AUTO) {
         *algorithm = uniform && plain ? WP_ALGORITHM_POLYANYA : WP_ALGORITHM_ASTAR;
     }
-    return *algorithm == WP_ALGORITHM_POLYANYA && !uniform ? WP_NEEDS_UNIFORM_COST : WP_OK;
+    return *algorithm == WP_ALGORITHM_POLYANYA && !uniform
+               ? WP_NEEDS_UNIFORM_COST
+               : wp_aim_check(options->goals, &options->movement.prices);
 }
 
 static wp_status start(const wp_space *space, wp_search *search)
 {
     const wp_mesh *mesh = (const wp_mesh *)space;
     wp_mesh_face_ends(mesh, search);
-    return search->algorithm == WP_ALGORITHM_POLYANYA ? wp_polyanya_start(mesh, search)
-                                                      : wp_portals_start(mesh, search);
+    if (search->algorithm != WP_ALGORITHM_POLYANYA) {
+        return wp_portals_start(mesh, search);
+    }
+    return wp_needs_quest(search) ? wp_seek_start(mesh, search) : wp_polyanya_start(mesh, search);
 }
 
 static wp_status make_exact(const wp_space *space, wp_space **exact)
@@ -73,6 +80,8 @@ wp_mesh *wp_mesh_create(const wp_lattice *lattice, wp_box bounds)
                                              .nearest = wp_mesh_nearest,
                                              .choose = choose,
                                              .start = start,
+                                             .flood = wp_mesh_flood,
+                                             .is_ambiguous = wp_mesh_is_ambiguous,
                                              .make_exact = make_exact,
                                              .destroy = destroy,
                                              .surface = &surface};

@@ -65,6 +65,34 @@ wp_place wp_mesh_off_pinch(const wp_mesh *mesh, wp_place place)
     return wp_mesh_settle(mesh, place.polygon, near);
 }
 
+/* Whether two polygons that hold a place are joined there, even if it is on no vertex. */
+static bool is_same_area(const wp_mesh *mesh, wp_place place, uint32_t other)
+{
+    bool is_joined = place.polygon == other;
+    WP_SIDES_EACH (i, mesh, place.polygon) {
+        const wp_side *side = wp_side_at(mesh, i);
+        is_joined |= wp_side_beyond(mesh, side) == other &&
+                     wp_goes_straight(side->at, place.at, wp_side_end(mesh, side));
+    }
+    return wp_mesh_side_from(mesh, place) == WP_NONE ? is_joined
+                                                     : wp_mesh_joins(mesh, place, other);
+}
+
+static double find_other_area(void *context, uint32_t polygon, double limit)
+{
+    pinching *p = context;
+    p->is_pinch = wp_polygon_holds(p->mesh, polygon, p->place.at) &&
+                  !is_same_area(p->mesh, p->place, polygon);
+    return p->is_pinch ? -1 : limit;
+}
+
+bool wp_mesh_is_ambiguous(const wp_space *space, const wp_location *location)
+{
+    pinching p = {wp_spot_point(location->spot), (const wp_mesh *)space, wp_place_of(location)};
+    wp_mesh_search(p.mesh, 0, wp_measure_from_point, find_other_area, &p);
+    return p.is_pinch;
+}
+
 bool wp_mesh_cast_from_any_area(const wp_mesh *mesh, wp_ray *ray)
 {
     if (!wp_mesh_cast(mesh, ray) && ray->fraction == 0) {

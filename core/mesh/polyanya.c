@@ -67,58 +67,19 @@ WP_INLINE wp_cone *slot_at(const polyanya *p, size_t slot)
     return (wp_cone *)(void *)(p->search->words.items + slot * CONE_WORDS);
 }
 
-/* The points of a cone's side that its two rays pass through, from the root. */
-WP_INLINE void cone_ends(const polyanya *p, const wp_cone *cone, wp_spot root, wp_point ends[2])
-{
-    const wp_side *side = wp_side_at(p->mesh, cone->entry);
-    wp_point origin = {0, 0};
-    wp_point a = wp_spot_point(wp_way(root, side->at));
-    wp_point b = wp_spot_point(wp_way(root, wp_side_end(p->mesh, side)));
-    const wp_point rays[] = {wp_spot_point(cone->right), wp_spot_point(cone->left)};
-    for (size_t i = 0; i < 2; i++) {
-        double a_left = wp_twice_area(origin, rays[i], a);
-        double b_left = wp_twice_area(origin, rays[i], b);
-        ends[i] =
-            wp_between(a, b, a_left > b_left ? wp_clamp(a_left / (a_left - b_left), 0, 1) : 0);
-    }
-}
-
-/* The shortest way from the root to the goal through the cone's part of its side. */
 WP_INLINE double estimate_through(const polyanya *p, const wp_cone *cone)
 {
     wp_point ends[2];
-    cone_ends(p, cone, p->root_at, ends);
-    wp_point origin = {0, 0};
-    wp_point goal = wp_spot_point(wp_way(p->root_at, p->search->goal.spot));
-    wp_point along = {ends[1].x - ends[0].x, ends[1].y - ends[0].y};
-    double near_side = wp_twice_area(ends[0], ends[1], goal);
-    wp_point aim = goal;
-    if (near_side > 0) {
-        /* A goal on the root's side is as far, by way of the side, as its mirror image. */
-        double share = 2 * near_side / (along.x * along.x + along.y * along.y);
-        aim = (wp_point){goal.x + share * along.y, goal.y - share * along.x};
-    }
-    bool is_right = wp_twice_area(origin, ends[0], aim) <= 0;
-    bool is_left = wp_twice_area(origin, ends[1], aim) >= 0;
-    if (!is_right && !is_left) {
-        return wp_distance(origin, aim);
-    }
-    return wp_min(wp_distance(origin, ends[0]) + wp_distance(ends[0], goal),
-                  wp_distance(origin, ends[1]) + wp_distance(ends[1], goal));
+    wp_cone_ends(p->mesh, cone, p->root_at, ends);
+    return wp_way_through(ends, wp_spot_point(wp_way(p->root_at, p->search->goal.spot)));
 }
 
 static wp_point shown_point(const polyanya *p, uint32_t item)
 {
-    wp_spot spot = item & IS_NODE ? spot_of(p, item >> 1) : spot_of(p, slot_at(p, item >> 1)->root);
-    if (!(item & IS_NODE)) {
-        wp_point ends[2];
-        cone_ends(p, slot_at(p, item >> 1), spot, ends);
-        wp_spot middle = wp_spot_near(wp_between(ends[0], ends[1], 0.5));
-        uint32_t polygon = wp_side_at(p->mesh, slot_at(p, item >> 1)->entry)->polygon;
-        wp_point near = wp_spot_point((wp_spot){spot.x + middle.x, spot.y + middle.y});
-        spot = wp_mesh_settle(p->mesh, polygon, near).at;
-    }
-    return wp_lattice_point(&p->mesh->lattice, spot);
+    const wp_cone *cone = item & IS_NODE ? NULL : slot_at(p, item >> 1);
+    return wp_lattice_point(&p->mesh->lattice,
+                            cone ? wp_cone_middle(p->mesh, cone, spot_of(p, cone->root))
+                                 : spot_of(p, item >> 1));
 }
 
 WP_INLINE void open_item(polyanya *p, uint32_t item, double priority, double estimate)
@@ -160,19 +121,6 @@ WP_WIDE static void open_cone(polyanya *p, const wp_cone *cone)
     open_item(p, slot << 1, p->root_cost + estimate, estimate);
 }
 
-/* Which shadow a corner casts in light that travels along `way`: 1 if it lies beside the first
- * wall, -1 beside the last, 0 if the light meets the obstacle instead. 2 is for light that comes
- * along a wall with no thickness, from a side that cannot be told. */
-WP_INLINE int shadow_of(const wp_corner *corner, wp_spot way)
-{
-    wp_int128 first = wp_cross(way, corner->first_wall);
-    wp_int128 last = wp_cross(way, corner->last_wall);
-    if ((first | last) == 0) {
-        return wp_dot(way, corner->first_wall) < 0 ? 2 : 0;
-    }
-    return ((first < 0) & (last <= 0)) - ((last > 0) & (first >= 0));
-}
-
 /* The root sees the node. */
 WP_WIDE static void reach(polyanya *p, wp_node node, wp_spot at)
 {
@@ -196,7 +144,7 @@ WP_WIDE static void reach(polyanya *p, wp_node node, wp_spot at)
     }
     /* Even a way that casts no shadow is kept, since it rules out all dearer ones. */
     *record = (wp_record){.cost = cost, .parent = p->root, .stamp = nodes->stamp};
-    if (node == p->goal || shadow_of(wp_corner_at(p->mesh, node), wp_way(p->root_at, at)) != 0) {
+    if (node == p->goal || wp_shadow_of(wp_corner_at(p->mesh, node), wp_way(p->root_at, at)) != 0) {
         open_item(p, node << 1 | IS_NODE, cost + estimate, estimate);
     }
 }
@@ -235,8 +183,9 @@ WP_INLINE void fall_with_breaches(void *context, const wp_side *side, wp_spot ri
     }
 }
 
-WP_INLINE void spread(polyanya *p, bool is_coarse, const wp_cone *cone)
+WP_INLINE void spread(void *context, bool is_coarse, const wp_cone *cone)
 {
+    polyanya *p = context;
     wp_spot goal = p->search->goal.spot;
     if (wp_holders_include(&p->goal_polygons,
                            wp_side_in(p->mesh, is_coarse, cone->entry)->polygon) &&
@@ -275,40 +224,12 @@ WP_INLINE void take_root(polyanya *p, wp_node root)
     p->root_cost = wp_nodes_at(&p->search->nodes, root)->cost;
 }
 
-/* Spreads the shadow through the polygons around the corner, starting from its wall. */
-WP_INLINE void cast_shadow_in(polyanya *p, bool is_coarse, const wp_corner *corner, wp_spot way,
-                              int shadow)
-{
-    uint32_t side = shadow > 0 ? corner->first_side : corner->last_side;
-    for (bool is_last = false; !is_last && side != WP_NONE;) {
-        const wp_side *own = wp_side_in(p->mesh, is_coarse, side);
-        const wp_side *before = wp_side_in(p->mesh, is_coarse, own->previous);
-        const wp_side *after = wp_side_in(p->mesh, is_coarse, own->next);
-        wp_cone cone = {wp_way(corner->at, after->at), wp_way(corner->at, before->at),
-                        own->previous, p->root};
-        if (shadow == 1 && wp_cross(way, cone.left) >= 0) {
-            is_last = true;
-            cone.left = way;
-        } else if (shadow == -1 && wp_cross(way, cone.right) <= 0) {
-            is_last = true;
-            cone.right = way;
-        }
-        if (wp_cross(cone.left, wp_way(corner->at, before->at)) == 0) {
-            sight(p, before);
-        }
-        spread(p, is_coarse, &cone);
-        side = shadow > 0             ? before->twin
-               : own->twin == WP_NONE ? WP_NONE
-                                      : wp_side_in(p->mesh, is_coarse, own->twin)->next;
-    }
-}
-
 WP_WIDE static void cast_shadow(polyanya *p, const wp_corner *corner, wp_spot way, int shadow)
 {
     if (p->mesh->space.is_coarse) {
-        cast_shadow_in(p, true, corner, way, shadow);
+        wp_cast_shadow(p->mesh, true, corner, p->root, way, shadow, spread, sight, p);
     } else {
-        cast_shadow_in(p, false, corner, way, shadow);
+        wp_cast_shadow(p->mesh, false, corner, p->root, way, shadow, spread, sight, p);
     }
 }
 
@@ -361,7 +282,7 @@ WP_INLINE bool expand_node(polyanya *p, wp_node node)
     }
     const wp_corner *corner = node < p->start ? wp_corner_at(p->mesh, node) : NULL;
     wp_spot way = wp_way(spot_of(p, record->parent), spot_of(p, node));
-    int shadow = corner ? shadow_of(corner, way) : 1;
+    int shadow = corner ? wp_shadow_of(corner, way) : 1;
     if (shadow == 0) {
         return false;
     }

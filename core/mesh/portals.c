@@ -1,6 +1,8 @@
 #include "mesh/portals.h"
 
-#include "mesh/locate.h"
+#include "mesh/approach.h"
+#include "mesh/pinch.h"
+#include "mesh/quest.h"
 #include "mesh/refract.h"
 #include "mesh/waypoints.h"
 #include "search/best_first.h"
@@ -13,8 +15,8 @@ enum {
     PRICED_POINTS = SPACED_POINTS + 2
 };
 
-/* A node is one of the points on a side by which a polygon is entered, or the start, or the goal.
- */
+/* A node is one of the points on a side by which a polygon is entered; or the start, or the goal;
+ * or an end of a link, first each as an entry and then each as an exit. */
 typedef struct portals {
     wp_graph graph;
     const wp_mesh *mesh;
@@ -22,7 +24,45 @@ typedef struct portals {
     uint32_t point_count; /* on each side */
     wp_holders start_polygons;
     wp_holders goal_polygons;
+    wp_spot guide; /* the goal, or a point of the goals */
+
+    /* With goals or links. The goal node is then wherever its parent finds one. */
+    wp_quest *quest;
+    wp_gates gates;
+    wp_spot arrival; /* the latest such place */
+    const wp_stepper *loop;
+    wp_status status;
 } portals;
+
+static wp_node first_entry(const portals *p)
+{
+    return p->graph.start + 2;
+}
+
+static wp_node goal_node(const portals *p)
+{
+    return p->graph.start + 1;
+}
+
+static uint32_t end_at(const wp_graph *graph, wp_node node)
+{
+    const portals *p = (const portals *)graph;
+    return node >= first_entry(p) && node < first_entry(p) + p->gates.count ? node - first_entry(p)
+                                                                            : WP_NO_END;
+}
+
+static wp_node node_of_end(const wp_graph *graph, uint32_t end)
+{
+    const portals *p = (const portals *)graph;
+    return first_entry(p) + p->gates.count + end;
+}
+
+/* Of the start, an entry or an exit. */
+static const wp_location *location_of(const portals *p, wp_node node)
+{
+    return node == p->graph.start ? &p->search->start
+                                  : &p->gates.ends[(node - first_entry(p)) % p->gates.count];
+}
 
 static double share_of(const portals *p, wp_node node)
 {
@@ -30,17 +70,17 @@ static double share_of(const portals *p, wp_node node)
     if (point < SPACED_POINTS) {
         return p->point_count == 1 ? 0.5 : point / (SPACED_POINTS - 1.0);
     }
-    const wp_location *end = point == SPACED_POINTS ? &p->search->start : &p->search->goal;
+    wp_spot end = point == SPACED_POINTS ? p->search->start.spot : p->guide;
     uint32_t side = node / p->point_count;
     return wp_nearest_share(wp_side_point(p->mesh, side, 0), wp_side_point(p->mesh, side, 1),
-                            wp_spot_point(end->spot));
+                            wp_spot_point(end));
 }
 
 /* In steps. */
 static wp_point position_of(const portals *p, wp_node node)
 {
     if (node >= p->graph.start) {
-        return wp_spot_point(node == p->graph.start ? p->search->start.spot : p->search->goal.spot);
+        return wp_spot_point(node == goal_node(p) ? p->arrival : location_of(p, node)->spot);
     }
     return wp_side_point(p->mesh, node / p->point_count, share_of(p, node));
 }
@@ -64,8 +104,13 @@ static double estimate(const wp_graph *graph, wp_node node)
 {
     const portals *p = (const portals *)graph;
     const wp_path_options *options = &p->search->options;
-    return wp_estimate(options->heuristic, position_of(p, node), position_of(p, graph->goal)) *
-           p->mesh->lattice.step * options->movement.prices.least;
+    wp_point from = position_of(p, node);
+    wp_point to = wp_spot_point(p->guide);
+    if (p->quest && (node == goal_node(p) || wp_aim_gap(&p->quest->aim, from, &to) <= 0)) {
+        return 0;
+    }
+    return wp_estimate(options->heuristic, from, to) * p->mesh->lattice.step *
+           options->movement.prices.least;
 }
 
 static double rate_in(const portals *p, uint32_t polygon)
@@ -97,32 +142,161 @@ static size_t cross(const portals *p, uint32_t polygon, uint32_t entry, wp_point
     return count;
 }
 
+/* The polygons that a way goes on through from a node. `room` is for one. */
+static wp_holders polygons_after(const portals *p, wp_node node, uint32_t *room)
+{
+    if (node < p->graph.start) {
+        *room = wp_side_at(p->mesh, node / p->point_count)->polygon;
+        return (wp_holders){room, 1};
+    }
+    wp_node first_exit = node_of_end(&p->graph, 0);
+    return node == p->graph.start ? p->start_polygons
+           : node >= first_exit   ? p->gates.holders[node - first_exit]
+                                  : (wp_holders){room, 0};
+}
+
+/* The goal in a polygon that is nearest to a place, and its distance for a cost. That is INFINITY
+ * if there is none. */
+static wp_approach find_goal_in(portals *p, wp_place from, uint32_t polygon)
+{
+    wp_sites *sites = &p->quest->sites;
+    wp_approach best = {.cost = INFINITY};
+    wp_polygon_sites own = {0};
+    p->status = p->status == WP_OK ? wp_sites_recall(sites, polygon, &own) : p->status;
+    for (size_t i = own.first; i < own.first + own.count; i++) {
+        double way = wp_way_length(wp_way(from.at, sites->places.items[i].at));
+        best = way < best.cost ? (wp_approach){sites->places.items[i], 0, way} : best;
+    }
+    wp_footing footing = {from, polygon, NULL, best.cost};
+    if (own.has_feet && wp_find_foot(sites->aim, &footing) &&
+        wp_polygon_holds(p->mesh, polygon, footing.foot.at) &&
+        wp_mesh_joins(p->mesh, footing.foot, polygon)) {
+        best = (wp_approach){{footing.foot.at, polygon}, 0, footing.cost};
+    }
+    p->graph.extra_work += sites->work + footing.work + (int64_t)own.count / 16;
+    sites->work = 0;
+    return best;
+}
+
+/* The cheapest goal in the polygons after a node. */
+static wp_approach find_goal(portals *p, wp_node node)
+{
+    uint32_t room = 0;
+    wp_holders polygons = polygons_after(p, node, &room);
+    wp_approach best = {.cost = INFINITY};
+    for (size_t i = 0; i < polygons.count; i++) {
+        wp_place from = {spot_of(p, node), polygons.polygons[i]};
+        bool is_there = node >= p->graph.start && wp_aim_is_met(&p->quest->aim, from.at);
+        wp_approach found = is_there ? (wp_approach){from} : find_goal_in(p, from, from.polygon);
+        found.cost *= rate_in(p, from.polygon);
+        best = found.cost < best.cost ? found : best;
+    }
+    return best;
+}
+
+/* Where a partial path would end, of the places in the polygons after a node. */
+static wp_approach find_approach(const portals *p, wp_node node)
+{
+    uint32_t room = 0;
+    wp_holders polygons = polygons_after(p, node, &room);
+    wp_approach best = {.shortfall = INFINITY};
+    for (size_t i = 0; i < polygons.count; i++) {
+        wp_stance stance = {{spot_of(p, node), polygons.polygons[i]},
+                            wp_nodes_at(&p->search->nodes, node)->cost,
+                            rate_in(p, polygons.polygons[i]),
+                            p->search->options.max_cost};
+        if (i == 0) {
+            best = (wp_approach){
+                stance.place, wp_aim_shortfall(&p->quest->aim, position_of(p, node)), stance.cost};
+        }
+        wp_approach_within(&p->quest->aim, &stance, stance.place.polygon, &best);
+    }
+    return best;
+}
+
+static double shortfall(const wp_graph *graph, wp_node node)
+{
+    return find_approach((const portals *)graph, node).shortfall;
+}
+
+/* Writes the edges to the entries in one of the polygons, but for those in an earlier one. */
+static size_t add_entries(const portals *p, wp_holders polygons, size_t place, wp_point from,
+                          wp_edge *edges)
+{
+    size_t count = 0;
+    WP_KEYED_EACH (i, &p->gates.by_polygon, polygons.polygons[place]) {
+        uint32_t end = p->gates.by_polygon.items[i].item;
+        bool is_new = true;
+        for (size_t earlier = 0; earlier < place; earlier++) {
+            is_new &= !wp_holders_include(&p->gates.holders[end], polygons.polygons[earlier]);
+        }
+        wp_node node = first_entry(p) + end;
+        edges[count] = (wp_edge){node, rate_in(p, polygons.polygons[place]) *
+                                           wp_distance(from, position_of(p, node))};
+        count += is_new;
+    }
+    return count;
+}
+
+static double cost_to_goal(portals *p, wp_node node, wp_holders polygons, wp_point from)
+{
+    if (p->quest) {
+        wp_approach goal = find_goal(p, node);
+        p->arrival = isfinite(goal.cost) ? goal.place.at : p->arrival;
+        return goal.cost;
+    }
+    double rate = INFINITY;
+    for (size_t i = 0; i < polygons.count; i++) {
+        if (wp_holders_include(&p->goal_polygons, polygons.polygons[i])) {
+            rate = wp_min(rate, rate_in(p, polygons.polygons[i]));
+        }
+    }
+    return isfinite(rate) ? rate * wp_distance(from, wp_spot_point(p->guide)) : rate;
+}
+
 static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
 {
     (void)parent;
-    const portals *p = (const portals *)graph;
-    uint32_t entry = node == graph->start ? WP_NONE : node / p->point_count;
-    uint32_t entered = entry == WP_NONE ? WP_NONE : wp_side_at(p->mesh, entry)->polygon;
-    wp_holders polygons = entry == WP_NONE ? p->start_polygons : (wp_holders){&entered, 1};
+    portals *p = (portals *)graph;
+    uint32_t entry = node < graph->start ? node / p->point_count : WP_NONE;
+    uint32_t room = 0;
+    wp_holders polygons = polygons_after(p, node, &room);
     wp_point from = position_of(p, node);
-    size_t count = 0;
-    double goal_rate = INFINITY;
-    for (size_t i = 0; i < polygons.count; i++) {
-        if (wp_holders_include(&p->goal_polygons, polygons.polygons[i])) {
-            goal_rate = wp_min(goal_rate, rate_in(p, polygons.polygons[i]));
-        }
-    }
-    if (isfinite(goal_rate)) {
-        edges[count++] =
-            (wp_edge){graph->goal, goal_rate * wp_distance(from, position_of(p, graph->goal))};
-    }
-    /* At one price nothing beats the straight line to the goal. */
-    bool goes_on = p->point_count > 1 || !isfinite(goal_rate);
+    edges[0] = (wp_edge){goal_node(p), cost_to_goal(p, node, polygons, from)};
+    size_t count = isfinite(edges[0].cost) != 0;
+    /* At one price nothing beats the straight line to the only goal. */
+    bool goes_on = p->point_count > 1 || count == 0 || p->quest;
     for (size_t i = 0; goes_on && i < polygons.count; i++) {
         count += cross(p, polygons.polygons[i], entry, from, edges + count);
+        count += p->gates.count > 0 ? add_entries(p, polygons, i, from, edges + count) : 0;
     }
     graph->extra_work += (int64_t)count / 8;
     return count;
+}
+
+/* Sets the search's spots to the way through the sides of `count` nodes. */
+static wp_status pull(const portals *p, wp_place from, const wp_node *nodes, size_t count,
+                      wp_spot to)
+{
+    uint32_t *entries = wp_allocate(count, sizeof *entries);
+    double *shares = wp_allocate(count, sizeof *shares);
+    wp_status status = entries && shares ? WP_OK : WP_NO_MEMORY;
+    for (size_t i = 0; status == WP_OK && i < count; i++) {
+        entries[i] = nodes[i] / p->point_count;
+        shares[i] = share_of(p, nodes[i]);
+    }
+    if (status == WP_OK) {
+        status = wp_refract(p->mesh, p->search->options.movement.prices.of_terrain,
+                            &(wp_corridor){from, to, entries, shares, count}, &p->search->spots);
+    }
+    wp_free(entries);
+    wp_free(shares);
+    return status;
+}
+
+static uint32_t polygon_before(const portals *p, wp_node node)
+{
+    return wp_side_beyond(p->mesh, wp_side_at(p->mesh, node / p->point_count));
 }
 
 static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path)
@@ -130,39 +304,133 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
     (void)path; /* it is the search's */
     const portals *p = (const portals *)graph;
     wp_search *search = p->search;
-    uint32_t *entries = wp_allocate(count, sizeof *entries);
-    double *shares = wp_allocate(count, sizeof *shares);
-    wp_corridor corridor = {.from = wp_place_of(&search->start),
-                            .to = spot_of(p, chain[count - 1]),
-                            .entries = entries,
-                            .shares = shares,
-                            .count = count > 2 ? count - 2 : 0};
-    wp_status status = entries && shares ? WP_OK : WP_NO_MEMORY;
-    for (size_t i = 0; status == WP_OK && i < corridor.count; i++) {
-        entries[i] = chain[i + 1] / p->point_count;
-        shares[i] = share_of(p, chain[i + 1]);
+    wp_place from = {search->start.spot,
+                     count > 2 ? polygon_before(p, chain[1]) : search->start.index};
+    WP_TRY(pull(p, from, chain + 1, count > 2 ? count - 2 : 0, spot_of(p, chain[count - 1])));
+    return wp_mesh_finish_path(p->mesh, search, &search->start, &search->goal, true);
+}
+
+/* Where a stretch of a quest ends. */
+static wp_place find_end(portals *p, const wp_node *chain, size_t count)
+{
+    wp_node last = chain[count - 1];
+    if (last == goal_node(p)) {
+        return find_goal(p, chain[count - 2]).place;
     }
-    if (status == WP_OK) {
-        if (corridor.count > 0) {
-            corridor.from.polygon =
-                wp_side_at(p->mesh, wp_side_at(p->mesh, entries[0])->twin)->polygon;
+    bool is_entry = end_at(&p->graph, last) != WP_NO_END;
+    if (!is_entry && wp_search_falls_short(p->search)) {
+        return find_approach(p, last).place;
+    }
+    uint32_t room = 0;
+    wp_holders polygons = polygons_after(p, chain[count - 1 - is_entry], &room);
+    wp_place end = {spot_of(p, last), WP_NONE};
+    for (size_t i = 0; i < polygons.count; i++) {
+        if (!is_entry ||
+            wp_holders_include(&p->gates.holders[last - first_entry(p)], polygons.polygons[i])) {
+            end.polygon = polygons.polygons[i];
         }
-        status = wp_refract(p->mesh, search->options.movement.prices.of_terrain, &corridor,
-                            &search->spots);
     }
-    wp_free(entries);
-    wp_free(shares);
-    return status == WP_OK
-               ? wp_mesh_finish_path(p->mesh, search, &search->start, &search->goal, true)
-               : status;
+    return end;
+}
+
+/* The goal was chosen from a side's point. The way comes from its last turn, so it looks again. */
+static wp_status aim_again(portals *p, wp_place from, const wp_node *nodes, size_t count,
+                           wp_place *goal)
+{
+    const wp_spots *spots = &p->search->spots;
+    wp_ray ray = {.from = *goal, .to = spots->items[spots->count - 2]};
+    if (!wp_mesh_cast(p->mesh, &ray)) {
+        return WP_OK;
+    }
+    wp_approach found = find_goal_in(p, wp_ray_end(p->mesh, &ray), goal->polygon);
+    *goal = isfinite(found.cost) ? found.place : *goal;
+    return pull(p, from, nodes, count, goal->at);
+}
+
+static wp_status refine_stretch(const wp_graph *graph, const wp_node *chain, size_t count,
+                                wp_path *path)
+{
+    (void)path; /* it is the search's */
+    portals *p = (portals *)graph;
+    wp_search *search = p->search;
+    wp_node last = chain[count - 1];
+    size_t crossed = count - 1 - (count > 1 && last >= graph->start);
+    wp_place end = find_end(p, chain, count);
+    wp_location from = *location_of(p, chain[0]);
+    from.index = crossed > 0 ? polygon_before(p, chain[1]) : end.polygon;
+    WP_TRY(p->status);
+    WP_TRY(pull(p, wp_place_of(&from), chain + 1, crossed, end.at));
+    if (last != goal_node(p)) {
+        return wp_mesh_finish_path(p->mesh, search, &from,
+                                   last >= graph->start ? location_of(p, last) : NULL, true);
+    }
+    WP_TRY(crossed > 0 ? aim_again(p, wp_place_of(&from), chain + 1, crossed, &end) : WP_OK);
+    WP_TRY(p->status);
+    wp_location to = wp_aim_location(&p->quest->aim, end, &search->target);
+    return wp_mesh_finish_path(p->mesh, search, &from, &to, true);
+}
+
+/* The loop's own, but `expand` can fail here, and only the finished path says which goal it is. */
+static wp_status step(wp_search *search, wp_budget budget)
+{
+    const portals *p = ((const wp_quest *)search->piece)->owner;
+    WP_TRY(p->loop->step(search, budget));
+    WP_TRY(p->status);
+    wp_quest_declare_memory(p->quest);
+    wp_path_clear(&search->path, WP_DETAIL_NONE);
+    return search->outcome == WP_FOUND ? p->loop->trace(search) : WP_OK;
+}
+
+static wp_status trace(wp_search *search)
+{
+    const portals *p = ((const wp_quest *)search->piece)->owner;
+    return p->loop->trace(search);
+}
+
+static size_t count_sides(const wp_mesh *mesh, const wp_holders *polygons)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < polygons->count; i++) {
+        count += wp_polygon_at(mesh, polygons->polygons[i])->side_count;
+    }
+    return count;
+}
+
+static wp_status begin_quest(portals *p)
+{
+    static const wp_stepper stepper = {.step = step, .trace = trace};
+    wp_search *search = p->search;
+    wp_graph *graph = &p->graph;
+    WP_TRY(wp_quest_create(&p->quest, p->mesh, search));
+    WP_TRY(wp_gates_create(&p->gates, p->mesh, search->options.movement.passages, &search->arena));
+    WP_TRY(wp_mesh_all_holders(p->mesh, search->start.spot, &search->arena, &p->start_polygons));
+    p->quest->owner = p;
+    p->quest->sites.is_generous = true;
+    wp_point heading;
+    wp_aim_gap(&p->quest->aim, wp_spot_point(search->start.spot), &heading);
+    p->guide = wp_spot_near(heading);
+    size_t sides = count_sides(p->mesh, &p->start_polygons);
+    for (uint32_t end = 0; end < p->gates.count; end++) {
+        size_t own = count_sides(p->mesh, &p->gates.holders[end]);
+        sides = own > sides ? own : sides;
+    }
+    graph->max_degree = (p->mesh->most_sides + sides) * p->point_count + p->gates.count + 2;
+    graph->node_count += 2 * (size_t)p->gates.count;
+    graph->refine = refine_stretch;
+    graph->shortfall = shortfall;
+    graph->end_at = end_at;
+    graph->node_of_end = node_of_end;
+    graph->least_rate = search->options.movement.prices.least;
+    WP_TRY(wp_best_first_start(search, graph));
+    p->loop = search->stepper;
+    search->stepper = &stepper;
+    return WP_OK;
 }
 
 wp_status wp_portals_start(const wp_mesh *mesh, wp_search *search)
 {
     portals *p = wp_arena_allocate(&search->arena, 1, sizeof *p);
-    if (!p) {
-        return WP_NO_MEMORY;
-    }
+    WP_NEED(p);
     uint32_t point_count = search->options.movement.prices.uniform ? 1 : PRICED_POINTS;
     wp_node start = (wp_node)wp_mesh_side_span(mesh) * point_count;
     *p = (portals){.graph = {.expand = expand,
@@ -177,12 +445,13 @@ wp_status wp_portals_start(const wp_mesh *mesh, wp_search *search)
                    .mesh = mesh,
                    .search = search,
                    .point_count = point_count};
+    if (wp_needs_quest(search)) {
+        return begin_quest(p);
+    }
+    p->guide = p->arrival = search->goal.spot;
     WP_TRY(wp_mesh_holders(mesh, wp_place_of(&search->start), &search->arena, &p->start_polygons));
     WP_TRY(wp_mesh_holders(mesh, wp_place_of(&search->goal), &search->arena, &p->goal_polygons));
-    size_t sides = mesh->most_sides;
-    for (size_t i = 0; i < p->start_polygons.count; i++) {
-        sides += wp_polygon_at(mesh, p->start_polygons.polygons[i])->side_count;
-    }
-    p->graph.max_degree = sides * point_count + 1;
+    p->graph.max_degree =
+        (mesh->most_sides + count_sides(mesh, &p->start_polygons)) * point_count + 1;
     return wp_best_first_start(search, &p->graph);
 }

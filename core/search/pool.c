@@ -15,11 +15,11 @@ struct wp_search_pool {
 
 static size_t held_bytes(const wp_search *search)
 {
-    return search->arena.total_bytes + wp_nodes_held_bytes(&search->nodes) +
-           WP_ARRAY_BYTES(&search->open.heap) + WP_ARRAY_BYTES(&search->chain) +
-           WP_ARRAY_BYTES(&search->spots) + WP_ARRAY_BYTES(&search->words) +
-           WP_ARRAY_BYTES(&search->path.points) + WP_ARRAY_BYTES(&search->joined.points) +
-           WP_ARRAY_BYTES(&search->earlier_legs.points);
+    return search->arena.total_bytes + wp_shared_bytes(search->piece) +
+           wp_nodes_held_bytes(&search->nodes) + WP_ARRAY_BYTES(&search->open.heap) +
+           WP_ARRAY_BYTES(&search->chain) + WP_ARRAY_BYTES(&search->spots) +
+           WP_ARRAY_BYTES(&search->words) + WP_ARRAY_BYTES(&search->path.points) +
+           WP_ARRAY_BYTES(&search->joined.points) + WP_ARRAY_BYTES(&search->earlier_legs.points);
 }
 
 static void destroy_search(wp_search *search)

@@ -60,8 +60,13 @@ static wp_status place_targets(wp_search *search)
         wp_location found = space->methods->locate(space, (wp_point){numbers[0], numbers[1]},
                                                    search->start.component);
         best = found.ground < best ? found.ground : best;
-        WP_TRY(found.ground == WP_GROUND_WALKABLE ? may_reach(search, found.component, &may)
-                                                  : WP_OK);
+        if (found.ground == WP_GROUND_WALKABLE) {
+            WP_TRY(may_reach(search, found.component, &may));
+            /* The start may be where areas touch. */
+            may = may ||
+                  space->methods->locate(space, search->start.point, found.component).component ==
+                      found.component;
+        }
     }
     search->outcome = may ? WP_SEARCHING : outcome_at_goal(best);
     return WP_OK;
@@ -163,6 +168,8 @@ void wp_search_end(wp_search *search)
 {
     wp_shared_release(search->passages);
     wp_shared_release(search->own_goals);
+    wp_shared_release(search->piece);
+    search->piece = NULL;
     search->passages = NULL;
     search->own_goals = NULL;
 }
@@ -223,11 +230,25 @@ static wp_status try_next_goal(wp_search *search)
     return begin(search);
 }
 
+/* Whether a coarse space's components may have put an end in an area that an edit has cut off. They
+ * choose where a partial path leads, and between areas that share a point. */
+static bool may_be_misplaced(const wp_search *search)
+{
+    const wp_space *space = search->space;
+    const wp_path_options *options = &search->options;
+    if (!space->is_coarse || search->outcome == WP_FOUND || options->goals ||
+        options->movement.passages) {
+        return false;
+    }
+    const wp_space_methods *methods = space->methods;
+    return (options->partial && search->outcome == WP_UNREACHABLE) ||
+           (methods->is_ambiguous && (methods->is_ambiguous(space, &search->start) ||
+                                      methods->is_ambiguous(space, &search->goal)));
+}
+
 static wp_status conclude(wp_search *search)
 {
-    /* The point that a partial path leads to is chosen by its component, and this one was wrong. */
-    if (search->outcome == WP_UNREACHABLE && search->options.partial && !search->options.goals &&
-        search->space->is_coarse) {
+    if (may_be_misplaced(search)) {
         WP_TRY(wp_space_exact(search->space, &search->space));
         return aim(search);
     }

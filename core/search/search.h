@@ -54,6 +54,7 @@ struct wp_search {
     /* For the stepper. */
     const wp_stepper *stepper;
     void *state;    /* in `arena` */
+    void *piece;    /* a reference to a shared piece of its own, or NULL */
     wp_arena arena; /* reset for each search */
     wp_nodes nodes;
     wp_open open;

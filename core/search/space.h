@@ -111,6 +111,8 @@ typedef struct wp_space_methods {
     double (*distance)(const wp_space *space, wp_point a, wp_point b);
     /* For a coarse space: makes the same one with exact components. */
     wp_status (*make_exact)(const wp_space *space, wp_space **exact);
+    /* For a coarse space: whether other areas have that point too. NULL if none can. */
+    bool (*is_ambiguous)(const wp_space *space, const wp_location *location);
     /* Lets go of all that it holds. The space itself is freed afterwards. */
     void (*destroy)(wp_space *space);
     /* For a network on a mesh: the nearest node in clear line. NULL on other spaces. */

@@ -226,3 +226,68 @@ double plane_shortest(const plane *p, wp_point from, wp_point to, double radius,
     free(nodes);
     return length;
 }
+
+struct plane_costs {
+    const plane *plane;
+    double hair;
+    size_t count;
+    node nodes[]; /* the start, the two ends of each link, and the corners */
+};
+
+plane_costs *plane_spread(const plane *p, wp_point from, const plane_link *links, size_t link_count,
+                          double hair)
+{
+    size_t given = 1 + 2 * link_count;
+    plane_costs *costs = calloc(1, sizeof *costs + (given + 8 * p->wall_count) * sizeof(node));
+    node *nodes = costs->nodes;
+    *costs = (plane_costs){p, hair, given + add_corner_nodes(p, nodes + given, hair, 4)};
+    nodes[0] = (node){from, 0, false};
+    for (size_t i = 0; i < link_count; i++) {
+        nodes[1 + 2 * i] = (node){links[i].from, INFINITY, false};
+        nodes[2 + 2 * i] = (node){links[i].to, INFINITY, false};
+    }
+    for (node *best = nodes; best;) {
+        size_t index = (size_t)(best - nodes);
+        if (index < given && index % 2 == 1) {
+            best[1].length = fmin(best[1].length, best->length + links[index / 2].cost);
+        }
+        node *next = NULL;
+        best->is_done = true;
+        for (node *other = nodes; other < nodes + costs->count; other++) {
+            double length = best->length + apart(best->at, other->at);
+            if (length < other->length - 1e-12 && clearance(p, best->at, other->at, hair) >= hair) {
+                other->length = length;
+            }
+            next =
+                !other->is_done && other->length < (next ? next->length : INFINITY) ? other : next;
+        }
+        best = next;
+    }
+    return costs;
+}
+
+double plane_cost_to(const plane_costs *costs, wp_point to)
+{
+    double least = INFINITY;
+    for (const node *last = costs->nodes; last < costs->nodes + costs->count; last++) {
+        double length = last->length + apart(last->at, to);
+        if (length < least && clearance(costs->plane, last->at, to, costs->hair) >= costs->hair) {
+            least = length;
+        }
+    }
+    return least;
+}
+
+double plane_distance_to(const plane_ring *ring, const plane_ring *hole, wp_point point)
+{
+    if (encloses(ring, point) && !(hole && encloses(hole, point))) {
+        return 0;
+    }
+    const plane_ring *edge = encloses(ring, point) ? hole : ring;
+    double least = INFINITY;
+    for (size_t i = 0; i < edge->count; i++) {
+        least =
+            fmin(least, from_segment(point, edge->points[i], edge->points[(i + 1) % edge->count]));
+    }
+    return least;
+}

@@ -39,3 +39,23 @@ bool plane_is_clear(const plane *p, wp_point a, wp_point b);
 /* The length of a path for a disc of this radius, taken around each corner as a polygon of
  * `sides` that holds it. INFINITY if there is none. */
 double plane_shortest(const plane *p, wp_point from, wp_point to, double radius, int sides);
+
+/* A one-way jump. */
+typedef struct plane_link {
+    wp_point from;
+    wp_point to;
+    double cost;
+} plane_link;
+
+/* The least costs from one point, for an agent that is `hair` wide. */
+typedef struct plane_costs plane_costs;
+
+/* The caller frees it. */
+plane_costs *plane_spread(const plane *p, wp_point from, const plane_link *links, size_t link_count,
+                          double hair);
+
+/* INFINITY if there is no way. */
+double plane_cost_to(const plane_costs *costs, wp_point to);
+
+/* The distance from a point to all that a ring encloses but for a hole, which may be NULL. */
+double plane_distance_to(const plane_ring *ring, const plane_ring *hole, wp_point point);

@@ -1,0 +1,57 @@
+/* A query's goals, as they lie on a mesh. All here is in steps.
+ *
+ * Each target comes down to capsules: a point, a circle, or the edges of a shape or a terrain. The
+ * border of the goals lies at the range from those. A shortest path ends on it, either square on,
+ * at a foot, or else at one of a few fixed places, the sites (see sites.h). */
+#pragma once
+
+#include "geometry/curve.h"
+#include "mesh/mesh.h"
+#include "search/goals.h"
+
+/* All within `radius` of the segment. Only one that is a single point has a radius. */
+typedef struct wp_capsule {
+    wp_curve spine;
+    uint32_t target;
+} wp_capsule;
+
+/* It never changes once made. A zeroed one may be destroyed. */
+typedef struct wp_aim {
+    const wp_mesh *mesh; /* borrowed */
+    const wp_goals *goals;
+    double range;
+    double slack; /* a place that rounding has left this near to the goals is one */
+    WP_ARRAY(wp_capsule) capsules;
+    wp_box_tree tree;
+    WP_ARRAY(uint32_t) terrain_targets; /* by terrain, the first that names it, or WP_NONE */
+} wp_aim;
+
+/* WP_TARGET_OFF_MESH if the goals, which may be NULL, are at a range from a blocked terrain. */
+wp_status wp_aim_check(const wp_goals *goals, const wp_prices *prices);
+
+/* It takes a reference to the goals. Destroy it even after a failure. */
+wp_status wp_aim_create(wp_aim *aim, const wp_mesh *mesh, const wp_goals *goals);
+
+void wp_aim_destroy(wp_aim *aim);
+
+size_t wp_aim_held_bytes(const wp_aim *aim);
+
+/* How far short of the goals' border a point is, or if negative how far past it. It goes by the
+ * capsules alone, which is quick, and cannot tell the inside of a shape from the outside. Unless
+ * `heading` is NULL, it is set to the point at that distance in the best direction. */
+double wp_aim_gap(const wp_aim *aim, wp_point point, wp_point *heading);
+
+/* How far a point is from being a goal; 0 if it is one. */
+double wp_aim_shortfall(const wp_aim *aim, wp_point point);
+
+static inline bool wp_aim_is_met(const wp_aim *aim, wp_spot spot)
+{
+    return wp_aim_shortfall(aim, wp_spot_point(spot)) == 0;
+}
+
+/* The location of a goal, and the nearest target. A target that is a point is given as it came. */
+wp_location wp_aim_location(const wp_aim *aim, wp_place goal, size_t *target);
+
+/* No way from `root` to the goals is shorter, that passes between `ends`. Those are from the root,
+ * and come as near to it as `near`. */
+double wp_aim_estimate(const wp_aim *aim, wp_point root, const wp_point ends[2], double near);

@@ -1,0 +1,378 @@
+/* A wave spreads from the sites of the goals, and each polygon keeps its views. A point's cost is
+ * then that of the cheapest view that includes it, unless it has a cheaper foot in clear line. */
+#include "mesh/field.h"
+
+#include "mesh/approach.h"
+#include "mesh/index.h"
+#include "mesh/pinch.h"
+#include "mesh/sites.h"
+#include "mesh/wave.h"
+
+/* A mark is rounded, and so is a point that is read there. */
+#define MARK_STEPS 16.0
+
+enum {
+    EXPANSIONS_A_CHECK = 64 /* of whether the costs that are wanted are known */
+};
+
+typedef struct field {
+    wp_flood flood;
+    wp_aim aim;
+    wp_wave wave;
+    wp_nodes nodes;
+    wp_arena arena;
+    /* A polygon's record has the least cost to any part of it and, for `parent`, its latest view.
+     * A view's `entry` is the one before. */
+    wp_nodes polygons;
+    WP_ARRAY(wp_cone) views;
+
+    /* While it spreads. */
+    wp_open open;
+    wp_sites sites;
+    size_t sown_count;  /* of the targets, if they are points; or else of the polygons */
+    size_t known_count; /* of the points that are wanted */
+    size_t declared_bytes;
+} field;
+
+static wp_status keep_view(wp_wave *wave, uint32_t polygon, const wp_cone *cone, double near)
+{
+    field *f = wave->owner;
+    wp_record *record = wp_nodes_write(&f->polygons, polygon);
+    WP_NEED(record);
+    if (!wp_record_is_seen(&f->polygons, record)) {
+        *record = (wp_record){INFINITY, WP_NONE, f->polygons.stamp};
+    }
+    WP_NEED(WP_PUSH(&f->views, (wp_cone){cone->right, cone->left, record->parent, cone->root}));
+    record->cost = wp_min(record->cost, wave->root_cost + near);
+    record->parent = (wp_node)f->views.count - 1;
+    return WP_OK;
+}
+
+static wp_footing footing_from(const field *f, wp_place place, double cost)
+{
+    const wp_prices *prices = &f->flood.options.movement.prices;
+    return (wp_footing){place, WP_NONE, prices->uniform ? NULL : prices,
+                        wp_min(cost, f->wave.ceiling + 1)};
+}
+
+static wp_status sow_node(field *f, wp_node node, wp_place place)
+{
+    if (wp_aim_is_met(&f->aim, place.at)) {
+        return wp_wave_seed(&f->wave, node, place, 0);
+    }
+    wp_footing footing = footing_from(f, place, INFINITY);
+    bool has_foot = wp_find_foot(&f->aim, &footing);
+    f->wave.budget.work -= 1 + footing.work;
+    return has_foot ? wp_wave_seed(&f->wave, node, footing.foot, footing.cost) : WP_OK;
+}
+
+static wp_status sow_polygon(field *f, uint32_t polygon)
+{
+    wp_wave *wave = &f->wave;
+    wp_polygon_sites own;
+    f->sites.places.count = 0;
+    WP_TRY(wp_sites_find(&f->sites, polygon, &own));
+    wave->budget.work -= f->sites.work;
+    f->sites.work = 0;
+    for (size_t i = 0; i < own.count; i++) {
+        WP_TRY(wp_wave_add_source(wave, f->sites.places.items[i]));
+    }
+    WP_SIDES_EACH (i, wave->mesh, polygon) {
+        const wp_side *side = wp_side_at(wave->mesh, i);
+        if (side->corner != WP_NONE && side->twin == WP_NONE) {
+            WP_TRY(sow_node(f, side->corner, (wp_place){side->at, polygon}));
+        }
+    }
+    WP_KEYED_EACH (place, &wave->gates.by_polygon, polygon) {
+        uint32_t end = wave->gates.by_polygon.items[place].item;
+        WP_TRY(
+            sow_node(f, wave->first_entry + end, (wp_place){wave->gates.ends[end].spot, polygon}));
+    }
+    return WP_OK;
+}
+
+static size_t left_to_sow(const field *f)
+{
+    const wp_goals *goals = f->aim.goals;
+    return (goals->are_points ? goals->count : wp_mesh_polygon_span(f->wave.mesh)) - f->sown_count;
+}
+
+static wp_status sow_next(field *f)
+{
+    uint32_t next = (uint32_t)f->sown_count++;
+    f->wave.budget.work--;
+    if (!f->aim.goals->are_points) {
+        return wp_polygon_at(f->wave.mesh, next)->side_count > 0 ? sow_polygon(f, next) : WP_OK;
+    }
+    const double *numbers = f->aim.goals->targets[next].shape.numbers;
+    wp_location found =
+        wp_mesh_locate(f->flood.space, (wp_point){numbers[0], numbers[1]}, WP_ANY_COMPONENT);
+    return found.ground == WP_GROUND_WALKABLE ? wp_wave_add_sources_at(&f->wave, found.spot)
+                                              : WP_OK;
+}
+
+typedef struct looking {
+    wp_point point; /* in steps */
+    const field *field;
+    wp_place located;
+    int merit;
+    double cost;
+    wp_node root; /* WP_NONE if the way is straight to `goal` */
+    wp_place goal;
+} looking;
+
+/* Of areas that touch at the point, it takes one that has been reached. A corner's comes first,
+ * since that is where `next` leads, and then the one that the point is located in. */
+static int merit_of(const looking *l, wp_place place)
+{
+    const wp_mesh *mesh = l->field->wave.mesh;
+    uint32_t side = wp_mesh_side_from(mesh, place);
+    return side != WP_NONE && wp_side_at(mesh, side)->corner != WP_NONE
+               ? 3
+               : 1 + wp_mesh_joins(mesh, l->located, place.polygon);
+}
+
+static double look_in(void *context, uint32_t polygon, double limit)
+{
+    looking *l = context;
+    const field *f = l->field;
+    const wp_wave *wave = &f->wave;
+    wp_place place = {l->located.at, polygon};
+    if (!wp_polygon_holds(wave->mesh, polygon, place.at)) {
+        return limit;
+    }
+    looking own = {l->point, f, l->located, merit_of(l, place), INFINITY, WP_NONE};
+    const wp_record *record = wp_nodes_at(&f->polygons, polygon);
+    double rate = wp_wave_rate(wave, polygon);
+    for (uint32_t i = wp_record_is_seen(&f->polygons, record) ? record->parent : WP_NONE;
+         i != WP_NONE; i = f->views.items[i].entry) {
+        const wp_cone *view = &f->views.items[i];
+        wp_spot way = wp_way(wp_wave_spot(wave, view->root), place.at);
+        double cost = wp_wave_cost(wave, view->root) + rate * wp_way_length(way);
+        if (cost < own.cost && wp_cone_includes(view, way)) {
+            own.cost = cost;
+            own.root = view->root;
+        }
+    }
+    wp_footing footing = footing_from(f, place, own.cost);
+    if (!f->aim.goals->are_points && wp_find_foot(&f->aim, &footing)) {
+        own.cost = footing.cost;
+        own.root = WP_NONE;
+        own.goal = footing.foot;
+    }
+    if (isfinite(own.cost) && own.cost <= wave->ceiling &&
+        (own.merit > l->merit || (own.merit == l->merit && own.cost < l->cost))) {
+        *l = own;
+    }
+    return limit;
+}
+
+static looking look(const field *f, const wp_location *location)
+{
+    wp_place place = wp_place_of(location);
+    looking l = {wp_spot_point(place.at), f, place, 0, INFINITY, WP_NONE, place};
+    if (!f->aim.goals->are_points && wp_aim_is_met(&f->aim, place.at)) {
+        l.cost = 0;
+    } else {
+        wp_mesh_search(f->wave.mesh, 0, wp_measure_from_point, look_in, &l);
+    }
+    return l;
+}
+
+static wp_point find_next(const field *f, const looking *l, wp_point point)
+{
+    const wp_wave *wave = &f->wave;
+    double here = wave->movement->prices.uniform ? 0 : MARK_STEPS;
+    wp_node node = l->root;
+    while (node < wave->first_source &&
+           wp_distance(wp_spot_point(wp_wave_spot(wave, node)), l->point) <= here) {
+        node = wp_wave_parent(wave, node);
+    }
+    if (node < wave->first_source) {
+        uint32_t end = wp_wave_end(wave, node);
+        return end != WP_NO_END ? wave->gates.ends[end].point
+                                : wp_lattice_point(&wave->mesh->lattice, wp_wave_spot(wave, node));
+    }
+    wp_place goal = node == WP_NONE ? l->goal : wave->sources.items[node - wave->first_source];
+    size_t target = 0;
+    return wp_spots_equal(goal.at, l->located.at) ? point
+                                                  : wp_aim_location(&f->aim, goal, &target).point;
+}
+
+static double in_map_units(const field *f, double cost)
+{
+    return wp_lattice_length(&f->wave.mesh->lattice, cost) * f->wave.movement->prices.least;
+}
+
+static wp_status read(const wp_flood *flood, wp_point point, wp_reading *reading)
+{
+    const field *f = (const field *)flood;
+    wp_location location = wp_mesh_locate(flood->space, point, WP_ANY_COMPONENT);
+    *reading = (wp_reading){location.ground, INFINITY, point};
+    if (location.ground == WP_GROUND_WALKABLE) {
+        looking l = look(f, &location);
+        reading->cost = in_map_units(f, l.cost);
+        if (isfinite(l.cost) && flood->options.direction == WP_BACKWARD) {
+            reading->next = find_next(f, &l, point);
+        }
+    }
+    return WP_OK;
+}
+
+static bool knows_enough(field *f)
+{
+    const wp_flood_options *options = &f->flood.options;
+    for (; f->known_count < options->wanted_count; f->known_count++) {
+        wp_location location =
+            wp_mesh_locate(f->flood.space, options->wanted[f->known_count], WP_ANY_COMPONENT);
+        f->wave.budget.work--;
+        if (location.ground == WP_GROUND_WALKABLE &&
+            !wp_wave_has_passed(&f->wave, look(f, &location).cost)) {
+            return false;
+        }
+    }
+    return options->wanted_count > 0;
+}
+
+static void free_scratch(field *f)
+{
+    WP_ARRAY_FREE(&f->open.heap);
+    wp_sites_destroy(&f->sites);
+    wp_wave_free_scratch(&f->wave);
+}
+
+static void declare_memory(field *f)
+{
+    size_t bytes = wp_aim_held_bytes(&f->aim) + wp_nodes_held_bytes(&f->nodes) +
+                   wp_nodes_held_bytes(&f->polygons) + f->arena.total_bytes +
+                   WP_ARRAY_BYTES(&f->views) + WP_ARRAY_BYTES(&f->wave.sources);
+    wp_shared_add_bytes(f, bytes - f->declared_bytes);
+    f->declared_bytes = bytes;
+}
+
+static wp_status step(wp_flood *flood, wp_budget budget)
+{
+    field *f = (field *)flood;
+    wp_wave *wave = &f->wave;
+    wave->observer = flood->observer;
+    wave->budget.work = budget.work;
+    while (!flood->is_done && wave->budget.work > 0 && budget.expansions > 0) {
+        if (left_to_sow(f) > 0) {
+            WP_TRY(sow_next(f));
+            continue;
+        }
+        wave->budget.expansions =
+            budget.expansions < EXPANSIONS_A_CHECK ? budget.expansions : EXPANSIONS_A_CHECK;
+        WP_TRY(wp_wave_step(wave));
+        budget.expansions -= wave->expanded - flood->expanded;
+        flood->expanded = wave->expanded;
+        flood->is_done = wave->is_spent || knows_enough(f);
+    }
+    if (flood->is_done) {
+        free_scratch(f);
+    }
+    declare_memory(f);
+    return WP_OK;
+}
+
+static wp_status list(const wp_flood *flood, wp_reaches *reaches)
+{
+    const field *f = (const field *)flood;
+    const wp_mesh *mesh = f->wave.mesh;
+    for (size_t page = 0; page < f->polygons.pages.count; page++) {
+        const wp_record *records = f->polygons.pages.items[page];
+        for (size_t i = 0; records != wp_blank_page && i < WP_PAGE_NODES; i++) {
+            uint32_t polygon = (uint32_t)(page * WP_PAGE_NODES + i);
+            if (wp_record_is_seen(&f->polygons, &records[i])) {
+                wp_place centre = wp_mesh_settle(mesh, polygon, wp_polygon_centre(mesh, polygon));
+                WP_NEED(WP_PUSH(reaches,
+                                (wp_reach){polygon, wp_lattice_point(&mesh->lattice, centre.at),
+                                           in_map_units(f, records[i].cost)}));
+            }
+        }
+    }
+    return WP_OK;
+}
+
+static wp_status moves(const wp_flood *flood, uint32_t index, wp_indices *indices)
+{
+    const wp_wave *wave = &((const field *)flood)->wave;
+    const wp_gates *gates = &wave->gates;
+    WP_SIDES_EACH (i, wave->mesh, index) {
+        uint32_t beyond = wp_side_beyond(wave->mesh, wp_side_at(wave->mesh, i));
+        WP_NEED(beyond == WP_NONE || WP_PUSH(indices, beyond));
+    }
+    WP_KEYED_EACH (place, &gates->by_polygon, index) {
+        WP_PASSAGES_EACH (passage, wave->movement->passages, gates->by_polygon.items[place].item,
+                          WP_FORWARD) {
+            WP_NEED(isinf(wp_passage_cost(passage, &wave->movement->prices)) ||
+                    WP_PUSH(indices, gates->ends[passage->to].index));
+        }
+    }
+    return WP_OK;
+}
+
+static void destroy(wp_flood *flood)
+{
+    field *f = (field *)flood;
+    free_scratch(f);
+    wp_aim_destroy(&f->aim);
+    wp_wave_destroy(&f->wave);
+    wp_nodes_free(&f->nodes);
+    wp_nodes_free(&f->polygons);
+    wp_arena_free(&f->arena);
+    WP_ARRAY_FREE(&f->views);
+}
+
+/* Over priced regions, a way may gain by passing through a pocket. */
+static wp_status confine(field *f)
+{
+    enum {
+        MOST_WANTED = 4096
+    };
+    const wp_flood_options *options = &f->flood.options;
+    if (options->wanted_count == 0 || options->wanted_count > MOST_WANTED || !f->flood.is_exact) {
+        return WP_OK;
+    }
+    wp_keyed_list polygons = {0};
+    wp_status status = WP_OK;
+    for (size_t i = 0; status == WP_OK && i < options->wanted_count; i++) {
+        wp_point point = wp_lattice_scale(&f->wave.mesh->lattice, options->wanted[i]);
+        wp_box box = wp_box_grown((wp_box){point, point}, f->aim.slack);
+        status = wp_mesh_find_within(f->wave.mesh, &box, SIZE_MAX, &polygons);
+    }
+    if (status == WP_OK) {
+        status = wp_wave_confine(&f->wave, &polygons);
+    }
+    WP_ARRAY_FREE(&polygons);
+    return status;
+}
+
+static wp_status begin(field *f, const wp_mesh *mesh)
+{
+    const wp_flood_options *options = &f->flood.options;
+    f->flood.is_exact = options->movement.prices.uniform;
+    f->sites = (wp_sites){&f->aim, .is_generous = !f->flood.is_exact};
+    f->wave = (wp_wave){.mesh = mesh,
+                        .movement = &options->movement,
+                        .direction = options->direction,
+                        .visit = keep_view,
+                        .owner = f,
+                        .nodes = &f->nodes,
+                        .open = &f->open,
+                        .arena = &f->arena};
+    WP_TRY(wp_aim_create(&f->aim, mesh, options->sources));
+    WP_TRY(wp_nodes_begin(&f->polygons, wp_mesh_polygon_span(mesh), false));
+    WP_TRY(wp_wave_begin(&f->wave, options->max_cost));
+    return confine(f);
+}
+
+wp_status wp_mesh_flood(const wp_space *space, const wp_flood_options *options, wp_flood **flood)
+{
+    static const wp_flood_methods methods = {
+        .step = step, .read = read, .list = list, .moves = moves, .destroy = destroy};
+    WP_TRY(wp_aim_check(options->sources, &options->movement.prices));
+    field *f = wp_flood_create(sizeof *f, &methods, space, options);
+    WP_NEED(f);
+    return wp_flood_deliver(flood, &f->flood, begin(f, (const wp_mesh *)space));
+}

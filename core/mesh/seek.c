@@ -1,0 +1,205 @@
+/* A wave heads for the goals. Each view is searched for sites and feet, and the cheapest so far
+ * bounds the wave, so when that is spent there is none cheaper. */
+#include "mesh/seek.h"
+
+#include "mesh/approach.h"
+#include "mesh/index.h"
+#include "mesh/quest.h"
+#include "mesh/waypoints.h"
+
+enum {
+    MOST_GOAL_POLYGONS = 1024 /* with more, it is not worth knowing which pockets have none */
+};
+
+typedef struct seeking {
+    wp_search *search;
+    wp_quest *quest;
+    wp_approach best; /* a goal, once `is_found` */
+    wp_node best_root;
+    bool is_found;
+} seeking;
+
+static void offer_goal(seeking *s, wp_place goal, double way)
+{
+    wp_wave *wave = &s->quest->wave;
+    double cost = wave->root_cost + way;
+    wave->met_ceiling |= cost > wave->ceiling;
+    if (cost < wave->bound && cost <= wave->ceiling) {
+        s->best = (wp_approach){goal, 0, cost};
+        s->best_root = wave->root;
+        s->is_found = true;
+        wave->bound = cost;
+    }
+}
+
+static wp_status look_for_goals(seeking *s, uint32_t polygon, const wp_cone *cone)
+{
+    wp_wave *wave = &s->quest->wave;
+    wp_sites *sites = &s->quest->sites;
+    wp_polygon_sites own;
+    WP_TRY(wp_sites_recall(sites, polygon, &own));
+    for (size_t i = own.first; i < own.first + own.count; i++) {
+        wp_spot way = wp_way(wave->root_place.at, sites->places.items[i].at);
+        if (wp_cone_includes(cone, way)) {
+            offer_goal(s, sites->places.items[i], wp_way_length(way));
+        }
+    }
+    wp_footing footing = {wave->root_place, polygon, NULL, wave->bound - wave->root_cost};
+    if (own.has_feet && wp_find_foot(sites->aim, &footing)) {
+        offer_goal(s, footing.foot, footing.cost);
+    }
+    wave->budget.work -= sites->work + footing.work + (int64_t)own.count / 16;
+    sites->work = 0;
+    return WP_OK;
+}
+
+static wp_status visit(wp_wave *wave, uint32_t polygon, const wp_cone *cone, double near)
+{
+    seeking *s = wave->owner;
+    const wp_aim *aim = &s->quest->aim;
+    /* Any other root has been walked to, and the walk would have ended sooner. */
+    if (near == 0 && wave->root >= wave->first_exit && wp_aim_is_met(aim, wave->root_place.at)) {
+        offer_goal(s, wave->root_place, 0);
+    }
+    WP_TRY(look_for_goals(s, polygon, cone));
+    wp_stance stance = {wave->root_place, wave->root_cost, 1, wave->ceiling / wp_cost_ceiling(1)};
+    if (s->search->options.partial && !s->is_found &&
+        wp_approach_within(aim, &stance, polygon, &s->best)) {
+        s->best_root = wave->root;
+    }
+    return WP_OK;
+}
+
+static wp_status step(wp_search *search, wp_budget budget)
+{
+    const seeking *s = search->state;
+    wp_wave *wave = &s->quest->wave;
+    wave->observer = search->observer;
+    wave->budget = budget;
+    wave->expanded = search->expanded;
+    WP_TRY(wp_wave_step(wave));
+    search->expanded = wave->expanded;
+    wp_quest_declare_memory(s->quest);
+    if (wave->is_spent) {
+        search->outcome = s->is_found         ? WP_FOUND
+                          : wave->met_ceiling ? WP_OVER_MAX_COST
+                                              : WP_UNREACHABLE;
+    }
+    if (search->outcome == WP_FOUND && search->options.goals) {
+        search->goal = wp_aim_location(&s->quest->aim, s->best.place, &search->target);
+    }
+    return WP_OK;
+}
+
+/* Adds the search's spots to what it has joined so far, and empties them. */
+static wp_status join_stretch(const wp_wave *wave, wp_search *search, const wp_location *from,
+                              const wp_location *to)
+{
+    wp_path_clear(&search->path, search->joined.detail);
+    WP_TRY(wp_mesh_finish_path(wave->mesh, search, from, to, true));
+    search->spots.count = 0;
+    return wp_path_append(&search->joined, &search->path);
+}
+
+static wp_status join_link(wp_search *search, uint32_t entry, uint32_t exit)
+{
+    const wp_movement *movement = &search->options.movement;
+    const wp_passage *cheapest = movement->passages->lists[WP_FORWARD];
+    double least = INFINITY;
+    WP_PASSAGES_EACH (passage, movement->passages, entry, WP_FORWARD) {
+        if (passage->to == exit && wp_passage_cost(passage, &movement->prices) < least) {
+            least = wp_passage_cost(passage, &movement->prices);
+            cheapest = passage;
+        }
+    }
+    return wp_path_take_link(&search->joined, cheapest->link->id, cheapest->length, least);
+}
+
+/* Sets the chain to the nodes from the source to this one. */
+static wp_status find_chain(const wp_wave *wave, wp_search *search, wp_node node)
+{
+    search->chain.count = 0;
+    for (; node < wave->first_source; node = wp_wave_parent(wave, node)) {
+        WP_NEED(WP_PUSH(&search->chain, node));
+    }
+    WP_NEED(WP_PUSH(&search->chain, node));
+    WP_REVERSE(&search->chain);
+    return WP_OK;
+}
+
+static wp_status trace(wp_search *search)
+{
+    const seeking *s = search->state;
+    const wp_wave *wave = &s->quest->wave;
+    bool has_end = search->outcome == WP_FOUND || wp_search_falls_short(search);
+    WP_TRY(find_chain(wave, search, has_end ? s->best_root : wave->root));
+    const wp_node *chain = search->chain.items;
+    wp_location from = search->start;
+    from.index = wave->sources.items[chain[0] - wave->first_source].polygon;
+    wp_path_clear(&search->joined, search->path.detail);
+    search->spots.count = 0;
+    for (size_t i = 0; i < search->chain.count; i++) {
+        if (i > 0 && chain[i] >= wave->first_exit) {
+            uint32_t entry = wp_wave_end(wave, chain[i - 1]);
+            uint32_t exit = wp_wave_end(wave, chain[i]);
+            WP_TRY(join_stretch(wave, search, &from, &wave->gates.ends[entry]));
+            WP_TRY(join_link(search, entry, exit));
+            from = wave->gates.ends[exit];
+        }
+        WP_NEED(WP_PUSH(&search->spots, wp_wave_spot(wave, chain[i])));
+    }
+    WP_NEED(!has_end || WP_PUSH(&search->spots, s->best.place.at));
+    WP_TRY(join_stretch(wave, search, &from, search->outcome == WP_FOUND ? &search->goal : NULL));
+    wp_search_take_joined(search);
+    return WP_OK;
+}
+
+static wp_status confine(wp_wave *wave, const wp_aim *aim)
+{
+    wp_keyed_list polygons = {0};
+    wp_status status = WP_OK;
+    for (size_t i = 0; status == WP_OK && i < aim->capsules.count; i++) {
+        wp_box box =
+            wp_box_grown(wp_curve_box(&aim->capsules.items[i].spine), aim->range + aim->slack);
+        status = wp_mesh_find_within(wave->mesh, &box, MOST_GOAL_POLYGONS, &polygons);
+    }
+    if (status == WP_OK) {
+        status = wp_wave_confine(wave, &polygons);
+    }
+    WP_ARRAY_FREE(&polygons);
+    return status == WP_TOO_MANY_VERTICES ? WP_OK : status;
+}
+
+wp_status wp_seek_start(const wp_mesh *mesh, wp_search *search)
+{
+    static const wp_stepper stepper = {.step = step, .trace = trace};
+    const wp_path_options *options = &search->options;
+    seeking *s = wp_arena_allocate(&search->arena, 1, sizeof *s);
+    WP_NEED(s);
+    *s = (seeking){search};
+    WP_TRY(wp_quest_create(&s->quest, mesh, search));
+    const wp_aim *aim = &s->quest->aim;
+    wp_wave *wave = &s->quest->wave;
+    *wave = (wp_wave){.mesh = mesh,
+                      .movement = &options->movement,
+                      .direction = WP_FORWARD,
+                      .visit = visit,
+                      .owner = s,
+                      .aim = aim,
+                      .fills_budget = options->partial,
+                      .nodes = &search->nodes,
+                      .open = &search->open,
+                      .arena = &search->arena};
+    WP_TRY(wp_wave_begin(wave, options->max_cost));
+    WP_TRY(wp_wave_add_sources_at(wave, search->start.spot));
+    s->best = (wp_approach){wave->sources.items[0],
+                            wp_aim_shortfall(aim, wp_spot_point(search->start.spot)), 0};
+    s->best_root = wave->first_source;
+    if (s->best.shortfall > 0 && (!options->partial || aim->capsules.count == 0)) {
+        WP_TRY(confine(wave, aim));
+    }
+    search->optimal = true;
+    search->stepper = &stepper;
+    search->state = s;
+    return WP_OK;
+}

@@ -1,0 +1,204 @@
+#include "mesh/sites.h"
+
+#include <stdlib.h>
+
+#include "base/budget.h"
+#include "mesh/locate.h"
+#include "mesh/pinch.h"
+
+/* How far outside a polygon a point counts as in it, as in wp_mesh_locate. */
+#define NEAR_STEPS 8.0
+
+enum {
+    MOST_PAIRS = 1 << 21,
+    PAIRS_AN_EXPANSION = 16
+};
+
+typedef struct finding {
+    wp_sites *sites;
+    const wp_aim *aim;
+    uint32_t polygon;
+    wp_box box;
+    bool is_covered; /* it is all within range of one capsule */
+    bool lacks_memory;
+} finding;
+
+static double measure_reach(void *context, const wp_box *box)
+{
+    return wp_boxes_distance(box, &((const finding *)context)->box);
+}
+
+static void add_curve(finding *f, wp_curve curve)
+{
+    wp_box box = wp_curve_box(&curve);
+    f->lacks_memory |= wp_boxes_meet(&box, &f->box) && !WP_PUSH(&f->sites->curves, curve);
+}
+
+/* Its second end is the first of another. */
+static double add_capsule(void *context, uint32_t index, double limit)
+{
+    finding *f = context;
+    const wp_curve *spine = &f->aim->capsules.items[index].spine;
+    double reach = spine->radius + f->aim->range;
+    const wp_point corners[] = {
+        f->box.low, f->box.high, {f->box.low.x, f->box.high.y}, {f->box.high.x, f->box.low.y}};
+    f->is_covered = true;
+    for (size_t i = 0; f->is_covered && i < WP_COUNT(corners); i++) {
+        f->is_covered = wp_segment_distance(spine->a, spine->b, corners[i]) < reach - f->aim->slack;
+    }
+    add_curve(f, (wp_curve){spine->a, reach > 0 ? spine->a : spine->b, reach});
+    for (int hand = -1; hand <= 1 && reach > 0 && !wp_points_equal(spine->a, spine->b); hand += 2) {
+        add_curve(f, (wp_curve){wp_beside(spine->a, spine->a, spine->b, hand * reach),
+                                wp_beside(spine->b, spine->a, spine->b, hand * reach)});
+    }
+    return f->is_covered ? -1 : limit;
+}
+
+static bool is_near_polygon(const finding *f, wp_point point)
+{
+    const wp_mesh *mesh = f->aim->mesh;
+    if (!(wp_box_distance_squared(&f->box, point) == 0)) {
+        return false;
+    }
+    WP_SIDES_EACH (i, mesh, f->polygon) {
+        wp_point a = wp_spot_point(wp_side_at(mesh, i)->at);
+        wp_point b = wp_spot_point(wp_side_end(mesh, wp_side_at(mesh, i)));
+        double left = wp_twice_area(a, b, point);
+        if (left < 0 && left < -NEAR_STEPS * wp_distance(a, b)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Any point may be offered. One that the user gave may stay on a pinch. */
+static void offer(finding *f, wp_point point, bool is_given)
+{
+    const wp_aim *aim = f->aim;
+    if (!is_near_polygon(f, point)) {
+        return;
+    }
+    f->sites->work++;
+    wp_place place = wp_mesh_settle(aim->mesh, f->polygon, point);
+    double gap = wp_aim_gap(aim, wp_spot_point(place.at), NULL);
+    if (gap <= aim->slack && (gap >= -aim->slack || f->sites->is_generous)) {
+        place = is_given ? place : wp_mesh_off_pinch(aim->mesh, place);
+        bool is_goal = (!aim->goals->flees && gap < NEAR_STEPS) || wp_aim_is_met(aim, place.at);
+        f->lacks_memory |= is_goal && !WP_PUSH(&f->sites->places, place);
+    }
+}
+
+static void offer_crossings(finding *f, const wp_curve *first, const wp_curve *second)
+{
+    wp_point crossings[2];
+    size_t count = wp_curves_cross(first, second, f->aim->slack, crossings);
+    for (size_t i = 0; i < count; i++) {
+        offer(f, crossings[i], false);
+    }
+}
+
+/* Offers the curves' own points, and drops those that are no more than that. */
+static void offer_curves(finding *f)
+{
+    wp_sites *sites = f->sites;
+    size_t kept = 0;
+    for (size_t i = 0; i < sites->curves.count; i++) {
+        wp_curve curve = sites->curves.items[i];
+        bool is_point = curve.radius == 0 && wp_points_equal(curve.a, curve.b);
+        if (sites->is_generous || (curve.radius == 0 && f->aim->range == 0)) {
+            offer(f, wp_towards(curve.a, curve.a, curve.radius), is_point);
+        }
+        sites->curves.items[kept] = curve;
+        kept += !is_point;
+    }
+    sites->curves.count = kept;
+}
+
+static void offer_sides(finding *f)
+{
+    const wp_mesh *mesh = f->aim->mesh;
+    wp_sites *sites = f->sites;
+    WP_SIDES_EACH (i, mesh, f->polygon) {
+        const wp_side *side = wp_side_at(mesh, i);
+        wp_curve segment = {wp_spot_point(side->at), wp_spot_point(wp_side_end(mesh, side))};
+        offer(f, segment.a, false);
+        size_t count = side->twin == WP_NONE || sites->is_generous ? sites->curves.count : 0;
+        for (size_t j = 0; j < count; j++) {
+            offer_crossings(f, &segment, &sites->curves.items[j]);
+        }
+        sites->work += (int64_t)count / PAIRS_AN_EXPANSION;
+    }
+}
+
+static int compare_left_ends(const void *first, const void *second)
+{
+    double a = wp_curve_box(first).low.x;
+    double b = wp_curve_box(second).low.x;
+    return (a > b) - (a < b);
+}
+
+/* In flight, the goals have corners where the ranges cross. */
+static wp_status offer_corners(finding *f)
+{
+    wp_curve *curves = f->sites->curves.items;
+    size_t count = f->sites->curves.count;
+    size_t pairs_left = MOST_PAIRS;
+    qsort(curves, count, sizeof *curves, compare_left_ends);
+    for (size_t i = 0; i < count; i++) {
+        double right = wp_curve_box(&curves[i]).high.x + f->aim->slack;
+        for (size_t j = i + 1; j < count && wp_curve_box(&curves[j]).low.x <= right; j++) {
+            WP_TRY(wp_spend(&pairs_left, 1));
+            offer_crossings(f, &curves[i], &curves[j]);
+        }
+    }
+    f->sites->work += (int64_t)(MOST_PAIRS - pairs_left) / PAIRS_AN_EXPANSION;
+    return WP_OK;
+}
+
+wp_status wp_sites_find(wp_sites *sites, uint32_t polygon, wp_polygon_sites *found)
+{
+    const wp_aim *aim = sites->aim;
+    finding f = {sites, aim, polygon, wp_box_grown(wp_polygon_box(aim->mesh, polygon), aim->slack)};
+    *found = (wp_polygon_sites){sites->places.count};
+    sites->curves.count = 0;
+    wp_box_tree_search(&aim->tree, aim->range, measure_reach, add_capsule, &f);
+    sites->curves.count = f.is_covered ? 0 : sites->curves.count;
+    offer_curves(&f);
+    found->has_feet = sites->curves.count > 0;
+    if (found->has_feet) {
+        offer_sides(&f);
+        WP_TRY(aim->goals->flees ? offer_corners(&f) : WP_OK);
+    }
+    found->count = sites->places.count - found->first;
+    return f.lacks_memory ? WP_NO_MEMORY : WP_OK;
+}
+
+wp_status wp_sites_recall(wp_sites *sites, uint32_t polygon, wp_polygon_sites *found)
+{
+    wp_nodes *slots = &sites->slots;
+    WP_TRY(slots->stamp == 0 ? wp_nodes_begin(slots, wp_mesh_polygon_span(sites->aim->mesh), false)
+                             : WP_OK);
+    wp_record *slot = wp_nodes_write(slots, polygon);
+    WP_NEED(slot);
+    if (!wp_record_is_seen(slots, slot)) {
+        WP_TRY(wp_sites_find(sites, polygon, found));
+        WP_NEED(WP_PUSH(&sites->known, *found));
+        *slot = (wp_record){.parent = (wp_node)sites->known.count - 1, .stamp = slots->stamp};
+    }
+    *found = sites->known.items[slot->parent];
+    return WP_OK;
+}
+
+size_t wp_sites_held_bytes(const wp_sites *sites)
+{
+    return WP_ARRAY_BYTES(&sites->places) + WP_ARRAY_BYTES(&sites->curves) +
+           WP_ARRAY_BYTES(&sites->known) + wp_nodes_held_bytes(&sites->slots);
+}
+
+void wp_sites_destroy(wp_sites *sites)
+{
+    WP_ARRAY_FREE(&sites->places);
+    WP_ARRAY_FREE(&sites->curves);
+    WP_ARRAY_FREE(&sites->known);
+    wp_nodes_free(&sites->slots);
+}

@@ -1,0 +1,39 @@
+/* The goals that a shortest path may end at from any direction: targets that are points, corners of
+ * the goals' border, and where that border meets a wall. They are found a polygon at a time. */
+#pragma once
+
+#include "mesh/aim.h"
+#include "mesh/sample.h"
+#include "search/nodes.h"
+
+typedef struct wp_polygon_sites {
+    size_t first; /* among the places */
+    size_t count;
+    bool has_feet; /* the border may pass through the polygon */
+} wp_polygon_sites;
+
+/* One thread at a time. A zeroed one may be destroyed. */
+typedef struct wp_sites {
+    const wp_aim *aim;
+    /* It adds goals that no shortest path needs, so that every polygon that the border passes
+     * through has one. */
+    bool is_generous;
+    wp_places places;
+    int64_t work; /* it adds what it does, in expansions */
+
+    /* For sites.c. */
+    WP_ARRAY(wp_curve) curves;
+    WP_ARRAY(wp_polygon_sites) known;
+    wp_nodes slots; /* a polygon's `parent` is its place in `known` */
+} wp_sites;
+
+/* Appends a polygon's sites to the places. WP_OVER_BUDGET if, in flight, the ranges of thousands of
+ * targets all cross there. */
+wp_status wp_sites_find(wp_sites *sites, uint32_t polygon, wp_polygon_sites *found);
+
+/* The same, but only the first time. */
+wp_status wp_sites_recall(wp_sites *sites, uint32_t polygon, wp_polygon_sites *found);
+
+size_t wp_sites_held_bytes(const wp_sites *sites);
+
+void wp_sites_destroy(wp_sites *sites);
