@@ -1,6 +1,7 @@
 /* From a request to its handler: find the route, read the fields, hold the map. */
 #include "catalog/cache.h"
 #include "catalog/expiry.h"
+#include "catalog/indexing.h"
 #include "catalog/loading.h"
 #include "handlers/conditions.h"
 #include "jobs/job.h"
@@ -109,8 +110,8 @@ static void hold_map(wp_strand *strand)
     if (!wp_check_exists(job, &entry->current.head)) {
         wp_job_finish(job);
     } else if (!is_early) {
-        job->snapshot = wp_snapshot_retain(entry->current.snapshot);
-        job->version = entry->current.head.version;
+        wp_job_hold(job, &entry->current);
+        wp_indexing_note_use(job->api, entry);
         wp_cache_note_use(job->api, entry, job->arrived_ns);
         if (entry->due_ns != 0 && !job->route->only_watches) {
             wp_expiry_note_use(job->api, entry);

@@ -59,14 +59,18 @@ typedef struct wp_host wp_host;
 struct wp_host {
     uint64_t (*now_ns)(void);               /* any thread */
     size_t (*waiting_count)(wp_host *host); /* of tasks that no worker has yet */
-    /* Neither of these fails, or calls back before it returns. */
+    /* None of these fails, or calls back before it returns. */
     void (*submit)(wp_host *host, wp_task *task);
+    /* For one task at a time, which runs in one slice and only when nothing else would. */
+    void (*submit_idle)(wp_host *host, wp_task *task);
     void (*set_alarm)(wp_host *host, wp_alarm *alarm);
     size_t worker_count;
     size_t max_waiting;  /* from here on, new requests that need a worker are turned away */
     uint64_t inline_ns;  /* how long a small request may run on the loop */
     size_t search_bytes; /* the bound on the memory of all running searches */
     size_t cache_bytes;  /* and on that of maps and their spaces */
+
+    size_t index_bytes; /* the most for the indexes of one map; with 0, none is built */
 
     wp_store *store;           /* NULL if maps are kept in memory alone */
     uint64_t (*date_ms)(void); /* since 1970 */

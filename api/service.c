@@ -1,5 +1,6 @@
 #include "service.h"
 
+#include "catalog/indexing.h"
 #include "catalog/loading.h"
 #include "openapi/openapi.h"
 
@@ -25,11 +26,13 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
 void wp_api_stop(wp_api *api)
 {
     atomic_store(&api->is_stopping, true);
+    wp_indexing_stop(api);
     wp_catalog_stop(&api->catalog);
 }
 
 void wp_api_close(wp_api *api)
 {
+    wp_indexing_stop(api);
     wp_loads_cancel(&api->catalog);
     wp_catalog_close(&api->catalog);
 }

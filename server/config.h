@@ -11,6 +11,7 @@ typedef struct wp_config {
     size_t inline_us;
     size_t cache_mb;
     size_t search_mb;
+    size_t index_mb;
     size_t max_queue;
     size_t max_connections;
     size_t request_timeout_ms;

@@ -5,6 +5,7 @@
 
 #include "alarms.h"
 #include "http.h"
+#include "idler.h"
 #include "listener.h"
 #include "log.h"
 #include "machine.h"
@@ -24,6 +25,7 @@ typedef struct process {
     wp_config config;
     uv_loop_t loop;
     wp_pool pool;
+    wp_idler idler;
     wp_alarms alarms;
     wp_listener listener;
     wp_api *api;
@@ -41,6 +43,11 @@ static size_t waiting_count(wp_host *host)
 static void submit(wp_host *host, wp_task *task)
 {
     wp_pool_submit(&WP_CONTAINER(host, process, host)->pool, task);
+}
+
+static void submit_idle(wp_host *host, wp_task *task)
+{
+    wp_idler_submit(&WP_CONTAINER(host, process, host)->idler, task);
 }
 
 static void set_alarm(wp_host *host, wp_alarm *alarm)
@@ -132,7 +139,8 @@ static bool start(process *self)
         return false;
     }
     self->api = wp_api_create(&self->host, &config->limits);
-    if (!self->api || !wp_pool_init(&self->pool, &self->loop, config->workers)) {
+    if (!self->api || !wp_pool_init(&self->pool, &self->loop, config->workers) ||
+        !wp_idler_start(&self->idler, &self->loop)) {
         wp_log("%s", wp_status_message(WP_NO_MEMORY));
         return false;
     }
@@ -160,6 +168,8 @@ bool wp_daemon_run(const wp_config *config)
         .host = {.now_ns = uv_hrtime,
                  .waiting_count = waiting_count,
                  .submit = submit,
+                 .submit_idle = submit_idle,
+                 .index_bytes = config->index_mb * WP_MIB,
                  .set_alarm = set_alarm,
                  .worker_count = config->workers,
                  .max_waiting = config->max_queue,
@@ -187,6 +197,7 @@ bool wp_daemon_run(const wp_config *config)
 
     wp_listener_close(&self.listener);
     wp_store_stop(self.host.store);
+    wp_idler_stop(&self.idler);
     uv_walk(&self.loop, close_handle, NULL);
     uv_run(&self.loop, UV_RUN_DEFAULT);
     uv_loop_close(&self.loop);

@@ -4,10 +4,14 @@
 #include "catalog/spaces.h"
 
 #define IDLE_NS (2000 * WP_NS_PER_MS)
+#define LONG_IDLE_NS (60000 * WP_NS_PER_MS)
 
 void wp_cache_note_use(wp_api *api, wp_entry *entry, uint64_t now_ns)
 {
     entry->used_ns = now_ns;
+    if (entry->current.snapshot) {
+        wp_snapshot_root(entry->current.snapshot)->used_ns = now_ns;
+    }
     wp_list_remove(&entry->by_use);
     wp_list_insert(&api->catalog.by_use, &entry->by_use);
 }
@@ -29,6 +33,16 @@ static void drop_spaces(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns
     }
 }
 
+static void drop_indexes(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
+{
+    (void)catalog;
+    wp_snapshot *root = wp_snapshot_root(entry->current.snapshot);
+    if (root->used_ns < before_ns) {
+        wp_shared_release(root->indexes);
+        root->indexes = NULL;
+    }
+}
+
 static void drop_map(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
 {
     if (entry->current.is_stored && entry->used_ns < before_ns && wp_entry_is_quiet(entry)) {
@@ -39,8 +53,8 @@ static void drop_map(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
 /* What is shared is freed only with its last holder, so the total is read again at each step. */
 static void drop_until(wp_catalog *catalog, size_t bytes, uint64_t before_ns)
 {
-    void (*const steps[])(wp_catalog *, wp_entry *, uint64_t) = {drop_fields, drop_spaces,
-                                                                 drop_map};
+    void (*const steps[])(wp_catalog *, wp_entry *, uint64_t) = {drop_fields, drop_indexes,
+                                                                 drop_spaces, drop_map};
     for (size_t i = 0; i < WP_COUNT(steps); i++) {
         WP_LIST_EACH (link, &catalog->by_use) {
             wp_entry *entry = WP_CONTAINER(link, wp_entry, by_use);
@@ -62,6 +76,18 @@ static void trim(wp_api *api, size_t bytes)
         drop_until(&api->catalog, bytes - bytes / 8, now_ns > IDLE_NS ? now_ns - IDLE_NS : 0);
         drop_until(&api->catalog, bytes, UINT64_MAX);
     }
+}
+
+size_t wp_cache_spare(wp_api *api, size_t bytes)
+{
+    size_t limit = api->host->cache_bytes - api->host->cache_bytes / 8;
+    uint64_t now_ns = api->host->now_ns();
+    if (api->catalog.cache_holds == 0 && now_ns > LONG_IDLE_NS) {
+        drop_until(&api->catalog, limit > bytes ? limit - bytes : 0, now_ns - LONG_IDLE_NS);
+    }
+    size_t kept = wp_shared_total_bytes();
+    size_t room = kept < limit ? limit - kept : 0;
+    return room < bytes ? room : bytes;
 }
 
 void wp_cache_hold(wp_api *api)

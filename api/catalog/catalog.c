@@ -12,6 +12,8 @@ void wp_catalog_init(wp_catalog *catalog)
     *catalog = (wp_catalog){0};
     wp_list_init(&catalog->by_use);
     wp_list_init(&catalog->loads);
+    wp_list_init(&catalog->unindexed);
+    wp_list_init(&catalog->index_waiters);
 }
 
 bool wp_check_map_id(const char *id, wp_problem *problem)
@@ -79,6 +81,7 @@ void wp_catalog_unpin(wp_catalog *catalog, wp_entry *entry)
     wp_entry **entries = catalog->entries.items + after;
     memmove(entries - 1, entries, (catalog->entries.count-- - after) * sizeof(wp_entry *));
     wp_list_remove(&entry->by_use);
+    wp_list_remove(&entry->unindexed);
     wp_shared_release(entry);
 }
 

@@ -49,6 +49,11 @@ typedef struct wp_entry {
     wp_link by_use;
     uint64_t used_ns;
     uint64_t due_ns; /* 0 if it has no ttl */
+
+    /* See indexing.h. */
+    wp_link unindexed;
+    uint64_t index_due_ns;
+    unsigned index_cancel_count;
     char id[];
 } wp_entry;
 
@@ -60,6 +65,12 @@ typedef struct wp_catalog {
     wp_alarm expiry;
     uint64_t stamp_count;
     bool is_closed;
+
+    wp_link unindexed;     /* entries, in the order of their turns */
+    wp_link index_waiters; /* strands, woken when any build ends or any map changes */
+    struct wp_index_job *index_job;
+    wp_alarm index_alarm;
+    bool is_indexing_stopped;
 } wp_catalog;
 
 void wp_catalog_init(wp_catalog *catalog);

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "catalog/cache.h"
 #include "catalog/expiry.h"
+#include "catalog/indexing.h"
 #include "catalog/summary.h"
 #include "jobs/job.h"
 
@@ -101,6 +102,7 @@ static void publish(wp_api *api, wp_entry *entry, const wp_version *version, con
     wp_entry_publish(entry, version, bounds);
     wp_cache_note_use(api, entry, api->host->now_ns());
     wp_expiry_note_use(api, entry);
+    wp_indexing_note_version(api, entry, bounds != NULL);
 }
 
 /* Returns whether the write should start again; if not, it has failed. */

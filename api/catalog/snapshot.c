@@ -1,6 +1,7 @@
 #include "catalog/snapshot.h"
 
 #include "catalog/floods.h"
+#include "catalog/indexes.h"
 #include "catalog/spaces.h"
 
 enum {
@@ -32,6 +33,7 @@ static void end_snapshot(void *piece)
     wp_snapshot *snapshot = piece;
     wp_floods_drop(snapshot, UINT64_MAX);
     wp_spaces_free(snapshot);
+    wp_shared_release(snapshot->indexes);
     wp_map_release(snapshot->map);
     wp_shared_release(snapshot->profiles);
     wp_shared_release(snapshot->notes);
@@ -83,6 +85,8 @@ wp_footprint wp_snapshot_footprint(const wp_snapshot *snapshot)
     wp_footprint_add(&sum, wp_shared_footprint(snapshot));
     wp_footprint_add(&sum, wp_spaces_footprint(snapshot));
     sum.edited_bytes = snapshot->origin ? sum.edited_bytes : 0;
+    size_t index_bytes = snapshot->indexes ? snapshot->indexes->bytes : 0;
+    wp_footprint_add(&sum, (wp_footprint){index_bytes, snapshot->is_forked ? 0 : index_bytes});
     return sum;
 }
 

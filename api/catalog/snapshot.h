@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "map/drift.h"
 #include "map/recipe.h"
 #include "wire/json.h"
 
@@ -37,6 +38,15 @@ struct wp_snapshot {
     size_t shape_count; /* of those edits */
     uint64_t base_key;  /* of a root; 0 until it needs one */
     size_t base_bytes;  /* 0 unless the store is thought to have it */
+
+    /* See indexing.h. */
+    const struct wp_indexes *indexes; /* of a root */
+    bool may_be_indexed;              /* it is worth it, and has not been tried in vain */
+    uint64_t used_ns;                 /* of a root: by any of its descendants */
+    bool wants_own_index;
+    bool is_forked;
+    bool has_drift;
+    wp_drift drift; /* from its origin */
 };
 
 /* NULL, with the problem set, on failure. */

@@ -1,5 +1,6 @@
 #include "catalog/summary.h"
 
+#include "catalog/indexing.h"
 #include "catalog/spaces.h"
 #include "formats/export.h"
 #include "formats/placement.h"
@@ -51,6 +52,7 @@ static const char *write_mesh_facts(wp_writer *facts, wp_snapshot *snapshot)
     size_t count = wp_mesh_polygon_count(mesh);
     wp_write_integer(wp_write_key(facts, "polygon_count"), (int64_t)count);
     wp_write_real(wp_write_key(facts, "area"), mesh->area);
+    snapshot->may_be_indexed = wp_is_worth_indexing(snapshot->map, count);
     wp_course_release(&course);
     return count == 0 ? no_area : NULL;
 }
@@ -83,11 +85,13 @@ bool wp_summary_prepare(wp_snapshot *snapshot, wp_problem *problem)
     wp_write_string(wp_write_key(facts, "kind"), kinds[map->kind]);
     if (map->kind == WP_MAP_GRID) {
         warning = write_grid_facts(facts, map);
+        snapshot->may_be_indexed = wp_is_worth_indexing(map, wp_map_walkable_cells(map));
     } else if (map->kind == WP_MAP_MESH) {
         warning = write_mesh_facts(facts, snapshot);
     } else {
         wp_write_integer(wp_write_key(facts, "node_count"), (int64_t)wp_map_node_count(map));
         wp_write_integer(wp_write_key(facts, "edge_count"), (int64_t)wp_map_edge_count(map));
+        snapshot->may_be_indexed = wp_is_worth_indexing(map, wp_map_node_count(map));
     }
     if (map->links.count > 0) {
         wp_write_integer(wp_write_key(facts, "link_count"), (int64_t)map->links.count);
@@ -111,7 +115,8 @@ void wp_write_summary(wp_writer *writer, const char *id, const wp_version *versi
     if (version->head.ttl_ms > 0) {
         wp_write_number(wp_write_key(writer, "ttl_s"), (double)version->head.ttl_ms / 1000);
     }
-    wp_write_string(wp_write_key(writer, "index"), "none");
+    wp_write_string(wp_write_key(writer, "index"),
+                    is_for_store ? "none" : wp_index_status(version));
     wp_footprint memory =
         is_for_store ? (wp_footprint){0} : wp_snapshot_footprint(version->snapshot);
     wp_write_integer(wp_write_key(writer, "memory_bytes"),

@@ -54,16 +54,11 @@ static void conclude(wp_strand *strand)
 {
     wp_job *job = strand->job;
     edit *own = job->state;
-    const wp_version *version = &own->change.version;
+    wp_job_hold(job, &own->change.version);
+    wp_version_assign(&job->described, &own->change.version);
     wp_give_up_turn(job->entry, job);
-    wp_snapshot_release(job->snapshot);
-    job->snapshot = wp_snapshot_retain(version->snapshot);
-    job->reply.version = job->version = version->head.version;
-    if (own->check) {
-        wp_write(&job->output, "{");
-    } else {
-        wp_begin_summary_reply(job, version);
-    }
+    job->reply.version = job->version;
+    wp_write(&job->output, "{");
     if (own->revision.end_node > own->revision.first_node) {
         write_added_nodes(&job->output, &own->revision);
     }
@@ -192,8 +187,7 @@ void wp_edit_start(wp_job *job, wp_edit_check *check, wp_stage *done)
 
 static void reply(wp_strand *strand)
 {
-    wp_write(&strand->job->output, "}");
-    wp_job_finish(strand->job);
+    wp_reply_with_summary(strand->job, &strand->job->described);
 }
 
 void wp_handle_edit(wp_job *job)

@@ -7,6 +7,6 @@
 typedef bool wp_edit_check(wp_job *job, const wp_map *map);
 
 /* Applies them and calls `done`, or else finishes the job. By then the job holds the version that
- * they made, its state is free for use, and its output has a reply's opening brace and first
- * members: the summary, unless there is a `check`. */
+ * they made, also as `described`; its state is free for use; and its output has a reply's opening
+ * brace and any `added_nodes`. `check` may be NULL. */
 void wp_edit_start(wp_job *job, wp_edit_check *check, wp_stage *done);

@@ -75,6 +75,7 @@ static void find_base(wp_strand *strand)
     if (base->shape_count > MOST_REPEATED_SHAPES) {
         wp_snapshot_make_root(base);
     }
+    wp_snapshot_root(base)->is_forked = true;
     bool is_revised = adds_to_base(&job->arguments);
     fork->revision = (wp_revision){.parent = wp_snapshot_retain(base),
                                    .snapshot = is_revised ? wp_snapshot_branch(base) : NULL,

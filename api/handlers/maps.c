@@ -2,23 +2,48 @@
 #include "handlers/maps.h"
 
 #include "catalog/commit.h"
+#include "catalog/indexing.h"
 #include "catalog/summary.h"
 #include "formats/export.h"
 #include "handlers/conditions.h"
 #include "handlers/handlers.h"
 
-void wp_begin_summary_reply(wp_job *job, const wp_version *version)
+static void reply(wp_job *job, const wp_version *version)
 {
-    wp_write(&job->output, "{");
+    wp_write(&job->output, job->output.bytes.count == 0 ? "{" : "");
     wp_write_summary(&job->output, job->map_id, version, false);
+    wp_write(&job->output, "}");
     job->reply.version = version->head.version;
+    wp_job_finish(job);
+}
+
+/* A version that another has replaced will never have an index. */
+static void await_index(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    bool is_current = job->entry->current.snapshot == job->described.snapshot;
+    if (is_current && !wp_strand_is_late(strand) && wp_index_is_building(&job->described)) {
+        wp_strand_idle(strand, &job->api->catalog.index_waiters, await_index);
+        return;
+    }
+    if (!is_current && !job->described.snapshot->is_forked) {
+        job->described.snapshot->may_be_indexed = job->described.snapshot->indexes != NULL;
+    }
+    reply(job, &job->described);
 }
 
 void wp_reply_with_summary(wp_job *job, const wp_version *version)
 {
-    wp_begin_summary_reply(job, version);
-    wp_write(&job->output, "}");
-    wp_job_finish(job);
+    if (!job->arguments.wait.flag || job->entry->current.snapshot != version->snapshot) {
+        reply(job, version);
+        return;
+    }
+    wp_version_assign(&job->described, version);
+    wp_indexing_hurry(job->api, job->entry);
+    wp_give_up_turn(job->entry, job);
+    job->strand.deadline_ns =
+        job->api->host->now_ns() + job->api->limits.max_timeout_ms * WP_NS_PER_MS;
+    await_index(&job->strand);
 }
 
 void wp_handle_summary(wp_job *job)

@@ -3,8 +3,6 @@
 
 #include "jobs/job.h"
 
-/* Writes the summary of a version that is in memory, less its closing brace, and sets the ETag. */
-void wp_begin_summary_reply(wp_job *job, const wp_version *version);
-
-/* All of that reply. */
+/* Replies with the summary of a version that is in memory, once its index is built if the request
+ * says to wait. The output may hold the reply's opening brace and first members. */
 void wp_reply_with_summary(wp_job *job, const wp_version *version);

@@ -2,13 +2,14 @@
  *
  * A line of the matrix is one flood: from each source or, if there are fewer targets, back from
  * each of those. But a flood takes as long as a great many paths, so a short line is a path for
- * each pair. */
+ * each pair. An index does better than either, and is asked for a square block at a time. */
 #include "handlers/flooding.h"
 #include "handlers/handlers.h"
 
 enum {
     MOST_PATHS_A_LINE = 12,
-    WORK_PER_STEP = 64
+    WORK_PER_STEP = 64,
+    BLOCK_SIDE = 128
 };
 
 /* The sources and the targets are the sides, by wp_direction. A line is for one point of the first.
@@ -24,6 +25,9 @@ typedef struct matrix {
     bool has_line;
     bool has_search;
     bool is_optimal;
+    const wp_index
+        *index; /* if it answers all; `line` and `column` are then those of the next block */
+    double *block;
 } matrix;
 
 static bool check(wp_query *query)
@@ -31,6 +35,18 @@ static bool check(wp_query *query)
     query->effort = WP_EFFORT_SLICED;
     query->places_itself = true;
     return true;
+}
+
+static const wp_index *find_index(wp_query *query)
+{
+    const wp_arguments *given = query->arguments;
+    wp_path_options options = {0};
+    query->agent.movement.passages = query->course.passages;
+    if (!given->avoid.json && !given->zones.json) {
+        wp_indexes_choose(&query->job->index_loan, &query->agent, query->course.space, &options);
+    }
+    return options.index && !options.is_stricter && options.index->methods->costs ? options.index
+                                                                                  : NULL;
 }
 
 static matrix *read_request(wp_query *query)
@@ -47,6 +63,11 @@ static matrix *read_request(wp_query *query)
     bool may_go_back = json_array_size(given->avoid.json) == 0;
     own->direction = may_go_back && own->counts[1] < own->counts[0] ? WP_BACKWARD : WP_FORWARD;
     own->is_optimal = true;
+    own->index = find_index(query);
+    own->block = own->index ? wp_arena_allocate(&query->arena, (size_t)BLOCK_SIDE * BLOCK_SIDE,
+                                                sizeof(double))
+                            : NULL;
+    own->index = own->block ? own->index : NULL;
     own->placed = wp_arena_allocate(&query->arena, own->counts[!own->direction], sizeof(wp_point));
     own->costs = wp_arena_allocate(&query->arena, own->counts[0] * own->counts[1], sizeof(double));
     return wp_check(query->problem, own->placed && own->costs ? WP_OK : WP_NO_MEMORY) ? own : NULL;
@@ -115,6 +136,7 @@ static wp_status start_search(wp_query *query, const matrix *own)
     options.to = own->sides[1][is_forward ? own->column : own->line];
     options.movement = query->agent.movement;
     options.snap = wp_query_snap(query);
+    wp_indexes_choose(&query->job->index_loan, &query->agent, query->space, &options);
     options.max_cost = max_cost->json ? max_cost->number : INFINITY;
     query->search = query->search ? query->search : wp_search_borrow(query->job->api->searches);
     WP_NEED(query->search);
@@ -160,12 +182,63 @@ static wp_progress fill_line(wp_query *query, matrix *own, const wp_slice *slice
     return progress;
 }
 
-static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *out)
+/* The points of one side of a block that are walkable. */
+typedef struct block_side {
+    wp_location locations[BLOCK_SIDE];
+    size_t places[BLOCK_SIDE]; /* among the matrix's */
+    size_t count;
+} block_side;
+
+static void locate_side(const wp_query *query, const matrix *own, size_t side, size_t first,
+                        block_side *found)
 {
-    matrix *own = query->state ? query->state : read_request(query);
-    if (!own) {
-        return WP_FAILED;
+    found->count = 0;
+    for (size_t i = first; i < own->counts[side] && i < first + BLOCK_SIDE; i++) {
+        found->locations[found->count] =
+            wp_query_locate(query, own->index->space, own->sides[side][i]);
+        found->places[found->count] = i;
+        found->count += found->locations[found->count].ground == WP_GROUND_WALKABLE;
     }
+}
+
+static wp_status fill_block(const wp_query *query, matrix *own)
+{
+    const wp_argument *max_cost = &query->arguments->max_cost;
+    double ceiling = max_cost->json ? wp_cost_ceiling(max_cost->number) : INFINITY;
+    block_side sources;
+    block_side targets;
+    locate_side(query, own, 0, own->line, &sources);
+    locate_side(query, own, 1, own->column, &targets);
+    if (sources.count > 0 && targets.count > 0) {
+        WP_TRY(own->index->methods->costs(own->index, sources.locations, sources.count,
+                                          targets.locations, targets.count, own->block));
+    }
+    for (size_t i = 0; i < sources.count * targets.count; i++) {
+        own->costs[sources.places[i / targets.count] * own->counts[1] +
+                   targets.places[i % targets.count]] =
+            own->block[i] <= ceiling ? own->block[i] : INFINITY;
+    }
+    own->column = own->column + BLOCK_SIDE < own->counts[1] ? own->column + BLOCK_SIDE : 0;
+    own->line += own->column == 0 ? BLOCK_SIDE : 0;
+    return WP_OK;
+}
+
+static wp_progress fill_by_index(wp_query *query, matrix *own, const wp_slice *slice)
+{
+    for (size_t i = 0; own->line + own->column == 0 && i < own->counts[0] * own->counts[1]; i++) {
+        own->costs[i] = INFINITY;
+    }
+    wp_progress progress = WP_ANSWERED;
+    while (progress == WP_ANSWERED && own->line < own->counts[0]) {
+        progress = wp_check(query->problem, fill_block(query, own))
+                       ? wp_query_mind_time(query, slice)
+                       : WP_FAILED;
+    }
+    return progress;
+}
+
+static wp_progress fill_by_lines(wp_query *query, matrix *own, const wp_slice *slice)
+{
     for (; own->line < own->counts[own->direction] && own->counts[!own->direction] > 0;
          own->line++) {
         wp_progress progress = fill_line(query, own, slice);
@@ -174,6 +247,17 @@ static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *ou
         }
         own->has_line = false;
         own->column = 0;
+    }
+    return WP_ANSWERED;
+}
+
+static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *out)
+{
+    matrix *own = query->state ? query->state : read_request(query);
+    wp_progress progress =
+        own ? (own->index ? fill_by_index : fill_by_lines)(query, own, slice) : WP_FAILED;
+    if (progress != WP_ANSWERED) {
+        return progress;
     }
     wp_write(wp_write_key(out, "costs"), "[");
     for (size_t row = 0; row < own->counts[0]; row++) {

@@ -137,6 +137,7 @@ bool wp_path_start(wp_query *query, wp_algorithm fallback)
         !wp_read_places(&reader, "via", arguments->via.json, &via, &options.via_count)) {
         return false;
     }
+    wp_indexes_choose(&query->job->index_loan, &query->agent, query->space, &options);
     options.via = via;
     options.goals = query->goals;
     if (!query->search) {
@@ -236,7 +237,8 @@ wp_progress wp_path_write(wp_query *query, const wp_slice *slice, wp_writer *out
         write_snapped(search, out);
     }
     wp_write_flag(wp_write_key(out, "optimal"), is_found && search->optimal);
-    wp_write_string(wp_write_key(out, "algorithm"), wp_algorithm_names[search->algorithm]);
+    wp_write_string(wp_write_key(out, "algorithm"),
+                    search->is_indexed ? "index" : wp_algorithm_names[search->algorithm]);
     wp_write_integer(wp_write_key(out, "expanded"), (int64_t)search->expanded);
     return WP_ANSWERED;
 }

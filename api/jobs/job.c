@@ -47,6 +47,17 @@ bool wp_job_admit(wp_job *job)
     return true;
 }
 
+void wp_job_hold(wp_job *job, const wp_version *version)
+{
+    wp_snapshot_release(job->snapshot);
+    wp_shared_release(job->index_loan.indexes);
+    job->snapshot = wp_snapshot_retain(version->snapshot);
+    job->version = version->head.version;
+    job->index_loan = job->route->methods & WP_POST && !job->route->is_stream
+                          ? wp_indexes_borrow(job->snapshot)
+                          : (wp_index_loan){0};
+}
+
 bool wp_job_admit_stream(wp_job *job)
 {
     wp_api *api = job->api;
@@ -171,6 +182,8 @@ static bool free_contents(wp_task *task, const wp_slice *slice)
         wp_free(job->state);
     }
     wp_snapshot_release(job->snapshot);
+    wp_snapshot_release(job->described.snapshot);
+    wp_shared_release(job->index_loan.indexes);
     wp_writer_free(&job->body);
     wp_writer_free(&job->output);
     bool was_vast = job->arena.total_bytes > VAST_BYTES;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/cancel.h"
+#include "catalog/indexes.h"
 #include "jobs/strand.h"
 #include "routes.h"
 #include "service.h"
@@ -29,6 +30,8 @@ struct wp_job {
     /* The version of the map that the job holds, if any. */
     wp_snapshot *snapshot;
     uint64_t version;
+    wp_index_loan index_loan;
+    wp_version described; /* what its summary is to describe */
 
     /* The handler's own. `discard` frees what `state` points to, on any thread. */
     void *state;
@@ -77,6 +80,9 @@ static inline bool wp_job_is_abandoned(const wp_job *job)
 
 /* Whether the job may use the workers. If not, it has been finished as overloaded. */
 bool wp_job_admit(wp_job *job);
+
+/* Makes it hold this version in place of any other, with the indexes that can serve it. */
+void wp_job_hold(wp_job *job, const wp_version *version);
 
 /* Counts the job as a stream. If there is no room for one, it has been finished as overloaded. */
 bool wp_job_admit_stream(wp_job *job);

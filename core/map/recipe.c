@@ -38,13 +38,18 @@ void wp_recipe_complete(wp_recipe *recipe, const wp_map *map, const wp_movement 
     }
 }
 
-bool wp_recipes_equal(const wp_recipe *a, const wp_recipe *b)
+bool wp_recipes_differ_only_in_terrains(const wp_recipe *a, const wp_recipe *b)
 {
     return a->space == b->space && a->across_corners == b->across_corners &&
            a->is_in_world == b->is_in_world && a->size == b->size &&
            a->raster_size == b->raster_size && a->radius == b->radius &&
            a->rules.nodes == b->rules.nodes && a->rules.edges == b->rules.edges &&
-           a->rules.sample_count == b->rules.sample_count && a->rules.seed == b->rules.seed &&
+           a->rules.sample_count == b->rules.sample_count && a->rules.seed == b->rules.seed;
+}
+
+bool wp_recipes_equal(const wp_recipe *a, const wp_recipe *b)
+{
+    return wp_recipes_differ_only_in_terrains(a, b) &&
            memcmp(a->blocked, b->blocked, sizeof a->blocked) == 0;
 }
 

@@ -31,6 +31,7 @@ wp_space_kind wp_default_space(const wp_map *map);
 void wp_recipe_complete(wp_recipe *recipe, const wp_map *map, const wp_movement *movement);
 
 bool wp_recipes_equal(const wp_recipe *a, const wp_recipe *b);
+bool wp_recipes_differ_only_in_terrains(const wp_recipe *a, const wp_recipe *b);
 
 /* Whether the space is made from another, a mesh, and if so the recipe of that. */
 bool wp_recipe_base(const wp_recipe *recipe, const wp_map *map, wp_recipe *base);

@@ -28,6 +28,13 @@ static void submit(wp_host *host, wp_task *task)
     wp_list_insert(&r->tasks, &task->link);
 }
 
+static void submit_idle(wp_host *host, wp_task *task)
+{
+    rig *r = WP_CONTAINER(host, rig, host);
+    ck_assert_ptr_null(r->idle_task);
+    r->idle_task = task;
+}
+
 static void set_alarm(wp_host *host, wp_alarm *alarm)
 {
     wp_list_insert(&WP_CONTAINER(host, rig, host)->alarms, &alarm->link);
@@ -35,7 +42,7 @@ static void set_alarm(wp_host *host, wp_alarm *alarm)
 
 void rig_start(rig *r, const wp_limits *limits)
 {
-    *r = (rig){.host = {now_ns, waiting_count, submit, set_alarm, .worker_count = 2,
+    *r = (rig){.host = {now_ns, waiting_count, submit, submit_idle, set_alarm, .worker_count = 2,
                         .max_waiting = 100, .inline_ns = 50000, .search_bytes = SIZE_MAX,
                         .cache_bytes = SIZE_MAX}};
     wp_list_init(&r->tasks);
@@ -49,6 +56,7 @@ void rig_start(rig *r, const wp_limits *limits)
 void rig_stop(rig *r)
 {
     wp_api_close(r->api);
+    rig_run_idle_task(r);
     rig_settle(r);
     ck_assert(wp_list_is_empty(&r->alarms) && wp_list_is_empty(&r->requests));
     wp_api_destroy(r->api);
@@ -125,6 +133,18 @@ void rig_settle(rig *r)
 {
     while (rig_step(r)) {
     }
+}
+
+bool rig_run_idle_task(rig *r)
+{
+    static const atomic_size_t none_waiting = 0;
+    wp_task *task = r->idle_task;
+    if (task) {
+        r->idle_task = NULL;
+        ck_assert(task->work(task, &(wp_slice){now_ns, UINT64_MAX, &none_waiting, false}));
+        task->then(task);
+    }
+    return task != NULL;
 }
 
 void rig_wait_ms(rig *r, uint64_t ms)

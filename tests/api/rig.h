@@ -13,6 +13,7 @@ typedef struct rig {
     size_t submitted_count;
     size_t long_count;
     bool is_full;
+    wp_task *idle_task;
 
     wp_store store;
     wp_link requests; /* to the store, for the test to answer */
@@ -39,6 +40,9 @@ wp_job *rig_send(rig *r, const char *method, const char *target, const char *bod
 /* Gives the first task one slice. False if there is none. */
 bool rig_step(rig *r);
 void rig_settle(rig *r);
+
+/* Runs the idle task to its end. False if there is none. */
+bool rig_run_idle_task(rig *r);
 
 /* Moves the clock on, and rings the alarms that are then due. */
 void rig_wait_ms(rig *r, uint64_t ms);

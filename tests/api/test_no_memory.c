@@ -92,3 +92,22 @@ TEST(edits_and_forks_without_memory_fail_cleanly)
     fail_each_allocation(grid, "PUT", "/v1/maps/f", "{\"fork\":\"m\",\"costs\":{\"~\":null}}");
     fail_each_allocation(grid, "GET", "/v1/maps", "");
 }
+
+TEST(goals_and_floods_without_memory_fail_cleanly)
+{
+    static const char linked[] =
+        "{\"rows\":[\"..#.\",\"..#.\"],\"links\":[{\"from\":[1,1],\"to\":[3,1]}]}";
+    fail_each_allocation(grid, "PUT", "/v1/maps/m", linked);
+    fail_each_allocation(
+        linked, "POST", "/v1/maps/m/batch",
+        "{\"defaults\":{\"from\":[0,0],\"targets\":[[3,0]],\"avoid\":[[1,0]]},\"queries\":["
+        "{\"via\":[[0,1]],\"range\":1,\"smooth\":true,\"zones\":[{\"point\":[0,1],\"extra_cost\":1}"
+        "]},"
+        "{\"op\":\"field\",\"flow\":true},{\"op\":\"field\",\"points\":[[0,0]]},{\"op\":"
+        "\"reachable\"},"
+        "{\"op\":\"matrix\",\"sources\":[[0,0]]},{\"op\":\"components\"},"
+        "{\"op\":\"random\",\"reachable_from\":[0,0]},{\"op\":\"smooth\",\"path\":[[1,1],[3,1]]}]"
+        "}");
+    fail_each_allocation(linked, "GET", "/v1/maps/m/field/stream?targets=0,0", "");
+    fail_each_allocation(linked, "GET", "/v1/maps/m/reachable/stream?from=0,0", "");
+}

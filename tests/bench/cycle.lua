@@ -12,3 +12,7 @@ function request()
     turn = turn % #requests + 1
     return requests[turn]
 end
+
+function done(_, latency)
+    print("p99 " .. latency:percentile(99))
+end

@@ -48,7 +48,7 @@ def over_http() -> None:
         rows: list[dict[str, object]] = [
             {"map": "/healthz", "requests/s": rate, "CPU µs": floor_us}]
         for grid in chosen_grids():
-            server.put(grid.name, grid.text)
+            server.put(f"{grid.name}?wait=true", grid.text)
             targets = ["/v1/maps/{}/path?from={},{}&to={},{}".format(grid.name, *q.start, *q.goal)
                        for q in sample(grid.queries)]
             random.Random(0).shuffle(targets)

@@ -41,19 +41,30 @@ def time_in_process(program: str, name: str, content: bytes,
     return times
 
 
-def load(server: Daemon, targets: list[str]) -> tuple[float, float]:
-    """Requests a second, and the server's processor microseconds for each, under wrk."""
+def run_wrk(server: Daemon, targets: list[str], connections: int) -> str:
     with tempfile.NamedTemporaryFile("w") as listed:
         listed.write("\n".join(targets))
         listed.flush()
-        before = server.cpu_s()
         report = subprocess.check_output(
-            ["wrk", "-t1", "-c64", f"-d{LOAD_S}s", "--timeout", "30s", "-s",
+            ["wrk", "-t1", f"-c{connections}", f"-d{LOAD_S}s", "--timeout", "30s", "-s",
              Path(__file__).with_name("cycle.lua"), server.url, "--", listed.name], text=True)
-        spent = server.cpu_s() - before
+    assert "Non-2xx" not in report and "Socket errors" not in report, report
+    return report
+
+
+def load(server: Daemon, targets: list[str]) -> tuple[float, float]:
+    """Requests a second, and the server's processor microseconds for each."""
+    before = server.cpu_s()
+    report = run_wrk(server, targets, 64)
+    spent = server.cpu_s() - before
     found = re.search(r"(\d+) requests in.*Requests/sec:\s*([\d.]+)", report, re.S)
-    assert found and "Non-2xx" not in report and "Socket errors" not in report, report
+    assert found, report
     return float(found[2]), spent * 1e6 / int(found[1])
+
+
+def p99_us(server: Daemon, targets: list[str]) -> float:
+    """Of one request after another. wrk counts a stall once for each request that it held up."""
+    return float(run_wrk(server, targets, 1).rpartition("p99 ")[2])
 
 
 def print_table(title: str, rows: list[dict[str, object]]) -> None:

@@ -4,12 +4,15 @@ import sys
 
 import edits
 import grids
+import matrices
 import meshes
 import priced
+import service
 
 PARTS = {"grids": grids.in_process, "fields": grids.fields, "http": grids.over_http,
          "meshes": meshes.in_process, "builds": meshes.builds, "edits": edits.run,
-         "priced": priced.run}
+         "priced": priced.run, "matrices": matrices.run, "overheads": service.overheads,
+         "fairness": service.fairness}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -151,7 +151,9 @@ def listed(server, limit=100):
 
 
 def lasting(summary):
-    return {name: value for name, value in summary.items() if name not in ("memory_bytes", "index")}
+    """A mesh that is built whole is cut otherwise than one that was repaired."""
+    return {name: value for name, value in summary.items()
+            if name not in ("memory_bytes", "index", "polygon_count")}
 
 
 def all_about(server, name):

@@ -1,0 +1,137 @@
+#include "catalog/indexes.h"
+
+#include "catalog/spaces.h"
+#include "index/kinds.h"
+
+wp_index_loan wp_indexes_borrow(wp_snapshot *snapshot)
+{
+    const wp_indexes *indexes = wp_snapshot_root(snapshot)->indexes;
+    if (!indexes) {
+        return (wp_index_loan){0};
+    }
+    if (!snapshot->origin) {
+        return (wp_index_loan){wp_shared_retain(indexes), {.may_be_stricter = true}};
+    }
+    if (!snapshot->has_drift) {
+        snapshot->drift = wp_drift_between(indexes->map, snapshot->map);
+        snapshot->has_drift = true;
+    }
+    return (wp_index_loan){snapshot->drift.may_be_stricter ? wp_shared_retain(indexes) : NULL,
+                           snapshot->drift};
+}
+
+/* In all but the terrains that block and their prices. */
+static bool moves_alike(const wp_recipe *recipe, const wp_movement *movement, const wp_agent *agent)
+{
+    bool is_on_squares = agent->setting & WP_ON_SQUARES;
+    return wp_recipes_differ_only_in_terrains(recipe, &agent->recipe) &&
+           (!is_on_squares || (movement->diagonal == agent->movement.diagonal &&
+                               movement->diagonal_cost == agent->movement.diagonal_cost));
+}
+
+static bool have_same_prices(const wp_prices *a, const wp_prices *b)
+{
+    return a->count == b->count &&
+           (a->count == 0 || memcmp(a->of_terrain, b->of_terrain, a->count * sizeof(double)) == 0);
+}
+
+void wp_indexes_choose(const wp_index_loan *loan, const wp_agent *agent, const wp_space *space,
+                       wp_path_options *options)
+{
+    const wp_prices *prices = &agent->movement.prices;
+    options->index = NULL;
+    for (size_t i = 0; loan->indexes && i < loan->indexes->count; i++) {
+        const struct wp_indexed *item = &loan->indexes->items[i];
+        const wp_movement *movement = &item->index->movement;
+        if (!moves_alike(&item->recipe, movement, agent)) {
+            continue;
+        }
+        bool is_same = have_same_prices(&movement->prices, prices);
+        if ((is_same || !options->index) &&
+            wp_drift_is_stricter(&loan->drift, loan->indexes->map, &movement->prices, prices)) {
+            options->index = item->index;
+            options->is_stricter =
+                !is_same || item->index->space !=
+                                (agent->movement.passages ? space : wp_space_best_known(space));
+        }
+    }
+    /* Where an agent has a radius, what is stricter may move the ends of links. */
+    if (options->index && options->is_stricter && agent->movement.passages &&
+        !(agent->setting & WP_ON_GRID)) {
+        options->index = NULL;
+    }
+}
+
+typedef struct wp_index_subject {
+    wp_agent agent;
+    wp_course course;
+} subject;
+
+static void end_indexes(void *piece)
+{
+    const wp_indexes *indexes = piece;
+    wp_map_release(indexes->map);
+    for (size_t i = 0; i < indexes->count; i++) {
+        wp_index_release(indexes->items[i].index);
+    }
+}
+
+static wp_status add_subject(wp_index_plan *plan, wp_snapshot *snapshot, const char *profile)
+{
+    WP_NEED(WP_PUSH(&plan->subjects, (subject){0}));
+    subject *own = &WP_LAST(&plan->subjects);
+    wp_arguments options = {.profile = {.json = json_true(), .string = profile}};
+    wp_problem problem;
+    WP_NEED(wp_agent_resolve(&own->agent, snapshot, &options, NULL, (wp_agent_needs){0}, &problem));
+    for (const subject *other = plan->subjects.items; other < own; other++) {
+        if (moves_alike(&other->agent.recipe, &other->agent.movement, &own->agent) &&
+            have_same_prices(&other->agent.movement.prices, &own->agent.movement.prices)) {
+            return WP_OK;
+        }
+    }
+    wp_spaces_find(snapshot, &own->agent.recipe, 0, &own->course);
+    own->agent.movement.passages = own->course.passages;
+    return WP_OK;
+}
+
+wp_status wp_index_plan_create(wp_index_plan *plan, wp_snapshot *snapshot)
+{
+    WP_TRY(add_subject(plan, snapshot, "default"));
+    const char *name = NULL;
+    json_t *profile = NULL;
+    json_object_foreach (wp_snapshot_profiles(snapshot), name, profile) {
+        WP_TRY(add_subject(plan, snapshot, name));
+    }
+    plan->indexes = wp_shared_create(
+        sizeof(wp_indexes) + plan->subjects.count * sizeof(struct wp_indexed), end_indexes);
+    WP_NEED(plan->indexes);
+    plan->indexes->map = wp_map_retain(snapshot->map);
+    return WP_OK;
+}
+
+void wp_index_plan_build(wp_index_plan *plan, wp_index_budget budget)
+{
+    wp_indexes *indexes = plan->indexes;
+    for (size_t i = 0; i < plan->subjects.count; i++) {
+        const subject *own = &plan->subjects.items[i];
+        wp_index *index = NULL;
+        if (own->course.space &&
+            wp_build_best_index(&index, own->agent.recipe.space, own->course.space,
+                                &own->agent.movement, &budget) == WP_OK) {
+            indexes->items[indexes->count++] = (struct wp_indexed){own->agent.recipe, index};
+            indexes->bytes += wp_shared_bytes(index);
+            budget.bytes -=
+                wp_shared_bytes(index) < budget.bytes ? wp_shared_bytes(index) : budget.bytes;
+        }
+    }
+}
+
+void wp_index_plan_free(wp_index_plan *plan)
+{
+    for (size_t i = 0; i < plan->subjects.count; i++) {
+        wp_agent_free(&plan->subjects.items[i].agent);
+        wp_course_release(&plan->subjects.items[i].course);
+    }
+    WP_ARRAY_FREE(&plan->subjects);
+    wp_shared_release(plan->indexes);
+}

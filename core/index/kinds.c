@@ -1,0 +1,30 @@
+#include "index/kinds.h"
+
+#include "index/grid_index.h"
+#include "index/landmark_index.h"
+
+enum {
+    MOST_TIERS = 2
+};
+
+/* For each kind of space, the fastest first. */
+static wp_index_build *const tiers[][MOST_TIERS] = {
+    [WP_SPACE_GRID] = {wp_grid_index_build, wp_landmark_index_build},
+    [WP_SPACE_MESH] = {NULL},
+    [WP_SPACE_NETWORK] = {NULL},
+};
+
+wp_status wp_build_best_index(wp_index **index, wp_space_kind kind, const wp_space *space,
+                              const wp_movement *movement, const wp_index_budget *budget)
+{
+    const wp_space *exact = NULL;
+    WP_TRY(wp_space_exact(space, &exact));
+    wp_status status = WP_NOT_INDEXED;
+    for (size_t i = 0; i < MOST_TIERS && tiers[kind][i]; i++) {
+        status = tiers[kind][i](index, exact, movement, budget);
+        if (status != WP_NOT_INDEXED && status != WP_OVER_BUDGET) {
+            break;
+        }
+    }
+    return status;
+}

@@ -1,0 +1,9 @@
+/* Which index a space gets. */
+#pragma once
+
+#include "map/recipe.h"
+#include "search/index.h"
+
+/* Builds the fastest kind that suits the space, which may be coarse, and fits the budget. */
+wp_status wp_build_best_index(wp_index **index, wp_space_kind kind, const wp_space *space,
+                              const wp_movement *movement, const wp_index_budget *budget);
