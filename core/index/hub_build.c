@@ -20,6 +20,7 @@ enum {
 typedef struct visit {
     double cost;     /* INFINITY between searches; negative once the node is a hub */
     uint32_t parent; /* a place in `tree` */
+    uint32_t edge;   /* that it is reached by */
 } visit;
 
 typedef struct builder {
@@ -64,10 +65,10 @@ static bool is_covered(const builder *build, wp_hub_label label, double cost, ui
     return left > 0;
 }
 
-static wp_status relax(builder *build, const wp_plain_graph *graph, wp_node node, double cost)
+static wp_status relax(builder *build, const wp_plain_graph *graph, wp_edge_run run, double cost)
 {
-    const wp_edge *edge = graph->edges + graph->firsts[node];
-    const wp_edge *end = graph->edges + graph->firsts[node + 1];
+    const wp_edge *edge = graph->edges + run.first;
+    const wp_edge *end = graph->edges + run.end;
     WP_NEED(wp_heap_reserve(&build->open, (size_t)(end - edge)));
     for (; edge != end; edge++) {
         visit *next = &build->visits[edge->node];
@@ -76,7 +77,8 @@ static wp_status relax(builder *build, const wp_plain_graph *graph, wp_node node
             if (isinf(next->cost)) {
                 build->touched[build->touched_count++] = edge->node;
             }
-            *next = (visit){total, (uint32_t)build->tree_count - 1};
+            *next =
+                (visit){total, (uint32_t)build->tree_count - 1, (uint32_t)(edge - graph->edges)};
             wp_heap_push(&build->open, (wp_heap_key)wp_key_of(total) << 64 | edge->node);
         }
     }
@@ -105,8 +107,11 @@ static wp_status grow_tree(builder *build, wp_node root, wp_direction direction)
         if (key >> 64 == wp_key_of(at.cost) &&
             (node == root || !is_covered(build, labels[node], at.cost, &looks))) {
             build->tree[build->tree_count++] = (wp_branch){node, at.parent};
-            WP_TRY(relax(build, graph, node, at.cost));
-            looks += 2 * (uint64_t)(graph->firsts[node + 1] - graph->firsts[node]);
+            wp_edge_run run = graph->sequels && node != root
+                                  ? graph->sequels[at.edge]
+                                  : (wp_edge_run){graph->firsts[node], graph->firsts[node + 1]};
+            WP_TRY(relax(build, graph, run, at.cost));
+            looks += 2 * (uint64_t)(run.end - run.first);
         }
     }
     for (size_t i = 0; i < own.count; i++) {

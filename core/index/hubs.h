@@ -9,6 +9,12 @@
 #include "search/best_first.h"
 #include "search/index.h"
 
+/* Some edges of one node: from `first` up to `end`. */
+typedef struct wp_edge_run {
+    uint32_t first;
+    uint32_t end;
+} wp_edge_run;
+
 /* The edges that leave node `i` are those from `firsts[i]` up to `firsts[i + 1]`. Costs are finite
  * and not negative. Unless it is directed, each edge is listed at both of its ends. Queries are
  * faster if nodes that are near each other have numbers that are. */
@@ -17,6 +23,10 @@ typedef struct wp_plain_graph {
     const uint32_t *firsts;
     const wp_edge *edges;
     bool is_directed;
+    /* May be NULL, and must be if it is directed. For each edge, those that may follow it, which
+     * must hold of the way back too. Labels are then exact between two nodes only if all their
+     * cheapest paths keep to that. */
+    const wp_edge_run *sequels;
 } wp_plain_graph;
 
 typedef struct wp_hubs wp_hubs;
