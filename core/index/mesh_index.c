@@ -354,22 +354,17 @@ static void destroy(wp_index *base)
 static wp_status build_parts(mesh_index *index, wp_index_budget budget)
 {
     wp_corner_graph graph = {0};
-    wp_hubs *hubs = NULL;
     wp_status status = wp_sights_build(&index->sights, &graph, index->mesh, &budget);
     if (status == WP_OK) {
-        wp_plain_graph plain = {index->mesh->corners.count, graph.firsts, graph.edges};
-        status = wp_hubs_build(&hubs, &plain, &budget);
+        status = wp_taut_labels_build(&index->labels, &graph, index->mesh, &budget);
     }
     wp_free(graph.firsts);
     wp_free(graph.edges);
-    budget.bytes += graph.bytes;
-    if (status == WP_OK) {
-        status = wp_taut_labels_build(&index->labels, hubs, index->mesh, &budget);
-    }
-    wp_hubs_destroy(hubs);
+    wp_free(graph.sequels);
     WP_TRY(status);
     const void *parts[] = {index->sights.marks, index->sights.firsts, index->sights.views,
-                           index->labels.bends, index->labels.ways,   index->labels.links};
+                           index->labels.bends, index->labels.firsts, index->labels.ways,
+                           index->labels.links};
     for (size_t i = 0; i < WP_COUNT(parts); i++) {
         wp_shared_add_bytes(index, wp_memory_size(parts[i]));
     }

@@ -1,23 +1,22 @@
-/* Hub labels for the corners of a mesh, cut down to the ways that are taut.
+/* Hub labels for the corners of a mesh, of the ways that are taut.
  *
- * A shortest path bends only towards the obstacle that it rounds. So a label's way to a hub is of
- * no use if it bends otherwise anywhere, and is dropped. The rest are sorted by the bearing that
- * they leave on, and an end that sees the corner takes just those in its shadow: a few of the first
- * or of the last. */
+ * A corner's ways to its hubs are sorted by the bearing that they leave on, so an end that sees the
+ * corner takes just those in its shadow: a few of the first, or of the last. */
 #pragma once
 
-#include "index/mesh_sights.h"
+#include "index/mesh_bends.h"
 
 /* A zeroed one is empty. */
 typedef struct wp_taut_labels {
-    struct wp_bend *bends; /* by corner, and one more */
+    wp_bend *bends;
+    uint32_t *firsts; /* by corner, and one more: where its ways begin */
     struct wp_taut_way *ways;
     struct wp_taut_link *links; /* beside the ways */
-    float doubt;
+    float sure_saving;
 } wp_taut_labels;
 
-/* `labels` starts zeroed, and is the caller's to free even if it fails. */
-wp_status wp_taut_labels_build(wp_taut_labels *labels, const wp_hubs *hubs, const wp_mesh *mesh,
+/* `labels` starts zeroed, and is the caller's to free even if it fails. So is the graph. */
+wp_status wp_taut_labels_build(wp_taut_labels *labels, wp_corner_graph *graph, const wp_mesh *mesh,
                                wp_index_budget *budget);
 
 void wp_taut_labels_free(wp_taut_labels *labels);

@@ -185,7 +185,7 @@ static wp_status store_edges(const survey *work, wp_corner_graph *graph, wp_inde
     size_t bytes = (count + 1) * sizeof(uint32_t) + 2 * work->pairs.count * sizeof(wp_edge);
     WP_TRY(wp_allow_bytes(budget, bytes, 1));
     *graph = (wp_corner_graph){wp_allocate_zeroed(count + 1, sizeof(uint32_t)),
-                               wp_allocate(2 * work->pairs.count, sizeof(wp_edge)), bytes};
+                               wp_allocate(2 * work->pairs.count, sizeof(wp_edge)), .bytes = bytes};
     WP_NEED(graph->firsts && graph->edges);
     for (size_t i = 0; i < work->pairs.count; i++) {
         graph->firsts[work->pairs.items[i].low]++;

@@ -30,6 +30,7 @@ typedef struct wp_sights {
 typedef struct wp_corner_graph {
     uint32_t *firsts;
     wp_edge *edges;
+    wp_edge_run *sequels;
     size_t bytes; /* to give back to the budget when it is freed */
 } wp_corner_graph;
 

@@ -158,7 +158,7 @@ static void add_tower_cell(wp_faces *faces, uint32_t cell, const bool *is_open,
         uint32_t other_floor = floor ^ (y < WELL && x + other_x == 2 * WELL + 1);
         uint32_t other = (other_floor * TOWER_SIDE + other_y) * TOWER_SIDE + other_x;
         bool is_joined = other_x < TOWER_SIDE && other_y < TOWER_SIDE && is_open[other] &&
-                         !is_fenced[2 * (i == 1 || i == 2 ? cell : other) + i % 2];
+                         !is_fenced[(size_t)2 * (i == 1 || i == 2 ? cell : other) + i % 2];
         uint32_t vertex = tower_vertex(floor ^ (y < WELL && x == WELL && corners[i][0]),
                                        x + corners[i][0], y + corners[i][1]);
         REQUIRE(WP_PUSH(&faces->corners, (wp_face_corner){vertex, is_joined ? other : WP_NONE}),

@@ -1,0 +1,122 @@
+#include "index/mesh_bends.h"
+
+#include "base/sort.h"
+#include "index/allowance.h"
+
+static double room_at(const wp_mesh *mesh, const wp_corner *corner)
+{
+    double room = wp_cross(corner->first_wall, corner->last_wall) == 0 ? 0 : INFINITY;
+    wp_point origin = {0, 0};
+    for (uint32_t own = corner->first_side; own != WP_NONE;
+         own = wp_fan_next(mesh, own, corner->first_side)) {
+        for (const wp_side *side = wp_side_at(mesh, wp_side_at(mesh, own)->next); side->next != own;
+             side = wp_side_at(mesh, side->next)) {
+            wp_point a = wp_spot_point(wp_way(corner->at, side->at));
+            wp_point b = wp_spot_point(wp_way(corner->at, wp_side_end(mesh, side)));
+            wp_point nearest = wp_between(a, b, wp_nearest_share(a, b, origin));
+            room = wp_min(room, wp_distance(origin, nearest));
+        }
+    }
+    return room;
+}
+
+wp_bend wp_bend_at(const wp_mesh *mesh, uint32_t corner)
+{
+    const wp_corner *own = &mesh->corners.items[corner];
+    return (wp_bend){
+        own->at, {(float)own->first_wall.x, (float)own->first_wall.y}, (float)room_at(mesh, own)};
+}
+
+float wp_sure_saving(const wp_mesh *mesh)
+{
+    /* A shortest path crosses no polygon twice. */
+    double longest = 0;
+    for (const wp_side *side = mesh->sides.items; side < mesh->sides.items + mesh->sides.count;
+         side++) {
+        longest += wp_way_length(wp_way(side->at, wp_side_end(mesh, side))) / 2;
+    }
+    return (float)(longest * 1e-12);
+}
+
+typedef struct ordering {
+    const wp_mesh *mesh;
+    const wp_bend *bends;
+    wp_corner_graph *graph;
+    float *bearings; /* by edge */
+    wp_keyed *order; /* for one corner */
+} ordering;
+
+static void sort_edges(const ordering *work, uint32_t corner)
+{
+    uint32_t first = work->graph->firsts[corner];
+    uint32_t count = work->graph->firsts[corner + 1] - first;
+    wp_edge *edges = work->graph->edges + first;
+    for (uint32_t i = 0; i < count; i++) {
+        float bearing = wp_bearing_between(work->mesh, work->bends, corner, edges[i].node);
+        work->order[i] = (wp_keyed){wp_key_of(bearing), edges[i].node};
+    }
+    wp_sort_keyed(work->order, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t next = work->order[i].item;
+        edges[i] =
+            (wp_edge){next, wp_way_length(wp_way(work->bends[corner].at, work->bends[next].at))};
+        work->bearings[first + i] = wp_bearing_between(work->mesh, work->bends, corner, next);
+    }
+}
+
+/* The first edge of the run whose bearing is greater, or its end. */
+static uint32_t first_past(const ordering *work, wp_edge_run run, float bearing)
+{
+    while (run.first < run.end) {
+        uint32_t middle = run.first + (run.end - run.first) / 2;
+        run = work->bearings[middle] > bearing ? (wp_edge_run){run.first, middle}
+                                               : (wp_edge_run){middle + 1, run.end};
+    }
+    return run.first;
+}
+
+static wp_edge_run sequels_of(const ordering *work, uint32_t from, uint32_t to, float sure_saving)
+{
+    wp_edge_run all = {work->graph->firsts[to], work->graph->firsts[to + 1]};
+    float back = wp_bearing_between(work->mesh, work->bends, to, from);
+    float spread = wp_least_spread(sure_saving, work->bends[to].room);
+    wp_edge_run low = {all.first, first_past(work, all, back - spread)};
+    wp_edge_run high = {first_past(work, all, back + spread), all.end};
+    return low.first == low.end ? high : high.first == high.end ? low : all;
+}
+
+static wp_status restrict_all(const ordering *work, wp_index_budget *budget)
+{
+    wp_corner_graph *graph = work->graph;
+    WP_NEED(graph->sequels && work->bearings && work->order);
+    for (uint32_t corner = 0; corner < work->mesh->corners.count; corner++) {
+        WP_TRY(wp_allow_work(budget,
+                             16 * (uint64_t)(graph->firsts[corner + 1] - graph->firsts[corner])));
+        sort_edges(work, corner);
+    }
+    float sure_saving = wp_sure_saving(work->mesh);
+    for (uint32_t corner = 0; corner < work->mesh->corners.count; corner++) {
+        WP_TRY(wp_cancel_poll(budget->cancel));
+        for (uint32_t i = graph->firsts[corner]; i < graph->firsts[corner + 1]; i++) {
+            graph->sequels[i] = sequels_of(work, corner, graph->edges[i].node, sure_saving);
+        }
+    }
+    return WP_OK;
+}
+
+wp_status wp_bends_restrict(wp_corner_graph *graph, const wp_mesh *mesh, const wp_bend *bends,
+                            wp_index_budget *budget)
+{
+    size_t count = graph->firsts[mesh->corners.count];
+    size_t bytes =
+        count * (sizeof(wp_edge_run) + sizeof(float)) + mesh->corners.count * sizeof(wp_keyed);
+    WP_TRY(wp_allow_bytes(budget, bytes, 1));
+    graph->bytes += bytes;
+    graph->sequels = wp_allocate(count, sizeof(wp_edge_run));
+    ordering work = {mesh, bends, graph, wp_allocate(count, sizeof(float)),
+                     wp_allocate(mesh->corners.count, sizeof(wp_keyed))};
+    wp_status status = restrict_all(&work, budget);
+    wp_free(work.bearings);
+    wp_free(work.order);
+    return status;
+}
