@@ -1,82 +1,105 @@
 #include "index/grid_index.h"
 
-#include "grid/corners.h"
 #include "grid/graph.h"
 #include "grid/searches.h"
+#include "index/canonical.h"
 #include "index/gather.h"
-#include "index/subgoal_joins.h"
+#include "index/sweeps.h"
 
 typedef struct grid_index {
     wp_index index;
     wp_subgoals subgoals;
+    wp_sweeps sweeps;
     wp_hubs *hubs;
 } grid_index;
 
-static bool is_open_between(const wp_bit_rows *lines, int32_t line, int32_t a, int32_t b)
-{
-    int32_t last = a > b ? a : b;
-    return wp_bit_row_find(wp_bit_row(lines, line), a + b - last, last + 1, false) > last;
-}
-
-/* Whether the canonical way between two cells is clear. */
-static bool sees(const wp_grid *grid, wp_diagonal rule, wp_cell cell, wp_cell goal)
-{
-    int dx = wp_sign(goal.x - cell.x);
-    int dy = wp_sign(goal.y - cell.y);
-    while (rule != WP_DIAGONAL_NEVER && cell.x != goal.x && cell.y != goal.y) {
-        if (!wp_can_step(&grid->rows, cell, dx, dy, rule)) {
-            return false;
-        }
-        cell = (wp_cell){cell.x + dx, cell.y + dy};
-    }
-    return is_open_between(&grid->columns, cell.x, cell.y, goal.y) &&
-           is_open_between(&grid->rows, goal.y, cell.x, goal.x);
-}
-
 /* The cost of the canonical way, which no other beats; INFINITY if it is not clear. */
-static double direct_cost(const wp_subgoals *subgoals, wp_node from, wp_node to)
+static double direct_cost(const wp_subgoals *subgoals, wp_cell from, wp_cell to)
 {
-    wp_cell a = wp_cell_at(&subgoals->grid->cells.layout, from);
-    wp_cell b = wp_cell_at(&subgoals->grid->cells.layout, to);
-    return sees(subgoals->grid, subgoals->rule, a, b)
-               ? wp_measure_sides(&subgoals->metric, a, b, false)
+    return wp_is_canonical_clear(subgoals->grid, subgoals->rule, from, to)
+               ? wp_measure_sides(&subgoals->metric, from, to, false)
                : INFINITY;
 }
 
-static size_t join_cell(const wp_subgoals *subgoals, wp_node cell, wp_edge *joins)
+/* A subgoal is its own only jump. */
+static wp_outlook look_from(const grid_index *own, wp_cell cell, wp_edge *room)
 {
-    wp_joining joining = {wp_cell_at(&subgoals->grid->cells.layout, cell), joins};
-    joins[0] = (wp_edge){wp_subgoal_at(subgoals, joining.from), 0};
-    return joins[0].node != WP_NO_NODE ? 1 : wp_subgoals_join(subgoals, &joining);
+    wp_outlook outlook = {{cell, room}};
+    if (!wp_joining_offer(&outlook.jumps, &own->subgoals, cell)) {
+        wp_sweeps_look(&own->sweeps, &outlook);
+    }
+    return outlook;
 }
 
-/* Sets the search's chain to the cells of the cheapest way on the index's grid, if there is one. */
+/* Drops the jumps that cannot lead to `other` for less than `cost`. */
+static size_t keep_promising(const wp_subgoals *subgoals, wp_joining *jumps, wp_cell other,
+                             double cost)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < jumps->count; i++) {
+        wp_edge jump = jumps->joins[kept] = jumps->joins[i];
+        wp_cell cell = wp_subgoal_cell(subgoals, jump.node);
+        kept += wp_cost_ceiling(jump.cost + wp_measure_sides(&subgoals->metric, cell, other, false)) < cost;
+    }
+    return kept;
+}
+
+/* Some cheapest path leaves the start for one of its jumps. From the goal, the canonical path to
+ * that jump is either clear, or passes a jump of the goal's. This sets the search's chain to the
+ * subgoals of the best way of either kind. */
+static wp_status find_subgoals(const grid_index *own, wp_search *search, wp_cell from, wp_cell to,
+                               double *cost)
+{
+    const wp_subgoals *subgoals = &own->subgoals;
+    wp_edge *room = wp_arena_allocate(&search->arena, 2 * subgoals->most_joins, sizeof *room);
+    WP_NEED(room);
+    wp_outlook start = look_from(own, from, room);
+    wp_outlook goal = look_from(own, to, room + start.jumps.count);
+    search->expanded += start.jumps.count + goal.jumps.count;
+    wp_node shared = WP_NO_NODE;
+    for (size_t i = 0; i < start.jumps.count; i++) {
+        wp_cell cell = wp_subgoal_cell(subgoals, room[i].node);
+        double total = room[i].cost + wp_measure_sides(&subgoals->metric, cell, to, false);
+        if (total < *cost && wp_outlook_sees(&goal, subgoals, cell)) {
+            *cost = total;
+            shared = room[i].node;
+        }
+    }
+    wp_hub_query query = {
+        {start.jumps.joins, goal.jumps.joins}, {start.jumps.count, goal.jumps.count}, *cost};
+    if (shared != WP_NO_NODE) {
+        query.counts[WP_FORWARD] = keep_promising(subgoals, &start.jumps, to, *cost);
+        query.counts[WP_BACKWARD] = keep_promising(subgoals, &goal.jumps, from, *cost);
+    }
+    WP_TRY(wp_hubs_find(own->hubs, &query, search));
+    *cost = query.cost;
+    WP_NEED(search->chain.count > 0 || shared == WP_NO_NODE || WP_PUSH(&search->chain, shared));
+    return WP_OK;
+}
+
+/* Sets the search's chain to cells of the cheapest way on the index's grid, if there is one. The
+ * way from each to the next is the canonical one. */
 static wp_status find_chain(const grid_index *own, wp_search *search, double *cost)
 {
     const wp_subgoals *subgoals = &own->subgoals;
-    const wp_node ends[2] = {search->start.index, search->goal.index};
-    wp_hub_query query = {.cost = direct_cost(subgoals, ends[0], ends[1])};
+    const wp_layout *layout = &subgoals->grid->cells.layout;
+    wp_cell from = wp_cell_at(layout, search->start.index);
+    wp_cell to = wp_cell_at(layout, search->goal.index);
     search->chain.count = 0;
-    if (isinf(query.cost)) {
-        wp_edge *joins = wp_arena_allocate(&search->arena, 2 * subgoals->most_joins, sizeof *joins);
-        WP_NEED(joins);
-        for (size_t side = 0; side < 2; side++) {
-            query.joins[side] = joins;
-            query.counts[side] = join_cell(subgoals, ends[side], joins);
-            joins += query.counts[side];
-            search->expanded += query.counts[side];
-        }
-        WP_TRY(wp_hubs_find(own->hubs, &query, search));
-    }
-    *cost = query.cost;
-    WP_NEED(WP_RESERVE(&search->chain, 2));
+    *cost = direct_cost(subgoals, from, to);
+    WP_TRY(isinf(*cost) ? find_subgoals(own, search, from, to, cost) : WP_OK);
+    WP_NEED(WP_RESERVE(&search->chain, 3));
     wp_node *chain = search->chain.items;
-    for (size_t i = search->chain.count; i > 0; i--) {
+    size_t count = search->chain.count;
+    for (size_t i = count; i > 0; i--) {
         chain[i] = subgoals->cells[chain[i - 1]];
     }
-    chain[0] = ends[0];
-    chain[search->chain.count + 1] = ends[1];
-    search->chain.count += 2;
+    chain[0] = search->start.index;
+    /* The last leg was found from the goal. */
+    wp_cell turn = wp_canonical_turn(to, wp_cell_at(layout, chain[count]), subgoals->rule);
+    chain[count + 1] = count > 0 ? wp_cell_index(layout, turn) : search->goal.index;
+    chain[count + 2] = search->goal.index;
+    search->chain.count += 3;
     return WP_OK;
 }
 
@@ -109,7 +132,7 @@ static double walk_chain(wp_grid_graph *graph, const wp_node *chain, size_t coun
     for (size_t i = 1; i < count; i++) {
         wp_cell from = wp_cell_at(&walker->layout, chain[i - 1]);
         wp_cell to = wp_cell_at(&walker->layout, chain[i]);
-        if (!sees(graph->grid, walker->rule, from, to) ||
+        if (!wp_is_canonical_clear(graph->grid, walker->rule, from, to) ||
             (i > 1 && wp_grid_stops(graph->grid, from))) {
             return INFINITY;
         }
@@ -176,15 +199,28 @@ static wp_status start(const wp_index *index, wp_search *search)
 }
 
 typedef struct ends {
-    const wp_subgoals *subgoals;
+    const grid_index *own;
     const wp_location *lists[2]; /* by wp_direction */
 } ends;
 
+static wp_cell cell_of(const ends *all, wp_direction side, size_t end)
+{
+    return wp_cell_at(&all->own->subgoals.grid->cells.layout, all->lists[side][end].index);
+}
+
+/* Targets get all their joins, so no source's jump need be looked for from each of them. */
 static wp_status join_end(void *context, wp_direction side, size_t end, wp_joins *joins)
 {
     const ends *all = context;
-    WP_NEED(WP_RESERVE(joins, all->subgoals->most_joins));
-    joins->count = join_cell(all->subgoals, all->lists[side][end].index, joins->items);
+    const wp_subgoals *subgoals = &all->own->subgoals;
+    WP_NEED(WP_RESERVE(joins, subgoals->most_joins));
+    wp_joining joining = {cell_of(all, side, end), joins->items};
+    if (side == WP_FORWARD) {
+        joining = look_from(all->own, joining.from, joining.joins).jumps;
+    } else if (!wp_joining_offer(&joining, subgoals, joining.from)) {
+        wp_subgoals_join(subgoals, &joining);
+    }
+    joins->count = joining.count;
     return WP_OK;
 }
 
@@ -192,11 +228,11 @@ static wp_status find_costs(const wp_index *index, const wp_location *sources, s
                             const wp_location *targets, size_t target_count, double *costs)
 {
     const grid_index *own = (const grid_index *)index;
-    ends all = {&own->subgoals, {sources, targets}};
+    ends all = {own, {sources, targets}};
     WP_TRY(wp_hubs_costs(own->hubs, join_end, &all, source_count, target_count, costs));
     for (size_t i = 0; i < source_count; i++) {
         for (size_t j = 0; j < target_count; j++, costs++) {
-            *costs = wp_min(direct_cost(&own->subgoals, sources[i].index, targets[j].index), *costs);
+            *costs = wp_min(direct_cost(&own->subgoals, cell_of(&all, WP_FORWARD, i), cell_of(&all, WP_BACKWARD, j)), *costs);
         }
     }
     return WP_OK;
@@ -206,6 +242,7 @@ static void destroy(wp_index *index)
 {
     grid_index *own = (grid_index *)index;
     wp_subgoals_destroy(&own->subgoals);
+    wp_sweeps_destroy(&own->sweeps);
     wp_hubs_destroy(own->hubs);
 }
 
@@ -213,21 +250,22 @@ static wp_status join_subgoal(const void *context, wp_node node, wp_joins *edges
 {
     const wp_subgoals *subgoals = context;
     WP_NEED(WP_RESERVE(edges, subgoals->most_joins));
-    wp_joining joining = {wp_cell_at(&subgoals->grid->cells.layout, subgoals->cells[node]),
-                          edges->items + edges->count};
-    edges->count += wp_subgoals_join(subgoals, &joining);
-    *work += joining.work;
+    wp_joining joining = {wp_subgoal_cell(subgoals, node), edges->items + edges->count};
+    *work += wp_subgoals_join(subgoals, &joining);
+    edges->count += joining.count;
     return WP_OK;
 }
 
 static wp_status build(grid_index *own, wp_index_budget budget)
 {
+    size_t bytes_before = budget.bytes;
     wp_subgoals *subgoals = &own->subgoals;
     WP_TRY(wp_subgoals_create(subgoals, (const wp_grid *)own->index.space, &own->index.movement,
                               &budget));
     wp_edge_source source = {subgoals->count, false, join_subgoal, subgoals};
     WP_TRY(wp_hubs_gather(&own->hubs, &source, &budget));
-    wp_shared_add_bytes(own, subgoals->bytes + wp_hubs_bytes(own->hubs));
+    WP_TRY(wp_sweeps_create(&own->sweeps, subgoals, &budget));
+    wp_shared_add_bytes(own, bytes_before - budget.bytes);
     return WP_OK;
 }
 

@@ -7,13 +7,8 @@
 
 #include "grid/grid.h"
 #include "grid/metric.h"
+#include "index/clear_lines.h"
 #include "index/hubs.h"
-
-/* A bit for each cell that is open and no subgoal, in lines with margins as in bit_rows.h. */
-typedef struct wp_clear_lines {
-    uint64_t *words;
-    size_t stride; /* the words of a line */
-} wp_clear_lines;
 
 /* The subgoals among 32 cells of a row. They are numbered by rows. */
 typedef struct wp_subgoal_word {
@@ -27,11 +22,13 @@ typedef struct wp_subgoals {
     wp_metric metric; /* the cost between cells that are joined */
     size_t count;
     size_t most_joins; /* of any cell, and one to spare */
-    size_t bytes;
-    wp_node *cells; /* the index of each */
-    wp_clear_lines rows;
-    wp_clear_lines columns;
-    wp_subgoal_word *numbers; /* laid out as `rows` */
+    wp_node *cells;    /* the index of each */
+    wp_subgoal_word *numbers; /* with a margin all around */
+    size_t number_stride;
+    /* The rows, then the columns. The open cells that are not subgoals; and, going back and going
+     * on, those where a canonical path (see moves.h) need not turn. */
+    wp_clear_lines plain[2];
+    wp_clear_lines straight[2][2];
 } wp_subgoals;
 
 /* The grid is borrowed. Destroy `subgoals` even after a failure. */
@@ -43,10 +40,35 @@ void wp_subgoals_destroy(wp_subgoals *subgoals);
 /* The number of the subgoal in a cell, or WP_NO_NODE. The cell may be just off the map. */
 WP_INLINE wp_node wp_subgoal_at(const wp_subgoals *subgoals, wp_cell cell)
 {
-    uint32_t bit = (uint32_t)(cell.x + WP_BIT_ROW_MARGIN);
+    uint32_t bit = (uint32_t)(cell.x + 32);
     wp_subgoal_word word =
-        subgoals->numbers[(size_t)(cell.y + 1) * 2 * subgoals->rows.stride + bit / 32];
+        subgoals->numbers[(size_t)(cell.y + 1) * subgoals->number_stride + bit / 32];
     uint32_t own = 1U << bit % 32;
     return word.bits & own ? word.first + (wp_node)__builtin_popcount(word.bits & (own - 1))
                            : WP_NO_NODE;
 }
+
+WP_INLINE wp_cell wp_subgoal_cell(const wp_subgoals *subgoals, wp_node node)
+{
+    return wp_cell_at(&subgoals->grid->cells.layout, subgoals->cells[node]);
+}
+
+/* The joins of one cell, as they are found. */
+typedef struct wp_joining {
+    wp_cell from;   /* it is open */
+    wp_edge *joins; /* room for `most_joins` */
+    size_t count;
+} wp_joining;
+
+/* Adds a join to the cell if it is a subgoal, and returns whether it is. */
+WP_INLINE bool wp_joining_offer(wp_joining *joining, const wp_subgoals *subgoals, wp_cell cell)
+{
+    wp_node node = wp_subgoal_at(subgoals, cell);
+    joining->joins[joining->count] =
+        (wp_edge){node, wp_measure_sides(&subgoals->metric, joining->from, cell, false)};
+    joining->count += node != WP_NO_NODE;
+    return node != WP_NO_NODE;
+}
+
+/* Adds all the subgoals that the cell is joined to, but for itself. Returns the work it took. */
+uint64_t wp_subgoals_join(const wp_subgoals *subgoals, wp_joining *joining);

@@ -1,0 +1,160 @@
+#include "index/sweeps.h"
+
+#include "index/canonical.h"
+
+/* With no diagonals the sweeps are vertical, and there are two. */
+WP_INLINE size_t way_number(wp_cell way)
+{
+    return (size_t)(way.y > 0) + 2 * (size_t)(way.x > 0);
+}
+
+WP_INLINE int32_t line_of(const wp_subgoals *subgoals, wp_cell cell, wp_cell way)
+{
+    int32_t width = subgoals->grid->cells.layout.width;
+    int32_t line = (cell.x - way.x * way.y * cell.y) % width;
+    return line < 0 ? line + width : line;
+}
+
+/* Where a scan ends: at a jump point or in a wall. */
+WP_INLINE wp_cell scan(const wp_subgoals *subgoals, wp_cell cell, int dx, int dy)
+{
+    int32_t clear =
+        dy == 0 ? wp_clearance(&subgoals->straight[0][dx > 0], cell.y, cell.x, dx, INT32_MAX)
+                : wp_clearance(&subgoals->straight[1][dy > 0], cell.x, cell.y, dy, INT32_MAX);
+    return (wp_cell){cell.x + dx * (clear + 1), cell.y + dy * (clear + 1)};
+}
+
+/* What the last scan along a line found, which holds for all the cells that it passed. */
+typedef struct finding {
+    int32_t end;
+    bool is_jump;
+} finding;
+
+/* Cells must be asked about in the order of the scan, if not all of them. */
+static bool finds_jump(const wp_subgoals *subgoals, finding *last, wp_cell cell, int dx, int dy)
+{
+    if ((dy == 0 ? (last->end - cell.x) * dx : (last->end - cell.y) * dy) <= 0) {
+        wp_cell end = scan(subgoals, cell, dx, dy);
+        *last = (finding){dy == 0 ? end.x : end.y, wp_subgoal_at(subgoals, end) != WP_NO_NODE};
+    }
+    return last->is_jump;
+}
+
+/* Marks the skips of one row. A vertical sweep scans both ways, so that takes two calls. */
+static void mark_row(wp_sweeps *sweeps, wp_cell way, int32_t y, int dx, finding *columns)
+{
+    const wp_subgoals *subgoals = sweeps->subgoals;
+    int32_t width = subgoals->grid->cells.layout.width;
+    wp_cell cell = {dx > 0 ? 0 : width - 1, y};
+    finding row = {cell.x};
+    for (; cell.x >= 0 && cell.x < width; cell.x += dx) {
+        if ((*wp_clear_word(&subgoals->plain[0], y, cell.x) >> cell.x % 64 & 1) == 0) {
+            continue;
+        }
+        uint64_t *word =
+            wp_clear_word(&sweeps->skips[way_number(way)], line_of(subgoals, cell, way), y);
+        uint64_t bit = UINT64_C(1) << y % 64;
+        bool may_skip = way.x != 0 ? !finds_jump(subgoals, &columns[cell.x], cell, 0, way.y)
+                                   : dx < 0 || *word & bit;
+        may_skip = may_skip && !finds_jump(subgoals, &row, cell, dx, 0) &&
+                   wp_can_step(&subgoals->grid->rows, cell, way.x, way.y, subgoals->rule);
+        *word = may_skip ? *word | bit : *word & ~bit;
+    }
+}
+
+static wp_status mark_way(wp_sweeps *sweeps, wp_cell way, finding *columns, wp_index_budget *budget)
+{
+    const wp_layout *layout = &sweeps->subgoals->grid->cells.layout;
+    WP_TRY(wp_clear_lines_create(&sweeps->skips[way_number(way)], layout->width, layout->height,
+                                 budget));
+    int32_t y = way.y > 0 ? 0 : layout->height - 1;
+    for (int32_t x = 0; x < layout->width; x++) {
+        columns[x].end = y;
+    }
+    for (; y >= 0 && y < layout->height; y += way.y) {
+        WP_TRY(wp_allow_work(budget, (uint64_t)layout->width));
+        for (int dx = -1; dx <= 1; dx += 2) {
+            if (dx != -way.x) {
+                mark_row(sweeps, way, y, dx, columns);
+            }
+        }
+    }
+    return WP_OK;
+}
+
+wp_status wp_sweeps_create(wp_sweeps *sweeps, const wp_subgoals *subgoals, wp_index_budget *budget)
+{
+    *sweeps = (wp_sweeps){subgoals};
+    finding *columns = wp_allocate_zeroed((size_t)subgoals->grid->cells.layout.width, sizeof *columns);
+    WP_NEED(columns);
+    bool is_upright = subgoals->rule == WP_DIAGONAL_NEVER;
+    wp_status status = WP_OK;
+    for (int i = 0; status == WP_OK && i < (is_upright ? 2 : WP_SWEEP_WAYS); i++) {
+        wp_cell way = {is_upright ? 0 : i / 2 * 2 - 1, i % 2 * 2 - 1};
+        status = mark_way(sweeps, way, columns, budget);
+    }
+    wp_free(columns);
+    return status;
+}
+
+void wp_sweeps_destroy(wp_sweeps *sweeps)
+{
+    for (size_t i = 0; i < WP_SWEEP_WAYS; i++) {
+        wp_free(sweeps->skips[i].words);
+    }
+}
+
+/* Returns how many steps it took. */
+WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_joining *jumps, int dx, int dy)
+{
+    const wp_subgoals *subgoals = sweeps->subgoals;
+    const wp_clear_lines *skips = &sweeps->skips[way_number((wp_cell){dx, dy})];
+    wp_cell cell = jumps->from;
+    int32_t line = line_of(subgoals, cell, (wp_cell){dx, dy});
+    while (wp_can_step(&subgoals->grid->rows, cell, dx, dy, subgoals->rule)) {
+        int32_t steps = 1 + wp_clearance(skips, line, cell.y, dy, INT32_MAX);
+        cell = (wp_cell){cell.x + dx * steps, cell.y + dy * steps};
+        if (wp_subgoal_at(subgoals, cell) != WP_NO_NODE) {
+            wp_joining_offer(jumps, subgoals, cell);
+            break;
+        }
+        wp_joining_offer(jumps, subgoals, scan(subgoals, cell, dx == 0 ? -1 : dx, 0));
+        wp_joining_offer(jumps, subgoals, scan(subgoals, cell, dx == 0, dx == 0 ? 0 : dy));
+    }
+    return (cell.y - jumps->from.y) * dy;
+}
+
+WP_WIDE static void look(const wp_sweeps *sweeps, wp_outlook *outlook)
+{
+    const wp_subgoals *subgoals = sweeps->subgoals;
+    wp_joining jumps = outlook->jumps;
+    int32_t *steps = outlook->sweep_steps;
+    wp_joining_offer(&jumps, subgoals, scan(subgoals, jumps.from, -1, 0));
+    wp_joining_offer(&jumps, subgoals, scan(subgoals, jumps.from, 1, 0));
+    if (subgoals->rule == WP_DIAGONAL_NEVER) {
+        steps[0] = steps[2] = sweep(sweeps, &jumps, 0, -1);
+        steps[1] = steps[3] = sweep(sweeps, &jumps, 0, 1);
+    } else {
+        wp_joining_offer(&jumps, subgoals, scan(subgoals, jumps.from, 0, -1));
+        wp_joining_offer(&jumps, subgoals, scan(subgoals, jumps.from, 0, 1));
+        steps[0] = sweep(sweeps, &jumps, -1, -1);
+        steps[1] = sweep(sweeps, &jumps, -1, 1);
+        steps[2] = sweep(sweeps, &jumps, 1, -1);
+        steps[3] = sweep(sweeps, &jumps, 1, 1);
+    }
+    outlook->jumps = jumps;
+}
+
+void wp_sweeps_look(const wp_sweeps *sweeps, wp_outlook *outlook)
+{
+    look(sweeps, outlook);
+}
+
+bool wp_outlook_sees(const wp_outlook *outlook, const wp_subgoals *subgoals, wp_cell cell)
+{
+    wp_cell from = outlook->jumps.from;
+    wp_cell turn = wp_canonical_turn(from, cell, subgoals->rule);
+    size_t way = way_number((wp_cell){cell.x - from.x, cell.y - from.y});
+    return abs(turn.y - from.y) <= outlook->sweep_steps[way] &&
+           wp_is_clear_along(subgoals->grid, turn, cell);
+}

@@ -1,0 +1,35 @@
+/* The jump points of any cell, found in time that grows with their number.
+ *
+ * A cell is joined to every subgoal of a ragged wall that it faces, but its canonical paths (see
+ * moves.h) first turn at only a few: its jump points. They are found by sweeps and scans, as in
+ * jumps.c, except that a sweep skips the cells whose scans are known to find nothing. */
+#pragma once
+
+#include "index/subgoals.h"
+
+enum {
+    WP_SWEEP_WAYS = 4
+};
+
+typedef struct wp_sweeps {
+    const wp_subgoals *subgoals;
+    /* For each way, the cells that a sweep skips. A line follows it, wrapping round the map. */
+    wp_clear_lines skips[WP_SWEEP_WAYS];
+} wp_sweeps;
+
+/* The subgoals are borrowed. Destroy `sweeps` even after a failure. */
+wp_status wp_sweeps_create(wp_sweeps *sweeps, const wp_subgoals *subgoals, wp_index_budget *budget);
+
+void wp_sweeps_destroy(wp_sweeps *sweeps);
+
+typedef struct wp_outlook {
+    wp_joining jumps;
+    int32_t sweep_steps[WP_SWEEP_WAYS];
+} wp_outlook;
+
+/* Fills in an outlook whose `jumps` are empty. The canonical path from there to any cell is then
+ * clear all the way, or passes one of them. */
+void wp_sweeps_look(const wp_sweeps *sweeps, wp_outlook *outlook);
+
+/* Whether the canonical path to an open cell is clear. It may say no if that passes a jump. */
+bool wp_outlook_sees(const wp_outlook *outlook, const wp_subgoals *subgoals, wp_cell cell);
