@@ -244,6 +244,9 @@ wp_arrival wp_arrive(const wp_web *web, const wp_goals *goals, wp_node node, wp_
         return (wp_arrival){0, from};
     }
     (goals->flees ? try_away : try_towards)(&a);
+    if (a.best.cost <= (a.shortfall + 2 * wp_arrival_slack(web)) * web->prices->least) {
+        return a.best; /* nothing is shorter than straight there */
+    }
     for (size_t i = 0; i < lines->edges.count; i++) {
         wp_node other = lines->edges.items[i].node;
         if (other < web->first_target) {

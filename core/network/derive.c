@@ -266,8 +266,10 @@ static wp_status derive(deriving *d, const wp_network_rules *rules)
 wp_status wp_network_derive(wp_space **space, wp_space *mesh, const wp_network_rules *rules,
                             const wp_build *build)
 {
-    deriving d = {
-        .network = wp_network_create((wp_mesh *)mesh), .mesh = (wp_mesh *)mesh, .build = build};
+    deriving d = {.network = wp_network_create((wp_mesh *)mesh),
+                  .mesh = (wp_mesh *)mesh,
+                  .build = build,
+                  .view.wants_whole = true};
     wp_status status =
         d.network ? wp_space_deliver(space, &d.network->space, derive(&d, rules)) : WP_NO_MEMORY;
     wp_free(d.portal_nodes);

@@ -67,6 +67,9 @@ static wp_status note_nodes(const void *context, wp_place from, const wp_cone *c
             WP_NEED(WP_PUSH(&view->nodes, (wp_keyed){node, node}));
         }
     }
+    if (!view->wants_whole) {
+        return WP_OK;
+    }
     WP_SIDES_EACH (i, network->mesh, from.polygon) {
         if (cone && !wp_cone_includes(cone, wp_way(from.at, wp_side_at(network->mesh, i)->at))) {
             return WP_OK;
