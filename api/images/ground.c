@@ -7,6 +7,7 @@
 
 /* On a mesh a field is read once in each of about so many squares across the picture. */
 #define FIELD_SQUARES 160
+#define LEAST_SQUARE 4
 
 enum {
     WORK_OF_READING = 1024
@@ -171,7 +172,7 @@ static void add_in_squares(painting *p, wp_colour colour)
 {
     wp_picture *picture = p->picture;
     wp_box whole = wp_picture_box(picture);
-    double side = ceil(wp_max(whole.high.x, whole.high.y) / FIELD_SQUARES);
+    double side = wp_max(ceil(wp_max(whole.high.x, whole.high.y) / FIELD_SQUARES), LEAST_SQUARE);
     wp_box box = wp_box_of(p->corners.items, p->corners.count);
     for (int y = (int)(wp_clamp(box.low.y, 0, whole.high.y) / side);
          y * side < wp_min(box.high.y, whole.high.y); y++) {

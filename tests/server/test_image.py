@@ -148,7 +148,7 @@ def test_components_differ_in_colour(server):
         assert image[cell(0, 0)] == image[cell(2, 1)] != image[cell(3, 4)] != PAPER
 
 
-@pytest.mark.parametrize("space", ["grid", "network"])
+@pytest.mark.parametrize("space", ["grid", "mesh", "network"])
 @pytest.mark.parametrize("end", ["to", "from_"])
 def test_a_field_goes_from_yellow_to_violet_around_walls(server, space, end):
     server.put("picture", YARD)
