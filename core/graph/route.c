@@ -116,7 +116,7 @@ static route route_over(const wp_node_graph *graph, wp_direction direction, cons
     };
 }
 
-wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
+wp_graph *wp_node_graph_route(const wp_space *space, wp_search *search)
 {
     wp_path_options *options = &search->options;
     /* Unless it is known where the path will end, there is no node to spread back from. */
@@ -124,14 +124,23 @@ wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
     const wp_location *start = options->direction == WP_FORWARD ? &search->start : &search->goal;
     const wp_location *goal = options->direction == WP_FORWARD ? &search->goal : &search->start;
     route *r = wp_arena_allocate(&search->arena, 1, sizeof *r);
-    WP_NEED(r);
+    if (!r) {
+        return NULL;
+    }
     *r = route_over((const wp_node_graph *)space, options->direction, options->goals);
     r->graph.start = start->index;
     r->graph.goal = options->goals ? WP_NO_NODE : goal->index;
     r->graph.consistent = wp_estimate_is_consistent(options->heuristic);
     r->heuristic = options->heuristic;
     r->goal = goal->point;
-    return wp_best_first_start(search, &r->graph);
+    return &r->graph;
+}
+
+wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
+{
+    wp_graph *graph = wp_node_graph_route(space, search);
+    WP_NEED(graph);
+    return wp_best_first_start(search, graph);
 }
 
 static wp_status read_node(const wp_flood *flood, wp_point point, wp_reading *reading)
