@@ -3,6 +3,7 @@
 #include "grid/graph.h"
 #include "grid/searches.h"
 #include "index/canonical.h"
+#include "index/found_chain.h"
 #include "index/gather.h"
 #include "index/sweeps.h"
 
@@ -166,8 +167,7 @@ static wp_status step(wp_search *search, wp_budget budget)
     const grid_index *own = (const grid_index *)search->options.index;
     double cost = INFINITY;
     WP_TRY(find_chain(own, search, &cost));
-    bool fits = search->has_loose_costs || cost <= wp_cost_ceiling(search->options.max_cost);
-    wp_outcome outcome = isinf(cost) ? WP_UNREACHABLE : fits ? WP_FOUND : WP_OVER_MAX_COST;
+    wp_outcome outcome = wp_outcome_of_cost(search, cost);
     bool holds = true;
     if (outcome == WP_FOUND && (search->options.is_stricter || search->space != own->index.space)) {
         WP_TRY(still_holds(own, search, cost, &holds));
@@ -176,17 +176,9 @@ static wp_status step(wp_search *search, wp_budget budget)
     return holds ? WP_OK : wp_search_go_online(search);
 }
 
-static wp_status trace(wp_search *search)
-{
-    const wp_graph *graph = search->state;
-    return search->outcome == WP_FOUND
-               ? graph->refine(graph, search->chain.items, search->chain.count, &search->path)
-               : graph->refine(graph, &graph->start, 1, &search->path);
-}
-
 static wp_status start(const wp_index *index, wp_search *search)
 {
-    static const wp_stepper stepper = {step, trace};
+    static const wp_stepper stepper = {step, wp_trace_found_chain};
     (void)index;
     wp_grid_graph *graph = wp_arena_allocate(&search->arena, 1, sizeof *graph);
     WP_NEED(graph);
