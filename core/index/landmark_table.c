@@ -9,7 +9,6 @@ enum {
     MOST_LANDMARKS = 64,
     MOST_TABLE_BYTES = 140 << 20,
     MOST_COMPONENTS = 64,
-    LINE_BYTES = 64,
     WORK_A_CELL = 12,       /* to flood it once, and keep its height */
     FLOOD_CELL_BYTES = 10,  /* for the whole of each tile */
     WORK_A_STEP = 1 << 14,  /* between looks at the cancel */
@@ -50,7 +49,7 @@ static wp_status count_cells(wp_landmarks *landmarks, const wp_grid *grid, wp_in
 static wp_status make_table(wp_landmarks *landmarks, wp_index_budget *budget)
 {
     size_t column_bytes = landmarks->cell_count * sizeof(wp_height);
-    WP_TRY(wp_allow_bytes(budget, 1, LINE_BYTES));
+    WP_TRY(wp_allow_bytes(budget, 1, WP_LINE_BYTES));
     double floods = (double)budget->work / WORK_A_CELL / (double)landmarks->cell_count;
     double by_bytes = (double)budget->bytes / (double)column_bytes;
     double usual = wp_max((double)MOST_TABLE_BYTES / (double)column_bytes, WP_LANDMARK_GROUP);
@@ -58,9 +57,9 @@ static wp_status make_table(wp_landmarks *landmarks, wp_index_budget *budget)
     WP_TRY(most < WP_LANDMARK_GROUP ? WP_OVER_BUDGET : WP_OK);
     landmarks->count = (size_t)most / WP_LANDMARK_GROUP * WP_LANDMARK_GROUP;
     WP_TRY(wp_allow_bytes(budget, landmarks->count, column_bytes));
-    char *memory = wp_allocate(1, landmarks->count * column_bytes + LINE_BYTES);
+    char *memory = wp_allocate(1, landmarks->count * column_bytes + WP_LINE_BYTES);
     WP_NEED(landmarks->memory = memory);
-    landmarks->heights = (wp_height *)(void *)(memory + -(uintptr_t)memory % LINE_BYTES);
+    landmarks->heights = (wp_height *)(void *)(memory + -(uintptr_t)memory % WP_LINE_BYTES);
     return WP_OK;
 }
 

@@ -12,6 +12,7 @@ typedef int32_t wp_height;
 
 enum {
     WP_TOP_HEIGHT = INT32_MAX,
+    WP_LINE_BYTES = 64,    /* of a cache */
     WP_LANDMARK_GROUP = 8, /* their count is a multiple of this */
 };
 
@@ -37,22 +38,29 @@ wp_status wp_landmarks_create(wp_landmarks *landmarks, const wp_grid *grid,
 
 void wp_landmarks_destroy(wp_landmarks *landmarks);
 
-/* The place among the open cells of the one with that index. */
-WP_INLINE uint32_t wp_landmarks_place(const wp_landmarks *landmarks, uint32_t index)
+/* The rest take the index of an open cell. */
+
+WP_INLINE const wp_height *wp_landmarks_heights(const wp_landmarks *landmarks, uint32_t index)
 {
     wp_cell_run run = landmarks->runs[index / WP_TILE_SIDE];
-    return run.before + (uint32_t)__builtin_popcount(run.open & ((1U << index % WP_TILE_SIDE) - 1));
+    size_t earlier = (size_t)__builtin_popcount(run.open & ((1U << index % WP_TILE_SIDE) - 1));
+    return landmarks->heights + (run.before + earlier) * landmarks->count;
 }
 
-WP_INLINE wp_height *wp_landmarks_heights(const wp_landmarks *landmarks, uint32_t index)
+/* Has its heights brought into the cache, without waiting for them. */
+WP_INLINE void wp_landmarks_fetch(const wp_landmarks *landmarks, uint32_t index)
 {
-    return landmarks->heights + wp_landmarks_place(landmarks, index) * landmarks->count;
+    const wp_height *heights = wp_landmarks_heights(landmarks, index);
+    for (size_t i = 0; i < landmarks->count; i += WP_LINE_BYTES / sizeof *heights) {
+        __builtin_prefetch(heights + i);
+    }
 }
 
-/* No path between the cells with these heights costs less. */
-WP_INLINE double wp_landmarks_bound(const wp_landmarks *landmarks, const wp_height *from,
+/* No path from it to the cell with the heights `to` costs less. */
+WP_INLINE double wp_landmarks_bound(const wp_landmarks *landmarks, uint32_t index,
                                     const wp_height *to)
 {
+    const wp_height *from = wp_landmarks_heights(landmarks, index);
     wp_height most = 1;
     size_t count = landmarks->count / WP_LANDMARK_GROUP * WP_LANDMARK_GROUP;
     for (size_t i = 0; i < count; i++) {
