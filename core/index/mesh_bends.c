@@ -20,11 +20,14 @@ static double room_at(const wp_mesh *mesh, const wp_corner *corner)
     return room;
 }
 
-wp_bend wp_bend_at(const wp_mesh *mesh, uint32_t corner)
+wp_bend wp_bend_at(const wp_mesh *mesh, uint32_t corner, float sure_saving)
 {
     const wp_corner *own = &mesh->corners.items[corner];
-    return (wp_bend){
-        own->at, {(float)own->first_wall.x, (float)own->first_wall.y}, (float)room_at(mesh, own)};
+    float room = (float)room_at(mesh, own);
+    return (wp_bend){own->at,
+                     {(float)own->first_wall.x, (float)own->first_wall.y},
+                     room,
+                     wp_least_spread(sure_saving, room)};
 }
 
 float wp_sure_saving(const wp_mesh *mesh)
@@ -75,11 +78,11 @@ static uint32_t first_past(const ordering *work, wp_edge_run run, float bearing)
     return run.first;
 }
 
-static wp_edge_run sequels_of(const ordering *work, uint32_t from, uint32_t to, float sure_saving)
+static wp_edge_run sequels_of(const ordering *work, uint32_t from, uint32_t to)
 {
     wp_edge_run all = {work->graph->firsts[to], work->graph->firsts[to + 1]};
     float back = wp_bearing_between(work->mesh, work->bends, to, from);
-    float spread = wp_least_spread(sure_saving, work->bends[to].room);
+    float spread = work->bends[to].spread;
     wp_edge_run low = {all.first, first_past(work, all, back - spread)};
     wp_edge_run high = {first_past(work, all, back + spread), all.end};
     return low.first == low.end ? high : high.first == high.end ? low : all;
@@ -94,11 +97,11 @@ static wp_status restrict_all(const ordering *work, wp_index_budget *budget)
                              16 * (uint64_t)(graph->firsts[corner + 1] - graph->firsts[corner])));
         sort_edges(work, corner);
     }
-    float sure_saving = wp_sure_saving(work->mesh);
+
     for (uint32_t corner = 0; corner < work->mesh->corners.count; corner++) {
         WP_TRY(wp_cancel_poll(budget->cancel));
         for (uint32_t i = graph->firsts[corner]; i < graph->firsts[corner + 1]; i++) {
-            graph->sequels[i] = sequels_of(work, corner, graph->edges[i].node, sure_saving);
+            graph->sequels[i] = sequels_of(work, corner, graph->edges[i].node);
         }
     }
     return WP_OK;
@@ -111,7 +114,7 @@ wp_status wp_bends_restrict(wp_corner_graph *graph, const wp_mesh *mesh, const w
     size_t bytes =
         count * (sizeof(wp_edge_run) + sizeof(float)) + mesh->corners.count * sizeof(wp_keyed);
     WP_TRY(wp_allow_bytes(budget, bytes, 1));
-    graph->bytes += bytes;
+
     graph->sequels = wp_allocate(count, sizeof(wp_edge_run));
     ordering work = {mesh, bends, graph, wp_allocate(count, sizeof(float)),
                      wp_allocate(mesh->corners.count, sizeof(wp_keyed))};

@@ -13,9 +13,10 @@ typedef struct wp_bend {
     wp_spot at;
     float wall[2]; /* the way along the first */
     float room;    /* no other wall is nearer; 0 at the tip of a wall with no thickness */
+    float spread;  /* the least, with that room */
 } wp_bend;
 
-wp_bend wp_bend_at(const wp_mesh *mesh, uint32_t corner);
+wp_bend wp_bend_at(const wp_mesh *mesh, uint32_t corner, float sure_saving);
 
 /* `way` is not 0. Rounding could put it on the wrong side of the first wall, so the caller tells.
  */

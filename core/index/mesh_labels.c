@@ -4,17 +4,6 @@
 #include "index/allowance.h"
 #include "index/hub_labels.h"
 
-typedef struct wp_taut_way {
-    double length;
-    uint32_t hub;
-    float bearing;
-} wp_taut_way;
-
-typedef struct wp_taut_link {
-    uint32_t corner; /* that the way starts from */
-    uint32_t rest;   /* the way on from the next corner; WP_NONE if that is the hub */
-} wp_taut_link;
-
 typedef struct packing {
     const wp_mesh *mesh;
     const wp_hub_label *whole;
@@ -110,10 +99,11 @@ wp_status wp_taut_labels_build(wp_taut_labels *labels, wp_corner_graph *graph, c
     labels->bends = wp_allocate(count, sizeof(wp_bend));
     labels->firsts = wp_allocate(count + 1, sizeof(uint32_t));
     WP_NEED(labels->bends && labels->firsts);
-    for (uint32_t corner = 0; corner < count; corner++) {
-        labels->bends[corner] = wp_bend_at(mesh, corner);
-    }
     labels->sure_saving = wp_sure_saving(mesh);
+    for (uint32_t corner = 0; corner < count; corner++) {
+        labels->bends[corner] = wp_bend_at(mesh, corner, labels->sure_saving);
+    }
+
     WP_TRY(wp_bends_restrict(graph, mesh, labels->bends, budget));
     wp_hubs *hubs = NULL;
     wp_plain_graph plain = {count, graph->firsts, graph->edges, .sequels = graph->sequels};
@@ -131,47 +121,13 @@ void wp_taut_labels_free(wp_taut_labels *labels)
     wp_free(labels->links);
 }
 
-size_t wp_taut_reach_limit(const wp_taut_labels *labels, const wp_wedges *wedges)
+bool wp_taut_labels_lead_on(const void *context, wp_wedge wedge, wp_spot right, wp_spot left)
 {
-    size_t limit = wedges->count;
-    for (size_t i = 0; i < wedges->count; i++) {
-        const uint32_t *first = &labels->firsts[wedges->items[i] / 2];
-        limit += first[1] - first[0];
-        __builtin_prefetch(labels->ways + first[1 - wedges->items[i] % 2]);
-    }
-    return limit;
-}
-
-WP_WIDE size_t wp_taut_reach(const wp_taut_labels *labels, wp_spot spot, const wp_wedges *wedges,
-                             wp_reach *reaches)
-{
-    const wp_taut_way *ways = labels->ways;
-    wp_reach *next = reaches;
-    for (size_t i = 0; i < wedges->count; i++) {
-        wp_wedge wedge = wedges->items[i];
-        const wp_bend *bend = &labels->bends[wedge / 2];
-        wp_spot way = wp_way(bend->at, spot);
-        double length = wp_way_length(way);
-        float bearing = length > 0 ? wp_bearing(bend, way, wedge % 2) : 0;
-        float spread = wp_least_spread(labels->sure_saving, (float)wp_min(bend->room, length));
-        *next++ = (wp_reach){length, wedge / 2, WP_NONE};
-        uint32_t low = labels->firsts[wedge / 2];
-        uint32_t high = labels->firsts[wedge / 2 + 1];
-        for (; bearing >= spread && low < high && ways[low].bearing <= bearing - spread; low++) {
-            *next++ = (wp_reach){length + ways[low].length, ways[low].hub, low};
-        }
-        while (bearing + spread <= 2 * WP_HALF_TURN && low < high &&
-               ways[--high].bearing >= bearing + spread) {
-            *next++ = (wp_reach){length + ways[high].length, ways[high].hub, high};
-        }
-    }
-    return (size_t)(next - reaches);
-}
-
-wp_status wp_taut_unfold(const wp_taut_labels *labels, const wp_reach *reach, wp_search *search)
-{
-    for (uint32_t way = reach->way; way != WP_NONE; way = labels->links[way].rest) {
-        WP_NEED(WP_PUSH(&search->chain, labels->links[way].corner));
-    }
-    return WP_OK;
+    const wp_taut_labels *labels = context;
+    const wp_bend *bend = &labels->bends[wedge / 2];
+    const uint32_t *first = &labels->firsts[wedge / 2];
+    return first[0] < first[1] &&
+           (labels->ways[first[0]].bearing <= wp_bearing(bend, left, wedge % 2) - bend->spread ||
+            labels->ways[first[1] - 1].bearing >=
+                wp_bearing(bend, right, wedge % 2) + bend->spread);
 }

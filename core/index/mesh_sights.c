@@ -4,7 +4,8 @@
 #include "mesh/cone.h"
 
 enum {
-    WORK_A_VIEW = 6,  /* for both surveys */
+    VIEW_BYTES = sizeof(wp_wedge) + sizeof(wp_rays),
+    WORK_A_VIEW = 8,  /* for each pass over them */
     SAMPLE_SIZE = 256 /* so many corners are enough to foretell the whole */
 };
 
@@ -45,7 +46,7 @@ WP_INLINE void sight(void *context, const wp_side *side)
 {
     survey *work = context;
     uint32_t root = work->current.cone.root / 2;
-    if (work->sights->views || side->corner == WP_NONE || side->corner <= root ||
+    if (work->sights->rays || side->corner == WP_NONE || side->corner <= root ||
         work->last_seen_from[side->corner] == root + 1) {
         return;
     }
@@ -81,11 +82,11 @@ WP_WIDE static void shine(survey *work)
     wp_spot root = sights->marks[own->cone.root / 2];
     while (true) {
         uint32_t polygon = work->mesh->sides.items[own->cone.entry].polygon;
-        if (sights->views) {
-            sights->views[--sights->firsts[polygon]] =
-                (wp_view){own->cone.root, own->right_mark, own->left_mark};
+        uint32_t view = sights->views[polygon].first_idle++;
+        if (sights->rays) {
+            sights->wedges[view] = own->cone.root;
+            sights->rays[view] = (wp_rays){own->right_mark, own->left_mark};
         } else {
-            sights->firsts[polygon]++;
             work->view_count++;
         }
         wp_cone_spread(work->mesh, false, &own->cone, root, fall, sight, work);
@@ -136,7 +137,7 @@ static wp_status survey_corner(survey *work, uint32_t corner)
 
 static size_t bytes_found(const survey *work)
 {
-    return work->view_count * sizeof(wp_view) +
+    return work->view_count * VIEW_BYTES +
            work->pairs.count * 2 * (sizeof(corner_pair) + sizeof(wp_edge));
 }
 
@@ -151,29 +152,28 @@ static wp_status count_views(survey *work, wp_index_budget *budget)
         WP_TRY(wp_allow_work(budget, (work->view_count - before) * WORK_A_VIEW));
         double growth = done < SAMPLE_SIZE ? 1 : wp_max((double)count / (double)done / 1.5, 1);
         if ((double)bytes_found(work) * growth > (double)budget->bytes ||
-            (double)work->view_count * WORK_A_VIEW * (growth - 1) > (double)budget->work ||
+            (double)work->view_count * WORK_A_VIEW * (3 * growth - 1) > (double)budget->work ||
             work->view_count + 2 * work->pairs.count > UINT32_MAX) {
             return WP_OVER_BUDGET;
         }
     }
-    return wp_allow_bytes(budget, work->view_count, sizeof(wp_view));
+    return wp_allow_bytes(budget, work->view_count, VIEW_BYTES);
 }
 
-/* Turns counts into where each run ends. Filling the runs backwards leaves where each begins. */
-static void add_up(uint32_t *counts, size_t run_count)
+static wp_status store_views(survey *work, wp_index_budget *budget)
 {
-    for (size_t i = 0; i < run_count; i++) {
-        counts[i + 1] += counts[i];
+    WP_TRY(wp_allow_work(budget, work->view_count * WORK_A_VIEW));
+    wp_sights *sights = work->sights;
+    sights->wedges = wp_allocate(work->view_count, sizeof(wp_wedge));
+    sights->rays = wp_allocate(work->view_count, sizeof(wp_rays));
+    WP_NEED(sights->wedges && sights->rays);
+    for (uint32_t polygon = 0, first = 0; polygon <= work->mesh->polygons.count; polygon++) {
+        uint32_t count = sights->views[polygon].first_idle;
+        sights->views[polygon] = (wp_views){first, first};
+        first += count;
     }
-}
-
-static wp_status store_views(survey *work, const wp_cancel *cancel)
-{
-    work->sights->views = wp_allocate(work->view_count, sizeof(wp_view));
-    WP_NEED(work->sights->views);
-    add_up(work->sights->firsts, work->mesh->polygons.count);
     for (uint32_t corner = 0; corner < work->mesh->corners.count; corner++) {
-        WP_TRY(wp_cancel_poll(cancel));
+        WP_TRY(wp_cancel_poll(budget->cancel));
         WP_TRY(survey_corner(work, corner));
     }
     return WP_OK;
@@ -185,13 +185,16 @@ static wp_status store_edges(const survey *work, wp_corner_graph *graph, wp_inde
     size_t bytes = (count + 1) * sizeof(uint32_t) + 2 * work->pairs.count * sizeof(wp_edge);
     WP_TRY(wp_allow_bytes(budget, bytes, 1));
     *graph = (wp_corner_graph){wp_allocate_zeroed(count + 1, sizeof(uint32_t)),
-                               wp_allocate(2 * work->pairs.count, sizeof(wp_edge)), .bytes = bytes};
+                               wp_allocate(2 * work->pairs.count, sizeof(wp_edge))};
     WP_NEED(graph->firsts && graph->edges);
     for (size_t i = 0; i < work->pairs.count; i++) {
         graph->firsts[work->pairs.items[i].low]++;
         graph->firsts[work->pairs.items[i].high]++;
     }
-    add_up(graph->firsts, count);
+    /* Each count becomes the end of its run, and filling the runs backwards leaves their starts. */
+    for (size_t i = 0; i < count; i++) {
+        graph->firsts[i + 1] += graph->firsts[i];
+    }
     const wp_spot *marks = work->sights->marks;
     for (size_t i = 0; i < work->pairs.count; i++) {
         corner_pair pair = work->pairs.items[i];
@@ -209,11 +212,11 @@ static wp_status survey_all(survey *work, wp_corner_graph *graph, wp_index_budge
     size_t count = mesh->corners.count;
     WP_TRY(wp_allow_work(budget, mesh->sides.count));
     WP_TRY(wp_allow_bytes(budget, 3 * count + mesh->vertices.count, sizeof(wp_spot)));
-    WP_TRY(wp_allow_bytes(budget, mesh->polygons.count + 1 + count, sizeof(uint32_t)));
+    WP_TRY(wp_allow_bytes(budget, 2 * (mesh->polygons.count + 1) + count, sizeof(uint32_t)));
     sights->marks = wp_allocate(3 * count + mesh->vertices.count, sizeof(wp_spot));
-    sights->firsts = wp_allocate_zeroed(mesh->polygons.count + 1, sizeof(uint32_t));
+    sights->views = wp_allocate_zeroed(mesh->polygons.count + 1, sizeof(wp_views));
     work->last_seen_from = wp_allocate_zeroed(count, sizeof(uint32_t));
-    WP_NEED(sights->marks && sights->firsts && work->last_seen_from);
+    WP_NEED(sights->marks && sights->views && work->last_seen_from);
     for (size_t i = 0; i < count; i++) {
         const wp_corner *corner = &mesh->corners.items[i];
         sights->marks[i] = corner->at;
@@ -226,7 +229,7 @@ static wp_status survey_all(survey *work, wp_corner_graph *graph, wp_index_budge
     }
     WP_TRY(count_views(work, budget));
     WP_TRY(store_edges(work, graph, budget));
-    return store_views(work, budget->cancel);
+    return store_views(work, budget);
 }
 
 wp_status wp_sights_build(wp_sights *sights, wp_corner_graph *graph, const wp_mesh *mesh,
@@ -243,37 +246,38 @@ wp_status wp_sights_build(wp_sights *sights, wp_corner_graph *graph, const wp_me
 void wp_sights_free(wp_sights *sights)
 {
     wp_free(sights->marks);
-    wp_free(sights->firsts);
+    wp_free(sights->wedges);
+    wp_free(sights->rays);
     wp_free(sights->views);
 }
 
-WP_WIDE static size_t sift(const wp_sights *sights, uint32_t polygon, wp_spot spot, wp_wedge *found)
+static void swap_views(wp_sights *sights, uint32_t a, uint32_t b)
 {
-    size_t count = 0;
-    const wp_spot *marks = sights->marks;
-    const wp_view *end = sights->views + sights->firsts[polygon + 1];
-    for (const wp_view *view = sights->views + sights->firsts[polygon]; view != end; view++) {
-        wp_spot root = marks[view->wedge / 2];
-        wp_spot way = wp_way(root, spot);
-        found[count] = view->wedge;
-        /* The tests are combined, since neither can be predicted. */
-        count += (wp_cross(wp_way(root, marks[view->right]), way) |
-                  wp_cross(way, wp_way(root, marks[view->left]))) >= 0;
-    }
-    return count;
+    wp_wedge wedge = sights->wedges[a];
+    wp_rays rays = sights->rays[a];
+    sights->wedges[a] = sights->wedges[b];
+    sights->rays[a] = sights->rays[b];
+    sights->wedges[b] = wedge;
+    sights->rays[b] = rays;
 }
 
-wp_status wp_sights_find(const wp_sights *sights, wp_spot spot, const wp_holders *holders,
-                         wp_arena *arena, wp_wedges *wedges)
+wp_status wp_sights_set_idle(wp_sights *sights, const wp_mesh *mesh, wp_is_busy *is_busy,
+                             const void *context, wp_index_budget *budget)
 {
-    size_t room = 1;
-    for (size_t i = 0; i < holders->count; i++) {
-        room += sights->firsts[holders->polygons[i] + 1] - sights->firsts[holders->polygons[i]];
-    }
-    *wedges = (wp_wedges){wp_arena_allocate(arena, room, sizeof(wp_wedge)), 0};
-    WP_NEED(wedges->items);
-    for (size_t i = 0; i < holders->count; i++) {
-        wedges->count += sift(sights, holders->polygons[i], spot, wedges->items + wedges->count);
+    const wp_spot *marks = sights->marks;
+    for (uint32_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
+        wp_views *own = &sights->views[polygon];
+        WP_TRY(wp_allow_work(budget, (uint64_t)(own[1].first - own->first) * WORK_A_VIEW));
+        own->first_idle = own->first;
+        for (uint32_t view = own->first; view < own[1].first; view++) {
+            wp_spot root = marks[sights->wedges[view] / 2];
+            if (is_busy(context, sights->wedges[view],
+                        wp_way(root, marks[sights->rays[view].right]),
+                        wp_way(root, marks[sights->rays[view].left])) ||
+                wp_mesh_side_from(mesh, (wp_place){root, polygon}) != WP_NONE) {
+                swap_views(sights, view, own->first_idle++);
+            }
+        }
     }
     return WP_OK;
 }

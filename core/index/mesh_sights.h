@@ -12,18 +12,25 @@
 /* Twice the number of a corner, and 1 more for the wedge beside its last wall. */
 typedef uint32_t wp_wedge;
 
-/* A cone from a corner. Its rays pass through two marks. */
-typedef struct wp_view {
-    wp_wedge wedge;
+/* The marks that the two rays of a cone pass through. */
+typedef struct wp_rays {
     uint32_t right;
     uint32_t left;
-} wp_view;
+} wp_rays;
 
-/* A zeroed one is empty. */
+/* Most corners are small bumps, and a view from one is *idle*: no way to a hub lies in the
+ * shadow that its spots cast. A polygon's busy views come before its idle ones. */
+typedef struct wp_views {
+    uint32_t first;
+    uint32_t first_idle;
+} wp_views;
+
+/* A view is a cone from a corner, in one polygon. A zeroed one is empty. */
 typedef struct wp_sights {
     wp_spot *marks;   /* where each corner is, a spot on each wedge's open edge, and each vertex */
-    uint32_t *firsts; /* by polygon, and one more: where its views begin */
-    wp_view *views;
+    wp_views *views;  /* by polygon, and one more */
+    wp_wedge *wedges; /* these two by view */
+    wp_rays *rays;
 } wp_sights;
 
 /* The visibility graph, whose nodes are the corners and whose costs are in steps. */
@@ -31,7 +38,7 @@ typedef struct wp_corner_graph {
     uint32_t *firsts;
     wp_edge *edges;
     wp_edge_run *sequels;
-    size_t bytes; /* to give back to the budget when it is freed */
+
 } wp_corner_graph;
 
 /* Both start zeroed, and are the caller's to free even if it fails. The mesh is not coarse. */
@@ -40,12 +47,19 @@ wp_status wp_sights_build(wp_sights *sights, wp_corner_graph *graph, const wp_me
 
 void wp_sights_free(wp_sights *sights);
 
-/* Some wedges, in an arena. One may be there twice. */
-typedef struct wp_wedges {
-    wp_wedge *items;
-    size_t count;
-} wp_wedges;
+/* Whether the view between these two ways from the wedge's corner is busy. */
+typedef bool wp_is_busy(const void *context, wp_wedge wedge, wp_spot right, wp_spot left);
 
-/* Finds those that see a spot, given all the polygons that hold it. */
-wp_status wp_sights_find(const wp_sights *sights, wp_spot spot, const wp_holders *holders,
-                         wp_arena *arena, wp_wedges *wedges);
+/* Until this is called, all views are busy. Those of a polygon's own corners stay so. */
+wp_status wp_sights_set_idle(wp_sights *sights, const wp_mesh *mesh, wp_is_busy *is_busy,
+                             const void *context, wp_index_budget *budget);
+
+/* Whether the view's corner sees a spot of its polygon. */
+WP_INLINE bool wp_view_includes(const wp_sights *sights, uint32_t view, wp_spot spot)
+{
+    wp_spot root = sights->marks[sights->wedges[view] / 2];
+    wp_spot way = wp_way(root, spot);
+    /* The tests are combined, since neither can be predicted. */
+    return (wp_cross(wp_way(root, sights->marks[sights->rays[view].right]), way) |
+            wp_cross(way, wp_way(root, sights->marks[sights->rays[view].left]))) >= 0;
+}
