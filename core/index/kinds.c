@@ -2,6 +2,7 @@
 
 #include "index/grid_index.h"
 #include "index/landmark_index.h"
+#include "index/mesh_index.h"
 
 enum {
     MOST_TIERS = 2
@@ -10,7 +11,7 @@ enum {
 /* For each kind of space, the fastest first. */
 static wp_index_build *const tiers[][MOST_TIERS] = {
     [WP_SPACE_GRID] = {wp_grid_index_build, wp_landmark_index_build},
-    [WP_SPACE_MESH] = {NULL},
+    [WP_SPACE_MESH] = {wp_mesh_index_build},
     [WP_SPACE_NETWORK] = {NULL},
 };
 

@@ -139,7 +139,8 @@ def test_on_grids(server, seed):
                 check_floods(server, body, movement, fields, point)
 
 
-@pytest.mark.parametrize("kind, space", [("world", "network"), ("world", "grid"),
+@pytest.mark.parametrize("kind, space", [("world", "mesh"), ("ready", "mesh"), ("grid", "mesh"),
+                                         ("world", "network"), ("world", "grid"),
                                          ("graph", "network")])
 @pytest.mark.parametrize("seed", range(SCALE))
 def test_all_routes_agree(server, kind, space, seed):

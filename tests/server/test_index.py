@@ -9,7 +9,7 @@ from daemon import Daemon
 from live import SIDE, agree, draw_edit, draw_query, draw_shape
 
 SCALE = int(os.environ.get("TEST_SCALE", 1))
-KINDS = ["grid", "priced"]
+KINDS = ["grid", "priced", "world"]
 
 
 @pytest.fixture(scope="module")
