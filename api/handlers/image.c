@@ -153,20 +153,10 @@ static bool finish_path(wp_query *query)
 }
 
 /* They are marked, and a field spreads from them, even where a search has no use for them. */
-static bool read_goals(wp_query *query)
-{
-    const wp_arguments *given = query->arguments;
-    wp_place_reader reader = wp_query_reader(query);
-    wp_target to = {{WP_SHAPE_POINT, {given->to.point.x, given->to.point.y}}};
-    wp_goals_plan plan = {&to, 1, given->range.number, given->flee.flag, wp_query_snap(query)};
-    return (given->to.json || wp_read_targets(&reader, given->targets.json, &plan)) &&
-           wp_query_set_goals(query, &plan);
-}
-
 static bool begin_field(wp_query *query)
 {
     const wp_arguments *given = query->arguments;
-    if (has_goal(given) && !query->goals && !read_goals(query)) {
+    if (has_goal(given) && !query->goals && !wp_path_read_goals(query)) {
         return false;
     }
     if (!shows(given, WP_SHOW_FIELD)) {

@@ -44,7 +44,7 @@ static bool has_goals(const wp_arguments *arguments)
     return arguments->targets.json || arguments->range.number > 0;
 }
 
-static bool read_goals(wp_query *query)
+bool wp_path_read_goals(wp_query *query)
 {
     const wp_arguments *arguments = query->arguments;
     wp_target target = {{WP_SHAPE_POINT, {arguments->to.point.x, arguments->to.point.y}}};
@@ -133,7 +133,7 @@ bool wp_path_start(wp_query *query, wp_algorithm fallback)
     }
     wp_place_reader reader = wp_query_reader(query);
     wp_point *via = NULL;
-    if ((has_goals(arguments) && !read_goals(query)) ||
+    if ((has_goals(arguments) && !wp_path_read_goals(query)) ||
         !wp_read_places(&reader, "via", arguments->via.json, &via, &options.via_count)) {
         return false;
     }

@@ -5,6 +5,9 @@
 
 bool wp_path_check(wp_query *query);
 
+/* Sets `query->goals` from `to` or `targets`, `range` and `flee`. */
+bool wp_path_read_goals(wp_query *query);
+
 /* Starts `query->search`. `fallback` is the algorithm if the query names none. */
 bool wp_path_start(wp_query *query, wp_algorithm fallback);
 

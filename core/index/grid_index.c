@@ -40,7 +40,8 @@ static size_t keep_promising(const wp_subgoals *subgoals, wp_joining *jumps, wp_
     for (size_t i = 0; i < jumps->count; i++) {
         wp_edge jump = jumps->joins[kept] = jumps->joins[i];
         wp_cell cell = wp_subgoal_cell(subgoals, jump.node);
-        kept += wp_cost_ceiling(jump.cost + wp_measure_sides(&subgoals->metric, cell, other, false)) < cost;
+        kept += wp_cost_ceiling(jump.cost +
+                                wp_measure_sides(&subgoals->metric, cell, other, false)) < cost;
     }
     return kept;
 }
@@ -224,7 +225,9 @@ static wp_status find_costs(const wp_index *index, const wp_location *sources, s
     WP_TRY(wp_hubs_costs(own->hubs, join_end, &all, source_count, target_count, costs));
     for (size_t i = 0; i < source_count; i++) {
         for (size_t j = 0; j < target_count; j++, costs++) {
-            *costs = wp_min(direct_cost(&own->subgoals, cell_of(&all, WP_FORWARD, i), cell_of(&all, WP_BACKWARD, j)), *costs);
+            *costs = wp_min(direct_cost(&own->subgoals, cell_of(&all, WP_FORWARD, i),
+                                        cell_of(&all, WP_BACKWARD, j)),
+                            *costs);
         }
     }
     return WP_OK;

@@ -19,9 +19,10 @@ static uint32_t find_turns(const wp_bit_rows *lines, wp_cell first, wp_cell way,
         uint32_t level = beside(lines, first, side.x, side.y);
         uint32_t passed = beside(lines, first, side.x - way.x, side.y - way.y);
         uint32_t cut = ~level & beside(lines, first, side.x + way.x, side.y + way.y);
-        found |= rule == WP_DIAGONAL_ALWAYS       ? cut & (behind | passed)
-                 : rule == WP_DIAGONAL_ONE_CORNER ? cut & behind & beside(lines, first, way.x, way.y)
-                                                  : level & ~passed & behind;
+        found |= rule == WP_DIAGONAL_ALWAYS ? cut & (behind | passed)
+                 : rule == WP_DIAGONAL_ONE_CORNER
+                     ? cut & behind & beside(lines, first, way.x, way.y)
+                     : level & ~passed & behind;
     }
     return found & beside(lines, first, 0, 0);
 }

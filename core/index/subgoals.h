@@ -21,8 +21,8 @@ typedef struct wp_subgoals {
     wp_diagonal rule;
     wp_metric metric; /* the cost between cells that are joined */
     size_t count;
-    size_t most_joins; /* of any cell, and one to spare */
-    wp_node *cells;    /* the index of each */
+    size_t most_joins;        /* of any cell, and one to spare */
+    wp_node *cells;           /* the index of each */
     wp_subgoal_word *numbers; /* with a margin all around */
     size_t number_stride;
     /* The rows, then the columns. The open cells that are not subgoals; and, going back and going

@@ -85,7 +85,8 @@ static wp_status mark_way(wp_sweeps *sweeps, wp_cell way, finding *columns, wp_i
 wp_status wp_sweeps_create(wp_sweeps *sweeps, const wp_subgoals *subgoals, wp_index_budget *budget)
 {
     *sweeps = (wp_sweeps){subgoals};
-    finding *columns = wp_allocate_zeroed((size_t)subgoals->grid->cells.layout.width, sizeof *columns);
+    finding *columns =
+        wp_allocate_zeroed((size_t)subgoals->grid->cells.layout.width, sizeof *columns);
     WP_NEED(columns);
     bool is_upright = subgoals->rule == WP_DIAGONAL_NEVER;
     wp_status status = WP_OK;

@@ -133,9 +133,15 @@ wp_status wp_passages_on(const wp_passages **result, const wp_passages *passages
                          const wp_space *space)
 {
     if (passages && passages->space != space) {
-        return create(result, space, &(source){passages->links, passages->link_count, 0, passages});
+        WP_TRY(
+            create(result, space, &(source){passages->links, passages->link_count, 0, passages}));
+    } else {
+        *result = wp_shared_retain(passages);
     }
-    *result = wp_shared_retain(passages);
+    if (*result && (*result)->count == 0) {
+        wp_shared_release(*result);
+        *result = NULL;
+    }
     return WP_OK;
 }
 

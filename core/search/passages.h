@@ -43,7 +43,7 @@ wp_status wp_passages_create(const wp_passages **passages, const wp_space *space
                              size_t link_count, double snap);
 
 /* A reference to the same links on `space`, made anew unless they are on it. No end moves again.
- * NULL gives NULL. */
+ * The result is NULL if there are none, or none has both ends on walkable ground. */
 wp_status wp_passages_on(const wp_passages **result, const wp_passages *passages,
                          const wp_space *space);
 

@@ -179,10 +179,8 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
     wp_search_end(search);
     search->options = search->asked = *options;
     search->space = options->movement.passages ? space : wp_space_best_known(space);
-    if (options->movement.passages) {
-        WP_TRY(wp_passages_on(&search->passages, options->movement.passages, space));
-        search->options.movement.passages = search->passages->count > 0 ? search->passages : NULL;
-    }
+    WP_TRY(wp_passages_on(&search->passages, options->movement.passages, space));
+    search->options.movement.passages = search->passages;
     search->optimal = search->has_snapped_start = search->has_snapped_via = false;
     search->are_legs_optimal = true;
     search->expanded = search->leg = 0;

@@ -61,14 +61,14 @@ struct wp_search {
     WP_ARRAY(wp_node) chain;
     wp_path joined; /* for putting a path together from the pieces between its links */
     wp_spots spots;
-    WP_ARRAY(uint64_t) words; /* for whatever else grows */
-    bool has_loose_costs;     /* a path may cost less than the search reckons */
+    WP_ARRAY(uint64_t) words;  /* for whatever else grows */
+    bool has_loose_costs;      /* a path may cost less than the search reckons */
+    const wp_goals *own_goals; /* a reference, to goals made for this search */
 
     /* For search.c. */
     const wp_space *space;
     wp_path_options asked;
-    const wp_passages *passages; /* references, while it has its own */
-    const wp_goals *own_goals;
+    const wp_passages *passages; /* a reference */
     wp_indices components;
     size_t leg;
     wp_path earlier_legs;

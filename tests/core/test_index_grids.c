@@ -141,8 +141,9 @@ static void index_looser_grid(trial *t)
     movement.prices =
         (wp_prices){prices, movement.prices.least, movement.prices.least, true, GRID_TERRAINS};
     movement.diagonal = t->seed % 5 == 0 ? WP_DIAGONAL_ALWAYS : movement.diagonal;
-    wp_grid_plan plan = {wp_cells_share(&grid->cells), true, grid->frame, open, grid->size,
-                         movement.diagonal == WP_DIAGONAL_ALWAYS};
+    wp_grid_plan plan = {
+        wp_cells_share(&grid->cells),           true, grid->frame, open, grid->size,
+        movement.diagonal == WP_DIAGONAL_ALWAYS};
     wp_space *space = NULL;
     REQUIRE_OK(wp_grid_create(&space, &plan, NULL));
     REQUIRE_OK(wp_grid_index_build(&t->index, space, &movement, &ample));
@@ -249,9 +250,9 @@ static wp_status build_and_ask(trial *t, int from, int to)
     WP_TRY(wp_search_step(t->search, (wp_budget){1, 1}));
     WP_TRY(wp_search_trace(t->search, WP_DETAIL_CELLS));
     double cost = 0;
-    return t->search->outcome == WP_FOUND
-               ? t->index->methods->costs(t->index, &t->search->start, 1, &t->search->goal, 1, &cost)
-               : WP_OK;
+    return t->search->outcome == WP_FOUND ? t->index->methods->costs(t->index, &t->search->start, 1,
+                                                                     &t->search->goal, 1, &cost)
+                                          : WP_OK;
 }
 
 TEST(a_grid_index_survives_each_allocation_failing)

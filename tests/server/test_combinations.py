@@ -142,7 +142,7 @@ def test_on_grids(server, seed):
 @pytest.mark.parametrize("kind, space", [("world", "mesh"), ("ready", "mesh"), ("grid", "mesh"),
                                          ("world", "network"), ("world", "grid"),
                                          ("graph", "network")])
-@pytest.mark.parametrize("seed", range(SCALE))
+@pytest.mark.parametrize("seed", range(3 * SCALE))
 def test_all_routes_agree(server, kind, space, seed):
     """tests/core holds each space to an oracle. This holds the routes to each other."""
     draw = random.Random(seed)
