@@ -1,5 +1,5 @@
-/* A mesh as one query has it: with shapes to avoid, in world units, or with an end that two areas
- * share. */
+/* A mesh as one query has it: with shapes to avoid, in world units, with terrains to reach, or with
+ * an end that two areas share. */
 #include "harness.h"
 #include "mesh_scene.h"
 #include "searching.h"
@@ -169,6 +169,7 @@ TEST(an_end_on_a_pinch_is_not_left_in_an_area_that_an_edit_has_cut_off)
     add_wall(&map, &space, &recipe, "a", (wp_shape){WP_SHAPE_RECT, {0, 5, 5, 5}});
     add_wall(&map, &space, &recipe, "b", (wp_shape){WP_SHAPE_RECT, {5, 2, 5, 3}});
     add_wall(&map, &space, &recipe, "c", (wp_shape){WP_SHAPE_RECT, {7, 7, 1, 1}});
+    ck_assert(space->is_coarse);
     const wp_point pinch = {4.5, 4.5};
     const wp_point others[] = {{9, 0}, {9, 9}};
     for (size_t i = 0; i < 4; i++) {
@@ -177,6 +178,32 @@ TEST(an_end_on_a_pinch_is_not_left_in_an_area_that_an_edit_has_cut_off)
         ck_assert(search_run(search, space, &options, 100) == WP_FOUND);
     }
     search_destroy(search);
+    wp_space_release(space);
+    wp_map_release(map);
+}
+
+TEST(a_terrain_can_be_a_target_at_a_range_unless_it_blocks)
+{
+    wp_search *search = search_create(SIZE_MAX);
+    const wp_map *map = open_grid(20, wp_cell_frame(WP_SQUARES));
+    edit_map(&map, "swamp", WP_FEATURE_REGION,
+             &(wp_shape){WP_SHAPE_RECT, {12, 0, 2, 20}, .terrain = SCENE_SWAMP});
+    wp_recipe recipe = {WP_SPACE_MESH, {1 << WP_TERRAIN_WALL}, .radius = 0.25};
+    wp_space *space = NULL;
+    REQUIRE_OK(wp_recipe_build(&recipe, map, NULL, &unlimited, &space));
+    add_wall(&map, &space, &recipe, "wall", (wp_shape){WP_SHAPE_RECT, {11, 0, 1, 20}});
+    wp_path_options options = options_between(map, (wp_point){2, 7}, (wp_point){0, 0});
+    wp_target target = {{.terrain = SCENE_SWAMP}, .is_terrain = true};
+    REQUIRE_OK(wp_goals_create(&options.goals, &(wp_goals_plan){&target, 1, .range = 3}, space));
+    ck_assert(search_run(search, space, &options, 100) == WP_FOUND && search->path.cost == 6.5);
+    ck_assert(wp_points_equal(WP_LAST(&search->path.points), (wp_point){8.5, 7}));
+    wp_shared_release(options.goals);
+
+    target.shape.terrain = WP_TERRAIN_WALL;
+    REQUIRE_OK(wp_goals_create(&options.goals, &(wp_goals_plan){&target, 1, .range = 3}, space));
+    ck_assert(wp_search_start(search, space, &options) == WP_TARGET_OFF_MESH);
+    search_destroy(search);
+    wp_shared_release(options.goals);
     wp_space_release(space);
     wp_map_release(map);
 }
