@@ -100,6 +100,7 @@ typedef struct approaching {
     const wp_stance *stance;
     uint32_t polygon;
     wp_approach *best;
+    double reach;  /* of the budget */
     wp_curve wall; /* the part that is within the budget */
     bool is_improved;
 } approaching;
@@ -174,19 +175,58 @@ static void flee_to_wall(approaching *a)
     try_end(a, ends[0], wp_aim_shortfall(a->aim, ends[0]));
 }
 
+static void head_for(approaching *a, wp_point heading)
+{
+    wp_point from = wp_spot_point(a->stance->place.at);
+    wp_point end = wp_towards(from, heading, a->reach);
+    if (wp_distance(from, heading) > a->reach &&
+        wp_polygon_holds(a->aim->mesh, a->polygon, wp_spot_near(end))) {
+        try_end(a, end, wp_aim_shortfall(a->aim, end));
+    }
+}
+
+static double measure_beyond_reach(void *context, const wp_box *box)
+{
+    const approaching *a = context;
+    return wp_max(sqrt(wp_box_distance_squared(box, wp_spot_point(a->stance->place.at))) - a->reach,
+                  0);
+}
+
+static double head_for_capsule(void *context, uint32_t index, double limit)
+{
+    (void)limit;
+    approaching *a = context;
+    const wp_curve *spine = &a->aim->capsules.items[index].spine;
+    wp_point from = wp_spot_point(a->stance->place.at);
+    wp_point on_spine = wp_segment_nearest(spine->a, spine->b, from);
+    if (wp_distance(from, on_spine) - spine->radius - a->aim->range > a->reach) {
+        head_for(a, on_spine);
+    }
+    return farthest_capsule(a);
+}
+
+/* As far as the budget goes. Every target counts, since the way to the nearest may be blocked. */
+static void go_straight(approaching *a)
+{
+    wp_point heading;
+    if (!a->aim->goals->flees) {
+        wp_box_tree_search(&a->aim->tree, farthest_capsule(a), measure_beyond_reach,
+                           head_for_capsule, a);
+    } else if (wp_aim_gap(a->aim, wp_spot_point(a->stance->place.at), &heading) > 0) {
+        head_for(a, heading);
+    }
+}
+
 bool wp_approach_within(const wp_aim *aim, const wp_stance *stance, uint32_t polygon,
                         wp_approach *best)
 {
     const wp_mesh *mesh = aim->mesh;
-    approaching a = {aim, stance, polygon, best};
+
     wp_point from = wp_spot_point(stance->place.at);
     double reach = wp_max(stance->max_cost - stance->cost, 0) / stance->rate;
-    wp_point heading = from;
-    if (isfinite(reach) && wp_aim_gap(aim, from, &heading) > reach) {
-        wp_point end = wp_towards(from, heading, reach);
-        if (wp_polygon_holds(mesh, polygon, wp_spot_near(end))) {
-            try_end(&a, end, wp_aim_shortfall(aim, end));
-        }
+    approaching a = {aim, stance, polygon, best, reach};
+    if (isfinite(reach)) {
+        go_straight(&a);
     }
     WP_SIDES_EACH (i, mesh, polygon) {
         const wp_side *side = wp_side_at(mesh, i);

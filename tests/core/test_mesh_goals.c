@@ -227,7 +227,8 @@ static void check_partial(const errand *e, wp_search *search, double budget)
 TEST(no_place_within_the_budget_is_nearer_than_a_partial_path_gets)
 {
     wp_search *search = search_create(SIZE_MAX);
-    for (uint64_t seed = 0; seed < test_rounds(500); seed++) {
+    /* In the first, a wall is in the way of the nearest target, and not of the next. */
+    for (uint64_t seed = 1123; seed < 1123 + test_rounds(500); seed++) {
         errand e;
         if (errand_create(&e, seed, false)) {
             wp_path_options *options = &e.world->options;
