@@ -5,7 +5,7 @@
 #include "index/canonical.h"
 #include "index/found_chain.h"
 #include "index/gather.h"
-#include "index/sweeps.h"
+#include "index/subgoal_route.h"
 
 typedef struct grid_index {
     wp_index index;
@@ -22,63 +22,6 @@ static double direct_cost(const wp_subgoals *subgoals, wp_cell from, wp_cell to)
                : INFINITY;
 }
 
-/* A subgoal is its own only jump. */
-static wp_outlook look_from(const grid_index *own, wp_cell cell, wp_edge *room)
-{
-    wp_outlook outlook = {{cell, room}};
-    if (!wp_joining_offer(&outlook.jumps, &own->subgoals, cell)) {
-        wp_sweeps_look(&own->sweeps, &outlook);
-    }
-    return outlook;
-}
-
-/* Drops the jumps that cannot lead to `other` for less than `cost`. */
-static size_t keep_promising(const wp_subgoals *subgoals, wp_joining *jumps, wp_cell other,
-                             double cost)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < jumps->count; i++) {
-        wp_edge jump = jumps->joins[kept] = jumps->joins[i];
-        wp_cell cell = wp_subgoal_cell(subgoals, jump.node);
-        kept += wp_cost_ceiling(jump.cost +
-                                wp_measure_sides(&subgoals->metric, cell, other, false)) < cost;
-    }
-    return kept;
-}
-
-/* Some cheapest path leaves the start for one of its jumps. From the goal, the canonical path to
- * that jump is either clear, or passes a jump of the goal's. This sets the search's chain to the
- * subgoals of the best way of either kind. */
-static wp_status find_subgoals(const grid_index *own, wp_search *search, wp_cell from, wp_cell to,
-                               double *cost)
-{
-    const wp_subgoals *subgoals = &own->subgoals;
-    wp_edge *room = wp_arena_allocate(&search->arena, 2 * subgoals->most_joins, sizeof *room);
-    WP_NEED(room);
-    wp_outlook start = look_from(own, from, room);
-    wp_outlook goal = look_from(own, to, room + start.jumps.count);
-    search->expanded += start.jumps.count + goal.jumps.count;
-    wp_node shared = WP_NO_NODE;
-    for (size_t i = 0; i < start.jumps.count; i++) {
-        wp_cell cell = wp_subgoal_cell(subgoals, room[i].node);
-        double total = room[i].cost + wp_measure_sides(&subgoals->metric, cell, to, false);
-        if (total < *cost && wp_outlook_sees(&goal, subgoals, cell)) {
-            *cost = total;
-            shared = room[i].node;
-        }
-    }
-    wp_hub_query query = {
-        {start.jumps.joins, goal.jumps.joins}, {start.jumps.count, goal.jumps.count}, *cost};
-    if (shared != WP_NO_NODE) {
-        query.counts[WP_FORWARD] = keep_promising(subgoals, &start.jumps, to, *cost);
-        query.counts[WP_BACKWARD] = keep_promising(subgoals, &goal.jumps, from, *cost);
-    }
-    WP_TRY(wp_hubs_find(own->hubs, &query, search));
-    *cost = query.cost;
-    WP_NEED(search->chain.count > 0 || shared == WP_NO_NODE || WP_PUSH(&search->chain, shared));
-    return WP_OK;
-}
-
 /* Sets the search's chain to cells of the cheapest way on the index's grid, if there is one. The
  * way from each to the next is the canonical one. */
 static wp_status find_chain(const grid_index *own, wp_search *search, double *cost)
@@ -89,7 +32,7 @@ static wp_status find_chain(const grid_index *own, wp_search *search, double *co
     wp_cell to = wp_cell_at(layout, search->goal.index);
     search->chain.count = 0;
     *cost = direct_cost(subgoals, from, to);
-    WP_TRY(isinf(*cost) ? find_subgoals(own, search, from, to, cost) : WP_OK);
+    WP_TRY(isinf(*cost) ? wp_route_by_subgoals(&own->sweeps, own->hubs, search, cost) : WP_OK);
     WP_NEED(WP_RESERVE(&search->chain, 3));
     wp_node *chain = search->chain.items;
     size_t count = search->chain.count;
@@ -207,13 +150,13 @@ static wp_status join_end(void *context, wp_direction side, size_t end, wp_joins
     const ends *all = context;
     const wp_subgoals *subgoals = &all->own->subgoals;
     WP_NEED(WP_RESERVE(joins, subgoals->most_joins));
-    wp_joining joining = {cell_of(all, side, end), joins->items};
+    wp_outlook outlook = {{cell_of(all, side, end), joins->items}, .bound = INFINITY};
     if (side == WP_FORWARD) {
-        joining = look_from(all->own, joining.from, joining.joins).jumps;
-    } else if (!wp_joining_offer(&joining, subgoals, joining.from)) {
-        wp_subgoals_join(subgoals, &joining);
+        wp_sweeps_look(&all->own->sweeps, &outlook);
+    } else if (!wp_joining_offer(&outlook.jumps, subgoals, outlook.jumps.from)) {
+        wp_subgoals_join(subgoals, &outlook.jumps);
     }
-    joins->count = joining.count;
+    joins->count = outlook.jumps.count;
     return WP_OK;
 }
 
@@ -225,9 +168,7 @@ static wp_status find_costs(const wp_index *index, const wp_location *sources, s
     WP_TRY(wp_hubs_costs(own->hubs, join_end, &all, source_count, target_count, costs));
     for (size_t i = 0; i < source_count; i++) {
         for (size_t j = 0; j < target_count; j++, costs++) {
-            *costs = wp_min(direct_cost(&own->subgoals, cell_of(&all, WP_FORWARD, i),
-                                        cell_of(&all, WP_BACKWARD, j)),
-                            *costs);
+            *costs = wp_min(direct_cost(&own->subgoals, cell_of(&all, WP_FORWARD, i), cell_of(&all, WP_BACKWARD, j)), *costs);
         }
     }
     return WP_OK;

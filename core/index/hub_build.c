@@ -10,8 +10,8 @@
 #include "index/hub_labels.h"
 
 enum {
-    TREES_A_NODE = 16, /* how many sampled trees each node is in, on average */
-    ROUND_SHRINKS = 4, /* a sample is used until this many times fewer of its paths are left */
+    TREES_A_NODE = 10, /* how many sampled trees each node is in, on average */
+    ROUND_SHRINKS = 8, /* a sample is used until this many times fewer of its paths are left */
 };
 
 /* Sums of the same costs in another order must tie, or labels would grow with every equal path. */
@@ -117,7 +117,7 @@ static wp_status grow_tree(builder *build, wp_node root, wp_direction direction)
     for (size_t i = 0; i < own.count; i++) {
         build->root_costs[own.entries[i].hub] = INFINITY;
     }
-    return wp_allow_work(build->budget, looks / 8);
+    return wp_allow_work(build->budget, looks / 4);
 }
 
 static void forget_tree(builder *build)
@@ -188,7 +188,7 @@ static wp_status sample(builder *build, bool *is_complete)
     }
     *is_complete = used == count;
     wp_hub_forest_rank(&build->forest);
-    return wp_allow_work(build->budget, build->forest.count + build->hubs->node_count);
+    return wp_allow_work(build->budget, 4 * build->forest.count + build->hubs->node_count);
 }
 
 static wp_status run_round(builder *build)

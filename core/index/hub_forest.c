@@ -15,7 +15,6 @@ typedef struct wp_twig {
 
 typedef struct wp_tally {
     uint64_t paths; /* the sum over its twigs */
-    uint32_t trees; /* where it is live */
     uint32_t first_twig;
 } tally;
 
@@ -72,21 +71,27 @@ void wp_hub_forest_add(wp_hub_forest *forest, const wp_branch *tree, size_t coun
         tally *own = &forest->tallies[tree[i].node];
         forest->twigs[place] =
             (twig){tree[i].node, i > 0 ? places[parent] : NO_TWIG, span, span, own->first_twig};
-        *own = (tally){own->paths + span, own->trees + 1, place};
+        *own = (tally){own->paths + span, place};
     }
     forest->count += count;
     forest->live_count += count;
 }
 
+/* A node near a root is on most of that tree's paths by chance, so its best tree only breaks ties. */
 static wp_heap_key key_of(const wp_hub_forest *forest, wp_node node)
 {
-    return (wp_heap_key)~forest->tallies[node].paths << 64 | node;
+    tally own = forest->tallies[node];
+    uint32_t most = 0;
+    for (uint32_t i = own.first_twig; own.paths > 0 && i != NO_TWIG; i = forest->twigs[i].namesake) {
+        most = forest->twigs[i].paths > most ? forest->twigs[i].paths : most;
+    }
+    return (wp_heap_key)~(64 * (own.paths - most) + most) << 64 | node;
 }
 
 void wp_hub_forest_rank(wp_hub_forest *forest)
 {
     for (wp_node node = 0; node < forest->node_count; node++) {
-        if (forest->tallies[node].trees > 0) {
+        if (forest->tallies[node].paths > 0) {
             wp_heap_push(&forest->candidates, key_of(forest, node));
         }
     }
@@ -108,7 +113,6 @@ static size_t cut(wp_hub_forest *forest, uint32_t first)
             continue;
         }
         forest->tallies[twigs[i].node].paths -= twigs[i].paths;
-        forest->tallies[twigs[i].node].trees--;
         twigs[i++].paths = 0;
     }
     forest->live_count -= paths;
@@ -119,7 +123,7 @@ wp_node wp_hub_forest_take(wp_hub_forest *forest, uint64_t *work)
 {
     /* Keys go stale as paths are dropped, and are put right when they come to the top. */
     wp_heap *candidates = &forest->candidates;
-    for (;; *work += 4) {
+    for (;; *work += 20) {
         wp_heap_key key = key_of(forest, (wp_node)candidates->items[0]);
         if (key <= candidates->items[0]) {
             break;

@@ -1,7 +1,5 @@
 #include "index/hubs.h"
 
-#include <string.h>
-
 #include "index/hub_labels.h"
 
 void wp_hubs_destroy(wp_hubs *hubs)
@@ -82,56 +80,84 @@ static foothold best_join(const wp_hubs *hubs, const wp_hub_query *query, uint32
     return best;
 }
 
-/* Appends the nodes from this one up to its hub, but for the hub. Returns false without memory. */
-static bool climb(const wp_hub_label *labels, foothold *at, wp_search *search)
+static bool is_at_hub(foothold at)
 {
-    while (at->entry && at->entry->next != at->node) {
-        if (!WP_PUSH(&search->chain, at->node)) {
-            return false;
-        }
-        wp_node next = at->entry->next;
-        *at = (foothold){next, &labels[next].entries[at->entry->next_place]};
-    }
-    return true;
+    return !at.entry || at.entry->next == at.node;
 }
 
+static foothold climb(const wp_hub_label *labels, foothold at)
+{
+    return (foothold){at.entry->next, &labels[at.entry->next].entries[at.entry->next_place]};
+}
+
+/* Each step up to the hub misses the cache, so the two ends climb in turns. */
 static wp_status unfold(const wp_hubs *hubs, foothold start, foothold goal, wp_search *search)
 {
-    WP_NEED(climb(hubs->labels[WP_FORWARD], &start, search) && WP_PUSH(&search->chain, start.node));
-    size_t low = search->chain.count;
-    WP_NEED(climb(hubs->labels[WP_BACKWARD], &goal, search));
-    wp_node *nodes = search->chain.items;
-    for (size_t high = search->chain.count - 1; low < high; low++, high--) {
-        wp_node held = nodes[low];
-        nodes[low] = nodes[high];
-        nodes[high] = held;
+    uint64_t *descent = search->words.items;
+    size_t count = 0;
+    while (!is_at_hub(start) || !is_at_hub(goal)) {
+        if (!is_at_hub(start)) {
+            WP_NEED(WP_PUSH(&search->chain, start.node));
+            start = climb(hubs->labels[WP_FORWARD], start);
+        }
+        if (!is_at_hub(goal)) {
+            descent[count++] = goal.node;
+            goal = climb(hubs->labels[WP_BACKWARD], goal);
+        }
+    }
+    WP_NEED(WP_RESERVE(&search->chain, count + 1));
+    search->chain.items[search->chain.count++] = start.node;
+    while (count > 0) {
+        search->chain.items[search->chain.count++] = (wp_node)descent[--count];
     }
     return WP_OK;
 }
 
-wp_status wp_hubs_find(const wp_hubs *hubs, wp_hub_query *query, wp_search *search)
+/* Sets `goal` to its side of the cheapest way, if that lowers the cost. */
+static wp_status meet(const wp_hubs *hubs, wp_hub_query *query, wp_search *search, foothold *goal)
 {
-    search->chain.count = search->words.count = 0;
+    search->words.count = 0;
     WP_NEED(WP_RESERVE(&search->words, hubs->node_count));
+    if (query->counts[WP_FORWARD] == 0 || query->counts[WP_BACKWARD] == 0) {
+        return WP_OK;
+    }
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < query->counts[side]; i++) {
+            const wp_hub_entry *entries = hubs->labels[side][query->joins[side][i].node].entries;
+            __builtin_prefetch(entries);
+        }
+    }
     hub_cost *table = (hub_cost *)search->words.items;
     const wp_hub_label *arriving = hubs->labels[WP_BACKWARD];
     const wp_edge *joins = query->joins[WP_BACKWARD];
     /* Only the goal's hubs will be read, so the rest of the table may hold anything. */
     clear(table, arriving, joins, query->counts[WP_BACKWARD]);
     spread(table, hubs->labels[WP_FORWARD], query->joins[WP_FORWARD], query->counts[WP_FORWARD]);
-    foothold goal = {0};
     double least = query->cost;
     for (size_t i = 0; i < query->counts[WP_BACKWARD]; i++) {
-        EACH_ENTRY(entry, arriving[joins[i].node])
-        {
-            double cost = table[entry->hub] + entry->cost + joins[i].cost;
+        wp_edge join = joins[i];
+        EACH_ENTRY(entry, arriving[join.node]) {
+            double cost = table[entry->hub] + entry->cost + join.cost;
             if (cost < least) {
                 least = cost;
-                goal = (foothold){joins[i].node, entry};
+                *goal = (foothold){join.node, entry};
             }
         }
     }
     query->cost = least;
+    return WP_OK;
+}
+
+wp_status wp_hubs_measure(const wp_hubs *hubs, wp_hub_query *query, wp_search *search)
+{
+    return meet(hubs, query, search, &(foothold){0});
+}
+
+wp_status wp_hubs_find(const wp_hubs *hubs, wp_hub_query *query, wp_search *search)
+{
+    foothold goal = {0};
+    search->chain.count = 0;
+    WP_TRY(meet(hubs, query, search, &goal));
     return goal.entry ? unfold(hubs, best_join(hubs, query, goal.entry->hub), goal, search) : WP_OK;
 }
 

@@ -55,6 +55,9 @@ typedef struct wp_hub_query {
  * `search->open`, and leaves the rest of the search alone. */
 wp_status wp_hubs_find(const wp_hubs *hubs, wp_hub_query *query, wp_search *search);
 
+/* The same, but it only lowers the cost. */
+wp_status wp_hubs_measure(const wp_hubs *hubs, wp_hub_query *query, wp_search *search);
+
 /* Appends the joins of a source (WP_FORWARD) or of a target to an empty list. */
 typedef wp_status wp_join_end(void *context, wp_direction side, size_t end, wp_joins *joins);
 

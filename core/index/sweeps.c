@@ -106,8 +106,9 @@ void wp_sweeps_destroy(wp_sweeps *sweeps)
 }
 
 /* Returns how many steps it took. */
-WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_joining *jumps, int dx, int dy)
+WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_outlook *outlook, int dx, int dy)
 {
+    wp_joining *jumps = &outlook->jumps;
     const wp_subgoals *subgoals = sweeps->subgoals;
     const wp_clear_lines *skips = &sweeps->skips[way_number((wp_cell){dx, dy})];
     wp_cell cell = jumps->from;
@@ -115,6 +116,10 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_joining *jumps, int dx, int 
     while (wp_can_step(&subgoals->grid->rows, cell, dx, dy, subgoals->rule)) {
         int32_t steps = 1 + wp_clearance(skips, line, cell.y, dy, INT32_MAX);
         cell = (wp_cell){cell.x + dx * steps, cell.y + dy * steps};
+        if (wp_measure_sides(&subgoals->metric, jumps->from, cell, false) +
+                wp_measure_sides(&subgoals->metric, cell, outlook->toward, false) > outlook->bound) {
+            break;
+        }
         if (wp_subgoal_at(subgoals, cell) != WP_NO_NODE) {
             wp_joining_offer(jumps, subgoals, cell);
             break;
@@ -128,22 +133,24 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_joining *jumps, int dx, int 
 WP_WIDE static void look(const wp_sweeps *sweeps, wp_outlook *outlook)
 {
     const wp_subgoals *subgoals = sweeps->subgoals;
-    wp_joining jumps = outlook->jumps;
+    wp_joining *jumps = &outlook->jumps;
     int32_t *steps = outlook->sweep_steps;
-    wp_joining_offer(&jumps, subgoals, scan(subgoals, jumps.from, -1, 0));
-    wp_joining_offer(&jumps, subgoals, scan(subgoals, jumps.from, 1, 0));
-    if (subgoals->rule == WP_DIAGONAL_NEVER) {
-        steps[0] = steps[2] = sweep(sweeps, &jumps, 0, -1);
-        steps[1] = steps[3] = sweep(sweeps, &jumps, 0, 1);
-    } else {
-        wp_joining_offer(&jumps, subgoals, scan(subgoals, jumps.from, 0, -1));
-        wp_joining_offer(&jumps, subgoals, scan(subgoals, jumps.from, 0, 1));
-        steps[0] = sweep(sweeps, &jumps, -1, -1);
-        steps[1] = sweep(sweeps, &jumps, -1, 1);
-        steps[2] = sweep(sweeps, &jumps, 1, -1);
-        steps[3] = sweep(sweeps, &jumps, 1, 1);
+    if (wp_joining_offer(jumps, subgoals, jumps->from)) {
+        return;
     }
-    outlook->jumps = jumps;
+    wp_joining_offer(jumps, subgoals, scan(subgoals, jumps->from, -1, 0));
+    wp_joining_offer(jumps, subgoals, scan(subgoals, jumps->from, 1, 0));
+    if (subgoals->rule == WP_DIAGONAL_NEVER) {
+        steps[0] = steps[2] = sweep(sweeps, outlook, 0, -1);
+        steps[1] = steps[3] = sweep(sweeps, outlook, 0, 1);
+    } else {
+        wp_joining_offer(jumps, subgoals, scan(subgoals, jumps->from, 0, -1));
+        wp_joining_offer(jumps, subgoals, scan(subgoals, jumps->from, 0, 1));
+        steps[0] = sweep(sweeps, outlook, -1, -1);
+        steps[1] = sweep(sweeps, outlook, -1, 1);
+        steps[2] = sweep(sweeps, outlook, 1, -1);
+        steps[3] = sweep(sweeps, outlook, 1, 1);
+    }
 }
 
 void wp_sweeps_look(const wp_sweeps *sweeps, wp_outlook *outlook)

@@ -24,11 +24,14 @@ void wp_sweeps_destroy(wp_sweeps *sweeps);
 
 typedef struct wp_outlook {
     wp_joining jumps;
+    /* No sweep goes on from where the way to `toward` would cost more than `bound` in all. */
+    wp_cell toward;
+    double bound;
     int32_t sweep_steps[WP_SWEEP_WAYS];
 } wp_outlook;
 
-/* Fills in an outlook whose `jumps` are empty. The canonical path from there to any cell is then
- * clear all the way, or passes one of them. */
+/* Fills in an outlook whose `jumps` are empty. The canonical path from there to any cell within
+ * the bound is then clear all the way, or passes one of them. A subgoal is its own only jump. */
 void wp_sweeps_look(const wp_sweeps *sweeps, wp_outlook *outlook);
 
 /* Whether the canonical path to an open cell is clear. It may say no if that passes a jump. */

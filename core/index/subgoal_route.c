@@ -1,0 +1,147 @@
+/* Some cheapest path leaves the start for one of its jumps. From the goal, the canonical path to
+ * that jump is either clear, or passes a jump of the goal's, and then the labels know the rest.
+ *
+ * Reading labels takes most of the time. So a good way is found first, by a few jumps, and then
+ * only those jumps are read that could beat it if there were no more walls. */
+#include "index/subgoal_route.h"
+
+enum {
+    LEADERS = 2,     /* the jumps of each end that are tried first */
+    NEAR_STEPS = 64, /* ends this near are first looked for within a slight detour */
+    SLIGHT_STEPS = 8,
+};
+
+/* What is cheaper by less than this share is a tie, whose sums were rounded otherwise. */
+#define TIE (1 + 1e-12)
+
+typedef struct routing {
+    const wp_sweeps *sweeps;
+    const wp_hubs *hubs;
+    wp_search *search;
+    wp_outlook ends[2]; /* by wp_direction */
+    double *promises[2]; /* for each jump, the least that a way by it could cost */
+} routing;
+
+static void look(routing *route, wp_direction side, double bound)
+{
+    const wp_subgoals *subgoals = route->sweeps->subgoals;
+    wp_outlook *end = &route->ends[side];
+    end->jumps.count = 0;
+    end->bound = bound;
+    wp_sweeps_look(route->sweeps, end);
+    route->search->expanded += end->jumps.count;
+    for (size_t i = 0; i < end->jumps.count; i++) {
+        wp_edge jump = end->jumps.joins[i];
+        route->promises[side][i] =
+            jump.cost + wp_measure_sides(&subgoals->metric, wp_subgoal_cell(subgoals, jump.node),
+                                         end->toward, false);
+    }
+}
+
+/* Drops the jumps from `first` on that cannot beat `cost`. Returns how many are left. */
+static size_t keep_promising(routing *route, wp_direction side, size_t first, double cost)
+{
+    wp_joining *jumps = &route->ends[side].jumps;
+    double *promises = route->promises[side];
+    size_t kept = first;
+    for (size_t i = first; i < jumps->count; i++) {
+        jumps->joins[kept] = jumps->joins[i];
+        promises[kept] = promises[i];
+        kept += promises[i] * TIE < cost;
+    }
+    return jumps->count = kept;
+}
+
+/* Puts the most promising jumps first: of equals, the furthest. Returns how many it chose. */
+static size_t choose_leaders(routing *route, wp_direction side)
+{
+    wp_joining *jumps = &route->ends[side].jumps;
+    double *promises = route->promises[side];
+    size_t count = 0;
+    for (; count < LEADERS && count < jumps->count; count++) {
+        size_t best = count;
+        double least = INFINITY;
+        for (size_t i = count; i < jumps->count; i++) {
+            double rank = promises[i] - 1e-3 * jumps->joins[i].cost;
+            best = rank < least ? i : best;
+            least = wp_min(rank, least);
+        }
+        wp_edge jump = jumps->joins[best];
+        double promise = promises[best];
+        jumps->joins[best] = jumps->joins[count];
+        promises[best] = promises[count];
+        jumps->joins[count] = jump;
+        promises[count] = promise;
+    }
+    return count;
+}
+
+/* The start's best jump that the goal sees, if it lowers `cost`; or else WP_NO_NODE. */
+static wp_node find_shared(const routing *route, double *cost)
+{
+    const wp_subgoals *subgoals = route->sweeps->subgoals;
+    const wp_joining *jumps = &route->ends[WP_FORWARD].jumps;
+    wp_node shared = WP_NO_NODE;
+    for (size_t i = 0; i < jumps->count; i++) {
+        wp_node node = jumps->joins[i].node;
+        if (route->promises[WP_FORWARD][i] < *cost &&
+            wp_outlook_sees(&route->ends[WP_BACKWARD], subgoals, wp_subgoal_cell(subgoals, node))) {
+            *cost = route->promises[WP_FORWARD][i];
+            shared = node;
+        }
+    }
+    return shared;
+}
+
+/* Leaves the chain empty unless there is a way that costs less than `cost`, which it lowers. */
+static wp_status route_within(routing *route, double *cost)
+{
+    wp_search *search = route->search;
+    look(route, WP_FORWARD, *cost);
+    look(route, WP_BACKWARD, *cost);
+    wp_node shared = find_shared(route, cost);
+    wp_hub_query query = {{route->ends[0].jumps.joins, route->ends[1].jumps.joins},
+                          {keep_promising(route, WP_FORWARD, 0, *cost),
+                           keep_promising(route, WP_BACKWARD, 0, *cost)},
+                          *cost};
+    if (query.counts[0] + query.counts[1] > 6 * (size_t)LEADERS) {
+        wp_hub_query trial = query;
+        trial.counts[WP_FORWARD] = choose_leaders(route, WP_FORWARD);
+        trial.counts[WP_BACKWARD] = choose_leaders(route, WP_BACKWARD);
+        WP_TRY(wp_hubs_measure(route->hubs, &trial, search));
+        for (size_t side = 0; side < 2; side++) {
+            query.counts[side] =
+                keep_promising(route, (wp_direction)side, trial.counts[side], trial.cost);
+        }
+    }
+    WP_TRY(wp_hubs_find(route->hubs, &query, search));
+    *cost = query.cost;
+    WP_NEED(search->chain.count > 0 || shared == WP_NO_NODE || WP_PUSH(&search->chain, shared));
+    return WP_OK;
+}
+
+wp_status wp_route_by_subgoals(const wp_sweeps *sweeps, const wp_hubs *hubs, wp_search *search,
+                               double *cost)
+{
+    const wp_subgoals *subgoals = sweeps->subgoals;
+    size_t most = subgoals->most_joins;
+    wp_edge *jumps = wp_arena_allocate(&search->arena, 2 * most, sizeof *jumps);
+    double *promises = wp_arena_allocate(&search->arena, 2 * most, sizeof *promises);
+    WP_NEED(jumps && promises);
+    wp_cell from = wp_cell_at(&subgoals->grid->cells.layout, search->start.index);
+    wp_cell to = wp_cell_at(&subgoals->grid->cells.layout, search->goal.index);
+    routing route = {sweeps, hubs, search, {{{from, jumps}, to}, {{to, jumps + most}, from}},
+                     {promises, promises + most}};
+    double step = subgoals->metric.long_rates[0];
+    double straight = wp_measure_sides(&subgoals->metric, from, to, false);
+    search->chain.count = 0;
+    if (straight <= NEAR_STEPS * step) {
+        double slight = *cost = straight + SLIGHT_STEPS * step;
+        WP_TRY(route_within(&route, cost));
+        if (*cost * TIE < slight) {
+            return WP_OK;
+        }
+    }
+    *cost = INFINITY;
+    return route_within(&route, cost);
+}
