@@ -32,7 +32,9 @@ typedef struct builder {
     wp_edge *reversed_edges;
 
     size_t hub_count;
-    wp_node *waiting; /* the nodes that were not hubs when the round began */
+    size_t entry_count;
+    size_t earlier_entry_count; /* when there were half as many hubs as at the next forecast */
+    wp_node *waiting;           /* the nodes that were not hubs when the round began */
     size_t waiting_count;
     wp_random random;
     wp_hub_forest forest;
@@ -150,7 +152,36 @@ static wp_status label_tree(builder *build, wp_hub_label *labels)
             (wp_hub_entry){build->visits[node].cost, build->hub_count & (WP_MOST_HUB_NODES - 1),
                            next & (WP_MOST_HUB_NODES - 1), (uint16_t)(labels[next].count - 1)};
     }
+    build->entry_count += build->tree_count;
     return wp_allow_work(build->budget, 2 * build->tree_count);
+}
+
+/* Refuses a graph that cannot fit, long before the budget is spent. Each hub labels fewer nodes
+ * than the last. Where no node stands out, as in an open field, they fall by a steady ratio, and
+ * elsewhere the tail is longer. So that series is a low guess at the entries still to come. */
+static wp_status forecast(builder *build)
+{
+    enum {
+        FEWEST_HUBS = 64
+    };
+    if ((build->hub_count & (build->hub_count - 1)) != 0) {
+        return WP_OK;
+    }
+    double earlier = (double)build->earlier_entry_count;
+    double made = (double)build->entry_count;
+    build->earlier_entry_count = build->entry_count;
+    if (build->hub_count < FEWEST_HUBS) {
+        return WP_OK;
+    }
+    double ratio = wp_min((made - earlier) / earlier, 0.95);
+    double coming = 0.75 * (made - earlier) * ratio / (1 - ratio);
+    /* Each is checked against the label that it joins, at eight looks a unit. */
+    double label_count = (double)(build->hubs->node_count << build->graphs[0].is_directed);
+    double work = coming * (made + coming / 2) / label_count / 8;
+    return coming * sizeof(wp_hub_entry) > (double)build->budget->bytes ||
+                   work > (double)build->budget->work
+               ? WP_OVER_BUDGET
+               : WP_OK;
 }
 
 static wp_status make_hub(builder *build, wp_node node)
@@ -162,7 +193,7 @@ static wp_status make_hub(builder *build, wp_node node)
     }
     build->visits[node].cost = -1;
     build->hub_count++;
-    return WP_OK;
+    return forecast(build);
 }
 
 /* Fills the forest with trees from random roots, or from all that are left. */
