@@ -152,7 +152,8 @@ static wp_status join_end(void *context, wp_direction side, size_t end, wp_joins
     WP_NEED(WP_RESERVE(joins, subgoals->most_joins));
     wp_outlook outlook = {{cell_of(all, side, end), joins->items}, .bound = INFINITY};
     if (side == WP_FORWARD) {
-        wp_sweeps_look(&all->own->sweeps, &outlook);
+        wp_sweeps_look_ahead(&all->own->sweeps, &outlook);
+        wp_sweeps_look_around(&all->own->sweeps, &outlook);
     } else if (!wp_joining_offer(&outlook.jumps, subgoals, outlook.jumps.from)) {
         wp_subgoals_join(subgoals, &outlook.jumps);
     }
@@ -168,7 +169,9 @@ static wp_status find_costs(const wp_index *index, const wp_location *sources, s
     WP_TRY(wp_hubs_costs(own->hubs, join_end, &all, source_count, target_count, costs));
     for (size_t i = 0; i < source_count; i++) {
         for (size_t j = 0; j < target_count; j++, costs++) {
-            *costs = wp_min(direct_cost(&own->subgoals, cell_of(&all, WP_FORWARD, i), cell_of(&all, WP_BACKWARD, j)), *costs);
+            *costs = wp_min(direct_cost(&own->subgoals, cell_of(&all, WP_FORWARD, i),
+                                        cell_of(&all, WP_BACKWARD, j)),
+                            *costs);
         }
     }
     return WP_OK;

@@ -17,6 +17,9 @@ enum {
 /* Sums of the same costs in another order must tie, or labels would grow with every equal path. */
 #define TIE (1 + 1e-13)
 
+/* The share of its budget that a build may spend, however hopeless it looks. */
+#define LEAST_TRIAL 0.08
+
 typedef struct visit {
     double cost;     /* INFINITY between searches; negative once the node is a hub */
     uint32_t parent; /* a place in `tree` */
@@ -27,7 +30,10 @@ typedef struct builder {
     wp_hubs *hubs;
     wp_index_budget *budget;
     size_t scratch_bytes;
-    wp_plain_graph graphs[2]; /* by wp_direction */
+    wp_index_budget first_budget; /* what there was for labelling */
+    double first_tree_size;       /* the mean of a sample: the greatest so far */
+    double tree_size;             /* and the latest */
+    wp_plain_graph graphs[2];     /* by wp_direction */
     uint32_t *reversed_firsts;
     wp_edge *reversed_edges;
 
@@ -119,7 +125,7 @@ static wp_status grow_tree(builder *build, wp_node root, wp_direction direction)
     for (size_t i = 0; i < own.count; i++) {
         build->root_costs[own.entries[i].hub] = INFINITY;
     }
-    return wp_allow_work(build->budget, looks / 4);
+    return wp_allow_work(build->budget, looks / 2);
 }
 
 static void forget_tree(builder *build)
@@ -218,8 +224,22 @@ static wp_status sample(builder *build, bool *is_complete)
         forget_tree(build);
     }
     *is_complete = used == count;
+    build->tree_size = (double)build->forest.count / (double)used;
+    build->first_tree_size = wp_max(build->first_tree_size, build->tree_size);
     wp_hub_forest_rank(&build->forest);
     return wp_allow_work(build->budget, 4 * build->forest.count + build->hubs->node_count);
+}
+
+/* Each halving of the trees costs about as much as the one before, until they are small. So the
+ * halvings so far foretell the whole, and it gives up if even a third of that would be too much. */
+static wp_status foresee(const builder *build)
+{
+    const wp_index_budget *first = &build->first_budget;
+    double live_share = (double)build->forest.live_count / (double)build->forest.count;
+    double left = log(1 + build->tree_size * live_share) / log(1 + build->first_tree_size);
+    double spent = wp_max(1 - (double)build->budget->work / (double)first->work,
+                          1 - (double)build->budget->bytes / (double)first->bytes);
+    return spent > LEAST_TRIAL && spent > 3 * (1 - left) ? WP_OVER_BUDGET : WP_OK;
 }
 
 static wp_status run_round(builder *build)
@@ -229,6 +249,7 @@ static wp_status run_round(builder *build)
     size_t enough = is_complete ? 0 : build->forest.count / ROUND_SHRINKS;
     while (build->forest.live_count > enough) {
         uint64_t work = 0;
+        WP_TRY(foresee(build));
         WP_TRY(make_hub(build, wp_hub_forest_take(&build->forest, &work)));
         WP_TRY(wp_allow_work(build->budget, work));
     }
@@ -302,6 +323,7 @@ static wp_status trim(builder *build, wp_hub_label *label)
 static wp_status label_all(builder *build, const wp_plain_graph *graph)
 {
     WP_TRY(prepare(build, graph));
+    build->first_budget = *build->budget;
     while (build->hub_count < graph->node_count) {
         WP_TRY(run_round(build));
     }

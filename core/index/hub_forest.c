@@ -77,15 +77,17 @@ void wp_hub_forest_add(wp_hub_forest *forest, const wp_branch *tree, size_t coun
     forest->live_count += count;
 }
 
-/* A node near a root is on most of that tree's paths by chance, so its best tree only breaks ties. */
+/* A node near a root is on most of that tree's paths by chance, so its best tree only breaks ties.
+ */
 static wp_heap_key key_of(const wp_hub_forest *forest, wp_node node)
 {
     tally own = forest->tallies[node];
     uint32_t most = 0;
-    for (uint32_t i = own.first_twig; own.paths > 0 && i != NO_TWIG; i = forest->twigs[i].namesake) {
+    for (uint32_t i = own.first_twig; own.paths > 0 && i != NO_TWIG;
+         i = forest->twigs[i].namesake) {
         most = forest->twigs[i].paths > most ? forest->twigs[i].paths : most;
     }
-    return (wp_heap_key)~(64 * (own.paths - most) + most) << 64 | node;
+    return (wp_heap_key) ~(64 * (own.paths - most) + most) << 64 | node;
 }
 
 void wp_hub_forest_rank(wp_hub_forest *forest)

@@ -136,7 +136,8 @@ static wp_status meet(const wp_hubs *hubs, wp_hub_query *query, wp_search *searc
     double least = query->cost;
     for (size_t i = 0; i < query->counts[WP_BACKWARD]; i++) {
         wp_edge join = joins[i];
-        EACH_ENTRY(entry, arriving[join.node]) {
+        EACH_ENTRY(entry, arriving[join.node])
+        {
             double cost = table[entry->hub] + entry->cost + join.cost;
             if (cost < least) {
                 least = cost;

@@ -18,19 +18,19 @@ typedef struct routing {
     const wp_sweeps *sweeps;
     const wp_hubs *hubs;
     wp_search *search;
-    wp_outlook ends[2]; /* by wp_direction */
+    wp_outlook ends[2];  /* by wp_direction */
     double *promises[2]; /* for each jump, the least that a way by it could cost */
 } routing;
 
-static void look(routing *route, wp_direction side, double bound)
+static void look(routing *route, wp_direction side, bool is_ahead, double bound)
 {
     const wp_subgoals *subgoals = route->sweeps->subgoals;
     wp_outlook *end = &route->ends[side];
-    end->jumps.count = 0;
+    size_t first = end->jumps.count = is_ahead ? 0 : end->jumps.count;
     end->bound = bound;
-    wp_sweeps_look(route->sweeps, end);
-    route->search->expanded += end->jumps.count;
-    for (size_t i = 0; i < end->jumps.count; i++) {
+    (is_ahead ? wp_sweeps_look_ahead : wp_sweeps_look_around)(route->sweeps, end);
+    route->search->expanded += end->jumps.count - first;
+    for (size_t i = first; i < end->jumps.count; i++) {
         wp_edge jump = end->jumps.joins[i];
         route->promises[side][i] =
             jump.cost + wp_measure_sides(&subgoals->metric, wp_subgoal_cell(subgoals, jump.node),
@@ -97,23 +97,23 @@ static wp_node find_shared(const routing *route, double *cost)
 static wp_status route_within(routing *route, double *cost)
 {
     wp_search *search = route->search;
-    look(route, WP_FORWARD, *cost);
-    look(route, WP_BACKWARD, *cost);
-    wp_node shared = find_shared(route, cost);
-    wp_hub_query query = {{route->ends[0].jumps.joins, route->ends[1].jumps.joins},
-                          {keep_promising(route, WP_FORWARD, 0, *cost),
-                           keep_promising(route, WP_BACKWARD, 0, *cost)},
-                          *cost};
-    if (query.counts[0] + query.counts[1] > 6 * (size_t)LEADERS) {
-        wp_hub_query trial = query;
-        trial.counts[WP_FORWARD] = choose_leaders(route, WP_FORWARD);
-        trial.counts[WP_BACKWARD] = choose_leaders(route, WP_BACKWARD);
-        WP_TRY(wp_hubs_measure(route->hubs, &trial, search));
-        for (size_t side = 0; side < 2; side++) {
-            query.counts[side] =
-                keep_promising(route, (wp_direction)side, trial.counts[side], trial.cost);
-        }
+    wp_joining *jumps[] = {&route->ends[WP_FORWARD].jumps, &route->ends[WP_BACKWARD].jumps};
+    look(route, WP_FORWARD, true, *cost);
+    look(route, WP_BACKWARD, true, *cost);
+    wp_hub_query query = {{jumps[0]->joins, jumps[1]->joins}, {0, 0}, *cost};
+    if (jumps[0]->count + jumps[1]->count > 4 * (size_t)LEADERS) {
+        query.counts[WP_FORWARD] = choose_leaders(route, WP_FORWARD);
+        query.counts[WP_BACKWARD] = choose_leaders(route, WP_BACKWARD);
+        WP_TRY(wp_hubs_measure(route->hubs, &query, search));
     }
+    look(route, WP_FORWARD, false, query.cost);
+    look(route, WP_BACKWARD, false, query.cost);
+    wp_node shared = find_shared(route, cost);
+    for (size_t side = 0; side < 2; side++) {
+        query.counts[side] = keep_promising(route, (wp_direction)side, query.counts[side],
+                                            wp_min(query.cost, *cost));
+    }
+    query.cost = *cost;
     WP_TRY(wp_hubs_find(route->hubs, &query, search));
     *cost = query.cost;
     WP_NEED(search->chain.count > 0 || shared == WP_NO_NODE || WP_PUSH(&search->chain, shared));
@@ -130,7 +130,10 @@ wp_status wp_route_by_subgoals(const wp_sweeps *sweeps, const wp_hubs *hubs, wp_
     WP_NEED(jumps && promises);
     wp_cell from = wp_cell_at(&subgoals->grid->cells.layout, search->start.index);
     wp_cell to = wp_cell_at(&subgoals->grid->cells.layout, search->goal.index);
-    routing route = {sweeps, hubs, search, {{{from, jumps}, to}, {{to, jumps + most}, from}},
+    routing route = {sweeps,
+                     hubs,
+                     search,
+                     {{{from, jumps}, to}, {{to, jumps + most}, from}},
                      {promises, promises + most}};
     double step = subgoals->metric.long_rates[0];
     double straight = wp_measure_sides(&subgoals->metric, from, to, false);

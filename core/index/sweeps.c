@@ -117,7 +117,8 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_outlook *outlook, int dx, in
         int32_t steps = 1 + wp_clearance(skips, line, cell.y, dy, INT32_MAX);
         cell = (wp_cell){cell.x + dx * steps, cell.y + dy * steps};
         if (wp_measure_sides(&subgoals->metric, jumps->from, cell, false) +
-                wp_measure_sides(&subgoals->metric, cell, outlook->toward, false) > outlook->bound) {
+                wp_measure_sides(&subgoals->metric, cell, outlook->toward, false) >
+            outlook->bound) {
             break;
         }
         if (wp_subgoal_at(subgoals, cell) != WP_NO_NODE) {
@@ -130,32 +131,48 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_outlook *outlook, int dx, in
     return (cell.y - jumps->from.y) * dy;
 }
 
-WP_WIDE static void look(const wp_sweeps *sweeps, wp_outlook *outlook)
+/* Makes the sweep that heads for `toward`, or else all the others. */
+WP_WIDE static void look(const wp_sweeps *sweeps, wp_outlook *outlook, bool is_ahead)
 {
     const wp_subgoals *subgoals = sweeps->subgoals;
     wp_joining *jumps = &outlook->jumps;
+    wp_cell from = jumps->from;
     int32_t *steps = outlook->sweep_steps;
-    if (wp_joining_offer(jumps, subgoals, jumps->from)) {
+    bool is_upright = subgoals->rule == WP_DIAGONAL_NEVER;
+    if (wp_subgoal_at(subgoals, from) != WP_NO_NODE) {
+        jumps->count = 0;
+        wp_joining_offer(jumps, subgoals, from);
         return;
     }
-    wp_joining_offer(jumps, subgoals, scan(subgoals, jumps->from, -1, 0));
-    wp_joining_offer(jumps, subgoals, scan(subgoals, jumps->from, 1, 0));
-    if (subgoals->rule == WP_DIAGONAL_NEVER) {
-        steps[0] = steps[2] = sweep(sweeps, outlook, 0, -1);
-        steps[1] = steps[3] = sweep(sweeps, outlook, 0, 1);
-    } else {
-        wp_joining_offer(jumps, subgoals, scan(subgoals, jumps->from, 0, -1));
-        wp_joining_offer(jumps, subgoals, scan(subgoals, jumps->from, 0, 1));
-        steps[0] = sweep(sweeps, outlook, -1, -1);
-        steps[1] = sweep(sweeps, outlook, -1, 1);
-        steps[2] = sweep(sweeps, outlook, 1, -1);
-        steps[3] = sweep(sweeps, outlook, 1, 1);
+    if (is_ahead) {
+        wp_joining_offer(jumps, subgoals, scan(subgoals, from, -1, 0));
+        wp_joining_offer(jumps, subgoals, scan(subgoals, from, 1, 0));
     }
+    if (is_ahead && !is_upright) {
+        wp_joining_offer(jumps, subgoals, scan(subgoals, from, 0, -1));
+        wp_joining_offer(jumps, subgoals, scan(subgoals, from, 0, 1));
+    }
+    size_t ahead = way_number((wp_cell){outlook->toward.x - from.x, outlook->toward.y - from.y});
+    if (is_upright) {
+        size_t way = ahead % 2 == is_ahead;
+        steps[way] = steps[way + 2] = sweep(sweeps, outlook, 0, way ? 1 : -1);
+        return;
+    }
+    /* Each has its way as a constant, so its scans compile to a few instructions. */
+    steps[0] = (ahead == 0) == is_ahead ? sweep(sweeps, outlook, -1, -1) : steps[0];
+    steps[1] = (ahead == 1) == is_ahead ? sweep(sweeps, outlook, -1, 1) : steps[1];
+    steps[2] = (ahead == 2) == is_ahead ? sweep(sweeps, outlook, 1, -1) : steps[2];
+    steps[3] = (ahead == 3) == is_ahead ? sweep(sweeps, outlook, 1, 1) : steps[3];
 }
 
-void wp_sweeps_look(const wp_sweeps *sweeps, wp_outlook *outlook)
+void wp_sweeps_look_ahead(const wp_sweeps *sweeps, wp_outlook *outlook)
 {
-    look(sweeps, outlook);
+    look(sweeps, outlook, true);
+}
+
+void wp_sweeps_look_around(const wp_sweeps *sweeps, wp_outlook *outlook)
+{
+    look(sweeps, outlook, false);
 }
 
 bool wp_outlook_sees(const wp_outlook *outlook, const wp_subgoals *subgoals, wp_cell cell)

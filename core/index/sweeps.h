@@ -30,9 +30,11 @@ typedef struct wp_outlook {
     int32_t sweep_steps[WP_SWEEP_WAYS];
 } wp_outlook;
 
-/* Fills in an outlook whose `jumps` are empty. The canonical path from there to any cell within
- * the bound is then clear all the way, or passes one of them. A subgoal is its own only jump. */
-void wp_sweeps_look(const wp_sweeps *sweeps, wp_outlook *outlook);
+/* These fill in an outlook whose `jumps` are empty: first by the straight scans and the sweep that
+ * heads for `toward`, then by the rest. The canonical path to any cell within the bound is then
+ * clear all the way, or passes one of the jumps. A subgoal is its own only jump. */
+void wp_sweeps_look_ahead(const wp_sweeps *sweeps, wp_outlook *outlook);
+void wp_sweeps_look_around(const wp_sweeps *sweeps, wp_outlook *outlook);
 
 /* Whether the canonical path to an open cell is clear. It may say no if that passes a jump. */
 bool wp_outlook_sees(const wp_outlook *outlook, const wp_subgoals *subgoals, wp_cell cell);

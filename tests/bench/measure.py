@@ -22,10 +22,10 @@ def sample(queries: list[T]) -> list[T]:
 
 
 def time_in_process(program: str, name: str, content: bytes,
-                    queries: Sequence[Sequence[float]]) -> dict[str, float]:
+                    queries: Sequence[Sequence[float]], with_peer: bool = True) -> dict[str, float]:
     """Microseconds a query, by method: the program's own, then those of BENCH_PEER."""
     commands = [[str(Path(BINARY).with_name(program))]]
-    if os.environ.get("BENCH_PEER"):
+    if with_peer and os.environ.get("BENCH_PEER"):
         commands.append(shlex.split(os.environ["BENCH_PEER"]))
     with tempfile.TemporaryDirectory() as folder:
         map_path, queries_path = Path(folder) / name, Path(folder) / "queries"

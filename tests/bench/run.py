@@ -4,6 +4,7 @@ import sys
 
 import edits
 import grids
+import index
 import matrices
 import meshes
 import priced
@@ -12,7 +13,7 @@ import service
 PARTS = {"grids": grids.in_process, "fields": grids.fields, "http": grids.over_http,
          "meshes": meshes.in_process, "builds": meshes.builds, "edits": edits.run,
          "priced": priced.run, "matrices": matrices.run, "overheads": service.overheads,
-         "fairness": service.fairness}
+         "fairness": service.fairness, "index": index.run, "growth": index.growth}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

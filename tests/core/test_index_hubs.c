@@ -159,6 +159,25 @@ TEST(hubs_give_the_cheapest_way_between_any_joins)
     search_destroy(search);
 }
 
+/* Where every node has a direct edge to every other, no hub covers anything. */
+TEST(a_hopeless_build_gives_up_early)
+{
+    enum {
+        COUNT = 600
+    };
+    static uint32_t firsts[COUNT + 1];
+    static wp_edge edges[COUNT * COUNT];
+    for (uint32_t i = 0; i < COUNT * COUNT; i++) {
+        edges[i] = (wp_edge){i % COUNT, 1};
+        firsts[i / COUNT + 1] = i + 1;
+    }
+    wp_hubs *hubs = NULL;
+    wp_index_budget budget = {40000000, SIZE_MAX};
+    ck_assert_int_eq(wp_hubs_build(&hubs, &(wp_plain_graph){COUNT, firsts, edges}, &budget),
+                     WP_OVER_BUDGET);
+    ck_assert_uint_gt(budget.work, 20000000);
+}
+
 TEST(hubs_survive_each_allocation_failing)
 {
     for (uint64_t seed = 1; seed <= 6; seed++) {
