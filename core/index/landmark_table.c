@@ -7,7 +7,7 @@
 
 enum {
     MOST_LANDMARKS = 64,
-    MOST_TABLE_BYTES = 140 << 20,
+    MOST_TABLE_BYTES = 140000000,
     MOST_COMPONENTS = 64,
     WORK_A_CELL = 12,       /* to flood it once, and keep its height */
     FLOOD_CELL_BYTES = 10,  /* for the whole of each tile */

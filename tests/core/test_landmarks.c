@@ -172,7 +172,7 @@ static void run_trials(unsigned usual_rounds, bool has_variety, bool is_stricter
         t.random = (wp_random){~t.seed};
         t.world = has_variety ? grid_variety_create(t.seed, &from)
                               : grid_world_create(t.seed, (wp_diagonal)(t.seed % 4), true);
-        wp_index_budget budget = {1000 + area_of(&t.world) * (200 + draw(&t, 400)), ample.bytes};
+        wp_index_budget budget = {1000 + area_of(&t.world) * (200 + draw(&t, 600)), ample.bytes};
         wp_status status = build(&t, budget);
         HOLDS(&t, status == WP_OK || status == WP_NOT_INDEXED);
         if (status == WP_OK) {
