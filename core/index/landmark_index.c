@@ -30,12 +30,13 @@ static void destroy(wp_index *index)
 
 static wp_status fill(landmark_index *own, const wp_grid *grid, wp_index_budget *budget)
 {
-    /* Landmarks would take all the work. The memory that placing them needs is enough for the rest. */
-uint64_t spared = budget->work / 4;
-budget->work -= spared;
-WP_TRY(wp_landmarks_create(&own->landmarks, grid, &own->index.movement, budget));
-budget->work += spared;
-return wp_onward_create(&own->onward, grid, &own->index.movement, budget);
+    /* Landmarks would take all the work. The memory that placing them needs is enough for the rest.
+     */
+    uint64_t spared = budget->work / 4;
+    budget->work -= spared;
+    WP_TRY(wp_landmarks_create(&own->landmarks, grid, &own->index.movement, budget));
+    budget->work += spared;
+    return wp_onward_create(&own->onward, grid, &own->index.movement, budget);
 }
 
 wp_status wp_landmark_index_build(wp_index **index, const wp_space *space,

@@ -13,13 +13,6 @@ enum {
     PRICE_COUNT = 4, /* 1, 2, 4 and 8; the terrain after them blocks */
 };
 
-static void require(bool holds)
-{
-    if (!holds) {
-        bench_fail("cannot price or index the map");
-    }
-}
-
 /* Each square of a lattice has one site, anywhere in it. A cell takes the terrain of the nearest.
  */
 static wp_terrain patch_terrain(wp_cell cell)
@@ -47,10 +40,10 @@ static void price_in_patches(subject *work)
     const wp_cells *cells = &work->map->cells;
     wp_description plan = {.width = cells->layout.width, .height = cells->layout.height};
     plan.cells = wp_allocate((size_t)plan.width * (size_t)plan.height, sizeof(wp_terrain));
-    require(plan.cells);
+    bench_require(plan.cells ? WP_OK : WP_NO_MEMORY);
     for (int i = 0; i <= PRICE_COUNT; i++) {
         double price = i < PRICE_COUNT ? ldexp(1, i) : INFINITY;
-        require(wp_terrains_set(&plan.terrains, names[i], price) == WP_OK);
+        bench_require(wp_terrains_set(&plan.terrains, names[i], price));
     }
     for (int32_t i = 0; i < plan.width * plan.height; i++) {
         wp_cell cell = {i % plan.width, i / plan.width};
@@ -58,21 +51,19 @@ static void price_in_patches(subject *work)
         plan.cells[i] = is_open ? patch_terrain(cell) : PRICE_COUNT;
     }
     wp_build build = {.max_grid_cells = SIZE_MAX};
-    require(wp_map_create(&work->map, &plan, &build) == WP_OK);
+    bench_require(wp_map_create(&work->map, &plan, &build));
     wp_description_free(&plan);
     work->options.movement.prices = wp_map_prices(work->map, work->map->terrains->prices.items);
-    wp_recipe recipe = {.space = WP_SPACE_GRID};
-    wp_recipe_complete(&recipe, work->map, &work->options.movement);
-    require(wp_recipe_build(&recipe, work->map, NULL, &build, &work->space) == WP_OK);
+    work->space = subject_build(work, 1);
 }
 
 /* The first answer to each query sets the cost that all later ones must have. */
 static void answer(subject *work, const bench_query *query, void *costs)
 {
     double *cost = (double *)costs + (query - work->queries.items);
-    subject_answer(work, &(bench_query){query->from, query->to, 0, INFINITY}, NULL);
+    bool is_found = subject_search(work, work->space, query);
     *cost = *cost > 0 ? *cost : work->search->path.cost;
-    if (fabs(work->search->path.cost - *cost) > 1e-9 * *cost) {
+    if (!is_found || fabs(work->search->path.cost - *cost) > 1e-9 * *cost) {
         bench_fail("a path has the wrong cost");
     }
 }
@@ -85,13 +76,13 @@ int main(int argument_count, char **arguments)
     subject work = subject_load(arguments[1], arguments[2]);
     price_in_patches(&work);
     double *costs = calloc(work.queries.count, sizeof *costs);
-    require(costs);
+    bench_require(costs ? WP_OK : WP_NO_MEMORY);
 
     wp_index *index = NULL;
     size_t bytes = wp_memory_held_bytes();
     clock_t start = clock();
-    require(wp_landmark_index_build(&index, work.space, &work.options.movement,
-                                    &(wp_index_budget){3000000000, 512 << 20}) == WP_OK);
+    bench_require(wp_landmark_index_build(&index, work.space, &work.options.movement,
+                                          &(wp_index_budget){3000000000, 512 << 20}));
     printf("build s\t%f\n", (double)(clock() - start) / CLOCKS_PER_SEC);
     printf("MB\t%f\n", (double)(wp_memory_held_bytes() - bytes) / 1e6);
 

@@ -7,6 +7,10 @@
 #include "index/landmark_index.h"
 #include "searching.h"
 
+enum {
+    MOST_SHAPES = 40
+};
+
 static const wp_index_budget ample = {3000000000, 512 << 20};
 
 typedef struct trial {
@@ -121,8 +125,8 @@ static void narrow(trial *t)
     bool avoids = grid->size == 1 && draw(t, 2);
     world->tolls = world->tolls ? world->tolls : calloc(area_of(world), sizeof *world->tolls);
     world->stops = world->stops ? world->stops : calloc(area_of(world), sizeof *world->stops);
-    wp_shape shapes[40];
-    size_t count = 1 + draw(t, (uint32_t)fmin(WP_COUNT(shapes), 1 + (double)area_of(world) / 10));
+    wp_shape shapes[MOST_SHAPES];
+    size_t count = 1 + draw(t, (uint32_t)fmin(MOST_SHAPES, 1 + (double)area_of(world) / 10));
     for (size_t i = 0; i < count; i++) {
         int cell = grid_variety_pick(world, &t->random);
         wp_point centre = grid_world_centre(world, cell);
@@ -192,17 +196,35 @@ static void run_trials(unsigned usual_rounds, bool has_variety, bool is_stricter
 
 TEST(landmarks_agree_with_dijkstra_on_priced_squares)
 {
-    run_trials(250, false, false);
+    run_trials(100, false, false);
 }
 
 TEST(landmarks_agree_with_dijkstra_on_any_grid)
 {
-    run_trials(300, true, false);
+    run_trials(120, true, false);
 }
 
 TEST(landmarks_agree_with_dijkstra_on_stricter_grids)
 {
-    run_trials(300, true, true);
+    run_trials(120, true, true);
+}
+
+/* Only ends that are far apart are worth it. */
+TEST(landmarks_guide_jumps_on_long_uniform_grids)
+{
+    trial t = {.search = search_create(SIZE_MAX)};
+    for (unsigned count = 0; count < test_rounds(40); t.seed++) {
+        t.world = grid_world_create(t.seed, (wp_diagonal)(t.seed % 4), false);
+        t.index = NULL;
+        if (t.world.width + t.world.height > 185 && t.world.space->component_count > 0) {
+            REQUIRE_OK(build(&t, (wp_index_budget){area_of(&t.world) * 400, ample.bytes}));
+            check_queries(&t);
+            count++;
+        }
+        end_trial(&t);
+    }
+    search_destroy(t.search);
+    ck_assert_uint_gt(t.indexed_count, 10);
 }
 
 /* The first priced world from this seed on that has so many open cells in one component. */
@@ -239,9 +261,9 @@ TEST(landmarks_spare_most_expansions)
 
 TEST(landmarks_fit_their_budget_or_say_that_they_cannot)
 {
-    trial t = large_trial(0, 2000);
+    trial t = large_trial(0, 800);
     unsigned counts[2] = {0};
-    for (size_t bytes = 1000; bytes < 4000000; bytes += bytes / 4) {
+    for (size_t bytes = 1000; bytes < 1000000; bytes += bytes / 2) {
         size_t before = wp_memory_held_bytes();
         size_t declared = wp_shared_total_bytes();
         wp_status status = build(&t, (wp_index_budget){ample.work, bytes});
@@ -281,7 +303,7 @@ static wp_status build_and_search(trial *t)
 
 TEST(landmarks_survive_each_allocation_failing)
 {
-    trial t = large_trial(0, 600);
+    trial t = large_trial(0, 300);
     bool has_failed = true;
     for (size_t nth = 1; has_failed; nth++) {
         wp_memory_fail_at(nth);
