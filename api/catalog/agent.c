@@ -139,6 +139,16 @@ bool wp_agent_check_fields(const wp_agent *agent, const wp_fields *fields, wp_ar
     return true;
 }
 
+static unsigned setting_of(const wp_map *map, wp_space_kind space)
+{
+    return map->kind == WP_MAP_GRAPH           ? WP_ON_GRAPH
+           : map->frame.topology != WP_SQUARES ? WP_ON_HEXES
+           : space == WP_SPACE_NETWORK         ? WP_ON_NETWORK
+           : space == WP_SPACE_MESH            ? WP_ON_MESH
+           : map->kind == WP_MAP_GRID          ? WP_ON_CELLS
+                                               : WP_ON_RASTER;
+}
+
 static bool choose_space(wp_agent *agent, const wp_map *map, const wp_argument *asked,
                          wp_agent_needs needs, wp_problem *problem)
 {
@@ -148,25 +158,18 @@ static bool choose_space(wp_agent *agent, const wp_map *map, const wp_argument *
                              "this route has a space of its own: leave it out");
     }
     space = needs.has_space ? needs.space : space;
-    if (map->kind == WP_MAP_GRAPH) {
-        if (space != WP_SPACE_NETWORK && (needs.has_space || asked->origin == WP_GIVEN)) {
-            return wp_fail_field(problem, needs.has_space ? "" : "space", WP_UNSUPPORTED,
-                                 "a graph has no cells or polygons: use its network");
+    bool is_graph = map->kind == WP_MAP_GRAPH;
+    if ((is_graph || map->frame.topology != WP_SQUARES) && space != wp_default_space(map)) {
+        if (needs.has_space || asked->origin == WP_GIVEN) {
+            return wp_fail_field(problem, needs.has_space ? "" : "space", WP_UNSUPPORTED, "%s",
+                                 is_graph
+                                     ? "a graph has no cells or polygons: use its network"
+                                     : "no mesh or network is traced from hexes: use space=grid");
         }
-        space = WP_SPACE_NETWORK;
+        space = wp_default_space(map);
     }
-    bool has_hexes = map->frame.topology != WP_SQUARES;
-    if (has_hexes && space != WP_SPACE_GRID && (needs.has_space || asked->origin == WP_GIVEN)) {
-        return wp_fail_field(problem, needs.has_space ? "" : "space", WP_UNSUPPORTED,
-                             "no mesh or network is traced from hexes: use space=grid");
-    }
-    agent->recipe = (wp_recipe){.space = has_hexes ? WP_SPACE_GRID : space};
-    agent->setting = map->kind == WP_MAP_GRAPH   ? WP_ON_GRAPH
-                     : has_hexes                 ? WP_ON_HEXES
-                     : space == WP_SPACE_NETWORK ? WP_ON_NETWORK
-                     : space == WP_SPACE_MESH    ? WP_ON_MESH
-                     : map->kind == WP_MAP_GRID  ? WP_ON_CELLS
-                                                 : WP_ON_RASTER;
+    agent->recipe = (wp_recipe){.space = space};
+    agent->setting = setting_of(map, space);
     return true;
 }
 

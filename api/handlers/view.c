@@ -90,12 +90,15 @@ static wp_progress narrow(wp_query *query, const wp_slice *slice, const wp_point
     if (status == WP_OK) {
         status = wp_passages_on(&view->course.passages, query->course.passages, view->course.space);
     }
-    if (status != WP_OK) {
-        wp_course_release(&view->course);
+    if (status == WP_OK) {
+        return WP_ANSWERED;
     }
-    return status == WP_OVER_BUDGET && is_on_loop ? WP_PAUSED
-           : wp_check(query->problem, status)     ? WP_ANSWERED
-                                                  : WP_FAILED;
+    wp_course_release(&view->course);
+    if (status == WP_OVER_BUDGET && is_on_loop) {
+        return WP_PAUSED;
+    }
+    wp_check(query->problem, status);
+    return WP_FAILED;
 }
 
 wp_progress wp_query_place(wp_query *query, const wp_slice *slice, const wp_point *from)

@@ -68,7 +68,8 @@ bool wp_check(wp_problem *problem, wp_status status)
         return true;
     case WP_OVER_BUDGET:
         return wp_fail(problem, WP_TOO_LARGE,
-                       "%s (a few times --max-grid-cells): send fewer at a time", message);
+                       "%s (on a grid, a few times --max-grid-cells): send fewer at a time",
+                       message);
     case WP_TOO_MANY_TERRAINS:
         return wp_fail(problem, WP_TOO_LARGE, "%s: the limit is %d", message, WP_MAX_TERRAINS);
     case WP_TOO_MANY_CELLS:

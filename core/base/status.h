@@ -6,7 +6,7 @@
     X(WP_NO_MEMORY, "the server ran out of memory")                                                \
     X(WP_SCRATCH_FULL, "running searches hold all the memory set aside for them")                  \
     X(WP_CANCELLED, "the work was cancelled")                                                      \
-    X(WP_OVER_BUDGET, "the shapes cover too many cells in all")                                    \
+    X(WP_OVER_BUDGET, "the shapes cover or overlap too much")                                      \
     X(WP_TOO_MANY_TERRAINS, "the map has too many different terrains")                             \
     X(WP_TOO_MANY_CELLS, "the grid would have too many cells")                                     \
     X(WP_TOO_MANY_VERTICES, "the mesh would have too many vertices")                               \

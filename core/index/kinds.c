@@ -1,5 +1,6 @@
 #include "index/kinds.h"
 
+#include "index/graph_index.h"
 #include "index/grid_index.h"
 #include "index/landmark_index.h"
 #include "index/mesh_index.h"
@@ -12,7 +13,7 @@ enum {
 static wp_index_build *const tiers[][MOST_TIERS] = {
     [WP_SPACE_GRID] = {wp_grid_index_build, wp_landmark_index_build},
     [WP_SPACE_MESH] = {wp_mesh_index_build},
-    [WP_SPACE_NETWORK] = {NULL},
+    [WP_SPACE_NETWORK] = {wp_graph_index_build},
 };
 
 wp_status wp_build_best_index(wp_index **index, wp_space_kind kind, const wp_space *space,

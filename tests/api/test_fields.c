@@ -18,7 +18,7 @@ TEST(a_field_is_spread_once_however_many_ask)
     for (size_t i = 0; i < WP_COUNT(jobs); i++) {
         rig_expect(&r, jobs[i], 200, "\"distances\":[99]");
     }
-    size_t field_bytes = 100 * 100 * sizeof(double);
+    size_t field_bytes = sizeof(double) * 100 * 100;
     ck_assert_uint_gt(wp_shared_total_bytes() - bytes_before, field_bytes);
     ck_assert_uint_lt(wp_shared_total_bytes() - bytes_before, 4 * field_bytes);
     r.submitted_count = 0;

@@ -97,8 +97,9 @@ def fairness() -> None:
     with Daemon("--workers", 2) as server:
         server.put("m?wait=true", grid.text)
         each = chores(server, grid)
-        mixes = {"nothing": [], **{name: [chore] for name, chore in each.items()},
-                 "all three": list(each.values())}
+        mixes: dict[str, list[Callable[[], object]]] = {
+            "nothing": [], **{name: [chore] for name, chore in each.items()},
+            "all three": list(each.values())}
         rounds = [{name: p99_beside(server, short_paths(grid), work)
                    for name, work in mixes.items()} for _ in range(3)]
     medians = {name: sorted(one[name] for one in rounds)[1] for name in mixes}

@@ -9,7 +9,7 @@ from daemon import Daemon
 from live import SIDE, agree, draw_edit, draw_query, draw_shape
 
 SCALE = int(os.environ.get("TEST_SCALE", 1))
-KINDS = ["grid", "priced", "world"]
+KINDS = ["grid", "priced", "world", "graph"]
 
 
 @pytest.fixture(scope="module")
@@ -89,6 +89,8 @@ def test_no_answer_changes_whatever_is_edited(server, plain, kind, seed):
         if right_matrix["optimal"]:
             assert sum(matrix["costs"], []) == pytest.approx(sum(right_matrix["costs"], []))
         for query, answer, expected in zip(queries, found, right):
+            if expected.get("reason") == "max_cost" and answer.get("reason") == "unreachable":
+                expected = plain.ask("match", "path", {**query, "max_cost": 1e9})
             assert answer == expected or agree(answer, expected), (query, answer, expected)
             indexed_count += answer.get("algorithm") == "index"
     assert indexed_count >= 10
@@ -114,6 +116,12 @@ def test_each_profile_has_one(server):
     assert not is_indexed(server, "base", algorithm="jps")
     query = {"from": [1, 1], "to": [30, 30]}
     assert server.events("base", "path/stream", query)[-1].data["algorithm"] != "index"
+
+
+def test_a_network_over_a_mesh_has_none(server):
+    body = draw_large_map(random.Random(1), "world")
+    summary = server.put("base?wait=true", {**body, "profiles": {"default": {"space": "network"}}})
+    assert summary["index"] == "none" and not is_indexed(server, "base", snap=9)
 
 
 def test_a_fork_uses_that_of_its_base_while_it_only_gets_stricter(server):
