@@ -161,9 +161,7 @@ static wp_status build_parts(mesh_index *index, wp_index_budget budget)
     wp_corner_graph graph = {0};
     wp_status status = wp_sights_build(sights, &graph, mesh, &budget);
     status = status == WP_OK ? wp_taut_labels_build(labels, &graph, mesh, &budget) : status;
-    wp_free(graph.firsts);
-    wp_free(graph.edges);
-    wp_free(graph.sequels);
+    wp_corner_graph_free(&graph);
     WP_TRY(status);
     const void *parts[] = {sights->marks, sights->views,  sights->wedges, sights->rays,
                            labels->bends, labels->firsts, labels->ways,   labels->links};

@@ -4,6 +4,10 @@
 #include "index/allowance.h"
 #include "index/hub_labels.h"
 
+enum {
+    PACKED_BYTES = sizeof(wp_taut_way) + sizeof(wp_taut_link) + sizeof(uint32_t)
+};
+
 typedef struct packing {
     const wp_mesh *mesh;
     const wp_hub_label *whole;
@@ -74,8 +78,7 @@ static wp_status pack(wp_taut_labels *labels, const wp_hubs *hubs, const wp_mesh
     }
     labels->firsts[count] = (uint32_t)way_count;
     WP_TRY(way_count + count < WP_NONE ? WP_OK : WP_OVER_BUDGET);
-    WP_TRY(wp_allow_bytes(budget, way_count + count,
-                          sizeof(wp_taut_way) + sizeof(wp_taut_link) + sizeof(uint32_t)));
+    WP_TRY(wp_allow_bytes(budget, way_count + count, PACKED_BYTES));
     labels->ways = wp_allocate(way_count, sizeof(wp_taut_way));
     labels->links = wp_allocate(way_count, sizeof(wp_taut_link));
     packing work = {mesh,
@@ -107,7 +110,11 @@ wp_status wp_taut_labels_build(wp_taut_labels *labels, wp_corner_graph *graph, c
     WP_TRY(wp_bends_restrict(graph, mesh, labels->bends, budget));
     wp_hubs *hubs = NULL;
     wp_plain_graph plain = {count, graph->firsts, graph->edges, .sequels = graph->sequels};
+    /* The labels must leave room for their packed copy, and the sooner that is known the better. */
+    size_t set_aside = budget->bytes / (sizeof(wp_hub_entry) + PACKED_BYTES) * PACKED_BYTES;
+    budget->bytes -= set_aside;
     WP_TRY(wp_hubs_build(&hubs, &plain, budget));
+    budget->bytes += set_aside;
     wp_status status = pack(labels, hubs, mesh, budget);
     wp_hubs_destroy(hubs);
     return status;

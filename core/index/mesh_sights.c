@@ -251,6 +251,13 @@ void wp_sights_free(wp_sights *sights)
     wp_free(sights->views);
 }
 
+void wp_corner_graph_free(wp_corner_graph *graph)
+{
+    wp_free(graph->firsts);
+    wp_free(graph->edges);
+    wp_free(graph->sequels);
+}
+
 static void swap_views(wp_sights *sights, uint32_t a, uint32_t b)
 {
     wp_wedge wedge = sights->wedges[a];

@@ -46,6 +46,7 @@ wp_status wp_sights_build(wp_sights *sights, wp_corner_graph *graph, const wp_me
                           wp_index_budget *budget);
 
 void wp_sights_free(wp_sights *sights);
+void wp_corner_graph_free(wp_corner_graph *graph);
 
 /* Whether the view between these two ways from the wedge's corner is busy. */
 typedef bool wp_is_busy(const void *context, wp_wedge wedge, wp_spot right, wp_spot left);

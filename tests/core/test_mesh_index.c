@@ -1,6 +1,8 @@
 /* The index of a mesh, against the oracle and against Polyanya. */
 #include "harness.h"
 #include "index/mesh_index.h"
+#include "index/mesh_labels.h"
+#include <stdio.h>
 #include "mesh/ready.h"
 #include "mesh_scene.h"
 #include "searching.h"
@@ -389,6 +391,75 @@ TEST(a_mesh_index_keeps_to_its_budget_and_can_be_cancelled)
         wp_index_release(index);
     }
     wp_space_release(space);
+}
+
+/* An open field with a small rock somewhere in each of its squares. */
+static wp_space *field_create(mesh_world *world, int side)
+{
+    wp_description plan = scene_description(WP_MAP_MESH);
+    plane_ring ring = rectangle(0, 0, side, side);
+    plan.boundary = shape_of(world, &ring, 1, &plan.arena);
+    for (int x = 0; x < side; x++) {
+        for (int y = 0; y < side; y++) {
+            double left = x + 0.7 * wp_random_fraction(&world->random);
+            ring = rectangle(left, y + 0.7 * wp_random_fraction(&world->random), 0.25, 0.25);
+            HOLDS(world, WP_PUSH(&plan.obstacles, shape_of(world, &ring, 1, &plan.arena)));
+        }
+    }
+    wp_map *map = NULL;
+    REQUIRE_OK(wp_map_create(&map, &plan, &unlimited));
+    wp_description_free(&plan);
+    wp_map_release(world->map);
+    world->map = map;
+    world->options.movement.prices = wp_map_prices(map, map->terrains->prices.items);
+    return mesh_world_build(world, 0);
+}
+
+TEST(a_field_of_rocks_costs_what_polyanya_says)
+{
+    wp_search *search = search_create(SIZE_MAX);
+    mesh_world *world = mesh_world_create(0, false);
+    wp_space *space = field_create(world, 12);
+    wp_index *index = index_for(space, &world->options);
+    unsigned turning_count = 0;
+    for (unsigned round = 0; round < test_rounds(40); round++) {
+        wp_point points[END_COUNT];
+        for (size_t i = 0; i < END_COUNT; i++) {
+            points[i] = mesh_world_point(world);
+        }
+        turning_count += compare_all(search, index, world->options, points, round);
+    }
+    ck_assert_uint_gt(turning_count, 100);
+    wp_index_release(index);
+    wp_space_release(space);
+    mesh_world_destroy(world);
+    search_destroy(search);
+}
+
+TEST(a_field_too_large_for_the_budget_is_refused_with_most_of_it_unspent)
+{
+    mesh_world *world = mesh_world_create(0, false);
+    wp_space *space = field_create(world, 30);
+    const size_t limits[] = {1 << 20, 36 << 20};
+    for (size_t i = 0; i < WP_COUNT(limits); i++) {
+        wp_index_budget budget = {UINT64_MAX, limits[i]};
+        wp_sights sights = {0};
+        wp_corner_graph graph = {0};
+        wp_taut_labels labels = {0};
+        wp_status status = wp_sights_build(&sights, &graph, (const wp_mesh *)space, &budget);
+        ck_assert_int_eq(status, i == 0 ? WP_OVER_BUDGET : WP_OK);
+        if (status == WP_OK) {
+            status = wp_taut_labels_build(&labels, &graph, (const wp_mesh *)space, &budget);
+        }
+        ck_assert_int_eq(status, WP_OVER_BUDGET);
+        printf("%zu\n", UINT64_MAX - budget.work);
+        ck_assert_uint_lt(UINT64_MAX - budget.work, limits[i]);
+        wp_taut_labels_free(&labels);
+        wp_corner_graph_free(&graph);
+        wp_sights_free(&sights);
+    }
+    wp_space_release(space);
+    mesh_world_destroy(world);
 }
 
 /* Builds an index, and asks it everything between two opposite corners. */
