@@ -7,6 +7,7 @@
 
 #include "base/sort.h"
 #include "mesh/pinch.h"
+#include "mesh/pockets.h"
 
 /* These two may lie in memory that is declared as words. */
 typedef double __attribute__((may_alias)) hub_length;
@@ -17,12 +18,21 @@ typedef struct __attribute__((may_alias)) reach {
     uint32_t way; /* WP_NONE if it is straight */
 } reach;
 
+/* A busy view that includes an end. */
+typedef struct join {
+    wp_wedge wedge;
+    uint32_t way_count; /* of its corner */
+    double length;
+    double least; /* of any path by it to the other end */
+} join;
+
 /* What has been found of one end. */
 typedef struct outlook {
     wp_mesh_end end;
-    wp_wedge *wedges; /* of the busy views that include it */
-    size_t wedge_count;
-    size_t most_reaches;
+    join *joins;
+    size_t join_count;
+    size_t way_count; /* of their corners */
+    size_t view_count;
     reach *reaches;
     size_t count;
 } outlook;
@@ -30,53 +40,91 @@ typedef struct outlook {
 #define EACH_REACH(at, own)                                                                        \
     for (const reach *(at) = (own)->reaches, *end_ = (at) + (own)->count; (at) != end_; (at)++)
 
+/* Quicker than a ray, since it measures nothing and gives up at a pocket. A line that meets a
+ * vertex is left to one. */
+WP_WIDE static bool is_in_clear_line(const wp_mesh *mesh, wp_place from, const wp_mesh_end *to)
+{
+    const wp_side *sides = mesh->sides.items;
+    uint32_t rank = mesh->polygons.items[to->place.polygon].rank;
+    wp_spot way = wp_way(from.at, to->place.at);
+    const wp_side *side = &sides[mesh->polygons.items[from.polygon].first_side];
+    wp_int128 left = 0;
+    while ((left = wp_cross(way, wp_way(from.at, side->at))) > 0) {
+        side = &sides[side->next];
+    }
+    /* Each side starts on the right of the line, which leaves by the one that ends on its left. */
+    while (left != 0 && !wp_holders_include(&to->holders, side->polygon)) {
+        while ((left = wp_cross(way, wp_way(from.at, sides[side->next].at))) < 0) {
+            side = &sides[side->next];
+        }
+        if (left > 0 && !wp_side_leads_to(side, rank)) {
+            return false;
+        }
+        side = left > 0 ? &sides[sides[side->twin].next] : side;
+    }
+    wp_ray ray = {.from = from, .to = to->place.at};
+    return left != 0 || (wp_mesh_cast(mesh, &ray) && wp_holders_include(&to->holders, ray.polygon));
+}
+
+static size_t most_reaches(const outlook *own)
+{
+    return own->view_count + own->way_count;
+}
+
 static const wp_views *views_of(const wp_corner_ways *ways, const outlook *own, size_t holder)
 {
     return &ways->sights.views[own->end.holders.polygons[holder]];
 }
 
 WP_WIDE static wp_status look_around(const wp_corner_ways *ways, const wp_mesh_end *end,
-                                     wp_arena *arena, outlook *own)
+                                     wp_spot other, wp_arena *arena, outlook *own)
 {
     *own = (outlook){*end};
     size_t room = 1;
     for (size_t i = 0; i < end->holders.count; i++) {
         const wp_views *views = views_of(ways, own, i);
         room += views->first_idle - views->first;
-        own->most_reaches += views[1].first - views->first;
+        own->view_count += views[1].first - views->first;
     }
-    wp_wedge *wedges = own->wedges = wp_arena_allocate(arena, room, sizeof(wp_wedge));
-    WP_NEED(wedges);
+    join *joins = own->joins = wp_arena_allocate(arena, room, sizeof(join));
+    WP_NEED(joins);
     size_t count = 0;
     for (size_t i = 0; i < end->holders.count; i++) {
         wp_views views = *views_of(ways, own, i);
         for (uint32_t view = views.first; view < views.first_idle; view++) {
-            wedges[count] = ways->sights.wedges[view];
+            joins[count].wedge = ways->sights.wedges[view];
             count += wp_view_includes(&ways->sights, view, end->place.at);
         }
     }
-    own->wedge_count = count;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t *first = &ways->labels.firsts[wedges[i] / 2];
-        own->most_reaches += first[1] - first[0];
-        __builtin_prefetch(&ways->labels.bends[wedges[i] / 2]);
+    own->join_count = count;
+    for (join *at = joins; at != joins + count; at++) {
+        const uint32_t *first = &ways->labels.firsts[at->wedge / 2];
+        wp_spot corner = ways->sights.marks[at->wedge / 2];
+        at->way_count = first[1] - first[0];
+        at->length = wp_way_length(wp_way(corner, end->place.at));
+        at->least = at->length + wp_way_length(wp_way(corner, other));
+        own->way_count += at->way_count;
+        __builtin_prefetch(&ways->labels.bends[at->wedge / 2]);
         __builtin_prefetch(ways->labels.ways +
-                           (wedges[i] % 2 || first[1] == 0 ? first[0] : first[1] - 1));
+                           (at->wedge % 2 || first[1] == 0 ? first[0] : first[1] - 1));
     }
     return WP_OK;
 }
 
-/* Adds the reaches of the busy views. */
-WP_WIDE static void reach_out(const wp_taut_labels *labels, outlook *own)
+/* Sets the reaches to those of the joins that a path within `limit` may take. */
+WP_WIDE static void reach_out(const wp_taut_labels *labels, outlook *own, double limit)
 {
     const wp_taut_way *ways = labels->ways;
-    reach *next = own->reaches + own->count;
-    for (size_t i = 0; i < own->wedge_count; i++) {
-        uint32_t corner = own->wedges[i] / 2;
+    reach *next = own->reaches;
+    for (const join *at = own->joins, *end = at + own->join_count; at != end; at++) {
+        if (at->least > limit) {
+            continue;
+        }
+        uint32_t corner = at->wedge / 2;
         const wp_bend *bend = &labels->bends[corner];
         wp_spot way = wp_way(bend->at, own->end.place.at);
-        double length = wp_way_length(way);
-        float bearing = length > 0 ? wp_bearing(bend, way, own->wedges[i] % 2) : 0;
+        double length = at->length;
+        float bearing = length > 0 ? wp_bearing(bend, way, at->wedge % 2) : 0;
         float spread = length < bend->room ? wp_least_spread(labels->sure_saving, (float)length)
                                            : bend->spread;
         *next++ = (reach){length, corner, WP_NONE};
@@ -146,6 +194,7 @@ static void enter(hub_length *table, const outlook *own)
 static double meet(const hub_length *table, const outlook *own, const reach **best)
 {
     double least = INFINITY;
+    *best = NULL;
     EACH_REACH(at, own)
     {
         if (table[at->hub] + at->length < least) {
@@ -180,39 +229,63 @@ static wp_status unfold(const wp_taut_labels *labels, const reach *first, const 
     return WP_OK;
 }
 
+/* The least length, if it is within `limit`; or else that of some path, or INFINITY. */
+static double join_within(const wp_corner_ways *ways, outlook *start, outlook *goal,
+                          hub_length *table, double limit, const reach **best)
+{
+    reach_out(&ways->labels, start, wp_cost_ceiling(limit));
+    reach_out(&ways->labels, goal, wp_cost_ceiling(limit));
+    /* The table starts as anything, and only what is set here is read for the goal. An idle view
+     * is tried only if the other end may reach its corner. */
+    mark_idle(ways, start, table, 0);
+    mark_idle(ways, goal, table, INFINITY);
+    forget(table, goal);
+    reach_idle(ways, start, table, 0);
+    enter(table, start);
+    reach_idle(ways, goal, table, INFINITY);
+    return meet(table, goal, best);
+}
+
+/* A guess at the length is worth a try if it rules out most of the work. */
+static double first_limit(const outlook *start, const outlook *goal, double guess)
+{
+    const outlook *const ends[] = {start, goal};
+    size_t kept = 0;
+    for (size_t i = 0; i < WP_COUNT(ends); i++) {
+        for (const join *at = ends[i]->joins, *end = at + ends[i]->join_count; at != end; at++) {
+            kept += at->least <= guess ? at->way_count : 0;
+        }
+    }
+    return 2 * kept < start->way_count + goal->way_count ? guess : INFINITY;
+}
+
 wp_status wp_corner_ways_find(const wp_corner_ways *ways, const wp_mesh_end *from,
                               const wp_mesh_end *to, wp_search *search, double *length)
 {
-    wp_ray ray = {.from = from->place, .to = to->place.at};
-    if (wp_mesh_cast(ways->mesh, &ray) && wp_holders_include(&to->holders, ray.polygon)) {
-        *length = wp_way_length(wp_way(from->place.at, to->place.at));
+
+    *length = wp_way_length(wp_way(from->place.at, to->place.at));
+    if (is_in_clear_line(ways->mesh, from->place, to)) {
         return WP_OK;
     }
     outlook start;
     outlook goal;
-    WP_TRY(look_around(ways, from, &search->arena, &start));
-    WP_TRY(look_around(ways, to, &search->arena, &goal));
-    search->expanded += start.wedge_count + goal.wedge_count;
+    WP_TRY(look_around(ways, from, to->place.at, &search->arena, &start));
+    WP_TRY(look_around(ways, to, from->place.at, &search->arena, &goal));
+    search->expanded += start.join_count + goal.join_count;
     size_t hub_count = ways->mesh->corners.count;
     size_t reach_words =
-        (start.most_reaches + goal.most_reaches) * sizeof(reach) / sizeof(uint64_t);
+        (most_reaches(&start) + most_reaches(&goal)) * sizeof(reach) / sizeof(uint64_t);
     search->words.count = 0;
     WP_NEED(WP_RESERVE(&search->words, hub_count + reach_words));
     hub_length *table = (hub_length *)search->words.items;
     start.reaches = (reach *)(search->words.items + hub_count);
-    goal.reaches = start.reaches + start.most_reaches;
-    reach_out(&ways->labels, &start);
-    reach_out(&ways->labels, &goal);
-    /* The table starts as anything, and only what is set here is read for the goal. An idle view
-     * is tried only if the other end may reach its corner. */
-    mark_idle(ways, &start, table, 0);
-    mark_idle(ways, &goal, table, INFINITY);
-    forget(table, &goal);
-    reach_idle(ways, &start, table, 0);
-    enter(table, &start);
-    reach_idle(ways, &goal, table, INFINITY);
+    goal.reaches = start.reaches + most_reaches(&start);
+    double limit = first_limit(&start, &goal, *length * ways->labels.winding);
     const reach *second = NULL;
-    *length = meet(table, &goal, &second);
+    *length = join_within(ways, &start, &goal, table, limit, &second);
+    if (*length > limit) {
+        *length = join_within(ways, &start, &goal, table, *length, &second);
+    }
     if (!second) {
         return WP_OK;
     }
@@ -246,10 +319,10 @@ static wp_status enter_end(matrix *work, const wp_location *location, wp_arena *
     wp_arena_reset(&work->passing);
     WP_TRY(wp_mesh_end_at(ways->mesh, wp_place_of(location), arena, &end));
     result->is_pinch = !wp_spots_equal(wp_mesh_off_pinch(ways->mesh, end.place).at, location->spot);
-    WP_TRY(look_around(ways, &end, &work->passing, own));
-    own->reaches = wp_arena_allocate(&work->passing, own->most_reaches, sizeof(reach));
+    WP_TRY(look_around(ways, &end, end.place.at, &work->passing, own));
+    own->reaches = wp_arena_allocate(&work->passing, most_reaches(own), sizeof(reach));
     WP_NEED(own->reaches);
-    reach_out(&ways->labels, own);
+    reach_out(&ways->labels, own, INFINITY);
     reach_idle(ways, own, work->table, 0);
     enter(work->table, own);
     return WP_OK;
@@ -279,8 +352,9 @@ static wp_status keep_target(matrix *work, const wp_location *location, matrix_e
 static double length_between(const matrix *work, const matrix_end *from, const matrix_end *to)
 {
     wp_ray ray = {.from = from->own.end.place, .to = to->own.end.place.at};
-    if (wp_mesh_cast_from_any_area(work->ways->mesh, &ray) &&
-        (wp_holders_include(&to->own.end.holders, ray.polygon) || from->is_pinch || to->is_pinch)) {
+    if (from->is_pinch || to->is_pinch
+            ? wp_mesh_cast_from_any_area(work->ways->mesh, &ray)
+            : is_in_clear_line(work->ways->mesh, ray.from, &to->own.end)) {
         return wp_way_length(wp_way(ray.from.at, ray.to));
     }
     const reach *best = NULL;

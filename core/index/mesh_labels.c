@@ -5,7 +5,8 @@
 #include "index/hub_labels.h"
 
 enum {
-    PACKED_BYTES = sizeof(wp_taut_way) + sizeof(wp_taut_link) + sizeof(uint32_t)
+    PACKED_BYTES = sizeof(wp_taut_way) + sizeof(wp_taut_link) + sizeof(uint32_t),
+    WINDING_SAMPLE = 4096
 };
 
 typedef struct packing {
@@ -46,6 +47,19 @@ static void pack_label(const packing *work, uint32_t corner)
     work->way_of_entry[entry_number(work, corner, count)] = WP_NONE;
 }
 
+/* By a sample of the ways. */
+static double winding_of(const wp_taut_labels *labels, size_t way_count)
+{
+    double straight = 1;
+    double wound = 1;
+    for (size_t way = 0; way < way_count; way += 1 + way_count / WINDING_SAMPLE) {
+        wound += labels->ways[way].length;
+        straight += wp_way_length(wp_way(labels->bends[labels->links[way].corner].at,
+                                         labels->bends[labels->ways[way].hub].at));
+    }
+    return wound / straight;
+}
+
 static wp_status pack_all(const packing *work, wp_index_budget *budget)
 {
     wp_taut_labels *labels = work->labels;
@@ -63,6 +77,7 @@ static wp_status pack_all(const packing *work, wp_index_budget *budget)
     for (uint32_t way = 0; way < labels->firsts[count]; way++) {
         labels->links[way].rest = work->way_of_entry[labels->links[way].rest];
     }
+    labels->winding = winding_of(labels, labels->firsts[count]);
     return WP_OK;
 }
 

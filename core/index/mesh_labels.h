@@ -24,6 +24,7 @@ typedef struct wp_taut_labels {
     wp_taut_way *ways;
     wp_taut_link *links; /* beside the ways */
     float sure_saving;
+    double winding; /* a typical way is this many times as long as the straight line */
 } wp_taut_labels;
 
 /* `labels` starts zeroed, and is the caller's to free even if it fails. So is the graph. */

@@ -2,7 +2,6 @@
 #include "harness.h"
 #include "index/mesh_index.h"
 #include "index/mesh_labels.h"
-#include <stdio.h>
 #include "mesh/ready.h"
 #include "mesh_scene.h"
 #include "searching.h"
@@ -436,11 +435,13 @@ TEST(a_field_of_rocks_costs_what_polyanya_says)
     search_destroy(search);
 }
 
-TEST(a_field_too_large_for_the_budget_is_refused_with_most_of_it_unspent)
+TEST(a_field_too_large_for_the_budget_is_refused_early)
 {
     mesh_world *world = mesh_world_create(0, false);
     wp_space *space = field_create(world, 30);
+    /* The views pass the first limit, and the labels the second. To fill either takes more work. */
     const size_t limits[] = {1 << 20, 36 << 20};
+    const uint64_t most_work[] = {400000, 32000000};
     for (size_t i = 0; i < WP_COUNT(limits); i++) {
         wp_index_budget budget = {UINT64_MAX, limits[i]};
         wp_sights sights = {0};
@@ -452,8 +453,8 @@ TEST(a_field_too_large_for_the_budget_is_refused_with_most_of_it_unspent)
             status = wp_taut_labels_build(&labels, &graph, (const wp_mesh *)space, &budget);
         }
         ck_assert_int_eq(status, WP_OVER_BUDGET);
-        printf("%zu\n", UINT64_MAX - budget.work);
-        ck_assert_uint_lt(UINT64_MAX - budget.work, limits[i]);
+
+        ck_assert_uint_lt(UINT64_MAX - budget.work, most_work[i]);
         wp_taut_labels_free(&labels);
         wp_corner_graph_free(&graph);
         wp_sights_free(&sights);
