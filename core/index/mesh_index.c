@@ -168,7 +168,7 @@ static wp_status build_parts(mesh_index *index, wp_index_budget budget)
     for (size_t i = 0; i < WP_COUNT(parts); i++) {
         wp_shared_add_bytes(index, wp_memory_size(parts[i]));
     }
-    return wp_sights_set_idle(sights, mesh, wp_taut_labels_lead_on, labels, &budget);
+    return wp_sights_set_idle(sights, mesh, wp_taut_labels_lead_on, labels, budget.cancel);
 }
 
 wp_status wp_mesh_index_build(wp_index **built, const wp_space *space, const wp_movement *movement,

@@ -5,7 +5,7 @@
 
 enum {
     VIEW_BYTES = sizeof(wp_wedge) + sizeof(wp_rays),
-    WORK_A_VIEW = 8,  /* for each pass over them */
+    WORK_A_VIEW = 16, /* for all the passes over it, and 1 more for each side of its polygon */
     SAMPLE_SIZE = 256 /* so many corners are enough to foretell the whole */
 };
 
@@ -32,6 +32,7 @@ typedef struct survey {
     WP_ARRAY(beam) beams;
     beam current;
     size_t view_count;
+ uint64_t effort; /* in units of work */
     bool lacks_memory;
 } survey;
 
@@ -88,6 +89,7 @@ WP_WIDE static void shine(survey *work)
             sights->rays[view] = (wp_rays){own->right_mark, own->left_mark};
         } else {
             work->view_count++;
+ work->effort += WORK_A_VIEW + work->mesh->polygons.items[polygon].side_count;
         }
         wp_cone_spread(work->mesh, false, &own->cone, root, fall, sight, work);
         if (work->beams.count == 0) {
@@ -147,12 +149,12 @@ static wp_status count_views(survey *work, wp_index_budget *budget)
     const uint64_t prime = 2654435761;
     size_t count = work->mesh->corners.count;
     for (size_t done = 1; done <= count; done++) {
-        size_t before = work->view_count;
+        uint64_t before = work->effort;
         WP_TRY(survey_corner(work, (uint32_t)(done * prime % count)));
-        WP_TRY(wp_allow_work(budget, (work->view_count - before) * WORK_A_VIEW));
+        WP_TRY(wp_allow_work(budget, work->effort - before));
         double growth = done < SAMPLE_SIZE ? 1 : wp_max((double)count / (double)done / 1.5, 1);
         if ((double)bytes_found(work) * growth > (double)budget->bytes ||
-            (double)work->view_count * WORK_A_VIEW * (3 * growth - 1) > (double)budget->work ||
+            (double)work->effort * (growth - 1) > (double)budget->work ||
             work->view_count + 2 * work->pairs.count > UINT32_MAX) {
             return WP_OVER_BUDGET;
         }
@@ -160,9 +162,9 @@ static wp_status count_views(survey *work, wp_index_budget *budget)
     return wp_allow_bytes(budget, work->view_count, VIEW_BYTES);
 }
 
-static wp_status store_views(survey *work, wp_index_budget *budget)
+static wp_status store_views(survey *work, const wp_cancel *cancel)
 {
-    WP_TRY(wp_allow_work(budget, work->view_count * WORK_A_VIEW));
+    
     wp_sights *sights = work->sights;
     sights->wedges = wp_allocate(work->view_count, sizeof(wp_wedge));
     sights->rays = wp_allocate(work->view_count, sizeof(wp_rays));
@@ -173,7 +175,7 @@ static wp_status store_views(survey *work, wp_index_budget *budget)
         first += count;
     }
     for (uint32_t corner = 0; corner < work->mesh->corners.count; corner++) {
-        WP_TRY(wp_cancel_poll(budget->cancel));
+        WP_TRY(wp_cancel_poll(cancel));
         WP_TRY(survey_corner(work, corner));
     }
     return WP_OK;
@@ -229,7 +231,7 @@ static wp_status survey_all(survey *work, wp_corner_graph *graph, wp_index_budge
     }
     WP_TRY(count_views(work, budget));
     WP_TRY(store_edges(work, graph, budget));
-    return store_views(work, budget);
+    return store_views(work, budget->cancel);
 }
 
 wp_status wp_sights_build(wp_sights *sights, wp_corner_graph *graph, const wp_mesh *mesh,
@@ -269,12 +271,12 @@ static void swap_views(wp_sights *sights, uint32_t a, uint32_t b)
 }
 
 wp_status wp_sights_set_idle(wp_sights *sights, const wp_mesh *mesh, wp_is_busy *is_busy,
-                             const void *context, wp_index_budget *budget)
+                             const void *context, const wp_cancel *cancel)
 {
     const wp_spot *marks = sights->marks;
     for (uint32_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
         wp_views *own = &sights->views[polygon];
-        WP_TRY(wp_allow_work(budget, (uint64_t)(own[1].first - own->first) * WORK_A_VIEW));
+        WP_TRY(wp_cancel_poll(cancel));
         own->first_idle = own->first;
         for (uint32_t view = own->first; view < own[1].first; view++) {
             wp_spot root = marks[sights->wedges[view] / 2];

@@ -53,7 +53,7 @@ typedef bool wp_is_busy(const void *context, wp_wedge wedge, wp_spot right, wp_s
 
 /* Until this is called, all views are busy. Those of a polygon's own corners stay so. */
 wp_status wp_sights_set_idle(wp_sights *sights, const wp_mesh *mesh, wp_is_busy *is_busy,
-                             const void *context, wp_index_budget *budget);
+                             const void *context, const wp_cancel *cancel);
 
 /* Whether the view's corner sees a spot of its polygon. */
 WP_INLINE bool wp_view_includes(const wp_sights *sights, uint32_t view, wp_spot spot)

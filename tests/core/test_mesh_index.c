@@ -441,7 +441,7 @@ TEST(a_field_too_large_for_the_budget_is_refused_early)
     wp_space *space = field_create(world, 30);
     /* The views pass the first limit, and the labels the second. To fill either takes more work. */
     const size_t limits[] = {1 << 20, 36 << 20};
-    const uint64_t most_work[] = {400000, 32000000};
+    const uint64_t most_work[] = {1200000, 32000000};
     for (size_t i = 0; i < WP_COUNT(limits); i++) {
         wp_index_budget budget = {UINT64_MAX, limits[i]};
         wp_sights sights = {0};
