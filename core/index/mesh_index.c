@@ -1,7 +1,6 @@
 #include "index/mesh_index.h"
 
 #include "index/mesh_ends.h"
-#include "mesh/index.h"
 #include "mesh/pinch.h"
 #include "mesh/waypoints.h"
 
@@ -9,23 +8,6 @@ typedef struct mesh_index {
     wp_index base;
     wp_corner_ways corners;
 } mesh_index;
-
-typedef struct holder_count {
-    wp_point point; /* in steps */
-    const wp_mesh *mesh;
-    wp_place place;
-    size_t count;
-} holder_count;
-
-static double count_holder(void *context, uint32_t polygon, double limit)
-{
-    holder_count *found = context;
-    if (wp_polygon_holds(found->mesh, polygon, found->place.at)) {
-        found->place.polygon = polygon;
-        found->count++;
-    }
-    return limit;
-}
 
 /* Places an end of a search on the index's mesh. If it is from another mesh, its spot must lie in
  * just one area of this one: at a pinch or between floors, there is no telling which is meant. */
@@ -35,12 +17,11 @@ static wp_status carry_over(const mesh_index *index, wp_search *search, const wp
     if (search->space == index->base.space) {
         return wp_mesh_end_at(index->corners.mesh, wp_place_of(location), &search->arena, end);
     }
-    holder_count found = {wp_spot_point(location->spot), index->corners.mesh, {location->spot}};
-    wp_mesh_search(index->corners.mesh, 0, wp_measure_from_point, count_holder, &found);
-    WP_TRY(found.count > 0 ? wp_mesh_end_at(index->corners.mesh, found.place, &search->arena, end)
-                           : WP_OK);
-    *is_sure &= found.count > 0 && found.count == end->holders.count;
-    return WP_OK;
+    wp_location found = wp_mesh_locate(index->base.space, location->point, WP_ANY_COMPONENT);
+    *is_sure &= found.ground == WP_GROUND_WALKABLE && wp_spots_equal(found.spot, location->spot) &&
+                !wp_mesh_is_ambiguous(index->base.space, &found);
+    return *is_sure ? wp_mesh_end_at(index->corners.mesh, wp_place_of(&found), &search->arena, end)
+                    : WP_OK;
 }
 
 /* Whether the search's own mesh has the path too, all of it at the least price. */

@@ -32,7 +32,7 @@ typedef struct survey {
     WP_ARRAY(beam) beams;
     beam current;
     size_t view_count;
- uint64_t effort; /* in units of work */
+    uint64_t effort; /* in units of work */
     bool lacks_memory;
 } survey;
 
@@ -89,7 +89,7 @@ WP_WIDE static void shine(survey *work)
             sights->rays[view] = (wp_rays){own->right_mark, own->left_mark};
         } else {
             work->view_count++;
- work->effort += WORK_A_VIEW + work->mesh->polygons.items[polygon].side_count;
+            work->effort += WORK_A_VIEW + work->mesh->polygons.items[polygon].side_count;
         }
         wp_cone_spread(work->mesh, false, &own->cone, root, fall, sight, work);
         if (work->beams.count == 0) {
@@ -164,7 +164,7 @@ static wp_status count_views(survey *work, wp_index_budget *budget)
 
 static wp_status store_views(survey *work, const wp_cancel *cancel)
 {
-    
+
     wp_sights *sights = work->sights;
     sights->wedges = wp_allocate(work->view_count, sizeof(wp_wedge));
     sights->rays = wp_allocate(work->view_count, sizeof(wp_rays));
