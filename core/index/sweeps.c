@@ -15,12 +15,16 @@ WP_INLINE int32_t line_of(const wp_subgoals *subgoals, wp_cell cell, wp_cell way
     return line < 0 ? line + width : line;
 }
 
+WP_INLINE int32_t clearance(const wp_subgoals *subgoals, wp_cell cell, int dx, int dy, int32_t limit)
+{
+    return dy == 0 ? wp_clearance(&subgoals->straight[0][dx > 0], cell.y, cell.x, dx, limit)
+                   : wp_clearance(&subgoals->straight[1][dy > 0], cell.x, cell.y, dy, limit);
+}
+
 /* Where a scan ends: at a jump point or in a wall. */
 WP_INLINE wp_cell scan(const wp_subgoals *subgoals, wp_cell cell, int dx, int dy)
 {
-    int32_t clear =
-        dy == 0 ? wp_clearance(&subgoals->straight[0][dx > 0], cell.y, cell.x, dx, INT32_MAX)
-                : wp_clearance(&subgoals->straight[1][dy > 0], cell.x, cell.y, dy, INT32_MAX);
+    int32_t clear = clearance(subgoals, cell, dx, dy, INT32_MAX);
     return (wp_cell){cell.x + dx * (clear + 1), cell.y + dy * (clear + 1)};
 }
 
@@ -105,6 +109,35 @@ void wp_sweeps_destroy(wp_sweeps *sweeps)
     }
 }
 
+/* A jump that is swept along beside the sweep that found it. What later scans find beyond it is
+ * reached as cheaply by way of that jump. */
+typedef struct shadow {
+    wp_cell cell;
+    int32_t clear; /* the cells between it and the sweep; INT32_MAX if there is none */
+} shadow;
+
+/* Scans from a cell of a sweep, up to the shadow if that can come as far. */
+WP_INLINE void scan_to_shadow(const wp_subgoals *subgoals, wp_joining *jumps, wp_cell cell,
+                              wp_cell sweep, wp_cell way, shadow *last)
+{
+    int32_t clear = clearance(subgoals, cell, way.x, way.y, last->clear);
+    if (clear >= last->clear) {
+        wp_cell at = last->cell;
+        int32_t y = cell.y + way.y * (last->clear + 1);
+        while (at.y != y && wp_can_step(&subgoals->grid->rows, at, sweep.x, sweep.y, subgoals->rule)) {
+            at = (wp_cell){at.x + sweep.x, at.y + sweep.y};
+        }
+        last->cell = at;
+        if (at.y == y) {
+            return;
+        }
+        last->clear = INT32_MAX;
+        clear = clearance(subgoals, cell, way.x, way.y, INT32_MAX);
+    }
+    wp_cell end = {cell.x + way.x * (clear + 1), cell.y + way.y * (clear + 1)};
+    *last = wp_joining_offer(jumps, subgoals, end) ? (shadow){end, clear} : *last;
+}
+
 /* Returns how many steps it took. */
 WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_outlook *outlook, int dx, int dy)
 {
@@ -113,6 +146,7 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_outlook *outlook, int dx, in
     const wp_clear_lines *skips = &sweeps->skips[way_number((wp_cell){dx, dy})];
     wp_cell cell = jumps->from;
     int32_t line = line_of(subgoals, cell, (wp_cell){dx, dy});
+    shadow shadows[2] = {{.clear = INT32_MAX}, {.clear = INT32_MAX}};
     while (wp_can_step(&subgoals->grid->rows, cell, dx, dy, subgoals->rule)) {
         int32_t steps = 1 + wp_clearance(skips, line, cell.y, dy, INT32_MAX);
         cell = (wp_cell){cell.x + dx * steps, cell.y + dy * steps};
@@ -125,8 +159,9 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_outlook *outlook, int dx, in
             wp_joining_offer(jumps, subgoals, cell);
             break;
         }
-        wp_joining_offer(jumps, subgoals, scan(subgoals, cell, dx == 0 ? -1 : dx, 0));
-        wp_joining_offer(jumps, subgoals, scan(subgoals, cell, dx == 0, dx == 0 ? 0 : dy));
+        wp_cell ways[2] = {{dx == 0 ? -1 : dx, 0}, {dx == 0, dx == 0 ? 0 : dy}};
+        scan_to_shadow(subgoals, jumps, cell, (wp_cell){dx, dy}, ways[0], &shadows[0]);
+        scan_to_shadow(subgoals, jumps, cell, (wp_cell){dx, dy}, ways[1], &shadows[1]);
     }
     return (cell.y - jumps->from.y) * dy;
 }

@@ -31,8 +31,8 @@ typedef struct wp_outlook {
 } wp_outlook;
 
 /* These fill in an outlook whose `jumps` are empty: first by the straight scans and the sweep that
- * heads for `toward`, then by the rest. The canonical path to any cell within the bound is then
- * clear all the way, or passes one of the jumps. A subgoal is its own only jump. */
+ * heads for `toward`, then by the rest. To any cell within the bound, the canonical path is then
+ * clear all the way, or some cheapest path passes a jump. A subgoal is its own only jump. */
 void wp_sweeps_look_ahead(const wp_sweeps *sweeps, wp_outlook *outlook);
 void wp_sweeps_look_around(const wp_sweeps *sweeps, wp_outlook *outlook);
 
