@@ -26,7 +26,12 @@ wp_status wp_hubs_gather(wp_hubs **hubs, const wp_edge_source *source, wp_index_
     wp_status status = list_edges(source, firsts, &edges, budget);
     size_t scratch_bytes = bytes_before - budget->bytes;
     if (status == WP_OK) {
-        wp_plain_graph graph = {source->node_count, firsts, edges.items, source->is_directed};
+        wp_plain_graph graph = {source->node_count,
+                                firsts,
+                                edges.items,
+                                source->is_directed,
+                                .can_skip = source->can_skip,
+                                .context = source->context};
         status = wp_hubs_build(hubs, &graph, budget);
     }
     budget->bytes += scratch_bytes;

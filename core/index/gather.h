@@ -9,6 +9,7 @@ typedef struct wp_edge_source {
     /* Appends the edges that leave `node`, and adds to `work`. */
     wp_status (*append)(const void *context, wp_node node, wp_joins *edges, uint64_t *work);
     const void *context;
+    wp_can_skip *can_skip; /* may be NULL */
 } wp_edge_source;
 
 /* As wp_hubs_build. */

@@ -195,13 +195,23 @@ static wp_status join_subgoal(const void *context, wp_node node, wp_joins *edges
     return WP_OK;
 }
 
+static bool can_skip(const void *context, wp_node a, wp_node b, double cost)
+{
+    const wp_subgoals *subgoals = context;
+    wp_cell from = wp_subgoal_cell(subgoals, a);
+    wp_cell to = wp_subgoal_cell(subgoals, b);
+    /* The cost only spares the tests: where the canonical way is clear, none is cheaper. */
+    return cost <= 1.000001 * wp_measure_sides(&subgoals->metric, from, to, false) &&
+           isfinite(direct_cost(subgoals, from, to)) && isfinite(direct_cost(subgoals, to, from));
+}
+
 static wp_status build(grid_index *own, wp_index_budget budget)
 {
     size_t bytes_before = budget.bytes;
     wp_subgoals *subgoals = &own->subgoals;
     WP_TRY(wp_subgoals_create(subgoals, (const wp_grid *)own->index.space, &own->index.movement,
                               &budget));
-    wp_edge_source source = {subgoals->count, false, join_subgoal, subgoals};
+    wp_edge_source source = {subgoals->count, false, join_subgoal, subgoals, .can_skip = can_skip};
     WP_TRY(wp_hubs_gather(&own->hubs, &source, &budget));
     WP_TRY(wp_sweeps_create(&own->sweeps, subgoals, &budget));
     wp_shared_add_bytes(own, bytes_before - budget.bytes);

@@ -146,11 +146,25 @@ static wp_status make_room(builder *build, wp_hub_label *label)
     return WP_OK;
 }
 
+/* The next node towards the latest hub: the parent, or the one after it if that can be skipped. */
+static wp_node next_of(const builder *build, const wp_hub_label *labels, size_t place)
+{
+    const wp_plain_graph *graph = &build->graphs[WP_FORWARD];
+    wp_branch branch = build->tree[place];
+    wp_node parent = build->tree[branch.parent].node;
+    if (!graph->can_skip || branch.parent == 0) {
+        return parent;
+    }
+    wp_node beyond = labels[parent].entries[labels[parent].count - 1].next;
+    double cost = build->visits[branch.node].cost - build->visits[beyond].cost;
+    return graph->can_skip(graph->context, branch.node, beyond, cost) ? beyond : parent;
+}
+
 static wp_status label_tree(builder *build, wp_hub_label *labels)
 {
     for (size_t i = 0; i < build->tree_count; i++) {
         wp_node node = build->tree[i].node;
-        wp_node next = build->tree[build->tree[i].parent].node;
+        wp_node next = next_of(build, labels, i);
         wp_hub_label *label = &labels[node];
         WP_TRY(label->count < label->capacity ? WP_OK : make_room(build, label));
         label->count++;
@@ -159,7 +173,7 @@ static wp_status label_tree(builder *build, wp_hub_label *labels)
                            next & (WP_MOST_HUB_NODES - 1), (uint16_t)(labels[next].count - 1)};
     }
     build->entry_count += build->tree_count;
-    return wp_allow_work(build->budget, 2 * build->tree_count);
+    return wp_allow_work(build->budget, 8 * build->tree_count);
 }
 
 /* Refuses a graph that cannot fit, long before the budget is spent. Each hub labels fewer nodes

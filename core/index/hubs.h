@@ -15,6 +15,10 @@ typedef struct wp_edge_run {
     uint32_t end;
 } wp_edge_run;
 
+/* Whether the user can find a way between two nodes, in either direction, that has this cost, which
+ * is the least. Chains may then leave out the nodes between them. */
+typedef bool wp_can_skip(const void *context, wp_node a, wp_node b, double cost);
+
 /* The edges that leave node `i` are those from `firsts[i]` up to `firsts[i + 1]`. Costs are finite
  * and not negative. Unless it is directed, each edge is listed at both of its ends. Queries are
  * faster if nodes that are near each other have numbers that are. */
@@ -27,6 +31,8 @@ typedef struct wp_plain_graph {
      * must hold of the way back too. Labels are then exact between two nodes only if all their
      * cheapest paths keep to that. */
     const wp_edge_run *sequels;
+    wp_can_skip *can_skip; /* may be NULL */
+    const void *context;
 } wp_plain_graph;
 
 typedef struct wp_hubs wp_hubs;

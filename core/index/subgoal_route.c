@@ -93,21 +93,22 @@ static wp_node find_shared(const routing *route, double *cost)
     return shared;
 }
 
-/* Leaves the chain empty unless there is a way that costs less than `cost`, which it lowers. */
-static wp_status route_within(routing *route, double *cost)
+/* Finds some way, if it can: the cheapest, if that is within `bound` or no sweep is cut. */
+static wp_status route_within(routing *route, double bound, double *cost)
 {
     wp_search *search = route->search;
     wp_joining *jumps[] = {&route->ends[WP_FORWARD].jumps, &route->ends[WP_BACKWARD].jumps};
-    look(route, WP_FORWARD, true, *cost);
-    look(route, WP_BACKWARD, true, *cost);
-    wp_hub_query query = {{jumps[0]->joins, jumps[1]->joins}, {0, 0}, *cost};
+    *cost = INFINITY;
+    look(route, WP_FORWARD, true, bound);
+    look(route, WP_BACKWARD, true, bound);
+    wp_hub_query query = {{jumps[0]->joins, jumps[1]->joins}, {0, 0}, INFINITY};
     if (jumps[0]->count + jumps[1]->count > 4 * (size_t)LEADERS) {
         query.counts[WP_FORWARD] = choose_leaders(route, WP_FORWARD);
         query.counts[WP_BACKWARD] = choose_leaders(route, WP_BACKWARD);
         WP_TRY(wp_hubs_measure(route->hubs, &query, search));
     }
-    look(route, WP_FORWARD, false, query.cost);
-    look(route, WP_BACKWARD, false, query.cost);
+    look(route, WP_FORWARD, false, wp_min(query.cost, bound));
+    look(route, WP_BACKWARD, false, wp_min(query.cost, bound));
     wp_node shared = find_shared(route, cost);
     for (size_t side = 0; side < 2; side++) {
         query.counts[side] = keep_promising(route, (wp_direction)side, query.counts[side],
@@ -137,14 +138,8 @@ wp_status wp_route_by_subgoals(const wp_sweeps *sweeps, const wp_hubs *hubs, wp_
                      {promises, promises + most}};
     double step = subgoals->metric.long_rates[0];
     double straight = wp_measure_sides(&subgoals->metric, from, to, false);
-    search->chain.count = 0;
-    if (straight <= NEAR_STEPS * step) {
-        double slight = *cost = straight + SLIGHT_STEPS * step;
-        WP_TRY(route_within(&route, cost));
-        if (*cost * TIE < slight) {
-            return WP_OK;
-        }
-    }
-    *cost = INFINITY;
-    return route_within(&route, cost);
+    double bound = straight <= NEAR_STEPS * step ? straight + SLIGHT_STEPS * step : INFINITY;
+    WP_TRY(route_within(&route, bound, cost));
+    bool is_sure = *cost <= bound || !(route.ends[0].is_cut || route.ends[1].is_cut);
+    return is_sure ? WP_OK : route_within(&route, wp_cost_ceiling(*cost), cost);
 }

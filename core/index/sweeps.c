@@ -15,7 +15,8 @@ WP_INLINE int32_t line_of(const wp_subgoals *subgoals, wp_cell cell, wp_cell way
     return line < 0 ? line + width : line;
 }
 
-WP_INLINE int32_t clearance(const wp_subgoals *subgoals, wp_cell cell, int dx, int dy, int32_t limit)
+WP_INLINE int32_t clearance(const wp_subgoals *subgoals, wp_cell cell, int dx, int dy,
+                            int32_t limit)
 {
     return dy == 0 ? wp_clearance(&subgoals->straight[0][dx > 0], cell.y, cell.x, dx, limit)
                    : wp_clearance(&subgoals->straight[1][dy > 0], cell.x, cell.y, dy, limit);
@@ -124,7 +125,8 @@ WP_INLINE void scan_to_shadow(const wp_subgoals *subgoals, wp_joining *jumps, wp
     if (clear >= last->clear) {
         wp_cell at = last->cell;
         int32_t y = cell.y + way.y * (last->clear + 1);
-        while (at.y != y && wp_can_step(&subgoals->grid->rows, at, sweep.x, sweep.y, subgoals->rule)) {
+        while (at.y != y &&
+               wp_can_step(&subgoals->grid->rows, at, sweep.x, sweep.y, subgoals->rule)) {
             at = (wp_cell){at.x + sweep.x, at.y + sweep.y};
         }
         last->cell = at;
@@ -153,6 +155,7 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_outlook *outlook, int dx, in
         if (wp_measure_sides(&subgoals->metric, jumps->from, cell, false) +
                 wp_measure_sides(&subgoals->metric, cell, outlook->toward, false) >
             outlook->bound) {
+            outlook->is_cut = true;
             break;
         }
         if (wp_subgoal_at(subgoals, cell) != WP_NO_NODE) {

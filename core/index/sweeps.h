@@ -27,6 +27,7 @@ typedef struct wp_outlook {
     /* No sweep goes on from where the way to `toward` would cost more than `bound` in all. */
     wp_cell toward;
     double bound;
+    bool is_cut; /* set if that has stopped one */
     int32_t sweep_steps[WP_SWEEP_WAYS];
 } wp_outlook;
 

@@ -245,6 +245,7 @@ TEST(a_grid_build_can_be_cancelled)
 static wp_status build_and_ask(trial *t, int from, int to)
 {
     WP_TRY(wp_grid_index_build(&t->index, t->world.space, &t->world.movement, &ample));
+    HOLDS(t, t->index);
     wp_path_options options = options_for(t, from, to);
     WP_TRY(wp_search_start(t->search, t->world.space, &options));
     WP_TRY(wp_search_step(t->search, (wp_budget){1, 1}));
