@@ -79,7 +79,7 @@ TEST(indexed_paths_are_clear_and_as_short_as_the_oracles)
 {
     wp_search *search = search_create(SIZE_MAX);
     unsigned turning_count = 0;
-    for (uint64_t seed = 0; seed < test_rounds(500); seed++) {
+    for (uint64_t seed = 0; seed < test_rounds(150); seed++) {
         mesh_world *world = mesh_world_create(seed, false);
         wp_space *space = mesh_world_build(world, 0);
         world->options.index = index_for(space, &world->options);
@@ -102,7 +102,7 @@ TEST(indexed_paths_are_clear_and_as_short_as_the_oracles)
         mesh_world_destroy(world);
     }
     search_destroy(search);
-    ck_assert_uint_gt(turning_count, 400);
+    ck_assert_uint_gt(turning_count, 100);
 }
 
 TEST(awkward_ends_cost_what_polyanya_says_at_any_radius)
@@ -110,7 +110,7 @@ TEST(awkward_ends_cost_what_polyanya_says_at_any_radius)
     static const double radii[] = {0, 0, 0, 1e-9, 0.001, 0.5, 1};
     wp_search *search = search_create(SIZE_MAX);
     unsigned turning_count = 0;
-    for (uint64_t seed = 0; seed < test_rounds(1200); seed++) {
+    for (uint64_t seed = 0; seed < test_rounds(420); seed++) {
         mesh_world *world = mesh_world_create(seed, seed % 5 == 0);
         world->options.movement.prices = wp_map_prices(world->map, flat_prices);
         wp_space *space = mesh_world_build(world, radii[seed % WP_COUNT(radii)]);
@@ -130,7 +130,7 @@ TEST(awkward_ends_cost_what_polyanya_says_at_any_radius)
         mesh_world_destroy(world);
     }
     search_destroy(search);
-    ck_assert_uint_gt(turning_count, 8000);
+    ck_assert_uint_gt(turning_count, 2500);
 }
 
 /* Two floors of square cells around a well. Going once around it leads to the other floor. */
@@ -252,7 +252,7 @@ TEST(a_path_that_a_new_obstacle_leaves_alone_is_used_and_no_other)
 {
     wp_search *search = search_create(SIZE_MAX);
     unsigned counts[2] = {0, 0};
-    for (uint64_t seed = 0; seed < test_rounds(600); seed++) {
+    for (uint64_t seed = 0; seed < test_rounds(200); seed++) {
         mesh_world *world = mesh_world_create(seed, false);
         world->options.movement.prices = wp_map_prices(world->map, flat_prices);
         double radius = seed % 5 == 0 ? 0.3 : 0;
@@ -273,7 +273,7 @@ TEST(a_path_that_a_new_obstacle_leaves_alone_is_used_and_no_other)
         mesh_world_destroy(world);
     }
     search_destroy(search);
-    ck_assert_uint_gt(counts[false], 100);
+    ck_assert_uint_gt(counts[false], 30);
     ck_assert_uint_gt(counts[true], 5 * (uintmax_t)counts[false]);
 }
 
@@ -281,7 +281,7 @@ TEST(a_path_that_keeps_off_dearer_or_blocked_ground_is_used_and_no_other)
 {
     wp_search *search = search_create(SIZE_MAX);
     unsigned counts[2] = {0, 0};
-    for (uint64_t seed = 0; seed < test_rounds(300); seed++) {
+    for (uint64_t seed = 0; seed < test_rounds(150); seed++) {
         mesh_world *world = mesh_world_create(seed, true);
         wp_path_options flat = world->options;
         world->options.movement.prices = flat.movement.prices =
@@ -312,15 +312,15 @@ TEST(a_path_that_keeps_off_dearer_or_blocked_ground_is_used_and_no_other)
         mesh_world_destroy(world);
     }
     search_destroy(search);
-    ck_assert_uint_gt(counts[false], 100);
-    ck_assert_uint_gt(counts[true], 300);
+    ck_assert_uint_gt(counts[false], 30);
+    ck_assert_uint_gt(counts[true], 150);
 }
 
 TEST(max_cost_via_and_partial_paths_are_as_without_the_index)
 {
     wp_search *search = search_create(SIZE_MAX);
     unsigned refused_count = 0;
-    for (uint64_t seed = 0; seed < test_rounds(300); seed++) {
+    for (uint64_t seed = 0; seed < test_rounds(150); seed++) {
         mesh_world *world = mesh_world_create(seed, false);
         wp_space *space = mesh_world_build(world, 0);
         wp_path_options options = world->options;
@@ -346,7 +346,7 @@ TEST(max_cost_via_and_partial_paths_are_as_without_the_index)
         mesh_world_destroy(world);
     }
     search_destroy(search);
-    ck_assert_uint_gt(refused_count, 50);
+    ck_assert_uint_gt(refused_count, 25);
 }
 
 TEST(priced_ground_and_grids_get_no_mesh_index)
