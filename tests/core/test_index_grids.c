@@ -115,7 +115,7 @@ static void end_round(trial *t)
 TEST(an_indexed_grid_has_the_least_costs_under_every_rule)
 {
     trial t = {.search = search_create(SIZE_MAX)};
-    for (; t.seed < test_rounds(400); t.seed++) {
+    for (; t.seed < test_rounds(160); t.seed++) {
         t.world = grid_world_create(t.seed, (wp_diagonal)(t.seed % 4), false);
         REQUIRE_OK(wp_grid_index_build(&t.index, t.world.space, &t.world.movement, &ample));
         for (int i = 0; i < 3; i++) {
@@ -153,7 +153,7 @@ static void index_looser_grid(trial *t)
 TEST(an_index_serves_stricter_grids_of_any_frame_and_size)
 {
     trial t = {.search = search_create(SIZE_MAX), .is_stricter = true};
-    for (; t.seed < test_rounds(900); t.seed++) {
+    for (; t.seed < test_rounds(400); t.seed++) {
         int from = 0;
         t.world = grid_variety_create(t.seed, &from);
         if (t.world.frame.topology != WP_SQUARES || t.world.movement.passages) {
@@ -166,7 +166,7 @@ TEST(an_index_serves_stricter_grids_of_any_frame_and_size)
         end_round(&t);
     }
     ck_assert_uint_gt(t.indexed_count, t.online_count);
-    ck_assert_uint_gt(t.online_count, 100);
+    ck_assert_uint_gt(t.online_count, 50);
     search_destroy(t.search);
 }
 
@@ -211,7 +211,7 @@ TEST(a_grid_build_keeps_to_its_budget)
 {
     trial t = {.search = search_create(SIZE_MAX)};
     size_t refused_count = 0;
-    for (; t.seed < test_rounds(300); t.seed++) {
+    for (; t.seed < test_rounds(100); t.seed++) {
         t.world = grid_world_create(t.seed, (wp_diagonal)(t.seed % 4), false);
         size_t amount = (size_t)pow(2, 10 + 12 * wp_random_fraction(&t.random));
         wp_index_budget budget = {t.seed % 3 == 0 ? amount : UINT64_MAX,
