@@ -104,7 +104,10 @@ static wp_status start(const wp_index *base, wp_search *search)
     static const wp_stepper stepper = {.step = step, .trace = trace};
     const wp_mesh *mesh = (const wp_mesh *)search->space;
     const wp_lattice *own = &((const mesh_index *)base)->corners.mesh->lattice;
-    if (has_links(&search->options.movement) || own->step != mesh->lattice.step ||
+    /* A radius rounds corners into facets. A new obstacle may change those beside it and so open a
+     * sliver of ground, and then the index's lengths are no lower bounds. */
+    bool may_be_looser = mesh->bare && search->space != base->space;
+    if (may_be_looser || has_links(&search->options.movement) || own->step != mesh->lattice.step ||
         !wp_points_equal(own->shift, mesh->lattice.shift)) {
         return wp_search_go_online(search);
     }

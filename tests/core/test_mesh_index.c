@@ -252,7 +252,9 @@ TEST(a_path_that_a_new_obstacle_leaves_alone_is_used_and_no_other)
 {
     wp_search *search = search_create(SIZE_MAX);
     unsigned counts[2] = {0, 0};
-    for (uint64_t seed = 0; seed < test_rounds(200); seed++) {
+    /* With seed 2235 the obstacle changes the facets of a rounded corner, and a path gets shorter.
+     */
+    for (uint64_t seed = 2200; seed < 2200 + test_rounds(200); seed++) {
         mesh_world *world = mesh_world_create(seed, false);
         world->options.movement.prices = wp_map_prices(world->map, flat_prices);
         double radius = seed % 5 == 0 ? 0.3 : 0;
@@ -263,7 +265,7 @@ TEST(a_path_that_a_new_obstacle_leaves_alone_is_used_and_no_other)
         for (int query = 0; query < 12; query++) {
             world->options.from = to_map(world, awkward_point(world));
             world->options.to = to_map(world, awkward_point(world));
-            if (isfinite(compare(search, stricter, world->options, index, seed))) {
+            if (isfinite(compare(search, stricter, world->options, index, seed)) && radius == 0) {
                 counts[search->is_indexed]++;
             }
         }
