@@ -111,7 +111,7 @@ const char *wp_settings_text(unsigned settings)
     case WP_ON_NETWORK:
         return "space=network (over a grid or a mesh)";
     case WP_ON_POLYGONS:
-        return "space=mesh or space=network (a graph has neither walls nor ground)";
+        return "space=mesh or space=network (over a grid or a mesh)";
 
     default:
         return "a grid or mesh map";

@@ -166,6 +166,9 @@ static void begin_next(wp_api *api)
 void wp_indexing_note_use(wp_api *api, wp_entry *entry)
 {
     wp_snapshot *subject = subject_of(&entry->current);
+    if (subject && entry->current.head.is_fork && !subject->wants_own_index) {
+        subject->is_forked = true;
+    }
     if (lacks_index(subject) && api->host->index_bytes == 0) {
         subject->may_be_indexed = false;
     } else if (lacks_index(subject) && !wp_link_is_listed(&entry->unindexed)) {

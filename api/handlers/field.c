@@ -86,7 +86,7 @@ static bool read_window(wp_query *query, field *own)
                    (own->window.end.y - own->window.first.y);
     return count <= (double)query->job->api->limits.max_grid_cells ||
            wp_fail_field(problem, "window", WP_TOO_LARGE,
-                         "%.0f cells are over the limit of %zu (--max-grid-cells)", count,
+                         "the window has more than the limit of %zu cells (--max-grid-cells)",
                          query->job->api->limits.max_grid_cells);
 }
 

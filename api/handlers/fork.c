@@ -1,5 +1,7 @@
 #include "handlers/fork.h"
 
+#include <stdlib.h>
+
 #include "catalog/cache.h"
 #include "catalog/expiry.h"
 #include "catalog/loading.h"
@@ -33,6 +35,24 @@ static json_t *read_as_edits(wp_job *job)
     return edits;
 }
 
+/* The request has no `edits` for a problem to point to. */
+static void name_own_field(wp_job *job)
+{
+    char *field = job->problem.field;
+    const char *inner = strncmp(field, "edits[", strlen("edits[")) == 0 ? strchr(field, '.') : NULL;
+    if (!inner) {
+        return;
+    }
+    size_t index = strtoul(field + strlen("edits["), NULL, 10);
+    bool is_link = strncmp(inner, ".add", strlen(".add")) == 0;
+    inner += is_link ? strlen(".add") : 0;
+    inner += *inner == '.';
+    memmove(field, inner, strlen(inner) + 1);
+    if (is_link) {
+        wp_fail_within(&job->problem, "links[%zu]", index - (job->arguments.costs.json ? 2 : 1));
+    }
+}
+
 static bool revise(wp_strand *strand, const wp_slice *slice)
 {
     (void)slice;
@@ -42,12 +62,7 @@ static bool revise(wp_strand *strand, const wp_slice *slice)
     if (revision->edits) {
         wp_revision_advance(revision, WP_LENGTHY);
     }
-    /* The request has no `edits` to point to. */
-    char *field = job->problem.field;
-    const char *inner = strncmp(field, "edits[", strlen("edits[")) == 0 ? strchr(field, '.') : NULL;
-    if (inner) {
-        memmove(field, inner + 1, strlen(inner));
-    }
+    name_own_field(job);
     return true;
 }
 

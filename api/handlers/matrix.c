@@ -25,8 +25,8 @@ typedef struct matrix {
     bool has_line;
     bool has_search;
     bool is_optimal;
-    const wp_index
-        *index; /* if it answers all; `line` and `column` are then those of the next block */
+    /* If it answers all. `line` and `column` are then those of the next block. */
+    const wp_index *index;
     double *block;
 } matrix;
 
@@ -37,7 +37,21 @@ static bool check(wp_query *query)
     return true;
 }
 
-static const wp_index *find_index(wp_query *query)
+/* Where areas touch, a point belongs to whichever serves each pair. */
+static bool has_ambiguous_point(const wp_query *query, const matrix *own, const wp_space *space)
+{
+    for (size_t side = 0; space->methods->is_ambiguous && side < 2; side++) {
+        for (size_t i = 0; i < own->counts[side]; i++) {
+            wp_location found = wp_query_locate(query, space, own->sides[side][i]);
+            if (found.ground == WP_GROUND_WALKABLE && space->methods->is_ambiguous(space, &found)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static const wp_index *find_index(wp_query *query, const matrix *own)
 {
     const wp_arguments *given = query->arguments;
     wp_path_options options = {0};
@@ -45,8 +59,9 @@ static const wp_index *find_index(wp_query *query)
     if (!given->avoid.json && !given->zones.json) {
         wp_indexes_choose(&query->job->index_loan, &query->agent, query->course.space, &options);
     }
-    return options.index && !options.is_stricter && options.index->methods->costs ? options.index
-                                                                                  : NULL;
+    const wp_index *index = options.is_stricter ? NULL : options.index;
+    return index && index->methods->costs && !has_ambiguous_point(query, own, index->space) ? index
+                                                                                            : NULL;
 }
 
 static matrix *read_request(wp_query *query)
@@ -63,7 +78,7 @@ static matrix *read_request(wp_query *query)
     bool may_go_back = json_array_size(given->avoid.json) == 0;
     own->direction = may_go_back && own->counts[1] < own->counts[0] ? WP_BACKWARD : WP_FORWARD;
     own->is_optimal = true;
-    own->index = find_index(query);
+    own->index = find_index(query, own);
     own->block = own->index ? wp_arena_allocate(&query->arena, (size_t)BLOCK_SIDE * BLOCK_SIDE,
                                                 sizeof(double))
                             : NULL;

@@ -104,6 +104,12 @@ bool wp_path_check(wp_query *query)
     if (setting == WP_ON_NETWORK || marks_many || (looks_around && (setting & WP_ON_GRID))) {
         query->effort = WP_EFFORT_SLICED;
     }
+    if (arguments->smooth.flag && arguments->detail.choice == WP_DETAIL_CELLS &&
+        (setting & WP_ON_SQUARES) &&
+        !wp_check_unused("smooth", &arguments->smooth,
+                         "with detail=cells on a grid: leave one of them out", query->problem)) {
+        return false;
+    }
     return check_algorithm(query) && check_ordering(arguments, query->problem);
 }
 
@@ -121,7 +127,8 @@ bool wp_path_start(wp_query *query, wp_algorithm fallback)
     options.keeps_cells = arguments->detail.choice == WP_DETAIL_CELLS;
     options.partial = arguments->partial.flag;
     options.smooth =
-        arguments->smooth.flag && (query->agent.setting & (WP_ON_SQUARES | WP_ON_POLYGONS));
+        arguments->smooth.flag &&
+        (query->agent.setting & (WP_ON_POLYGONS | (options.keeps_cells ? 0 : WP_ON_SQUARES)));
     if (arguments->heuristic.json) {
         options.heuristic = (wp_heuristic)arguments->heuristic.choice;
     }

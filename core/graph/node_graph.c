@@ -26,7 +26,14 @@ static double offer_node(void *context, uint32_t node)
                          .point = wp_node_point(&find->graph->pages, node),
                          .index = node};
     double distance = wp_distance(find->point, found.point);
-    if (distance > nearest->distance || wp_barriers_block_node(find->graph->barriers, node)) {
+    if (distance > nearest->distance) {
+        return nearest->distance;
+    }
+    if (wp_barriers_block_node(find->graph->barriers, node)) {
+        if (nearest->names_node && distance < nearest->distance) {
+            nearest->count = 0;
+            nearest->distance = distance;
+        }
         return nearest->distance;
     }
     found.component = wp_labels_at(&find->graph->labels, node);

@@ -12,6 +12,7 @@ enum {
 
 /* A line is no dearer than the segments that it replaces if it differs only by their rounding. */
 #define NO_DEARER (1 + 1e-11)
+#define SAME_SHARE 1e-12
 
 typedef struct waypoint {
     wp_point point;
@@ -52,7 +53,9 @@ static double cost_between(const route *way, wp_line_end from, wp_line_end to)
     wp_line line = wp_line_between(grid, way->movement->diagonal, from, to);
     double first_price = wp_grid_price(grid, prices, from.cell);
     double price = first_price;
-    double mean_price = 0;
+    double mean_price = 0; /* but for the stretch at the first price */
+    double first_span = 0;
+    bool has_changed = false;
     double since = 0; /* the fraction from which it has paid `price` */
     double extra_cost = 0;
     double first_share = 1;
@@ -65,13 +68,19 @@ static double cost_between(const route *way, wp_line_end from, wp_line_end to)
         first_share = is_first ? line.fraction : first_share;
         last_share = 1 - line.fraction;
         if (next_price != price) {
-            mean_price += price * (line.fraction - since);
+            mean_price += has_changed ? price * (line.fraction - since) : 0;
+            first_span = has_changed ? first_span : line.fraction;
+            has_changed = true;
             since = line.fraction;
             price = next_price;
         }
         extra_cost += wp_grid_extra_cost(grid, line.cell);
     }
-    mean_price += price * (1 - since) + (price - first_price) * wp_min(first_share, last_share);
+    /* A step pays for the cell that it enters, so a share moves from the first price to the last.
+     * No rounding of it may be left at the first, which can be far dearer than all the rest. */
+    double moved = first_share < last_share + SAME_SHARE ? first_share : last_share;
+    mean_price +=
+        has_changed ? first_price * (first_span - moved) + price * (1 - since + moved) : price;
     return paid_length(way, &line) * mean_price + extra_cost;
 }
 

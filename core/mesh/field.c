@@ -6,7 +6,7 @@
 #include "mesh/index.h"
 #include "mesh/pinch.h"
 #include "mesh/sites.h"
-#include "mesh/wave.h"
+#include "mesh/tighten.h"
 
 /* A mark is rounded, and so is a point that is read there. */
 #define MARK_STEPS 16.0
@@ -211,6 +211,11 @@ static wp_status read(const wp_flood *flood, wp_point point, wp_reading *reading
     *reading = (wp_reading){location.ground, INFINITY, point};
     if (location.ground == WP_GROUND_WALKABLE) {
         looking l = look(f, &location);
+        if (!flood->is_exact && l.root != WP_NONE) {
+            wp_wave_way way = wp_wave_tighten(&f->wave, l.located, (wp_wave_way){l.cost, l.root});
+            l.cost = way.cost;
+            l.root = way.root;
+        }
         reading->cost = in_map_units(f, l.cost);
         if (isfinite(l.cost) && flood->options.direction == WP_BACKWARD) {
             reading->next = find_next(f, &l, point);

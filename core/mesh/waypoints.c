@@ -92,7 +92,9 @@ static wp_status price(const wp_mesh *mesh, wp_search *search, uint32_t first_po
         return WP_NO_MEMORY;
     }
     follow(&way, spots, first_polygon);
-    if (search->options.smooth) {
+    /* A corridor that was chosen by price may bend for no reason. */
+    if (search->options.smooth ||
+        (search->options.algorithm == WP_ALGORITHM_AUTO && search->space == &mesh->space)) {
         shorten(&way);
     }
     spots->count = way.count;

@@ -54,7 +54,7 @@ bool wp_snap(const wp_space *space, wp_point point, double distance, wp_location
     if (location->ground == WP_GROUND_WALKABLE || distance == 0) {
         return false;
     }
-    wp_nearest nearest = {.distance = distance};
+    wp_nearest nearest = {.distance = distance, .names_node = isinf(distance)};
     space->methods->nearest(space, point, WP_ANY_COMPONENT, &nearest);
     if (nearest.count > 0) {
         *location = nearest.ties[0];

@@ -44,6 +44,9 @@ typedef struct wp_nearest {
     double distance; /* the caller sets the most that it may be */
     size_t count;
     wp_location ties[WP_MOST_TIES];
+    /* Set by the caller: the point stands for the node nearest to it, so if that is avoided there
+     * is none. */
+    bool names_node;
 } wp_nearest;
 
 /* Where a straight move ends. */

@@ -89,7 +89,7 @@ static void check_query(trial *t, int from, int to, double least)
         HOLDS(t, run(t) == WP_OVER_MAX_COST);
     }
     if (t->world.frame.topology == WP_SQUARES && t->world.movement.diagonal_cost == WP_SQRT2 &&
-        t->world.movement.prices.most < 1e6 && draw(t, 4) == 0) {
+        draw(t, 4) == 0) {
         t->options.smooth = true;
         t->options.max_cost = least;
         HOLDS(t, run(t) == WP_FOUND && !search->optimal);

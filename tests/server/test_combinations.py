@@ -71,6 +71,7 @@ def may_be_refused(body, query, field):
     return field in query and (
         body["topology"] != "square" and field in ("diagonal", "diagonal_cost", "size", "smooth")
         or field == "diagonal_cost" and (is_oblong or query.get("diagonal") == "never")
+        or field == "smooth" and query.get("detail") == "cells"
         or field == "algorithm" and query[field] == "jps")
 
 

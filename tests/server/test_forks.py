@@ -3,6 +3,8 @@
 import random
 import time
 
+import pytest
+
 from daemon import Daemon, read_events
 
 ROWS = {"rows": ["...", "..."]}
@@ -122,3 +124,13 @@ def test_the_cache_never_drops_a_map_that_is_not_stored(refused):
         deadline = time.monotonic() + 30
         while server.request("PUT", "/v1/maps/new", noise(256)).status != 201:
             assert time.monotonic() < deadline
+
+
+@pytest.mark.parametrize("more", [{}, {"costs": {".": 2}}])
+def test_a_bad_link_is_named_by_its_place(server, refused, more):
+    server.put("plain", {"rows": ["..."]})
+    good = {"id": "a", "from": [0, 0], "to": [2, 0]}
+    for link, field in [({**good, "to": [9, 0]}, "links[1]"),
+                        ({"from": [0, 0], "to": [1, 0]}, "links[1].id")]:
+        body = {"fork": "plain", "links": [good, link], **more}
+        refused(server.request("PUT", "/v1/maps/linked-fork", body), "invalid", field=field)

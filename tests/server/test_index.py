@@ -108,6 +108,16 @@ def test_a_matrix_larger_than_a_block(server, plain):
     assert found == pytest.approx(right) and None in right and any(right)
 
 
+def test_a_matrix_with_a_point_where_areas_touch(server):
+    body = draw_large_map(random.Random(1), "world")
+    body["bounds"] = [0, 0, 60, 50]
+    body["obstacles"] += [{"rect": [50, 0, 5, 20]}, {"rect": [55, 20, 5, 5]}]
+    put_indexed(server, "base", body)
+    ends = [[58, 16], [52, 24]]
+    for query in [{"sources": [[55, 20]], "targets": ends}, {"sources": ends, "targets": [[55, 20]]}]:
+        assert sum(server.ask("base", "matrix", query)["costs"], []) == pytest.approx([5, 5])
+
+
 def test_each_profile_has_one(server):
     put_indexed(server, "base", {**field(), "profiles": {"rook": {"diagonal": "never"}}})
     assert is_indexed(server, "base") and is_indexed(server, "base", profile="rook")
@@ -149,7 +159,9 @@ def test_it_counts_as_memory_and_comes_back_after_a_restart():
         after = server.get("/v1/maps/base?wait=true").json
         assert (before["index"], after["index"]) == ("building", "ready")
         assert after["memory_bytes"] > before["memory_bytes"]
+        fork(server)
         server.restart()
+        assert server.get("/v1/maps/match?wait=true").json["memory_bytes"] == 0
         assert server.get("/v1/maps/base?wait=true").json["index"] == "ready"
         assert is_indexed(server, "base")
 
