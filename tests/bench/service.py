@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from daemon import Daemon
 from grid_data import Grid, Query
 from grids import chosen_grids, time_grid
+from index import LARGE_MAPS
 from measure import ROUNDS, load, p99_us, print_table, sample
 
 SHORT_LENGTH = 32
@@ -41,7 +42,8 @@ def time_batches(server: Daemon, queries: list[Query], **defaults: str) -> tuple
 
 def overheads() -> None:
     rows: list[dict[str, object]] = []
-    for grid in chosen_grids():
+    grids = chosen_grids()
+    for grid in [grid for grid in grids if grid.name.startswith(LARGE_MAPS)] or grids:
         queries = (sample(grid.queries) * BATCH_SIZE)[:BATCH_SIZE]
         random.Random(0).shuffle(queries)
         with Daemon("--workers", 2) as server, Daemon("--workers", 1) as single:
@@ -54,7 +56,7 @@ def overheads() -> None:
             rows.append({
                 "map": grid.name, "short path ÷ /healthz": min(shorts) / min(floors),
                 "batch CPU µs": cpu_us,
-                "less the search": cpu_us - searches["index" if is_indexed else "jps"],
+                "less the search": cpu_us - searches["indexed" if is_indexed else "jps"],
                 "1 worker ÷ 2": time_batches(single, queries)[1] / clock_us,
                 "the same, by jps": time_batches(single, queries, algorithm="jps")[1]
                 / time_batches(server, queries, algorithm="jps")[1]})
