@@ -46,7 +46,7 @@ def ticks(grid: Grid) -> None:
               for n, path in enumerate(paths)]
     rows: list[dict[str, object]] = []
     for store in "memory", "maps.db":
-        with Daemon(store=store) as server:
+        with Daemon("--index-mb", 0, store=store) as server:
             server.put("m", grid.text)
             alone, both = best_of(lambda: timed(server, "POST", "/v1/maps/m/batch", paths),
                                   lambda: timed(server, "POST", "/v1/maps/m/batch", edited))
@@ -65,7 +65,7 @@ def doors() -> None:
         places = [{"id": f"door{n}", "rect": [*(draw.uniform(0, world["bounds"][2]) for _ in "xy"),
                                               40, 5]} for n in range(20)]
         world = {**world, "obstacles": world["obstacles"] + places, "radius": radius}
-        with Daemon() as server:
+        with Daemon("--index-mb", 0) as server:
             builds, openings = [], []
             for turn in range(3):
                 builds.append(timed(server, "PUT", f"/v1/maps/m{turn}", [world])[0])
@@ -82,7 +82,7 @@ def resident_kb(server: Daemon) -> float:
 
 def forks(grid: Grid) -> None:
     draw = random.Random(0)
-    with Daemon() as server:
+    with Daemon("--index-mb", 0) as server:
         whole = server.put("base", grid.text)["memory_bytes"]
         before_kb = resident_kb(server)
         counted = 0

@@ -14,7 +14,7 @@ LARGE_BYTES = 100_000  # of a mesh's file
 
 def generated_mesh() -> Mesh:
     """Its lengths are the daemon's own, so they check only Detour."""
-    with Daemon() as server:
+    with Daemon("--index-mb", 0) as server:
         server.put("m", scattered_obstacles(1000))
         start = server.ask("m", "random", {"seed": 0})["points"][0]
         ends = server.ask("m", "random",
@@ -52,7 +52,7 @@ def in_process() -> None:
 
 def builds() -> None:
     rows: list[dict[str, object]] = []
-    with Daemon() as server:
+    with Daemon("--index-mb", 0) as server:
         for radius in (0, RADIUS):
             for count in (1000, 3000, 10000):
                 body = json.dumps({**scattered_obstacles(count), "radius": radius})

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from daemon import Daemon
 from grid_data import Grid, Query
@@ -24,9 +25,9 @@ def short_paths(grid: Grid) -> list[str]:
             for query in sample(short or [min(grid.queries, key=lambda query: query.length)])]
 
 
-def time_batches(server: Daemon, queries: list[Query], **defaults: str) -> tuple[float, float]:
+def time_batches(server: Daemon, queries: list[Query]) -> tuple[float, float]:
     """Microseconds a query, of the server's processor time and by the clock."""
-    body = json.dumps({"defaults": defaults, "queries": [
+    body = json.dumps({"queries": [
         {"from": query.start, "to": query.goal} for query in queries]}).encode()
     results = server.request("POST", "/v1/maps/m/batch", body).json["results"]
     assert all(query.accepts(path["cost"]) for query, path in zip(queries, results, strict=True))
@@ -57,22 +58,27 @@ def overheads() -> None:
                 "map": grid.name, "short path ÷ /healthz": min(shorts) / min(floors),
                 "batch CPU µs": cpu_us,
                 "less the search": cpu_us - searches["indexed" if is_indexed else "jps"],
-                "1 worker ÷ 2": time_batches(single, queries)[1] / clock_us,
-                "the same, by jps": time_batches(single, queries, algorithm="jps")[1]
-                / time_batches(server, queries, algorithm="jps")[1]})
+                "1 worker ÷ 2": time_batches(single, queries)[1] / clock_us})
     print_table(f"Short paths, and batches of {BATCH_SIZE:,}: server CPU, and time a query", rows)
 
 
 def chores(server: Daemon, grid: Grid) -> dict[str, Callable[[], object]]:
     draw = random.Random(0)
 
-    def spread_field() -> None:
-        query = {"targets": [draw.choice(grid.queries).goal], "points": [[0, 0]]}
-        assert "distances" in server.ask("m", "field", query)
+    def ask(method: str, target: str, body: object = None) -> None:
+        """On a connection of its own, since several threads ask at once."""
+        with closing(server.send(method, "/v1/maps/" + target, body)) as connection:
+            reply = connection.getresponse()
+            assert reply.status < 300, reply.read()
 
-    return {"uploads": lambda: server.put("upload", grid.text),
-            "index builds": lambda: server.put("built?wait=true", grid.text),
-            "fields": spread_field}
+    def upload(name: str, options: str = "") -> None:
+        ask("PUT", name + options, grid.text)
+        ask("DELETE", name)
+
+    return {"uploads": lambda: upload("upload"),
+            "index builds": lambda: upload("built", "?wait=true"),
+            "fields": lambda: ask("POST", "m/field", {
+                "targets": [draw.choice(grid.queries).goal], "points": [[0, 0]]})}
 
 
 def p99_beside(server: Daemon, targets: list[str], work: list[Callable[[], object]]) -> float:
@@ -90,8 +96,6 @@ def p99_beside(server: Daemon, targets: list[str], work: list[Callable[[], objec
             stop.set()
             for future in running:
                 future.result()
-            for name in ("upload", "built"):
-                server.request("DELETE", f"/v1/maps/{name}")
 
 
 def fairness() -> None:

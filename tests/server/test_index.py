@@ -114,7 +114,8 @@ def test_a_matrix_with_a_point_where_areas_touch(server):
     body["obstacles"] += [{"rect": [50, 0, 5, 20]}, {"rect": [55, 20, 5, 5]}]
     put_indexed(server, "base", body)
     ends = [[58, 16], [52, 24]]
-    for query in [{"sources": [[55, 20]], "targets": ends}, {"sources": ends, "targets": [[55, 20]]}]:
+    for sources, targets in [([[55, 20]], ends), (ends, [[55, 20]])]:
+        query = {"sources": sources, "targets": targets}
         assert sum(server.ask("base", "matrix", query)["costs"], []) == pytest.approx([5, 5])
 
 
