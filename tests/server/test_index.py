@@ -40,8 +40,8 @@ def put_indexed(server, name, body):
 
 
 def fork(server):
-    server.request("DELETE", "/v1/maps/match")
-    server.put("match", {"fork": "base"})
+    server.request("DELETE", "/v1/maps/bout")
+    server.put("bout", {"fork": "base"})
 
 
 def is_indexed(server, name, **options):
@@ -76,21 +76,21 @@ def test_no_answer_changes_whatever_is_edited(server, plain, kind, seed):
         if turn % 3 == 0:
             for daemon in (server, plain):
                 fork(daemon)
-        edit = draw_edit(draw, kind, plain.get("/v1/maps/match/export").json)
+        edit = draw_edit(draw, kind, plain.get("/v1/maps/bout/export").json)
         for daemon in (server, plain) if turn else ():
-            target = "/v1/maps/match" + "?wait=true" * (turn % 6 == 4)
+            target = "/v1/maps/bout" + "?wait=true" * (turn % 6 == 4)
             assert daemon.request("PATCH", target, {"edits": [edit]}).status == 200
         queries = draw_queries(draw, kind)
         points = [query["to"] for query in queries]
         queries.append({"op": "matrix", "sources": points[:5], "targets": points[5:20]})
-        found, right = (daemon.ask("match", "batch", {"queries": queries})["results"]
+        found, right = (daemon.ask("bout", "batch", {"queries": queries})["results"]
                         for daemon in (server, plain))
         matrix, right_matrix = found.pop(), right.pop()
         if right_matrix["optimal"]:
             assert sum(matrix["costs"], []) == pytest.approx(sum(right_matrix["costs"], []))
         for query, answer, expected in zip(queries, found, right):
             if expected.get("reason") == "max_cost" and answer.get("reason") == "unreachable":
-                expected = plain.ask("match", "path", {**query, "max_cost": 1e9})
+                expected = plain.ask("bout", "path", {**query, "max_cost": 1e9})
             assert answer == expected or agree(answer, expected), (query, answer, expected)
             indexed_count += answer.get("algorithm") == "index"
     assert indexed_count >= 10
@@ -141,15 +141,15 @@ def test_a_fork_uses_that_of_its_base_while_it_only_gets_stricter(server):
 
     def edit(terrain, x, y):
         edits = [{"set": terrain, "shapes": [{"point": [x, y]}]}]
-        return server.request("PATCH", "/v1/maps/match", {"edits": edits}).json["index"]
+        return server.request("PATCH", "/v1/maps/bout", {"edits": edits}).json["index"]
 
-    assert is_indexed(server, "match")
-    assert edit("#", 50, 3) == "none" and is_indexed(server, "match")
-    assert edit("#", 9, 9) == "none" and not is_indexed(server, "match")
-    assert edit(".", 9, 9) == "none" and is_indexed(server, "match")
-    assert edit(".", 69, 0) == "none" and not is_indexed(server, "match")
-    assert server.get("/v1/maps/match?wait=true").json["index"] == "ready"
-    assert is_indexed(server, "match")
+    assert is_indexed(server, "bout")
+    assert edit("#", 50, 3) == "none" and is_indexed(server, "bout")
+    assert edit("#", 9, 9) == "none" and not is_indexed(server, "bout")
+    assert edit(".", 9, 9) == "none" and is_indexed(server, "bout")
+    assert edit(".", 69, 0) == "none" and not is_indexed(server, "bout")
+    assert server.get("/v1/maps/bout?wait=true").json["index"] == "ready"
+    assert is_indexed(server, "bout")
 
 
 def test_it_counts_as_memory_and_comes_back_after_a_restart():
@@ -162,7 +162,7 @@ def test_it_counts_as_memory_and_comes_back_after_a_restart():
         assert after["memory_bytes"] > before["memory_bytes"]
         fork(server)
         server.restart()
-        assert server.get("/v1/maps/match?wait=true").json["memory_bytes"] == 0
+        assert server.get("/v1/maps/bout?wait=true").json["memory_bytes"] == 0
         assert server.get("/v1/maps/base?wait=true").json["index"] == "ready"
         assert is_indexed(server, "base")
 
