@@ -5,12 +5,14 @@ import subprocess
 
 import pytest
 
-from compatibility import names, transcript
+from compatibility import changes, names, transcript
 from compatibility.likeness import differences
 from daemon import BINARY, ROOT
 from postgres import program
 
-RELEASES = sorted((ROOT / "tests" / "compatibility").iterdir())
+FOLDER = ROOT / "tests" / "compatibility"
+RELEASES = sorted(path for path in FOLDER.iterdir() if path.is_dir())
+CHANGES = changes.parse((FOLDER / "changed.txt").read_text())
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
@@ -18,9 +20,11 @@ def check(path, store):
     exchanges = transcript.read(path)
     with transcript.daemon_for(path.parent, store) as server:
         replies = transcript.replay(server, exchanges)
-    broken = [f"{each.method} {each.target}: {difference}"
+    name = str(path.relative_to(FOLDER))
+    listed = [change for change in CHANGES if change.transcript == name]
+    broken = [f"{name}:{each.line_number} {each.method} {each.target}\n  {fault}"
               for each, reply in zip(exchanges, replies)
-              for difference in differences(each.reply, reply, each.free)]
+              for fault in changes.faults(each, reply, listed)]
     assert exchanges and not broken, "\n".join(broken)
 
 
@@ -60,6 +64,42 @@ def test_lost_names_are_found():
     old = {"flags": {"--maps", "--store=waypost.db"}, "GET /healthz": set()}
     assert names.lost(old, {"flags": {"--maps", "--store=memory", "--new"}}) == [
         "GET /healthz", "flags: --store=waypost.db"]
+
+
+def test_each_listed_change_is_about_a_recorded_request():
+    assert [change for change in CHANGES
+            if not any(map(change.is_about, transcript.read(FOLDER / change.transcript)))] == []
+
+
+LISTED = "# A reason.\n1.0/requests.txt:7 GET /a\n"
+
+
+@pytest.mark.parametrize("members, body, is_allowed", [
+    ([".body.cost => 5"], {"cost": 5, "cells": [1, 2]}, True),
+    ([".body.cost => 5"], {"cost": 6, "cells": [1, 2]}, False),
+    ([".body.cost => 5"], {"cost": 5, "cells": [1, 3]}, False),
+    ([".body.cost => 4"], {"cost": 4, "cells": [1, 2]}, False),
+    ([".body.cost => 5", ".body.cells[1] => 3"], {"cost": 5, "cells": [1, 3]}, True),
+    ([".body.cost => any"], {"cost": 6, "cells": [1, 2]}, True),
+    ([".body.cost => any"], {"cost": 4, "cells": [1, 2]}, False),
+    ([".body.cost => any"], {"cells": [1, 2]}, False),
+    ([".body.cost => absent"], {"cells": [1, 2]}, True),
+    ([".body.cost => absent"], {"cost": 5, "cells": [1, 2]}, False),
+    ([".body.other => absent"], {"cost": 4, "cells": [1, 2]}, False),
+])
+def test_a_listed_change_excuses_only_itself(members, body, is_allowed):
+    recorded = transcript.Exchange("GET", "/a", None, [], "GET /a", 7,
+                                   reply={"body": {"cost": 4, "cells": [1, 2]}})
+    listed = changes.parse(LISTED + "".join(f"  {member}\n" for member in members))
+    found = list(changes.faults(recorded, {"body": body}, listed))
+    assert (found == []) == is_allowed, found
+
+
+@pytest.mark.parametrize("text", [LISTED, "1.0/requests.txt:7 GET /a\n  .status => 400",
+                                  LISTED + "  status 400"])
+def test_a_listed_change_needs_a_reason_and_a_member(text):
+    with pytest.raises(ValueError):
+        changes.parse(text)
 
 
 PATH = {"status": "found", "path": [[0, 0], [2, 0], [2, 1]], "length": 3.0, "cost": 3.0,

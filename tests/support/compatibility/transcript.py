@@ -27,6 +27,8 @@ class Exchange:
     target: str
     body: Optional[bytes]
     lines: list[str]  # as written, with the comments before it and without its reply
+    request: str  # the one of those lines that has the method
+    line_number: int
     headers: dict[str, str] = field(default_factory=dict)
     free: list[str] = field(default_factory=list)
     reply: Any = None
@@ -35,14 +37,14 @@ class Exchange:
 def read(path: Path) -> list[Exchange]:
     exchanges: list[Exchange] = []
     comments: list[str] = []
-    for line in path.read_text().splitlines():
+    for number, line in enumerate(path.read_text().splitlines(), 1):
         if not line or line.startswith("#"):
             comments.append(line)
         elif not line.startswith("  "):
             method, target, text = [*line.split(" ", 2), ""][:3]
             body = ((path.parent / "files" / text[1:]).read_bytes() if text.startswith("@")
                     else text.encode() or None)
-            exchanges.append(Exchange(method, target, body, [*comments, line]))
+            exchanges.append(Exchange(method, target, body, [*comments, line], line, number))
             comments = []
         else:
             add_detail(exchanges[-1], line)
