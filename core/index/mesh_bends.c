@@ -23,10 +23,10 @@ wp_bend wp_bend_at(const wp_mesh *mesh, uint32_t corner, float sure_saving)
 {
     const wp_corner *own = &mesh->corners.items[corner];
     float room = (float)room_at(mesh, own);
-    return (wp_bend){own->at,
-                     {(float)own->first_wall.x, (float)own->first_wall.y},
-                     room,
-                     wp_least_spread(sure_saving, room)};
+    /* A winding corner has no room, so all bends are allowed and any bearings will do. */
+    wp_spot wall = wp_corner_is_winding(own) ? (wp_spot){1, 0} : own->first_wall;
+    return (wp_bend){
+        own->at, {(float)wall.x, (float)wall.y}, room, wp_least_spread(sure_saving, room)};
 }
 
 float wp_sure_saving(const wp_mesh *mesh)

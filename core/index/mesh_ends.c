@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "mesh/floors.h"
 #include "mesh/pinch.h"
 #include "mesh/pockets.h"
 
@@ -62,8 +63,8 @@ WP_WIDE static bool is_in_clear_line(const wp_mesh *mesh, wp_place from, const w
         }
         side = left > 0 ? &sides[sides[side->twin].next] : side;
     }
-    wp_ray ray = {.from = from, .to = to->place.at};
-    return left != 0 || (wp_mesh_cast(mesh, &ray) && wp_holders_include(&to->holders, ray.polygon));
+    wp_ray ray = {.from = from};
+    return left != 0 || wp_mesh_cast_to(mesh, &ray, to->place);
 }
 
 static size_t most_reaches(const outlook *own)
@@ -351,10 +352,13 @@ static wp_status keep_target(matrix *work, const wp_location *location, matrix_e
 /* As in a search, an end at a pinch belongs to whichever area has the other in clear line. */
 static double length_between(const matrix *work, const matrix_end *from, const matrix_end *to)
 {
-    wp_ray ray = {.from = from->own.end.place, .to = to->own.end.place.at};
+    const wp_mesh *mesh = work->ways->mesh;
+    wp_ray ray = {.from = from->own.end.place};
+    wp_ray_aim(&ray, to->own.end.place);
     if (from->is_pinch || to->is_pinch
-            ? wp_mesh_cast_from_any_area(work->ways->mesh, &ray)
-            : is_in_clear_line(work->ways->mesh, ray.from, &to->own.end)) {
+            ? wp_mesh_cast_from_any_area(mesh, &ray) &&
+                  wp_mesh_shares_point(mesh, to->own.end.place, ray.polygon)
+            : is_in_clear_line(mesh, ray.from, &to->own.end)) {
         return wp_way_length(wp_way(ray.from.at, ray.to));
     }
     const reach *best = NULL;

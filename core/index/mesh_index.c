@@ -24,6 +24,16 @@ static wp_status carry_over(const mesh_index *index, wp_search *search, const wp
                     : WP_OK;
 }
 
+/* A corner of the index, as a turn on the search's mesh. Its polygon matters only where lines
+ * fork, and is known only on the index's own mesh. */
+static wp_place turn_at(const mesh_index *index, const wp_mesh *mesh, uint32_t corner)
+{
+    if (mesh->has_forks && mesh == index->corners.mesh) {
+        return wp_corner_place(mesh, corner);
+    }
+    return (wp_place){index->corners.sights.marks[corner], WP_NONE};
+}
+
 /* Whether the search's own mesh has the path too, all of it at the least price. */
 static wp_status check_untouched(const mesh_index *index, wp_search *search, double length,
                                  bool *is_untouched)
@@ -34,8 +44,11 @@ static wp_status check_untouched(const mesh_index *index, wp_search *search, dou
                   .prices = prices->uniform ? NULL : prices->of_terrain};
     double cost = 0;
     for (size_t i = 0; *is_untouched && i <= search->chain.count; i++) {
-        ray.to = i < search->chain.count ? index->corners.sights.marks[search->chain.items[i]]
-                                         : search->goal.spot;
+        wp_place turn = wp_place_of(&search->goal);
+        if (i < search->chain.count) {
+            turn = turn_at(index, mesh, search->chain.items[i]);
+        }
+        wp_ray_aim(&ray, turn);
         *is_untouched = wp_mesh_cast(mesh, &ray);
         ray.from = (wp_place){ray.to, ray.polygon};
         cost += ray.cost;
@@ -79,19 +92,18 @@ static wp_status step(wp_search *search, wp_budget budget)
 
 static wp_status trace(wp_search *search)
 {
-    const wp_spot *corners = index_of(search)->corners.sights.marks;
-    wp_spots *spots = &search->spots;
-    spots->count = 0;
-    WP_NEED(WP_RESERVE(spots, search->chain.count + 2));
-    spots->items[spots->count++] = search->start.spot;
+    const wp_mesh *mesh = (const wp_mesh *)search->space;
+    wp_places *turns = &search->turns;
+    turns->count = 0;
+    WP_NEED(WP_RESERVE(turns, search->chain.count + 2));
+    turns->items[turns->count++] = wp_place_of(&search->start);
     if (search->outcome == WP_FOUND) {
         for (size_t i = 0; i < search->chain.count; i++) {
-            spots->items[spots->count++] = corners[search->chain.items[i]];
+            turns->items[turns->count++] = turn_at(index_of(search), mesh, search->chain.items[i]);
         }
-        spots->items[spots->count++] = search->goal.spot;
+        turns->items[turns->count++] = wp_place_of(&search->goal);
     }
-    return wp_mesh_finish_path((const wp_mesh *)search->space, search, &search->start,
-                               &search->goal, true);
+    return wp_mesh_finish_path(mesh, search, &search->start, &search->goal, true);
 }
 
 static wp_status start(const wp_index *base, wp_search *search)

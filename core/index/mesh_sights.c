@@ -99,7 +99,8 @@ WP_WIDE static void shine(survey *work)
     }
 }
 
-/* Goes through the polygons around the corner, from the wedge's wall to its open edge. */
+/* Goes through the polygons around the corner, from the wedge's wall to its open edge. The first
+ * wedge of a winding corner has no such edge, and takes in all its polygons. */
 static void survey_wedge(survey *work, wp_wedge wedge)
 {
     const wp_side *sides = work->mesh->sides.items;
@@ -107,13 +108,14 @@ static void survey_wedge(survey *work, wp_wedge wedge)
     bool is_first = wedge % 2 == 0;
     uint32_t edge_mark = (uint32_t)work->mesh->corners.count + wedge;
     wp_spot edge = wp_way(corner->at, work->sights->marks[edge_mark]);
+    bool is_winding = wp_corner_is_winding(corner);
     const wp_side *own = &sides[is_first ? corner->first_side : corner->last_side];
     while (true) {
         const wp_side *before = &sides[own->previous];
         const wp_side *after = &sides[own->next];
         wp_spot right = wp_way(corner->at, after->at);
         wp_spot left = wp_way(corner->at, before->at);
-        bool ends_left = is_first && wp_cross(edge, left) >= 0;
+        bool ends_left = is_first && !is_winding && wp_cross(edge, left) >= 0;
         bool ends_right = !is_first && wp_cross(edge, right) <= 0;
         work->current =
             (beam){{ends_right ? edge : right, ends_left ? edge : left, own->previous, wedge},
@@ -123,7 +125,7 @@ static void survey_wedge(survey *work, wp_wedge wedge)
             sight(work, before);
         }
         shine(work);
-        if (ends_left || ends_right) {
+        if (ends_left || ends_right || (is_winding && own == &sides[corner->last_side])) {
             return;
         }
         own = &sides[is_first ? before->twin : sides[own->twin].next];
@@ -133,7 +135,9 @@ static void survey_wedge(survey *work, wp_wedge wedge)
 static wp_status survey_corner(survey *work, uint32_t corner)
 {
     survey_wedge(work, 2 * corner);
-    survey_wedge(work, 2 * corner + 1);
+    if (!wp_corner_is_winding(&work->mesh->corners.items[corner])) {
+        survey_wedge(work, 2 * corner + 1);
+    }
     return work->lacks_memory ? WP_NO_MEMORY : WP_OK;
 }
 

@@ -61,7 +61,8 @@ static wp_status add_volume(wp_aim *aim, const wp_shape *shape)
 {
     double range = aim->goals->range;
     wp_volume volume = wp_shape_volume(shape, range);
-    volume.band = shape->kind == WP_SHAPE_POINT && shape->has_heights
+    /* With no range, a point is a goal on its own floor alone, however near another floor comes. */
+    volume.band = shape->kind == WP_SHAPE_POINT && shape->has_heights && range > 0
                       ? wp_band_around(aim->mesh, shape->heights[0], range)
                       : wp_band_grown(volume.band, range);
     return WP_PUSH(&aim->volumes, volume) ? WP_OK : WP_NO_MEMORY;

@@ -117,8 +117,8 @@ static void try_end(approaching *a, wp_point point, double shortfall)
         return;
     }
     wp_place place = wp_mesh_off_pinch(mesh, wp_mesh_settle(mesh, a->polygon, point));
-    wp_ray ray = {.from = stance->place, .to = place.at};
-    if (wp_mesh_cast(mesh, &ray) && wp_mesh_joins(mesh, place, ray.polygon)) {
+    wp_ray ray = {.from = stance->place};
+    if (wp_mesh_cast_to(mesh, &ray, place)) {
         *a->best = (wp_approach){place, shortfall, cost};
         a->is_improved = true;
     }

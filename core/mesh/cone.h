@@ -124,14 +124,15 @@ WP_INLINE double wp_way_through(const wp_point ends[2], wp_point goal)
 }
 
 /* Which shadow a corner casts in light that travels along `way`: 1 if it lies beside the first
- * wall, -1 beside the last, 0 if the light meets the obstacle instead. 2 is for light that comes
- * along a wall with no thickness, from a side that cannot be told. */
+ * wall, -1 beside the last, 0 if the light meets the obstacle instead. 2 is all around the corner:
+ * it is winding, or the light comes along a wall with no thickness, from a side that cannot be
+ * told. */
 WP_INLINE int wp_shadow_of(const wp_corner *corner, wp_spot way)
 {
     wp_int128 first = wp_cross(way, corner->first_wall);
     wp_int128 last = wp_cross(way, corner->last_wall);
     if ((first | last) == 0) {
-        return wp_dot(way, corner->first_wall) < 0 ? 2 : 0;
+        return wp_dot(way, corner->first_wall) < 0 || wp_corner_is_winding(corner) ? 2 : 0;
     }
     return ((first < 0) & (last <= 0)) - ((last > 0) & (first >= 0));
 }
@@ -145,7 +146,9 @@ WP_INLINE void wp_cast_shadow(const wp_mesh *mesh, bool is_coarse, const wp_corn
                               wp_sight *sight, void *context)
 {
     uint32_t side = shadow > 0 ? corner->first_side : corner->last_side;
-    for (bool is_last = false; !is_last && side != WP_NONE;) {
+    uint32_t end = shadow > 0 ? corner->last_side : corner->first_side;
+    while (true) {
+        bool is_last = side == end;
         const wp_side *own = wp_side_in(mesh, is_coarse, side);
         const wp_side *before = wp_side_in(mesh, is_coarse, own->previous);
         const wp_side *after = wp_side_in(mesh, is_coarse, own->next);
@@ -162,8 +165,9 @@ WP_INLINE void wp_cast_shadow(const wp_mesh *mesh, bool is_coarse, const wp_corn
             sight(context, before);
         }
         shade(context, is_coarse, &cone);
-        side = shadow > 0             ? before->twin
-               : own->twin == WP_NONE ? WP_NONE
-                                      : wp_side_in(mesh, is_coarse, own->twin)->next;
+        if (is_last) {
+            return;
+        }
+        side = shadow > 0 ? before->twin : wp_side_in(mesh, is_coarse, own->twin)->next;
     }
 }

@@ -93,12 +93,12 @@ static void cross_polygon(wp_ray *ray, double fraction)
 }
 
 /* `end` is the location that the stretch leads to, or NULL. */
-static void drape_stretch(draping *d, wp_spot to, const wp_location *end)
+static void drape_stretch(draping *d, wp_place to, const wp_location *end)
 {
     const wp_mesh *mesh = d->mesh;
-    d->ray.to = to;
+    wp_ray_aim(&d->ray, to);
     d->ends[0] = WP_LAST(&d->path->points);
-    d->ends[1] = end ? end->point : wp_lattice_point(&mesh->lattice, to);
+    d->ends[1] = end ? end->point : wp_lattice_point(&mesh->lattice, to.at);
     d->least_run = mesh->relief->tolerance / wp_distance(d->ends[0], d->ends[1]);
     d->kept = d->latest = (station){0, d->ray.from.polygon, WP_LAST(&d->path->heights)};
     d->slopes = (wp_band){-INFINITY, INFINITY};
@@ -118,14 +118,14 @@ static void drape_stretch(draping *d, wp_spot to, const wp_location *end)
     d->ray.from = (wp_place){d->ray.to, d->ray.polygon};
 }
 
-wp_status wp_mesh_drape(const wp_mesh *mesh, const wp_spots *spots, const wp_location *from,
+wp_status wp_mesh_drape(const wp_mesh *mesh, const wp_places *turns, const wp_location *from,
                         const wp_location *to, bool with_crossings, wp_path *path)
 {
     WP_NEED(WP_PUSH(&path->points, from->point) && WP_PUSH(&path->heights, from->height));
     draping d = {{.from = wp_place_of(from), .pass = cross_polygon}, mesh, path, with_crossings};
-    for (size_t i = 1; i < spots->count && !d.lacks_memory; i++) {
-        bool is_end = to && i + 1 == spots->count && wp_spots_equal(spots->items[i], to->spot);
-        drape_stretch(&d, spots->items[i], is_end ? to : NULL);
+    for (size_t i = 1; i < turns->count && !d.lacks_memory; i++) {
+        bool is_end = to && i + 1 == turns->count && wp_spots_equal(turns->items[i].at, to->spot);
+        drape_stretch(&d, turns->items[i], is_end ? to : NULL);
     }
     WP_ARRAY_FREE(&d.folds);
     return d.lacks_memory ? WP_NO_MEMORY : WP_OK;

@@ -3,8 +3,8 @@
 
 #include "mesh/mesh.h"
 
-/* Sets the points and heights of a path that has none. `spots` lead by clear lines from `from`
+/* Sets the points and heights of a path that has none. `turns` lead by clear lines from `from`
  * towards `to`, as for wp_mesh_finish_path. Between them it gets a point wherever the slope
  * changes, two where there is a step, and `with_crossings` one on each side that it passes. */
-wp_status wp_mesh_drape(const wp_mesh *mesh, const wp_spots *spots, const wp_location *from,
+wp_status wp_mesh_drape(const wp_mesh *mesh, const wp_places *turns, const wp_location *from,
                         const wp_location *to, bool with_crossings, wp_path *path);

@@ -80,7 +80,9 @@ static wp_status sow_polygon(field *f, uint32_t polygon)
     }
     WP_SIDES_EACH (i, wave->mesh, polygon) {
         const wp_side *side = wp_side_at(wave->mesh, i);
-        if (side->corner != WP_NONE && side->twin == WP_NONE) {
+        /* A corner is sown from its first polygon, but a fork from each, for all its branches. */
+        if (side->corner != WP_NONE &&
+            (side->twin == WP_NONE || wp_side_starts_at_fork(wave->mesh, side))) {
             WP_TRY(sow_node(f, side->corner, (wp_place){side->at, polygon}));
         }
     }
@@ -201,6 +203,18 @@ static wp_node first_ahead(const looking *l)
     return node;
 }
 
+/* The polygons around a winding corner may each give it another height. The way there meets one. */
+static wp_place arrival_at(const looking *l, wp_node node)
+{
+    const wp_mesh *mesh = l->field->wave.mesh;
+    wp_place place = wp_wave_place(&l->field->wave, node);
+    wp_ray ray = {.from = l->located};
+    if (wp_mesh_fork_at(mesh, place) != WP_NONE && wp_mesh_cast_to(mesh, &ray, place)) {
+        place.polygon = ray.polygon;
+    }
+    return place;
+}
+
 static wp_position find_next(const field *f, const looking *l, wp_position own)
 {
     const wp_wave *wave = &f->wave;
@@ -208,7 +222,7 @@ static wp_position find_next(const field *f, const looking *l, wp_position own)
     if (node < wave->first_source) {
         uint32_t end = wp_wave_end(wave, node);
         return end != WP_NO_END ? wp_position_of(&wave->gates.ends[end])
-                                : wp_mesh_position(wave->mesh, wp_wave_place(wave, node));
+                                : wp_mesh_position(wave->mesh, arrival_at(l, node));
     }
     wp_place goal = node == WP_NONE ? l->goal : wave->sources.items[node - wave->first_source];
     if (is_at(l, goal, 0)) {

@@ -187,6 +187,15 @@ static double clearance(const wp_space *space, const wp_location *location)
            find.mesh->relief->agent.radius;
 }
 
+/* The place to aim at for a point that has been located. It has no polygon unless it is walkable.
+ */
+static wp_place aim_for(const wp_mesh *mesh, wp_spot from, const wp_location *location,
+                        wp_point point)
+{
+    return (wp_place){wp_ray_target_at(mesh, from, location, point),
+                      location->ground == WP_GROUND_WALKABLE ? location->index : WP_NONE};
+}
+
 /* A line that gets to `to` in plan view, but on another floor, has met a floor or a ceiling. */
 static wp_hit raycast(const wp_space *space, wp_position from, wp_position to)
 {
@@ -196,8 +205,8 @@ static wp_hit raycast(const wp_space *space, wp_position from, wp_position to)
     if (start.ground != WP_GROUND_WALKABLE) {
         return (wp_hit){.point = from.point, .height = from.height};
     }
-    wp_ray ray = {.from = wp_place_of(&start),
-                  .to = wp_ray_target_at(mesh, start.spot, &goal, to.point)};
+    wp_ray ray = {.from = wp_place_of(&start)};
+    wp_ray_aim(&ray, aim_for(mesh, start.spot, &goal, to.point));
     wp_mesh_cast_from_any_area(mesh, &ray);
     wp_hit hit = wp_ray_hit(mesh, &ray, to.point);
     hit.height = wp_mesh_height(mesh, wp_ray_end(mesh, &ray));
@@ -213,10 +222,10 @@ static wp_position slide(const wp_space *space, const wp_location *from, wp_posi
 {
     const wp_mesh *mesh = (const wp_mesh *)space;
     wp_location located = locate(space, to, WP_ANY_COMPONENT);
-    wp_spot goal = wp_ray_target_at(mesh, from->spot, &located, to.point);
+    wp_place goal = aim_for(mesh, from->spot, &located, to.point);
     wp_place end = wp_mesh_slide_towards(mesh, wp_place_of(from), goal, to.point);
     wp_position position = wp_mesh_position(mesh, end);
-    position.point = wp_spots_equal(end.at, goal) ? to.point : position.point;
+    position.point = wp_spots_equal(end.at, goal.at) ? to.point : position.point;
     return position;
 }
 

@@ -1,5 +1,5 @@
 /* Two taut chains lead from an apex to the two ends of the latest side. A new end shortens its own
- * chain; if it then passes the other chain, the way wraps around that one's first spots, and the
+ * chain; if it then passes the other chain, the way wraps around that one's first places, and the
  * apex moves on. (Lee and Preparata, 1984.) */
 #include "mesh/funnel.h"
 
@@ -9,54 +9,55 @@ enum {
 };
 
 typedef struct funnel {
-    wp_spot *chains; /* the left one grows down from the apex, and the right one up */
+    wp_place *chains; /* the left one grows down from the apex, and the right one up */
     ptrdiff_t apex;
     ptrdiff_t ends[2];
-    wp_spots *spots; /* has room */
+    wp_places *turns; /* has room */
 } funnel;
 
-static void add(funnel *f, wp_spot spot, int hand)
+static void add(funnel *f, wp_place place, int hand)
 {
-    const wp_spot *chains = f->chains;
+    wp_spot spot = place.at;
+    const wp_place *chains = f->chains;
     int outward = hand == LEFT ? -1 : 1;
     ptrdiff_t end = f->ends[hand];
-    if (wp_spots_equal(spot, chains[end])) {
+    if (wp_spots_equal(spot, chains[end].at)) {
         return;
     }
-    while (end != f->apex && (outward * wp_orient(chains[end - outward], chains[end], spot) > 0 ||
-                              wp_goes_straight(chains[end - outward], chains[end], spot))) {
+    while (end != f->apex &&
+           outward * wp_orient(chains[end - outward].at, chains[end].at, spot) >= 0) {
         end -= outward;
     }
     while (end == f->apex && f->apex != f->ends[!hand] &&
-           outward * wp_orient(chains[f->apex], chains[f->apex - outward], spot) > 0) {
+           outward * wp_orient(chains[f->apex].at, chains[f->apex - outward].at, spot) > 0) {
         end = f->apex -= outward;
-        f->spots->items[f->spots->count++] = chains[f->apex];
+        f->turns->items[f->turns->count++] = chains[f->apex];
     }
     f->ends[hand] = end + outward;
-    f->chains[end + outward] = spot;
+    f->chains[end + outward] = place;
 }
 
-wp_status wp_funnel(const wp_mesh *mesh, wp_spot from, const uint32_t *entries, size_t count,
-                    wp_spot to, wp_spots *spots)
+wp_status wp_funnel(const wp_mesh *mesh, wp_place from, const uint32_t *entries, size_t count,
+                    wp_place to, wp_places *turns)
 {
     ptrdiff_t middle = 2 * (ptrdiff_t)count + 2;
     funnel f = {
-        wp_allocate(2 * (size_t)middle + 1, sizeof(wp_spot)), middle, {middle, middle}, spots};
-    if (!f.chains || !WP_RESERVE(spots, 2 * count + 2)) {
+        wp_allocate(2 * (size_t)middle + 1, sizeof(wp_place)), middle, {middle, middle}, turns};
+    if (!f.chains || !WP_RESERVE(turns, 2 * count + 2)) {
         wp_free(f.chains);
         return WP_NO_MEMORY;
     }
     f.chains[middle] = from;
     for (size_t i = 0; i < count; i++) {
         const wp_side *side = wp_side_at(mesh, entries[i]);
-        add(&f, side->at, LEFT);
-        add(&f, wp_side_end(mesh, side), RIGHT);
+        add(&f, (wp_place){side->at, side->polygon}, LEFT);
+        add(&f, (wp_place){wp_side_end(mesh, side), side->polygon}, RIGHT);
     }
     add(&f, to, LEFT);
     for (ptrdiff_t i = f.apex - 1; i > f.ends[LEFT]; i--) {
-        spots->items[spots->count++] = f.chains[i];
+        turns->items[turns->count++] = f.chains[i];
     }
-    spots->items[spots->count++] = to;
+    turns->items[turns->count++] = to;
     wp_free(f.chains);
     return WP_OK;
 }

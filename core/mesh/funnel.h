@@ -4,6 +4,6 @@
 #include "mesh/mesh.h"
 
 /* The corridor is the sides that it passes through, each as the polygon entered has it. Appends
- * the spots after `from`, ending with `to`. */
-wp_status wp_funnel(const wp_mesh *mesh, wp_spot from, const uint32_t *entries, size_t count,
-                    wp_spot to, wp_spots *spots);
+ * the turns after `from`, ending with `to`. */
+wp_status wp_funnel(const wp_mesh *mesh, wp_place from, const uint32_t *entries, size_t count,
+                    wp_place to, wp_places *turns);

@@ -154,33 +154,62 @@ wp_int128 wp_polygon_twice_area(const wp_mesh *mesh, uint32_t polygon)
     return sum;
 }
 
-bool wp_mesh_find_corner(const wp_mesh *mesh, uint32_t wall, wp_corner *corner)
+/* Whether a way from the vertex where the side starts points along the side, or into its polygon.
+ */
+static bool points_into(const wp_mesh *mesh, const wp_side *side, wp_spot way)
 {
-    uint32_t last = wall;
-    for (uint32_t side = wall; side != WP_NONE; side = wp_fan_next(mesh, side, wall)) {
-        last = side;
+    wp_spot right = wp_way(side->at, wp_side_end(mesh, side));
+    wp_spot left = wp_way(side->at, wp_side_at(mesh, side->previous)->at);
+    wp_int128 turn = wp_cross(right, way);
+    return turn == 0 ? wp_dot(right, way) > 0 : turn > 0 && wp_cross(way, left) > 0;
+}
+
+bool wp_mesh_find_corner(const wp_mesh *mesh, uint32_t first, wp_corner *corner)
+{
+    const wp_side *own = wp_side_at(mesh, first);
+    wp_spot first_wall = wp_way(own->at, wp_side_end(mesh, own));
+    *corner = (wp_corner){.at = own->at, .first_side = first, .last_side = first};
+    bool is_winding = false;
+    for (uint32_t side = wp_fan_next(mesh, first, first); side != WP_NONE;
+         side = wp_fan_next(mesh, side, first)) {
+        is_winding |= points_into(mesh, wp_side_at(mesh, side), first_wall);
+        corner->last_side = side;
     }
-    wp_spot at = wp_side_at(mesh, wall)->at;
-    *corner =
-        (wp_corner){.at = at,
-                    .first_wall = wp_way(at, wp_side_end(mesh, wp_side_at(mesh, wall))),
-                    .last_wall = wp_way(at, wp_side_at(mesh, wp_side_at(mesh, last)->previous)->at),
-                    .first_side = wall,
-                    .last_side = last};
+    if (is_winding || own->twin != WP_NONE) {
+        return is_winding;
+    }
+    const wp_side *last_wall = wp_side_at(mesh, wp_side_at(mesh, corner->last_side)->previous);
+    corner->first_wall = first_wall;
+    corner->last_wall = wp_way(own->at, last_wall->at);
     wp_int128 turn = wp_cross(corner->first_wall, corner->last_wall);
     /* The tip of a wall with no thickness is a corner too. */
     return turn < 0 || (turn == 0 && wp_dot(corner->first_wall, corner->last_wall) > 0);
 }
 
+static wp_status add_corner_at(wp_mesh *mesh, uint32_t first)
+{
+    wp_corner corner;
+    if (wp_mesh_find_corner(mesh, first, &corner)) {
+        for (uint32_t side = first; side != WP_NONE; side = wp_fan_next(mesh, side, first)) {
+            mesh->sides.items[side].corner = (uint32_t)mesh->corners.count;
+        }
+        WP_NEED(WP_PUSH(&mesh->corners, corner));
+        mesh->has_forks |= wp_side_starts_at_fork(mesh, wp_side_at(mesh, first));
+    }
+    return WP_OK;
+}
+
 static wp_status find_corners(wp_mesh *mesh)
 {
-    for (uint32_t wall = 0; wall < mesh->sides.count; wall++) {
-        wp_corner corner;
-        if (mesh->sides.items[wall].twin == WP_NONE && wp_mesh_find_corner(mesh, wall, &corner)) {
-            for (uint32_t side = wall; side != WP_NONE; side = wp_fan_next(mesh, side, wall)) {
-                mesh->sides.items[side].corner = (uint32_t)mesh->corners.count;
-            }
-            WP_NEED(WP_PUSH(&mesh->corners, corner));
+    const wp_side *sides = mesh->sides.items;
+    for (uint32_t i = 0; i < mesh->sides.count; i++) {
+        WP_TRY(sides[i].twin == WP_NONE ? add_corner_at(mesh, i) : WP_OK);
+    }
+    /* A fan with no wall may wind too. It is tried from the polygon that lies to its east. */
+    for (uint32_t i = 0; i < mesh->sides.count; i++) {
+        if (sides[i].twin != WP_NONE && sides[i].corner == WP_NONE &&
+            points_into(mesh, &sides[i], (wp_spot){1, 0})) {
+            WP_TRY(add_corner_at(mesh, i));
         }
     }
     return WP_OK;

@@ -43,7 +43,11 @@ typedef struct wp_polygon {
 } wp_polygon;
 
 /* A vertex where the walkable angle is over 180 degrees: the only kind that a shortest path turns
- * at. That angle runs counter-clockwise from one wall to the other. */
+ * at. That angle runs counter-clockwise from one wall to the other.
+ *
+ * A corner is *winding* if the angle is over 360 degrees, as at the centre of a spiral stair. One
+ * direction from it may then lie on several floors, so directions cannot tell what its walls hide.
+ * The ways along both walls are zero, and a search looks all around the corner. */
 typedef struct wp_corner {
     wp_spot at;
     wp_spot first_wall; /* the way along it, from the corner */
@@ -77,6 +81,7 @@ typedef struct wp_mesh {
     double area;
     wp_int128 twice_area; /* in square steps */
     size_t most_sides;    /* no polygon has more */
+    bool has_forks;       /* or had, before an edit: see wp_side_starts_at_fork */
     /* If a radius has moved the walls: the same ground without it. It may be coarse. */
     const struct wp_mesh *bare;
     /* A level's heights and, unless this is it, the mesh that its features are carved from. */
@@ -96,12 +101,6 @@ typedef struct wp_mesh {
     const struct wp_mesh *base;
     wp_mesh_edits edits;
 } wp_mesh;
-
-/* A spot, and a polygon that holds it. */
-typedef struct wp_place {
-    wp_spot at;
-    uint32_t polygon;
-} wp_place;
 
 #define WP_SIDES_EACH(side, mesh, polygon)                                                         \
     for (uint32_t(side) = wp_polygon_at(mesh, polygon)->first_side,                                \
@@ -130,6 +129,28 @@ static inline const wp_corner *wp_corner_at(const wp_mesh *mesh, uint32_t corner
 {
     return mesh->space.is_coarse ? wp_amended_at(&mesh->edits.corners, corner, sizeof(wp_corner))
                                  : &mesh->corners.items[corner];
+}
+
+static inline bool wp_corner_is_winding(const wp_corner *corner)
+{
+    return (corner->first_wall.x | corner->first_wall.y) == 0;
+}
+
+/* Whether the ground goes all the way around the vertex where the side starts, so that a line
+ * from it may have a choice of floors, or of the two faces of a wall with no thickness. */
+static inline bool wp_side_starts_at_fork(const wp_mesh *mesh, const wp_side *side)
+{
+    if (side->corner == WP_NONE) {
+        return false;
+    }
+    const wp_corner *corner = wp_corner_at(mesh, side->corner);
+    return wp_cross(corner->first_wall, corner->last_wall) == 0;
+}
+
+static inline wp_place wp_corner_place(const wp_mesh *mesh, uint32_t corner)
+{
+    const wp_corner *own = wp_corner_at(mesh, corner);
+    return (wp_place){own->at, wp_side_at(mesh, own->first_side)->polygon};
 }
 
 static inline wp_spot wp_side_end(const wp_mesh *mesh, const wp_side *side)
@@ -219,8 +240,9 @@ wp_status wp_mesh_check_goals(const wp_space *space, const wp_path_options *opti
 /* Sums up its footprint, once it will change no more. */
 void wp_mesh_count_memory(wp_mesh *mesh);
 
-/* Whether there is a corner where `wall` starts, and if so which. */
-bool wp_mesh_find_corner(const wp_mesh *mesh, uint32_t wall, wp_corner *corner);
+/* Whether there is a corner where the side `first` starts, and if so which. That side is the first
+ * of its fan (see wp_fan_first). */
+bool wp_mesh_find_corner(const wp_mesh *mesh, uint32_t first, wp_corner *corner);
 
 /* In square steps. */
 wp_int128 wp_polygon_twice_area(const wp_mesh *mesh, uint32_t polygon);

@@ -53,7 +53,7 @@ static double try_area(void *context, uint32_t polygon, double limit)
     if (!p->ray) {
         return -1;
     }
-    wp_ray other = {.from = {p->place.at, polygon}, .to = p->ray->to};
+    wp_ray other = {.from = {p->place.at, polygon}, .to = p->ray->to, .goal = p->ray->goal};
     wp_mesh_cast(p->mesh, &other);
     *p->ray = other.fraction > p->ray->fraction ? other : *p->ray;
     return limit;
@@ -99,7 +99,8 @@ void wp_mesh_face_ends(const wp_mesh *mesh, wp_search *search)
     if (search->options.goals) {
         return;
     }
-    wp_ray ray = {.from = wp_place_of(&search->start), .to = search->goal.spot};
+    wp_ray ray = {.from = wp_place_of(&search->start)};
+    wp_ray_aim(&ray, wp_place_of(&search->goal));
     if ((is_pinch(mesh, ray.from, NULL) || is_pinch(mesh, wp_place_of(&search->goal), NULL)) &&
         wp_mesh_cast_from_any_area(mesh, &ray) &&
         wp_mesh_shares_point(mesh, wp_place_of(&search->goal), ray.polygon)) {

@@ -49,9 +49,9 @@ typedef struct polyanya {
     wp_cone held;
 
     wp_node latest;
-    /* For a partial path: the reached spot nearest to the goal, and the node it is seen from. */
+    /* For a partial path: the reached place nearest to the goal, and the node it is seen from. */
     wp_node nearest_root;
-    wp_spot nearest;
+    wp_place nearest;
     double nearest_distance;
 } polyanya;
 
@@ -79,8 +79,7 @@ static wp_place place_of(const polyanya *p, wp_node node)
     if (node >= p->start) {
         return wp_place_of(node == p->start ? &p->search->start : &p->search->goal);
     }
-    const wp_corner *corner = wp_corner_at(p->mesh, node);
-    return (wp_place){corner->at, wp_side_at(p->mesh, corner->first_side)->polygon};
+    return wp_corner_place(p->mesh, node);
 }
 
 WP_COLD wp_place shown_place(const polyanya *p, uint32_t item)
@@ -282,7 +281,20 @@ static void note_nearest(polyanya *p, uint32_t polygon)
     if (distance < p->nearest_distance) {
         p->nearest_distance = distance;
         p->nearest_root = p->root;
-        p->nearest = end.at;
+        p->nearest = end;
+    }
+}
+
+/* A winding corner has a line to the goal on each of its floors. `corner` is NULL for the start. */
+static void note_nearest_around(polyanya *p, const wp_corner *corner)
+{
+    if (!corner || !wp_corner_is_winding(corner)) {
+        note_nearest(p, place_of(p, p->root).polygon);
+        return;
+    }
+    uint32_t first = corner->first_side;
+    for (uint32_t side = first; side != WP_NONE; side = wp_fan_next(p->mesh, side, first)) {
+        note_nearest(p, wp_side_at(p->mesh, side)->polygon);
     }
 }
 
@@ -307,7 +319,7 @@ WP_INLINE bool expand_node(polyanya *p, wp_node node)
         return true;
     }
     if (search->options.partial) {
-        note_nearest(p, place_of(p, node).polygon);
+        note_nearest_around(p, corner);
     }
     if (corner) {
         cast_shadow(p, corner, way, shadow);
@@ -367,13 +379,13 @@ static wp_status trace(wp_search *search)
 {
     const polyanya *p = search->state;
     bool is_short = search->outcome != WP_FOUND && wp_search_falls_short(search);
-    search->spots.count = 0;
-    bool has_memory = !is_short || WP_PUSH(&search->spots, p->nearest);
+    search->turns.count = 0;
+    bool has_memory = !is_short || WP_PUSH(&search->turns, p->nearest);
     for (wp_node node = is_short ? p->nearest_root : p->latest; has_memory;
          node = wp_nodes_at(&search->nodes, node)->parent) {
-        has_memory = WP_PUSH(&search->spots, spot_of(p, node));
+        has_memory = WP_PUSH(&search->turns, place_of(p, node));
         if (has_memory && node == p->start) {
-            WP_REVERSE(&search->spots);
+            WP_REVERSE(&search->turns);
             return wp_mesh_finish_path(p->mesh, search, &search->start, &search->goal, true);
         }
     }
@@ -401,7 +413,7 @@ static wp_status start_between_points(const wp_mesh *mesh, wp_search *search)
         .free_slot = WP_NONE,
         .latest = start,
         .nearest_root = start,
-        .nearest = search->start.spot,
+        .nearest = wp_place_of(&search->start),
         .nearest_distance = INFINITY,
     };
     WP_TRY(wp_mesh_holders(mesh, wp_place_of(&search->goal), &search->arena, &p->goal_polygons));

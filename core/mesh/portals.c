@@ -86,13 +86,18 @@ static wp_point position_of(const portals *p, wp_node node)
     return wp_side_point(p->mesh, node / p->point_count, share_of(p, node));
 }
 
+static wp_place place_of(const portals *p, wp_node node)
+{
+    if (node >= p->graph.start) {
+        return node == goal_node(p) ? p->arrival : wp_place_of(location_of(p, node));
+    }
+    uint32_t polygon = wp_side_at(p->mesh, node / p->point_count)->polygon;
+    return wp_mesh_settle(p->mesh, polygon, position_of(p, node));
+}
+
 static wp_spot spot_of(const portals *p, wp_node node)
 {
-    wp_point near = position_of(p, node);
-    return node >= p->graph.start
-               ? wp_spot_near(near)
-               : wp_mesh_settle(p->mesh, wp_side_at(p->mesh, node / p->point_count)->polygon, near)
-                     .at;
+    return place_of(p, node).at;
 }
 
 static wp_point point_of(const wp_graph *graph, wp_node node)
@@ -108,8 +113,7 @@ static double height_of(const wp_graph *graph, wp_node node)
         return node == goal_node(p) ? wp_mesh_height(p->mesh, p->arrival)
                                     : location_of(p, node)->height;
     }
-    uint32_t polygon = wp_side_at(p->mesh, node / p->point_count)->polygon;
-    return wp_mesh_height(p->mesh, (wp_place){spot_of(p, node), polygon});
+    return wp_mesh_height(p->mesh, place_of(p, node));
 }
 
 static double estimate(const wp_graph *graph, wp_node node)
@@ -288,9 +292,9 @@ static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edg
     return count;
 }
 
-/* Sets the search's spots to the way through the sides of `count` nodes. */
+/* Sets the search's turns to the way through the sides of `count` nodes. */
 static wp_status pull(const portals *p, wp_place from, const wp_node *nodes, size_t count,
-                      wp_spot to)
+                      wp_place to)
 {
     uint32_t *entries = wp_allocate(count, sizeof *entries);
     double *shares = wp_allocate(count, sizeof *shares);
@@ -301,7 +305,7 @@ static wp_status pull(const portals *p, wp_place from, const wp_node *nodes, siz
     }
     if (status == WP_OK) {
         status = wp_refract(p->mesh, p->search->options.movement.prices.of_terrain,
-                            &(wp_corridor){from, to, entries, shares, count}, &p->search->spots);
+                            &(wp_corridor){from, to, entries, shares, count}, &p->search->turns);
     }
     wp_free(entries);
     wp_free(shares);
@@ -320,7 +324,7 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
     wp_search *search = p->search;
     wp_place from = {search->start.spot,
                      count > 2 ? polygon_before(p, chain[1]) : search->start.index};
-    WP_TRY(pull(p, from, chain + 1, count > 2 ? count - 2 : 0, spot_of(p, chain[count - 1])));
+    WP_TRY(pull(p, from, chain + 1, count > 2 ? count - 2 : 0, place_of(p, chain[count - 1])));
     return wp_mesh_finish_path(p->mesh, search, &search->start, &search->goal, true);
 }
 
@@ -352,19 +356,21 @@ static wp_place find_end(portals *p, const wp_node *chain, size_t count)
 static wp_status aim_again(portals *p, wp_place from, const wp_node *nodes, size_t count,
                            wp_place *goal)
 {
-    const wp_spots *spots = &p->search->spots;
+    const wp_places *turns = &p->search->turns;
+    wp_place last_turn = turns->items[turns->count - 2];
     const double *prices = p->search->options.movement.prices.of_terrain;
-    wp_ray ray = {.from = *goal, .to = spots->items[spots->count - 2], .prices = prices};
-    if (!wp_mesh_cast(p->mesh, &ray)) {
+    wp_ray ray = {.from = *goal, .prices = prices};
+    if (!wp_mesh_cast_to(p->mesh, &ray, last_turn)) {
         return WP_OK;
     }
     wp_approach found = find_goal_in(p, wp_ray_end(p->mesh, &ray), goal->polygon);
-    wp_ray other = {.from = found.place, .to = ray.to, .prices = prices};
-    if (isinf(found.cost) || !wp_mesh_cast(p->mesh, &other) || other.cost > ray.cost) {
+    wp_ray other = {.from = found.place, .prices = prices};
+    if (isinf(found.cost) || !wp_mesh_cast_to(p->mesh, &other, last_turn) ||
+        other.cost > ray.cost) {
         return WP_OK;
     }
     *goal = found.place;
-    return pull(p, from, nodes, count, goal->at);
+    return pull(p, from, nodes, count, *goal);
 }
 
 static wp_status refine_stretch(const wp_graph *graph, const wp_node *chain, size_t count,
@@ -379,7 +385,7 @@ static wp_status refine_stretch(const wp_graph *graph, const wp_node *chain, siz
     wp_location from = *location_of(p, chain[0]);
     from.index = crossed > 0 ? polygon_before(p, chain[1]) : end.polygon;
     WP_TRY(p->status);
-    WP_TRY(pull(p, wp_place_of(&from), chain + 1, crossed, end.at));
+    WP_TRY(pull(p, wp_place_of(&from), chain + 1, crossed, end));
     if (last != goal_node(p)) {
         return wp_mesh_finish_path(p->mesh, search, &from,
                                    last >= graph->start ? location_of(p, last) : NULL, true);

@@ -3,6 +3,11 @@
 #include "mesh/locate.h"
 #include "mesh/pinch.h"
 
+/* Looking ahead from a fork stops at so many branches, which takes dozens of forks in one line. */
+enum {
+    MOST_BRANCHES_AHEAD = 256
+};
+
 /* How the line leaves one polygon: through a side, or at the vertex where that side starts. */
 typedef struct way_out {
     uint32_t side;
@@ -39,6 +44,13 @@ static double facing(const wp_mesh *mesh, uint32_t wall, wp_spot way)
     return (double)wp_cross(way, along) / wp_way_length(along);
 }
 
+/* Whether a way from the vertex where the side starts lies in the side's polygon. */
+static bool leads_into(const wp_mesh *mesh, const wp_side *side, wp_spot way)
+{
+    return wp_cross(wp_way(side->at, wp_side_end(mesh, side)), way) >= 0 &&
+           wp_cross(way, wp_way(side->at, wp_side_at(mesh, side->previous)->at)) >= 0;
+}
+
 /* Moves on into the polygon at this vertex that the way points into. If there is none, the wall
  * that it meets more squarely stops it. */
 static void pass_vertex(const wp_mesh *mesh, wp_ray *ray, uint32_t side, wp_spot way)
@@ -48,8 +60,7 @@ static void pass_vertex(const wp_mesh *mesh, wp_ray *ray, uint32_t side, wp_spot
     for (side = first; side != WP_NONE; side = wp_fan_next(mesh, side, first)) {
         const wp_side *own = wp_side_at(mesh, side);
         last = own->previous;
-        if (wp_cross(wp_way(own->at, wp_side_end(mesh, own)), way) >= 0 &&
-            wp_cross(way, wp_way(own->at, wp_side_at(mesh, last)->at)) >= 0) {
+        if (leads_into(mesh, own, way)) {
             ray->polygon = own->polygon;
             return;
         }
@@ -74,16 +85,13 @@ static void advance_to(const wp_mesh *mesh, wp_ray *ray, double fraction, uint32
     ray->fraction = fraction;
 }
 
-bool wp_mesh_cast(const wp_mesh *mesh, wp_ray *ray)
+/* Follows the line from its polygon until it arrives or meets a wall, and returns WP_NONE; or until
+ * it comes to a fork, and returns a side that starts there. `progress` is as for find_way_out. */
+static uint32_t run(const wp_mesh *mesh, wp_ray *ray, wp_int128 progress)
 {
     wp_spot way = wp_way(ray->from.at, ray->to);
     wp_int128 whole = wp_dot(way, way);
-    wp_int128 progress = 0;
-    ray->polygon = ray->from.polygon;
-    ray->wall = WP_NONE;
-    ray->fraction = whole == 0;
-    ray->cost = 0;
-    for (bool has_arrived = whole == 0; !has_arrived && ray->wall == WP_NONE;) {
+    while (ray->wall == WP_NONE) {
         way_out out = find_way_out(mesh, ray, way, progress);
         const wp_side *side = wp_side_at(mesh, out.side);
         wp_spot along = wp_way(side->at, wp_side_end(mesh, side));
@@ -91,10 +99,13 @@ bool wp_mesh_cast(const wp_mesh *mesh, wp_ray *ray)
         progress = out.is_vertex ? wp_dot(way, to_side) : progress;
         wp_int128 part = out.is_vertex ? progress : wp_cross(to_side, along);
         wp_int128 all = out.is_vertex ? whole : wp_cross(way, along);
-        has_arrived = part >= all;
+        bool has_arrived = part >= all;
         advance_to(mesh, ray, has_arrived ? 1 : (double)part / (double)all, out.beside);
         if (has_arrived) {
             break;
+        }
+        if (out.is_vertex && wp_side_starts_at_fork(mesh, side)) {
+            return out.side;
         }
         if (out.is_vertex) {
             pass_vertex(mesh, ray, out.side, way);
@@ -104,11 +115,128 @@ bool wp_mesh_cast(const wp_mesh *mesh, wp_ray *ray)
             ray->polygon = wp_side_at(mesh, side->twin)->polygon;
         }
     }
+    return WP_NONE;
+}
+
+/* The same from a branch of a fork, which is a side that starts there. */
+static uint32_t run_from_branch(const wp_mesh *mesh, wp_ray *ray, uint32_t branch)
+{
+    const wp_side *side = wp_side_at(mesh, branch);
+    ray->polygon = side->polygon;
+    return run(mesh, ray, wp_dot(wp_way(ray->from.at, ray->to), wp_way(ray->from.at, side->at)));
+}
+
+static bool is_at_goal(const wp_mesh *mesh, const wp_ray *ray)
+{
+    return ray->wall == WP_NONE &&
+           (ray->goal == 0 ||
+            wp_mesh_joins(mesh, (wp_place){ray->to, ray->goal - 1}, ray->polygon));
+}
+
+/* The branches that have been met in looking ahead along a line. */
+typedef struct branches {
+    uint32_t sides[MOST_BRANCHES_AHEAD];
+    size_t count;
+} branches;
+
+static void add_branches(const wp_mesh *mesh, uint32_t fork, wp_spot way, branches *met)
+{
+    uint32_t first = wp_corner_at(mesh, wp_side_at(mesh, fork)->corner)->first_side;
+    for (uint32_t side = first; side != WP_NONE; side = wp_fan_next(mesh, side, first)) {
+        bool is_new =
+            met->count < MOST_BRANCHES_AHEAD && leads_into(mesh, wp_side_at(mesh, side), way);
+        for (size_t i = 0; is_new && i < met->count; i++) {
+            is_new = met->sides[i] != side;
+        }
+        if (is_new) {
+            met->sides[met->count++] = side;
+        }
+    }
+}
+
+/* Whether the ray can get to its goal by that branch, with the right choices at later forks. */
+static bool leads_to_goal(const wp_mesh *mesh, const wp_ray *ray, uint32_t branch)
+{
+    branches met = {{branch}, 1};
+    for (size_t i = 0; i < met.count; i++) {
+        wp_ray scout = {.from = ray->from, .to = ray->to, .goal = ray->goal, .wall = WP_NONE};
+        uint32_t fork = run_from_branch(mesh, &scout, met.sides[i]);
+        if (fork != WP_NONE) {
+            add_branches(mesh, fork, wp_way(ray->from.at, ray->to), &met);
+        } else if (is_at_goal(mesh, &scout)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The branch that is the fewest polygons around the fork from the side `own`. With `must_arrive` it
+ * is one that leads to the ray's goal, or WP_NONE if none does. */
+static uint32_t nearest_branch(const wp_mesh *mesh, const wp_ray *ray, uint32_t own,
+                               bool must_arrive)
+{
+    const wp_corner *corner = wp_corner_at(mesh, wp_side_at(mesh, own)->corner);
+    wp_spot way = wp_way(ray->from.at, ray->to);
+    uint32_t left = own;
+    uint32_t right = own;
+    for (uint32_t side = own; side != WP_NONE;) {
+        if (leads_into(mesh, wp_side_at(mesh, side), way) &&
+            (!must_arrive || leads_to_goal(mesh, ray, side))) {
+            return side;
+        }
+        bool can_go_left = left != corner->last_side;
+        if (right != corner->first_side && (side == left || !can_go_left)) {
+            side = right = wp_side_at(mesh, wp_side_at(mesh, right)->twin)->next;
+        } else if (can_go_left) {
+            side = left = wp_fan_next(mesh, left, corner->first_side);
+        } else {
+            side = WP_NONE;
+        }
+    }
+    return WP_NONE;
+}
+
+static uint32_t choose_branch(const wp_mesh *mesh, const wp_ray *ray, uint32_t fork)
+{
+    uint32_t branch = nearest_branch(mesh, ray, fork, true);
+    return branch != WP_NONE ? branch : nearest_branch(mesh, ray, fork, false);
+}
+
+bool wp_mesh_cast(const wp_mesh *mesh, wp_ray *ray)
+{
+    wp_spot way = wp_way(ray->from.at, ray->to);
+    bool has_length = !wp_spots_equal(ray->from.at, ray->to);
+    ray->polygon = ray->from.polygon;
+    ray->wall = WP_NONE;
+    ray->fraction = !has_length;
+    ray->cost = 0;
+    uint32_t fork = WP_NONE;
+    if (has_length) {
+        fork = ray->goal != 0 ? wp_mesh_fork_at(mesh, ray->from) : WP_NONE;
+        fork = fork == WP_NONE ? run(mesh, ray, 0) : fork;
+    }
+    while (fork != WP_NONE) {
+        fork = run_from_branch(mesh, ray, choose_branch(mesh, ray, fork));
+    }
     if (ray->prices) {
         ray->cost += (1 - ray->fraction) * price_in(mesh, ray, ray->polygon);
         ray->cost *= wp_way_length(way);
     }
     return ray->wall == WP_NONE;
+}
+
+bool wp_mesh_cast_to(const wp_mesh *mesh, wp_ray *ray, wp_place to)
+{
+    wp_ray_aim(ray, to);
+    wp_mesh_cast(mesh, ray);
+    return is_at_goal(mesh, ray);
+}
+
+uint32_t wp_mesh_fork_at(const wp_mesh *mesh, wp_place place)
+{
+    uint32_t side = mesh->has_forks ? wp_mesh_side_from(mesh, place) : WP_NONE;
+    bool is_fork = side != WP_NONE && wp_side_starts_at_fork(mesh, wp_side_at(mesh, side));
+    return is_fork ? side : WP_NONE;
 }
 
 wp_place wp_ray_end(const wp_mesh *mesh, const wp_ray *ray)

@@ -1,4 +1,7 @@
-/* Following a straight line across a mesh, exactly. It may graze corners and run along walls. */
+/* Following a straight line across a mesh, exactly. It may graze corners and run along walls.
+ *
+ * At a fork (see wp_side_starts_at_fork) the line may go on in several polygons. It takes one that
+ * leads to its goal, and of those the one that is nearest to where it came from. */
 #pragma once
 
 #include "mesh/mesh.h"
@@ -7,6 +10,7 @@ typedef struct wp_ray {
     /* Set by the caller. */
     wp_place from;
     wp_spot to;
+    uint32_t goal;        /* 1 more than a polygon that it should end in or beside; 0 for any */
     const double *prices; /* by terrain; NULL if the cost is not wanted */
     /* May be NULL. It is told of each polygon that the line goes through, while `polygon` is that
      * and `fraction` is where it came in. */
@@ -18,8 +22,21 @@ typedef struct wp_ray {
     double cost;      /* of the whole way, in steps. Along a border the lesser price counts */
 } wp_ray;
 
-/* Returns whether the line is clear. */
+/* The polygon of `to` may be WP_NONE, if any floor will do. */
+static inline void wp_ray_aim(wp_ray *ray, wp_place to)
+{
+    ray->to = to.at;
+    ray->goal = to.polygon + 1;
+}
+
+/* Returns whether the line is clear, on whichever floor it ends. */
 bool wp_mesh_cast(const wp_mesh *mesh, wp_ray *ray);
+
+/* Aims the ray and casts it. Returns whether the line is clear and ends at that very place. */
+bool wp_mesh_cast_to(const wp_mesh *mesh, wp_ray *ray, wp_place to);
+
+/* A side that starts at the place, if that is a fork; or else WP_NONE. */
+uint32_t wp_mesh_fork_at(const wp_mesh *mesh, wp_place place);
 
 /* Where a ray that has been cast came to an end. */
 wp_place wp_ray_end(const wp_mesh *mesh, const wp_ray *ray);

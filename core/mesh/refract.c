@@ -13,7 +13,7 @@ enum {
 
 typedef struct border {
     size_t entry; /* its place in the corridor */
-    size_t spot;  /* and in the way */
+    size_t turn;  /* and in the way */
     double prices[2];
     double last_share;
 } border;
@@ -21,39 +21,39 @@ typedef struct border {
 typedef struct refraction {
     const wp_mesh *mesh;
     const wp_corridor *corridor;
-    wp_spots *spots;
+    wp_places *turns;
     WP_ARRAY(border) borders;
     double last_price;
 } refraction;
 
-static wp_spot crossing_of(const refraction *r, const border *edge)
+static wp_place crossing_of(const refraction *r, const border *edge)
 {
     uint32_t side = r->corridor->entries[edge->entry];
     wp_point near = wp_side_point(r->mesh, side, r->corridor->shares[edge->entry]);
     /* In the cheaper polygon, so that a stretch along the border is on that side of it. */
     side = edge->prices[0] < edge->prices[1] ? wp_side_at(r->mesh, side)->twin : side;
-    return wp_mesh_settle(r->mesh, wp_side_at(r->mesh, side)->polygon, near).at;
+    return wp_mesh_settle(r->mesh, wp_side_at(r->mesh, side)->polygon, near);
 }
 
 static wp_status pull(refraction *r, double *cost)
 {
     const wp_corridor *corridor = r->corridor;
-    wp_spots *spots = r->spots;
-    spots->count = 0;
-    WP_NEED(WP_PUSH(spots, corridor->from.at));
+    wp_places *turns = r->turns;
+    turns->count = 0;
+    WP_NEED(WP_PUSH(turns, corridor->from));
     *cost = 0;
     for (size_t i = 0, first = 0; i <= r->borders.count; i++) {
         border *edge = i < r->borders.count ? &r->borders.items[i] : NULL;
         size_t end = edge ? edge->entry : corridor->count;
-        size_t start = spots->count;
-        WP_TRY(wp_funnel(r->mesh, WP_LAST(spots), corridor->entries + first, end - first,
-                         edge ? crossing_of(r, edge) : corridor->to, spots));
-        for (size_t j = start; j < spots->count; j++) {
-            *cost += wp_way_length(wp_way(spots->items[j - 1], spots->items[j])) *
+        size_t start = turns->count;
+        WP_TRY(wp_funnel(r->mesh, WP_LAST(turns), corridor->entries + first, end - first,
+                         edge ? crossing_of(r, edge) : corridor->to, turns));
+        for (size_t j = start; j < turns->count; j++) {
+            *cost += wp_way_length(wp_way(turns->items[j - 1].at, turns->items[j].at)) *
                      (edge ? edge->prices[0] : r->last_price);
         }
         if (edge) {
-            edge->spot = spots->count - 1;
+            edge->turn = turns->count - 1;
         }
         first = end + 1;
     }
@@ -64,8 +64,8 @@ static wp_status pull(refraction *r, double *cost)
 static void bend(refraction *r, border *edge)
 {
     uint32_t side = r->corridor->entries[edge->entry];
-    wp_spot *spot = &r->spots->items[edge->spot];
-    const wp_point neighbours[] = {wp_spot_point(spot[-1]), wp_spot_point(spot[1])};
+    wp_place *turn = &r->turns->items[edge->turn];
+    const wp_point neighbours[] = {wp_spot_point(turn[-1].at), wp_spot_point(turn[1].at)};
     wp_point start = wp_side_point(r->mesh, side, 0);
     wp_point end = wp_side_point(r->mesh, side, 1);
     double bounds[] = {0, 1};
@@ -82,7 +82,7 @@ static void bend(refraction *r, border *edge)
     }
     edge->last_share = r->corridor->shares[edge->entry];
     r->corridor->shares[edge->entry] = bounds[1] == 1 ? 1 : bounds[0];
-    *spot = crossing_of(r, edge);
+    *turn = crossing_of(r, edge);
 }
 
 static wp_status refract(refraction *r, const double *prices)
@@ -117,9 +117,9 @@ static wp_status refract(refraction *r, const double *prices)
 }
 
 wp_status wp_refract(const wp_mesh *mesh, const double *prices, const wp_corridor *corridor,
-                     wp_spots *spots)
+                     wp_places *turns)
 {
-    refraction r = {.mesh = mesh, .corridor = corridor, .spots = spots};
+    refraction r = {.mesh = mesh, .corridor = corridor, .turns = turns};
     wp_status status = refract(&r, prices);
     WP_ARRAY_FREE(&r.borders);
     return status;

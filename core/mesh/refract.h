@@ -5,16 +5,16 @@
 
 typedef struct wp_corridor {
     wp_place from;
-    wp_spot to;
+    wp_place to;
     const uint32_t *entries; /* the sides passed, each as the polygon entered has it */
     double *shares;          /* how far along each the way passes: a first guess, to be changed */
     size_t count;
 } wp_corridor;
 
-/* Sets `spots` to the way, both ends included. It is taut between changes of price, and bends at
+/* Sets `turns` to the way, both ends included. It is taut between changes of price, and bends at
  * each as light would. */
 wp_status wp_refract(const wp_mesh *mesh, const double *prices, const wp_corridor *corridor,
-                     wp_spots *spots);
+                     wp_places *turns);
 
 /* The point so far along a side, in steps. */
 static inline wp_point wp_side_point(const wp_mesh *mesh, uint32_t side, double share)

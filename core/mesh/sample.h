@@ -3,8 +3,6 @@
 
 #include "mesh/mesh.h"
 
-typedef WP_ARRAY(wp_place) wp_places;
-
 /* Appends the places: none, if there is no area to draw from. */
 wp_status wp_mesh_sample_places(const wp_mesh *mesh, const wp_sampling *sampling,
                                 wp_places *places);

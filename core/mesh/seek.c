@@ -5,6 +5,7 @@
 #include "mesh/approach.h"
 #include "mesh/lookup.h"
 #include "mesh/quest.h"
+#include "mesh/ray.h"
 #include "mesh/waypoints.h"
 
 enum {
@@ -53,6 +54,19 @@ static wp_status look_for_goals(seeking *s, uint32_t polygon, const wp_cone *con
     return WP_OK;
 }
 
+/* A hunt from the root's own polygon keeps to one branch of a fork, so each of its polygons has
+ * one. */
+static void look_for_feet_from_fork(seeking *s, uint32_t polygon)
+{
+    wp_wave *wave = &s->quest->wave;
+    wp_foot_hunt hunt = {
+        {wave->root_place.at, polygon}, WP_NONE, NULL, wave->bound - wave->root_cost};
+    if (wp_mesh_fork_at(wave->mesh, hunt.from) != WP_NONE && wp_find_foot(&s->quest->aim, &hunt)) {
+        offer_goal(s, hunt.foot, hunt.cost);
+    }
+    wave->budget.work -= hunt.work;
+}
+
 static wp_status visit(wp_wave *wave, uint32_t polygon, const wp_cone *cone, double near)
 {
     seeking *s = wave->owner;
@@ -62,6 +76,9 @@ static wp_status visit(wp_wave *wave, uint32_t polygon, const wp_cone *cone, dou
         offer_goal(s, wave->root_place, 0);
     }
     WP_TRY(look_for_goals(s, polygon, cone));
+    if (near == 0 && !aim->goals->are_points) {
+        look_for_feet_from_fork(s, polygon);
+    }
     wp_stance stance = {wave->root_place, wave->root_cost, 1, wave->ceiling / wp_cost_ceiling(1)};
     if (s->search->options.partial && !s->is_found &&
         wp_approach_within(aim, &stance, polygon, &s->best)) {
@@ -92,13 +109,13 @@ static wp_status step(wp_search *search, wp_budget budget)
     return WP_OK;
 }
 
-/* Adds the search's spots to what it has joined so far, and empties them. */
+/* Adds the search's turns to what it has joined so far, and empties them. */
 static wp_status join_stretch(const wp_wave *wave, wp_search *search, const wp_location *from,
                               const wp_location *to)
 {
     wp_path_clear(&search->path, search->joined.detail);
     WP_TRY(wp_mesh_finish_path(wave->mesh, search, from, to, true));
-    search->spots.count = 0;
+    search->turns.count = 0;
     return wp_path_append(&search->joined, &search->path);
 }
 
@@ -138,7 +155,7 @@ static wp_status trace(wp_search *search)
     wp_location from = search->start;
     from.index = wave->sources.items[chain[0] - wave->first_source].polygon;
     wp_path_clear(&search->joined, search->path.detail);
-    search->spots.count = 0;
+    search->turns.count = 0;
     for (size_t i = 0; i < search->chain.count; i++) {
         if (i > 0 && chain[i] >= wave->first_exit) {
             uint32_t entry = wp_wave_end(wave, chain[i - 1]);
@@ -147,9 +164,9 @@ static wp_status trace(wp_search *search)
             WP_TRY(join_link(search, entry, exit));
             from = wave->gates.ends[exit];
         }
-        WP_NEED(WP_PUSH(&search->spots, wp_wave_spot(wave, chain[i])));
+        WP_NEED(WP_PUSH(&search->turns, wp_wave_place(wave, chain[i])));
     }
-    WP_NEED(!has_end || WP_PUSH(&search->spots, s->best.place.at));
+    WP_NEED(!has_end || WP_PUSH(&search->turns, s->best.place));
     WP_TRY(join_stretch(wave, search, &from, search->outcome == WP_FOUND ? &search->goal : NULL));
     wp_search_take_joined(search);
     return WP_OK;

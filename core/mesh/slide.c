@@ -47,20 +47,21 @@ static bool follow_either(sliding *move, uint32_t wall)
     return follow(move, wall == first ? last : first);
 }
 
-wp_place wp_mesh_slide_towards(const wp_mesh *mesh, wp_place from, wp_spot goal, wp_point to)
+wp_place wp_mesh_slide_towards(const wp_mesh *mesh, wp_place from, wp_place goal, wp_point to)
 {
     enum {
         MOST_WALLS = 4096
     };
-    sliding move = {mesh, from, goal, wp_lattice_scale(&mesh->lattice, to)};
+    sliding move = {mesh, from, goal.at, wp_lattice_scale(&mesh->lattice, to)};
     move.steps_left = wp_way_length(wp_way(move.place.at, move.goal));
     for (int walls = 0; walls < MOST_WALLS && move.steps_left >= 0; walls++) {
         wp_point here = wp_spot_point(move.place.at);
         double steps = wp_way_length(wp_way(move.place.at, move.goal));
-        wp_ray ray = {.from = move.place, .to = move.goal};
+        wp_ray ray = {.from = move.place};
+        wp_ray_aim(&ray, goal);
         if (steps > move.steps_left) {
-            ray.to =
-                wp_spot_near(wp_between(here, wp_spot_point(move.goal), move.steps_left / steps));
+            wp_point end = wp_between(here, wp_spot_point(move.goal), move.steps_left / steps);
+            wp_ray_aim(&ray, (wp_place){wp_spot_near(end), WP_NONE});
         }
         bool is_clear =
             walls == 0 ? wp_mesh_cast_from_any_area(mesh, &ray) : wp_mesh_cast(mesh, &ray);
@@ -79,6 +80,6 @@ wp_point wp_mesh_slide(const wp_space *space, const wp_movement *movement, const
     (void)movement;
     const wp_mesh *mesh = (const wp_mesh *)space;
     wp_spot goal = wp_ray_target(mesh, from->spot, to);
-    wp_spot end = wp_mesh_slide_towards(mesh, wp_place_of(from), goal, to).at;
+    wp_spot end = wp_mesh_slide_towards(mesh, wp_place_of(from), (wp_place){goal, WP_NONE}, to).at;
     return wp_spots_equal(end, goal) ? to : wp_lattice_point(&mesh->lattice, end);
 }

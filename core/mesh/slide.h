@@ -9,5 +9,5 @@
 wp_point wp_mesh_slide(const wp_space *space, const wp_movement *movement, const wp_location *from,
                        wp_point to);
 
-/* The same from a place. `goal` is the spot to aim at for `to`. */
-wp_place wp_mesh_slide_towards(const wp_mesh *mesh, wp_place from, wp_spot goal, wp_point to);
+/* The same from a place. `goal` is where to aim for `to`, as in wp_ray_aim. */
+wp_place wp_mesh_slide_towards(const wp_mesh *mesh, wp_place from, wp_place goal, wp_point to);

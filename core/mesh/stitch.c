@@ -85,6 +85,7 @@ wp_status wp_mesh_begin_edit(wp_mesh **edited, const wp_mesh *old)
     mesh->area = old->area;
     mesh->twice_area = old->twice_area;
     mesh->most_sides = old->most_sides;
+    mesh->has_forks = old->has_forks;
     mesh->base = wp_shared_retain(old->base ? old->base : old);
     mesh->edits = share_edits(old);
     *edited = mesh;
@@ -248,7 +249,7 @@ static wp_status set_corner(wp_mesh *mesh, uint32_t side)
     uint32_t first = wp_fan_first(mesh, side);
     uint32_t index = WP_NONE;
     wp_corner corner;
-    if (wp_side_at(mesh, first)->twin == WP_NONE && wp_mesh_find_corner(mesh, first, &corner)) {
+    if (wp_mesh_find_corner(mesh, first, &corner)) {
         index = wp_amended_take(&mesh->edits.corners);
         wp_corner *place = wp_amended_write(&mesh->edits.corners, index);
         WP_NEED(place);
@@ -261,6 +262,7 @@ static wp_status set_corner(wp_mesh *mesh, uint32_t side)
             own->corner = index;
         }
     }
+    mesh->has_forks |= wp_side_starts_at_fork(mesh, wp_side_at(mesh, first));
     return WP_OK;
 }
 

@@ -1,7 +1,7 @@
 #include "mesh/tighten.h"
 
 #include "mesh/locate.h"
-#include "mesh/pinch.h"
+#include "mesh/ray.h"
 
 /* A ray takes time in its length, so one line stands for no more stretches than this. */
 enum {
@@ -18,10 +18,8 @@ static wp_place settled_place(const wp_wave *wave, wp_node node)
 static double line_cost(const wp_wave *wave, wp_place from, wp_place to)
 {
     const wp_prices *prices = &wave->movement->prices;
-    wp_ray ray = {.from = from, .to = to.at, .prices = prices->of_terrain};
-    return wp_mesh_cast(wave->mesh, &ray) && wp_mesh_joins(wave->mesh, to, ray.polygon)
-               ? ray.cost / prices->least
-               : INFINITY;
+    wp_ray ray = {.from = from, .prices = prices->of_terrain};
+    return wp_mesh_cast_to(wave->mesh, &ray, to) ? ray.cost / prices->least : INFINITY;
 }
 
 wp_wave_way wp_wave_tighten(const wp_wave *wave, wp_place from, wp_wave_way way)

@@ -24,19 +24,19 @@ static bool is_wanted(const route *way)
     return wp_cancel_poll(way->cancel) == WP_OK;
 }
 
-/* Follows the spots from `polygon`. Returns the first segment that is not clear, or SIZE_MAX. */
-static size_t follow(route *way, const wp_spots *spots, uint32_t polygon)
+/* Follows the turns from `polygon`. Returns the first segment that is not clear, or SIZE_MAX. */
+static size_t follow(route *way, const wp_places *turns, uint32_t polygon)
 {
     size_t blocked_at = SIZE_MAX;
-    way->count = spots->count;
-    way->points[0] = (waypoint){.place = {spots->items[0], polygon}};
-    for (size_t i = 1; i < spots->count; i++) {
+    way->count = turns->count;
+    way->points[0] = (waypoint){.place = {turns->items[0].at, polygon}};
+    for (size_t i = 1; i < turns->count; i++) {
         if (!is_wanted(way)) {
             return i - 1;
         }
         const waypoint *last = &way->points[i - 1];
-        wp_ray ray = {
-            .from = last->place, .to = spots->items[i], .prices = way->prices->of_terrain};
+        wp_ray ray = {.from = last->place, .prices = way->prices->of_terrain};
+        wp_ray_aim(&ray, turns->items[i]);
         wp_place place = {ray.to, 0};
         if (wp_mesh_cast(way->mesh, &ray)) {
             place.polygon = ray.polygon;
@@ -64,10 +64,8 @@ static void shorten(route *way)
         next.cost -= saved;
         for (; kept >= 2 && is_wanted(way); kept--) {
             const waypoint *from = &way->points[kept - 2];
-            wp_ray ray = {
-                .from = from->place, .to = next.place.at, .prices = way->prices->of_terrain};
-            if (!wp_mesh_cast(way->mesh, &ray) ||
-                !wp_mesh_joins(way->mesh, next.place, ray.polygon) ||
+            wp_ray ray = {.from = from->place, .prices = way->prices->of_terrain};
+            if (!wp_mesh_cast_to(way->mesh, &ray, next.place) ||
                 ray.cost > (next.cost - from->cost) * (1 + 1e-12)) {
                 break;
             }
@@ -79,54 +77,54 @@ static void shorten(route *way)
     way->count = kept;
 }
 
-/* Drops repeats and, if `turns_only`, the spots where the way goes straight on. */
-static void tidy(wp_spots *spots, bool turns_only)
+/* Drops repeats and, if `turns_only`, the places where the way goes straight on. */
+static void tidy(wp_places *turns, bool turns_only)
 {
-    wp_spot *items = spots->items;
+    wp_place *items = turns->items;
     size_t kept = 1;
-    for (size_t i = 1; i < spots->count; i++) {
-        if (!wp_spots_equal(items[i], items[kept - 1])) {
+    for (size_t i = 1; i < turns->count; i++) {
+        if (!wp_spots_equal(items[i].at, items[kept - 1].at)) {
             kept -= turns_only && kept >= 2 &&
-                    wp_goes_straight(items[kept - 2], items[kept - 1], items[i]);
+                    wp_goes_straight(items[kept - 2].at, items[kept - 1].at, items[i].at);
             items[kept++] = items[i];
         }
     }
-    spots->count = kept;
+    turns->count = kept;
 }
 
-static void take_spots(const route *way, wp_spots *spots)
+static void take_turns(const route *way, wp_places *turns)
 {
-    spots->count = way->count;
+    turns->count = way->count;
     for (size_t i = 0; i < way->count; i++) {
-        spots->items[i] = way->points[i].place.at;
+        turns->items[i] = way->points[i].place;
     }
 }
 
-static double length_of(const wp_lattice *lattice, const wp_spots *spots)
+static double length_of(const wp_lattice *lattice, const wp_places *turns)
 {
     double steps = 0;
-    for (size_t i = 1; i < spots->count; i++) {
-        steps += wp_way_length(wp_way(spots->items[i - 1], spots->items[i]));
+    for (size_t i = 1; i < turns->count; i++) {
+        steps += wp_way_length(wp_way(turns->items[i - 1].at, turns->items[i].at));
     }
     return wp_lattice_length(lattice, steps);
 }
 
-/* Smooths the spots if asked, and sets the cost that the ground under them comes to. */
+/* Smooths the turns if asked, and sets the cost that the ground under them comes to. */
 static wp_status price(const wp_mesh *mesh, wp_search *search, uint32_t first_polygon)
 {
-    wp_spots *spots = &search->spots;
+    wp_places *turns = &search->turns;
     route way = {mesh, &search->options.movement.prices,
-                 wp_allocate(spots->count, sizeof(waypoint))};
+                 wp_allocate(turns->count, sizeof(waypoint))};
     if (!way.points) {
         return WP_NO_MEMORY;
     }
-    follow(&way, spots, first_polygon);
+    follow(&way, turns, first_polygon);
     /* A corridor that was chosen by price may bend for no reason. */
     if (search->options.smooth ||
         (search->options.algorithm == WP_ALGORITHM_AUTO && search->space == &mesh->space)) {
         shorten(&way);
     }
-    take_spots(&way, spots);
+    take_turns(&way, turns);
     search->path.cost = wp_lattice_length(&mesh->lattice, way.points[way.count - 1].cost);
     wp_free(way.points);
     return WP_OK;
@@ -153,18 +151,18 @@ static void list_crossing(wp_ray *ray, double fraction)
 static wp_status list_points(const wp_mesh *mesh, wp_search *search, const wp_location *from,
                              const wp_location *to, bool with_crossings)
 {
-    const wp_spots *spots = &search->spots;
+    const wp_places *turns = &search->turns;
     wp_points *points = &search->path.points;
     listing l = {{.from = wp_place_of(from), .pass = list_crossing}, mesh, points};
     wp_ray *ray = &l.ray;
     bool has_memory = WP_PUSH(points, from->point);
-    for (size_t i = 1; has_memory && i < spots->count; i++) {
-        ray->to = spots->items[i];
+    for (size_t i = 1; has_memory && i < turns->count; i++) {
+        wp_ray_aim(ray, turns->items[i]);
         if (with_crossings && (with_crossings = wp_mesh_cast(mesh, ray))) {
             ray->from = wp_ray_end(mesh, ray);
         }
         /* The ends are given back as they came, not as the lattice has them. */
-        bool is_end = to && i + 1 == spots->count && wp_spots_equal(ray->to, to->spot);
+        bool is_end = to && i + 1 == turns->count && wp_spots_equal(ray->to, to->spot);
         wp_point point = is_end ? to->point : wp_lattice_point(&mesh->lattice, ray->to);
         points->count -=
             points->count > 1 &&
@@ -179,23 +177,23 @@ wp_status wp_mesh_finish_path(const wp_mesh *mesh, wp_search *search, const wp_l
 {
     const wp_prices *prices = &search->options.movement.prices;
     wp_path *path = &search->path;
-    wp_spots *spots = &search->spots;
+    wp_places *turns = &search->turns;
     bool wants_cells = path->detail == WP_DETAIL_CELLS;
-    tidy(spots, !wants_cells);
+    tidy(turns, !wants_cells);
     if (!prices->uniform || search->options.smooth) {
         WP_TRY(price(mesh, search, from->index));
     }
-    path->length = length_of(&mesh->lattice, spots);
+    path->length = length_of(&mesh->lattice, turns);
     path->cost = prices->uniform ? path->length * prices->least : path->cost;
     if (path->detail == WP_DETAIL_NONE) {
         return WP_OK;
     }
     bool with_crossings = wants_cells && cells_are_polygons;
-    return mesh->relief ? wp_mesh_drape(mesh, spots, from, to, with_crossings, path)
+    return mesh->relief ? wp_mesh_drape(mesh, turns, from, to, with_crossings, path)
                         : list_points(mesh, search, from, to, with_crossings);
 }
 
-static size_t smooth_points(route *way, wp_spots *spots, wp_path *path)
+static size_t smooth_points(route *way, wp_places *turns, wp_path *path)
 {
     wp_point *points = path->points.items;
     wp_ray first = {0};
@@ -203,9 +201,10 @@ static size_t smooth_points(route *way, wp_spots *spots, wp_path *path)
         return 0;
     }
     for (size_t i = 0; i < path->points.count; i++) {
-        spots->items[spots->count++] = wp_ray_target(way->mesh, first.from.at, points[i]);
+        turns->items[turns->count++] =
+            (wp_place){wp_ray_target(way->mesh, first.from.at, points[i]), WP_NONE};
     }
-    size_t blocked_at = follow(way, spots, first.from.polygon);
+    size_t blocked_at = follow(way, turns, first.from.polygon);
     if (blocked_at != SIZE_MAX) {
         return blocked_at;
     }
@@ -223,43 +222,42 @@ static size_t smooth_points(route *way, wp_spots *spots, wp_path *path)
 }
 
 /* Each line must arrive on the floor that its end is on. */
-static size_t follow_floors(route *way, wp_spots *spots, const wp_path *path, wp_location ends[2])
+static size_t follow_floors(route *way, wp_places *turns, const wp_path *path, wp_location ends[2])
 {
     const wp_mesh *mesh = way->mesh;
     for (size_t i = 0; i < path->points.count; i++) {
         wp_location found =
             wp_locate(&mesh->space, wp_position_at(path->points.items, path->heights.items, i),
                       WP_ANY_COMPONENT);
-        wp_ray ray = {.from = wp_place_of(&ends[1]), .to = found.spot};
+        wp_ray ray = {.from = wp_place_of(&ends[1])};
         if (found.ground != WP_GROUND_WALKABLE || !is_wanted(way) ||
-            (i > 0 && !(wp_mesh_cast(mesh, &ray) &&
-                        wp_mesh_joins(mesh, wp_place_of(&found), ray.polygon)))) {
+            (i > 0 && !wp_mesh_cast_to(mesh, &ray, wp_place_of(&found)))) {
             return i - (i > 0);
         }
         ends[0] = i == 0 ? found : ends[0];
         ends[1] = found;
-        spots->items[spots->count++] = found.spot;
+        turns->items[turns->count++] = wp_place_of(&found);
     }
-    return follow(way, spots, ends[0].index);
+    return follow(way, turns, ends[0].index);
 }
 
-static wp_status smooth_floors(route *way, wp_spots *spots, wp_path *path, size_t *blocked_at)
+static wp_status smooth_floors(route *way, wp_places *turns, wp_path *path, size_t *blocked_at)
 {
     const wp_lattice *lattice = &way->mesh->lattice;
     wp_location ends[2] = {0};
-    *blocked_at = follow_floors(way, spots, path, ends);
+    *blocked_at = follow_floors(way, turns, path, ends);
     if (*blocked_at != SIZE_MAX) {
         return WP_OK;
     }
     shorten(way);
-    take_spots(way, spots);
-    tidy(spots, true);
+    take_turns(way, turns);
+    tidy(turns, true);
     wp_path_clear(path, path->detail);
-    path->length = length_of(lattice, spots);
+    path->length = length_of(lattice, turns);
     path->cost = way->prices->uniform
                      ? path->length * way->prices->least
                      : wp_lattice_length(lattice, way->points[way->count - 1].cost);
-    return wp_mesh_drape(way->mesh, spots, &ends[0], &ends[1], false, path);
+    return wp_mesh_drape(way->mesh, turns, &ends[0], &ends[1], false, path);
 }
 
 wp_status wp_mesh_smooth(const wp_space *space, const wp_movement *movement, wp_path *path,
@@ -268,14 +266,14 @@ wp_status wp_mesh_smooth(const wp_space *space, const wp_movement *movement, wp_
     const wp_prices *prices = &movement->prices;
     route way = {(const wp_mesh *)space, prices, wp_allocate(path->points.count, sizeof(waypoint)),
                  cancel};
-    wp_spots spots = {0};
-    wp_status status = way.points && WP_RESERVE(&spots, path->points.count) ? WP_OK : WP_NO_MEMORY;
+    wp_places turns = {0};
+    wp_status status = way.points && WP_RESERVE(&turns, path->points.count) ? WP_OK : WP_NO_MEMORY;
     if (status == WP_OK && path->heights.count > 0) {
-        status = smooth_floors(&way, &spots, path, blocked_at);
+        status = smooth_floors(&way, &turns, path, blocked_at);
     } else if (status == WP_OK) {
-        *blocked_at = smooth_points(&way, &spots, path);
+        *blocked_at = smooth_points(&way, &turns, path);
     }
     wp_free(way.points);
-    WP_ARRAY_FREE(&spots);
+    WP_ARRAY_FREE(&turns);
     return status == WP_OK ? wp_cancel_poll(cancel) : status;
 }

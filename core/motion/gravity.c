@@ -137,11 +137,11 @@ static wp_status move(wp_search *search)
 static wp_status trace(wp_search *search)
 {
     const falling *own = search->state;
-    wp_spots *spots = &search->spots;
-    spots->count = 0;
-    WP_NEED(WP_RESERVE(spots, trail_length(search)));
-    for (; spots->count < trail_length(search); spots->count++) {
-        spots->items[spots->count] = trail_at(search, spots->count);
+    wp_places *turns = &search->turns;
+    turns->count = 0;
+    WP_NEED(WP_RESERVE(turns, trail_length(search)));
+    for (; turns->count < trail_length(search); turns->count++) {
+        turns->items[turns->count] = (wp_place){trail_at(search, turns->count), WP_NONE};
     }
     return wp_mesh_finish_path(own->mesh, search, &search->start,
                                is_goal(own, own->place) ? &own->goal : NULL, false);

@@ -67,6 +67,10 @@ static wp_status add_portal(deriving *d, uint32_t side)
 /* Along the line that halves the walkable angle, and no more than half way to another wall. */
 static wp_status add_corner(deriving *d, const wp_corner *corner)
 {
+    if (wp_corner_is_winding(corner)) {
+        return add_node(d,
+                        (wp_place){corner->at, wp_side_at(d->mesh, corner->first_side)->polygon});
+    }
     double first = wp_way_length(corner->first_wall);
     double last = wp_way_length(corner->last_wall);
     wp_point a = {(double)corner->first_wall.x / first, (double)corner->first_wall.y / first};

@@ -184,10 +184,11 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
     const route *r = (const route *)graph;
     wp_location first = location_of(r, chain[0]);
     wp_location last = location_of(r, chain[count - 1]);
-    wp_spots *spots = &r->search->spots;
-    spots->count = 0;
+    wp_places *turns = &r->search->turns;
+    turns->count = 0;
     for (size_t i = 0; i < count; i++) {
-        WP_NEED(WP_PUSH(spots, i + 1 < count ? place_of(r, chain[i]).at : last.spot));
+        wp_spot at = i + 1 < count ? place_of(r, chain[i]).at : last.spot;
+        WP_NEED(WP_PUSH(turns, (wp_place){at, WP_NONE}));
     }
     return wp_mesh_finish_path(wp_network_ground(r->web.network), r->search, &first, &last, false);
 }

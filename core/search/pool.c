@@ -17,7 +17,7 @@ static size_t held_bytes(const wp_search *search)
 {
     return search->arena.total_bytes + wp_shared_bytes(search->piece) +
            wp_nodes_held_bytes(&search->nodes) + WP_ARRAY_BYTES(&search->open.heap) +
-           WP_ARRAY_BYTES(&search->chain) + WP_ARRAY_BYTES(&search->spots) +
+           WP_ARRAY_BYTES(&search->chain) + WP_ARRAY_BYTES(&search->turns) +
            WP_ARRAY_BYTES(&search->words) + WP_ARRAY_BYTES(&search->path.points) +
            WP_ARRAY_BYTES(&search->path.heights) + WP_ARRAY_BYTES(&search->joined.points) +
            WP_ARRAY_BYTES(&search->earlier_legs.points);
@@ -30,7 +30,7 @@ static void destroy_search(wp_search *search)
         wp_nodes_free(&search->nodes);
         WP_ARRAY_FREE(&search->open.heap);
         WP_ARRAY_FREE(&search->chain);
-        WP_ARRAY_FREE(&search->spots);
+        WP_ARRAY_FREE(&search->turns);
         WP_ARRAY_FREE(&search->words);
         WP_ARRAY_FREE(&search->components);
         wp_path_free(&search->path);

@@ -71,8 +71,8 @@ struct wp_search {
     wp_nodes nodes;
     wp_open open;
     WP_ARRAY(wp_node) chain;
-    wp_path joined; /* for putting a path together from the pieces between its links */
-    wp_spots spots;
+    wp_path joined;            /* for putting a path together from the pieces between its links */
+    wp_places turns;           /* of a way across a mesh */
     WP_ARRAY(uint64_t) words;  /* for whatever else grows */
     bool has_loose_costs;      /* a path may cost less than the search reckons */
     const wp_goals *own_goals; /* a reference, to goals made for this search */

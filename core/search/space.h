@@ -25,6 +25,14 @@ typedef enum wp_ground {
 
 #define WP_ANY_COMPONENT UINT32_MAX
 
+/* A spot of a mesh, and a polygon that holds it. */
+typedef struct wp_place {
+    wp_spot at;
+    uint32_t polygon;
+} wp_place;
+
+typedef WP_ARRAY(wp_place) wp_places;
+
 /* Where a point is. All but `ground` are set only if it is walkable. */
 typedef struct wp_location {
     wp_ground ground;

@@ -24,12 +24,14 @@ static void check_corner(const wp_mesh *mesh, uint32_t index, uint64_t seed)
     }
     bool has_walls = wp_side_at(mesh, first)->twin == WP_NONE;
     if (own->corner == WP_NONE) {
-        CHECK(!has_walls || angle < M_PI + 1e-12);
+        CHECK(angle < (has_walls ? M_PI : 2 * M_PI) + 1e-12);
         return;
     }
     const wp_corner *corner = wp_corner_at(mesh, own->corner);
-    CHECK(has_walls && angle > M_PI - 1e-12 && wp_spots_equal(corner->at, own->at));
-    CHECK(corner->first_side == first && corner->last_side == last);
+    CHECK(angle > M_PI - 1e-12 && wp_spots_equal(corner->at, own->at));
+    CHECK(wp_corner_is_winding(corner) ? angle > 2 * M_PI - 1e-12 : angle < 2 * M_PI + 1e-12);
+    CHECK(has_walls ? corner->first_side == first && corner->last_side == last
+                    : wp_corner_is_winding(corner));
 }
 
 static void check_side(const wp_mesh *mesh, uint32_t index, uint64_t seed)
