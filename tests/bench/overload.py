@@ -90,7 +90,8 @@ def add_loiterers(server: Daemon, stack: ExitStack) -> None:
     for _ in range(STALLED_STREAMS):
         stalled = stack.enter_context(server.socket())
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-        stalled.sendall(f"GET {SLOW.replace('path', 'path/stream')} HTTP/1.1\r\n\r\n".encode())
+        stalled.sendall(f"GET {SLOW.replace('path', 'path/stream')} HTTP/1.1\r\n"
+                        "Host: localhost\r\n\r\n".encode())
     cpu_s = -1.0
     while server.cpu_s() - cpu_s > 0.05:
         cpu_s = server.cpu_s()

@@ -15,7 +15,8 @@ FLOOD = {"from": [0, 0], "to": [799, 799], "algorithm": "dijkstra"}
 def read_reply(file):
     status = int(file.readline().split()[1])
     headers = dict(line.decode().strip().split(": ", 1) for line in iter(file.readline, b"\r\n"))
-    return status, json.loads(file.read(int(headers.get("Content-Length", 0))) or "null")
+    body = file.read(int(headers.get("Content-Length", 0)))
+    return status, json.loads(body) if "json" in headers.get("Content-Type", "") else body
 
 
 def exchange(server, data):
@@ -67,7 +68,11 @@ def test_an_idle_connection_is_closed():
 ])
 def test_a_body_of_doubtful_length_is_refused(server, headers):
     status, problem = exchange(server, PUT + headers + b"\r\n")
-    assert (status, problem["code"]) == (400, "malformed")
+    assert status == 400
+    if isinstance(problem, bytes):  # libmicrohttpd 1.0 refuses an unknown encoding by itself
+        assert b"gzip" in headers and b"Transfer-Encoding" in problem
+    else:
+        assert problem["code"] == "malformed"
 
 
 def test_a_body_over_the_limit_is_refused_however_it_is_sent():

@@ -20,8 +20,8 @@ def test_bodies_share_one_bound_and_small_requests_pass_it(refused):
     with Daemon("--requests-mb", 4) as server:
         server.put("m", "...\n")
         with server.socket() as slow:
-            slow.sendall(b"PUT /v1/maps/x HTTP/1.1\r\nContent-Length: %d\r\n\r\n" % (4 * MIB - 9999)
-                         + b"." * (3 * MIB))
+            slow.sendall(b"PUT /v1/maps/x HTTP/1.1\r\nHost: localhost\r\n"
+                         b"Content-Length: %d\r\n\r\n" % (4 * MIB - 9999) + b"." * (3 * MIB))
             await_figure(server, "request_bytes", lambda held: held >= 3 * MIB)
             body = (b"." * 1023 + b"\n") * 1500
             for sent in body, iter([body]):  # with a length, and in chunks

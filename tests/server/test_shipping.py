@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -54,17 +55,28 @@ def test_deployments_set_only_variables_that_exist(flags):
     assert used and {f"--{name.lower().replace('_', '-')}" for name in used} <= flags
 
 
+@pytest.fixture(scope="module")
+def compose():
+    """Version 1 needs distutils, which Python has not had since 3.12."""
+    for command in ["docker-compose"], ["docker", "compose"]:
+        if shutil.which(command[0]) and run(*command, "version").returncode == 0:
+            return command
+    pytest.skip("neither docker-compose nor docker compose runs on this system")
+
+
 @pytest.mark.parametrize("name", ["compose.yaml", "compose.replicas.yaml"])
-def test_a_compose_file_is_valid_and_needs_its_secrets(name, tmp_path):
+def test_a_compose_file_is_valid_and_needs_its_secrets(compose, name, tmp_path):
     (tmp_path / "none").touch()
 
     def check(variables):
-        return run("docker-compose", "--env-file", tmp_path / "none", "-f",
+        return run(*compose, "--env-file", tmp_path / "none", "-f",
                    ROOT / "docker" / name, "config", env={"PATH": os.environ["PATH"], **variables})
     result = check(SECRETS)
     assert result.returncode == 0, result.stderr
+    # Some versions also print the extension fields, with their paths unresolved.
+    config = result.stdout.partition("\nx-")[0]
     # It does not look for the files that it names.
-    [context] = set(re.findall(r"context: (.*)", result.stdout))
-    for file in re.findall(rf"(?:dockerfile: |(?={re.escape(context)}/))([\w./-]+)", result.stdout):
+    [context] = set(re.findall(r"context: (.*)", config))
+    for file in re.findall(rf"(?:dockerfile: |(?={re.escape(context)}/))([\w./-]+)", config):
         assert Path(context, file).is_file()
     assert "set it to a secret" in check({}).stderr

@@ -80,7 +80,7 @@ def test_server_timing_shows_the_wait_for_a_worker(used):
 def ask_oddly(server):
     with server.socket() as plain:
         plain.sendall(b'GET /a"\\\x1b[2J\xff\xc2\x9b\xe2\x80\xa8\xc3\xa9?secret HTTP/1.1\r\n'
-                      b"X-Request-Id: mine\r\n\r\n")
+                      b"Host: localhost\r\nX-Request-Id: mine\r\n\r\n")
         assert plain.recv(12) == b"HTTP/1.1 404"
 
 

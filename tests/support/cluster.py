@@ -2,12 +2,14 @@
 
 import contextlib
 import os
+import re
 import shutil
 import socket
 import subprocess
 import tempfile
 import threading
 import time
+import unittest
 from typing import Callable, Iterator, TypeVar
 from urllib.parse import quote
 
@@ -38,6 +40,10 @@ class Proxy(Daemon):
     def start(self) -> None:
         program = shutil.which("haproxy", path=f"{os.environ['PATH']}:/usr/sbin")
         assert program, "HAProxy is not installed: ./dev test installs it"
+        about = subprocess.check_output([program, "-v"], text=True)
+        major, minor = re.findall(r"version (\d+)\.(\d+)", about)[0]
+        if (int(major), int(minor)) < (2, 6):
+            raise unittest.SkipTest(f"haproxy.cfg needs HAProxy 2.6, and this is {major}.{minor}")
         with socket.create_server(("127.0.0.1", 0)) as listener, self._log.open("wb") as log:
             self.process = subprocess.Popen(
                 [program, "-db", "-n", "200", "-f", ROOT / "docker/haproxy.cfg"], stderr=log,

@@ -6,6 +6,12 @@
 
 #include "wire/text.h"
 
+/* expat 2.9 added these two, and deprecated the ones that earlier versions have. */
+#if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9
+#define XML_GetCurrentLineNumber64 XML_GetCurrentLineNumber
+#define XML_GetCurrentColumnNumber64 XML_GetCurrentColumnNumber
+#endif
+
 enum {
     MOST_DEPTH = 256
 };
@@ -62,7 +68,7 @@ static void begin_element(void *context, const char *name, const char **attribut
         return;
     }
     char *room = (char *)&element->attributes[count + 1];
-    *element = (wp_xml){room, {"", 0}, XML_GetCurrentLineNumber(parse->parser), parse->open};
+    *element = (wp_xml){room, {"", 0}, XML_GetCurrentLineNumber64(parse->parser), parse->open};
     room = stpcpy(room, name) + 1;
     for (size_t i = 0; i < count; i++) {
         element->attributes[i] = room;
@@ -132,12 +138,12 @@ static void *reallocate_for_expat(void *memory, size_t size)
 static void explain_failure(const parsing *parse)
 {
     enum XML_Error error = XML_GetErrorCode(parse->parser);
-    size_t line = XML_GetCurrentLineNumber(parse->parser);
+    size_t line = XML_GetCurrentLineNumber64(parse->parser);
     if (error == XML_ERROR_NO_MEMORY) {
         wp_check(parse->problem, WP_NO_MEMORY);
     } else if (!parse->has_stopped) {
         wp_fail(parse->problem, WP_INVALID_MAP, "not valid XML at line %zu, column %zu: %s", line,
-                (size_t)XML_GetCurrentColumnNumber(parse->parser) + 1, XML_ErrorString(error));
+                (size_t)XML_GetCurrentColumnNumber64(parse->parser) + 1, XML_ErrorString(error));
     }
     if (parse->problem->code == WP_INVALID_MAP) {
         wp_fail_on_line(parse->problem, line);
