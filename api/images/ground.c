@@ -1,7 +1,7 @@
 /* All that the map has open is first drawn as barred, and then what the agent can walk on is drawn
  * over it. So whatever its options block shows, without a word about why. */
 #include "graph/node_graph.h"
-#include "grid/grid.h"
+#include "grid/zones.h"
 #include "images/cells.h"
 #include "images/scene.h"
 
@@ -85,7 +85,8 @@ static void paint_grid_row(void *context, int32_t y, int32_t first, int32_t end,
         *colour = scene->components ? colour_of(p, 0, wp_grid_location(grid, cell).component)
                                     : p->open[terrain];
         *colour = scene->field ? heated(p, *colour, p->costs.items[cell.x - first]) : *colour;
-        if (wp_grid_stops(grid, cell) || wp_grid_extra_cost(grid, cell) > 0) {
+        if (wp_grid_stops(grid, cell) ||
+            wp_grid_extra_cost(grid, wp_cell_index(&grid->cells.layout, cell)) > 0) {
             *colour =
                 wp_mix(*colour, wp_grid_stops(grid, cell) ? WP_STOPPING_ZONE : WP_COSTLY_ZONE, 0.4);
         }

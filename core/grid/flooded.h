@@ -1,8 +1,8 @@
 /* What a flood of a grid has found: for each cell a cost, and the way that it came by. */
 #pragma once
 
-#include "grid/grid.h"
 #include "grid/moves.h"
+#include "grid/zones.h"
 #include "search/flood.h"
 
 /* A way is the bit of the move that the flood made into the cell (see moves.h), or one of these. */

@@ -55,7 +55,8 @@ static wp_status take_links(wp_flooded *field, uint32_t end, double cost)
     const wp_passages *passages = options->movement.passages;
     WP_PASSAGES_EACH (passage, passages, end, options->direction) {
         uint32_t exit = wp_passage_exit(passage, options->direction);
-        double toll = wp_gait_toll(&field->spreading->gait, passages->ends[passage->to].index);
+        double toll = wp_grid_entry_cost(field->grid, passages->ends[passage->from].index,
+                                         passages->ends[passage->to].index);
         double total = cost + (wp_passage_cost(passage, &options->movement.prices) + toll);
         bool is_taken = false;
         WP_NEED(wp_buckets_reserve(&field->spreading->queue, 1));

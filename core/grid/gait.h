@@ -1,9 +1,9 @@
 /* One query's agent on a grid: which steps it may take, and what they cost. */
 #pragma once
 
-#include "grid/grid.h"
 #include "grid/metric.h"
 #include "grid/moves.h"
+#include "grid/zones.h"
 #include "search/best_first.h"
 
 enum {
@@ -45,13 +45,6 @@ WP_INLINE double wp_gait_price(wp_gait *gait, wp_node node, bool is_plain)
     return !is_plain && gait->dearest
                ? wp_gait_dearest(gait, node)
                : gait->prices.of_terrain[wp_cells_terrain(&gait->grid->cells, node)];
-}
-
-/* As wp_grid_extra_cost. */
-WP_INLINE double wp_gait_toll(const wp_gait *gait, wp_node node)
-{
-    const wp_zone_tile *tile = wp_grid_zone_tile(gait->grid, node);
-    return tile ? tile->extra_costs[node % WP_TILE_CELLS] : 0;
 }
 
 /* The indices of the 3 x 3 cells around one. Those beyond the map are never used. */
@@ -130,8 +123,12 @@ WP_INLINE wp_steps wp_gait_steps(wp_gait *gait, wp_node node, const wp_cell *las
         wp_node next = wp_neighbour(&cells, bit);
         double cost =
             gait->lengths[bit] * (price > 0 ? price : wp_gait_price(gait, next, is_plain));
-        edges[steps.count++] =
-            (wp_edge){next, is_plain ? cost : cost + wp_gait_toll(gait, is_backward ? node : next)};
+        if (!is_plain && gait->grid->zones) {
+            cost += is_backward ? wp_grid_entry_cost(gait->grid, next, node)
+                                : wp_grid_entry_cost(gait->grid, node, next);
+            gait->work += gait->grid->size / WP_TILE_SIDE;
+        }
+        edges[steps.count++] = (wp_edge){next, cost};
     }
     return steps;
 }

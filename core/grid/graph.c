@@ -74,9 +74,9 @@ static bool is_passable(const wp_graph *base, wp_node node)
     return !wp_grid_stops(own(base)->grid, cell_of(base, node));
 }
 
-static double toll(const wp_graph *base, wp_node node)
+static double toll(const wp_graph *base, wp_node from, wp_node to)
 {
-    return wp_gait_toll(&own(base)->gait, node);
+    return wp_grid_entry_cost(own(base)->grid, from, to);
 }
 
 /* The least that a step costs, for the straight distance between its centres. Two cells on a

@@ -9,12 +9,6 @@
 #include "grid/frame.h"
 #include "search/labels.h"
 
-/* What a query's zones say of one tile. */
-typedef struct wp_zone_tile {
-    uint32_t stops[WP_TILE_SIDE]; /* a word a row */
-    double extra_costs[WP_TILE_CELLS];
-} wp_zone_tile;
-
 typedef struct wp_grid {
     wp_space space;
     wp_cells cells;
@@ -64,26 +58,6 @@ wp_location wp_grid_location(const wp_grid *grid, wp_cell cell);
 
 /* What entering it costs a unit of length: the dearest price under the agent. */
 double wp_grid_price(const wp_grid *grid, const wp_prices *prices, wp_cell cell);
-
-static inline const wp_zone_tile *wp_grid_zone_tile(const wp_grid *grid, uint32_t index)
-{
-    return grid->zones ? grid->zones[index / WP_TILE_CELLS] : NULL;
-}
-
-/* What its zones add to the cost of entering it. */
-static inline double wp_grid_extra_cost(const wp_grid *grid, wp_cell cell)
-{
-    uint32_t index = wp_cell_index(&grid->cells.layout, cell);
-    const wp_zone_tile *tile = wp_grid_zone_tile(grid, index);
-    return tile ? tile->extra_costs[index % WP_TILE_CELLS] : 0;
-}
-
-/* Whether a path may only start or end in it. */
-static inline bool wp_grid_stops(const wp_grid *grid, wp_cell cell)
-{
-    const wp_zone_tile *tile = wp_grid_zone_tile(grid, wp_cell_index(&grid->cells.layout, cell));
-    return tile && tile->stops[cell.y % WP_TILE_SIDE] >> cell.x % WP_TILE_SIDE & 1;
-}
 
 /* What the step to a neighbour costs at a price of 1. */
 static inline double wp_grid_step_length(const wp_grid *grid, const wp_movement *movement,

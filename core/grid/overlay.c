@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "grid/cover.h"
+#include "grid/zones.h"
 
 /* A shared piece. */
 typedef struct overlay {
@@ -106,14 +107,19 @@ static wp_zone_tile *own_zone_tile(laying *work, wp_cell corner)
 
 static wp_status add_zone(laying *work, const wp_shape *zone, wp_window cells)
 {
-    WP_TRY(wp_spend(&work->budget, wp_window_area(cells)));
-    WP_EACH_CORNER (corner, cells) {
+    wp_window points = wp_window_reach(cells, work->grid->size);
+    WP_TRY(wp_spend(&work->budget, wp_window_area(points)));
+    WP_EACH_CORNER (corner, points) {
         wp_zone_tile *tile = own_zone_tile(work, corner);
         WP_NEED(tile);
-        wp_window part = wp_window_overlap(cells, wp_window_at(corner, WP_TILE_SIDE));
-        for (int32_t y = part.first.y - corner.y; y < part.end.y - corner.y; y++) {
-            tile->stops[y] |= zone->stops ? wp_window_word(part, corner.x) : 0;
-            for (int32_t x = part.first.x; zone->cost > 0 && x < part.end.x; x++) {
+        wp_window part = wp_window_overlap(points, wp_window_at(corner, WP_TILE_SIDE));
+        for (int32_t y = part.first.y; zone->stops && y < part.end.y; y++) {
+            tile->stops[y - corner.y] |= wp_window_word(part, corner.x);
+        }
+        part = wp_window_overlap(part, cells);
+        for (int32_t y = part.first.y - corner.y; zone->cost > 0 && y < part.end.y - corner.y;
+             y++) {
+            for (int32_t x = part.first.x; x < part.end.x; x++) {
                 tile->extra_costs[y * WP_TILE_SIDE + x - corner.x] += zone->cost;
             }
         }

@@ -70,7 +70,7 @@ static bool walk(tracing *trace, leg way)
     if (!gait->prices.uniform || gait->grid->zones) {
         wp_node node = wp_cell_index(&gait->layout, trace->at);
         trace->prices[kind] += wp_gait_price(gait, node, false);
-        trace->tolls += wp_gait_toll(gait, node);
+        trace->tolls += wp_grid_entry_cost(gait->grid, wp_cell_index(&gait->layout, from), node);
     }
 
     if (trace->detail == WP_DETAIL_TURNS) {

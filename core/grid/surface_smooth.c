@@ -47,6 +47,12 @@ static double price_at(const route *way, wp_cell cell)
                           : prices->most;
 }
 
+static double entry_cost(const wp_grid *grid, wp_cell from, wp_cell to)
+{
+    const wp_layout *layout = &grid->cells.layout;
+    return wp_grid_entry_cost(grid, wp_cell_index(layout, from), wp_cell_index(layout, to));
+}
+
 static bool is_centre(wp_line_end end)
 {
     return end.at.x == end.cell.x + 0.5 && end.at.y == end.cell.y + 0.5;
@@ -80,7 +86,8 @@ static double cost_between(const route *way, wp_line_end from, wp_line_end to)
     double first_share = 1;
     double last_share = 1;
     for (bool is_first = true; wp_line_look_ahead(&line); is_first = false) {
-        if ((!is_first && wp_grid_stops(grid, line.cell)) || !wp_line_cross(&line)) {
+        wp_cell left = line.cell;
+        if ((!is_first && wp_grid_stops(grid, left)) || !wp_line_cross(&line)) {
             return INFINITY;
         }
         double next_price = price_at(way, line.cell);
@@ -93,7 +100,7 @@ static double cost_between(const route *way, wp_line_end from, wp_line_end to)
             since = line.fraction;
             price = next_price;
         }
-        extra_cost += wp_grid_extra_cost(grid, line.cell);
+        extra_cost += entry_cost(grid, left, line.cell);
     }
     /* A step pays for the cell that it enters, so a share moves from the first price to the last.
      * No rounding of it may be left at the first, which can be far dearer than all the rest. */

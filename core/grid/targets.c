@@ -13,6 +13,7 @@ typedef struct wp_patch {
     wp_window window;
     const uint32_t *rows; /* NULL if it is the whole window; else the bits of that window's tile */
     uint32_t target;      /* the least of its cells' */
+    bool is_for_point;    /* the rest of the agent's body does not count */
 } patch;
 
 typedef WP_ARRAY(patch) patch_list;
@@ -22,6 +23,11 @@ static void *keep(wp_grid_targets *targets, const void *items, size_t bytes, siz
 {
     void *copy = wp_arena_allocate(targets->arena, 1, bytes + spare_bytes);
     return copy && bytes > 0 ? memcpy(copy, items, bytes) : copy;
+}
+
+static bool is_exact(const wp_goals *goals)
+{
+    return goals->range == 0 && !goals->flees;
 }
 
 static wp_status cover_shapes(const wp_grid_targets *targets, patch_list *patches, wp_spans *spans)
@@ -36,7 +42,8 @@ static wp_status cover_shapes(const wp_grid_targets *targets, patch_list *patche
         if (shape->kind == WP_SHAPE_POINT) {
             wp_cell cell;
             wp_grid_find_cell(grid, wp_shape_anchor(shape), &cell);
-            WP_NEED(WP_PUSH(patches, (patch){wp_window_at(cell, 1), NULL, i}));
+            WP_NEED(WP_PUSH(patches,
+                            (patch){wp_window_at(cell, 1), NULL, i, is_exact(targets->goals)}));
             continue;
         }
         WP_TRY(wp_cover(spans, shape, &grid->frame, wp_whole_window(&grid->cells.layout), &budget));
@@ -158,13 +165,31 @@ typedef struct finding {
     uint32_t target;
 } finding;
 
+/* From the nearest cell of the agent's body. */
+static double measure_from_body(const finding *find, wp_cell cell)
+{
+    int32_t size = find->targets->grid->size;
+    wp_cell own = find->cell;
+    if (size > 1) {
+        own = wp_nearest_in(WP_SQUARES, wp_window_at(own, size), cell);
+    }
+    return wp_measure(find->metric, own, cell);
+}
+
+/* To a patch that is a whole window. */
+static double measure_patch(const finding *find, const patch *own)
+{
+    wp_cell nearest = wp_nearest_in(find->metric->topology, own->window, find->cell);
+    return own->is_for_point ? wp_measure(find->metric, find->cell, nearest)
+                             : measure_from_body(find, nearest);
+}
+
 static double measure_box(void *context, const wp_box *box)
 {
     const finding *find = context;
     wp_window window = {{(int32_t)box->low.x, (int32_t)box->low.y},
                         {(int32_t)box->high.x + 1, (int32_t)box->high.y + 1}};
-    return wp_measure(find->metric, find->cell,
-                      wp_nearest_in(find->metric->topology, window, find->cell));
+    return measure_from_body(find, wp_nearest_in(find->metric->topology, window, find->cell));
 }
 
 /* Takes in the set bits that are nearest on each side of `middle`. */
@@ -174,11 +199,11 @@ static void approach_bits(finding *find, uint32_t row, wp_cell middle)
     uint32_t left = row << (WP_TILE_SIDE - 1 - middle.x % WP_TILE_SIDE);
     if (right != 0) {
         wp_cell cell = {middle.x + __builtin_ctz(right), middle.y};
-        find->distance = wp_min(find->distance, wp_measure(find->metric, find->cell, cell));
+        find->distance = wp_min(find->distance, measure_from_body(find, cell));
     }
     if (left != 0) {
         wp_cell cell = {middle.x - __builtin_clz(left), middle.y};
-        find->distance = wp_min(find->distance, wp_measure(find->metric, find->cell, cell));
+        find->distance = wp_min(find->distance, measure_from_body(find, cell));
     }
 }
 
@@ -190,7 +215,7 @@ static bool approach_row(finding *find, const patch *own, wp_cell middle, double
     bool has_diamonds = wp_has_diamonds(find->metric->topology);
     double slack = has_diamonds ? find->metric->long_rates[0] : 0;
     if (!wp_window_holds(own->window, middle) ||
-        wp_measure(find->metric, find->cell, middle) - slack > wp_min(limit, find->distance)) {
+        measure_from_body(find, middle) - slack > wp_min(limit, find->distance)) {
         return false;
     }
     uint32_t row = own->rows[middle.y % WP_TILE_SIDE];
@@ -203,11 +228,10 @@ static double approach(void *context, uint32_t index, double limit)
 {
     finding *find = context;
     const patch *own = &find->targets->patches[index];
-    wp_cell middle =
-        wp_nearest_in(own->rows ? WP_SQUARES : find->metric->topology, own->window, find->cell);
+    wp_cell middle = wp_nearest_in(WP_SQUARES, own->window, find->cell);
     find->targets->work++;
     if (!own->rows) {
-        find->distance = wp_measure(find->metric, find->cell, middle);
+        find->distance = wp_min(find->distance, measure_patch(find, own));
     }
     for (int32_t away = 0, rows_in_reach = own->rows != NULL; rows_in_reach > 0; away++) {
         rows_in_reach = approach_row(find, own, (wp_cell){middle.x, middle.y - away}, limit);
@@ -234,15 +258,18 @@ static double take_least_target(void *context, uint32_t index, double limit)
     finding *find = context;
     const wp_grid_targets *targets = find->targets;
     const patch *own = &targets->patches[index];
-    if (!own->rows && own->target < find->target) {
-        find->target = own->target;
+    if (!own->rows) {
+        if (own->target < find->target && measure_patch(find, own) <= limit) {
+            find->target = own->target;
+        }
+        return limit;
     }
     for (int32_t y = own->window.first.y; y < own->window.end.y && own->target < find->target;
          y++) {
         for (uint32_t bits = own->rows[y % WP_TILE_SIDE]; bits != 0; bits &= bits - 1) {
             wp_cell cell = {wp_corner_of(own->window.first).x + __builtin_ctz(bits), y};
             uint32_t target = targets->of_terrain[*wp_cells_from(&targets->grid->cells, cell)];
-            if (target < find->target && wp_measure(find->metric, find->cell, cell) <= limit) {
+            if (target < find->target && measure_from_body(find, cell) <= limit) {
                 find->target = target;
             }
         }
@@ -282,8 +309,9 @@ wp_window wp_grid_goal_window(const wp_grid_targets *targets)
     }
     const double *sides = targets->ruler.long_rates;
     double reach = wp_min(ceil(targets->goals->range / wp_min(sides[0], sides[1])), 0x1p31);
-    return (wp_window){{(int32_t)wp_clamp(box.low.x - reach, 0, whole.end.x),
-                        (int32_t)wp_clamp(box.low.y - reach, 0, whole.end.y)},
+    double reach_back = reach + targets->grid->size - 1;
+    return (wp_window){{(int32_t)wp_clamp(box.low.x - reach_back, 0, whole.end.x),
+                        (int32_t)wp_clamp(box.low.y - reach_back, 0, whole.end.y)},
                        {(int32_t)wp_clamp(box.high.x + reach + 1, 0, whole.end.x),
                         (int32_t)wp_clamp(box.high.y + reach + 1, 0, whole.end.y)}};
 }
@@ -356,7 +384,7 @@ void wp_grid_find_goals(wp_grid_targets *targets, wp_cell corner, uint32_t rows[
         wp_window_overlap(wp_window_at(corner, WP_TILE_SIDE), wp_whole_window(&grid->cells.layout));
     memset(rows, 0, WP_TILE_SIDE * sizeof *rows);
     targets->work++;
-    if (targets->goals->range > 0 || targets->goals->flees) {
+    if (!is_exact(targets->goals) || (grid->size > 1 && !targets->goals->are_points)) {
         probe_tile(targets, tile, rows);
     } else {
         wp_box_tree_search(&targets->tree, 0, measure_from_tile, stamp,

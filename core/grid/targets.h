@@ -1,4 +1,7 @@
-/* A query's targets as cells of a grid, indexed so that the nearest is quickly found. */
+/* A query's targets as cells of a grid, indexed so that the nearest is quickly found.
+ *
+ * A large agent is as near to a target as the nearest of its cells. But a point with no range is a
+ * place to go to, like a path's `to`, and only the agent's own point meets it. */
 #pragma once
 
 #include "base/arena.h"
@@ -31,7 +34,7 @@ wp_status wp_grid_targets_gather(wp_grid_targets *targets, int64_t work);
 
 /* The rest are for those that are ready. */
 
-/* To the nearest cell of any. INFINITY if that is further than `limit`. */
+/* From the agent at `cell` to the nearest cell of any. INFINITY if that is further than `limit`. */
 double wp_grid_targets_distance(wp_grid_targets *targets, const wp_metric *metric, wp_cell cell,
                                 double limit);
 

@@ -84,7 +84,7 @@ static double walk_chain(wp_grid_graph *graph, const wp_node *chain, size_t coun
         cost += !is_filled ? wp_measure_sides(&graph->heuristic, from, to, false)
                            : gait->lengths[WP_MOVE_MIDDLE + 4 * (to.y - from.y) + to.x - from.x] *
                                      wp_gait_price(gait, chain[i], false) +
-                                 wp_gait_toll(gait, chain[i]);
+                                 wp_grid_entry_cost(graph->grid, chain[i - 1], chain[i]);
     }
     return cost;
 }

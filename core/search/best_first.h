@@ -39,7 +39,7 @@ struct wp_graph {
      * index. */
     uint32_t (*end_at)(const wp_graph *graph, wp_node node);
     wp_node (*node_of_end)(const wp_graph *graph, uint32_t end);
-    double (*toll)(const wp_graph *graph, wp_node node); /* for arriving by one; may be NULL */
+    double (*toll)(const wp_graph *graph, wp_node from, wp_node to); /* for one; may be NULL */
     /* For walkers: whether a path may pass through a node. One that may not is entered only as a
      * goal. May be NULL. */
     bool (*is_passable)(const wp_graph *graph, wp_node node);

@@ -28,7 +28,11 @@ static wp_node node_of_end(const linked *own, uint32_t end)
 
 static double toll_of(const linked *own, const wp_passage *passage)
 {
-    return own->inner->toll ? own->inner->toll(own->inner, node_of_end(own, passage->to)) : 0;
+    if (!own->inner->toll) {
+        return 0;
+    }
+    return own->inner->toll(own->inner, node_of_end(own, passage->from),
+                            node_of_end(own, passage->to));
 }
 
 static double cost_of(const linked *own, const wp_passage *passage)

@@ -147,7 +147,9 @@ static void narrow(grid_world *world, wp_random *random, wp_window body, bool *a
         zone->cost = below(random, 4) * 0.75;
         for (size_t i = 0; i < area; i++) {
             world->tolls[i] += covers[i] ? zone->cost : 0;
-            world->stops[i] |= covers[i] && zone->stops;
+            if (covers[i] && zone->stops) {
+                grid_world_stop_over(world, (int)i);
+            }
         }
     }
     wp_space *old = world->space;
@@ -188,6 +190,7 @@ grid_world grid_variety_create(uint64_t seed, int *from)
     grid_world world = grid_world_create(seed, rule, below(&random, 5) < 2);
     choose_frame(&world, &random);
     int size = world.frame.topology == WP_SQUARES ? sizes[below(&random, WP_COUNT(sizes))] : 1;
+    world.spread = size - 1;
     make_space(&world, size, false);
     for (int count = below(&random, 4) - 1; count > 0; count--) {
         edit(&world, &random, size);
@@ -218,12 +221,24 @@ static grid_goals begin_goals(const grid_world *world)
     return goals;
 }
 
+/* From the nearest cell of a body that reaches `spread` cells from its point. */
+static double distance_from_body(const grid_world *world, wp_cell cell, int agent, int spread)
+{
+    wp_cell point = cell_of(world, agent);
+    cell.x -= (int)wp_clamp(cell.x - point.x, 0, spread);
+    cell.y -= (int)wp_clamp(cell.y - point.y, 0, spread);
+    return grid_world_distance(world, cell, agent);
+}
+
 /* Until the goals are ended, `shortfalls` holds the distances. Targets come in order. */
 static void add_cell(grid_goals *goals, const grid_world *world, const wp_goals_plan *plan,
                      wp_cell cell)
 {
+    const wp_target *target = &plan->targets[plan->count];
+    bool is_place = !target->is_terrain && target->shape.kind == WP_SHAPE_POINT &&
+                    plan->range == 0 && !plan->flees;
     for (int i = 0; i < area_of(world); i++) {
-        double distance = grid_world_distance(world, cell, i);
+        double distance = distance_from_body(world, cell, i, is_place ? 0 : world->spread);
         if (plan->flees ? distance < goals->shortfalls[i] - 1e-9
                         : distance <= plan->range + 1e-9 && goals->targets[i] == SIZE_MAX) {
             goals->targets[i] = plan->count;

@@ -171,9 +171,32 @@ double grid_world_distance(const grid_world *world, wp_cell a, int b)
                : hex_steps(topology, a, other) * (topology <= WP_HEX_EVEN_R ? sides.x : sides.y);
 }
 
-static double toll_at(const grid_world *world, int cell)
+static bool is_under(const grid_world *world, int agent, int cell)
 {
-    return world->tolls ? world->tolls[cell] : 0;
+    wp_cell point = cell_of(world, agent);
+    wp_cell own = cell_of(world, cell);
+    return own.x >= point.x && own.x <= point.x + world->spread && own.y >= point.y &&
+           own.y <= point.y + world->spread;
+}
+
+void grid_world_stop_over(grid_world *world, int cell)
+{
+    for (int agent = 0; agent <= cell; agent++) {
+        world->stops[agent] |= is_under(world, agent, cell);
+    }
+}
+
+/* The agent can stand at `to`. */
+static double toll_between(const grid_world *world, int from, int to)
+{
+    double toll = 0;
+    for (int down = 0; world->tolls && down <= world->spread; down++) {
+        for (int across = 0; across <= world->spread; across++) {
+            int cell = to + down * world->width + across;
+            toll += world->tolls[cell] > 0 && !is_under(world, from, cell) ? world->tolls[cell] : 0;
+        }
+    }
+    return toll;
 }
 
 double grid_world_step_cost(const grid_world *world, int from, int to)
@@ -194,8 +217,8 @@ double grid_world_step_cost(const grid_world *world, int from, int to)
         is_legal &= sides >= sides_needed[world->movement.diagonal];
         length = size.x == size.y ? size.x * world->movement.diagonal_cost : length;
     }
-    return is_legal && isfinite(world->prices[from])
-               ? length * world->prices[to] + toll_at(world, to)
+    return is_legal && isfinite(world->prices[from] + world->prices[to])
+               ? length * world->prices[to] + toll_between(world, from, to)
                : INFINITY;
 }
 
@@ -205,7 +228,7 @@ double grid_world_hop_cost(const grid_world *world, int from, int to)
     for (const grid_hop *hop = world->hops; hop < world->hops + world->hop_count; hop++) {
         least = hop->from == from && hop->to == to ? fmin(least, hop->cost) : least;
     }
-    return isfinite(world->prices[from] + world->prices[to]) ? least + toll_at(world, to)
+    return isfinite(world->prices[from] + world->prices[to]) ? least + toll_between(world, from, to)
                                                              : INFINITY;
 }
 

@@ -165,6 +165,22 @@ static bool is_in_zone(const scene *s, wp_cell cell)
     return centre.x >= n[0] && centre.x < n[0] + n[2] && centre.y >= n[1] && centre.y < n[1] + n[3];
 }
 
+/* How many of the zone's cells the agent covers at `after`, and did not at `before`. */
+static int32_t count_entered(const scene *s, wp_cell before, wp_cell after)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < s->size * s->size; i++) {
+        wp_cell part = {after.x + i % s->size, after.y + i / s->size};
+        count += is_in_zone(s, part) && !wp_window_holds(wp_window_at(before, s->size), part);
+    }
+    return count;
+}
+
+static bool is_stopped(const scene *s, wp_cell cell)
+{
+    return s->zone.stops && count_entered(s, (wp_cell){-s->size, -s->size}, cell) > 0;
+}
+
 typedef struct walk {
     double fraction;
     wp_cell last;
@@ -195,8 +211,9 @@ static walk walk_line(const scene *s, wp_cell from, wp_cell to)
         if (!are_same(cell, next) && !may_step(s, cell, next)) {
             return (walk){(double)i / count, cell, next, INFINITY};
         }
-        if (!are_same(cell, next) && is_in_zone(s, next)) {
-            extra += s->zone.stops && !are_same(next, last) ? INFINITY : s->zone.cost;
+        if (!are_same(cell, next)) {
+            bool passes_stop = is_stopped(s, next) && !are_same(next, last);
+            extra += passes_stop ? INFINITY : s->zone.cost * count_entered(s, cell, next);
         }
         cell = next;
         sum += i < count ? price_at(s, cell.x, cell.y) : 0;
@@ -536,8 +553,7 @@ static size_t first_blocked(const scene *s, const wp_points *points, double *cos
         wp_cell cell = wp_frame_cell(&s->frame, points->items[i]);
         bool moves = !are_same(cell, wp_frame_cell(&s->frame, points->items[i + 1]));
         *cost += cost_of(s, points->items[i], points->items[i + 1]);
-        if (!is_open(s, start) || isinf(*cost) ||
-            (has_moved && moves && s->zone.stops && is_in_zone(s, cell))) {
+        if (!is_open(s, start) || isinf(*cost) || (has_moved && moves && is_stopped(s, cell))) {
             return i;
         }
         has_moved |= moves;

@@ -133,7 +133,10 @@ static void narrow(trial *t)
             world->prices[cell] = INFINITY;
         } else {
             world->tolls[cell] += shapes[i].cost = draw(t, 9);
-            world->stops[cell] |= shapes[i].stops = draw(t, 3) == 0;
+            shapes[i].stops = draw(t, 3) == 0;
+        }
+        if (shapes[i].stops) {
+            grid_world_stop_over(world, cell);
         }
     }
     wp_narrowing narrowing = {shapes,  avoids ? count : 0, shapes, avoids ? 0 : count, NULL,

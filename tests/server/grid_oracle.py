@@ -88,18 +88,19 @@ class Oracle:
         cost = self.query.get("diagonal_cost")
         return cost * self.unit if cost else self.distance(a, b)
 
-    def extra(self, cell):
-        return sum(zone.get("extra_cost", 0) for zone, cells in self.zones if cell in cells)
+    def extra(self, start, end):
+        entered = set(self.body_at(end)) - set(self.body_at(start))
+        return sum(zone.get("extra_cost", 0) * len(entered & cells) for zone, cells in self.zones)
 
     def moves(self, cell):
         for dx, dy in [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]:
             other = (cell[0] + dx, cell[1] + dy)
             if self.price(other) and (length := self.step_length(cell, other)):
-                yield other, length * self.price(other) + self.extra(other)
+                yield other, length * self.price(other) + self.extra(cell, other)
         for link in self.links:
             price = self.prices[link["terrain"]] if "terrain" in link else 1
             if link["from"] == cell != link["to"] and price and self.price(link["to"]):
-                yield link["to"], self.extra(link["to"]) + (
+                yield link["to"], self.extra(cell, link["to"]) + (
                     link["cost"] * self.unit if "cost" in link
                     else price * self.distance(cell, link["to"]))
 
@@ -110,7 +111,7 @@ class Oracle:
             if cell in costs:
                 continue
             costs[cell] = cost
-            if cell == start or not any(zone.get("stop") and cell in cells
+            if cell == start or not any(zone.get("stop") and cells & set(self.body_at(cell))
                                         for zone, cells in self.zones):
                 for other, more in self.moves(cell):
                     heapq.heappush(queue, (cost + more, other))
@@ -118,8 +119,13 @@ class Oracle:
 
     def goals(self):
         shapes = self.query.get("targets") or [self.query["to"]]
-        marked = {cell for shape in shapes for cell in self.cover(shape)}
         reach = self.query.get("range", 0)
+        size = range(self.query.get("size", 1))
+        marked = set()  # where the agent's point is when it meets a target
+        for shape in shapes:
+            is_place = reach == 0 and (isinstance(shape, list) or "point" in shape)
+            back = [0] if is_place else size
+            marked |= {(x - dx, y - dy) for x, y in self.cover(shape) for dx in back for dy in back}
         nearest = {cell: min((self.distance(cell, mark) for mark in marked), default=math.inf)
                    for cell in self.cells}
         return {cell for cell, distance in nearest.items()
