@@ -26,10 +26,11 @@ typedef struct wp_request {
 
 typedef struct wp_reply {
     int status;
-    const char *content_type; /* NULL if there is no body */
-    wp_text body;
+    const char *content_type;     /* NULL if there is no body */
+    wp_text body;                 /* of a 304, only its length is sent */
     bool is_stream;               /* the body comes from wp_job_read instead */
     uint64_t version;             /* for the ETag; 0 if there is none */
+    bool may_be_kept;             /* its ETag will mean the same after a restart */
     char allow[48];               /* with a 405 */
     const struct wp_route *route; /* NULL if it has none */
     uint64_t queued_ns;           /* its longest wait for a worker */

@@ -80,6 +80,7 @@ static bool find_route(wp_job *job, const char *method, wp_text path)
         if (matches(route->path, path, &id)) {
             if (route->methods & wanted) {
                 job->route = route;
+                job->is_get = wanted == WP_GET;
                 return !id.bytes || read_id(job, id);
             }
             allowed |= route->methods;

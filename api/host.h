@@ -71,6 +71,7 @@ struct wp_host {
     void (*set_alarm)(wp_host *host, wp_alarm *alarm);
     void (*write_metrics)(wp_host *host, wp_writer *out);
     size_t worker_count;
+    size_t max_connections;  /* 0 if there is no such bound */
     wp_meter *request_meter; /* of the bodies, JSON and replies of all requests in flight */
     uint64_t inline_ns;      /* how long a small request may run on the loop */
     size_t search_bytes;     /* the bound on the memory of all running searches */

@@ -28,7 +28,7 @@
     X(max_batch_queries, 10000, 10000000, "the queries of a batch")                                \
     X(max_edits, 10000, 10000000, "the edits of a request")                                        \
     X(max_timeout_ms, 60000, 86400000, "timeout_ms and interval_ms")                               \
-    X(max_streams, 1024, 1000000, "streams open at once")
+    X(max_streams, 2048, 1000000, "streams open at once; a map may have half")
 
 #define WP_LIMIT_MEMBER(name, fallback, most, help) size_t name;
 typedef struct wp_limits {

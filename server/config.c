@@ -49,6 +49,9 @@ static const char *const switch_choices[] = {"false", "true", NULL};
 
 static const flag flags[] = {
     TEXT(listen, "ADDRESS", "HOST:PORT, or unix:PATH; port 0 takes a free one"),
+    TEXT(socket_mode, "MODE",
+         "a Unix socket's permissions in octal: 660 with a group, else by umask"),
+    TEXT(socket_group, "GROUP", "the name or number of the group that may use a Unix socket"),
     TEXT(maps, "DIR", "serve each map file in DIR under its name less the extension"),
     TEXT(store, "STORE", "where maps are kept: an SQLite file, a postgresql:// URL or \"memory\""),
     NUMBER(store_timeout_ms, 100, 3600000, "time that PostgreSQL may take to answer"),
@@ -268,6 +271,16 @@ static wp_config_outcome read_flags(wp_config *config, char **arguments, char **
     return WP_CONFIG_READY;
 }
 
+static bool check_socket_mode(const char *mode)
+{
+    if (mode && (mode[0] == '\0' || mode[strspn(mode, "01234567")] != '\0' ||
+                 strtoul(mode, NULL, 8) > 0777)) {
+        wp_log("--socket-mode: expected permissions in octal, such as 660, found \"%s\"", mode);
+        return false;
+    }
+    return true;
+}
+
 wp_config_outcome wp_config_read(wp_config *config, int argument_count, char **arguments)
 {
     *config = default_config();
@@ -275,7 +288,10 @@ wp_config_outcome wp_config_read(wp_config *config, int argument_count, char **a
         return WP_CONFIG_WRONG;
     }
     wp_config_outcome outcome = read_flags(config, arguments + 1, arguments + argument_count);
-    return outcome != WP_CONFIG_READY || wp_check_location(config->store, "--store")
-               ? outcome
-               : WP_CONFIG_WRONG;
+    if (outcome != WP_CONFIG_READY) {
+        return outcome;
+    }
+    bool is_sound =
+        wp_check_location(config->store, "--store") && check_socket_mode(config->socket_mode);
+    return is_sound ? WP_CONFIG_READY : WP_CONFIG_WRONG;
 }

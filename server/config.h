@@ -18,6 +18,8 @@ enum {
 /* A text that was not given is NULL. */
 typedef struct wp_config {
     const char *listen;
+    const char *socket_mode; /* in octal */
+    const char *socket_group;
     const char *store; /* a path, a URL or "memory" */
     const char *maps;  /* NULL if there is no such folder */
     size_t store_timeout_ms;

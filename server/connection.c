@@ -1,5 +1,7 @@
 #include "connection.h"
 
+#include <strings.h>
+
 #include "framing.h"
 #include "response.h"
 #include "viewer.h"
@@ -166,6 +168,35 @@ static enum MHD_Result take_headers(wp_connection *connection)
     return MHD_YES;
 }
 
+/* A list that may come in several lines. */
+typedef struct list_header {
+    const char *name;
+    wp_writer items;
+} list_header;
+
+static enum MHD_Result add_line(void *context, enum MHD_ValueKind kind, const char *name,
+                                const char *value)
+{
+    (void)kind;
+    list_header *list = context;
+    if (strcasecmp(name, list->name) == 0) {
+        wp_write(&list->items, list->items.bytes.count > 0 ? ", " : "");
+        wp_write(&list->items, value);
+    }
+    return MHD_YES;
+}
+
+/* NULL if the header is absent, or if memory runs out, which leaves a fault in its items. */
+static const char *join_lines(const wp_connection *connection, list_header *list)
+{
+    if (!header(connection, list->name)) {
+        return NULL;
+    }
+    MHD_get_connection_values(connection->mhd, MHD_HEADER_KIND, add_line, list);
+    wp_write_bytes(&list->items, "", 1);
+    return list->items.fault == WP_WRITER_SOUND ? list->items.bytes.items : NULL;
+}
+
 static bool start_job(wp_connection *connection, wp_problem *problem)
 {
     wp_http *http = connection->http;
@@ -175,17 +206,23 @@ static bool start_job(wp_connection *connection, wp_problem *problem)
     if (connection->body.fault != WP_WRITER_SOUND) {
         return fail_body(http, connection->received_bytes, problem);
     }
+    list_header if_match = {MHD_HTTP_HEADER_IF_MATCH};
+    list_header if_none_match = {MHD_HTTP_HEADER_IF_NONE_MATCH};
     wp_request request = {
         .method = connection->method,
         .target = connection->target,
-        .if_match = header(connection, MHD_HTTP_HEADER_IF_MATCH),
-        .if_none_match = header(connection, MHD_HTTP_HEADER_IF_NONE_MATCH),
+        .if_match = join_lines(connection, &if_match),
+        .if_none_match = join_lines(connection, &if_none_match),
         .has_last_event_id = header(connection, "Last-Event-ID") != NULL,
         .is_read_only = connection->grant.is_read_only,
         .body = connection->body,
     };
     connection->phase = WP_ANSWERING;
-    connection->job = wp_api_start_job(http->api, &request, on_job_news, connection);
+    if (if_match.items.fault == WP_WRITER_SOUND && if_none_match.items.fault == WP_WRITER_SOUND) {
+        connection->job = wp_api_start_job(http->api, &request, on_job_news, connection);
+    }
+    wp_writer_free(&if_match.items);
+    wp_writer_free(&if_none_match.items);
     connection->body = request.body;
     return connection->job || wp_check(problem, WP_NO_MEMORY);
 }

@@ -12,6 +12,7 @@
 #include "machine.h"
 #include "pool.h"
 #include "preload.h"
+#include "resident.h"
 #include "store/queue.h"
 #include "wire/prometheus.h"
 
@@ -29,6 +30,7 @@ typedef struct process {
     uv_loop_t loop;
     wp_pool pool;
     wp_idler idler;
+    wp_resident resident;
     wp_alarms alarms;
     wp_listener listener;
     wp_api *api;
@@ -197,6 +199,7 @@ static bool start(process *self)
     self->http =
         (wp_http){config, self->access, &self->request_meter, self->api, {~self->host.seed}};
     watch_signals(self);
+    wp_resident_watch(&self->resident, &self->pool, self->host.cache_bytes);
     if (config->maps && !wp_preload(self->api, &self->loop, config->maps, &config->limits,
                                     &self->http.is_stopping)) {
         return false;
@@ -205,7 +208,7 @@ static bool start(process *self)
         wp_log("stopping");
         return true;
     }
-    self->is_listening = wp_listener_open(&self->listener, config->listen) &&
+    self->is_listening = wp_listener_open(&self->listener, config) &&
                          wp_http_start(&self->http, &self->loop, self->listener.socket);
     if (self->is_listening) {
         wp_log("listening on %s", self->listener.description);
@@ -246,6 +249,7 @@ bool wp_daemon_run(const wp_config *config, const wp_access *access)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is then a full disk */
     fit_open_files(&self.config);
+    self.host.max_connections = self.config.max_connections;
     int error = uv_loop_init(&self.loop);
     if (error != 0) {
         wp_log("cannot start the event loop: %s", uv_strerror(error));

@@ -1,6 +1,7 @@
 #include "listener.h"
 
 #include <errno.h>
+#include <grp.h>
 #include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@
 static const char unix_prefix[] = "unix:";
 
 /* -1 on failure, with errno set. */
-static int listen_at(const struct sockaddr *address, socklen_t length)
+static int bind_to(const struct sockaddr *address, socklen_t length)
 {
     int listening = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (listening < 0) {
@@ -23,7 +24,7 @@ static int listen_at(const struct sockaddr *address, socklen_t length)
     }
     int yes = 1;
     setsockopt(listening, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-    if (bind(listening, address, length) != 0 || listen(listening, SOMAXCONN) != 0) {
+    if (bind(listening, address, length) != 0) {
         int cause = errno;
         close(listening);
         errno = cause;
@@ -60,7 +61,7 @@ static const char *open_unix(wp_listener *listener, const char *path)
     }
     memcpy(address.sun_path, path, strlen(path) + 1);
     remove_if_stale(&address);
-    listener->socket = listen_at((const struct sockaddr *)&address, sizeof address);
+    listener->socket = bind_to((const struct sockaddr *)&address, sizeof address);
     if (listener->socket < 0) {
         return strerror(errno);
     }
@@ -110,7 +111,7 @@ static const char *open_tcp(wp_listener *listener, const char *address)
     }
     int error = 0;
     for (const struct addrinfo *each = found; each && listener->socket < 0; each = each->ai_next) {
-        listener->socket = listen_at(each->ai_addr, each->ai_addrlen);
+        listener->socket = bind_to(each->ai_addr, each->ai_addrlen);
         error = errno;
         if (error == EADDRINUSE) {
             break; /* or two daemons would share a name, one on each address */
@@ -129,16 +130,80 @@ static void log_refusal(const char *address, const char *cause)
     wp_log("cannot listen on %s: %s. Choose another address with --listen", address, cause);
 }
 
-bool wp_listener_open(wp_listener *listener, const char *address)
+/* `name` may be a number, which need not be in the system's list. */
+static bool find_group(const char *name, gid_t *number)
+{
+    const struct group *named = getgrnam(name);
+    if (named) {
+        *number = named->gr_gid;
+        return true;
+    }
+    unsigned long long given = strtoull(name, NULL, 10);
+    *number = (gid_t)given;
+    return name[0] != '\0' && name[strspn(name, "0123456789")] == '\0' && given < (gid_t)-1;
+}
+
+static bool set_group(const char *path, const char *name)
+{
+    gid_t number = 0;
+    if (!find_group(name, &number)) {
+        wp_log("--socket-group: there is no group \"%s\"", name);
+        return false;
+    }
+    if (lchown(path, (uid_t)-1, number) != 0) {
+        wp_log("--socket-group: cannot give %s to the group \"%s\": %s. The daemon's user must be "
+               "a member of it",
+               path, name, strerror(errno));
+        return false;
+    }
+    return true;
+}
+
+static bool set_permissions(const char *path, const wp_config *config)
+{
+    if (config->socket_group && !set_group(path, config->socket_group)) {
+        return false;
+    }
+    const char *mode = config->socket_mode;
+    if (!mode && config->socket_group) {
+        mode = "660";
+    }
+    if (mode && chmod(path, (mode_t)strtoul(mode, NULL, 8)) != 0) {
+        wp_log("--socket-mode: cannot change %s: %s", path, strerror(errno));
+        return false;
+    }
+    return true;
+}
+
+/* Nobody can connect before `listen`, so a socket is never open to more than it should be. */
+static bool begin_listening(const wp_listener *listener, const wp_config *config)
+{
+    if (listener->unix_path && !set_permissions(listener->unix_path, config)) {
+        return false;
+    }
+    if (listen(listener->socket, SOMAXCONN) != 0) {
+        log_refusal(config->listen, strerror(errno));
+        return false;
+    }
+    return true;
+}
+
+bool wp_listener_open(wp_listener *listener, const wp_config *config)
 {
     *listener = (wp_listener){.socket = -1};
+    const char *address = config->listen;
     const char *cause = strncmp(address, unix_prefix, strlen(unix_prefix)) == 0
                             ? open_unix(listener, address + strlen(unix_prefix))
                             : open_tcp(listener, address);
     if (cause) {
         log_refusal(address, cause);
+        return false;
     }
-    return cause == NULL;
+    if (!begin_listening(listener, config)) {
+        wp_listener_close(listener);
+        return false;
+    }
+    return true;
 }
 
 static bool is_loopback(const struct addrinfo *found)

@@ -4,15 +4,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "config.h"
+
 typedef struct wp_listener {
     int socket;
     const char *unix_path; /* NULL for TCP */
     char description[160]; /* as a client would name it */
 } wp_listener;
 
-/* `address` is HOST:PORT, [HOST]:PORT, :PORT for every interface, or unix:PATH, and must outlive
- * the listener. On failure the cause is logged. */
-bool wp_listener_open(wp_listener *listener, const char *address);
+/* The config's `listen` is HOST:PORT, [HOST]:PORT, :PORT for every interface, or unix:PATH, and
+ * must outlive the listener. On failure the cause is logged. */
+bool wp_listener_open(wp_listener *listener, const wp_config *config);
 
 typedef enum wp_reach {
 

@@ -58,12 +58,14 @@ static bool add_reply_headers(struct MHD_Response *response, const wp_reply *rep
     if (reply->version > 0) {
         *wp_print_integer(tag + 1, (int64_t)reply->version) = '"';
     }
-    return add_header(response, reply->content_type, "Content-Type", reply->content_type) &&
+    bool has_type = reply->content_type && reply->status != MHD_HTTP_NOT_MODIFIED;
+    return add_header(response, has_type, "Content-Type", reply->content_type) &&
            add_header(response, reply->version > 0, "ETag", tag) &&
            add_header(response, reply->allow[0] != '\0', "Allow", reply->allow) &&
            add_header(response, reply->status == 401, "WWW-Authenticate", "Bearer") &&
            add_header(response, reply->status == 503, "Retry-After", "1") &&
-           add_header(response, reply->is_stream, "Cache-Control", "no-store") &&
+           add_header(response, reply->is_stream || reply->version > 0, "Cache-Control",
+                      reply->may_be_kept ? "no-cache" : "no-store") &&
            add_header(response, reply->is_stream, "X-Accel-Buffering", "no");
 }
 

@@ -4,7 +4,7 @@
 #include "catalog/following.h"
 #include "catalog/indexing.h"
 
-static void adopt(wp_entry *entry, const wp_version *version, const wp_box *bounds)
+static void adopt(wp_api *api, wp_entry *entry, const wp_version *version, const wp_box *bounds)
 {
     const wp_map_head *old = &entry->current.head;
     if (old->stamp != version->head.stamp || old->exists != version->head.exists) {
@@ -15,7 +15,7 @@ static void adopt(wp_entry *entry, const wp_version *version, const wp_box *boun
         }
         entry->was_deleted &= bounds != NULL;
     }
-    wp_entry_publish(entry, version, bounds);
+    wp_entry_publish(&api->catalog, entry, version, bounds);
     wp_version_assign(&entry->latest, version);
     entry->is_known = true;
 }
@@ -43,7 +43,7 @@ void wp_adopt_head(wp_api *api, wp_entry *entry, const wp_map_head *head)
         entry->kept_until_ns = 0;
     }
     bool is_damaged = is_same && entry->is_damaged;
-    adopt(entry, &version, NULL);
+    adopt(api, entry, &version, NULL);
     entry->is_damaged = is_damaged;
     if (version.is_stored && (!is_same || wp_store_is_shared(api))) {
         wp_expiry_adopt(api, entry);
@@ -55,7 +55,7 @@ void wp_adopt_version(wp_api *api, wp_entry *entry, const wp_version *version, c
     if (!bounds) {
         entry->kept_until_ns = 0;
     }
-    adopt(entry, version, bounds);
+    adopt(api, entry, version, bounds);
     wp_expiry_adopt(api, entry);
     wp_indexing_note_version(api, entry, bounds != NULL);
 }

@@ -1,6 +1,7 @@
 #include "catalog/cache.h"
 
 #include "catalog/floods.h"
+#include "catalog/indexing.h"
 #include "catalog/spaces.h"
 
 #define IDLE_NS (2000 * WP_NS_PER_MS)
@@ -23,14 +24,25 @@ static void drop_fields(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns
     wp_floods_drop(wp_snapshot_root(entry->current.snapshot), before_ns);
 }
 
+/* A root's spaces go with those of the map that used it last, since its other forks need them. */
 static void drop_spaces(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
 {
     (void)catalog;
     wp_snapshot *snapshot = entry->current.snapshot;
-    wp_spaces_drop(snapshot, before_ns);
-    if (snapshot->origin) {
-        wp_spaces_drop(snapshot->origin, before_ns);
+    wp_snapshot *root = wp_snapshot_root(snapshot);
+    if (snapshot != root) {
+        wp_spaces_drop(snapshot, before_ns);
     }
+    if (root->used_ns <= entry->used_ns) {
+        wp_spaces_drop(root, before_ns);
+    }
+}
+
+/* This is for a root whose last user has gone. */
+static void drop_root_spaces(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
+{
+    (void)catalog;
+    wp_spaces_drop(wp_snapshot_root(entry->current.snapshot), before_ns);
 }
 
 static void drop_indexes(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
@@ -53,8 +65,8 @@ static void drop_map(wp_catalog *catalog, wp_entry *entry, uint64_t before_ns)
 /* What is shared is freed only with its last holder, so the total is read again at each step. */
 static void drop_until(wp_catalog *catalog, size_t bytes, uint64_t before_ns)
 {
-    void (*const steps[])(wp_catalog *, wp_entry *, uint64_t) = {drop_fields, drop_indexes,
-                                                                 drop_spaces, drop_map};
+    void (*const steps[])(wp_catalog *, wp_entry *, uint64_t) = {
+        drop_fields, drop_indexes, drop_spaces, drop_map, drop_root_spaces};
     for (size_t i = 0; i < WP_COUNT(steps); i++) {
         WP_LIST_EACH (link, &catalog->by_use) {
             wp_entry *entry = WP_CONTAINER(link, wp_entry, by_use);
@@ -91,6 +103,16 @@ size_t wp_cache_spare(wp_api *api, size_t bytes)
     return room < bytes ? room : bytes;
 }
 
+/* An index that is being built may yet take all that the cache could spare when it began. */
+static void keep_room_for_index(wp_api *api)
+{
+    size_t promised = wp_indexing_promised_bytes(api);
+    if (promised > 0 && wp_shared_total_bytes() + promised > api->host->cache_bytes &&
+        wp_cache_spare(api, promised) < promised) {
+        wp_indexing_start_over(api);
+    }
+}
+
 void wp_cache_hold(wp_api *api)
 {
     api->catalog.cache_holds++;
@@ -98,8 +120,15 @@ void wp_cache_hold(wp_api *api)
 
 void wp_cache_let_go(wp_api *api)
 {
-    if (--api->catalog.cache_holds == 0) {
+    api->catalog.cache_holds--;
+    wp_cache_trim(api);
+}
+
+void wp_cache_trim(wp_api *api)
+{
+    if (api->catalog.cache_holds == 0) {
         trim(api, api->host->cache_bytes);
+        keep_room_for_index(api);
     }
 }
 

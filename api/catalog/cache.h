@@ -15,6 +15,9 @@ void wp_cache_note_use(wp_api *api, wp_entry *entry, uint64_t now_ns);
 void wp_cache_hold(wp_api *api);
 void wp_cache_let_go(wp_api *api);
 
+/* Drops what it must, unless the cache is held. */
+void wp_cache_trim(wp_api *api);
+
 /* How many of `bytes` the cache can spare, once it has dropped what has long been idle. */
 size_t wp_cache_spare(wp_api *api, size_t bytes);
 

@@ -1,13 +1,14 @@
 #include "catalog/catalog.h"
 
-#include "catalog/floods.h"
-#include "catalog/spaces.h"
+#include "catalog/demand.h"
 
 void wp_catalog_init(wp_catalog *catalog)
 {
     *catalog = (wp_catalog){0};
     wp_list_init(&catalog->by_use);
     wp_list_init(&catalog->loads);
+    wp_list_init(&catalog->builds);
+    wp_list_init(&catalog->spreads);
     wp_list_init(&catalog->stale);
     wp_list_init(&catalog->unindexed);
     wp_list_init(&catalog->index_waiters);
@@ -110,19 +111,19 @@ void wp_entry_tell_watchers(wp_entry *entry, const wp_map_head *head, wp_box bou
     }
 }
 
-/* Builds that nobody waits for go on only for a version that is, or leads to, the current one. */
-static void retire(wp_snapshot *old, const wp_snapshot *successor)
+/* Cancels the work that the entry's map has no use for once `successor` takes its place. */
+static void retire(wp_catalog *catalog, const wp_entry *entry, wp_snapshot *successor)
 {
-    if (!old || old == successor) {
-        return;
-    }
-    wp_floods_cancel_unwanted(old);
-    if (!successor || successor->origin != old) {
-        wp_spaces_cancel_unwanted(old);
+    wp_snapshot *old = entry->current.snapshot;
+    if (old && old != successor) {
+        bool is_edit = successor && successor->origin == wp_snapshot_root(old);
+        wp_demands_withdraw(&catalog->builds, entry, is_edit);
+        wp_demands_withdraw(&catalog->spreads, entry, is_edit);
     }
 }
 
-void wp_entry_publish(wp_entry *entry, const wp_version *version, const wp_box *bounds)
+void wp_entry_publish(wp_catalog *catalog, wp_entry *entry, const wp_version *version,
+                      const wp_box *bounds)
 {
     const wp_map_head *head = &entry->current.head;
     bool is_news = head->version != version->head.version || head->exists != version->head.exists;
@@ -131,7 +132,11 @@ void wp_entry_publish(wp_entry *entry, const wp_version *version, const wp_box *
     for (size_t i = 0; i < WP_COUNT(both); i++) {
         whole = both[i] ? wp_box_union(whole, both[i]->map->bounds) : whole;
     }
-    retire(entry->current.snapshot, version->snapshot);
+    bool is_forgotten = wp_version_is_memory_only(&entry->current) && !version->head.exists;
+    if (is_forgotten || version->head.version < head->version) {
+        wp_spend_versions(&catalog->spent_versions, entry->id, head->version);
+    }
+    retire(catalog, entry, version->snapshot);
     wp_version_assign(&entry->current, version);
     entry->is_damaged = false;
     if (is_news) {
@@ -142,7 +147,7 @@ void wp_entry_publish(wp_entry *entry, const wp_version *version, const wp_box *
 void wp_catalog_unload(wp_catalog *catalog, wp_entry *entry)
 {
     wp_version *both[] = {&entry->current, &entry->latest};
-    retire(entry->current.snapshot, NULL);
+    retire(catalog, entry, NULL);
     for (size_t i = 0; i < WP_COUNT(both); i++) {
         wp_snapshot_release(both[i]->snapshot);
         both[i]->snapshot = NULL;
@@ -162,6 +167,8 @@ void wp_catalog_stop(wp_catalog *catalog)
 void wp_catalog_close(wp_catalog *catalog)
 {
     catalog->is_closed = true;
+    wp_demands_cancel_all(&catalog->builds);
+    wp_demands_cancel_all(&catalog->spreads);
     wp_list_remove(&catalog->follow_alarm.link);
     wp_list_remove(&catalog->expiry.link);
     for (size_t i = catalog->entries.count; i-- > 0;) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "catalog/snapshot.h"
+#include "catalog/tags.h"
 #include "host.h"
 
 typedef struct wp_job wp_job;
@@ -32,6 +33,8 @@ typedef struct wp_entry {
     size_t pins;
     wp_link waiters; /* strands, woken whenever any of this changes */
     wp_link watchers;
+    size_t stream_count;
+    wp_summaries_sent summaries_sent;
 
     /* See loading.h. */
     struct wp_load *load;
@@ -71,9 +74,12 @@ typedef struct wp_catalog {
     WP_ARRAY(wp_entry *) entries; /* in the order of their ids */
     wp_link by_use;               /* the least recently used first */
     wp_link loads;
+    wp_link builds;  /* of spaces; see demand.h */
+    wp_link spreads; /* of fields, likewise */
     size_t cache_holds;
     wp_alarm expiry;
     uint64_t stamp_count;
+    wp_spent_versions spent_versions;
     bool is_closed;
 
     wp_link stale; /* entries, in the order that they are to be looked up */
@@ -109,7 +115,8 @@ void wp_version_assign(wp_version *to, const wp_version *from);
 
 /* Shows a pinned entry's new version to readers and watchers. `bounds` is what differs; NULL for
  * all of it. The caller then wakes the waiters. */
-void wp_entry_publish(wp_entry *entry, const wp_version *version, const wp_box *bounds);
+void wp_entry_publish(wp_catalog *catalog, wp_entry *entry, const wp_version *version,
+                      const wp_box *bounds);
 
 /* Tells them of a version, or with NULL that the process is stopping. */
 void wp_entry_tell_watchers(wp_entry *entry, const wp_map_head *head, wp_box bounds);

@@ -103,7 +103,10 @@ typedef struct commit {
 
 static void publish(wp_api *api, wp_entry *entry, const wp_version *version, const wp_box *bounds)
 {
-    wp_entry_publish(entry, version, bounds);
+    if (version->head.version != entry->current.head.version) {
+        entry->summaries_sent = (wp_summaries_sent){.version = version->head.version};
+    }
+    wp_entry_publish(&api->catalog, entry, version, bounds);
     wp_cache_note_use(api, entry, api->host->now_ns());
     wp_expiry_note_use(api, entry);
     wp_indexing_note_version(api, entry, bounds != NULL);

@@ -1,6 +1,7 @@
 #include "catalog/floods.h"
 
 #include "catalog/cache.h"
+#include "catalog/demand.h"
 #include "jobs/job.h"
 #include "wire/text.h"
 
@@ -37,12 +38,12 @@ void wp_running_flood_free(wp_running_flood *running, wp_api *api)
     running->flood = NULL;
 }
 
-/* A shared piece, so that it is counted. */
+/* A shared piece, so that it is counted. One that has no flood only remembers the demand. */
 typedef struct cached {
     wp_link link; /* the most recently used come first */
     wp_flood_key key;
     uint64_t used_ns;
-    wp_link waiters;
+    wp_demand demand;
     wp_api *api;
     wp_snapshot *snapshot; /* a reference, while it is being spread */
 
@@ -50,7 +51,6 @@ typedef struct cached {
     wp_task task;
     wp_running_flood running;
     wp_status status;
-    wp_cancel cancel;
 } cached;
 
 static cached *cached_at(const wp_link *link)
@@ -70,7 +70,7 @@ static bool spread(wp_task *task, const wp_slice *slice)
 {
     cached *entry = WP_CONTAINER(task, cached, task);
     while (!entry->running.flood->is_done && entry->status == WP_OK) {
-        entry->status = wp_cancel_poll(&entry->cancel);
+        entry->status = wp_cancel_poll(&entry->demand.cancel);
         if (entry->status == WP_OK) {
             entry->status = wp_running_flood_step(&entry->running, entry->api, UINT64_MAX);
         }
@@ -98,10 +98,10 @@ static void after_spreading(wp_task *task)
     wp_snapshot *snapshot = entry->snapshot;
     wp_status status = entry->status;
     wp_link waiters;
-    wp_list_move(&waiters, &entry->waiters);
+    wp_demand_end(&entry->demand, status == WP_CANCELLED, &waiters);
     entry->snapshot = NULL;
     if (status != WP_OK) {
-        wp_shared_release(entry);
+        wp_running_flood_free(&entry->running, api);
     }
     wp_cache_hold(api);
     wp_wake(&waiters, status == WP_CANCELLED ? WP_OK : status);
@@ -111,8 +111,7 @@ static void after_spreading(wp_task *task)
 }
 
 /* NULL when memory runs out. */
-static cached *add(wp_snapshot *snapshot, const wp_flood_key *key, wp_running_flood *begun,
-                   wp_api *api)
+static cached *add(wp_snapshot *snapshot, const wp_flood_key *key, wp_api *api)
 {
     cached *entry = wp_shared_create(sizeof *entry, end_entry);
     if (!entry) {
@@ -126,14 +125,20 @@ static cached *add(wp_snapshot *snapshot, const wp_flood_key *key, wp_running_fl
         return NULL;
     }
     wp_shared_add_bytes(entry, entry->key.text.bytes.capacity);
-    wp_floods_cancel_unwanted(snapshot);
-    wp_list_init(&entry->waiters);
     wp_list_insert(&snapshot->floods, &entry->link);
+    return entry;
+}
+
+static void take_over(cached *entry, wp_snapshot *snapshot, wp_running_flood *begun,
+                      const wp_strand *strand)
+{
+    wp_api *api = entry->api;
+    wp_demand_begin(&entry->demand, &api->catalog.spreads, snapshot, strand);
     entry->snapshot = wp_snapshot_retain(snapshot);
+    entry->status = WP_OK;
     entry->running = *begun;
     *begun = (wp_running_flood){0};
     api->host->submit(api->host, &entry->task);
-    return entry;
 }
 
 bool wp_floods_get(wp_snapshot *snapshot, const wp_flood_key *key, wp_running_flood *begun,
@@ -147,26 +152,23 @@ bool wp_floods_get(wp_snapshot *snapshot, const wp_flood_key *key, wp_running_fl
         }
     }
     *flood = NULL;
-    if (!entry && !(begun->flood && (entry = add(snapshot, key, begun, strand->job->api)))) {
+    if (!entry && begun->flood) {
+        entry = add(snapshot, key, strand->job->api);
+    }
+    if (!entry) {
         return true;
+    }
+    if (!entry->snapshot && !entry->running.flood && begun->flood) {
+        take_over(entry, snapshot, begun, strand);
     }
     wp_list_put_first(&snapshot->floods, &entry->link);
     entry->used_ns = strand->job->arrived_ns;
     if (entry->snapshot) {
-        wp_strand_park(strand, &entry->waiters, again);
+        wp_demand_await(&entry->demand, strand, again);
         return false;
     }
     *flood = wp_shared_retain(entry->running.flood);
     return true;
-}
-
-void wp_floods_cancel_unwanted(wp_snapshot *snapshot)
-{
-    WP_LIST_EACH (link, &snapshot->floods) {
-        if (wp_list_is_empty(&cached_at(link)->waiters)) {
-            wp_cancel_set(&cached_at(link)->cancel);
-        }
-    }
 }
 
 void wp_floods_drop(wp_snapshot *snapshot, uint64_t before_ns)

@@ -1,7 +1,6 @@
 /* The cache of one snapshot's distance fields, and the bound on all floods that are running.
  *
- * A field is spread once, however many wait for it, and goes on when they give up until another is
- * asked for. */
+ * A field is spread once, however many wait for it, and goes on when they give up: see demand.h. */
 #pragma once
 
 #include "catalog/snapshot.h"
@@ -35,9 +34,6 @@ void wp_running_flood_free(wp_running_flood *running, wp_api *api);
  * it. If that is empty too, it returns true with NULL. */
 bool wp_floods_get(wp_snapshot *snapshot, const wp_flood_key *key, wp_running_flood *begun,
                    const wp_flood **flood, wp_strand *strand, wp_stage *again);
-
-/* Cancels those that nobody waits for. */
-void wp_floods_cancel_unwanted(wp_snapshot *snapshot);
 
 /* Drops those that were last used before then. Also for the snapshot's own end, on any thread. */
 void wp_floods_drop(wp_snapshot *snapshot, uint64_t before_ns);

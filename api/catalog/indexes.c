@@ -120,6 +120,7 @@ void wp_index_plan_build(wp_index_plan *plan, wp_index_budget budget)
                                 &own->agent.movement, &budget) == WP_OK) {
             indexes->items[indexes->count++] = (struct wp_indexed){own->agent.recipe, index};
             indexes->bytes += wp_shared_bytes(index);
+            atomic_store(&plan->built_bytes, indexes->bytes);
             budget.bytes -=
                 wp_shared_bytes(index) < budget.bytes ? wp_shared_bytes(index) : budget.bytes;
         }

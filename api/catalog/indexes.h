@@ -33,6 +33,7 @@ void wp_indexes_choose(const wp_index_loan *loan, const wp_agent *agent, const w
 typedef struct wp_index_plan {
     WP_ARRAY(struct wp_index_subject) subjects;
     wp_indexes *indexes;
+    atomic_size_t built_bytes; /* of those that are finished; any thread */
 } wp_index_plan;
 
 /* Finds what there is to index. On the loop. Free the plan even after a failure. */

@@ -202,6 +202,21 @@ void wp_indexing_hurry(wp_api *api, wp_entry *entry)
     begin_next(api);
 }
 
+size_t wp_indexing_promised_bytes(const wp_api *api)
+{
+    const job *running = api->catalog.index_job;
+    if (!running || wp_cancel_poll(&running->cancel) != WP_OK) {
+        return 0;
+    }
+    size_t built_bytes = atomic_load(&running->plan.built_bytes);
+    return running->budget_bytes > built_bytes ? running->budget_bytes - built_bytes : 0;
+}
+
+void wp_indexing_start_over(wp_api *api)
+{
+    wp_cancel_set(&api->catalog.index_job->cancel);
+}
+
 void wp_indexing_stop(wp_api *api)
 {
     api->catalog.is_indexing_stopped = true;

@@ -24,5 +24,11 @@ void wp_indexing_note_use(wp_api *api, wp_entry *entry);
 /* Puts the entry's current version first, even if it is a fork. */
 void wp_indexing_hurry(wp_api *api, wp_entry *entry);
 
+/* The memory that the running build may yet take, beyond what the cache counts. */
+size_t wp_indexing_promised_bytes(const wp_api *api);
+
+/* Cancels the running build. It begins again with what the cache can then spare. */
+void wp_indexing_start_over(wp_api *api);
+
 /* Cancels the build, and begins no more. */
 void wp_indexing_stop(wp_api *api);

@@ -119,7 +119,7 @@ static void deliver(load *own, wp_snapshot *snapshot)
                          found->is_continued ? &own->revision.touched : NULL);
         entry->found_ns = own->asked_ns;
     } else {
-        wp_entry_publish(entry, &version, NULL);
+        wp_entry_publish(&own->api->catalog, entry, &version, NULL);
         wp_version_assign(&entry->latest, &version);
     }
     finish(own, NULL);

@@ -1,6 +1,7 @@
 #include "catalog/spaces.h"
 
 #include "catalog/cache.h"
+#include "catalog/demand.h"
 #include "jobs/job.h"
 #include "map/links.h"
 
@@ -21,11 +22,15 @@ typedef struct cached {
     wp_link link; /* the most recently used come first */
     wp_recipe recipe;
     wp_precedent precedent;
+    /* A reference to an earlier version that was building this space when it was edited. Its
+     * result is a nearer precedent, without which a map that is edited on every tick would begin
+     * the build again on every tick. */
+    wp_snapshot *elder;
     condition condition;
     bool is_profile;
     bool is_own; /* it shares nothing with a space of the origin */
     uint64_t used_ns;
-    wp_link waiters;
+    wp_demand demand;
 
     /* The worker's, while building. */
     wp_task task;
@@ -34,7 +39,6 @@ typedef struct cached {
     wp_space *base;
     wp_course course; /* empty if it cannot be built */
     wp_status status;
-    wp_cancel cancel;
 } cached;
 
 static cached *cached_at(const wp_link *link)
@@ -64,6 +68,8 @@ static void forget_precedent(cached *entry)
     wp_map_release(entry->precedent.map);
     wp_space_release(entry->precedent.space);
     entry->precedent = (wp_precedent){0};
+    wp_snapshot_release(entry->elder);
+    entry->elder = NULL;
 }
 
 static void end_entry(void *piece)
@@ -78,7 +84,6 @@ static cached *add(wp_link *place)
 {
     cached *entry = wp_shared_create(sizeof *entry, end_entry);
     if (entry) {
-        wp_list_init(&entry->waiters);
         wp_list_insert(place, &entry->link);
     }
     return entry;
@@ -161,7 +166,7 @@ wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe,
     return prepare(snapshot, recipe, how, &space);
 }
 
-wp_status wp_spaces_inherit(wp_snapshot *snapshot, const wp_snapshot *parent)
+wp_status wp_spaces_inherit(wp_snapshot *snapshot, wp_snapshot *parent)
 {
     size_t count = 0;
     WP_LIST_EACH (link, &parent->spaces) {
@@ -169,12 +174,17 @@ wp_status wp_spaces_inherit(wp_snapshot *snapshot, const wp_snapshot *parent)
         wp_precedent precedent = old->condition == BUILT
                                      ? (wp_precedent){old->recipe, parent->map, old->course.space}
                                      : old->precedent;
-        if (!precedent.space || (!old->is_profile && ++count > KEPT_SPACES)) {
+        bool is_coming = old->condition == BUILDING && old->demand.serves_later_versions;
+        wp_snapshot *elder = is_coming ? parent : old->elder;
+        if ((!precedent.space && !elder) || (!old->is_profile && ++count > KEPT_SPACES)) {
             continue;
         }
         cached *entry = add(&snapshot->spaces);
         WP_NEED(entry);
+        entry->recipe = old->recipe;
         entry->precedent = precedent;
+        entry->elder = wp_snapshot_retain(elder);
+        entry->demand.due_ns = old->demand.due_ns;
         entry->is_own = old->is_own && parent->origin;
         entry->used_ns = old->used_ns;
         wp_map_retain(precedent.map);
@@ -212,8 +222,8 @@ static bool build(wp_task *task, const wp_slice *slice)
 {
     (void)slice;
     cached *entry = WP_CONTAINER(task, cached, task);
-    wp_build limits = wp_build_within(&entry->api->limits, &entry->cancel);
-    entry->status = wp_cancel_poll(&entry->cancel);
+    wp_build limits = wp_build_within(&entry->api->limits, &entry->demand.cancel);
+    entry->status = wp_cancel_poll(&entry->demand.cancel);
     if (entry->status == WP_OK) {
         entry->status = make(entry, entry->snapshot->map, entry->base, &limits);
     }
@@ -251,9 +261,9 @@ static void after_build(wp_task *task)
     cached *entry = WP_CONTAINER(task, cached, task);
     wp_api *api = entry->api;
     wp_snapshot *snapshot = entry->snapshot;
-    wp_link waiters;
-    wp_list_move(&waiters, &entry->waiters);
     wp_status status = entry->status;
+    wp_link waiters;
+    wp_demand_end(&entry->demand, status == WP_CANCELLED, &waiters);
     /* A failure that would only happen again is kept, like a space. Whoever came to a build after
      * it was cancelled just asks again. */
     if (status != WP_CANCELLED && status != WP_NO_MEMORY) {
@@ -297,6 +307,29 @@ static bool turn_to_origin(cached *entry, goal *wanted, uint64_t now_ns)
     return true;
 }
 
+/* Returns the elder's entry while it is still being built. After that the elder is let go, and its
+ * space, if it has one, becomes the precedent. */
+static cached *turn_to_elder(cached *entry, const wp_map *map)
+{
+    wp_snapshot *elder = entry->elder;
+    wp_recipe recipe = wp_recipe_for(&entry->recipe, elder->map);
+    cached *earlier = find(elder, &recipe);
+    if (earlier && earlier->condition == BUILDING) {
+        return earlier;
+    }
+    entry->elder = NULL;
+    wp_precedent nearer = {recipe, elder->map, earlier ? earlier->course.space : NULL};
+    if (nearer.space && wp_recipe_follows(&entry->recipe, map, &nearer)) {
+        forget_precedent(entry);
+        entry->precedent = nearer;
+        entry->is_own = earlier->is_own;
+        wp_map_retain(nearer.map);
+        wp_space_retain(nearer.space);
+    }
+    wp_snapshot_release(elder);
+    return NULL;
+}
+
 /* Follows what `wanted` comes from, to an entry that can be built now or is being. */
 static wp_status find_first_step(goal *wanted, uint64_t now_ns, cached **step)
 {
@@ -305,6 +338,11 @@ static wp_status find_first_step(goal *wanted, uint64_t now_ns, cached **step)
         WP_NEED(entry);
         wp_recipe base;
         if (entry->condition == BUILDING) {
+            return WP_OK;
+        }
+        cached *earlier = entry->elder ? turn_to_elder(entry, wanted->snapshot->map) : NULL;
+        if (earlier) {
+            *step = earlier;
             return WP_OK;
         }
         if (wp_recipe_base(&wanted->recipe, wanted->snapshot->map, &base)) {
@@ -328,9 +366,10 @@ wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_recipe *recipe, wp_str
     uint64_t now_ns = api->host->now_ns();
     WP_TRY(find_first_step(&wanted, now_ns, &entry));
     if (entry->condition == ABSENT) {
-        wp_spaces_cancel_unwanted(wanted.snapshot);
+        wp_demand_begin(&entry->demand, &api->catalog.builds, wanted.snapshot, strand);
+        /* A network is not repaired, but derived again. */
+        entry->demand.serves_later_versions = entry->recipe.space != WP_SPACE_NETWORK;
         wp_list_put_first(&wanted.snapshot->spaces, &entry->link);
-        atomic_store(&entry->cancel.is_set, false);
         entry->condition = BUILDING;
         entry->used_ns = now_ns;
         entry->api = api;
@@ -341,7 +380,7 @@ wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_recipe *recipe, wp_str
                                 .is_long = duration_of(entry, wanted.snapshot->map) == WP_LENGTHY};
         api->host->submit(api->host, &entry->task);
     }
-    wp_strand_park(strand, &entry->waiters, next);
+    wp_demand_await(&entry->demand, strand, next);
     return WP_OK;
 }
 
@@ -356,15 +395,6 @@ const wp_recipe *wp_spaces_find_dropped(const wp_snapshot *snapshot)
         }
     }
     return NULL;
-}
-
-void wp_spaces_cancel_unwanted(wp_snapshot *snapshot)
-{
-    WP_LIST_EACH (link, &snapshot->spaces) {
-        if (wp_list_is_empty(&cached_at(link)->waiters)) {
-            wp_cancel_set(&cached_at(link)->cancel);
-        }
-    }
 }
 
 void wp_spaces_drop(wp_snapshot *snapshot, uint64_t before_ns)
@@ -384,6 +414,11 @@ wp_footprint wp_spaces_footprint(const wp_snapshot *snapshot)
         const cached *entry = cached_at(link);
         const wp_space *space =
             entry->condition == BUILT ? entry->course.space : entry->precedent.space;
+        size_t own_bytes = wp_shared_bytes(entry);
+        if (entry->condition == BUILT) {
+            own_bytes += wp_shared_bytes(entry->course.passages);
+        }
+        wp_footprint_add(&sum, (wp_footprint){own_bytes, own_bytes});
         if (space && space != snapshot->map->ready) {
             wp_footprint part = wp_space_footprint(space);
             part.edited_bytes = entry->is_own ? part.whole_bytes : part.edited_bytes;

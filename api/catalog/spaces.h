@@ -36,7 +36,7 @@ wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe,
 
 /* The rest are for the loop, once the snapshot is published. */
 
-wp_status wp_spaces_inherit(wp_snapshot *snapshot, const wp_snapshot *parent);
+wp_status wp_spaces_inherit(wp_snapshot *snapshot, wp_snapshot *parent);
 
 /* Sets `course`, which is empty if the space is not ready. Fails if it cannot be built. */
 wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, uint64_t now_ns,
@@ -44,15 +44,12 @@ wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, uint64_
 
 /* Has the space built (or first one that it comes from), unless that is under way, and parks
  * the strand until that is over. A build goes on when those who wait give up, so that they can
- * come back for it, but only until another is asked for. */
+ * come back for it: see demand.h. */
 wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_recipe *recipe, wp_strand *strand,
                           wp_stage *next);
 
 /* The recipe of a profile's space that an edit would repair, and that has been dropped; or NULL. */
 const wp_recipe *wp_spaces_find_dropped(const wp_snapshot *snapshot);
-
-/* Cancels the builds that nobody waits for. */
-void wp_spaces_cancel_unwanted(wp_snapshot *snapshot);
 
 /* Drops the spaces that were last used before then. */
 void wp_spaces_drop(wp_snapshot *snapshot, uint64_t before_ns);

@@ -1,6 +1,7 @@
 #include "handlers/conditions.h"
 
 #include "wire/number.h"
+#include "wire/text.h"
 
 bool wp_check_exists(wp_job *job, const wp_map_head *head)
 {
@@ -9,39 +10,77 @@ bool wp_check_exists(wp_job *job, const wp_map_head *head)
                                    job->map_id, job->map_id);
 }
 
-/* Quotes are optional, since shells eat them. So is the weak mark, which proxies add. */
-static bool lists(const char *header, const wp_map_head *head)
+/* How an item of If-Match or If-None-Match compares with a version. A header counts as its best. */
+typedef enum match {
+    NO_MATCH,
+    WEAK_MATCH,
+    STRONG_MATCH,
+    ANY_VERSION
+} match;
+
+/* Reads one item of a header. Quotes are optional, since shells eat them. */
+static match take_item(const char **header, wp_text version)
 {
-    static const char between[] = " \t,\"W/";
-    if (!head->exists) {
-        return false;
+    const char *at = *header;
+    bool is_weak = strncmp(at, "W/", 2) == 0;
+    at += is_weak ? 2 : 0;
+    bool is_quoted = *at == '"';
+    at += is_quoted;
+    wp_text tag = {at, strcspn(at, is_quoted ? "\"" : " \t,")};
+    at += tag.length;
+    *header = at + (*at == '"');
+    if (wp_texts_equal(tag, version)) {
+        return is_weak ? WEAK_MATCH : STRONG_MATCH;
     }
-    char version[WP_NUMBER_BYTES];
-    size_t version_length = (size_t)(wp_print_integer(version, (int64_t)head->version) - version);
-    for (header += strspn(header, between); *header != '\0'; header += strspn(header, between)) {
-        size_t length = strcspn(header, between);
-        if ((length == 1 && *header == '*') ||
-            (length == version_length && memcmp(header, version, length) == 0)) {
-            return true;
-        }
-        header += length;
-    }
-    return false;
+    return wp_texts_equal(tag, wp_text_of("*")) ? ANY_VERSION : NO_MATCH;
 }
 
-bool wp_check_conditions(wp_job *job, const wp_map_head *head)
+/* `header` may be NULL. */
+static match compare(const char *header, uint64_t version)
 {
-    bool must_match = job->if_match && !lists(job->if_match, head);
-    if (!must_match && !(job->if_none_match && lists(job->if_none_match, head))) {
-        return true;
+    char digits[WP_NUMBER_BYTES];
+    wp_text number = {digits, (size_t)(wp_print_integer(digits, (int64_t)version) - digits)};
+    match best = NO_MATCH;
+    while (header && *(header += strspn(header, " \t,")) != '\0') {
+        match item = take_item(&header, number);
+        best = item > best ? item : best;
     }
-    const char *name = must_match ? "If-Match" : "If-None-Match";
-    const char *value = must_match ? job->if_match : job->if_none_match;
-    if (!head->exists) {
-        return wp_fail(&job->problem, WP_VERSION_CONFLICT, "%s is %.80s, but there is no such map",
-                       name, value);
-    }
+    return best;
+}
+
+static bool fail_condition(wp_job *job, const char *name, const char *value, uint64_t version)
+{
     return wp_fail(&job->problem, WP_VERSION_CONFLICT,
                    "%s is %.80s, but the map is at version %llu", name, value,
-                   (unsigned long long)head->version);
+                   (unsigned long long)version);
+}
+
+/* A write takes a weak tag too, since a proxy that compresses a summary marks its tag so. */
+bool wp_check_conditions(wp_job *job, const wp_map_head *head)
+{
+    if (!head->exists) {
+        return !job->if_match ||
+               wp_fail(&job->problem, WP_VERSION_CONFLICT,
+                       "If-Match is %.80s, but there is no such map", job->if_match);
+    }
+    if (job->if_match && compare(job->if_match, head->version) == NO_MATCH) {
+        return fail_condition(job, "If-Match", job->if_match, head->version);
+    }
+    return compare(job->if_none_match, head->version) == NO_MATCH ||
+           fail_condition(job, "If-None-Match", job->if_none_match, head->version);
+}
+
+void wp_apply_read_conditions(wp_job *job)
+{
+    uint64_t version = job->reply.version;
+    if (job->if_match && compare(job->if_match, version) < STRONG_MATCH) {
+        fail_condition(job, "If-Match", job->if_match, version);
+        return;
+    }
+    match known = compare(job->if_none_match, version);
+    bool is_same = known != NO_MATCH && !job->may_differ_within_version &&
+                   !wp_version_is_spent(&job->api->catalog.spent_versions, job->map_id, version);
+    if (known == ANY_VERSION || is_same) {
+        job->reply.status = 304;
+    }
 }

@@ -2,15 +2,33 @@
 #include "handlers/maps.h"
 
 #include "catalog/commit.h"
+#include "catalog/following.h"
 #include "catalog/indexing.h"
 #include "catalog/summary.h"
 #include "formats/native/export.h"
 #include "handlers/conditions.h"
 
+/* Whether a client may hold a summary of this version that differs from `summary`. Each replica
+ * builds its own index, so another may have told of that otherwise. */
+static bool may_have_differed(wp_job *job, const wp_version *version, wp_text summary)
+{
+    const wp_snapshot *snapshot = version->snapshot;
+    bool has_other_indexes = version->is_stored && wp_store_is_shared(job->api) &&
+                             (snapshot->may_be_indexed || snapshot->indexes);
+    return !wp_note_summary(&job->entry->summaries_sent, version->head.version, summary) ||
+           has_other_indexes;
+}
+
 static void reply(wp_job *job, const wp_version *version)
 {
     wp_write(&job->output, job->output.bytes.count == 0 ? "{" : "");
+    size_t start = job->output.bytes.count + (job->output.bytes.count > 1); /* past any comma */
     wp_write_summary(&job->output, job->map_id, version, false);
+    if (job->output.fault == WP_WRITER_SOUND) {
+        wp_text summary = {job->output.bytes.items + start, job->output.bytes.count - start};
+        job->may_differ_within_version = may_have_differed(job, version, summary);
+    }
+    job->reply.may_be_kept = false;
     wp_write(&job->output, "}");
     job->reply.version = version->head.version;
     wp_job_finish(job);

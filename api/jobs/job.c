@@ -1,6 +1,8 @@
 #include "jobs/job.h"
 
+#include "catalog/cache.h"
 #include "catalog/commit.h"
+#include "handlers/conditions.h"
 
 enum {
     HEAVY_BYTES = 4 << 20,
@@ -57,22 +59,42 @@ void wp_job_hold(wp_job *job, const wp_version *version)
     wp_shared_release(job->index_loan.indexes);
     job->snapshot = wp_snapshot_retain(version->snapshot);
     job->version = version->head.version;
+    job->reply.may_be_kept = version->is_stored;
     /* Queries and batches take POST. A stream is there to show a search. */
     bool may_use_index = (job->route->methods & WP_POST) && !job->route->is_stream;
     job->index_loan = may_use_index ? wp_indexes_borrow(job->snapshot) : (wp_index_loan){0};
 }
 
+/* A map may have no more streams than are left for the others. Each takes a connection too. */
+static bool check_stream_room(wp_job *job)
+{
+    const wp_api *api = job->api;
+    if (api->stream_count >= api->limits.max_streams) {
+        return wp_fail(&job->problem, WP_OVERLOADED, "%zu streams are open already (--max-streams)",
+                       api->stream_count);
+    }
+    size_t most = api->limits.max_streams;
+    const char *flag = "--max-streams";
+    if (api->host->max_connections > 0 && api->host->max_connections < most) {
+        most = api->host->max_connections;
+        flag = "--max-connections";
+    }
+    return job->entry->stream_count + api->stream_count < most ||
+           wp_fail(&job->problem, WP_OVERLOADED,
+                   "this map has %zu streams open, and the rest are kept for other maps (%s)",
+                   job->entry->stream_count, flag);
+}
+
 bool wp_job_admit_stream(wp_job *job)
 {
-    wp_api *api = job->api;
-    job->is_counted_stream = api->stream_count < api->limits.max_streams;
-    api->stream_count += job->is_counted_stream;
-    if (!job->is_counted_stream) {
-        wp_fail(&job->problem, WP_OVERLOADED, "%zu streams are open already (--max-streams)",
-                api->stream_count);
+    if (!check_stream_room(job)) {
         wp_job_finish(job);
+        return false;
     }
-    return job->is_counted_stream;
+    job->is_counted_stream = true;
+    job->api->stream_count++;
+    job->entry->stream_count++;
+    return true;
 }
 
 static void leave_catalog(wp_job *job)
@@ -81,6 +103,7 @@ static void leave_catalog(wp_job *job)
         wp_list_remove(job->watching);
     }
     if (job->entry) {
+        job->entry->stream_count -= job->is_counted_stream;
         wp_give_up_turn(job->entry, job);
     }
     wp_catalog_unpin(&job->api->catalog, job->entry);
@@ -151,7 +174,11 @@ void wp_job_finish(wp_job *job)
     if (job->output.bytes.count > 0 && is_json) {
         wp_write(&job->output, "\n");
     }
-    if (job->problem.code == WP_NO_PROBLEM && wp_check_writer(&job->problem, &job->output)) {
+    if (job->problem.code == WP_NO_PROBLEM && wp_check_writer(&job->problem, &job->output) &&
+        job->is_get && reply->version > 0) {
+        wp_apply_read_conditions(job);
+    }
+    if (job->problem.code == WP_NO_PROBLEM) {
         reply->status = reply->status ? reply->status : 200;
         reply->body = wp_writer_text(&job->output);
         reply->content_type = reply->body.length > 0 ? job->output_type : NULL;
@@ -256,6 +283,8 @@ void wp_job_release(wp_job *job)
         /* Work that is cut short leaves its scratch memory behind. */
         job->is_heavy |= job->is_admitted && !wp_job_is_abandoned(job);
         abandon(job);
+        wp_api *api = job->api;
         wp_job_drop(job);
+        wp_cache_trim(api); /* a query may have added to a space, as exact components do */
     }
 }

@@ -22,6 +22,7 @@ struct wp_job {
     const char *query_string;
     const char *if_match;
     const char *if_none_match;
+    bool is_get; /* or HEAD */
     bool has_last_event_id;
     bool is_read_only;
     uint64_t source;
@@ -45,6 +46,7 @@ struct wp_job {
     wp_problem problem;
     wp_writer output;
     const char *output_type;
+    bool may_differ_within_version; /* so its ETag does not prove that a client has it */
 
     /* Any thread: the client has gone, or has its answer. */
     wp_cancel is_abandoned;

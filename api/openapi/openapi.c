@@ -136,6 +136,36 @@ static void write_header(wp_writer *out, const char *name, const char *descripti
     wp_write(out, "}");
 }
 
+/* What a query's `format` can ask for, other than JSON. */
+static const struct {
+    const char *name;
+    const char *content_type;
+} raw_formats[] = {{"binary", "application/octet-stream"},
+                   {"obj", "model/obj"},
+                   {"png", "image/png"},
+                   {"svg", "image/svg+xml"}};
+
+static bool offers_format(const wp_route *route, const char *name)
+{
+    const wp_field *format = route->operation ? wp_fields_find(&route->fields, "format") : NULL;
+    for (size_t i = 0; format && format->choices[i]; i++) {
+        if (strcmp(format->choices[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a GET of the route may have an ETag: a summary, an export, or bytes that are not JSON. */
+static bool is_tagged(const wp_route *route, wp_method method)
+{
+    bool has_tag = !route->operation;
+    for (size_t i = 0; i < WP_COUNT(raw_formats); i++) {
+        has_tag |= offers_format(route, raw_formats[i].name);
+    }
+    return has_tag && method == WP_GET && !route->is_stream && strstr(route->path, "{id}");
+}
+
 static void write_request(wp_writer *out, const wp_route *route, wp_method method)
 {
     wp_write(wp_write_key(out, "parameters"), "[");
@@ -149,6 +179,10 @@ static void write_request(wp_writer *out, const wp_route *route, wp_method metho
     }
     if (route->is_upload) {
         write_header(out, "If-None-Match", "With *, write only if there is no such map.");
+    }
+    if (is_tagged(route, method)) {
+        write_header(out, "If-Match", "Give a reply that has an ETag only if it is this one.");
+        write_header(out, "If-None-Match", "Give 304 if the reply with this ETag is unchanged.");
     }
     bool has_body = method == WP_POST || method == WP_PATCH;
     if (!has_body) {
@@ -179,22 +213,11 @@ static void write_content(wp_writer *out, const char *content_type, const char *
     wp_write(out, "}}");
 }
 
-/* What a query's `format` can ask for, other than JSON. */
 static void write_raw_contents(wp_writer *out, const wp_route *route)
 {
-    static const struct {
-        const char *format;
-        const char *content_type;
-    } raw[] = {{"binary", "application/octet-stream"},
-               {"obj", "model/obj"},
-               {"png", "image/png"},
-               {"svg", "image/svg+xml"}};
-    const wp_field *format = route->operation ? wp_fields_find(&route->fields, "format") : NULL;
-    for (size_t i = 0; format && format->choices[i]; i++) {
-        for (size_t j = 0; j < sizeof raw / sizeof *raw; j++) {
-            if (strcmp(format->choices[i], raw[j].format) == 0) {
-                write_content(out, raw[j].content_type, "Bytes");
-            }
+    for (size_t i = 0; i < WP_COUNT(raw_formats); i++) {
+        if (offers_format(route, raw_formats[i].name)) {
+            write_content(out, raw_formats[i].content_type, "Bytes");
         }
     }
 }
@@ -219,7 +242,7 @@ static void write_success(wp_writer *out, const char *status, const char *descri
     wp_write(out, "}}");
 }
 
-static void write_responses(wp_writer *out, const wp_route *route)
+static void write_responses(wp_writer *out, const wp_route *route, wp_method method)
 {
     wp_write(wp_write_key(out, "responses"), "{");
     if (route->reply) {
@@ -229,6 +252,9 @@ static void write_responses(wp_writer *out, const wp_route *route)
         }
     } else {
         wp_write(out, "\"204\":{\"description\":\"Done.\"}");
+    }
+    if (is_tagged(route, method)) {
+        wp_write(out, ",\"304\":{\"description\":\"Not modified.\"}");
     }
     if (route->is_stream && route->operation) {
         wp_write(out, ",\"204\":{\"description\":\"The request had a Last-Event-ID.\"}");
@@ -255,7 +281,7 @@ static void write_operations(wp_writer *out, const wp_route *route)
         wp_write_string(wp_write_key(out, "summary"), route->help);
         wp_write(out, route->is_public ? ",\"security\":[]" : "");
         write_request(out, route, method);
-        write_responses(out, route);
+        write_responses(out, route, method);
         wp_write(out, "}");
     }
 }

@@ -82,7 +82,7 @@ size_t wp_memory_held_bytes(void)
 
 size_t wp_memory_size(const void *memory)
 {
-    return malloc_usable_size((void *)memory);
+    return memory ? malloc_usable_size((void *)memory) + sizeof(size_t) : 0;
 }
 
 size_t wp_memory_fail_at(size_t nth)

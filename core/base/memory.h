@@ -19,7 +19,7 @@ void wp_memory_trim(void);
 
 size_t wp_memory_held_bytes(void);
 
-/* What an allocation takes. */
+/* What an allocation takes, with the C library's header before it. */
 size_t wp_memory_size(const void *memory);
 
 /* Makes the `nth` allocation from now fail, counting from 1; 0 makes none fail. Returns how many

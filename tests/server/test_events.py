@@ -1,5 +1,7 @@
 """GET /v1/maps/{id}/events."""
 
+import pytest
+
 from daemon import Daemon, read_events
 
 
@@ -49,3 +51,15 @@ def test_watchers_are_streams_and_end_with_the_server(refused):
         server.process.terminate()
         assert [(event.name, event.data["code"]) for event in events] == [("failure", "overloaded")]
         assert server.process.wait(60) == 0
+
+
+@pytest.mark.parametrize("flag", ["--max-streams", "--max-connections"])
+def test_the_watchers_of_one_map_leave_streams_for_the_others(refused, flag):
+    with Daemon(flag, 16) as server:
+        watchers = {}
+        for name, share in ("busy", 8), ("second", 4), ("third", 2):
+            server.put(name, {"rows": ["."]})
+            watchers[name] = [watch(server, name) for _ in range(share)]
+            assert all(next(events).name == "version" for events in watchers[name])
+            for route in "events", "path/stream?from=0,0&to=0,0":
+                refused(server.get(f"/v1/maps/{name}/{route}"), "overloaded", flag)

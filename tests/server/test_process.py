@@ -1,5 +1,6 @@
 """Flags, start-up and stopping."""
 
+import grp
 import os
 import re
 import subprocess
@@ -34,6 +35,8 @@ def test_help_and_version(server):
     (["--cache-mb", 0], "--cache-mb: expected a whole number from 1"),
     (["--store", "mysql://localhost/maps"], "a URL that starts with postgresql://"),
     (["--store="], "expected the path of an SQLite file"),
+    (["--socket-mode", "rw"], "--socket-mode: expected permissions in octal"),
+    (["--socket-mode", "1660"], 'found "1660"'),
     (["--listen", "8080"], "HOST:PORT"),
     (["--listen", "127.0.0.1:70000"], "65535"),
     (["--listen", "127.0.0.1:0", "--maps", "/absent"], "cannot read /absent"),
@@ -78,6 +81,23 @@ def test_a_unix_socket(tmp_path):
     path.write_text("not a socket")
     assert run("--listen", f"unix:{path}").returncode == 1
     assert path.read_text() == "not a socket"
+
+
+def test_a_unix_socket_has_the_mode_and_the_group_that_are_given(tmp_path):
+    path = tmp_path / "waypost.sock"
+    allowed = [group for group in grp.getgrall()
+               if os.geteuid() == 0 or group.gr_gid in [os.getegid(), *os.getgroups()]]
+    name, _, number, _ = allowed[-1]
+    for flags, mode, group in [(["--socket-mode", "666"], 0o666, os.getegid()),
+                               (["--socket-group", name], 0o660, number),
+                               (["--socket-group", number, "--socket-mode", "620"], 0o620, number)]:
+        with Daemon("--listen", f"unix:{path}", *flags) as server:
+            assert (path.stat().st_mode & 0o777, path.stat().st_gid) == (mode, group)
+            assert server.get("/healthz").status == 200
+
+    result = run("--listen", f"unix:{path}", "--socket-group", "no such group")
+    assert result.returncode == 1 and 'there is no group "no such group"' in result.stderr
+    assert not path.exists()
 
 
 def test_a_folder_of_maps(tmp_path):

@@ -523,7 +523,7 @@ export type Limits = {
   max_edits: number;
   /** The limit on timeout_ms and interval_ms. */
   max_timeout_ms: number;
-  /** The limit on streams open at once. */
+  /** The limit on streams open at once; a map may have half. */
   max_streams: number;
 };
 
