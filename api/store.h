@@ -16,6 +16,13 @@ enum {
     WP_MAX_ID_BYTES = 128
 };
 
+/* How a map stands to the file that it came from. The values are stored. */
+typedef enum wp_source_state {
+    WP_SOURCE_WRITTEN = 0,   /* it has had a write since, or it came from no file */
+    WP_SOURCE_UNTOUCHED = 1, /* it is just what the file gave */
+    WP_SOURCE_UNKNOWN = 2,   /* format version 1 did not record which */
+} wp_source_state;
+
 /* What is known of a map without reading it. Keys and stamps are below 2^63. */
 typedef struct wp_map_head {
     uint64_t stamp; /* 0 if the id has never been stored */
@@ -25,7 +32,10 @@ typedef struct wp_map_head {
     uint64_t base;       /* its key */
     uint64_t source;     /* a fingerprint of the file that it is served from, or 0 */
     uint64_t ttl_ms;     /* 0 if it is kept for good */
-    uint64_t expires_ms; /* since 1970, or 0. From then on the store takes it as deleted */
+    uint64_t expires_ms; /* since 1970, or 0. From then on the store takes it as deleted. Time
+                            in which nobody serves the store moves it on */
+    wp_source_state source_state;
+    uint64_t source_ms; /* when that file was last modified, since 1970; 0 if that is unknown */
 } wp_map_head;
 
 typedef enum wp_store_action {
@@ -76,6 +86,7 @@ struct wp_store_request {
     wp_writer content;
     size_t list_count;
     size_t list_bytes;
+    bool lists_only_files; /* those maps that have a `source` */
 
     wp_store_outcome outcome;
     char cause[200];                         /* of a failure, for people */

@@ -4,7 +4,7 @@
 
 typedef struct shape_arguments {
     wp_argument polygon, holes, rect, circle, point, x, y, id, terrain, units, extra_cost, stop;
-    wp_argument from, to, cost, directed, z, heights;
+    wp_argument from, to, cost, directed, z, heights, opens;
 } shape_arguments;
 
 #define FIELD(member, kind) WP_FIELD(shape_arguments, member, kind)
@@ -19,6 +19,7 @@ static const wp_field point_fields[] = {{FIELD(point, WP_POINT), .takes_height =
                                         {0}};
 static const wp_field id_fields[] = {{FIELD(id, WP_STRING)}, {0}};
 static const wp_field terrain_fields[] = {{FIELD(terrain, WP_STRING)}, {0}};
+static const wp_field region_fields[] = {{FIELD(terrain, WP_STRING)}, {FIELD(opens, WP_FLAG)}, {0}};
 
 static const wp_field units_fields[] = {{FIELD(units, WP_CHOICE), WP_ONE_OF("cells", "world")},
                                         {0}};
@@ -190,10 +191,11 @@ static bool read_members(json_t *value, unsigned forms, shape_arguments *given, 
     }
     wp_fields fields = {{area_fields}};
     size_t count = 1;
+    const wp_field *with_terrain = forms & WP_FORM_OPENS ? region_fields : terrain_fields;
     const wp_field *optional[] = {
         forms & WP_FORM_POINT ? point_fields : NULL, forms & WP_FORM_ID ? id_fields : NULL,
-        forms & WP_FORM_TERRAIN ? terrain_fields : NULL,
-        forms & WP_FORM_UNITS ? units_fields : NULL, forms & WP_FORM_ZONE ? zone_fields : NULL};
+        forms & WP_FORM_TERRAIN ? with_terrain : NULL, forms & WP_FORM_UNITS ? units_fields : NULL,
+        forms & WP_FORM_ZONE ? zone_fields : NULL};
     for (size_t i = 0; i < WP_COUNT(optional); i++) {
         fields.tables[count] = optional[i];
         count += optional[i] != NULL;
@@ -233,6 +235,21 @@ static bool read_attributes(const shape_arguments *given, unsigned forms, wp_sha
     return true;
 }
 
+static bool read_opens(const shape_arguments *given, unsigned forms, wp_shape *shape,
+                       wp_problem *problem)
+{
+    bool is_grid_region = (forms & WP_FORM_OPENS) && (forms & WP_FORM_UNITS) && given->terrain.json;
+    if (!is_grid_region) {
+        return wp_check_unused("opens", &given->opens,
+                               "but for a grid's region, which has a terrain: leave it out. An "
+                               "obstacle is opened by removing it",
+                               problem);
+    }
+    bool opens = given->opens.json ? given->opens.flag : wp_opens_by_default(given->terrain.string);
+    shape->spares_walls = !opens;
+    return true;
+}
+
 bool wp_read_shape(json_t *value, unsigned forms, wp_arena *arena, wp_shape *shape,
                    const char **terrain, wp_problem *problem)
 {
@@ -258,6 +275,7 @@ bool wp_read_shape(json_t *value, unsigned forms, wp_arena *arena, wp_shape *sha
         return wp_fail_expected(problem, "a shape with \"extra_cost\" or \"stop\"", value);
     }
     return read_heights(&given, forms, shape, problem) &&
+           read_opens(&given, forms, shape, problem) &&
            read_attributes(&given, forms, shape, terrain, problem);
 }
 
@@ -336,9 +354,8 @@ void wp_write_link(wp_writer *writer, const wp_shape *link, const char *terrain,
     wp_write(writer, "}");
 }
 
-void wp_write_shape(wp_writer *writer, const wp_shape *shape, const char *terrain)
+static void end_shape(wp_writer *writer, const wp_shape *shape)
 {
-    begin_shape(writer, shape, terrain);
     if (shape->kind == WP_SHAPE_POLYGON) {
         write_ring(wp_write_key(writer, "polygon"), shape->rings[0]);
     } else {
@@ -357,4 +374,20 @@ void wp_write_shape(wp_writer *writer, const wp_shape *shape, const char *terrai
         wp_write(writer, "]");
     }
     wp_write(writer, "}");
+}
+
+void wp_write_shape(wp_writer *writer, const wp_shape *shape, const char *terrain)
+{
+    begin_shape(writer, shape, terrain);
+    end_shape(writer, shape);
+}
+
+void wp_write_grid_region(wp_writer *writer, const wp_shape *region, const char *terrain)
+{
+    begin_shape(writer, region, terrain);
+    bool opens = !region->spares_walls;
+    if (opens != wp_opens_by_default(terrain)) {
+        wp_write_flag(wp_write_key(writer, "opens"), opens);
+    }
+    end_shape(writer, region);
 }

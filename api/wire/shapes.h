@@ -10,11 +10,12 @@ typedef enum wp_shape_form {
     WP_FORM_LIST = 2, /* a polygon as a bare list of points */
     WP_FORM_ID = 4,
     WP_FORM_TERRAIN = 8,
-    WP_FORM_CELLS = 16, /* points and rects name cells, so are in whole numbers */
-    WP_FORM_UNITS = 32, /* it may say which units it is in: see `wp_shape_forms_on_grid` */
-    WP_FORM_ZONE = 64,  /* with `extra_cost` or `stop` */
-    WP_FORM_Y_UP = 128, /* it is on a level: see `wp_shape_forms_on_level` */
-    WP_FORM_Z_UP = 256,
+    WP_FORM_CELLS = 16,  /* points and rects name cells, so are in whole numbers */
+    WP_FORM_UNITS = 32,  /* it may say which units it is in: see `wp_shape_forms_on_grid` */
+    WP_FORM_ZONE = 64,   /* with `extra_cost` or `stop` */
+    WP_FORM_OPENS = 128, /* with a terrain it is a region, which on a grid may have `opens` */
+    WP_FORM_Y_UP = 256,  /* it is on a level: see `wp_shape_forms_on_level` */
+    WP_FORM_Z_UP = 512,
 } wp_shape_form;
 
 /* For a shape of a grid map. It is in cells or in world units, unless it says otherwise. */
@@ -42,6 +43,15 @@ bool wp_read_link(json_t *value, unsigned forms, wp_arena *arena, wp_shape *link
 /* `terrain` may be NULL. */
 void wp_write_shape(wp_writer *writer, const wp_shape *shape, const char *terrain);
 void wp_write_link(wp_writer *writer, const wp_shape *link, const char *terrain, wp_up up);
+
+/* As wp_write_shape, with `opens` unless the terrain implies it. */
+void wp_write_grid_region(wp_writer *writer, const wp_shape *region, const char *terrain);
+
+/* Whether a grid's region of this terrain covers walls, unless it says otherwise. */
+static inline bool wp_opens_by_default(const char *terrain)
+{
+    return strcmp(terrain, ".") == 0;
+}
 
 /* Refuses a coordinate too large to compute with. */
 bool wp_check_coordinate(double value, wp_problem *problem);

@@ -34,9 +34,16 @@ static void fill(wp_terrain *terrains, size_t count, wp_terrain terrain)
     }
 }
 
-static wp_terrain terrain_of(wp_feature_kind kind, const wp_shape *shape)
+/* Lays a feature over cells that show what lies beneath it. */
+static void coat(wp_terrain *terrains, size_t count, wp_feature_kind kind, const wp_shape *shape)
 {
-    return kind == WP_FEATURE_OBSTACLE ? WP_TERRAIN_WALL : shape->terrain;
+    if (!shape->spares_walls) {
+        fill(terrains, count, kind == WP_FEATURE_OBSTACLE ? WP_TERRAIN_WALL : shape->terrain);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        terrains[i] = terrains[i] == WP_TERRAIN_WALL ? WP_TERRAIN_WALL : shape->terrain;
+    }
 }
 
 static wp_status paint_rows(const wp_map *map, wp_description *description, wp_feature_kind kind,
@@ -50,8 +57,8 @@ static wp_status paint_rows(const wp_map *map, wp_description *description, wp_f
         WP_TRY(wp_spend(budget, wp_spans_cell_count(spans)));
         for (size_t j = 0; j < spans->count; j++) {
             wp_span span = spans->items[j];
-            fill(description->cells + (size_t)span.y * (size_t)whole.end.x + span.first,
-                 (size_t)(span.end - span.first), terrain_of(kind, &shapes->items[i]));
+            coat(description->cells + (size_t)span.y * (size_t)whole.end.x + span.first,
+                 (size_t)(span.end - span.first), kind, &shapes->items[i]);
         }
     }
     return WP_OK;
@@ -166,7 +173,7 @@ static size_t first_reaching(const canvas *work, wp_span span)
     return low;
 }
 
-static wp_status paint_span(canvas *work, wp_span span, wp_terrain terrain)
+static wp_status paint_span(canvas *work, wp_span span, const wp_feature *feature)
 {
     for (size_t i = first_reaching(work, span); i < work->spans.count; i++) {
         wp_span own = work->spans.items[i];
@@ -176,7 +183,8 @@ static wp_status paint_span(canvas *work, wp_span span, wp_terrain terrain)
         int32_t first = own.first > span.first ? own.first : span.first;
         size_t count = (size_t)((own.end < span.end ? own.end : span.end) - first);
         WP_TRY(wp_spend(work->budget, count));
-        fill(work->terrains + work->starts[i] + (first - own.first), count, terrain);
+        coat(work->terrains + work->starts[i] + (first - own.first), count, feature->kind,
+             &feature->shape);
     }
     return WP_OK;
 }
@@ -195,10 +203,18 @@ static wp_status paint_features(canvas *work, wp_feature_kind kind)
         wp_frame frame = wp_map_frame(work->map, feature->shape.is_in_world);
         WP_TRY(wp_cover(&work->layer, &feature->shape, &frame, work->window, work->budget));
         for (size_t j = 0; j < work->layer.count; j++) {
-            WP_TRY(paint_span(work, work->layer.items[j], terrain_of(kind, &feature->shape)));
+            WP_TRY(paint_span(work, work->layer.items[j], feature));
         }
     }
     return WP_OK;
+}
+
+/* Copies `cells` to the canvas. */
+static void copy_from(const canvas *work, const wp_cells *cells)
+{
+    for (piece at = {0}; next_piece(work, &at);) {
+        memcpy(at.terrains, wp_cells_from(cells, at.first), at.length * sizeof(wp_terrain));
+    }
 }
 
 /* Copies the canvas to `cells`, and counts what changes in `uses` unless that is NULL. */
@@ -267,8 +283,12 @@ static wp_status paint_ground(canvas *work, const wp_shape *shape)
 
 static wp_status paint_feature(canvas *work, wp_feature_kind kind, const wp_shape *shape)
 {
-    WP_TRY(spread(work, shape, terrain_of(kind, shape)));
-    if (kind == WP_FEATURE_REGION) {
+    WP_TRY(spread(work, shape, kind == WP_FEATURE_OBSTACLE ? WP_TERRAIN_WALL : shape->terrain));
+    if (shape->spares_walls) {
+        /* Obstacles show as walls, so this spares them too. */
+        copy_from(work, &work->map->cells);
+        coat(work->terrains, wp_spans_cell_count(&work->spans), kind, shape);
+    } else if (kind == WP_FEATURE_REGION) {
         WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
     }
     return show(work);
@@ -277,10 +297,7 @@ static wp_status paint_feature(canvas *work, wp_feature_kind kind, const wp_shap
 static wp_status paint_again(canvas *work, const wp_shape *shape)
 {
     WP_TRY(spread(work, shape, WP_TERRAIN_OPEN));
-    for (piece at = {0}; next_piece(work, &at);) {
-        memcpy(at.terrains, wp_cells_from(&work->map->ground, at.first),
-               at.length * sizeof(wp_terrain));
-    }
+    copy_from(work, &work->map->ground);
     WP_TRY(paint_features(work, WP_FEATURE_REGION));
     WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
     return show(work);

@@ -16,6 +16,12 @@ uint32_t wp_checksum_head(wp_text id, const wp_map_head *head)
 {
     const uint64_t numbers[] = {head->stamp,  head->version, head->exists,    head->is_fork,
                                 head->source, head->ttl_ms,  head->expires_ms};
-    return wp_checksum_text(wp_checksum_text(0, id),
-                            (wp_text){(const char *)numbers, sizeof numbers});
+    const uint64_t of_file[] = {head->source_state, head->source_ms};
+    uint32_t checksum =
+        wp_checksum_text(wp_checksum_text(0, id), (wp_text){(const char *)numbers, sizeof numbers});
+    /* A head without these has the checksum that it had in format version 1. */
+    if (head->source_state == WP_SOURCE_WRITTEN && head->source_ms == 0) {
+        return checksum;
+    }
+    return wp_checksum_text(checksum, (wp_text){(const char *)of_file, sizeof of_file});
 }

@@ -6,6 +6,7 @@
 
 #include "log.h"
 #include "store/database.h"
+#include "store/migration.h"
 #include "store/reading.h"
 #include "store/writing.h"
 
@@ -21,42 +22,25 @@ typedef struct copy {
     size_t damaged_count;
 } copy;
 
-static wp_store_outcome write_alone(wp_sql *to, wp_store_request *request)
-{
-    wp_link requests;
-    wp_list_init(&requests);
-    wp_list_insert(&requests, &request->link);
-    request->action = request->head.exists ? WP_STORE_PUT : WP_STORE_DELETE;
-    wp_write_stored(to, &requests, 1);
-    return request->outcome;
-}
-
-/* Damage spoils neither transaction, so the copy goes on without the map. */
-static void pass_over_damage(copy *self, const char *id)
-{
-    wp_store_failure *failure = &self->from->failure;
-    if (failure->outcome == WP_STORE_DAMAGED || failure->outcome == WP_STORE_NO_BASE) {
-        wp_log("left out \"%s\": %s", id, failure->cause);
-        self->damaged_count++;
-        *failure = (wp_store_failure){0};
-    }
-}
-
 /* With a date of 0 nothing has expired: that is for whoever serves the copy to judge. A base is
  * read only for the first map that has it. */
 static void copy_map(copy *self, const char *id)
 {
     wp_store_request request = {.action = WP_STORE_FIND, .id = id};
-    wp_read_stored(self->from, &request, 0);
-    if (wp_sql_is_sound(self->from) && write_alone(self->to, &request) == WP_STORE_NO_BASE) {
+    wp_read_stored(self->from, &request, (wp_store_time){0});
+    if (wp_sql_is_sound(self->from) && wp_write_found(self->to, &request) == WP_STORE_NO_BASE) {
         request.action = WP_STORE_READ_BASE;
-        wp_read_stored(self->from, &request, 0);
+        wp_read_stored(self->from, &request, (wp_store_time){0});
         if (wp_sql_is_sound(self->from)) {
-            write_alone(self->to, &request);
+            wp_write_found(self->to, &request);
         }
     }
     self->map_count += wp_sql_is_sound(self->from) && request.head.exists;
-    pass_over_damage(self, id);
+    wp_store_failure damage;
+    if (wp_take_damage(self->from, &damage)) {
+        wp_log("left out \"%s\": %s", id, damage.cause);
+        self->damaged_count++;
+    }
     wp_store_request_free(&request);
 }
 
@@ -87,6 +71,11 @@ static void copy_maps(copy *self)
     }
     while (wp_sql_is_sound(self->to) && find_next(self->from, id, sizeof id)) {
         copy_map(self, id);
+    }
+    if (self->from->is_format_1) {
+        wp_migrate_format_1(self->to);
+    } else {
+        wp_outage_set_last_served(self->to, wp_outage_last_served(self->from));
     }
 }
 

@@ -4,9 +4,10 @@
 #include "store/sql.h"
 
 /* What a query selects to give records. */
-#define WP_RECORD_COLUMNS                                                                          \
+#define WP_FORMAT_1_COLUMNS                                                                        \
     "id, stamp, version, base, is_fork, source, ttl_ms, expires_ms, head_checksum, "               \
     "edits_checksum, summary_checksum, summary"
+#define WP_RECORD_COLUMNS WP_FORMAT_1_COLUMNS ", source_state, source_ms"
 
 typedef struct wp_map_record {
     char id[WP_MAX_ID_BYTES + 1];
@@ -23,6 +24,15 @@ wp_map_record wp_map_record_read(wp_sql *sql, wp_sql_row *row);
 wp_map_record wp_map_record_absent(const char *id);
 
 wp_map_record wp_map_record_find(wp_sql *sql, const char *id);
+
+/* Visits each map that exists, in the order of the ids. The visitor may write to the store, and is
+ * given no summary. */
+void wp_map_records_visit(wp_sql *sql,
+                          void (*visit)(wp_sql *sql, wp_map_record *map, void *context),
+                          void *context);
+
+/* Stores another `expires_ms`. */
+void wp_map_record_set_expiry(wp_sql *sql, wp_map_record *map, uint64_t expires_ms);
 
 /* The checksum that its head should have. */
 uint32_t wp_map_record_checksum(const wp_map_record *map);

@@ -1,9 +1,11 @@
 #include "store/postgres_schema.h"
 
+#include "store/migration.h"
+
 /* The schema's version is how many of these it has had. Add to the end, and change none.
  *
  * Bases are not compressed, since all other writers would wait for that. */
-static const char *const migrations[] = {
+static const char *const migrations[WP_STORE_FORMAT] = {
     "DO $$ BEGIN"
     /* IF NOT EXISTS would need the right to create one, even where it has been made for us. */
     " IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'waypost')"
@@ -24,6 +26,12 @@ static const char *const migrations[] = {
     "CREATE INDEX maps_that_exist ON maps (id) WHERE base IS NOT NULL;"
     "CREATE INDEX maps_by_base ON maps (base) WHERE base IS NOT NULL;"
     "CREATE INDEX maps_by_expiry ON maps (expires_ms) WHERE expires_ms > 0;"
+    "END $$",
+
+    "DO $$ BEGIN"
+    " ALTER TABLE maps ADD source_state bigint, ADD source_ms bigint;"
+    "CREATE TABLE service (served_ms bigint NOT NULL);"
+    "INSERT INTO service VALUES (0);"
     "END $$",
 };
 
@@ -46,15 +54,23 @@ void wp_postgres_migrate(wp_postgres *self)
         version == WP_COUNT(migrations) || (version > 0 && !wp_postgres_lock(self))) {
         return;
     }
-    for (; version < WP_COUNT(migrations); version++) {
-        sql->dialect->query(sql, migrations[version], WP_SQL_NO_VALUES);
+    for (size_t next = version; next < WP_COUNT(migrations); next++) {
+        sql->dialect->query(sql, migrations[next], WP_SQL_NO_VALUES);
     }
-    WP_SQL_RUN(sql, "UPDATE format SET version = ?1", {.number = version});
+    if (version == 1) {
+        /* The database waits while a large base is rewritten. */
+        sql->dialect->run(sql, "SET LOCAL idle_in_transaction_session_timeout = '10min'",
+                          WP_SQL_NO_VALUES);
+        wp_migrate_format_1(sql);
+    }
+    WP_SQL_RUN(sql, "UPDATE format SET version = ?1", {.number = WP_STORE_FORMAT});
 }
 
 void wp_postgres_check_exists(wp_postgres *self)
 {
-    if (read_version(self) == 0) {
+    uint64_t version = read_version(self);
+    self->sql.is_format_1 = version == 1;
+    if (version == 0) {
         wp_store_fail(&self->sql.failure, WP_STORE_UNAVAILABLE, "it holds no store");
     }
 }

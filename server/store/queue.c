@@ -13,7 +13,8 @@
 
 enum {
     LOG_EVERY_MS = 10000,
-    MOST_NEWS = 1 << 14
+    MOST_NEWS = 1 << 14,
+    RECORDS_A_CLEARING = 5
 };
 
 typedef struct lane {
@@ -42,6 +43,7 @@ typedef struct queue {
     lane writes;
     lane listening;
     atomic_uint_fast64_t spare_until_ms; /* no expired map is cleared before then */
+    atomic_bool has_been_away;           /* since it last recorded that the store is served */
     uv_async_t bell;
     /* The loop's. The figures are of reads, then of writes. */
     size_t out_count;
@@ -63,6 +65,12 @@ static wp_store_request *request_at(wp_link *link)
 static uint64_t now_ms(void)
 {
     return uv_hrtime() / WP_NS_PER_MS;
+}
+
+static wp_store_time store_time(const queue *self)
+{
+    uint64_t usual_gap_ms = self->has_been_away ? 0 : self->clock.clear_every_ms / 2;
+    return (wp_store_time){self->clock.date_ms(), usual_gap_ms};
 }
 
 /* A disk that is full fails every write, so each kind of failure is logged only now and then. */
@@ -181,7 +189,7 @@ static void *run_reads(void *context)
         while (!wp_list_is_empty(&requests)) {
             wp_store_failure failure = {0};
             wp_read_stored_alone(self->database->reader, request_at(requests.next),
-                                 self->clock.date_ms(), &failure);
+                                 store_time(self), &failure);
             answer(self, &requests, 1, &failure);
         }
     }
@@ -221,32 +229,65 @@ static void spare_expired(queue *self)
     }
 }
 
-/* True if it should be called again at once. */
-static bool clear_expired(queue *self)
+/* The writing thread's work between requests. */
+typedef struct chores {
+    uint64_t record_at_ms;
+    uint64_t clear_at_ms;
+    bool has_ttls; /* some map had one, when service was last recorded */
+} chores;
+
+/* Records that the store is served, and clears some expired maps if that is due. */
+static void do_chores(queue *self, chores *next)
 {
     wp_database *database = self->database;
     wp_store_failure failure = {0};
+    bool is_clearing = now_ms() >= next->clear_at_ms && now_ms() >= self->spare_until_ms;
+    bool has_more = false;
     if (database->begin(database, &failure)) {
-        bool has_more = wp_clear_expired(database->writer, self->clock.date_ms());
-        if (database->commit(database, &failure)) {
-            return has_more;
+        wp_store_time now = store_time(self);
+        next->has_ttls = wp_outage_record_service(database->writer, now);
+        has_more = is_clearing && wp_clear_expired(database->writer, now.date_ms);
+        database->commit(database, &failure);
+    }
+    self->has_been_away = failure.outcome != WP_STORE_DONE;
+    if (self->has_been_away) {
+        complain(self, &failure);
+        spare_expired(self);
+    } else if (has_more) {
+        next->record_at_ms = 0;
+        return;
+    }
+    uint64_t every_ms = self->clock.clear_every_ms;
+    bool is_needed = next->has_ttls && !self->has_been_away;
+    next->record_at_ms = now_ms() + (is_needed ? every_ms / RECORDS_A_CLEARING : every_ms);
+    next->clear_at_ms = is_clearing ? now_ms() + every_ms : next->clear_at_ms;
+}
+
+static bool sets_expiry(wp_link *requests)
+{
+    WP_LIST_EACH (link, requests) {
+        if (request_at(link)->head.exists && request_at(link)->head.expires_ms > 0) {
+            return true;
         }
     }
-    complain(self, &failure);
-    spare_expired(self);
     return false;
 }
 
 static void *run_writes(void *context)
 {
     queue *self = context;
-    uint64_t clear_at_ms = now_ms() + self->clock.clear_every_ms;
+    chores next = {.clear_at_ms = now_ms() + self->clock.clear_every_ms};
     wp_link requests;
-    while (take(self, &self->writes, clear_at_ms, &requests)) {
+    while (take(self, &self->writes, next.record_at_ms, &requests)) {
+        bool is_first_ttl = !next.has_ttls && sets_expiry(&requests);
         write_all(self, &requests);
-        if (now_ms() >= clear_at_ms && (now_ms() < self->spare_until_ms || !clear_expired(self))) {
-            clear_at_ms = now_ms() + self->clock.clear_every_ms;
+        if (is_first_ttl || now_ms() >= next.record_at_ms) {
+            do_chores(self, &next);
         }
+    }
+    if (next.has_ttls && !self->has_been_away) {
+        next.clear_at_ms = UINT64_MAX;
+        do_chores(self, &next);
     }
     return NULL;
 }
@@ -258,6 +299,7 @@ static void *run_listening(void *context)
     while (self->database->listen(self->database, &news)) {
         if (news.kind == WP_NEWS_MISSED) {
             spare_expired(self);
+            self->has_been_away = true;
         }
         pthread_mutex_lock(&self->lock);
         inbox *unheard = &self->inbox;
@@ -317,6 +359,7 @@ wp_store *wp_store_start(uv_loop_t *loop, wp_database *database, wp_store_clock 
     self->store = (wp_store){submit, .is_shared = database->listen != NULL};
     self->database = database;
     self->clock = clock;
+    self->has_been_away = true;
     pthread_mutex_init(&self->lock, NULL);
     wp_list_init(&self->answered);
     if (!start_lane(self, &self->reads, run_reads) ||

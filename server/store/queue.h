@@ -2,7 +2,8 @@
  *
  * One thread reads, so that reads never wait for a commit. The other takes all the writes that
  * have gathered during its last commit and makes them one transaction: the busier the store, the
- * more writes share each flush of the disk. It also clears the maps that have expired.
+ * more writes share each flush of the disk. It also records that the store is served (see
+ * outage.h), and clears the maps that have expired.
  * A shared database has a third, which waits for news. */
 #pragma once
 
@@ -12,7 +13,7 @@
 
 typedef struct wp_store_clock {
     uint64_t (*date_ms)(void); /* since 1970; any thread */
-    uint64_t clear_every_ms;
+    uint64_t clear_every_ms;   /* service is recorded five times as often */
 } wp_store_clock;
 
 /* Takes the database over, even if it fails: then the cause is logged and the result is NULL.

@@ -47,11 +47,20 @@ static void read_edits(wp_sql *sql, wp_store_request *request, const wp_map_reco
     check_part(sql, checksum == map->edits_checksum, "edits", map->id);
 }
 
-static void find(wp_sql *sql, wp_store_request *request, uint64_t date_ms)
+/* The map's head as it stands at that date, after an outage of that length. */
+static wp_map_head head_at(const wp_map_record *map, uint64_t outage_ms, uint64_t date_ms)
+{
+    wp_map_head head = map->head;
+    head.expires_ms = wp_outage_expiry(&head, outage_ms, date_ms);
+    bool has_expired = head.expires_ms <= date_ms && wp_map_record_has_expired(map, date_ms);
+    return has_expired ? wp_deleted_head(&head) : head;
+}
+
+static void find(wp_sql *sql, wp_store_request *request, wp_store_time now)
 {
     wp_map_record map = wp_map_record_find(sql, request->id);
-    request->head =
-        wp_map_record_has_expired(&map, date_ms) ? wp_deleted_head(&map.head) : map.head;
+    uint64_t outage_ms = map.head.expires_ms > 0 ? wp_outage_length(sql, now) : 0;
+    request->head = head_at(&map, outage_ms, now.date_ms);
     request->is_continued = false;
     wp_writer_rewind(&request->summary, 0);
     wp_writer_rewind(&request->edits, 0);
@@ -86,11 +95,8 @@ static void read_base(wp_sql *sql, wp_store_request *request)
 }
 
 /* Returns whether the map belongs in a list. */
-static bool write_line(wp_sql *sql, wp_writer *lines, const wp_map_record *map, uint64_t date_ms)
+static bool write_line(wp_sql *sql, wp_writer *lines, const wp_map_record *map)
 {
-    if (wp_map_record_has_expired(map, date_ms)) {
-        return false;
-    }
     if (!wp_map_record_is_sound(map) || !is_summary_sound(map)) {
         snprintf(sql->failure.cause, sizeof sql->failure.cause,
                  "the stored map \"%s\" is damaged, and is left out of lists", map->id);
@@ -103,8 +109,9 @@ static bool write_line(wp_sql *sql, wp_writer *lines, const wp_map_record *map, 
     return true;
 }
 
-static void list(wp_sql *sql, wp_store_request *request, uint64_t date_ms)
+static void list(wp_sql *sql, wp_store_request *request, wp_store_time now)
 {
+    uint64_t outage_ms = wp_outage_length(sql, now);
     wp_writer *lines = &request->content;
     wp_writer_rewind(lines, 0);
     char last[WP_MAX_ID_BYTES + 1];
@@ -117,7 +124,10 @@ static void list(wp_sql *sql, wp_store_request *request, uint64_t date_ms)
                        (count == 0 || lines->bytes.count < request->list_bytes);
              seen++) {
             wp_map_record map = wp_map_record_read(sql, row);
-            count += write_line(sql, lines, &map, date_ms);
+            if (head_at(&map, outage_ms, now.date_ms).exists &&
+                (map.head.source != 0 || !request->lists_only_files)) {
+                count += write_line(sql, lines, &map);
+            }
             row = sql->dialect->next(sql, row);
             if (!row) { /* only now is the query done with it */
                 memcpy(last, map.id, sizeof last);
@@ -127,21 +137,31 @@ static void list(wp_sql *sql, wp_store_request *request, uint64_t date_ms)
     wp_sql_check_copy(sql, lines);
 }
 
-void wp_read_stored(wp_sql *sql, wp_store_request *request, uint64_t date_ms)
+void wp_read_stored(wp_sql *sql, wp_store_request *request, wp_store_time now)
 {
     if (request->action == WP_STORE_FIND) {
-        find(sql, request, date_ms);
+        find(sql, request, now);
     } else if (request->action == WP_STORE_READ_BASE) {
         read_base(sql, request);
     } else {
-        list(sql, request, date_ms);
+        list(sql, request, now);
     }
 }
 
-void wp_read_stored_alone(wp_sql *sql, wp_store_request *request, uint64_t date_ms,
+void wp_read_stored_alone(wp_sql *sql, wp_store_request *request, wp_store_time now,
                           wp_store_failure *failure)
 {
     sql->dialect->begin_reading(sql);
-    wp_read_stored(sql, request, date_ms);
+    wp_read_stored(sql, request, now);
     sql->dialect->end(sql, failure);
+}
+
+bool wp_take_damage(wp_sql *sql, wp_store_failure *damage)
+{
+    wp_store_outcome outcome = sql->failure.outcome;
+    if (outcome != WP_STORE_DAMAGED && outcome != WP_STORE_NO_BASE) {
+        return false;
+    }
+    wp_sql_take_failure(sql, damage);
+    return true;
 }

@@ -8,8 +8,9 @@
 #include "store/failure.h"
 
 enum {
-    WP_SQL_MOST_STATEMENTS = 32,
-    WP_SQL_MOST_VALUES = 12
+    WP_STORE_FORMAT = 2, /* the version that this release writes */
+    WP_SQL_MOST_STATEMENTS = 48,
+    WP_SQL_MOST_VALUES = 14
 };
 
 /* A text if it has bytes, or else a number. */
@@ -65,6 +66,7 @@ typedef struct wp_sql_dialect {
 struct wp_sql {
     const wp_sql_dialect *dialect;
     wp_store_failure failure;
+    bool is_format_1; /* only a store that is opened to be copied stays so */
 };
 
 static inline bool wp_sql_is_sound(const wp_sql *sql)

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "store/migration.h"
+
 enum {
     APPLICATION_ID = 0x57415950, /* "WAYP" */
     APPLICATION_ID_OFFSET = 68,
@@ -18,7 +20,7 @@ enum {
 };
 
 /* The schema's version is how many of these a file has had. Add to the end, and change none. */
-static const char *const migrations[] = {
+static const char *const migrations[WP_STORE_FORMAT] = {
     "CREATE TABLE bases ("
     " key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, content TEXT NOT NULL);"
     "CREATE TABLE maps ("
@@ -31,6 +33,11 @@ static const char *const migrations[] = {
     "CREATE INDEX maps_by_base ON maps (base) WHERE base IS NOT NULL;"
     "CREATE INDEX maps_by_expiry ON maps (expires_ms) WHERE expires_ms > 0;"
     "CREATE INDEX edits_by_map ON edits (map)",
+
+    "ALTER TABLE maps ADD COLUMN source_state INTEGER;"
+    "ALTER TABLE maps ADD COLUMN source_ms INTEGER;"
+    "CREATE TABLE service (served_ms INTEGER NOT NULL);"
+    "INSERT INTO service VALUES (0)",
 };
 
 /* Reads the first entry of each table and index. Deeper damage is found by whoever reads it. */
@@ -108,16 +115,24 @@ static bool migrate(wp_sqlite *writer)
         return false;
     }
     if (version == WP_COUNT(migrations)) {
-        return wp_sqlite_script(writer, probe);
+        return wp_sqlite_script(writer, probe) &&
+               wp_sqlite_script(writer, "SELECT served_ms FROM service");
     }
     wp_sqlite_script(writer, "BEGIN IMMEDIATE");
-    for (; version < WP_COUNT(migrations); version++) {
-        wp_sqlite_script(writer, migrations[version]);
+    for (size_t next = version; next < WP_COUNT(migrations); next++) {
+        wp_sqlite_script(writer, migrations[next]);
+    }
+    if (version == 1 && wp_sqlite_script(writer, probe)) {
+        wp_migrate_format_1(&writer->sql);
     }
     char sql[96];
-    snprintf(sql, sizeof sql, "PRAGMA application_id = %d; PRAGMA user_version = %zu; COMMIT",
+    snprintf(sql, sizeof sql, "PRAGMA application_id = %d; PRAGMA user_version = %zu",
              APPLICATION_ID, WP_COUNT(migrations));
-    return wp_sqlite_script(writer, sql);
+    wp_sqlite_script(writer, sql);
+    wp_store_failure failure;
+    bool is_migrated = writer->sql.dialect->end(&writer->sql, &failure);
+    writer->sql.failure = failure;
+    return is_migrated;
 }
 
 /* The store works without the reserve, so failures are passed over. */
@@ -210,10 +225,12 @@ static bool connect_reader(wp_sqlite_file *self, const char *path, wp_store_fail
     }
     uint64_t version = 0;
     wp_sqlite *reader = &self->reader;
-    return (wp_sqlite_connect(reader, absolute) && check_version(reader, &version) &&
-            (version > 0 || refuse(&reader->sql.failure, "it is empty")) &&
-            wp_sqlite_script(reader, probe)) ||
-           wp_sql_take_failure(&reader->sql, failure);
+    if (wp_sqlite_connect(reader, absolute) && check_version(reader, &version) &&
+        (version > 0 || refuse(&reader->sql.failure, "it is empty"))) {
+        wp_sqlite_script(reader, probe);
+    }
+    reader->sql.is_format_1 = version == 1;
+    return wp_sql_take_failure(&reader->sql, failure);
 }
 
 bool wp_sqlite_file_open(wp_sqlite_file *self, const char *path, bool is_read_only,

@@ -62,11 +62,12 @@ static void append(wp_sql *sql, const wp_store_request *request, wp_map_record *
     WP_SQL_RUN(sql,
                "UPDATE maps SET stamp = ?1, version = ?2, is_fork = ?3, source = ?4, ttl_ms = ?5,"
                " expires_ms = ?6, head_checksum = ?7, edits_checksum = ?8, summary_checksum = ?9,"
-               " summary = ?10 WHERE id = ?11",
+               " summary = ?10, source_state = ?11, source_ms = ?12 WHERE id = ?13",
                {.number = head.stamp}, {.number = head.version}, {.number = head.is_fork},
                {.number = head.source}, {.number = head.ttl_ms}, {.number = head.expires_ms},
                {.number = map->head_checksum}, {.number = map->edits_checksum},
-               {.number = wp_checksum_text(0, summary)}, {summary}, {id});
+               {.number = wp_checksum_text(0, summary)}, {summary}, {.number = head.source_state},
+               {.number = head.source_ms}, {id});
     announce(sql, WP_NEWS_CHANGED, map);
 }
 
@@ -103,24 +104,12 @@ static void clear(wp_sql *sql, wp_map_record *map, wp_map_head head)
                "INSERT INTO maps (id, stamp, version, head_checksum) VALUES (?1, ?2, ?3, ?4)"
                " ON CONFLICT (id) DO UPDATE SET stamp = ?2, version = ?3, head_checksum = ?4,"
                " base = NULL, is_fork = NULL, source = NULL, ttl_ms = NULL, expires_ms = NULL,"
-               " edits_checksum = NULL, summary_checksum = NULL, summary = NULL",
+               " edits_checksum = NULL, summary_checksum = NULL, summary = NULL,"
+               " source_state = NULL, source_ms = NULL",
                {wp_text_of(map->id)}, {.number = head.stamp}, {.number = head.version},
                {.number = map->head_checksum});
     release(sql, map->id, &old);
     announce(sql, WP_NEWS_DELETED, map);
-}
-
-static void touch(wp_sql *sql, wp_map_record *map, uint64_t expires_ms)
-{
-    if (expires_ms <= map->head.expires_ms) {
-        return;
-    }
-    /* A head that was damaged must not come out with a good checksum. */
-    uint32_t error = map->head_checksum ^ wp_map_record_checksum(map);
-    map->head.expires_ms = expires_ms;
-    map->head_checksum = wp_map_record_checksum(map) ^ error;
-    WP_SQL_RUN(sql, "UPDATE maps SET expires_ms = ?1, head_checksum = ?2 WHERE id = ?3",
-               {.number = expires_ms}, {.number = map->head_checksum}, {wp_text_of(map->id)});
 }
 
 static wp_store_outcome write_one(wp_sql *sql, const wp_store_request *request, wp_map_record *map)
@@ -142,8 +131,8 @@ static wp_store_outcome write_one(wp_sql *sql, const wp_store_request *request, 
         append(sql, request, map);
     } else if (request->action == WP_STORE_DELETE) {
         clear(sql, map, wp_deleted_head(&request->head));
-    } else {
-        touch(sql, map, request->head.expires_ms);
+    } else if (request->head.expires_ms > map->head.expires_ms) {
+        wp_map_record_set_expiry(sql, map, request->head.expires_ms);
     }
     return WP_STORE_DONE;
 }
@@ -211,6 +200,16 @@ size_t wp_write_stored(wp_sql *sql, wp_link *requests, size_t most)
         }
     }
     return count;
+}
+
+wp_store_outcome wp_write_found(wp_sql *sql, wp_store_request *found)
+{
+    wp_link requests;
+    wp_list_init(&requests);
+    wp_list_insert(&requests, &found->link);
+    found->action = found->head.exists ? WP_STORE_PUT : WP_STORE_DELETE;
+    wp_write_stored(sql, &requests, 1);
+    return found->outcome;
 }
 
 bool wp_clear_expired(wp_sql *sql, uint64_t date_ms)

@@ -8,5 +8,8 @@
  * Each gets WP_STORE_DONE as its outcome, or a refusal that has changed nothing. */
 size_t wp_write_stored(wp_sql *sql, wp_link *requests, size_t most);
 
+/* Writes a map whole, as WP_STORE_FIND gave it, over the one with its `expected_stamp`. */
+wp_store_outcome wp_write_found(wp_sql *sql, wp_store_request *found);
+
 /* Clears some of the maps that have expired. True if there may be more. */
 bool wp_clear_expired(wp_sql *sql, uint64_t date_ms);

@@ -23,6 +23,14 @@ def postgres():
         yield started
 
 
+@pytest.fixture(params=["sqlite", "postgresql"])
+def location(request, tmp_path_factory):
+    """Of a store that has yet to be made, as --store takes it."""
+    if request.param == "sqlite":
+        return tmp_path_factory.mktemp("store") / "maps.db"
+    return request.getfixturevalue("postgres").new_database()
+
+
 @pytest.fixture(scope="session")
 def replica(postgres):
     with Daemon(store=postgres.new_database()) as daemon:

@@ -123,6 +123,7 @@ ROWS = [
     *each(None, "put", {**GRID, "obstacles": [{"id": "a", "point": [0, 0]}]},
           obstacles=[], regions=[{"id": "b", "terrain": "~", "point": [1, 0]}],
           under=[{"terrain": "~", "point": [0, 0]}]),
+    (None, "put", {**GRID, "regions": [{"terrain": "~", "point": [6, 0], "+opens": True}]}),
     *each(None, "put", {**READY, "costs": {"a": 2}}, vertices=[*SQUARE, [9, 0], [9, 4]],
           polygons=[[0, 1, 2]], neighbors=[[-1] * 4] * 2, terrains=["a", "."]),
     *each(None, "put", FLOOR, baked_radius=0.5, detail=[[[0, 1, 0], [4, 1, 0], [4, 1, 4]]]),

@@ -84,7 +84,7 @@ def overwrite(file, offset, data):
 HARMS = {
     "text": (lambda file: file.write_text("..#\n" * 99), "not an SQLite database"),
     "foreign": (lambda file: sql(file, "PRAGMA application_id = 0"), "another application's"),
-    "newer": (lambda file: sql(file, "PRAGMA user_version = 2"), "newer release"),
+    "newer": (lambda file: sql(file, "PRAGMA user_version = 3"), "newer release"),
     "read-only": (lambda file: file.chmod(0o444), "read-only"),
     "header cut": (lambda file: os.truncate(file, 50), "damaged"),
     "half gone": (lambda file: os.truncate(file, 4 * PAGE), "damaged"),
@@ -92,7 +92,7 @@ HARMS = {
     "schema": (lambda file: overwrite(file, 100, b"\xff" * 999), "damaged"),
     "no table": (lambda file: sql(file, "DROP TABLE edits"), "damaged"),
     **{f"page {page}": (lambda file, at=page * PAGE: overwrite(file, at, b"\xff" * 99), "damaged")
-       for page in range(1, 9)},
+       for page in range(1, 10)},
 }
 
 
@@ -107,7 +107,7 @@ def test_a_bad_file_is_refused_and_left_alone(file, harm, words):
 def test_the_log_of_a_newer_release_that_crashed_is_left_alone(file):
     original = file.with_name("original.db")
     with Daemon(store=original):
-        sql(original, "PRAGMA user_version = 2")
+        sql(original, "PRAGMA user_version = 3")
         for suffix in ["", "-wal"]:
             shutil.copy(f"{original}{suffix}", f"{file}{suffix}")
     assert "newer release" in refusal(file)
@@ -133,7 +133,7 @@ def test_a_store_is_one_plain_file(name):
     with Daemon(store=name) as server:
         server.stop()
         assert {path.name for path in server.folder.iterdir()} == {"log", name or "waypost.db"}
-        assert sql(server.folder / (name or "waypost.db"), "PRAGMA user_version") == 1
+        assert sql(server.folder / (name or "waypost.db"), "PRAGMA user_version") == 2
 
 
 # Restarts

@@ -132,6 +132,39 @@ TEST(expired_maps_are_cleared)
     rig_end();
 }
 
+static void put_with_ttl(const char *id, uint64_t ttl_ms, uint64_t expires_ms)
+{
+    call *put = new_put(id, 0, 1, "base");
+    put->request.head.ttl_ms = ttl_ms;
+    put->request.head.expires_ms = expires_ms;
+    EXPECT(put, WP_STORE_DONE);
+}
+
+TEST(an_outage_moves_each_date_on_by_its_length_and_only_once)
+{
+    rig_begin();
+    rig_date_ms = 1000;
+    put_with_ttl("expired", 100, 1100);
+    put_with_ttl("alive", 500, 1500);
+    put_with_ttl("kept", 0, 0);
+    while (subject_sql("SELECT served_ms FROM service") != 1000) {
+        uv_sleep(1);
+    }
+    rig_date_ms = 1200;
+    rig_stop();
+    rig_date_ms = 9200;
+    for (int round = 0; round < 2; round++) {
+        rig_start(NEVER_MS);
+        ck_assert(is_deleted("expired", 1) && find("kept")->head.expires_ms == 0);
+        ck_assert_uint_eq(find("alive")->head.expires_ms, 9500);
+        ck_assert(says(&list("", 9, SIZE_MAX)->content, "alive summary 1\nkept summary 1\n"));
+        EXPECT(new_touch("alive", 1, 1), WP_STORE_DONE);
+        rig_stop();
+    }
+    ck_assert_int_eq(subject_sql("SELECT expires_ms FROM maps WHERE id = 'alive'"), 9500);
+    rig_end();
+}
+
 TEST(writes_that_wait_share_a_commit_and_reads_do_not_wait)
 {
     rig_begin();

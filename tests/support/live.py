@@ -57,6 +57,8 @@ def draw_edit(draw: random.Random, kind: str, exported: Json) -> Json:
     if draw.random() < 0.35:
         return {"remove": name}
     terrain: Json = {"terrain": draw.choice([".", "mud"])} if draw.random() < 0.4 else {}
+    if terrain and kind == "grid" and roll < 0.7:
+        terrain["opens"] = terrain["terrain"] != "."
     return {"add": {"id": name, **terrain, **draw_shape(draw, kind)}}
 
 

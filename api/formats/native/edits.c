@@ -79,7 +79,8 @@ static bool read_feature(wp_editing *editing, const wp_edit_arguments *edit, wp_
                        "a graph takes links, but no shapes: use remove_node or remove_edge");
     }
     const char *terrain = NULL;
-    if (!read_shape(editing, value, forms | WP_FORM_ID | WP_FORM_TERRAIN, shape, &terrain)) {
+    forms |= WP_FORM_ID | WP_FORM_TERRAIN | WP_FORM_OPENS;
+    if (!read_shape(editing, value, forms, shape, &terrain)) {
         return false;
     }
     *kind = terrain ? WP_FEATURE_REGION : WP_FEATURE_OBSTACLE;

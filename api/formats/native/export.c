@@ -175,6 +175,8 @@ void wp_write_feature(wp_writer *writer, const wp_feature *feature, const wp_map
     const char *terrain = has_terrain ? map->terrains->names.items[shape->terrain] : NULL;
     if (feature->kind == WP_FEATURE_LINK) {
         wp_write_link(writer, shape, terrain, map->up);
+    } else if (terrain && map->kind == WP_MAP_GRID) {
+        wp_write_grid_region(writer, shape, terrain);
     } else {
         wp_write_shape(writer, shape, terrain);
     }

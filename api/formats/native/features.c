@@ -130,8 +130,8 @@ bool wp_read_features(wp_import *import)
                      &vertex_count)) {
         return wp_fail_within(import->problem, "obstacles");
     }
-    if (!read_shapes(import, body->regions.json, WP_FORM_TERRAIN | WP_FORM_ID, &map->regions,
-                     &vertex_count)) {
+    if (!read_shapes(import, body->regions.json, WP_FORM_TERRAIN | WP_FORM_OPENS | WP_FORM_ID,
+                     &map->regions, &vertex_count)) {
         return wp_fail_within(import->problem, "regions");
     }
     if (!read_shapes(import, body->under.json, WP_FORM_TERRAIN, &map->under, NULL)) {

@@ -1295,6 +1295,8 @@ export type Shape = {
   id?: string;
   /** Of a region. */
   terrain?: string;
+  /** Of a grid's region: it also covers # cells. By default, only if its terrain is ".". */
+  opens?: boolean;
   units?: Units;
   /** Of a zone: paid on entering each cell. */
   extra_cost?: number;

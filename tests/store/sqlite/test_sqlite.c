@@ -176,10 +176,10 @@ TEST(a_flipped_bit_is_never_served)
             continue;
         }
         wp_store_request map = {.action = WP_STORE_FIND, .id = "map"};
-        wp_read_stored_alone(database->reader, &map, 1, &failure);
+        wp_read_stored_alone(database->reader, &map, (wp_store_time){1}, &failure);
         if (failure.outcome == WP_STORE_DONE && map.head.stamp != 0) {
             map.action = WP_STORE_READ_BASE;
-            wp_read_stored_alone(database->reader, &map, 1, &failure);
+            wp_read_stored_alone(database->reader, &map, (wp_store_time){1}, &failure);
             REQUIRE(failure.outcome != WP_STORE_DONE ||
                         (map.head.version == 30 && says(&map.summary, "summary 3") &&
                          says(&map.edits, "{\"one\":1},{\"two\":2}") &&
