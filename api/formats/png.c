@@ -84,8 +84,7 @@ static bool read_image(png_struct *png, png_info *info, wp_import *import)
     for (int pass = 0; pass < (is_interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1); pass++) {
         read_pass(png, &image, row, pass, is_interlaced);
     }
-    wp_pixels_finish(&image);
-    return true;
+    return wp_pixels_finish(&image);
 }
 
 static bool try_to_read(png_struct *png, png_info *info, wp_import *import)

@@ -173,8 +173,7 @@ static bool read_image(wp_import *import, reader *r)
         }
         wp_pixels_set(&image, row, 0, 1, y);
     }
-    wp_pixels_finish(&image);
-    return check_end(import, r);
+    return wp_pixels_finish(&image) && check_end(import, r);
 }
 
 static bool read_pnm(wp_import *import)

@@ -128,7 +128,7 @@ def test_a_ros_map_is_in_ros_metres(server):
     ({"free_thresh": 0.25, "occupied_thresh": 0.6}, ["..#", "#?."]),
     ({"free_thresh": 0.25, "occupied_thresh": 0.6, "mode": "scale"}, ["..#", "#.."]),
     ({"negate": 1}, ["##?", ".##"]),
-    ({"negate": "true", "mode": "scale"}, ["##?", ".##"]),
+    ({"negate": "true", "mode": "scale", "free_thresh": 0.4}, ["##.", ".##"]),
     ({"mode": "raw"}, ["??#", ".??"]),
     ({"origin": "\n  - -1\n  - 2\n  - 0", "negate": None, "more": "{image: [a, {b: c}]} # d"},
      ["..?", "#?."]),
@@ -137,6 +137,29 @@ def test_a_ros_map_is_in_ros_metres(server):
 def test_ros_settings(server, settings, rows, main):
     yaml = "---\r\n" + ros_yaml('"../b/m.png"', **settings).replace("\n", "\r\n")
     assert rows_of(server, tar_of({"a/m.yml": yaml, "b/m.png": png_of(GREYS)}), main) == rows
+
+
+def test_ros_thresholds_are_inclusive(server):
+    body = tar_of({"m.yaml": ros_yaml("m.pgm", free_thresh=0.2, occupied_thresh=0.6),
+                   "m.pgm": b"P2 4 1 255 204 203 103 102"})
+    assert rows_of(server, body) == [".??#"]
+    body = tar_of({"m.yaml": ros_yaml("m.pgm", free_thresh=0, occupied_thresh=1),
+                   "m.pgm": b"P2 4 1 255 255 254 1 0"})
+    assert rows_of(server, body) == [".??#"]
+
+
+def test_ros_scale_mode_grades_the_greys_between_the_thresholds(server):
+    body = tar_of({"m.yaml": ros_yaml("m.pgm", mode="scale", free_thresh=0.2, occupied_thresh=0.6),
+                   "m.pgm": b"P2 5 1 255 204 203 153 103 102"})
+    assert server.put("ros", body)["warnings"] == []
+    assert server.get("/v1/maps/ros/export").json["cells"] == [[".", 1, 50, 99, "#"]]
+    query = {"from": [0, 0], "to": [3, 0]}
+    assert server.ask("ros", "path", query)["cost"] == pytest.approx(1.02 + 2 + 2.98)
+    server.put('ros?costs={"50":null}', body)
+    assert server.ask("ros", "path", query)["reason"] == "unreachable"
+    body = tar_of({"m.yaml": ros_yaml("m.pgm", mode="scale"), "m.pgm": b"P2 2 1 255 206 205"})
+    assert rows_of(server, body) == [".?"]
+    assert "205 was taken as unknown" in server.put("ros", body)["warnings"][0]
 
 
 def test_unknown_ground_blocks_as_ros_2_saves_it(server):

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/reading/grid_reader.h"
+#include "wire/number.h"
 
 enum {
     FULL = 255,
@@ -66,9 +67,10 @@ static bool follow_ros(wp_pixels *image)
                                                ros->resolution
                                            }};
     wp_import_set_rule(import,
-                       "by %.100s: occupancy over %g blocks, under %g is open, and the rest is "
-                       "unknown (\"?\"); row 0 is the image's bottom, as in ROS",
-                       ros->path, ros->occupied_above, ros->free_below);
+                       "by %.100s: occupancy from %g blocks, up to %g is open, and the rest is "
+                       "%s; row 0 is the image's bottom, as in ROS",
+                       ros->path, ros->occupied_thresh, ros->free_thresh,
+                       ros->is_scaled ? "graded (\"1\" to \"99\")" : "unknown (\"?\")");
     return wp_import_terrain(import, "?", INFINITY, &image->unknown);
 }
 
@@ -94,7 +96,27 @@ static uint32_t over_white(uint8_t channel, uint8_t alpha)
     return FULL - ((uint32_t)(FULL - channel) * alpha + FULL / 2) / FULL;
 }
 
-static wp_terrain terrain_in_ros(const wp_pixels *image, double shade, uint8_t alpha)
+/* A grade is a terrain, whose price rises from 1 at the free threshold to 3 at the occupied one. */
+static wp_terrain terrain_of_grade(wp_pixels *image, double occupancy)
+{
+    const wp_ros_map *ros = &image->ros;
+    double share = (occupancy - ros->free_thresh) / (ros->occupied_thresh - ros->free_thresh);
+    long grade = lround(WP_FULL_GRADE * share);
+    if (grade == 0 || grade == WP_FULL_GRADE) {
+        return grade == 0 ? WP_TERRAIN_OPEN : WP_TERRAIN_WALL;
+    }
+    if (image->grades[grade] == 0 && !image->has_failed) {
+        char name[WP_NUMBER_BYTES + 1];
+        *wp_print_integer(name, grade) = '\0';
+        double price = (double)(WP_FULL_GRADE + 2 * grade) / WP_FULL_GRADE;
+        image->has_failed = !wp_import_terrain(image->import, name, price, &image->grades[grade]);
+    }
+    return image->grades[grade];
+}
+
+/* As Nav2's map server reads a pixel, but for the grey in which its map saver writes unknown
+ * ground. That saver also writes a free_thresh of 0.25, which the grey is under. */
+static wp_terrain terrain_in_ros(wp_pixels *image, double shade, uint8_t alpha, bool is_ros_grey)
 {
     const wp_ros_map *ros = &image->ros;
     double occupancy =
@@ -102,9 +124,18 @@ static wp_terrain terrain_in_ros(const wp_pixels *image, double shade, uint8_t a
     if (alpha < FULL || occupancy > 1) {
         return image->unknown;
     }
-    return occupancy > ros->occupied_above ? WP_TERRAIN_WALL
-           : occupancy < ros->free_below   ? WP_TERRAIN_OPEN
-                                           : image->unknown;
+    bool is_free = occupancy <= ros->free_thresh;
+    if (!is_free && occupancy >= ros->occupied_thresh) {
+        return WP_TERRAIN_WALL;
+    }
+    if (is_ros_grey && (is_free ? ros->is_trinary : ros->is_scaled)) {
+        image->has_overruled_grey = true;
+        return image->unknown;
+    }
+    if (is_free) {
+        return WP_TERRAIN_OPEN;
+    }
+    return ros->is_scaled ? terrain_of_grade(image, occupancy) : image->unknown;
 }
 
 static wp_terrain terrain_of(wp_pixels *image, wp_pixel pixel)
@@ -124,13 +155,7 @@ static wp_terrain terrain_of(wp_pixels *image, wp_pixel pixel)
         key.colour != ROS_GREY && key.colour != ROS_WHITE && key.colour != 0;
     double shade = (red + green + blue) / 3.0;
     if (image->ros.path) {
-        wp_terrain terrain = terrain_in_ros(image, shade, pixel.alpha);
-        /* ROS 2's map saver writes a free_thresh of 0.25, which its own unknown grey is under. */
-        if (terrain == WP_TERRAIN_OPEN && key.colour == ROS_GREY && image->ros.is_trinary) {
-            image->has_overruled_grey = true;
-            return image->unknown;
-        }
-        return terrain;
+        return terrain_in_ros(image, shade, pixel.alpha, key.colour == ROS_GREY);
     }
     const wp_arguments *options = image->import->options;
     return (shade < options->threshold.number) != options->invert.flag ? WP_TERRAIN_WALL
@@ -151,7 +176,7 @@ void wp_pixels_set(wp_pixels *image, const wp_pixel *pixels, size_t x, size_t st
     }
 }
 
-void wp_pixels_finish(const wp_pixels *image)
+bool wp_pixels_finish(const wp_pixels *image)
 {
     wp_import *import = image->import;
     for (size_t i = 0; i < image->swatch_count; i++) {
@@ -161,9 +186,8 @@ void wp_pixels_finish(const wp_pixels *image)
     }
     if (image->has_overruled_grey) {
         wp_import_warn(import,
-                       "the grey 205 was taken as unknown, though it is under the free_thresh of "
-                       "%g; costs={\"?\":1} opens it",
-                       image->ros.free_below);
+                       "the grey 205 was taken as unknown, though the thresholds alone would "
+                       "not block it; costs={\"?\":1} opens it");
     }
     if (image->has_ros_grey && !image->has_other_colours && !image->ros.path &&
         !import->options->threshold.json) {
@@ -171,4 +195,5 @@ void wp_pixels_finish(const wp_pixels *image)
                        "this looks like a ROS map, whose grey is unknown ground. For that "
                        "to block, send its .yaml too: tar -cf - IMAGE YAML | curl -T - URL");
     }
+    return !image->has_failed;
 }

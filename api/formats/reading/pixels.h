@@ -14,6 +14,11 @@ typedef struct wp_swatch {
     bool is_seen;
 } wp_swatch;
 
+/* ROS grades the occupancy of a cell in percent. */
+enum {
+    WP_FULL_GRADE = 100
+};
+
 /* It holds nothing that must be freed. */
 typedef struct wp_pixels {
     wp_import *import;
@@ -21,9 +26,11 @@ typedef struct wp_pixels {
     wp_swatch *swatches; /* in the order of their colours */
     size_t swatch_count;
     wp_terrain unknown;
-    bool has_ros_grey;       /* the one that ROS saves unknown ground in */
-    bool has_other_colours;  /* than that, and ROS's white and black */
-    bool has_overruled_grey; /* which the .yaml's thresholds would have opened */
+    bool has_ros_grey;                /* the one that ROS saves unknown ground in */
+    bool has_other_colours;           /* than that, and ROS's white and black */
+    bool has_overruled_grey;          /* which the .yaml's thresholds would have opened */
+    wp_terrain grades[WP_FULL_GRADE]; /* the terrain of each that has been met, or else 0 */
+    bool has_failed;
 } wp_pixels;
 
 /* Checks the size, finds the rule, and takes the memory. */
@@ -32,5 +39,5 @@ bool wp_pixels_start(wp_pixels *image, wp_import *import, size_t width, size_t h
 /* Sets every `step`th cell of row `y`, from column `x` to the row's end. */
 void wp_pixels_set(wp_pixels *image, const wp_pixel *pixels, size_t x, size_t step, size_t y);
 
-/* Warns of what the pixels showed. */
-void wp_pixels_finish(const wp_pixels *image);
+/* Warns of what the pixels showed. False if setting one of them failed. */
+bool wp_pixels_finish(const wp_pixels *image);

@@ -9,10 +9,11 @@ typedef struct wp_ros_map {
     double resolution;
     wp_point origin; /* of the image's bottom left corner, with y upwards */
     double yaw;
-    double occupied_above;
-    double free_below;
+    double occupied_thresh; /* both are inclusive */
+    double free_thresh;
     bool negates;    /* white is occupied */
     bool is_raw;     /* a pixel's value is a percentage */
+    bool is_scaled;  /* the greys between the thresholds are graded, not unknown */
     bool is_trinary; /* as the map saver writes by default: black, white and one grey */
 } wp_ros_map;
 

@@ -153,13 +153,14 @@ static bool read_settings(const reader *r, wp_ros_map *ros)
     ros->yaw = origin->count == 2 ? 0 : number_at(origin, 2);
     ros->negates = wp_has_word("1 true yes on", negate);
     ros->is_raw = strcasecmp(mode, "raw") == 0;
+    ros->is_scaled = strcasecmp(mode, "scale") == 0;
     ros->is_trinary = strcasecmp(mode, "trinary") == 0;
     return (ros->image[0] != '\0' || refuse(r, IMAGE, "a file's name")) &&
            (ros->resolution >= 1e-50 || refuse(r, RESOLUTION, "a number above 0")) &&
            ((origin->count <= 3 && !isnan(ros->origin.x + ros->origin.y + ros->yaw)) ||
             refuse(r, ORIGIN, "[x, y, yaw]")) &&
-           read_share(r, OCCUPIED_THRESH, &ros->occupied_above) &&
-           read_share(r, FREE_THRESH, &ros->free_below) &&
+           read_share(r, OCCUPIED_THRESH, &ros->occupied_thresh) &&
+           read_share(r, FREE_THRESH, &ros->free_thresh) &&
            (ros->negates || wp_has_word("0 false no off", negate) || refuse(r, NEGATE, "0 or 1")) &&
            (wp_has_word("trinary scale raw", mode) || refuse(r, MODE, "trinary, scale or raw"));
 }
@@ -167,7 +168,7 @@ static bool read_settings(const reader *r, wp_ros_map *ros)
 bool wp_read_ros_yaml(wp_import *import, const wp_file *file, wp_ros_map *ros)
 {
     reader r = {.import = import};
-    *ros = (wp_ros_map){.path = file->path, .occupied_above = 0.65, .free_below = 0.196};
+    *ros = (wp_ros_map){.path = file->path, .occupied_thresh = 0.65, .free_thresh = 0.196};
     return (parse(&r, file->content) && read_settings(&r, ros)) ||
            wp_fail_in_file(import, file->path);
 }
