@@ -1,5 +1,8 @@
 """CSV, and titles above a map in text."""
 
+import json
+from urllib.parse import quote
+
 import pytest
 
 CELLS = [[0, 1, 0, 0], [1, 0, 0, 1], [0, 0, 1, 1]]
@@ -132,3 +135,24 @@ def test_a_title_above_text(server, title):
 ], ids=lambda value: str(value)[:20])
 def test_a_broken_table_is_explained(server, refused, body, code, words, place):
     refused(server.request("PUT", "/v1/maps/broken", body), code, words, **place)
+
+
+@pytest.mark.parametrize("value", ["#DIV/0!", "#N/A", "#NV", "#ЗНАЧ!", "Err:502", "###", "NaN",
+                                   "-nan", "inf", "NA", "null", "None", "-1.#IND"])
+@pytest.mark.parametrize("rows, line", [("{},0,1\n0,0,1\n", 1), ("0,0,1\n0,0,1\n1,0,{}\n", 3)])
+def test_an_error_among_numbers_does_not_become_floor(server, refused, value, rows, line):
+    body = rows.format(value).encode()
+    refused(server.request("PUT", "/v1/maps/table?format=csv&blocked=1", body), "ambiguous_map",
+            value, field="blocked", line=line)
+    listed = server.put(f"table?format=csv&blocked=1,{quote(value)}", body)
+    priced = server.put(f"table?format=csv&blocked=1&costs={quote(json.dumps({value: 1}))}", body)
+    assert priced["walkable_cells"] == listed["walkable_cells"] + 1
+    assert listed["warnings"] == priced["warnings"] == []
+
+
+def test_other_words_are_open_and_told_among_numbers(server, refused):
+    summary = server.put("table?blocked=1", "0,1,0\nS,0,door\n")
+    assert summary["walkable_cells"] == 5 and '"S" on line 2' in summary["warnings"][0]
+    assert server.put("table?blocked=wall", "wall,wall\nnone,wall\n")["warnings"] == []
+    refused(server.request("PUT", "/v1/maps/table?blocked=wall", "wall,wall\ngrass,#REF!\n"),
+            "ambiguous_map", "#REF!", line=2)

@@ -26,7 +26,10 @@ typedef struct reader {
     size_t height;
 
     size_t empty_count;
-    size_t priced_count;       /* terrains from here on were found in the file */
+    size_t priced_count; /* terrains from here on were found in the file */
+    size_t line;         /* that is being read */
+    bool has_numbers;
+    size_t first_lines[WP_MAX_TERRAINS]; /* where each terrain that is no number was first met */
     int16_t by_character[128]; /* the terrain of each value of one character met, plus 1 */
 } reader;
 
@@ -272,6 +275,10 @@ static bool read_cell(reader *r, wp_text field, wp_terrain *cell)
         return false;
     }
     *met = (int16_t)(*cell + 1);
+    r->has_numbers |= value.is_number;
+    if (!value.is_number && r->first_lines[*cell] == 0) {
+        r->first_lines[*cell] = r->line;
+    }
     return true;
 }
 
@@ -304,10 +311,41 @@ static bool read_rows(reader *r)
     wp_description *map = &r->import->description;
     wp_lines lines = r->body;
     for (size_t y = 0; y < r->height && wp_next_line(&lines);) {
+        r->line = lines.number;
         if (is_row(r, lines.line) &&
             !read_row(r, lines.line, map->cells + y++ * (size_t)map->width)) {
             return wp_fail_on_line(r->import->problem, lines.number);
         }
+    }
+    return true;
+}
+
+/* With `blocked`, a value that nothing names is open. That must not hide a cell that has no true
+ * value, so an error is refused, and any other word among numbers is told. */
+static bool check_words(const reader *r)
+{
+    wp_import *import = r->import;
+    const wp_terrains *terrains = &import->description.terrains;
+    size_t word_count = 0;
+    size_t first = 0;
+    for (size_t i = r->priced_count; i < terrains->count; i++) {
+        const char *name = terrains->names.items[i];
+        if (r->first_lines[i] == 0 || is_known(r, name)) {
+            continue;
+        }
+        if (wp_is_error_value(name, r->has_numbers)) {
+            wp_import_fail_ambiguous(import, "blocked",
+                                     "a cell holds \"%s\", which is an error or a missing value. "
+                                     "Correct it, add it to blocked, or give it a price in costs",
+                                     name);
+            return wp_fail_on_line(import->problem, r->first_lines[i]);
+        }
+        first = word_count++ == 0 ? i : first;
+    }
+    if (word_count > 0 && r->has_numbers) {
+        wp_import_warn(
+            import, "values that are not numbers, taken as open, such as \"%s\" on line %zu: %zu",
+            terrains->names.items[first], r->first_lines[first], word_count);
     }
     return true;
 }
@@ -331,12 +369,14 @@ static bool check_values(const reader *r)
         wp_import_warn(import, "empty cells, taken as open (see empty=blocked): %zu",
                        r->empty_count);
     }
-    return !unknown || import->options->blocked.json ||
-           wp_import_fail_ambiguous(
-               import, "blocked",
-               "the value \"%s\" has no price. List all the values that block, "
-               "as in blocked=%s, or give it a price in costs",
-               unknown, unknown);
+    if (import->options->blocked.json) {
+        return check_words(r);
+    }
+    return !unknown || wp_import_fail_ambiguous(
+                           import, "blocked",
+                           "the value \"%s\" has no price. List all the values that block, "
+                           "as in blocked=%s, or give it a price in costs",
+                           unknown, unknown);
 }
 
 static bool read_blocked(reader *r)

@@ -90,6 +90,19 @@ bool wp_read_table_value(wp_text field, wp_table_value *value)
     return true;
 }
 
+bool wp_is_error_value(const char *name, bool is_among_numbers)
+{
+    /* Spreadsheets translate their errors, but all begin with #, or with Err: in LibreOffice. */
+    bool is_marked = name[0] == '#' && name[1] != '\0';
+    if ((is_marked && strpbrk(name, "!?/")) || strncmp(name, "Err:", 4) == 0) {
+        return true;
+    }
+    const char *bare = name + (name[0] == '-' || name[0] == '+');
+    return is_among_numbers &&
+           (is_marked || strncmp(bare, "1.#", 3) == 0 ||
+            wp_has_word("nan nan(ind) inf infinity na n/a <na> null none nil undefined", bare));
+}
+
 /* A stretch of a map drawn in text, such as "..#", is none of these, and nor is prose. */
 static bool could_be_cell(const wp_table_value *value, char separator, json_t *costs)
 {
@@ -99,6 +112,7 @@ static bool could_be_cell(const wp_table_value *value, char separator, json_t *c
                    next == strchr(value->name, ' ');
     }
     return wp_count_characters(wp_text_of(value->name)) <= 1 || value->is_number ||
+           (separator != ' ' && wp_is_error_value(value->name, false)) ||
            json_object_get(costs, value->name) || (is_word && separator != ' ');
 }
 
