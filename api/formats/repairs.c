@@ -76,8 +76,7 @@ bool wp_import_create_map(wp_import *import, const wp_cancel *cancel, wp_map **m
                   import->description.stray_link_count);
     warn_of_count(import, "sides that their neighbour does not share, taken as walls",
                   flaws->unjoined_count);
-    warn_of_count(import,
-                  "sides against another polygon but not sharing both its vertices, taken as walls",
+    warn_of_count(import, "sides that lie inside another polygon, taken as walls",
                   flaws->abutting_count);
     warn_of_count(import, "nodes at the place of an earlier one, where no path can start or end",
                   import->description.repeated_node_count);

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "geometry/weld.h"
 #include "mesh/floors.h"
+#include "mesh/join.h"
 #include "mesh/locate.h"
 #include "mesh/lookup.h"
 #include "mesh/pack.h"
@@ -184,39 +185,18 @@ static bool names(const reading *r, uint32_t side, uint32_t other)
            r->neighbours.items[side] == r->faces.items[other];
 }
 
-/* Two sides are joined if they have the same vertices, run opposite ways and name each other. */
+static bool name_each_other(const void *context, uint32_t side, uint32_t other)
+{
+    return names(context, side, other) && names(context, other, side);
+}
+
 static wp_status join_sides(reading *r)
 {
-    enum {
-        MOST_ON_ONE_EDGE = 8
-    };
-    wp_side *sides = r->mesh->sides.items;
-    size_t count = r->neighbours.count;
-    wp_keyed *order = wp_allocate(count, sizeof *order);
-    if (!order) {
-        return WP_NO_MEMORY;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t a = sides[i].vertex;
-        uint64_t b = sides[sides[i].next].vertex;
-        order[i] = (wp_keyed){a < b ? a << 32 | b : b << 32 | a, i};
-    }
-    wp_sort_keyed(order, count);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t a = order[i].item;
-        for (size_t j = i + 1;
-             j < count && j < i + MOST_ON_ONE_EDGE && order[j].key == order[i].key; j++) {
-            uint32_t b = order[j].item;
-            if (sides[a].twin == WP_NONE && sides[b].twin == WP_NONE &&
-                sides[a].vertex != sides[b].vertex && names(r, a, b) && names(r, b, a)) {
-                sides[a].twin = b;
-                sides[b].twin = a;
-            }
-        }
+    WP_TRY(wp_mesh_join_sides(r->mesh, name_each_other, r));
+    for (size_t i = 0; i < r->neighbours.count; i++) {
         r->flaws->unjoined_count +=
-            sides[a].twin == WP_NONE && r->neighbours.items[a] < WP_ANY_FACE;
+            r->mesh->sides.items[i].twin == WP_NONE && r->neighbours.items[i] < WP_ANY_FACE;
     }
-    wp_free(order);
     return WP_OK;
 }
 
@@ -264,8 +244,8 @@ static double count_sides(void *context, uint32_t polygon, double limit)
     return limit;
 }
 
-/* Those are sides that meet without having both vertices in common, as at a T-junction. Locating
- * reads every side of each polygon nearby, so where that is very many, it stops counting. */
+/* Counts the walls that have ground right behind them, where polygons overlap. Locating reads every
+ * side of each polygon nearby, so where that is very many, it stops counting. */
 static size_t count_abutting_walls(const wp_mesh *mesh)
 {
     enum {
@@ -294,16 +274,19 @@ static size_t count_abutting_walls(const wp_mesh *mesh)
     return count;
 }
 
-/* A polygon whose face has no facets gets a fan of them, between its own vertices. */
-static wp_status cover_polygon(const reading *r, const wp_faces *faces, wp_relief *relief,
-                               const wp_polygon *own, uint32_t face)
+/* Sets `run` to a polygon's facets. One whose face has none gets a fan of them, between its own
+ * vertices. */
+static wp_status find_facets(const reading *r, wp_faces *faces, const wp_polygon *own,
+                             wp_facet_run *run)
 {
     const uint32_t *ends = faces->facet_ends.items;
+    uint32_t face = r->faces.items[own->first_side];
     size_t first = ends && face > 0 ? ends[face - 1] : 0;
     if (ends && ends[face] > first) {
-        return wp_relief_add_cover(relief, first, ends[face] - first);
+        *run = (wp_facet_run){first, ends[face] - first};
+        return WP_OK;
     }
-    first = relief->facets.count;
+    *run = (wp_facet_run){faces->facets.count, own->side_count - 2};
     for (uint32_t i = 2; i < own->side_count; i++) {
         wp_facet facet;
         for (uint32_t j = 0; j < 3; j++) {
@@ -311,31 +294,67 @@ static wp_status cover_polygon(const reading *r, const wp_faces *faces, wp_relie
             facet.corners[j] = wp_position_at(faces->vertices.items, faces->heights.items,
                                               r->mesh->sides.items[side].vertex);
         }
-        WP_NEED(WP_PUSH(&relief->facets, facet));
+        WP_NEED(WP_PUSH(&faces->facets, facet));
     }
-    return wp_relief_add_cover(relief, first, relief->facets.count - first);
+    return WP_OK;
 }
 
-/* Packing gives each floor its own vertices, and leaves out those that no polygon has. */
-static wp_status complete_level(reading *r, wp_faces *faces)
+/* Gives each polygon of `level` the facets of its origin, which is a polygon as it was read. */
+static wp_status add_relief(const reading *r, wp_faces *faces, wp_mesh *level)
 {
-    wp_mesh *packed = NULL;
-    WP_TRY(wp_mesh_pack(&packed, r->mesh));
-    wp_relief *relief = wp_relief_create(faces->agent, &faces->facets);
-    wp_status status = relief ? WP_OK : WP_NO_MEMORY;
-    for (uint32_t side = 0, i = 0; status == WP_OK && side < r->faces.count; i++) {
-        const wp_polygon *own = wp_polygon_at(r->mesh, i);
-        status = cover_polygon(r, faces, relief, own, r->faces.items[side]);
-        side += own->side_count;
+    wp_facet_run *runs = wp_allocate(r->mesh->polygons.count, sizeof *runs);
+    wp_status status = runs ? WP_OK : WP_NO_MEMORY;
+    for (size_t i = 0; status == WP_OK && i < r->mesh->polygons.count; i++) {
+        status = find_facets(r, faces, &r->mesh->polygons.items[i], &runs[i]);
     }
-    wp_mesh_release(r->mesh);
-    r->mesh = packed;
-    packed->relief = relief;
-    packed->space.floors = &wp_mesh_floors;
+    wp_relief *relief = status == WP_OK ? wp_relief_create(faces->agent, &faces->facets) : NULL;
+    status = relief ? WP_OK : WP_NO_MEMORY;
+    for (size_t i = 0; status == WP_OK && i < level->polygons.count; i++) {
+        const wp_facet_run *run = &runs[level->polygons.items[i].origin];
+        status = wp_relief_add_cover(relief, run->first, run->count);
+    }
+    wp_free(runs);
+    level->relief = relief;
+    level->space.floors = &wp_mesh_floors;
     WP_TRY(status);
     wp_relief_complete(relief);
-    wp_mesh_count_memory(packed);
+    wp_mesh_count_memory(level);
     return WP_OK;
+}
+
+static void number_origins(wp_mesh *mesh)
+{
+    for (uint32_t i = 0; i < mesh->polygons.count; i++) {
+        mesh->polygons.items[i].origin = i;
+    }
+}
+
+static void replace_mesh(reading *r, wp_mesh *mesh)
+{
+    wp_mesh_release(r->mesh);
+    r->mesh = mesh;
+    number_origins(mesh);
+}
+
+/* `closed` is the mesh with its seams closed, or NULL. Packing gives each floor its own vertices,
+ * and leaves out those that no polygon has. */
+static wp_status complete_level(reading *r, wp_faces *faces, wp_mesh *closed)
+{
+    wp_mesh *packed = NULL;
+    wp_status status = wp_mesh_pack(&packed, closed ? closed : r->mesh);
+    wp_mesh_release(closed);
+    WP_TRY(status);
+    status = add_relief(r, faces, packed);
+    replace_mesh(r, packed);
+    return status;
+}
+
+static wp_status complete_flat(reading *r, wp_mesh *closed)
+{
+    if (closed) {
+        replace_mesh(r, closed);
+    }
+    return wp_mesh_complete(r->mesh);
 }
 
 static wp_status list_terrains(wp_mesh *mesh)
@@ -366,11 +385,13 @@ static wp_status fill(reading *r, wp_faces *faces)
             WP_TRY(add_face(r, faces->corners.items + first, faces->ends.items[r->face] - first));
         }
     }
-    for (uint32_t i = 0; i < mesh->polygons.count; i++) {
-        mesh->polygons.items[i].origin = i;
-    }
+    number_origins(mesh);
     WP_TRY(join_sides(r));
-    WP_TRY(faces->agent.height > 0 ? complete_level(r, faces) : wp_mesh_complete(mesh));
+    wp_mesh *closed = NULL;
+    if (finds_neighbours) {
+        WP_TRY(wp_mesh_close_seams(&closed, mesh, &faces->heights, faces->agent.height));
+    }
+    WP_TRY(faces->agent.height > 0 ? complete_level(r, faces, closed) : complete_flat(r, closed));
     r->flaws->abutting_count = finds_neighbours ? count_abutting_walls(r->mesh) : 0;
     return list_terrains(r->mesh);
 }

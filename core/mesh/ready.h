@@ -37,6 +37,6 @@ typedef struct wp_face_flaws {
 void wp_faces_free(wp_faces *faces);
 
 /* Faces may wind either way. Those with no terrain get `terrain`. If they name no neighbours,
- * vertices at one place are made one. It takes the facets. */
+ * they are joined wherever their sides lie against each other. It takes the facets. */
 wp_status wp_mesh_from_faces(wp_space **space, wp_faces *faces, wp_terrain terrain,
                              wp_face_flaws *flaws);

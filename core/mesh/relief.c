@@ -2,9 +2,6 @@
 
 #include "base/shared.h"
 
-/* Of the agent's height: 0.2 mm for one of 2 m, which is more than a file's floats are out by. */
-#define TOLERANCE 1e-4
-
 static const wp_facet *first_of(const wp_relief *relief, const wp_facet_run *run)
 {
     return relief->facets.items + run->first;
@@ -21,7 +18,7 @@ wp_relief *wp_relief_create(wp_stature agent, wp_facets *facets)
 {
     wp_relief *relief = wp_shared_create(sizeof *relief, end_relief);
     if (relief) {
-        *relief = (wp_relief){agent, agent.height * TOLERANCE, WP_EMPTY_BAND, *facets};
+        *relief = (wp_relief){agent, agent.height * WP_HEIGHT_TOLERANCE, WP_EMPTY_BAND, *facets};
         *facets = (wp_facets){0};
     }
     return relief;

@@ -10,6 +10,9 @@
 #include "base/status.h"
 #include "geometry/position.h"
 
+/* Of the agent's height: 0.2 mm for one of 2 m, which is more than a file's floats are out by. */
+#define WP_HEIGHT_TOLERANCE 1e-4
+
 typedef struct wp_facet {
     wp_position corners[3];
 } wp_facet;

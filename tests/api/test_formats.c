@@ -54,6 +54,9 @@ static const wp_text samples[] = {
     TEXT("{\"rows\":[\".a\"],\"legend\":{\"a\":\"mud\"},\"costs\":{\"mud\":2}}"),
     TEXT("type octile\nheight 1\nwidth 2\nmap\n.T\n"),
     TEXT("mesh 3 4 1 0 0 4 0 1 1 0 4 1 4 1 2 3 4 0 0 0 0"),
+    /* A level with a T-junction that noise has put inside the long side. */
+    TEXT("{\"vertices\":[[0,0,0],[4,0,0],[4,0,4],[3.999999,0,2],[8,1,0],[4.000001,0,0]],"
+         "\"polygons\":[[0,1,2],[5,4,3]]}"),
     /* It is longer than a tile. */
     TEXT("v 0 0 0\nv 0 0 1\nv 24 1 1\nv 24 1 0\nv 12 0.5 0.1\nf 1 2 3 4 5\n"),
     TEXT(PNG),

@@ -71,14 +71,14 @@ def test_faulty_polygons_are_repaired(server):
     assert server.ask("ready", "path", {"from": [0, 4], "to": [4, 4]})["path"][1] == [2, 1]
 
 
-def test_vertices_at_one_place_are_welded_and_other_contacts_are_told(server):
+def test_vertices_at_one_place_are_welded_and_overlaps_are_told(server):
     right = [[4, 0], [8, 0], [8, 4], [4, 4]]
     summary = server.put("ready", {"vertices": SQUARE + right,
                                    "polygons": [[0, 1, 2, 3], [4, 5, 6, 7]]})
     assert (summary["warnings"], server.ask("ready", "components", {})["count"]) == ([], 1)
-    summary = server.put("ready", {"vertices": SQUARE + [[8, 0], [4, 3]],
+    summary = server.put("ready", {"vertices": SQUARE + [[8, 0], [3, 3]],
                                    "polygons": [[0, 1, 2, 3], [1, 4, 5]]})
-    assert "against another polygon" in summary["warnings"][0]
+    assert "inside another polygon" in summary["warnings"][0]
     assert "earlier one" in server.put("graph", {"nodes": SQUARE + [[4, 0]]})["warnings"][0]
 
 
