@@ -137,7 +137,7 @@ const wp_field wp_native_fields[] = {
     {WP_ARGUMENT(polygons, WP_LIST, "Its polygons, as indices of vertices."),
      .schema = "IndexLists"},
     {WP_ARGUMENT(neighbors, WP_LIST,
-                 "The polygon across each side, or -1. By default, any that has the same side."),
+                 "The polygon across each side, or -1. By default, any that lies against it."),
      .schema = "IndexLists"},
     {WP_ARGUMENT(terrains, WP_LIST, "The terrain of each polygon."), .schema = "TerrainNames"},
     {WP_ARGUMENT(detail, WP_LIST,

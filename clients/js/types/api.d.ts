@@ -702,7 +702,7 @@ export type NativeMap = Movement & {
   vertices?: readonly PointInput[];
   /** Its polygons, as indices of vertices. */
   polygons?: readonly (readonly number[])[];
-  /** The polygon across each side, or -1. By default, any that has the same side. */
+  /** The polygon across each side, or -1. By default, any that lies against it. */
   neighbors?: readonly (readonly number[])[];
   /** The terrain of each polygon. */
   terrains?: readonly string[];
