@@ -9,6 +9,13 @@
 typedef struct wp_api wp_api;
 typedef struct wp_job wp_job;
 
+/* The file in --maps that an upload is of. Such an upload loses no write: where it would, its reply
+ * is `version_conflict`, with the reason. */
+typedef struct wp_source_file {
+    uint64_t fingerprint; /* from 1 to 2^63 - 1; 0 if the upload is a client's */
+    uint64_t modified_ms; /* since 1970 */
+} wp_source_file;
+
 typedef struct wp_request {
     /* Borrowed for the call that starts the job. An absent header is NULL. */
     const char *method;
@@ -17,9 +24,7 @@ typedef struct wp_request {
     const char *if_none_match;
     bool has_last_event_id;
     bool is_read_only; /* its client may not write */
-    /* Of an upload from a file: a fingerprint of it, from 1 to 2^63 - 1. A map that came from the
-     * same is left as it is, edits and all. */
-    uint64_t source;
+    wp_source_file source;
     /* The job takes these bytes over. */
     wp_writer body;
 } wp_request;
@@ -42,6 +47,10 @@ typedef void wp_notify(void *client);
 
 /* NULL when memory runs out. */
 wp_api *wp_api_create(wp_host *host, const wp_limits *limits);
+
+/* Adds a warning to the summaries of a map that has had none added, until it is replaced or
+ * deleted. False when memory runs out. */
+bool wp_api_add_notice(wp_api *api, const char *id, const char *text);
 
 /* From now on /readyz says no. */
 void wp_api_drain(wp_api *api);

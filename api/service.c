@@ -23,6 +23,11 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
     return api;
 }
 
+bool wp_api_add_notice(wp_api *api, const char *id, const char *text)
+{
+    return wp_notices_add(&api->catalog.notices, id, text);
+}
+
 void wp_api_drain(wp_api *api)
 {
     api->is_draining = true;

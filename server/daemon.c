@@ -200,8 +200,8 @@ static bool start(process *self)
         (wp_http){config, self->access, &self->request_meter, self->api, {~self->host.seed}};
     watch_signals(self);
     wp_resident_watch(&self->resident, &self->pool, self->host.cache_bytes);
-    if (config->maps && !wp_preload(self->api, &self->loop, config->maps, &config->limits,
-                                    &self->http.is_stopping)) {
+    if (config->maps && !wp_preload(self->api, self->host.store, &self->loop, config->maps,
+                                    &config->limits, &self->http.is_stopping)) {
         return false;
     }
     if (self->http.is_stopping) {

@@ -3,8 +3,10 @@
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "catalog/catalog.h"
 #include "folder.h"
@@ -12,7 +14,14 @@
 #include "formats/packing/unpacking.h"
 #include "formats/recognition.h"
 #include "log.h"
+#include "wire/json.h"
 #include "wire/text.h"
+
+typedef struct map_file {
+    const char *name;
+    char id[NAME_MAX + 1];
+    char path[PATH_MAX];
+} map_file;
 
 typedef struct loader {
     wp_api *api;
@@ -21,6 +30,9 @@ typedef struct loader {
     const wp_limits *limits;
     const bool *is_stopping;
     wp_folder folder;
+    struct dirent **entries; /* its map files, in the order of their ids */
+    size_t count;
+    bool *is_read; /* by entry: it gave a map, whether or not that replaced the stored one */
 } loader;
 
 static void ignore_news(void *client)
@@ -38,26 +50,69 @@ static uint64_t fingerprint(wp_text content)
     return hash % INT64_MAX + 1;
 }
 
-static bool upload(const loader *own, const char *path, wp_request *request)
+/* 0 if it is unknown. */
+static uint64_t modified_ms(const char *path)
 {
-    request->source = fingerprint(wp_writer_text(&request->body));
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_mtim.tv_sec < 0) {
+        return 0;
+    }
+    return (uint64_t)status.st_mtim.tv_sec * 1000 + (uint64_t)status.st_mtim.tv_nsec / WP_NS_PER_MS;
+}
+
+/* Tells the log, and those who ask for the map's summary. */
+WP_PRINTF(3, 4) static void give_notice(const loader *own, const char *id, const char *format, ...)
+{
+    char text[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    wp_log("kept /v1/maps/%s: %s", id, text);
+    if (!wp_api_add_notice(own->api, id, text)) {
+        wp_log("%s", wp_status_message(WP_NO_MEMORY));
+    }
+}
+
+static void tell_of_refusal(const loader *own, const map_file *file, const wp_reply *reply)
+{
+    wp_arena arena = {0};
+    wp_problem unread;
+    json_t *problem = wp_json_parse(&arena, reply->body, SIZE_MAX, &unread);
+    const char *reason = json_string_value(json_object_get(problem, "detail"));
+    give_notice(own, file->id,
+                "the file %s in --maps differs, and was not loaded: %s. To take the file's map "
+                "instead, DELETE /v1/maps/%s and restart",
+                file->name, reason ? reason : "the stored map is kept", file->id);
+    wp_arena_free(&arena);
+}
+
+/* Returns whether the file gave a map. */
+static bool upload(const loader *own, const map_file *file, wp_request *request)
+{
+    request->source =
+        (wp_source_file){fingerprint(wp_writer_text(&request->body)), modified_ms(file->path)};
     wp_job *job = wp_api_start_job(own->api, request, ignore_news, NULL);
     if (!job) {
-        wp_log("skipped %s: %s", path, wp_status_message(WP_NO_MEMORY));
+        wp_log("skipped %s: %s", file->path, wp_status_message(WP_NO_MEMORY));
         return false;
     }
     while (!wp_job_reply(job) && !*own->is_stopping) {
         uv_run(own->loop, UV_RUN_ONCE);
     }
     const wp_reply *reply = wp_job_reply(job);
+    int conflict_status = wp_problem_http_status(&(wp_problem){.code = WP_VERSION_CONFLICT});
     bool is_served = reply && reply->status / 100 == 2;
+    bool is_refused = reply && reply->status == conflict_status;
     if (is_served) {
-        wp_log("serving %s as %.*s", path, (int)strcspn(request->target, "?"), request->target);
+        wp_log("serving %s as /v1/maps/%s", file->path, file->id);
+    } else if (is_refused) {
+        tell_of_refusal(own, file, reply);
     } else if (reply) {
-        wp_log("skipped %s: %.*s", path, (int)reply->body.length - 1, reply->body.bytes);
+        wp_log("skipped %s: %.*s", file->path, (int)reply->body.length - 1, reply->body.bytes);
     }
     wp_job_release(job);
-    return is_served;
+    return is_served || is_refused;
 }
 
 /* A file's name, in its parts. */
@@ -101,19 +156,27 @@ static int compare_entries(const struct dirent **entry, const struct dirent **ot
     return order != 0 ? order : strcmp((*entry)->d_name, (*other)->d_name);
 }
 
+static map_file file_named(const loader *own, const char *name)
+{
+    map_file file;
+    file.name = name;
+    snprintf(file.id, sizeof file.id, "%.*s", (int)naming_of(name).id_length, name);
+    snprintf(file.path, sizeof file.path, "%s/%s", own->path, name);
+    return file;
+}
+
 /* A map with companions goes as an archive, so a change to one of them is a change to the map. */
 static bool load(const loader *own, const char *name)
 {
     static const char prefix[] = "/v1/maps/";
-    char path[PATH_MAX];
+    map_file file = file_named(own, name);
     char target[sizeof prefix + sizeof "?main=" + NAME_MAX + NAME_MAX];
-    snprintf(path, sizeof path, "%s/%s", own->path, name);
-    snprintf(target, sizeof target, "%s%.*s", prefix, (int)naming_of(name).id_length, name);
+    snprintf(target, sizeof target, "%s%s", prefix, file.id);
     wp_request request = {.method = "PUT", .target = target};
     wp_writer archive = {0};
     wp_problem problem;
-    bool ok = wp_check_map_id(target + strlen(prefix), &problem) &&
-              wp_read_file(path, own->limits, &request.body, &problem) &&
+    bool ok = wp_check_map_id(file.id, &problem) &&
+              wp_read_file(file.path, own->limits, &request.body, &problem) &&
               wp_pack_with_companions((wp_file){name, wp_writer_text(&request.body)},
                                       own->folder.files.items, own->folder.files.count, own->limits,
                                       &archive, &problem);
@@ -124,12 +187,12 @@ static bool load(const loader *own, const char *name)
         archive = (wp_writer){0};
     }
     if (!ok) {
-        wp_log("skipped %s: %s", path, problem.detail);
+        wp_log("skipped %s: %s", file.path, problem.detail);
     }
-    bool is_served = ok && upload(own, path, &request);
+    bool is_read = ok && upload(own, &file, &request);
     wp_writer_free(&archive);
     wp_writer_free(&request.body);
-    return is_served;
+    return is_read;
 }
 
 static int is_map_file(const struct dirent *entry)
@@ -137,11 +200,88 @@ static int is_map_file(const struct dirent *entry)
     return naming_of(entry->d_name).is_map;
 }
 
-bool wp_preload(wp_api *api, uv_loop_t *loop, const char *folder, const wp_limits *limits,
-                const bool *is_stopping)
+static void load_all(const loader *own)
 {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_map_file, compare_entries);
+    const char *last_read = NULL;
+    for (size_t i = 0; i < own->count && !*own->is_stopping; i++) {
+        const char *name = own->entries[i]->d_name;
+        if (last_read && compare_ids(name, last_read) == 0) {
+            wp_log("skipped %s/%s: another file, %s, has the same id", own->path, name, last_read);
+        } else if (load(own, name)) {
+            own->is_read[i] = true;
+            last_read = name;
+        }
+    }
+}
+
+/* Tells of a stored map that came from a file, unless the folder still gives it. Ids come in their
+ * order, so `next` moves through the entries once. */
+static void check_for_file(const loader *own, const char *id, size_t *next)
+{
+    const char *skipped = NULL;
+    bool is_read = false;
+    for (; *next < own->count; ++*next) {
+        const char *name = own->entries[*next]->d_name;
+        int order = strcmp(file_named(own, name).id, id);
+        if (order > 0) {
+            break;
+        }
+        if (order == 0) {
+            is_read |= own->is_read[*next];
+            skipped = name;
+        }
+    }
+    if (!skipped) {
+        give_notice(own, id,
+                    "its file is gone from --maps, so the stored map is served. To remove "
+                    "that, DELETE /v1/maps/%s",
+                    id);
+    } else if (!is_read) {
+        give_notice(own, id,
+                    "its file %s in --maps was skipped, so the stored map is served. The "
+                    "log of the start-up says why",
+                    skipped);
+    }
+}
+
+typedef struct listing {
+    wp_store_request request;
+    bool is_answered;
+} listing;
+
+static void note_answer(wp_store_request *request)
+{
+    WP_CONTAINER(request, listing, request)->is_answered = true;
+}
+
+static void check_stored_maps(const loader *own, wp_store *store)
+{
+    listing list = {{.action = WP_STORE_LIST,
+                     .id = "",
+                     .list_count = SIZE_MAX,
+                     .list_bytes = SIZE_MAX,
+                     .lists_only_files = true,
+                     .then = note_answer}};
+    store->submit(store, &list.request);
+    while (!list.is_answered) {
+        uv_run(own->loop, UV_RUN_ONCE);
+    }
+    wp_lines lines = {.rest = wp_writer_text(&list.request.content)};
+    size_t next = 0;
+    while (list.request.outcome == WP_STORE_DONE && wp_next_line(&lines)) {
+        char id[WP_MAX_ID_BYTES + 1];
+        const char *space = memchr(lines.line.bytes, ' ', lines.line.length);
+        snprintf(id, sizeof id, "%.*s", (int)(space - lines.line.bytes), lines.line.bytes);
+        check_for_file(own, id, &next);
+    }
+    wp_store_request_free(&list.request);
+}
+
+bool wp_preload(wp_api *api, wp_store *store, uv_loop_t *loop, const char *folder,
+                const wp_limits *limits, const bool *is_stopping)
+{
+    loader own = {api, loop, folder, limits, is_stopping};
+    int count = scandir(folder, &own.entries, is_map_file, compare_entries);
     if (count < 0) {
         wp_log("--maps: cannot read %s: %s", folder, strerror(errno));
         return false;
@@ -149,21 +289,23 @@ bool wp_preload(wp_api *api, uv_loop_t *loop, const char *folder, const wp_limit
     if (count == 0) {
         wp_log("--maps: there is no map file in %s", folder);
     }
-    loader own = {api, loop, folder, limits, is_stopping};
-    wp_folder_read(&own.folder, folder, limits);
-    const char *last_served = NULL;
-    for (int i = 0; i < count && !*is_stopping; i++) {
-        const char *name = entries[i]->d_name;
-        if (last_served && compare_ids(name, last_served) == 0) {
-            wp_log("skipped %s/%s: another file, %s, has the same id", folder, name, last_served);
-        } else if (load(&own, name)) {
-            last_served = name;
-        }
+    own.count = (size_t)count;
+    own.is_read = wp_allocate_zeroed(own.count + 1, sizeof *own.is_read);
+    bool has_memory = own.is_read != NULL;
+    if (has_memory) {
+        wp_folder_read(&own.folder, folder, limits);
+        load_all(&own);
+    } else {
+        wp_log("--maps: %s", wp_status_message(WP_NO_MEMORY));
     }
-    for (int i = 0; i < count; i++) {
-        free(entries[i]);
+    if (has_memory && store && !*is_stopping) {
+        check_stored_maps(&own, store);
     }
-    free((void *)entries);
+    for (size_t i = 0; i < own.count; i++) {
+        free(own.entries[i]);
+    }
+    free((void *)own.entries);
+    wp_free(own.is_read);
     wp_folder_free(&own.folder);
-    return true;
+    return has_memory;
 }

@@ -127,6 +127,9 @@ void wp_entry_publish(wp_catalog *catalog, wp_entry *entry, const wp_version *ve
 {
     const wp_map_head *head = &entry->current.head;
     bool is_news = head->version != version->head.version || head->exists != version->head.exists;
+    if (is_news && head->exists && !bounds) {
+        wp_notices_remove(&catalog->notices, entry->id);
+    }
     wp_box whole = WP_EMPTY_BOX;
     const wp_snapshot *both[] = {entry->current.snapshot, version->snapshot};
     for (size_t i = 0; i < WP_COUNT(both); i++) {
@@ -167,6 +170,7 @@ void wp_catalog_stop(wp_catalog *catalog)
 void wp_catalog_close(wp_catalog *catalog)
 {
     catalog->is_closed = true;
+    wp_notices_free(&catalog->notices);
     wp_demands_cancel_all(&catalog->builds);
     wp_demands_cancel_all(&catalog->spreads);
     wp_list_remove(&catalog->follow_alarm.link);

@@ -4,6 +4,7 @@
  * under any other id, the store must be asked. */
 #pragma once
 
+#include "catalog/notices.h"
 #include "catalog/snapshot.h"
 #include "catalog/tags.h"
 #include "host.h"
@@ -80,6 +81,7 @@ typedef struct wp_catalog {
     wp_alarm expiry;
     uint64_t stamp_count;
     wp_spent_versions spent_versions;
+    wp_notices notices;
     bool is_closed;
 
     wp_link stale; /* entries, in the order that they are to be looked up */

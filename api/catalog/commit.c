@@ -71,6 +71,7 @@ void wp_change_set(wp_change *change, wp_snapshot *snapshot, bool is_stored)
     version.is_stored = is_stored;
     version.head.exists = snapshot != NULL;
     version.head.version += snapshot != NULL;
+    version.head.source_state = WP_SOURCE_WRITTEN;
     wp_version_assign(&change->version, &version);
 }
 

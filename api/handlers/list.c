@@ -58,6 +58,7 @@ static const char *write_next(listing *list, const wp_entry *entry, wp_writer *o
     int order = !entry ? 1 : !list->line ? -1 : strcmp(entry->id, list->line);
     const char *id = order > 0 ? list->line : entry->id;
     wp_write_separator(out);
+    size_t start = out->bytes.count;
     if (order > 0) {
         const char *summary = id + strlen(id) + 1;
         wp_write_bytes(out, summary, (size_t)(list->line_end - summary));
@@ -67,6 +68,7 @@ static const char *write_next(listing *list, const wp_entry *entry, wp_writer *o
         wp_write(out, "}");
         list->place++;
     }
+    wp_notices_amend(&list->job->api->catalog.notices, id, out, start);
     if (order >= 0) {
         next_line(list);
     }

@@ -24,6 +24,7 @@ static void reply(wp_job *job, const wp_version *version)
     wp_write(&job->output, job->output.bytes.count == 0 ? "{" : "");
     size_t start = job->output.bytes.count + (job->output.bytes.count > 1); /* past any comma */
     wp_write_summary(&job->output, job->map_id, version, false);
+    wp_notices_amend(&job->api->catalog.notices, job->map_id, &job->output, start);
     if (job->output.fault == WP_WRITER_SOUND) {
         wp_text summary = {job->output.bytes.items + start, job->output.bytes.count - start};
         job->may_differ_within_version = may_have_differed(job, version, summary);

@@ -11,6 +11,7 @@
 #include "handlers/conditions.h"
 #include "handlers/fork.h"
 #include "handlers/maps.h"
+#include "handlers/served_file.h"
 #include "handlers/source.h"
 
 enum {
@@ -69,7 +70,8 @@ static bool compare_and_record(wp_strand *strand, const wp_slice *slice)
                     wp_texts_equal(wp_writer_text(&job->snapshot->facts),
                                    wp_writer_text(&own->prepared->facts))) &&
                    have_same_content(job->snapshot, own->prepared, &job->problem);
-    if (!own->is_same && own->change.version.is_stored) {
+    bool may_commit = !own->is_same || job->source.fingerprint != 0;
+    if (may_commit && own->change.version.is_stored) {
         wp_record_compact(&own->change.record);
     }
     return true;
@@ -77,12 +79,31 @@ static bool compare_and_record(wp_strand *strand, const wp_slice *slice)
 
 static void take_turn(wp_strand *strand);
 
+static void commit_file(wp_strand *strand)
+{
+    wp_job *job = strand->job;
+    upload *own = job->state;
+    wp_file_effect effect = wp_judge_file(job, own->is_same);
+    if (effect == WP_FILE_IS_SERVED || effect == WP_FILE_IS_REFUSED) {
+        wp_job_finish(job);
+        return;
+    }
+    wp_map_head *head = &own->change.version.head;
+    head->source_state = WP_SOURCE_UNTOUCHED;
+    if (effect == WP_FILE_CONFIRMS) {
+        head->version = job->entry->latest.head.version;
+    }
+    wp_commit(strand, &own->change, after_commit, take_turn);
+}
+
 static void commit(wp_strand *strand)
 {
     wp_job *job = strand->job;
     upload *own = job->state;
     if (job->problem.code != WP_NO_PROBLEM) {
         wp_job_finish(job);
+    } else if (job->source.fingerprint != 0) {
+        commit_file(strand);
     } else if (own->is_same) {
         wp_expiry_note_use(job->api, job->entry);
         wp_reply_with_summary(job, &job->entry->latest);
@@ -111,13 +132,14 @@ static void describe_change(wp_job *job, upload *own)
     version->head.is_fork = arguments->fork.json != NULL;
     version->head.ttl_ms =
         arguments->ttl_s.json ? (uint64_t)llround(arguments->ttl_s.number * 1000) : 0;
-    /* A file's map that is replaced by other means stays so until the file changes. */
-    version->head.source = job->source || !latest->head.exists ? job->source : latest->head.source;
+    version->head.source = job->source.fingerprint;
+    version->head.source_ms = job->source.modified_ms;
     wp_record_begin(&own->change.record, own->prepared, 0);
     own->replaces = latest->head.exists;
-    own->may_be_same =
-        latest->snapshot && !version->head.is_fork && version->is_stored == latest->is_stored &&
-        version->head.ttl_ms == latest->head.ttl_ms && version->head.source == latest->head.source;
+    own->is_same = false;
+    own->may_be_same = latest->snapshot && !version->head.is_fork &&
+                       version->is_stored == latest->is_stored &&
+                       version->head.ttl_ms == latest->head.ttl_ms;
 }
 
 static void take_turn(wp_strand *strand)
@@ -250,9 +272,7 @@ static void begin(wp_strand *strand)
     if (!wp_entry_open(job->entry, WP_NEED_HEAD, strand, begin)) {
         return;
     }
-    bool is_served =
-        job->source && head->exists && head->source == job->source && !job->entry->is_damaged;
-    if (!wp_check_conditions(job, head) || is_served) {
+    if (!wp_check_conditions(job, head) || wp_file_is_served(job)) {
         wp_job_finish(job);
         return;
     }

@@ -25,7 +25,7 @@ struct wp_job {
     bool is_get; /* or HEAD */
     bool has_last_event_id;
     bool is_read_only;
-    uint64_t source;
+    wp_source_file source;
     wp_writer body;
     wp_json_list unparsed; /* in the body: the queries of a batch, if its lanes are to parse them */
     wp_arguments arguments;

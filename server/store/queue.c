@@ -278,6 +278,7 @@ static void *run_writes(void *context)
     queue *self = context;
     chores next = {.clear_at_ms = now_ms() + self->clock.clear_every_ms};
     wp_link requests;
+    do_chores(self, &next);
     while (take(self, &self->writes, next.record_at_ms, &requests)) {
         bool is_first_ttl = !next.has_ttls && sets_expiry(&requests);
         write_all(self, &requests);

@@ -371,8 +371,7 @@ def test_a_file_of_a_folder_replaces_its_map_only_when_it_has_changed(store, tmp
         (tmp_path / name).write_text("..\n")
     (tmp_path / "same.json").write_text('{"rows": ["..."]}')
     with Daemon("--maps", tmp_path, store=store.location) as server:
-        for name in ["same", "changed"]:
-            patch(server, name, paint("#", [0, 0]))
+        patch(server, "same", paint("#", [0, 0]))
         delete(server, "deleted")
         (tmp_path / "changed.txt").write_text(".#\n")
         for _ in range(2):
@@ -381,7 +380,7 @@ def test_a_file_of_a_folder_replaces_its_map_only_when_it_has_changed(store, tmp
             assert [rows_of(server, name) for name in ["same", "changed", "deleted"]] == [
                 ["#.."], [".#"], [".."]]
             assert [server.get(f"/v1/maps/{name}").json["version"]
-                    for name in ["same", "changed"]] == [2, 3]
+                    for name in ["same", "changed"]] == [2, 2]
 
 
 # Failures while it runs

@@ -74,6 +74,8 @@ void rig_start(uint64_t clear_every_ms)
     ck_assert(store);
     store->hear = hear;
     heard_count = news_count;
+    /* The store makes a commit of its own before its first write, and no test is to meet that. */
+    perform(new_touch("nothing", 0, 0));
 }
 
 void rig_stop(void)
