@@ -69,6 +69,17 @@ static int32_t row_in(wp_window window, double y)
     return (int32_t)wp_clamp(y, window.first.y, window.end.y);
 }
 
+/* A row or a column may be negative. */
+static uint64_t key_of(int32_t line)
+{
+    return (uint64_t)((int64_t)line - INT32_MIN);
+}
+
+static int32_t line_of(uint64_t key)
+{
+    return (int32_t)((int64_t)key + INT32_MIN);
+}
+
 static double magnitude(wp_point point)
 {
     return wp_max(fabs(point.x), fabs(point.y));
@@ -125,7 +136,7 @@ wp_box wp_window_box(wp_window window)
                : (wp_box){{window.first.x, window.first.y}, {window.end.x, window.end.y}};
 }
 
-static wp_window clip(wp_box box, wp_window window)
+wp_window wp_window_within(wp_window window, wp_box box)
 {
     return (wp_window){{column_in(window, box.low.x), row_in(window, box.low.y)},
                        {column_in(window, box.high.x), row_in(window, box.high.y)}};
@@ -171,18 +182,18 @@ wp_window wp_cover_window(const wp_shape *shape, const wp_frame *frame, wp_windo
     if (goes_by_steps(shape, frame)) {
         wp_cell at = middle_of(shape, frame);
         double steps = steps_of(shape, frame);
-        return clip((wp_box){{at.x - steps, at.y - steps}, {at.x + steps + 1, at.y + steps + 1}},
-                    window);
+        return wp_window_within(
+            window, (wp_box){{at.x - steps, at.y - steps}, {at.x + steps + 1, at.y + steps + 1}});
     }
     wp_box box = WP_EMPTY_BOX;
     for (int32_t parity = 0; parity <= has_two_lattices(frame); parity++) {
         lattice centres = lattice_of(frame, parity);
         box = wp_box_union(box, centres_around(shape, &centres));
     }
-    return clip(box, window);
+    return wp_window_within(window, box);
 }
 
-static wp_status add_span(wp_spans *spans, wp_span span)
+wp_status wp_spans_add(wp_spans *spans, wp_span span)
 {
     if (spans->count > 0 && WP_LAST(spans).y == span.y && WP_LAST(spans).end == span.first) {
         WP_LAST(spans).end = span.end;
@@ -205,7 +216,7 @@ static wp_status cover_convex(wp_spans *spans, const wp_shape *shape, const latt
             span.first = column_in(window, first_centre(centres, middle.x - half));
             span.end = column_in(window, end_of_centres(centres, middle.x + half));
         }
-        WP_TRY(add_span(spans, span));
+        WP_TRY(wp_spans_add(spans, span));
     }
     return WP_OK;
 }
@@ -229,11 +240,11 @@ static wp_status add_strand(wp_spans *spans, wp_span span, wp_topology topology,
                             size_t *budget)
 {
     if (!wp_has_hex_columns(topology)) {
-        return (span.y & 1) == parity ? add_span(spans, span) : WP_OK;
+        return (span.y & 1) == parity ? wp_spans_add(spans, span) : WP_OK;
     }
     WP_TRY(wp_spend(budget, (size_t)(span.end - span.first) * SPAN_PRICE));
     for (int32_t x = span.first + ((span.first & 1) != parity); x < span.end; x += 2) {
-        WP_TRY(add_span(spans, (wp_span){span.y, x, x + 1}));
+        WP_TRY(wp_spans_add(spans, (wp_span){span.y, x, x + 1}));
     }
     return WP_OK;
 }
@@ -258,7 +269,7 @@ static wp_status cover_diamonds(wp_spans *spans, wp_cell middle, double steps, w
         }
         if (is_within[0] || is_within[1]) {
             WP_TRY(is_within[0] == is_within[1]
-                       ? add_span(spans, span)
+                       ? wp_spans_add(spans, span)
                        : add_strand(spans, span, topology, is_within[1], budget));
         }
     }
@@ -273,8 +284,8 @@ static wp_status cover_steps(wp_spans *spans, const wp_shape *shape, const wp_fr
     for (int32_t y = window.first.y; y < window.end.y; y++) {
         double first = middle.x - reach_in_row(frame->topology, middle, steps, y, -1);
         double last = middle.x + reach_in_row(frame->topology, middle, steps, y, 1);
-        WP_TRY(
-            add_span(spans, (wp_span){y, column_in(window, first), column_in(window, last + 1)}));
+        WP_TRY(wp_spans_add(spans,
+                            (wp_span){y, column_in(window, first), column_in(window, last + 1)}));
     }
     return WP_OK;
 }
@@ -308,7 +319,7 @@ static wp_status list_edges(sweep *work, const wp_shape *shape, size_t *budget)
             if (first < end) {
                 WP_TRY(wp_spend(budget, (size_t)(end - first) * CROSSING_PRICE));
                 WP_NEED(WP_PUSH(&work->waiting,
-                                (wp_keyed){(uint64_t)first, (uint32_t)work->edges.count}));
+                                (wp_keyed){key_of(first), (uint32_t)work->edges.count}));
                 WP_NEED(WP_PUSH(&work->edges, (edge){from, to, ring, end}));
             }
         }
@@ -320,7 +331,7 @@ static wp_status list_edges(sweep *work, const wp_shape *shape, size_t *budget)
 static void add_event(sweep *work, int32_t column, uint32_t ring, event_kind kind)
 {
     work->events.items[work->events.count++] =
-        (wp_keyed){(uint64_t)column, ring * EVENT_KINDS + kind};
+        (wp_keyed){key_of(column), ring * EVENT_KINDS + kind};
 }
 
 static wp_status add_events(sweep *work, const edge *side, int32_t y)
@@ -355,8 +366,8 @@ static wp_status sweep_row(sweep *work, wp_spans *spans, int32_t y)
     int excluding_count = 1;
     for (size_t i = 0; i < work->events.count; i++) {
         if (excluding_count == 0) {
-            WP_TRY(
-                add_span(spans, (wp_span){y, (int32_t)events[i - 1].key, (int32_t)events[i].key}));
+            WP_TRY(wp_spans_add(spans,
+                                (wp_span){y, line_of(events[i - 1].key), line_of(events[i].key)}));
         }
         uint32_t ring = events[i].item / EVENT_KINDS;
         uint32_t kind = events[i].item % EVENT_KINDS;
@@ -372,7 +383,7 @@ static wp_status sweep_rows(sweep *work, wp_spans *spans)
 {
     size_t next = 0;
     for (int32_t y = work->window.first.y; y < work->window.end.y; y++) {
-        for (; next < work->waiting.count && work->waiting.items[next].key == (uint64_t)y; next++) {
+        for (; next < work->waiting.count && work->waiting.items[next].key == key_of(y); next++) {
             WP_NEED(WP_PUSH(&work->active, work->waiting.items[next].item));
         }
         size_t kept = 0;
@@ -410,7 +421,7 @@ static wp_status cover_polygon(wp_spans *spans, const wp_shape *shape, const lat
 static wp_status cover_lattice(wp_spans *spans, const wp_shape *shape, lattice centres,
                                wp_window window, size_t *budget)
 {
-    window = clip(centres_around(shape, &centres), window);
+    window = wp_window_within(window, centres_around(shape, &centres));
     if (wp_window_is_empty(window)) {
         return WP_OK;
     }
@@ -436,7 +447,7 @@ static wp_status weave(wp_spans *spans, wp_spans strands[2], wp_topology topolog
         if (other->y == piece.y) {
             piece.end = (int32_t)wp_min(piece.end, is_on_both ? other->end : other->first);
         }
-        WP_TRY(is_on_both ? add_span(spans, piece)
+        WP_TRY(is_on_both ? wp_spans_add(spans, piece)
                           : add_strand(spans, piece, topology, leader, budget));
         for (int32_t i = 0; i < 2; i++) {
             if (is_on_both || i == leader) {
@@ -484,6 +495,22 @@ wp_status wp_cover(wp_spans *spans, const wp_shape *shape, const wp_frame *frame
                ? cover_diamonds(spans, middle_of(shape, frame), steps_of(shape, frame),
                                 frame->topology, window, budget)
                : cover_steps(spans, shape, frame, window);
+}
+
+size_t wp_spans_first_reaching(const wp_spans *spans, wp_cell cell)
+{
+    size_t low = 0;
+    size_t high = spans->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        wp_span own = spans->items[middle];
+        if (own.y < cell.y || (own.y == cell.y && own.end <= cell.x)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
 }
 
 size_t wp_spans_cell_count(const wp_spans *spans)

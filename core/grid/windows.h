@@ -62,6 +62,12 @@ static inline wp_window wp_window_overlap(wp_window a, wp_window b)
                        {wp_lesser(a.end.x, b.end.x), wp_lesser(a.end.y, b.end.y)}};
 }
 
+static inline wp_window wp_window_grown(wp_window window, int32_t margin)
+{
+    return (wp_window){{window.first.x - margin, window.first.y - margin},
+                       {window.end.x + margin, window.end.y + margin}};
+}
+
 static inline wp_window wp_window_turned(wp_window window)
 {
     return (wp_window){{window.first.y, window.first.x}, {window.end.y, window.end.x}};
@@ -74,6 +80,11 @@ static inline wp_window wp_window_reach(wp_window window, int32_t size)
                              wp_greater(window.first.y - size + 1, 0)};
     return window;
 }
+
+/* The body runs for each cell of a window, row by row. */
+#define WP_EACH_CELL(cell, window)                                                                 \
+    for (wp_cell cell = (window).first; (cell).y < (window).end.y; (cell).y++)                     \
+        for ((cell).x = (window).first.x; (cell).x < (window).end.x; (cell).x++)
 
 /* The first cell of the tile that holds a cell of the map. */
 static inline wp_cell wp_corner_of(wp_cell cell)

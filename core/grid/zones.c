@@ -3,10 +3,8 @@
 static double extra_cost_within(const wp_grid *grid, wp_window window)
 {
     double sum = 0;
-    for (wp_cell cell = window.first; cell.y < window.end.y; cell.y++) {
-        for (cell.x = window.first.x; cell.x < window.end.x; cell.x++) {
-            sum += wp_grid_extra_cost(grid, wp_cell_index(&grid->cells.layout, cell));
-        }
+    WP_EACH_CELL (cell, window) {
+        sum += wp_grid_extra_cost(grid, wp_cell_index(&grid->cells.layout, cell));
     }
     return sum;
 }

@@ -80,16 +80,21 @@ wp_status wp_draft_set_price(wp_draft *draft, const char *terrain, double price)
 {
     wp_map *map = draft->map;
     wp_terrain known = 0;
+    bool opens_or_closes = false;
     draft->is_changed = true;
     if (!wp_terrains_find(map->terrains, terrain, &known)) {
         WP_TRY(count_one_more_terrain(draft));
     } else if (map->terrains->prices.items[known] != price) {
         touch(draft, map->bounds);
+        opens_or_closes = isinf(price) || isinf(map->terrains->prices.items[known]);
     } else {
         return WP_OK;
     }
     WP_TRY(own_terrains(draft));
-    return wp_terrains_set((wp_terrains *)map->terrains, terrain, price);
+    WP_TRY(wp_terrains_set((wp_terrains *)map->terrains, terrain, price));
+    return opens_or_closes && map->kind == WP_MAP_GRID
+               ? wp_paint_thin_regions(map, known, &draft->budget)
+               : WP_OK;
 }
 
 wp_status wp_draft_paint(wp_draft *draft, const wp_shape *shape)

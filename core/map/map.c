@@ -4,16 +4,16 @@
 
 #include "geometry/weld.h"
 #include "graph/node_graph.h"
-#include "grid/cover.h"
+#include "grid/thin.h"
 #include "map/links.h"
 #include "map/painting.h"
 
 wp_box wp_map_shape_box(const wp_map *map, const wp_shape *shape)
 {
     wp_frame frame = wp_map_frame(map, shape->is_in_world);
-    return map->kind == WP_MAP_GRID
-               ? wp_window_box(wp_cover_window(shape, &frame, wp_whole_window(&map->cells.layout)))
-               : wp_shape_box(shape);
+    return map->kind == WP_MAP_GRID ? wp_window_box(wp_cover_solid_window(
+                                          shape, &frame, wp_whole_window(&map->cells.layout)))
+                                    : wp_shape_box(shape);
 }
 
 wp_box wp_map_clip(const wp_map *map, wp_box box)

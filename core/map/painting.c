@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "grid/cover.h"
+#include "grid/thin.h"
 
 enum {
     /* A new map's shapes may cover the largest grid this many times, and a few cells more. */
@@ -46,14 +46,24 @@ static void coat(wp_terrain *terrains, size_t count, wp_feature_kind kind, const
     }
 }
 
+/* The cells of a window that a feature shows in. One that blocks has those of its thin parts too.
+ */
+static wp_status find_cells(wp_spans *spans, const wp_map *map, wp_feature_kind kind,
+                            const wp_shape *shape, wp_window window, size_t *budget)
+{
+    wp_frame frame = wp_map_frame(map, shape->is_in_world);
+    bool blocks = kind == WP_FEATURE_OBSTACLE || shape->terrain == WP_TERRAIN_WALL ||
+                  isinf(map->terrains->prices.items[shape->terrain]);
+    return (blocks ? wp_cover_solid : wp_cover)(spans, shape, &frame, window, budget);
+}
+
 static wp_status paint_rows(const wp_map *map, wp_description *description, wp_feature_kind kind,
                             const wp_shapes *shapes, wp_spans *spans, size_t *budget)
 {
     wp_window whole = {.end = {description->width, description->height}};
     for (size_t i = 0; i < shapes->count; i++) {
         *budget += SHAPE_ALLOWANCE;
-        wp_frame frame = wp_map_frame(map, shapes->items[i].is_in_world);
-        WP_TRY(wp_cover(spans, &shapes->items[i], &frame, whole, budget));
+        WP_TRY(find_cells(spans, map, kind, &shapes->items[i], whole, budget));
         WP_TRY(wp_spend(budget, wp_spans_cell_count(spans)));
         for (size_t j = 0; j < spans->count; j++) {
             wp_span span = spans->items[j];
@@ -101,15 +111,16 @@ static canvas canvas_on(wp_map *map, size_t *budget)
     return work;
 }
 
-/* Spreads the canvas over what the shape covers, all of one terrain. */
-static wp_status spread(canvas *work, const wp_shape *shape, wp_terrain terrain)
+/* Spreads the canvas over the cells of a feature, all of its terrain. */
+static wp_status spread(canvas *work, wp_feature_kind kind, const wp_shape *shape)
 {
+    wp_terrain terrain = kind == WP_FEATURE_OBSTACLE ? WP_TERRAIN_WALL : shape->terrain;
     wp_window whole = wp_whole_window(&work->map->cells.layout);
     wp_frame frame = wp_map_frame(work->map, shape->is_in_world);
-    WP_TRY(wp_cover(&work->spans, shape, &frame, whole, work->budget));
+    WP_TRY(find_cells(&work->spans, work->map, kind, shape, whole, work->budget));
     size_t cell_count = wp_spans_cell_count(&work->spans);
     WP_TRY(wp_spend(work->budget, cell_count));
-    work->window = wp_cover_window(shape, &frame, whole);
+    work->window = wp_cover_solid_window(shape, &frame, whole);
     work->starts = wp_allocate(work->spans.count * sizeof(size_t) + cell_count * sizeof terrain, 1);
     WP_NEED(work->starts);
     work->terrains = (wp_terrain *)(void *)(work->starts + work->spans.count);
@@ -156,26 +167,10 @@ static bool next_piece(const canvas *work, piece *at)
     return true;
 }
 
-/* The first of the canvas's spans that does not lie wholly before `span`. */
-static size_t first_reaching(const canvas *work, wp_span span)
-{
-    size_t low = 0;
-    size_t high = work->spans.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        wp_span own = work->spans.items[middle];
-        if (own.y < span.y || (own.y == span.y && own.end <= span.first)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 static wp_status paint_span(canvas *work, wp_span span, const wp_feature *feature)
 {
-    for (size_t i = first_reaching(work, span); i < work->spans.count; i++) {
+    for (size_t i = wp_spans_first_reaching(&work->spans, (wp_cell){span.first, span.y});
+         i < work->spans.count; i++) {
         wp_span own = work->spans.items[i];
         if (own.y > span.y || own.first >= span.end) {
             break;
@@ -200,8 +195,8 @@ static wp_status paint_features(canvas *work, wp_feature_kind kind)
         if (feature->kind != kind) {
             continue;
         }
-        wp_frame frame = wp_map_frame(work->map, feature->shape.is_in_world);
-        WP_TRY(wp_cover(&work->layer, &feature->shape, &frame, work->window, work->budget));
+        WP_TRY(
+            find_cells(&work->layer, work->map, kind, &feature->shape, work->window, work->budget));
         for (size_t j = 0; j < work->layer.count; j++) {
             WP_TRY(paint_span(work, work->layer.items[j], feature));
         }
@@ -265,7 +260,7 @@ static wp_status show(const canvas *work)
 static wp_status paint_ground(canvas *work, const wp_shape *shape)
 {
     wp_map *map = work->map;
-    WP_TRY(spread(work, shape, shape->terrain));
+    WP_TRY(spread(work, WP_FEATURE_REGION, shape));
     if (map->features.count == 0) {
         /* Letting go first spares a second edit from copying again what the first one did. */
         wp_cells_destroy(&map->cells);
@@ -283,7 +278,7 @@ static wp_status paint_ground(canvas *work, const wp_shape *shape)
 
 static wp_status paint_feature(canvas *work, wp_feature_kind kind, const wp_shape *shape)
 {
-    WP_TRY(spread(work, shape, kind == WP_FEATURE_OBSTACLE ? WP_TERRAIN_WALL : shape->terrain));
+    WP_TRY(spread(work, kind, shape));
     if (shape->spares_walls) {
         /* Obstacles show as walls, so this spares them too. */
         copy_from(work, &work->map->cells);
@@ -296,7 +291,8 @@ static wp_status paint_feature(canvas *work, wp_feature_kind kind, const wp_shap
 
 static wp_status paint_again(canvas *work, const wp_shape *shape)
 {
-    WP_TRY(spread(work, shape, WP_TERRAIN_OPEN));
+    /* No feature of this shape has more cells than an obstacle. */
+    WP_TRY(spread(work, WP_FEATURE_OBSTACLE, shape));
     copy_from(work, &work->map->ground);
     WP_TRY(paint_features(work, WP_FEATURE_REGION));
     WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
@@ -319,4 +315,21 @@ wp_status wp_paint_again(wp_map *map, const wp_shape *shape, size_t *budget)
 {
     canvas work = canvas_on(map, budget);
     return put_away(&work, paint_again(&work, shape));
+}
+
+wp_status wp_paint_thin_regions(wp_map *map, wp_terrain terrain, size_t *budget)
+{
+    wp_feature_list features = {0};
+    WP_TRY(wp_spend(budget, map->features.count / BOXES_A_CELL));
+    wp_status status = wp_features_within(&map->features, NULL, &features);
+    for (size_t i = 0; status == WP_OK && i < features.count; i++) {
+        const wp_shape *shape = &features.items[i]->shape;
+        wp_frame frame = wp_map_frame(map, shape->is_in_world);
+        if (features.items[i]->kind == WP_FEATURE_REGION && shape->terrain == terrain &&
+            wp_may_be_thin(shape, &frame)) {
+            status = wp_paint_again(map, shape, budget);
+        }
+    }
+    WP_ARRAY_FREE(&features);
+    return status;
 }

@@ -16,3 +16,6 @@ wp_status wp_paint_feature(wp_map *map, wp_feature_kind kind, const wp_shape *sh
 
 /* Shows what lay under a feature that has gone. */
 wp_status wp_paint_again(wp_map *map, const wp_shape *shape, size_t *budget);
+
+/* Shows the regions of a terrain anew, after its price has come to block or ceased to. */
+wp_status wp_paint_thin_regions(wp_map *map, wp_terrain terrain, size_t *budget);

@@ -4,6 +4,7 @@
 
 #include "drafting.h"
 #include "grid/grid.h"
+#include "grid/thin.h"
 #include "grid_shapes.h"
 #include "grid_world.h"
 #include "harness.h"
@@ -34,8 +35,27 @@ typedef struct history {
     version versions[VERSIONS];
 } history;
 
+/* test_grid_thin.c checks which cells those are. */
+static void paint_thin_parts(const version *v, wp_terrain *cells, const wp_shape *shape)
+{
+    wp_spans spans = {0};
+    size_t budget = SIZE_MAX;
+    wp_frame frame = wp_cell_frame(WP_SQUARES);
+    wp_window whole = {.end = {v->world.width, v->world.height}};
+    REQUIRE_OK(wp_cover_solid(&spans, shape, &frame, whole, &budget));
+    for (size_t i = 0; i < spans.count; i++) {
+        for (int x = spans.items[i].first; x < spans.items[i].end; x++) {
+            cells[spans.items[i].y * v->world.width + x] = WP_TERRAIN_WALL;
+        }
+    }
+    WP_ARRAY_FREE(&spans);
+}
+
 static void paint(const version *v, wp_terrain *cells, const wp_shape *shape, wp_terrain terrain)
 {
+    if (terrain == WP_TERRAIN_WALL) {
+        paint_thin_parts(v, cells, shape);
+    }
     for (int i = 0; i < area_of(&v->world); i++) {
         cells[i] = grid_shape_covers(shape, cell_of(&v->world, i).x, cell_of(&v->world, i).y)
                        ? terrain

@@ -285,12 +285,14 @@ def test_objects_make_a_mesh(editor, shape, area, inside, outside):
 
 
 def test_objects_on_a_grid(editor):
-    level = tiled(objects("walls", rect(10, 0, 20, 10), rect(0, 0, 2, 2), {"point": True},
+    level = tiled(objects("walls", rect(10, 0, 20, 10), rect(90, 0, 2, 2), {"point": True},
                           {"text": {"text": "hello"}, **rect(0, 0, 40, 40)}), width=4, height=1)
     summary = editor.put(level, "kind=grid")
     assert warned(summary, "block nothing: 1") and warned(summary, "left out: 2")
     assert editor.export()["rows"] == [".##."]
     assert editor.rows(level, "origin=-7,3&cell_size=1") == [".##."]
+    fence = tiled(objects("walls", rect(19, 0, 2, 10)), width=4, height=1)
+    assert editor.rows(fence, "kind=grid") == [".##."]
 
 
 @pytest.mark.parametrize("at", [10, 12, 15])

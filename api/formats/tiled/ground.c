@@ -2,7 +2,7 @@
 
 #include "formats/reading/grid_reader.h"
 #include "formats/tiled/shapes.h"
-#include "grid/cover.h"
+#include "grid/thin.h"
 #include "grid/windows.h"
 #include "wire/number.h"
 
@@ -137,11 +137,13 @@ static bool find_terrain(ground *work, wp_tiled_tile *tile)
     return ok;
 }
 
-/* Adds `mark` to the cells that a shape covers, and leaves them in the spans. */
+/* Adds `mark` to the cells that a shape covers or, unless it is walkable, blocks. It leaves them in
+ * the spans. */
 static wp_status cover(ground *work, const wp_shape *shape, uint8_t mark)
 {
     wp_window all = {.end = {work->grid->width, work->grid->height}};
-    WP_TRY(wp_cover(&work->spans, shape, &work->grid->frame, all, &work->budget));
+    WP_TRY((mark == IS_WALKABLE ? wp_cover : wp_cover_solid)(
+        &work->spans, shape, &work->grid->frame, all, &work->budget));
     WP_TRY(wp_spend(&work->budget, wp_spans_cell_count(&work->spans)));
     for (size_t i = 0; mark != 0 && i < work->spans.count; i++) {
         wp_span span = work->spans.items[i];
@@ -298,8 +300,7 @@ static bool finish_grid(ground *work, uint8_t needs)
     }
     if (idle_count > 0) {
         wp_import_warn(work->import,
-                       "objects that cover no cell's centre, and so block nothing: %zu. With "
-                       "kind=mesh, those on the map do",
+                       "objects that are off the map or have no size, and so block nothing: %zu",
                        idle_count);
     }
     raise_walls(work, needs | (work->rules->has_walkable_layers ? IS_WALKABLE : 0));
