@@ -41,6 +41,7 @@ static void end_request(wp_connection *connection)
     connection->method = NULL;
     connection->refusal = NULL;
     connection->received_bytes = 0;
+    connection->is_half_closed = false;
     connection->is_streaming = connection->owes_heartbeat = false;
     connection->phase = WP_AWAITING_REQUEST;
     connection->since_ns = uv_hrtime();
@@ -255,7 +256,6 @@ enum MHD_Result wp_connection_on_request(void *context, struct MHD_Connection *m
     (void)context;
     (void)mhd;
     (void)url;
-    (void)version;
     wp_connection *connection = *slot;
     enum MHD_Result result = MHD_NO;
     if (!connection || connection->phase == WP_ABORTED) {
@@ -263,6 +263,7 @@ enum MHD_Result wp_connection_on_request(void *context, struct MHD_Connection *m
     }
     if (connection->phase == WP_READING_HEADERS) {
         connection->method = method;
+        connection->takes_interim_replies = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;
         return take_headers(connection);
     }
     if (*data_size > 0) {
@@ -270,13 +271,18 @@ enum MHD_Result wp_connection_on_request(void *context, struct MHD_Connection *m
         *data_size = 0;
         return MHD_YES;
     }
-    if (connection->phase == WP_READING_BODY && answer_at_once(connection, &result)) {
+    bool is_new = connection->phase == WP_READING_BODY;
+    if (is_new && answer_at_once(connection, &result)) {
         return result;
     }
     const wp_reply *reply = wp_job_reply(connection->job);
-    if (!reply) {
-        wp_connection_suspend(connection);
-        return MHD_YES;
+    if (reply) {
+        return wp_respond(connection, reply);
     }
-    return wp_respond(connection, reply);
+    /* MHD calls again at once, and has stopped reading by then. Suspended any sooner, it would read
+     * on resuming, and drop the reply of a client that has closed its sending half. */
+    if (!is_new) {
+        wp_connection_suspend(connection);
+    }
+    return MHD_YES;
 }

@@ -27,6 +27,8 @@ typedef struct wp_connection {
     wp_writer body;      /* of the request, until the job takes it; or of a refusal */
     size_t received_bytes;
     wp_job *job;
+    bool takes_interim_replies; /* as HTTP/1.0 does not */
+    bool is_half_closed;        /* its client has stopped sending, and may still be reading */
     bool is_streaming;
     bool owes_heartbeat;
 } wp_connection;

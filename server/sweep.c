@@ -1,5 +1,6 @@
 #include "sweep.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/socket.h>
@@ -17,17 +18,43 @@ typedef struct polled {
     wp_connection *connections[POLLED_AT_ONCE];
 } polled;
 
+static void send_heartbeat(wp_connection *connection)
+{
+    connection->owes_heartbeat = true;
+    wp_connection_resume(connection);
+}
+
+/* Over TCP a client that has gone looks like one that has only finished sending, and still wants
+ * its reply (RFC 9112, section 9.6). Something harmless is sent to tell them apart, since a socket
+ * that is closed answers with a reset. Returns false if the connection is of no more use. */
+static bool probe(wp_connection *connection)
+{
+    static const char interim[] = "HTTP/1.1 100 Continue\r\n\r\n";
+    connection->is_half_closed = true;
+    if (connection->is_streaming) {
+        send_heartbeat(connection);
+        return true;
+    }
+    if (!connection->takes_interim_replies) {
+        return true;
+    }
+    ssize_t sent = send(connection->socket, interim, strlen(interim), MSG_NOSIGNAL | MSG_DONTWAIT);
+    return sent == (ssize_t)strlen(interim) || (sent < 0 && errno == EAGAIN);
+}
+
 static void check_suspended(polled *group, uint64_t now_ns)
 {
     poll(group->sockets, group->count, 0);
     for (size_t i = 0; i < group->count; i++) {
         wp_connection *connection = group->connections[i];
         uint64_t heartbeat_ns = connection->http->config->heartbeat_ms * WP_NS_PER_MS;
-        if (group->sockets[i].revents != 0) {
-            wp_connection_abort(connection);
+        short events = group->sockets[i].revents;
+        if (events != 0) {
+            if (events != POLLRDHUP || !probe(connection)) {
+                wp_connection_abort(connection);
+            }
         } else if (connection->is_streaming && now_ns - connection->since_ns >= heartbeat_ns) {
-            connection->owes_heartbeat = true;
-            wp_connection_resume(connection);
+            send_heartbeat(connection);
         }
     }
     group->count = 0;
@@ -40,7 +67,8 @@ static void sweep_suspended(wp_http *http, uint64_t now_ns)
     WP_LIST_EACH (link, &http->suspended) {
         wp_connection *connection = WP_CONTAINER(link, wp_connection, suspended);
         group.connections[group.count] = connection;
-        group.sockets[group.count++] = (struct pollfd){connection->socket, POLLRDHUP, 0};
+        short wanted = connection->is_half_closed ? 0 : POLLRDHUP; /* a reset is always told */
+        group.sockets[group.count++] = (struct pollfd){connection->socket, wanted, 0};
         if (group.count == POLLED_AT_ONCE) {
             check_suspended(&group, now_ns);
         }

@@ -1,6 +1,7 @@
 """Clients that are many, slow, rude or gone."""
 
 import json
+import socket
 import time
 
 import pytest
@@ -117,6 +118,44 @@ def test_a_client_that_leaves_stops_its_work():
             if server.cpu_s() - before < 0.005:
                 return
         pytest.fail("the workers are still busy")
+
+
+@pytest.mark.parametrize("version", [b"1.0", b"1.1"])
+def test_a_client_that_has_only_stopped_sending_gets_its_reply(server, version):
+    """It asks for a version that comes only after several sweeps."""
+    name = f"half-{version.decode()}"
+    server.put(name, ".\n")
+    with server.socket() as plain:
+        plain.sendall(b"GET /v1/maps/%s?min_version=2&timeout_ms=60000 HTTP/%s\r\n"
+                      b"Host: localhost\r\n\r\n" % (name.encode(), version))
+        plain.shutdown(socket.SHUT_WR)
+        file = plain.makefile("rb")
+        if version == b"1.1":
+            assert read_reply(file) == (100, b"")
+        time.sleep(0.2)
+        server.put(name, "..\n")
+        assert read_reply(file)[1]["width"] == 2
+        assert file.read() == b""
+
+
+@pytest.mark.parametrize("timeout_ms", [5, 150])
+def test_it_gets_a_reply_that_no_other_request_brings_about(server, timeout_ms):
+    server.put("half-late", ".\n")
+    with server.socket() as plain:
+        plain.sendall(b"GET /v1/maps/half-late?min_version=2&timeout_ms=%d HTTP/1.1\r\n"
+                      b"Host: localhost\r\n\r\n" % timeout_ms)
+        plain.shutdown(socket.SHUT_WR)
+        assert b'"deadline"' in plain.makefile("rb").read()
+
+
+def test_a_stream_goes_on_for_a_client_that_has_only_stopped_sending(server):
+    server.put("half-watched", ".\n")
+    with server.socket() as plain:
+        plain.sendall(b"GET /v1/maps/half-watched/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        plain.shutdown(socket.SHUT_WR)
+        time.sleep(0.3)
+        server.request("DELETE", "/v1/maps/half-watched")
+        assert b"event: deleted" in plain.makefile("rb").read()
 
 
 def test_a_search_ends_at_its_timeout(server):

@@ -31,6 +31,17 @@ def home_of(replicas, name):
     return home
 
 
+def test_a_client_that_leaves_the_proxy_leaves_the_replica(replicas, proxy):
+    def waiting_bytes():
+        return sum(replica.metrics()["request_bytes"] for replica in replicas)
+
+    idle = waiting_bytes()
+    connection = proxy.send("GET", "/v1/maps/arena?min_version=99&timeout_ms=60000")
+    eventually(lambda: waiting_bytes() > idle)
+    connection.close()
+    eventually(lambda: waiting_bytes() <= idle)
+
+
 def test_each_map_has_one_home_and_only_a_lost_replicas_maps_move(replicas, proxy):
     names = [f"match-{number}" for number in range(60)]
     for name in names:
