@@ -1,6 +1,7 @@
 /* GeoJSON (RFC 7946), whose coordinates are taken as those of a plane. */
 #include "formats/native/native.h"
 #include "formats/reading/namesakes.h"
+#include "formats/reading/stroke.h"
 #include "geometry/clipping.h"
 #include "geometry/gaps.h"
 #include "wire/number.h"
@@ -8,12 +9,17 @@
 /* Obstacles alone get this share of their longer side as room to walk around them. */
 #define MARGIN 0.1
 
+/* A line that is an obstacle is given this share of the longer side of all shapes as its width. */
+#define WALL_WIDTH 1e-5
+
 static const char thin_types[] = "Point MultiPoint LineString MultiLineString";
 
 typedef struct reader {
     wp_import *import;
     wp_shapes areas;               /* where one may walk */
     WP_ARRAY(json_t *) geometries; /* of the feature in hand */
+    WP_ARRAY(wp_ring *) walls;     /* of obstacles: lines that have yet to be given a width */
+    wp_box box;                    /* around all points */
     size_t vertex_count;
     size_t skipped_count;
     const char *odd_role; /* one that was found and has no meaning */
@@ -23,6 +29,7 @@ typedef struct reader {
 typedef struct purpose {
     bool is_area;
     bool is_obstacle;
+    bool has_walls;     /* its lines block too */
     wp_terrain terrain; /* of a region; WP_NO_TERRAIN if it is none */
     const char *id;
 } purpose;
@@ -75,6 +82,7 @@ static bool read_ring(reader *r, json_t *list, wp_ring *ring)
         if (!ok) {
             return wp_fail_within(import->problem, "[%zu]", i);
         }
+        r->box = wp_box_union(r->box, (wp_box){points[i], points[i]});
     }
     *ring = (wp_ring){points, count};
     return true;
@@ -103,14 +111,29 @@ static bool read_polygon(reader *r, json_t *list, const purpose *use)
     return ok || wp_check(problem, WP_NO_MEMORY);
 }
 
-static bool read_polygons(reader *r, json_t *list, const purpose *use)
+static bool read_wall(reader *r, json_t *list, const purpose *use)
+{
+    wp_description *map = &r->import->description;
+    wp_ring *line = wp_arena_allocate(&map->arena, 1, sizeof *line);
+    if (!wp_check_memory(r->import->problem, line) || !read_ring(r, list, line)) {
+        return false;
+    }
+    wp_shape shape = {.kind = WP_SHAPE_POLYGON, .rings = line, .ring_count = 1, .id = use->id};
+    return line->count < 2 || (WP_PUSH(&map->obstacles, shape) && WP_PUSH(&r->walls, line)) ||
+           wp_check(r->import->problem, WP_NO_MEMORY);
+}
+
+typedef bool part_reader(reader *r, json_t *list, const purpose *use);
+
+static bool read_parts(reader *r, json_t *list, const purpose *use, part_reader *read_part)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
-        if (!read_polygon(r, json_array_get(list, i), use)) {
+        if (!read_part(r, json_array_get(list, i), use)) {
             return wp_fail_within(r->import->problem, "[%zu]", i);
         }
     }
-    return check_list(r->import, list, "a list of polygons");
+    return check_list(r->import, list,
+                      read_part == read_wall ? "a list of lines" : "a list of polygons");
 }
 
 /* A collection's members are queued. */
@@ -118,10 +141,13 @@ static bool read_geometry(reader *r, json_t *geometry, const purpose *use)
 {
     wp_problem *problem = r->import->problem;
     json_t *coordinates = json_object_get(geometry, "coordinates");
-    if (has_type(geometry, "Polygon MultiPolygon")) {
-        return (has_type(geometry, "Polygon") ? read_polygon : read_polygons)(r, coordinates,
-                                                                              use) ||
-               wp_fail_within(problem, "coordinates");
+    bool is_wall = use->has_walls && has_type(geometry, "LineString MultiLineString");
+    if (is_wall || has_type(geometry, "Polygon MultiPolygon")) {
+        part_reader *read_part = is_wall ? read_wall : read_polygon;
+        bool is_read = has_type(geometry, "Polygon LineString")
+                           ? read_part(r, coordinates, use)
+                           : read_parts(r, coordinates, use, read_part);
+        return is_read || wp_fail_within(problem, "coordinates");
     }
     if (has_type(geometry, "GeometryCollection")) {
         json_t *members = json_object_get(geometry, "geometries");
@@ -164,6 +190,7 @@ static bool read_feature(reader *r, json_t *feature)
     const char *role = text_in(properties, "role");
     bool is_ground = wp_has_word("walkable boundary", role);
     purpose use = {.is_obstacle = wp_has_word("obstacle", role)};
+    use.has_walls = use.is_obstacle;
     r->odd_role = role[0] == '\0' || is_ground || use.is_obstacle ? r->odd_role : role;
     if (use.is_obstacle ||
         !wp_terrains_find(&import->description.terrains, text_in(properties, "terrain"),
@@ -202,6 +229,46 @@ static bool read_features(reader *r, json_t *root)
     }
     return check_list(r->import, features, "a list of features") ||
            wp_fail_within(r->import->problem, "features");
+}
+
+/* Replaces a line by its outline. It is stroked in units of its width, from `origin`. */
+static wp_status widen_wall(wp_ring *wall, wp_point origin, double width, wp_points *line,
+                            wp_points *outline, wp_arena *arena)
+{
+    line->count = outline->count = 0;
+    for (size_t i = 0; i < wall->count; i++) {
+        wp_point at = wall->points[i];
+        WP_NEED(wp_stroke_add_point(
+            line, (wp_point){(at.x - origin.x) / width, (at.y - origin.y) / width}));
+    }
+    if (line->count < 2) {
+        return WP_OK;
+    }
+    WP_TRY(wp_stroke_line(outline, line, 1));
+    wp_point *points = wp_arena_allocate(arena, outline->count, sizeof *points);
+    WP_NEED(points);
+    wp_affine to_map = {{width, 0}, {0, width}, origin};
+    for (size_t i = 0; i < outline->count; i++) {
+        points[i] = wp_affine_apply(&to_map, outline->items[i]);
+    }
+    *wall = (wp_ring){points, outline->count};
+    return WP_OK;
+}
+
+static bool widen_walls(reader *r)
+{
+    const wp_box *box = &r->box;
+    double width = WALL_WIDTH * wp_max(box->high.x - box->low.x, box->high.y - box->low.y);
+    wp_points line = {0};
+    wp_points outline = {0};
+    wp_status status = WP_OK;
+    for (size_t i = 0; status == WP_OK && width > 0 && i < r->walls.count; i++) {
+        status = widen_wall(r->walls.items[i], box->low, width, &line, &outline,
+                            &r->import->description.arena);
+    }
+    WP_ARRAY_FREE(&line);
+    WP_ARRAY_FREE(&outline);
+    return wp_check(r->import->problem, status);
 }
 
 static wp_box box_around(const wp_shapes *shapes)
@@ -301,10 +368,10 @@ static bool set_ground(reader *r)
 
 static bool read_geojson(wp_import *import)
 {
-    reader r = {.import = import};
+    reader r = {.import = import, .box = WP_EMPTY_BOX};
     import->description.kind = WP_MAP_MESH;
     bool ok = wp_import_terrains(import, "", "") && read_features(&r, import->json) &&
-              wp_number_namesakes(import, &(wp_name_list){0}) && set_ground(&r);
+              widen_walls(&r) && wp_number_namesakes(import, &(wp_name_list){0}) && set_ground(&r);
     if (r.odd_role) {
         wp_import_warn(
             import, "the role \"%.40s\" was passed over: expected obstacle, walkable or boundary",
@@ -314,6 +381,7 @@ static bool read_geojson(wp_import *import)
         wp_import_warn(import, "points, lines and empty features, not read: %zu", r.skipped_count);
     }
     WP_ARRAY_FREE(&r.areas);
+    WP_ARRAY_FREE(&r.walls);
     WP_ARRAY_FREE(&r.geometries);
     return ok;
 }

@@ -38,6 +38,28 @@ def test_each_way_to_hold_a_polygon(server, body):
         == ("geojson", 96, [0, 0, 10, 10], [])
 
 
+@pytest.mark.parametrize("scale, offset", [(1, 0), (1e-4, 50), (100, 5e6)])
+@pytest.mark.parametrize("lines", [
+    [[(5, 0), (5, 10)]], [[(5, 0), (7, 3), (7, 3), (3, 4), (8, 4.5), (5, 10)]],
+    [[(5, 0), (5, 5)], [(5, 5), (6, 10)]], [[(8, 0), (8, 2)], [(8, 2), (10, 2)]],
+])
+def test_a_line_that_is_an_obstacle_is_a_wall(either_server, lines, scale, offset):
+    def at(x, y):
+        return [offset + scale * x, offset + scale * y]
+
+    placed = [[at(*point) for point in line] for line in lines]
+    fence = ({"type": "LineString", "coordinates": placed[0]} if len(lines) == 1 else
+             {"type": "MultiLineString", "coordinates": placed})
+    summary = either_server.put("geo", collection(
+        feature(polygon((*at(0, 0), 10 * scale, 10 * scale))),
+        feature(fence, role="obstacle", id="fence")))
+    assert summary["area"] == pytest.approx(100 * scale ** 2, rel=1e-4)
+    across = {"from": at(1, 1), "to": at(9, 1)}
+    assert either_server.ask("geo", "path", across)["reason"] == "unreachable"
+    either_server.request("PATCH", "/v1/maps/geo", {"edits": [{"remove": "fence"}]})
+    assert either_server.ask("geo", "path", across)["cost"] == pytest.approx(8 * scale)
+
+
 def test_areas_join_as_their_unit_squares_do(either_server):
     rng = random.Random(1)
 

@@ -6,20 +6,8 @@
 #pragma once
 
 #include "formats/reading/cell_shapes.h"
+#include "formats/reading/stroke.h"
 #include "formats/tiled/model.h"
-
-/* Takes (x, y) to `origin` + x * `across` + y * `down`. */
-typedef struct wp_affine {
-    wp_point across;
-    wp_point down;
-    wp_point origin;
-} wp_affine;
-
-static inline wp_point wp_affine_apply(const wp_affine *affine, wp_point point)
-{
-    return (wp_point){affine->origin.x + point.x * affine->across.x + point.y * affine->down.x,
-                      affine->origin.y + point.x * affine->across.y + point.y * affine->down.y};
-}
 
 /* `inner` first, and then `outer`. */
 wp_affine wp_affine_within(wp_affine outer, wp_affine inner);
