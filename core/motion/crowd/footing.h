@@ -36,6 +36,11 @@ typedef struct wp_footing {
     bool (*walk)(const wp_space *ground, wp_location *at, wp_point to, int64_t *work);
     /* Whether agents at two nearby locations could touch. NULL if all could. */
     bool (*share_floor)(const wp_space *ground, const wp_location *a, const wp_location *b);
+    /* If `at` is beside a winding corner that is within `reach` of `pivot`: which way it must go
+     * around that corner to see `next`. That is 1 for counter-clockwise and -1 for clockwise, and
+     * otherwise 0. NULL if the ground has no such corners. */
+    int (*way_around)(const wp_space *ground, const wp_location *at, wp_point pivot, double reach,
+                      wp_position next, int64_t *work);
 } wp_footing;
 
 extern const wp_footing wp_grid_footing;

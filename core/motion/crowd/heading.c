@@ -94,6 +94,32 @@ static void regain_sight(wp_crowd *crowd, wp_mover *mover)
     }
 }
 
+/* At the centre of a spiral stair a path may turn by any angle, so its legs do not tell which way
+ * to go around. Returns that as the footing's `way_around` does. */
+static int way_around_waypoint(wp_crowd *crowd, const wp_mover *mover)
+{
+    wp_point pivot = mover->path[mover->waypoint];
+    size_t next = mover->waypoint + 1;
+    while (next < mover->path_count && wp_points_equal(mover->path[next], pivot)) {
+        next++;
+    }
+    if (!crowd->footing->way_around || next == mover->path_count) {
+        return 0;
+    }
+    return crowd->footing->way_around(crowd->options.ground, &mover->at, pivot,
+                                      wp_mover_clearance(crowd, mover), waypoint_at(mover, next),
+                                      &crowd->work);
+}
+
+/* A point beside the waypoint that is a sixth of a turn further around it than the agent. */
+static wp_point circle_waypoint(const wp_crowd *crowd, const wp_mover *mover, int hand)
+{
+    wp_point pivot = mover->path[mover->waypoint];
+    wp_point out = wp_unit(wp_minus(mover->at.point, pivot));
+    wp_point turned = wp_plus(wp_times(out, 0.5), wp_left_of(out), hand * sqrt(0.75));
+    return wp_plus(pivot, turned, wp_mover_clearance(crowd, mover));
+}
+
 /* Updates the waypoint, and returns the point to make for. */
 static wp_point follow(wp_crowd *crowd, uint32_t own, const wp_walls *walls)
 {
@@ -109,6 +135,10 @@ static wp_point follow(wp_crowd *crowd, uint32_t own, const wp_walls *walls)
         mover->waypoint++;
     }
     size_t next = mover->waypoint;
+    int hand = way_around_waypoint(crowd, mover);
+    if (hand != 0) {
+        return circle_waypoint(crowd, mover, hand);
+    }
     if (next + 1 == mover->path_count || walls->count == 0) {
         return mover->path[next];
     }

@@ -106,4 +106,43 @@ static bool share_floor(const wp_space *ground, const wp_location *a, const wp_l
     return true;
 }
 
-const wp_footing wp_mesh_footing = {find_walls, walk, share_floor};
+/* A side of the polygon that starts at a winding corner near the point, or WP_NONE. */
+static uint32_t find_winding_corner(const wp_mesh *mesh, uint32_t polygon, wp_point point,
+                                    double reach)
+{
+    WP_SIDES_EACH (i, mesh, polygon) {
+        const wp_side *side = wp_side_at(mesh, i);
+        if (side->corner != WP_NONE && wp_corner_is_winding(wp_corner_at(mesh, side->corner)) &&
+            wp_distance(wp_lattice_point(&mesh->lattice, side->at), point) <= reach) {
+            return i;
+        }
+    }
+    return WP_NONE;
+}
+
+static int way_around(const wp_space *ground, const wp_location *at, wp_point pivot, double reach,
+                      wp_position next, int64_t *work)
+{
+    const wp_mesh *mesh = (const wp_mesh *)ground;
+    uint32_t own = mesh->has_forks ? find_winding_corner(mesh, at->index, pivot, reach) : WP_NONE;
+    if (own == WP_NONE) {
+        return 0;
+    }
+    /* The line back from `next` ends in the polygon that the agent must get to. */
+    wp_location beyond = wp_locate(ground, next, WP_ANY_COMPONENT);
+    wp_ray back = {.from = wp_place_of(&beyond)};
+    *work += 2 * (int64_t)WORK_A_RAY;
+    if (beyond.ground != WP_GROUND_WALKABLE ||
+        !wp_mesh_cast_to(mesh, &back, (wp_place){wp_side_at(mesh, own)->at, at->index}) ||
+        back.polygon == at->index) {
+        return 0;
+    }
+    for (uint32_t side = own; side != WP_NONE; side = wp_fan_next(mesh, side, own)) {
+        if (wp_side_at(mesh, side)->polygon == back.polygon) {
+            return 1;
+        }
+    }
+    return -1;
+}
+
+const wp_footing wp_mesh_footing = {find_walls, walk, share_floor, way_around};
