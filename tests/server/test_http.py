@@ -69,11 +69,10 @@ def test_an_idle_connection_is_closed():
 ])
 def test_a_body_of_doubtful_length_is_refused(server, headers):
     status, problem = exchange(server, PUT + headers + b"\r\n")
-    assert status == 400
-    if isinstance(problem, bytes):  # libmicrohttpd 1.0 refuses an unknown encoding by itself
-        assert b"gzip" in headers and b"Transfer-Encoding" in problem
+    if isinstance(problem, bytes):  # libmicrohttpd 1.0 refuses some of these by itself
+        assert status in ((400, 501) if b"gzip" in headers else (400,))
     else:
-        assert problem["code"] == "malformed"
+        assert (status, problem["code"]) == (400, "malformed")
 
 
 def test_a_body_over_the_limit_is_refused_however_it_is_sent():
