@@ -77,7 +77,9 @@ static wp_status find_ring(closing *c, uint32_t polygon)
             }
         }
     }
-    c->ring.count -= wp_spots_equal(spot_at(c, 0), spot_at(c, c->ring.count - 1));
+    if (c->ring.count > 1 && wp_spots_equal(spot_at(c, 0), spot_at(c, c->ring.count - 1))) {
+        c->ring.count--;
+    }
     return WP_OK;
 }
 

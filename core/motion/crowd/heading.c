@@ -6,6 +6,7 @@
 #define WAYPOINT_RADII 1.5    /* so near to a waypoint, it may turn to the next */
 #define CROWDED_RADII 12.0    /* the same in a crowd, which would else queue for that one point */
 #define CORNER_CLEARANCES 3.0 /* so near to a corner, it begins to go round */
+#define SAME_FLOOR_SHARE 0.01 /* of its height: floors that are no further apart count as one */
 
 enum {
     MOST_LOOKS = 8 /* for a part of the path that is in sight */
@@ -16,6 +17,23 @@ static wp_position waypoint_at(const wp_mover *mover, size_t index)
     return wp_position_at(mover->path, mover->heights, index);
 }
 
+/* Near the centre of a spiral stair, several floors may be within the agent's height of a waypoint.
+ * The waypoint is on the nearest of them. */
+static bool has_nearer_floor(wp_crowd *crowd, const wp_mover *mover, const wp_location *at,
+                             double height)
+{
+    double slack = SAME_FLOOR_SHARE * mover->stature;
+    if (!mover->heights || fabs(at->height - height) <= slack) {
+        return false;
+    }
+    crowd->work++;
+    wp_location nearest =
+        wp_locate(crowd->options.ground, (wp_position){at->point, height}, WP_ANY_COMPONENT);
+    return nearest.ground == WP_GROUND_WALKABLE &&
+           fabs(nearest.height - height) + slack < fabs(at->height - height) &&
+           !crowd->footing->share_floor(crowd->options.ground, at, &nearest);
+}
+
 static bool sees(wp_crowd *crowd, const wp_mover *mover, wp_position position)
 {
     wp_point point = position.point;
@@ -23,7 +41,8 @@ static bool sees(wp_crowd *crowd, const wp_mover *mover, wp_position position)
     /* A waypoint is often on a wall, and rounding may put it inside. */
     return (crowd->footing->walk(crowd->options.ground, &at, point, &crowd->work) ||
             wp_distance(at.point, point) <= 1e-6 * wp_distance(mover->at.point, point)) &&
-           wp_mover_is_on_floor(mover, &at, position.height);
+           wp_mover_is_on_floor(mover, &at, position.height) &&
+           !has_nearer_floor(crowd, mover, &at, position.height);
 }
 
 /* The nearest point of the leg that ends at a waypoint. The first is a leg by itself. */
