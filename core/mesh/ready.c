@@ -185,9 +185,9 @@ static bool names(const reading *r, uint32_t side, uint32_t other)
            r->neighbours.items[side] == r->faces.items[other];
 }
 
-static bool name_each_other(const void *context, uint32_t side, uint32_t other)
+static bool name_each_other(const void *context, uint32_t a, uint32_t b)
 {
-    return names(context, side, other) && names(context, other, side);
+    return names(context, a, b) && names(context, b, a);
 }
 
 static wp_status join_sides(reading *r)
