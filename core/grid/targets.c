@@ -1,6 +1,6 @@
 #include "grid/targets.h"
 
-#include "grid/cover.h"
+#include "grid/thin.h"
 
 #define NO_TARGET UINT32_MAX
 
@@ -30,6 +30,15 @@ static bool is_exact(const wp_goals *goals)
     return goals->range == 0 && !goals->flees;
 }
 
+/* A target that is too small to cover a centre is met in the cells that it lies in. */
+static wp_status cover_target(wp_spans *spans, const wp_shape *shape, const wp_grid *grid,
+                              size_t *budget)
+{
+    wp_window whole = wp_whole_window(&grid->cells.layout);
+    WP_TRY(wp_cover(spans, shape, &grid->frame, whole, budget));
+    return spans->count > 0 ? WP_OK : wp_cover_solid(spans, shape, &grid->frame, whole, budget);
+}
+
 static wp_status cover_shapes(const wp_grid_targets *targets, patch_list *patches, wp_spans *spans)
 {
     const wp_grid *grid = targets->grid;
@@ -46,7 +55,7 @@ static wp_status cover_shapes(const wp_grid_targets *targets, patch_list *patche
                             (patch){wp_window_at(cell, 1), NULL, i, is_exact(targets->goals)}));
             continue;
         }
-        WP_TRY(wp_cover(spans, shape, &grid->frame, wp_whole_window(&grid->cells.layout), &budget));
+        WP_TRY(cover_target(spans, shape, grid, &budget));
         for (size_t next = 0; next < spans->count;) {
             WP_NEED(WP_PUSH(patches, (patch){wp_take_window(spans, &next), NULL, i}));
         }
