@@ -161,6 +161,35 @@ static wp_progress begin_field(wp_query *query, const wp_slice *slice)
                : WP_FAILED;
 }
 
+/* A unit that has come to a turn is there only to within rounding. It is sent on to the next. */
+static wp_status read_point(const wp_query *query, const wp_flood *flood, wp_position place,
+                            wp_reading *reading)
+{
+    enum {
+        MOST_TURNS_AT_ONCE = 16
+    };
+    WP_TRY(wp_read_flood(flood, place, reading));
+    if (!(query->agent.setting & WP_ON_POLYGONS) || reading->ground != WP_GROUND_WALKABLE) {
+        return WP_OK;
+    }
+    double allowance = wp_allowance(flood->space, place.point);
+    wp_reading onward = *reading;
+    for (int turns = 0; turns < MOST_TURNS_AT_ONCE && onward.cost > 0 && isfinite(onward.cost) &&
+                        wp_distance(place.point, onward.next) <= allowance;
+         turns++) {
+        wp_position turn = {onward.next, onward.next_height};
+        /* The top of a ladder is somewhere else than its foot. */
+        wp_location own = wp_locate(flood->space, place, WP_ANY_COMPONENT);
+        if (!wp_is_rounded_from(&own, turn, allowance)) {
+            break;
+        }
+        WP_TRY(wp_read_flood(flood, turn, &onward));
+        reading->next = onward.next;
+        reading->next_height = onward.next_height;
+    }
+    return WP_OK;
+}
+
 /* Without a slice, these write all at once. */
 
 static wp_progress write_points(wp_query *query, const wp_flood *flood, const wp_slice *slice,
@@ -176,7 +205,7 @@ static wp_progress write_points(wp_query *query, const wp_flood *flood, const wp
         wp_position place = wp_listed_place(&own->places, index);
         wp_reading reading = {0};
         place = wp_query_snapped(query, flood->space, place);
-        if (!wp_check(query->problem, wp_read_flood(flood, place, &reading))) {
+        if (!wp_check(query->problem, read_point(query, flood, place, &reading))) {
             return WP_FAILED;
         }
         bool is_walkable = reading.ground == WP_GROUND_WALKABLE;

@@ -195,7 +195,8 @@ static bool begin_field(wp_query *query)
     if (has_goal(given)) {
         return wp_begin_flood(query, query->space, WP_BACKWARD, NULL);
     }
-    wp_location from = wp_query_locate(query, query->space, wp_query_position(query, &given->from));
+    wp_location from =
+        wp_query_locate_start(query, query->space, wp_query_position(query, &given->from));
     return wp_begin_flood_at(query, query->space, &from, WP_FORWARD, NULL);
 }
 

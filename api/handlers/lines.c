@@ -30,17 +30,25 @@ static bool check_surface(wp_query *query)
     return wp_query_check_setting(query, WP_ON_SQUARES | WP_ON_POLYGONS, "space", "this route");
 }
 
+static bool must_get_out(const wp_query *query)
+{
+    return query->ways_out && query->ways_out->count > 0;
+}
+
 static wp_progress raycast(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
     const wp_space *ground = query->space->ground;
     wp_up up = query->agent.up;
     wp_position from = wp_query_position(query, &query->arguments->from);
-    wp_hit hit = wp_raycast(ground, &query->agent.movement, from,
-                            wp_query_position(query, &query->arguments->to));
+    wp_position to = wp_query_position(query, &query->arguments->to);
+    wp_hit hit = must_get_out(query) && !query->ways_out->is_snapped
+                     ? wp_raycast_out(query->ways_out, ground, to)
+                     : wp_raycast(ground, &query->agent.movement, from, to);
     wp_write_flag(wp_write_key(out, "clear"), hit.is_clear);
     if (!hit.is_clear) {
-        wp_write_position(wp_write_key(out, "hit"), (wp_position){hit.point, hit.height}, up);
+        wp_write_position(wp_write_key(out, "hit"),
+                          wp_query_secure(query, (wp_position){hit.point, hit.height}), up);
         wp_write_position(wp_write_key(out, "normal"), (wp_position){hit.normal, hit.normal_height},
                           up);
         wp_write_real(wp_write_key(out, "fraction"), hit.fraction);
@@ -70,15 +78,21 @@ static wp_progress slide(wp_query *query, const wp_slice *slice, wp_writer *out)
     (void)slice;
     const wp_space *ground = query->space->ground;
     wp_position from = wp_query_position(query, &query->arguments->from);
-    wp_location start = wp_query_locate(query, ground, from);
+    wp_position to = wp_query_position(query, &query->arguments->to);
+    wp_location start =
+        query->ways_out ? query->ways_out->start : wp_query_locate(query, ground, from);
     /* In world units a move starts where it says, not at the centre of that cell. */
     start.point = (query->agent.setting & WP_ON_GRID) && !query->agent.has_whole_points
                       ? from.point
                       : start.point;
     bool can_move = start.ground == WP_GROUND_WALKABLE;
-    wp_position end = can_move ? wp_slide(ground, &query->agent.movement, &start,
-                                          wp_query_position(query, &query->arguments->to))
-                               : from;
+    wp_position end = wp_position_of(&start);
+    if (must_get_out(query)) {
+        end = wp_slide_out(query->ways_out, ground, to);
+    } else if (can_move && !query->ways_out) {
+        end = wp_slide(ground, &query->agent.movement, &start, to);
+    }
+    end = wp_query_secure(query, end);
     wp_write_position_or_null(wp_write_key(out, "point"), can_move ? &end : NULL, query->agent.up);
     if (!can_move) {
         wp_query_write_miss(query, out);
@@ -113,6 +127,19 @@ static bool check_smooth(wp_query *query)
     return check_surface(query);
 }
 
+static wp_status smooth_places(wp_query *query, const wp_place_list *given, wp_path *path,
+                               size_t *blocked_at)
+{
+    const wp_space *ground = query->space->ground;
+    const wp_movement *movement = &query->agent.movement;
+    if (must_get_out(query)) {
+        return wp_smooth_out(query->ways_out, ground, movement, given->points, given->heights,
+                             given->count, path, blocked_at, &query->cancel);
+    }
+    return wp_smooth_path(ground, movement, given->points, given->heights, given->count, path,
+                          blocked_at, &query->cancel);
+}
+
 static wp_progress smooth(wp_query *query, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
@@ -121,9 +148,7 @@ static wp_progress smooth(wp_query *query, const wp_slice *slice, wp_writer *out
     wp_path path = {0};
     size_t blocked_at = 0;
     bool ok = wp_read_places(&reader, "path", query->arguments->path.json, &given) &&
-              wp_check(query->problem, wp_smooth_path(query->space->ground, &query->agent.movement,
-                                                      given.points, given.heights, given.count,
-                                                      &path, &blocked_at, &query->cancel));
+              wp_check(query->problem, smooth_places(query, &given, &path, &blocked_at));
     wp_write_flag(wp_write_key(out, "valid"), blocked_at == SIZE_MAX);
     if (blocked_at == SIZE_MAX) {
         wp_write_positions(wp_write_key(out, "path"), &path.points, &path.heights, query->agent.up);

@@ -73,9 +73,10 @@ static double *cost_in_hand(const matrix *own)
                                   : own->column * own->sides[1].count + own->line];
 }
 
-static bool is_flooded(const matrix *own)
+/* Which way a source takes out of what it avoids may depend on the target. */
+static bool is_flooded(const wp_query *query, const matrix *own)
 {
-    return own->sides[!own->direction].count > MOST_PATHS_A_LINE;
+    return own->sides[!own->direction].count > MOST_PATHS_A_LINE && !query->ways_out;
 }
 
 static wp_progress begin_line(wp_query *query, matrix *own, const wp_slice *slice)
@@ -87,7 +88,7 @@ static wp_progress begin_line(wp_query *query, matrix *own, const wp_slice *slic
         return progress;
     }
     own->has_line = true;
-    if (!is_flooded(own)) {
+    if (!is_flooded(query, own)) {
         return WP_ANSWERED;
     }
     for (size_t i = 0; i < count; i++) {
@@ -133,6 +134,7 @@ static wp_status start_search(wp_query *query, const matrix *own)
     options.to = to.point;
     options.from_height = from.height;
     options.to_height = to.height;
+    options.ways_out = query->ways_out;
     options.movement = query->agent.movement;
     options.snap = wp_query_snap(query);
     wp_indexes_choose(&query->job->index_loan, &query->agent, query->space, &options);
@@ -172,7 +174,7 @@ static wp_progress fill_line(wp_query *query, matrix *own, const wp_slice *slice
 {
     wp_progress progress = own->has_line ? WP_ANSWERED : begin_line(query, own, slice);
     while (progress == WP_ANSWERED && own->column < own->sides[!own->direction].count) {
-        progress = (is_flooded(own) ? read_flood : find_path)(query, own, slice);
+        progress = (is_flooded(query, own) ? read_flood : find_path)(query, own, slice);
         own->column += progress == WP_ANSWERED;
         if (progress == WP_ANSWERED && own->column % 16 == 1) {
             progress = wp_query_mind_time(query, slice);

@@ -196,6 +196,7 @@ bool wp_path_start(wp_query *query, wp_algorithm fallback)
     options.to = arguments->to.point;
     options.from_height = wp_query_position(query, &arguments->from).height;
     options.to_height = wp_query_position(query, &arguments->to).height;
+    options.ways_out = query->ways_out;
     options.movement = query->agent.movement;
     options.algorithm =
         arguments->algorithm.json ? (wp_algorithm)arguments->algorithm.choice : fallback;

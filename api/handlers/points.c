@@ -97,7 +97,7 @@ static wp_status find_components(const wp_query *query, wp_indices *components)
         return WP_PUSH(components, WP_ANY_COMPONENT) ? WP_OK : WP_NO_MEMORY;
     }
     const wp_space *ground = wp_query_ground(query);
-    wp_location found = wp_query_locate(query, ground, wp_query_position(query, from));
+    wp_location found = wp_query_locate_start(query, ground, wp_query_position(query, from));
     if (found.ground != WP_GROUND_WALKABLE) {
         return WP_OK;
     }
@@ -190,6 +190,9 @@ static wp_progress nearest(wp_query *query, const wp_slice *slice, wp_writer *ou
     /* A level looks as far as it would snap, which is further up and down. */
     found.count = space->floors && found.distance > wp_cost_ceiling(allowed) ? 0 : found.count;
     wp_position position = wp_position_of(best);
+    if (found.count > 0 && query->agent.setting == WP_ON_MESH) {
+        position = wp_query_secure(query, position);
+    }
     wp_write_position_or_null(wp_write_key(out, "point"), found.count > 0 ? &position : NULL,
                               query->agent.up);
     if (found.count == 0) {
@@ -249,6 +252,9 @@ static wp_progress draw(wp_query *query, const wp_slice *slice, wp_writer *out)
             .linked_count = components.count - 1,
             .around_height = wp_query_position(query, &arguments->around).height};
         status = wp_draw_points(ground, &sampling, &points, &heights);
+    }
+    for (size_t i = 0; (query->agent.setting & WP_ON_GRID) && i < points.count; i++) {
+        points.items[i] = wp_query_secure(query, (wp_position){points.items[i]}).point;
     }
     wp_write_positions(wp_write_key(out, "points"), &points, &heights, query->agent.up);
     if (points.count == 0) {

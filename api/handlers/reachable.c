@@ -46,8 +46,11 @@ static bool start(wp_query *query)
 {
     const wp_space *space = query->needs_components ? wp_query_ground(query) : query->space;
     wp_location from =
-        wp_query_locate(query, space, wp_query_position(query, &query->arguments->from));
-    query->phase = from.ground == WP_GROUND_WALKABLE ? FLOODING : FILLING;
+        wp_query_locate_start(query, space, wp_query_position(query, &query->arguments->from));
+    bool can_start =
+        from.ground == WP_GROUND_WALKABLE &&
+        wp_query_cost_out(query) <= wp_number_or(&query->arguments->max_cost, INFINITY);
+    query->phase = can_start ? FLOODING : FILLING;
     return wp_query_create_state(query, sizeof(wp_fill)) &&
            (query->phase == FILLING || wp_begin_flood_at(query, space, &from, WP_FORWARD, NULL));
 }
@@ -100,7 +103,7 @@ static void write_reply(const wp_query *query, wp_writer *out)
     wp_write(out, "],\"costs\":[");
     for (size_t i = 0; i < reaches->count; i++) {
         wp_write_separator(out);
-        wp_write_number(out, reaches->items[i].cost);
+        wp_write_number(out, wp_query_cost_out(query) + reaches->items[i].cost);
     }
     wp_write(out, "]");
     wp_write_flag(wp_write_key(out, "optimal"),

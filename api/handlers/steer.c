@@ -144,15 +144,34 @@ static bool read_path(wp_query *query, const agent_arguments *given, wp_mover *m
     return true;
 }
 
+/* An agent that only an avoided shape keeps from standing where it is walks out of that. */
+static void send_out(const wp_query *query, wp_position position, double snap, wp_mover *mover)
+{
+    const wp_space *whole = query->course.space->ground;
+    wp_location start = wp_locate(whole, position, WP_ANY_COMPONENT);
+    bool is_snapped = wp_snap(whole, position, snap, &start);
+    if (start.ground == WP_GROUND_WALKABLE &&
+        wp_snap(query->space->ground, position, INFINITY, &mover->at)) {
+        mover->is_leaving = true;
+        mover->exit = mover->at.point;
+        mover->at.point = is_snapped ? start.point : position.point;
+    }
+}
+
 static bool place(const wp_query *query, const agent_arguments *given, wp_mover *mover)
 {
     const wp_space *ground = query->space->ground;
-    const wp_argument *snap = &query->arguments->snap;
+    double snap =
+        wp_number_or(&query->arguments->snap, wp_max(mover->radius, wp_query_snap(query)));
     wp_position position = wp_query_position(query, &given->position);
     mover->at = wp_locate(ground, position, WP_ANY_COMPONENT);
-    mover->at.point = position.point;
-    wp_snap(ground, position,
-            snap->json ? snap->number : wp_max(mover->radius, wp_query_snap(query)), &mover->at);
+    if (mover->at.ground == WP_GROUND_WALKABLE && (query->agent.setting & WP_ON_GRID)) {
+        mover->at.point = position.point;
+    }
+    wp_snap(ground, position, snap, &mover->at);
+    if (mover->at.ground != WP_GROUND_WALKABLE && query->space != query->course.space) {
+        send_out(query, position, snap, mover);
+    }
     if (mover->at.ground == WP_GROUND_WALKABLE) {
         return true;
     }
@@ -233,7 +252,8 @@ static void write_agents(const wp_query *query, wp_writer *out)
     for (const wp_mover *mover = own->movers; mover < own->movers + own->count; mover++) {
         wp_write_separator(out);
         wp_write(out, "{");
-        wp_write_position(wp_write_key(out, "position"), wp_position_of(&mover->at), up);
+        wp_write_position(wp_write_key(out, "position"),
+                          wp_query_secure(query, wp_position_of(&mover->at)), up);
         /* Adding 0 turns -0 into 0. */
         wp_write_position(wp_write_key(out, "velocity"),
                           (wp_position){{mover->velocity.x + 0.0, mover->velocity.y + 0.0}}, up);

@@ -7,6 +7,9 @@ bool wp_begin_flood(wp_query *query, const wp_space *space, wp_direction directi
 {
     wp_flood_options options = {query->agent.movement, direction, query->goals,
                                 wp_number_or(&query->arguments->max_cost, INFINITY)};
+    if (direction == WP_FORWARD) {
+        options.max_cost = wp_max(options.max_cost - wp_query_cost_out(query), 0);
+    }
     if (wanted) {
         options.wanted = wanted->points;
         options.wanted_heights = wanted->heights;

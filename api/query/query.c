@@ -52,6 +52,7 @@ bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults)
     query->cancel.ask = ask_whether_to_stop;
     query->phase = 0;
     query->space = NULL;
+    query->ways_out = NULL;
     if (!wp_agent_resolve(&query->agent, query->job->snapshot, query->arguments, defaults,
                           operation->needs, query->problem) ||
         !wp_agent_check_fields(&query->agent, &route->fields, query->arguments, query->problem) ||
@@ -186,6 +187,14 @@ wp_location wp_query_locate(const wp_query *query, const wp_space *space, wp_pos
         location.height = position.height;
     }
     return location;
+}
+
+wp_location wp_query_locate_start(const wp_query *query, const wp_space *space,
+                                  wp_position position)
+{
+    const wp_ways_out *ways = query->ways_out;
+    return wp_query_locate(query, space,
+                           ways && ways->count > 0 ? wp_path_end(&ways->paths[0]) : position);
 }
 
 void wp_query_write_miss(const wp_query *query, wp_writer *out)

@@ -8,6 +8,7 @@
 #include "catalog/places.h"
 #include "catalog/spaces.h"
 #include "jobs/job.h"
+#include "search/ways_out.h"
 #include "wire/positions.h"
 
 /* The space with the query's own shapes on it. It is kept for the next query, if that has the same.
@@ -20,6 +21,7 @@ typedef struct wp_query_view {
     bool is_shared; /* no shape is near its start, so it does not depend on that */
     wp_arena arena;
     wp_narrowing narrowing;
+    wp_ways_out *ways_out; /* NULL until a query has needed them */
 } wp_query_view;
 
 /* A zeroed query is empty, and one may be used again for the next. */
@@ -46,6 +48,7 @@ typedef struct wp_query {
     /* Set before the operation advances: what it is to use. The agent's movement has its passages.
      */
     const wp_space *space;
+    const wp_ways_out *ways_out; /* NULL unless the agent stands in what it avoids, on a mesh */
     wp_query_view view;
 
     /* The operation's own. Those that are not its `state` are kept for the next query. */
@@ -134,7 +137,17 @@ static inline double wp_query_snap(const wp_query *query)
 /* Where a point is, once it has been moved so. */
 wp_location wp_query_locate(const wp_query *query, const wp_space *space, wp_position position);
 
-/* The same, as a point to ask about again. */
+/* The same for the point where the agent stands. If that is in what it avoids, it is where the
+ * agent first gets out, at the cost that wp_query_cost_out gives. */
+wp_location wp_query_locate_start(const wp_query *query, const wp_space *space,
+                                  wp_position position);
+
+static inline double wp_query_cost_out(const wp_query *query)
+{
+    return query->ways_out && query->ways_out->count > 0 ? query->ways_out->paths[0].cost : 0;
+}
+
+/* Where any point is, as a point to ask about again. */
 static inline wp_position wp_query_snapped(const wp_query *query, const wp_space *space,
                                            wp_position position)
 {
@@ -143,6 +156,13 @@ static inline wp_position wp_query_snapped(const wp_query *query, const wp_space
     }
     wp_location location = wp_query_locate(query, space, position);
     return wp_position_of(&location);
+}
+
+/* A point of the ground, as it is to be given out. The query's space is not a graph. */
+static inline wp_position wp_query_secure(const wp_query *query, wp_position position)
+{
+    const wp_space *ground = query->space->ground;
+    return ground->methods->secure(ground, position);
 }
 
 /* Of one of the query's points. */

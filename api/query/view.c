@@ -1,5 +1,6 @@
 /* Laying a query's `avoid` and `zones` over its space. */
 #include "map/narrowing.h"
+#include "mesh/escape.h"
 #include "query/query.h"
 
 enum {
@@ -13,6 +14,10 @@ void wp_query_view_free(wp_query_view *view)
     wp_course_release(&view->course);
     wp_space_release(view->source);
     wp_arena_free(&view->arena);
+    if (view->ways_out) {
+        wp_ways_out_free(view->ways_out);
+        wp_free(view->ways_out);
+    }
     *view = (wp_query_view){0};
 }
 
@@ -64,12 +69,14 @@ static wp_progress narrow(wp_query *query, const wp_slice *slice, const wp_posit
     wp_query_view *view = &query->view;
     wp_job *job = query->job;
     bool is_on_loop = wp_slice_is_on_loop(slice);
-    /* On a graph, the start is the node that the point snaps to. */
-    wp_position start = !from ? (wp_position){0}
-                        : query->agent.setting == WP_ON_GRAPH
-                            ? (wp_position){wp_query_locate(query, view->source, *from).point}
-                            : *from;
-    from = from ? &start : NULL;
+    /* A mesh is the same wherever the agent stands. Other spaces spare the cell or node that the
+     * point snaps to. */
+    bool spares_start = from && !(query->agent.setting & WP_ON_POLYGONS);
+    wp_position start = {0};
+    if (spares_start) {
+        start.point = wp_query_locate(query, view->source, *from).point;
+    }
+    from = spares_start ? &start : NULL;
     bool is_shared =
         query->is_batched || query->places_itself ? !is_near_shapes(query, from) : false;
     if (view->course.space && view->is_shared && is_shared) {
@@ -82,7 +89,7 @@ static wp_progress narrow(wp_query *query, const wp_slice *slice, const wp_posit
     wp_build build = wp_build_within(&job->api->limits, &query->cancel);
     view->is_shared = is_shared;
     view->narrowing.from = from ? &start.point : NULL;
-    view->narrowing.from_height = start.height;
+    view->narrowing.diagonal = query->agent.movement.diagonal;
     view->narrowing.budget =
         is_on_loop ? INLINE_CELLS : MOST_COATS * build.max_grid_cells + SPARE_CELLS;
     wp_status status = wp_narrow(&view->course.space, &query->agent.recipe, job->snapshot->map,
@@ -102,6 +109,38 @@ static wp_progress narrow(wp_query *query, const wp_slice *slice, const wp_posit
     return WP_FAILED;
 }
 
+/* Sets the query's ways out, if its agent stands in what it avoids on a mesh. */
+static wp_progress find_ways_out(wp_query *query, const wp_slice *slice, wp_position from)
+{
+    wp_query_view *view = &query->view;
+    const wp_space *narrowed = view->course.space->ground;
+    const wp_space *ground = view->source->ground;
+    if (wp_locate(narrowed, from, WP_ANY_COMPONENT).ground == WP_GROUND_WALKABLE) {
+        return WP_ANSWERED;
+    }
+    wp_location start = wp_locate(ground, from, WP_ANY_COMPONENT);
+    bool is_snapped = wp_snap(ground, from, wp_query_snap(query), &start);
+    if (start.ground != WP_GROUND_WALKABLE ||
+        wp_locate(narrowed, wp_position_of(&start), WP_ANY_COMPONENT).ground ==
+            WP_GROUND_WALKABLE) {
+        return WP_ANSWERED;
+    }
+    if (wp_slice_is_on_loop(slice)) {
+        return WP_PAUSED;
+    }
+    view->ways_out = view->ways_out ? view->ways_out : wp_allocate_zeroed(1, sizeof(wp_ways_out));
+    if (!wp_check_memory(query->problem, view->ways_out)) {
+        return WP_FAILED;
+    }
+    view->ways_out->ground = ground;
+    view->ways_out->start = start;
+    view->ways_out->is_snapped = is_snapped;
+    query->ways_out = view->ways_out;
+    wp_status status = wp_mesh_find_ways_out(view->ways_out, narrowed,
+                                             &query->agent.movement.prices, &query->cancel);
+    return wp_check(query->problem, status) ? WP_ANSWERED : WP_FAILED;
+}
+
 wp_progress wp_query_place(wp_query *query, const wp_slice *slice, const wp_position *from)
 {
     const wp_arguments *arguments = query->arguments;
@@ -109,10 +148,14 @@ wp_progress wp_query_place(wp_query *query, const wp_slice *slice, const wp_posi
     json_t *zones =
         has_zones && json_array_size(arguments->zones.json) > 0 ? arguments->zones.json : NULL;
     const wp_course *course = &query->course;
+    query->ways_out = NULL;
     if (zones || json_array_size(arguments->avoid.json) > 0) {
         wp_progress progress = read_shapes(query, arguments->avoid.json, zones)
                                    ? narrow(query, slice, from)
                                    : WP_FAILED;
+        if (progress == WP_ANSWERED && from && (query->agent.setting & WP_ON_POLYGONS)) {
+            progress = find_ways_out(query, slice, *from);
+        }
         if (progress != WP_ANSWERED) {
             return progress;
         }

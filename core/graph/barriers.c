@@ -1,15 +1,20 @@
 #include "graph/barriers.h"
 
 #include "base/budget.h"
+#include "base/keyed.h"
+#include "geometry/rounding.h"
+#include "search/escape.h"
 
 enum {
     VERTEX_PRICE = 4, /* in cells */
     SIDES_A_WORK = 8,
+    MOST_STRIDES = 1024, /* along one edge, in looking for where it leaves the shapes */
 };
 
 struct wp_barriers {
     wp_node_pages pages;
     wp_node spared;
+    wp_keyed_list ways_out; /* the edges of those, and each of their nodes as an edge to itself */
     double slack; /* this near to a shape's edge is on it, so that decimals mean what they say */
     wp_box_tree tree;
     wp_shape shapes[];
@@ -20,6 +25,7 @@ static void end_barriers(void *piece)
     wp_barriers *barriers = piece;
     wp_blocks_destroy(&barriers->pages);
     wp_box_tree_free(&barriers->tree);
+    WP_ARRAY_FREE(&barriers->ways_out);
 }
 
 static size_t room_for(const wp_shape *shape)
@@ -35,21 +41,20 @@ static wp_box box_of(const void *context, size_t index)
     return wp_box_is_empty(&box) ? (wp_box){0} : wp_box_grown(box, barriers->slack);
 }
 
-wp_status wp_barriers_create(const wp_barriers **barriers, const wp_node_pages *pages,
-                             wp_box bounds, wp_node spared, const wp_narrowing *narrowing)
+static wp_status copy_shapes(wp_barriers **barriers, const wp_node_pages *pages, wp_box bounds,
+                             const wp_narrowing *narrowing, size_t *budget)
 {
     size_t count = narrowing->avoid_count;
     size_t bytes = sizeof(wp_barriers) + count * sizeof(wp_shape);
-    size_t budget = narrowing->budget;
     for (size_t i = 0; i < count; i++) {
-        WP_TRY(wp_spend(&budget, VERTEX_PRICE * wp_shape_vertex_count(&narrowing->avoid[i])));
+        WP_TRY(wp_spend(budget, VERTEX_PRICE * wp_shape_vertex_count(&narrowing->avoid[i])));
         bytes += room_for(&narrowing->avoid[i]);
     }
     wp_barriers *own = wp_shared_create(bytes, end_barriers);
     WP_NEED(own);
     *barriers = own;
     own->pages = wp_blocks_share(pages);
-    own->spared = spared;
+    own->spared = WP_NO_NODE;
     own->slack =
         1e-13 * wp_max(wp_max(-bounds.low.x, bounds.high.x), wp_max(-bounds.low.y, bounds.high.y));
     char *room = (char *)(own->shapes + count);
@@ -66,7 +71,8 @@ wp_status wp_barriers_create(const wp_barriers **barriers, const wp_node_pages *
 typedef struct probe {
     const wp_barriers *barriers;
     wp_point ends[2];
-    bool is_spared[2];
+    bool is_spared[2]; /* the shapes over that end do not count for being there */
+    double slack;      /* how deep it may go into a shape between its ends */
     wp_box box;
     size_t side_count; /* that have been looked at */
     bool is_blocked;
@@ -107,7 +113,7 @@ static bool passes_through(probe *look, const wp_shape *shape)
 {
     wp_point from = look->ends[0];
     wp_point to = look->ends[1];
-    double slack = look->barriers->slack;
+    double slack = look->slack;
     if (shape->kind == WP_SHAPE_CIRCLE || shape->kind == WP_SHAPE_POINT) {
         double share = wp_nearest_share(from, to, wp_shape_anchor(shape));
         return depth_of(look, shape, wp_between(from, to, share)) > slack;
@@ -132,7 +138,7 @@ static bool blocks(probe *look, const wp_shape *shape)
     if (!look->is_spared[1] && depth_of(look, shape, look->ends[1]) >= -slack) {
         return true;
     }
-    return is_over_first ? !look->is_spared[0] : passes_through(look, shape);
+    return (is_over_first && !look->is_spared[0]) || passes_through(look, shape);
 }
 
 static double measure(void *context, const wp_box *box)
@@ -148,19 +154,146 @@ static double visit(void *context, uint32_t index, double limit)
     return look->is_blocked ? -1 : limit;
 }
 
+static bool is_blocked(probe *look)
+{
+    look->box = wp_box_of(look->ends, 2);
+    wp_box_tree_search(&look->barriers->tree, 1, measure, visit, look);
+    return look->is_blocked;
+}
+
+static uint64_t key_of_edge(wp_node from, wp_node to)
+{
+    return (uint64_t)from << 32 | to;
+}
+
 bool wp_barriers_block_edge(const wp_barriers *barriers, wp_node from, wp_node to, int64_t *work)
 {
     probe look = {barriers,
                   {wp_node_point(&barriers->pages, from), wp_node_point(&barriers->pages, to)},
-                  {from == barriers->spared, to == barriers->spared}};
-    look.box = wp_box_of(look.ends, 2);
-    wp_box_tree_search(&barriers->tree, 1, measure, visit, &look);
+                  {false, to == barriers->spared},
+                  barriers->slack};
+    bool answer =
+        !wp_keyed_includes(&barriers->ways_out, key_of_edge(from, to)) && is_blocked(&look);
     *work += 1 + (int64_t)(look.side_count / SIDES_A_WORK);
-    return look.is_blocked;
+    return answer;
 }
 
 bool wp_barriers_block_node(const wp_barriers *barriers, wp_node node)
 {
     int64_t work = 0;
     return barriers && wp_barriers_block_edge(barriers, node, node, &work);
+}
+
+typedef struct escaping {
+    wp_escape escape;
+    probe look;       /* it counts the sides for all that is asked */
+    double depth;     /* of the point in hand, in the shape that it is deepest in */
+    double allowance; /* a point that is no deeper than this is out */
+    size_t budget;
+} escaping;
+
+static double sound_shape(void *context, uint32_t index, double limit)
+{
+    escaping *e = WP_CONTAINER(context, escaping, look);
+    const wp_shape *shape = &e->look.barriers->shapes[index];
+    e->depth = wp_max(e->depth, depth_of(&e->look, shape, e->look.box.low));
+    return limit;
+}
+
+static double depth_at(escaping *e, wp_point point)
+{
+    e->depth = -INFINITY;
+    e->look.box = (wp_box){point, point};
+    wp_box_tree_search(&e->look.barriers->tree, 1, measure, sound_shape, &e->look);
+    return e->depth;
+}
+
+/* The share of an edge at which it is out. No stride as long as the depth can overshoot that. */
+static double find_exit(escaping *e, wp_point from, wp_point to)
+{
+    double share = 0;
+    while (share < 1 && depth_at(e, wp_between(from, to, share)) > e->allowance) {
+        share += wp_max(e->depth / wp_distance(from, to), 1.0 / MOST_STRIDES);
+    }
+    return wp_min(share, 1);
+}
+
+/* Returns false if the edge goes into a shape again once it is out. */
+static bool judge_step(escaping *e, wp_escape_step *step)
+{
+    const wp_barriers *barriers = e->look.barriers;
+    wp_point from = wp_node_point(&barriers->pages, step->from);
+    wp_point to = wp_node_point(&barriers->pages, step->to);
+    double share = find_exit(e, from, to);
+    wp_point exit = wp_between(from, to, share);
+    step->leads_out = depth_at(e, to) < -barriers->slack;
+    step->length = wp_distance(from, step->leads_out ? exit : to);
+    if (share == 1) {
+        return true;
+    }
+    if (!step->leads_out && depth_at(e, wp_between(exit, to, 0.5)) < -barriers->slack) {
+        return false;
+    }
+    e->look = (probe){barriers,
+                      {exit, to},
+                      {true, true},
+                      barriers->slack + 2 * e->allowance,
+                      .side_count = e->look.side_count};
+    return !is_blocked(&e->look);
+}
+
+static wp_status list_steps(wp_escape *escape, wp_node node, wp_escape_steps *steps)
+{
+    escaping *e = WP_CONTAINER(escape, escaping, escape);
+    const wp_edge_list *list = wp_node_edges(&e->look.barriers->pages, node, WP_FORWARD);
+    for (size_t i = 0; i < wp_degree(list); i++) {
+        wp_escape_step step = {node, list->edges[i].node};
+        e->look.side_count = 0;
+        WP_NEED(!judge_step(e, &step) || WP_PUSH(steps, step));
+        WP_TRY(wp_spend(&e->budget, VERTEX_PRICE * (1 + e->look.side_count)));
+    }
+    return WP_OK;
+}
+
+static wp_status spare_steps(wp_barriers *own, const wp_escape_steps *steps)
+{
+    wp_keyed_list *ways = &own->ways_out;
+    WP_NEED(WP_RESERVE(ways, 1 + 2 * steps->count));
+    ways->items[ways->count++] = (wp_keyed){key_of_edge(own->spared, own->spared)};
+    for (size_t i = 0; i < steps->count; i++) {
+        const wp_escape_step *step = &steps->items[i];
+        ways->items[ways->count++] = (wp_keyed){key_of_edge(step->from, step->from)};
+        ways->items[ways->count++] = (wp_keyed){key_of_edge(step->from, step->to)};
+    }
+    wp_keyed_make_set(ways);
+    wp_shared_add_bytes(own, WP_ARRAY_BYTES(ways));
+    return WP_OK;
+}
+
+static wp_status spare_ways_out(wp_barriers *own, wp_node start, wp_box bounds, size_t budget)
+{
+    double allowance = wp_rounding_allowance(&bounds, wp_node_point(&own->pages, start));
+    escaping e = {
+        {list_steps, start, 2 * allowance}, {own}, .allowance = allowance, .budget = budget};
+    wp_escape_steps steps = {0};
+    own->spared = start;
+    wp_status status = wp_find_escapes(&e.escape, &steps);
+    if (status == WP_OK) {
+        status = spare_steps(own, &steps);
+    }
+    WP_ARRAY_FREE(&steps);
+    return status;
+}
+
+wp_status wp_barriers_create(const wp_barriers **barriers, const wp_node_pages *pages,
+                             wp_box bounds, wp_node spared, const wp_narrowing *narrowing)
+{
+    wp_barriers *own = NULL;
+    size_t budget = narrowing->budget;
+    wp_status status = copy_shapes(&own, pages, bounds, narrowing, &budget);
+    *barriers = own;
+    if (status != WP_OK || spared == WP_NO_NODE || !wp_barriers_block_node(own, spared)) {
+        return status;
+    }
+    return spare_ways_out(own, spared, bounds, budget);
 }

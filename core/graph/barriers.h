@@ -1,8 +1,9 @@
 /* The shapes that one query avoids on an uploaded graph.
  *
  * They block the nodes that are in them or on their edges, and the graph's edges that pass through
- * their areas. One node is spared, and so is an edge that leaves it, by the shapes that lie over
- * it. Nothing is worked out in advance, since no index says which edges pass a place. */
+ * their areas. The agent's own node is spared, and so are its nearest ways out of the shapes, along
+ * the edges. Nothing else is worked out in advance, since no index says which edges pass a place.
+ */
 #pragma once
 
 #include "graph/pages.h"

@@ -1,6 +1,7 @@
 #include "graph/node_graph.h"
 
 #include "base/sets.h"
+#include "geometry/rounding.h"
 #include "graph/building.h"
 #include "graph/route.h"
 
@@ -60,10 +61,16 @@ static void find_nearest(const wp_space *space, wp_point point, uint32_t compone
                          offer_node, &find);
 }
 
+static double allowance(const wp_space *space, wp_point point)
+{
+    wp_box bounds = wp_node_graph_bounds((const wp_node_graph *)space);
+    return wp_rounding_allowance(&bounds, point);
+}
+
 static wp_location locate(const wp_space *space, wp_point point, uint32_t component)
 {
     (void)component;
-    wp_nearest nearest = {.distance = 0};
+    wp_nearest nearest = {.distance = allowance(space, point), .names_node = true};
     find_nearest(space, point, WP_ANY_COMPONENT, &nearest);
     if (nearest.count > 0) {
         return nearest.ties[0];
@@ -97,6 +104,7 @@ static void destroy(wp_space *space)
 
 static const wp_space_methods methods = {.locate = locate,
                                          .nearest = find_nearest,
+                                         .allowance = allowance,
                                          .start = wp_node_graph_start,
                                          .flood = wp_node_graph_flood,
                                          .make_exact = make_exact,

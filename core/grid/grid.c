@@ -1,11 +1,13 @@
 #include "grid/grid.h"
 
+#include "grid/escape.h"
 #include "grid/flooding.h"
 #include "grid/labelling.h"
 #include "grid/mending.h"
 #include "grid/overlay.h"
 #include "grid/places.h"
 #include "grid/searches.h"
+#include "grid/snap.h"
 #include "grid/surface.h"
 
 static void destroy(wp_space *space)
@@ -25,6 +27,8 @@ static wp_grid *begin(wp_grid_plan *plan)
 {
     static const wp_space_methods methods = {.locate = wp_grid_locate,
                                              .nearest = wp_grid_nearest,
+                                             .secure = wp_grid_secure,
+                                             .keep_in_sight = wp_grid_keep_in_sight,
                                              .check = wp_grid_check,
                                              .choose = wp_grid_choose,
                                              .start = wp_grid_start,
@@ -69,7 +73,12 @@ static wp_grid *begin_copy(const wp_grid *old)
                          .frame = old->frame,
                          .size = old->size,
                          .across_corners = old->across_corners};
-    return begin_from(old, &plan);
+    wp_grid *grid = begin_from(old, &plan);
+    if (grid) {
+        grid->space.open_ground = wp_shared_retain(old->space.open_ground);
+        memcpy(grid->open, old->open, sizeof grid->open);
+    }
+    return grid;
 }
 
 static wp_status deliver(wp_space **space, wp_grid *grid, wp_status status)
@@ -92,12 +101,73 @@ static wp_status make_exact(const wp_space *space, wp_space **exact)
     return deliver(exact, grid, wp_grid_label_afresh(grid, NULL));
 }
 
-wp_status wp_grid_narrow(wp_space **narrowed, const wp_space *space, const wp_narrowing *narrowing)
+static wp_status lay(wp_space **narrowed, const wp_grid *old, const wp_narrowing *narrowing)
 {
-    const wp_grid *old = (const wp_grid *)wp_space_best_known(space);
     wp_grid *grid = begin_copy(old);
     WP_NEED(grid);
     return deliver(narrowed, grid, wp_grid_overlay(grid, old, narrowing));
+}
+
+/* The grid with those cells open too. If they all are, that is `old` itself. */
+static wp_status open_ways(wp_space **opened, const wp_grid *old, const wp_cell_list *cells)
+{
+    bool are_all_open = true;
+    for (size_t i = 0; i < cells->count; i++) {
+        are_all_open &= wp_bit_rows_is_open(&old->rows, cells->items[i]);
+    }
+    if (are_all_open) {
+        *opened = wp_space_retain(&old->space);
+        return WP_OK;
+    }
+    wp_grid *grid = begin_copy(old);
+    WP_NEED(grid);
+    grid->space.once_out = wp_space_retain(&old->space);
+    return deliver(opened, grid, wp_grid_open_cells(grid, old, cells));
+}
+
+/* For an agent at `from` that cannot stand on `avoided`, where nothing is spared. */
+static wp_status spare_agent(wp_space **narrowed, const wp_grid *old, const wp_grid *avoided,
+                             wp_cell from, wp_narrowing narrowing)
+{
+    wp_cell_list cells = {0};
+    wp_space *spared = NULL;
+    wp_status status =
+        wp_grid_find_escapes(&cells, old, avoided, from, narrowing.diagonal, &narrowing.budget);
+    if (status == WP_OK) {
+        status = lay(&spared, old, &narrowing);
+    }
+    if (status == WP_OK) {
+        status = open_ways(narrowed, (const wp_grid *)spared, &cells);
+    }
+    wp_space_release(spared);
+    WP_ARRAY_FREE(&cells);
+    return status;
+}
+
+wp_status wp_grid_narrow(wp_space **narrowed, const wp_space *space, const wp_narrowing *narrowing)
+{
+    const wp_grid *old = (const wp_grid *)wp_space_best_known(space);
+    wp_narrowing for_none = *narrowing;
+    for_none.from = NULL;
+    wp_space *laid = NULL;
+    WP_TRY(lay(&laid, old, &for_none));
+    const wp_grid *avoided = (const wp_grid *)laid;
+    wp_cell from;
+    if (!narrowing->from || !wp_grid_find_cell(old, *narrowing->from, &from) ||
+        wp_bit_rows_is_open(&avoided->rows, from) || !wp_bit_rows_is_open(&old->rows, from)) {
+        *narrowed = laid;
+        return WP_OK;
+    }
+    wp_status status = spare_agent(narrowed, old, avoided, from, *narrowing);
+    wp_space_release(laid);
+    return status;
+}
+
+static void note_open_terrains(wp_grid *grid, const wp_grid_plan *plan)
+{
+    for (size_t terrain = 0; terrain < plan->terrain_count; terrain++) {
+        grid->open[terrain / 64] |= (uint64_t)plan->open[terrain] << terrain % 64;
+    }
 }
 
 static wp_status build(wp_grid *grid, const bool *open, const wp_cancel *cancel)
@@ -113,6 +183,7 @@ wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *
 {
     wp_grid *grid = begin(plan);
     WP_NEED(grid);
+    note_open_terrains(grid, plan);
     return deliver(space, grid, build(grid, plan->open, cancel));
 }
 
@@ -122,5 +193,6 @@ wp_status wp_grid_repair(wp_space **space, const wp_space *old, wp_grid_plan *pl
     const wp_grid *best = (const wp_grid *)wp_space_best_known(old);
     wp_grid *grid = begin_from(best, plan);
     WP_NEED(grid);
+    note_open_terrains(grid, plan);
     return deliver(space, grid, wp_grid_mend(grid, best, plan->open, cancel));
 }

@@ -21,6 +21,7 @@ typedef struct wp_grid {
     const void *overlay; /* if narrowed: a shared piece with its zones, and its lines that differ */
     bool are_cells_shared;
     bool across_corners;
+    uint64_t open[WP_MAX_TERRAINS / 64]; /* a bit for each terrain: see wp_grid_opens */
 } wp_grid;
 
 typedef struct wp_grid_plan {
@@ -30,6 +31,7 @@ typedef struct wp_grid_plan {
     const bool *open; /* which terrains are */
     int32_t size;     /* of the agent, in cells a side */
     bool across_corners;
+    size_t terrain_count; /* of the map */
 } wp_grid_plan;
 
 wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *cancel);
@@ -51,6 +53,12 @@ wp_status wp_grid_narrow(wp_space **narrowed, const wp_space *space, const wp_na
 
 /* Sets `cell` to the one that holds a point, and returns whether that is on the map. */
 bool wp_grid_find_cell(const wp_grid *grid, wp_point point, wp_cell *cell);
+
+/* Whether a terrain is ground for this agent, whatever its size and whatever it avoids. */
+static inline bool wp_grid_opens(const wp_grid *grid, wp_terrain terrain)
+{
+    return grid->open[terrain / 64] >> terrain % 64 & 1;
+}
 
 /* The rest are for a cell where the agent may stand. */
 

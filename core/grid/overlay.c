@@ -39,22 +39,28 @@ static void *copy_of(const laying *work, const void *original, size_t bytes)
     return original ? memcpy(copy, original, bytes) : memset(copy, 0, bytes);
 }
 
+/* The words of one row or column, to change. NULL when memory runs out. */
+static uint32_t *own_line(laying *work, wp_bit_rows *lines, const wp_bit_rows *old, int32_t line)
+{
+    if (lines->at == old->at) {
+        lines->at = copy_of(work, old->at, old->count * sizeof *old->at);
+    }
+    if (lines->at && lines->at[line + 1] == old->at[line + 1]) {
+        lines->at[line + 1] = copy_of(work, old->at[line + 1], old->block_bytes);
+    }
+    return lines->at && lines->at[line + 1] ? (uint32_t *)lines->at[line + 1] + WP_MARGIN_WORDS
+                                            : NULL;
+}
+
 /* Blocks a window of rows or, if it is turned, of columns. */
 static wp_status block_lines(laying *work, wp_bit_rows *lines, const wp_bit_rows *old,
                              wp_window window)
 {
     size_t word_count = (size_t)(window.end.x - window.first.x) / WP_TILE_SIDE + 1;
     WP_TRY(wp_spend(&work->budget, word_count * (size_t)(window.end.y - window.first.y)));
-    if (lines->at == old->at) {
-        lines->at = copy_of(work, old->at, old->count * sizeof *old->at);
-        WP_NEED(lines->at);
-    }
-    for (int32_t place = window.first.y + 1; place <= window.end.y; place++) {
-        if (lines->at[place] == old->at[place]) {
-            lines->at[place] = copy_of(work, old->at[place], old->block_bytes);
-            WP_NEED(lines->at[place]);
-        }
-        uint32_t *words = (uint32_t *)lines->at[place] + WP_MARGIN_WORDS;
+    for (int32_t line = window.first.y; line < window.end.y; line++) {
+        uint32_t *words = own_line(work, lines, old, line);
+        WP_NEED(words);
         for (int32_t left = wp_corner_of(window.first).x; left < window.end.x;
              left += WP_TILE_SIDE) {
             words[left / WP_TILE_SIDE] &= ~wp_window_word(window, left);
@@ -158,12 +164,38 @@ static wp_status lay_shapes(laying *work, const wp_narrowing *narrowing)
     return WP_OK;
 }
 
-wp_status wp_grid_overlay(wp_grid *grid, const wp_grid *old, const wp_narrowing *narrowing)
+/* NULL when memory runs out. */
+static overlay *add_overlay(wp_grid *grid)
 {
     overlay *own = wp_shared_create(sizeof *own, end_overlay);
+    if (own) {
+        own->under = grid->overlay;
+        grid->overlay = own;
+    }
+    return own;
+}
+
+wp_status wp_grid_open_cells(wp_grid *grid, const wp_grid *old, const wp_cell_list *cells)
+{
+    overlay *own = add_overlay(grid);
     WP_NEED(own);
-    own->under = grid->overlay;
-    grid->overlay = own;
+    laying work = {grid, old, &own->memory};
+    for (size_t i = 0; i < cells->count; i++) {
+        wp_cell cell = cells->items[i];
+        uint32_t *row = own_line(&work, &grid->rows, &old->rows, cell.y);
+        uint32_t *column = own_line(&work, &grid->columns, &old->columns, cell.x);
+        WP_NEED(row && column);
+        row[cell.x / WP_TILE_SIDE] |= 1U << cell.x % WP_TILE_SIDE;
+        column[cell.y / WP_TILE_SIDE] |= 1U << cell.y % WP_TILE_SIDE;
+    }
+    wp_shared_add_bytes(own, own->memory.total_bytes);
+    return WP_OK;
+}
+
+wp_status wp_grid_overlay(wp_grid *grid, const wp_grid *old, const wp_narrowing *narrowing)
+{
+    overlay *own = add_overlay(grid);
+    WP_NEED(own);
     laying work = {grid, old, &own->memory, .budget = narrowing->budget};
     wp_cell from;
     if (narrowing->from && wp_grid_find_cell(grid, *narrowing->from, &from)) {

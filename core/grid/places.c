@@ -1,5 +1,9 @@
 #include "grid/places.h"
 
+#include <stdlib.h>
+
+#include "geometry/rounding.h"
+
 wp_location wp_grid_location(const wp_grid *grid, wp_cell cell)
 {
     uint32_t index = wp_cell_index(&grid->cells.layout, cell);
@@ -65,6 +69,59 @@ wp_location wp_grid_locate(const wp_space *space, wp_point point, uint32_t compo
     }
     return wp_bit_rows_is_open(&grid->rows, cell) ? wp_grid_location(grid, cell)
                                                   : (wp_location){.ground = WP_GROUND_BLOCKED};
+}
+
+static double allowance_at(const wp_grid *grid, wp_point point)
+{
+    const wp_frame *frame = &grid->frame;
+    wp_box bounds = {frame->origin,
+                     {frame->origin.x + grid->cells.layout.width * frame->cell_size.x,
+                      frame->origin.y + grid->cells.layout.height * frame->cell_size.y}};
+    double shorter_side = wp_min(frame->cell_size.x, frame->cell_size.y);
+    return wp_min(wp_rounding_allowance(&bounds, point), shorter_side / 4);
+}
+
+wp_point wp_grid_unround(const wp_grid *grid, wp_point point)
+{
+    wp_point centre = wp_cell_centre(&grid->frame, wp_frame_cell(&grid->frame, point));
+    bool is_rounded =
+        !wp_points_equal(point, centre) && wp_distance(point, centre) <= allowance_at(grid, point);
+    return is_rounded ? centre : point;
+}
+
+/* Whether each way of rounding a point leaves it in its cell, or in an open one beside that. */
+static bool survives_rounding(const wp_grid *grid, wp_point point, wp_cell own)
+{
+    for (int way = 0; way < WP_WAYS_TO_ROUND; way++) {
+        wp_cell cell;
+        if (!find_cell(grid, wp_round_point(point, way), &cell) ||
+            !wp_bit_rows_is_open(&grid->rows, cell) ||
+            abs(cell.x - own.x) + abs(cell.y - own.y) > 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+wp_position wp_grid_secure(const wp_space *space, wp_position position)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    wp_point point = position.point;
+    wp_cell own;
+    if (!find_cell(grid, point, &own) || !wp_bit_rows_is_open(&grid->rows, own) ||
+        survives_rounding(grid, point, own)) {
+        return position;
+    }
+    wp_point centre = wp_cell_centre(&grid->frame, own);
+    double allowance = allowance_at(grid, point);
+    if (grid->frame.topology != WP_SQUARES) {
+        double share = 2 * allowance / wp_max(wp_distance(point, centre), 2 * allowance);
+        return (wp_position){wp_between(point, centre, share)};
+    }
+    wp_point room = {grid->frame.cell_size.x / 2 - allowance,
+                     grid->frame.cell_size.y / 2 - allowance};
+    return (wp_position){{wp_clamp(point.x, centre.x - room.x, centre.x + room.x),
+                          wp_clamp(point.y, centre.y - room.y, centre.y + room.y)}};
 }
 
 double wp_grid_distance(const wp_space *space, wp_point a, wp_point b)

@@ -2,6 +2,7 @@
 
 #include "grid/line.h"
 #include "grid/line_hexes.h"
+#include "grid/places.h"
 #include "grid/surface_sample.h"
 #include "grid/surface_slide.h"
 #include "grid/surface_smooth.h"
@@ -74,10 +75,8 @@ static double clearance(const wp_space *space, wp_point point)
     return least;
 }
 
-static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_point from,
-                      wp_point to)
+static wp_hit cast(const wp_grid *grid, const wp_movement *movement, wp_point from, wp_point to)
 {
-    const wp_grid *grid = (const wp_grid *)space;
     if (grid->frame.topology != WP_SQUARES) {
         return wp_hexes_raycast(grid, from, to);
     }
@@ -97,6 +96,23 @@ static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_poi
         }
     }
     return (wp_hit){.is_clear = true, .point = to, .fraction = 1};
+}
+
+static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_point from,
+                      wp_point to)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    wp_hit hit = cast(grid, movement, from, to);
+    if (hit.is_clear) {
+        return hit;
+    }
+    wp_point first = wp_grid_unround(grid, from);
+    wp_point last = wp_grid_unround(grid, to);
+    bool is_rounded = !wp_points_equal(first, from) || !wp_points_equal(last, to);
+    if (is_rounded && cast(grid, movement, first, last).is_clear) {
+        return (wp_hit){.is_clear = true, .point = to, .fraction = 1};
+    }
+    return hit;
 }
 
 const wp_surface_methods wp_grid_surface = {.clearance = clearance,

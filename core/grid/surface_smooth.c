@@ -5,6 +5,7 @@
 
 #include "grid/gait.h"
 #include "grid/line.h"
+#include "grid/places.h"
 
 enum {
     /* Each could be made to find just one cut, by a path that is built for it. */
@@ -110,17 +111,22 @@ static double cost_between(const route *way, wp_line_end from, wp_line_end to)
     return paid_length(way, &line) * mean_price + extra_cost;
 }
 
+static wp_line_end end_at(const route *way, wp_point point)
+{
+    return wp_line_end_at(way->grid, wp_grid_unround(way->grid, point));
+}
+
 /* Takes in the points, and returns the first segment that is not clear, or SIZE_MAX. */
 static size_t follow(route *way, const wp_points *points)
 {
-    waypoint last = {points->items[0], wp_line_end_at(way->grid, points->items[0]), 0};
+    waypoint last = {points->items[0], end_at(way, points->items[0]), 0};
     if (!last.end.is_open) {
         return 0;
     }
     way->points[way->count++] = last;
     bool has_moved = false;
     for (size_t i = 1; i < points->count; i++) {
-        waypoint next = {points->items[i], wp_line_end_at(way->grid, points->items[i]), 0};
+        waypoint next = {points->items[i], end_at(way, points->items[i]), 0};
         bool moves = next.end.cell.x != last.end.cell.x || next.end.cell.y != last.end.cell.y;
         next.cost = cost_between(way, last.end, next.end);
         if (isinf(next.cost) || (has_moved && moves && wp_grid_stops(way->grid, last.end.cell))) {

@@ -192,44 +192,14 @@ wp_status wp_mesh_of_edited_map(wp_space **space, const wp_meshing *asked, const
     return remake(&m, space, old, &changes, status);
 }
 
-/* By more than rounding, so that an agent on a path that hugs a shape still avoids it. A circle is
- * taken as the mesh would have it. */
-static bool is_overlapped(const wp_shape *shape, wp_point centre, double radius, double step)
-{
-    wp_point room[WP_CIRCLE_SIDES];
-    wp_ring ring = wp_shape_ring(shape, 0, false, room);
-    wp_shape drawn = {WP_SHAPE_POLYGON, .rings = &ring, .ring_count = 1};
-    return wp_shape_depth(shape->kind == WP_SHAPE_CIRCLE ? &drawn : shape, centre) + radius >
-           4 * step;
-}
-
-static bool is_over_start(const meshing *m, const wp_shape *shape, const wp_mesh *mesh,
-                          const wp_narrowing *narrowing)
-{
-    if (!narrowing->from ||
-        !is_overlapped(shape, *narrowing->from, m->radius, mesh->lattice.step)) {
-        return false;
-    }
-    if (!mesh->relief) {
-        return true;
-    }
-    wp_nearest start = {.distance = m->radius};
-    wp_find_nearest(&mesh->space, (wp_position){*narrowing->from, narrowing->from_height},
-                    WP_ANY_COMPONENT, &start);
-    return start.count == 0 || wp_floor_gap(mesh, start.ties[0].index,
-                                            wp_shape_volume(shape, wp_baked_reach(mesh))) == 0;
-}
-
-static wp_status choose_obstacles(meshing *m, const wp_narrowing *narrowing, const wp_mesh *mesh)
+static wp_status choose_obstacles(meshing *m, const wp_narrowing *narrowing)
 {
     size_t budget = narrowing->budget;
     for (size_t i = 0; i < narrowing->avoid_count; i++) {
         const wp_shape *shape = &narrowing->avoid[i];
         WP_TRY(wp_spend(&budget, CELLS_A_VERTEX * wp_shape_vertex_count(shape)));
-        if (!is_over_start(m, shape, mesh, narrowing)) {
-            WP_NEED(WP_PUSH(&m->extra, *shape));
-            WP_LAST(&m->extra).terrain = WP_NO_PAINT;
-        }
+        WP_NEED(WP_PUSH(&m->extra, *shape));
+        WP_LAST(&m->extra).terrain = WP_NO_PAINT;
     }
     return WP_OK;
 }
@@ -240,7 +210,7 @@ wp_status wp_mesh_with_obstacles(wp_space **space, const wp_meshing *asked, cons
     const wp_mesh *mesh = (const wp_mesh *)old;
     meshing m = begin(asked, old);
     wp_changes changes = {WP_MOST_CHANGES};
-    wp_status status = choose_obstacles(&m, narrowing, mesh);
+    wp_status status = choose_obstacles(&m, narrowing);
     for (size_t i = 0; status == WP_OK && i < m.extra.count; i++) {
         status = wp_changes_add_box(&changes, wp_shape_box(&m.extra.items[i]), mesh);
     }

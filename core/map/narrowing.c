@@ -3,6 +3,19 @@
 #include "graph/node_graph.h"
 #include "grid/grid.h"
 
+/* A mesh that is new is told what open ground it lies on. */
+static wp_status narrow_mesh(wp_space **narrowed, const wp_recipe *recipe, const wp_map *map,
+                             const wp_space *space, const wp_narrowing *narrowing,
+                             const wp_build *build)
+{
+    WP_TRY(wp_mesh_avoid(narrowed, recipe, map, space, narrowing, build));
+    if (*narrowed != space) {
+        const wp_mesh *bare = ((const wp_mesh *)space)->bare;
+        (*narrowed)->open_ground = wp_space_retain(bare ? &bare->space : space);
+    }
+    return WP_OK;
+}
+
 static wp_status narrow_network(wp_space **narrowed, const wp_recipe *recipe, const wp_map *map,
                                 const wp_space *space, const wp_narrowing *narrowing,
                                 const wp_build *build)
@@ -10,7 +23,7 @@ static wp_status narrow_network(wp_space **narrowed, const wp_recipe *recipe, co
     wp_recipe of_mesh;
     wp_space *mesh = NULL;
     wp_recipe_base(recipe, map, &of_mesh);
-    WP_TRY(wp_mesh_avoid(&mesh, &of_mesh, map, space->ground, narrowing, build));
+    WP_TRY(narrow_mesh(&mesh, &of_mesh, map, space->ground, narrowing, build));
     wp_status status = wp_network_narrow(narrowed, space, mesh);
     wp_space_release(mesh);
     return status;
@@ -25,6 +38,6 @@ wp_status wp_narrow(wp_space **narrowed, const wp_recipe *recipe, const wp_map *
     if (map->kind == WP_MAP_GRAPH) {
         return wp_node_graph_narrow(narrowed, space, narrowing);
     }
-    return (recipe->space == WP_SPACE_MESH ? wp_mesh_avoid : narrow_network)(
-        narrowed, recipe, map, space, narrowing, build);
+    return (recipe->space == WP_SPACE_MESH ? narrow_mesh : narrow_network)(narrowed, recipe, map,
+                                                                           space, narrowing, build);
 }

@@ -143,16 +143,23 @@ static wp_status make_grid(const making *from, wp_space **space)
     wp_grid_plan plan = {.frame = wp_map_frame(from->map, from->recipe->is_in_world),
                          .size = from->recipe->size,
                          .open = from->open,
-                         .across_corners = from->recipe->across_corners};
+                         .across_corners = from->recipe->across_corners,
+                         .terrain_count = from->map->terrains->count};
     if (from->base) {
         WP_TRY(rasterise(from, &plan));
     } else {
         plan.cells = wp_cells_share(&from->map->cells);
         plan.are_cells_shared = true;
     }
-    return from->precedent
+    WP_TRY(from->precedent
                ? wp_grid_repair(space, from->precedent->space, &plan, from->build->cancel)
-               : wp_grid_create(space, &plan, from->build->cancel);
+               : wp_grid_create(space, &plan, from->build->cancel));
+    if (from->base) {
+        const wp_mesh *bare = ((const wp_mesh *)from->base)->bare;
+        (*space)->open_ground = wp_space_retain(bare ? &bare->space : from->base);
+        wp_footprint_add(&(*space)->footprint, wp_space_footprint((*space)->open_ground));
+    }
+    return WP_OK;
 }
 
 static wp_status make_network(const making *from, wp_space **space)

@@ -42,8 +42,7 @@ wp_status wp_recipe_build(const wp_recipe *recipe, const wp_map *map, wp_space *
                           const wp_build *build, wp_space **space);
 
 /* The same for a mesh, by a local repair: the `avoid` shapes, which are in its coordinates, become
- * obstacles. One that the agent overlaps at `from` is skipped. With none left it
- * is `mesh` again. */
+ * obstacles. With none it is `mesh` again. */
 wp_status wp_mesh_avoid(wp_space **narrowed, const wp_recipe *recipe, const wp_map *map,
                         const wp_space *mesh, const wp_narrowing *narrowing, const wp_build *build);
 

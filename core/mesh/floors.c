@@ -1,5 +1,7 @@
 #include "mesh/floors.h"
 
+#include "geometry/rounding.h"
+#include "mesh/graze.h"
 #include "mesh/locate.h"
 #include "mesh/lookup.h"
 #include "mesh/pinch.h"
@@ -31,7 +33,8 @@ typedef struct finding {
     const wp_mesh *mesh;
     double height;
     uint32_t component;
-    double reach; /* in the map's units, as are the distances */
+    double reach;     /* in the map's units, as are the distances */
+    double allowance; /* in steps */
     wp_place best;
     double best_distance;
     int best_merit;
@@ -53,27 +56,31 @@ static bool is_wanted(const finding *find, uint32_t polygon)
            find->component == wp_polygon_component(find->mesh, polygon);
 }
 
-/* Of floors that are equally near, it takes one that is wanted, and then one that holds it. */
+/* Of floors that are equally near, it takes one that is wanted, and then one that holds it. A floor
+ * that it was rounded off counts as further by more than a slope could make up for. */
 static double weigh_floor(void *context, uint32_t polygon, double limit)
 {
     finding *find = context;
     const wp_mesh *mesh = find->mesh;
-    if (!wp_polygon_is_near(mesh, polygon, find->point)) {
+    if (!wp_polygon_is_near(mesh, polygon, find->point, find->allowance)) {
         return limit;
     }
     wp_place place = {wp_spot_near(find->point), polygon};
     bool holds = wp_polygon_holds(mesh, polygon, place.at);
+    double across = 0;
     if (!holds) {
         wp_point near = wp_polygon_nearest(mesh, polygon, find->point);
-        if (wp_distance(near, find->point) > WP_SLACK_STEPS) {
+        across = wp_distance(near, find->point);
+        if (across > find->allowance) {
             return limit;
         }
         place = wp_mesh_settle(mesh, polygon, near);
     }
-    double distance = fabs(wp_mesh_height(mesh, place) - find->height);
+    double rise = fabs(wp_mesh_height(mesh, place) - find->height);
+    double distance = rise + 2 * wp_lattice_length(&mesh->lattice, across);
     double gain = find->best_distance - distance;
     int merit = 2 * is_wanted(find, polygon) + holds;
-    if (distance <= mesh->relief->agent.height &&
+    if (rise <= mesh->relief->agent.height &&
         (fabs(gain) <= mesh->relief->tolerance ? merit > find->best_merit : gain > 0)) {
         find->best = place;
         find->best_distance = distance;
@@ -82,22 +89,44 @@ static double weigh_floor(void *context, uint32_t polygon, double limit)
     return limit;
 }
 
-static wp_location locate(const wp_space *space, wp_position position, uint32_t component)
+static finding find_floor(const wp_space *space, wp_position position, uint32_t component)
 {
     finding find = start_finding(space, position, component);
     const wp_mesh *mesh = find.mesh;
-    wp_mesh_search(mesh, WP_SLACK_STEPS * WP_SLACK_STEPS, wp_measure_from_point, weigh_floor,
+    find.allowance =
+        wp_rounding_allowance(&mesh->bounds, position.point) / mesh->lattice.step + WP_SLACK_STEPS;
+    wp_mesh_search(mesh, find.allowance * find.allowance, wp_measure_from_point, weigh_floor,
                    &find);
-    if (isinf(find.best_distance)) {
+    return find;
+}
+
+/* Where a radius or an avoided shape has taken away the floor that a position is on, that must not
+ * put it on the one above or below. */
+static bool has_nearer_floor(const finding *find, wp_position position)
+{
+    const wp_mesh *mesh = find->mesh;
+    const wp_space *whole = mesh->space.open_ground;
+    if (!whole && mesh->bare) {
+        whole = &mesh->bare->space;
+    }
+    double margin = mesh->relief->agent.height / 2;
+    return whole && find->best_distance > margin &&
+           find_floor(whole, position, WP_ANY_COMPONENT).best_distance <
+               find->best_distance - margin / 2;
+}
+
+static wp_location locate(const wp_space *space, wp_position position, uint32_t component)
+{
+    finding find = find_floor(space, position, component);
+    const wp_mesh *mesh = find.mesh;
+    if (isinf(find.best_distance) || has_nearer_floor(&find, position)) {
         wp_band near =
             wp_band_grown((wp_band){position.height, position.height}, mesh->relief->agent.height);
         bool is_outside = wp_box_distance_squared(&mesh->bounds, position.point) > 0 ||
                           wp_bands_gap(mesh->relief->band, near) > 0;
         return (wp_location){.ground = is_outside ? WP_GROUND_OUTSIDE : WP_GROUND_BLOCKED};
     }
-    wp_location found = wp_mesh_location(mesh, find.best);
-    found.point = position.point;
-    return found;
+    return wp_mesh_take_back(mesh, position, find.best);
 }
 
 static double square_of_steps(const finding *find, double distance)
@@ -207,7 +236,9 @@ static wp_hit raycast(const wp_space *space, wp_position from, wp_position to)
     }
     wp_ray ray = {.from = wp_place_of(&start)};
     wp_ray_aim(&ray, aim_for(mesh, start.spot, &goal, to.point));
-    wp_mesh_cast_from_any_area(mesh, &ray);
+    if (!wp_mesh_cast_from_any_area(mesh, &ray) && goal.ground == WP_GROUND_WALKABLE) {
+        wp_mesh_excuse_graze(mesh, &ray);
+    }
     wp_hit hit = wp_ray_hit(mesh, &ray, to.point);
     hit.height = wp_mesh_height(mesh, wp_ray_end(mesh, &ray));
     if (hit.is_clear && (goal.ground != WP_GROUND_WALKABLE ||
@@ -225,7 +256,9 @@ static wp_position slide(const wp_space *space, const wp_location *from, wp_posi
     wp_place goal = aim_for(mesh, from->spot, &located, to.point);
     wp_place end = wp_mesh_slide_towards(mesh, wp_place_of(from), goal, to.point);
     wp_position position = wp_mesh_position(mesh, end);
-    position.point = wp_spots_equal(end.at, goal.at) ? to.point : position.point;
+    if (wp_spots_equal(end.at, goal.at)) {
+        position.point = located.ground == WP_GROUND_WALKABLE ? located.point : to.point;
+    }
     return position;
 }
 

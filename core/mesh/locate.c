@@ -1,8 +1,13 @@
 #include "mesh/locate.h"
 
+#include "geometry/rounding.h"
 #include "mesh/floors.h"
 #include "mesh/lookup.h"
 #include "mesh/pinch.h"
+#include "mesh/snap.h"
+
+/* More than the slack, settling in a polygon and stepping off a pinch come to. */
+#define SETTLING_STEPS 32.0
 
 bool wp_polygon_holds(const wp_mesh *mesh, uint32_t polygon, wp_spot spot)
 {
@@ -15,13 +20,13 @@ bool wp_polygon_holds(const wp_mesh *mesh, uint32_t polygon, wp_spot spot)
     return true;
 }
 
-bool wp_polygon_is_near(const wp_mesh *mesh, uint32_t polygon, wp_point point)
+bool wp_polygon_is_near(const wp_mesh *mesh, uint32_t polygon, wp_point point, double steps)
 {
     WP_SIDES_EACH (i, mesh, polygon) {
         wp_point a = wp_spot_point(wp_side_at(mesh, i)->at);
         wp_point b = wp_spot_point(wp_side_end(mesh, wp_side_at(mesh, i)));
         double left = wp_twice_area(a, b, point);
-        if (left < 0 && left < -WP_SLACK_STEPS * wp_distance(a, b)) {
+        if (left < 0 && left < -steps * wp_distance(a, b)) {
             return false;
         }
     }
@@ -184,24 +189,46 @@ void wp_mesh_nearest(const wp_space *space, wp_point point, uint32_t component, 
     nearest->distance = nearest->count > 0 ? wp_distance(point, nearest->ties[0].point) : 0;
 }
 
+double wp_mesh_allowance(const wp_space *space, wp_point point)
+{
+    return wp_rounding_allowance(&((const wp_mesh *)space->ground)->bounds, point);
+}
+
+wp_location wp_mesh_take_back(const wp_mesh *mesh, wp_position position, wp_place nearest)
+{
+    wp_location found = wp_mesh_location(mesh, nearest);
+    wp_point scaled = wp_lattice_scale(&mesh->lattice, position.point);
+    if (wp_distance(scaled, wp_spot_point(nearest.at)) <= SETTLING_STEPS) {
+        found.point = position.point;
+        return found;
+    }
+    double allowance = wp_rounding_allowance(&mesh->bounds, position.point);
+    return wp_mesh_keep_in_sight(&mesh->space, position, allowance, &found)
+               ? found
+               : (wp_location){.ground = WP_GROUND_BLOCKED};
+}
+
+static wp_location locate_beside(const wp_mesh *mesh, wp_point point)
+{
+    wp_nearest nearest = {.distance = wp_rounding_allowance(&mesh->bounds, point)};
+    wp_mesh_nearest(&mesh->space, point, WP_ANY_COMPONENT, &nearest);
+    if (nearest.count > 0) {
+        return wp_mesh_take_back(mesh, (wp_position){point}, wp_place_of(&nearest.ties[0]));
+    }
+    bool is_outside = wp_box_distance_squared(&mesh->bounds, point) > 0;
+    return (wp_location){.ground = is_outside ? WP_GROUND_OUTSIDE : WP_GROUND_BLOCKED};
+}
+
 wp_location wp_mesh_locate(const wp_space *space, wp_point point, uint32_t component)
 {
     finding find = start_finding(space, point, component);
     const wp_mesh *mesh = find.mesh;
     find.point = wp_spot_point(find.spot);
     wp_mesh_search(mesh, 0, measure_containing, weigh_holder, &find);
-    wp_location found;
-    if (find.merit > 0) {
-        found = wp_mesh_location(mesh, (wp_place){find.spot, find.polygon});
-    } else {
-        wp_nearest nearest = {.distance = 0};
-        wp_mesh_nearest(space, point, WP_ANY_COMPONENT, &nearest);
-        if (nearest.count == 0) {
-            bool is_outside = wp_box_distance_squared(&mesh->bounds, point) > 0;
-            return (wp_location){.ground = is_outside ? WP_GROUND_OUTSIDE : WP_GROUND_BLOCKED};
-        }
-        found = nearest.ties[0];
+    if (find.merit == 0) {
+        return locate_beside(mesh, point);
     }
+    wp_location found = wp_mesh_location(mesh, (wp_place){find.spot, find.polygon});
     found.point = point;
     return found;
 }

@@ -13,12 +13,19 @@ void wp_mesh_nearest(const wp_space *space, wp_point point, uint32_t component,
                      wp_nearest *nearest);
 double wp_mesh_clearance(const wp_space *space, wp_point point);
 
+/* A method of the space, and of a network on it. */
+double wp_mesh_allowance(const wp_space *space, wp_point point);
+
 wp_location wp_mesh_location(const wp_mesh *mesh, wp_place place);
+
+/* The location of a position whose `nearest` place is within the allowance for rounding. Its point
+ * is on the mesh, so that errors do not add up from one query to the next. */
+wp_location wp_mesh_take_back(const wp_mesh *mesh, wp_position position, wp_place nearest);
 
 bool wp_polygon_holds(const wp_mesh *mesh, uint32_t polygon, wp_spot spot);
 
-/* Whether a point, in steps, is within the slack of being inside each of the polygon's sides. */
-bool wp_polygon_is_near(const wp_mesh *mesh, uint32_t polygon, wp_point point);
+/* Whether a point, in steps, is within so many of being inside each of the polygon's sides. */
+bool wp_polygon_is_near(const wp_mesh *mesh, uint32_t polygon, wp_point point, double steps);
 
 /* The nearest point of its sides, in steps. */
 wp_point wp_polygon_nearest(const wp_mesh *mesh, uint32_t polygon, wp_point point);

@@ -9,6 +9,7 @@
 #include "mesh/portals.h"
 #include "mesh/sample.h"
 #include "mesh/slide.h"
+#include "mesh/snap.h"
 #include "mesh/waypoints.h"
 
 wp_status wp_mesh_check_goals(const wp_space *space, const wp_path_options *options)
@@ -76,6 +77,9 @@ wp_mesh *wp_mesh_create(const wp_lattice *lattice, wp_box bounds)
                                                .smooth = wp_mesh_smooth};
     static const wp_space_methods methods = {.locate = wp_mesh_locate,
                                              .nearest = wp_mesh_nearest,
+                                             .allowance = wp_mesh_allowance,
+                                             .secure = wp_mesh_secure,
+                                             .keep_in_sight = wp_mesh_keep_in_sight,
                                              .check = wp_mesh_check_goals,
                                              .choose = choose,
                                              .start = start,

@@ -68,15 +68,34 @@ static bool is_pinch(const wp_mesh *mesh, wp_place place, wp_ray *ray)
     return p.is_pinch;
 }
 
-wp_place wp_mesh_off_pinch(const wp_mesh *mesh, wp_place place)
+static wp_place step_inward(const wp_mesh *mesh, wp_place place, double steps)
 {
-    if (!is_pinch(mesh, place, NULL)) {
-        return place;
-    }
     wp_point at = wp_spot_point(place.at);
     wp_point centre = wp_polygon_centre(mesh, place.polygon);
-    wp_point near = wp_between(at, centre, wp_min(OFF_STEPS / wp_distance(at, centre), 1));
+    wp_point near = wp_between(at, centre, wp_min(steps / wp_distance(at, centre), 1));
     return wp_mesh_settle(mesh, place.polygon, near);
+}
+
+wp_place wp_mesh_off_pinch(const wp_mesh *mesh, wp_place place)
+{
+    return is_pinch(mesh, place, NULL) ? step_inward(mesh, place, OFF_STEPS) : place;
+}
+
+wp_position wp_mesh_secure(const wp_space *space, wp_position position)
+{
+    const wp_mesh *mesh = (const wp_mesh *)space;
+    wp_location found = wp_locate(space, position, WP_ANY_COMPONENT);
+    if (found.ground != WP_GROUND_WALKABLE) {
+        return position;
+    }
+    double steps = wp_mesh_allowance(space, position.point) / mesh->lattice.step;
+    WP_SIDES_EACH (i, mesh, found.index) {
+        wp_place vertex = {wp_side_at(mesh, i)->at, found.index};
+        if (wp_way_length(wp_way(found.spot, vertex.at)) < steps && is_pinch(mesh, vertex, NULL)) {
+            return wp_mesh_position(mesh, step_inward(mesh, vertex, steps));
+        }
+    }
+    return position;
 }
 
 bool wp_mesh_is_ambiguous(const wp_space *space, const wp_location *location)

@@ -13,7 +13,8 @@ bool wp_mesh_joins(const wp_mesh *mesh, wp_place place, uint32_t other_polygon);
 /* The place itself or, if that is a pinch, one a few steps into its own polygon. */
 wp_place wp_mesh_off_pinch(const wp_mesh *mesh, wp_place place);
 
-/* A method of the space. */
+/* Methods of the space. */
+wp_position wp_mesh_secure(const wp_space *space, wp_position position);
 bool wp_mesh_is_ambiguous(const wp_space *space, const wp_location *location);
 
 /* Casts the ray. From a pinch, it starts in whichever area takes it furthest. */

@@ -1,5 +1,6 @@
 #include "mesh/ray.h"
 
+#include "mesh/graze.h"
 #include "mesh/locate.h"
 #include "mesh/pinch.h"
 
@@ -249,12 +250,6 @@ wp_place wp_ray_end(const wp_mesh *mesh, const wp_ray *ray)
         wp_between(wp_spot_point(ray->from.at), wp_spot_point(ray->to), ray->fraction));
 }
 
-wp_spot wp_ray_target(const wp_mesh *mesh, wp_spot from, wp_point point)
-{
-    wp_location location = wp_mesh_locate(&mesh->space, point, WP_ANY_COMPONENT);
-    return wp_ray_target_at(mesh, from, &location, point);
-}
-
 wp_spot wp_ray_target_at(const wp_mesh *mesh, wp_spot from, const wp_location *location,
                          wp_point point)
 {
@@ -273,8 +268,12 @@ bool wp_mesh_cast_between(const wp_mesh *mesh, wp_point from, wp_point to, wp_ra
     if (start.ground != WP_GROUND_WALKABLE) {
         return false;
     }
-    *ray = (wp_ray){.from = wp_place_of(&start), .to = wp_ray_target(mesh, start.spot, to)};
-    wp_mesh_cast_from_any_area(mesh, ray);
+    wp_location goal = wp_mesh_locate(&mesh->space, to, WP_ANY_COMPONENT);
+    *ray =
+        (wp_ray){.from = wp_place_of(&start), .to = wp_ray_target_at(mesh, start.spot, &goal, to)};
+    if (!wp_mesh_cast_from_any_area(mesh, ray) && goal.ground == WP_GROUND_WALKABLE) {
+        wp_mesh_excuse_graze(mesh, ray);
+    }
     return true;
 }
 

@@ -41,10 +41,7 @@ uint32_t wp_mesh_fork_at(const wp_mesh *mesh, wp_place place);
 /* Where a ray that has been cast came to an end. */
 wp_place wp_ray_end(const wp_mesh *mesh, const wp_ray *ray);
 
-/* The spot to aim at from `from` for a point: where it is located, if it is walkable. */
-wp_spot wp_ray_target(const wp_mesh *mesh, wp_spot from, wp_point point);
-
-/* The same, for a point that has been located. */
+/* The spot to aim at from `from` for a point: its location's, if that is walkable. */
 wp_spot wp_ray_target_at(const wp_mesh *mesh, wp_spot from, const wp_location *location,
                          wp_point point);
 

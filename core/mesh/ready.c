@@ -268,6 +268,7 @@ static size_t count_abutting_walls(const wp_mesh *mesh)
             wp_position own = wp_mesh_position(mesh, (wp_place){behind, side->polygon});
             wp_location found = wp_locate(&mesh->space, own, WP_ANY_COMPONENT);
             count += found.ground == WP_GROUND_WALKABLE &&
+                     wp_points_equal(found.point, own.point) &&
                      (!mesh->relief || fabs(found.height - own.height) <= mesh->relief->tolerance);
         }
     }

@@ -59,7 +59,7 @@ static void offer(finding *f, wp_point point, bool is_given)
 {
     const wp_aim *aim = f->aim;
     if (!(wp_box_distance_squared(&f->box, point) == 0) ||
-        !wp_polygon_is_near(aim->mesh, f->polygon, point)) {
+        !wp_polygon_is_near(aim->mesh, f->polygon, point, WP_SLACK_STEPS)) {
         return;
     }
     f->sites->work++;

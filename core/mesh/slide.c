@@ -79,7 +79,9 @@ wp_point wp_mesh_slide(const wp_space *space, const wp_movement *movement, const
 {
     (void)movement;
     const wp_mesh *mesh = (const wp_mesh *)space;
-    wp_spot goal = wp_ray_target(mesh, from->spot, to);
+    wp_location located = wp_mesh_locate(space, to, WP_ANY_COMPONENT);
+    wp_spot goal = wp_ray_target_at(mesh, from->spot, &located, to);
     wp_spot end = wp_mesh_slide_towards(mesh, wp_place_of(from), (wp_place){goal, WP_NONE}, to).at;
-    return wp_spots_equal(end, goal) ? to : wp_lattice_point(&mesh->lattice, end);
+    bool has_arrived = located.ground == WP_GROUND_WALKABLE && wp_spots_equal(end, goal);
+    return has_arrived ? located.point : wp_lattice_point(&mesh->lattice, end);
 }

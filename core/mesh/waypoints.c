@@ -2,6 +2,7 @@
 
 #include "mesh/drape.h"
 #include "mesh/floors.h"
+#include "mesh/graze.h"
 #include "mesh/locate.h"
 #include "mesh/pinch.h"
 
@@ -201,8 +202,10 @@ static size_t smooth_points(route *way, wp_places *turns, wp_path *path)
         return 0;
     }
     for (size_t i = 0; i < path->points.count; i++) {
+        wp_location found = wp_mesh_locate(&way->mesh->space, points[i], WP_ANY_COMPONENT);
         turns->items[turns->count++] =
-            (wp_place){wp_ray_target(way->mesh, first.from.at, points[i]), WP_NONE};
+            (wp_place){wp_ray_target_at(way->mesh, first.from.at, &found, points[i]), WP_NONE};
+        points[i] = found.ground == WP_GROUND_WALKABLE ? found.point : points[i];
     }
     size_t blocked_at = follow(way, turns, first.from.polygon);
     if (blocked_at != SIZE_MAX) {
@@ -260,12 +263,10 @@ static wp_status smooth_floors(route *way, wp_places *turns, wp_path *path, size
     return wp_mesh_drape(way->mesh, turns, &ends[0], &ends[1], false, path);
 }
 
-wp_status wp_mesh_smooth(const wp_space *space, const wp_movement *movement, wp_path *path,
-                         size_t *blocked_at, const wp_cancel *cancel)
+static wp_status smooth_exactly(const wp_mesh *mesh, const wp_prices *prices, wp_path *path,
+                                size_t *blocked_at, const wp_cancel *cancel)
 {
-    const wp_prices *prices = &movement->prices;
-    route way = {(const wp_mesh *)space, prices, wp_allocate(path->points.count, sizeof(waypoint)),
-                 cancel};
+    route way = {mesh, prices, wp_allocate(path->points.count, sizeof(waypoint)), cancel};
     wp_places turns = {0};
     wp_status status = way.points && WP_RESERVE(&turns, path->points.count) ? WP_OK : WP_NO_MEMORY;
     if (status == WP_OK && path->heights.count > 0) {
@@ -276,4 +277,23 @@ wp_status wp_mesh_smooth(const wp_space *space, const wp_movement *movement, wp_
     wp_free(way.points);
     WP_ARRAY_FREE(&turns);
     return status == WP_OK ? wp_cancel_poll(cancel) : status;
+}
+
+wp_status wp_mesh_smooth(const wp_space *space, const wp_movement *movement, wp_path *path,
+                         size_t *blocked_at, const wp_cancel *cancel)
+{
+    const wp_mesh *mesh = (const wp_mesh *)space;
+    WP_TRY(smooth_exactly(mesh, &movement->prices, path, blocked_at, cancel));
+    if (*blocked_at == SIZE_MAX) {
+        return WP_OK;
+    }
+    size_t first_fault = *blocked_at;
+    WP_TRY(wp_mesh_mend_path(mesh, path, blocked_at, cancel));
+    if (*blocked_at != SIZE_MAX) {
+        *blocked_at = *blocked_at > first_fault ? *blocked_at : first_fault;
+        return WP_OK;
+    }
+    WP_TRY(smooth_exactly(mesh, &movement->prices, path, blocked_at, cancel));
+    *blocked_at = *blocked_at == SIZE_MAX ? SIZE_MAX : first_fault;
+    return WP_OK;
 }

@@ -5,6 +5,7 @@
 #include "mesh/locate.h"
 #include "mesh/lookup.h"
 #include "mesh/pinch.h"
+#include "mesh/snap.h"
 #include "network/arrival.h"
 #include "network/flooding.h"
 #include "network/route.h"
@@ -51,6 +52,8 @@ wp_network *wp_network_create(wp_mesh *mesh)
 {
     static const wp_space_methods methods = {.locate = locate_on_ground,
                                              .nearest = find_nearest_on_ground,
+                                             .allowance = wp_mesh_allowance,
+                                             .keep_in_sight = wp_mesh_keep_in_sight,
                                              .check = wp_mesh_check_goals,
                                              .start = wp_network_start,
                                              .flood = wp_network_flood,

@@ -18,14 +18,14 @@ static wp_box box_of(const void *goals, size_t index)
     return wp_box_is_empty(&box) ? (wp_box){0} : box;
 }
 
-/* On a level it also comes down to its floor. */
+/* It also comes onto the ground if it was rounded off it, and on a level down to its floor. */
 static wp_status snap_target(wp_target *target, const wp_space *space, double distance,
                              const wp_cancel *cancel)
 {
     wp_position position = wp_shape_position(&target->shape);
     wp_location location = wp_locate(space, position, WP_ANY_COMPONENT);
     target->is_snapped = wp_snap(space, position, distance, &location);
-    if (target->is_snapped || (space->floors && location.ground == WP_GROUND_WALKABLE)) {
+    if (location.ground == WP_GROUND_WALKABLE) {
         target->shape = wp_point_shape(wp_position_of(&location));
     }
     return location.ground != WP_GROUND_WALKABLE || target->is_snapped ? wp_cancel_poll(cancel)
@@ -52,9 +52,8 @@ wp_status wp_goals_create(const wp_goals **goals, const wp_goals_plan *plan, con
         bool is_point = !target->is_terrain && target->shape.kind == WP_SHAPE_POINT;
         own->has_terrains |= target->is_terrain;
         own->are_points &= is_point;
-        double snap = is_exact ? plan->snap : 0;
-        if (is_point && (snap > 0 || space->floors)) {
-            status = snap_target(target, space, snap, plan->cancel);
+        if (is_point && (is_exact || space->floors)) {
+            status = snap_target(target, space, is_exact ? plan->snap : 0, plan->cancel);
         }
     }
     if (status == WP_OK) {

@@ -28,6 +28,13 @@ void wp_path_clear(wp_path *path, wp_detail detail)
     path->length = path->cost = 0;
 }
 
+wp_status wp_path_add(wp_path *path, wp_position position, bool has_heights)
+{
+    WP_NEED(WP_PUSH(&path->points, position.point) &&
+            (!has_heights || WP_PUSH(&path->heights, position.height)));
+    return WP_OK;
+}
+
 wp_status wp_path_append(wp_path *path, const wp_path *piece)
 {
     WP_NEED(WP_RESERVE(&path->points, piece->points.count) &&

@@ -40,6 +40,8 @@ typedef struct wp_path_options {
     double from_height; /* these three on a level */
     double to_height;
     const double *via_heights;
+    /* Borrowed; NULL unless `from` is in what the agent avoids on a mesh. */
+    const struct wp_ways_out *ways_out;
     wp_movement movement;
     /* Borrowed; may be NULL. `auto` uses it where it can: see index.h. */
     const struct wp_index *index;
@@ -87,6 +89,20 @@ typedef struct wp_path {
 } wp_path;
 
 void wp_path_clear(wp_path *path, wp_detail detail);
+
+static inline wp_position wp_path_position(const wp_path *path, size_t index)
+{
+    return wp_position_at(path->points.items, path->heights.count > 0 ? path->heights.items : NULL,
+                          index);
+}
+
+static inline wp_position wp_path_end(const wp_path *path)
+{
+    return wp_path_position(path, path->points.count - 1);
+}
+
+/* Appends a point and, on a level, its height. It measures nothing. */
+wp_status wp_path_add(wp_path *path, wp_position position, bool has_heights);
 
 /* Adds a piece that starts where the path ends, or at the exit of the link that it
  * has just taken. */

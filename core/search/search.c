@@ -4,6 +4,7 @@
 
 #include "search/index.h"
 #include "search/pool.h"
+#include "search/ways_out.h"
 
 /* Whether labels leave it possible to get from the start to that component. */
 static wp_status may_reach(wp_search *search, uint32_t component, bool *may)
@@ -189,6 +190,101 @@ static wp_status begin_leg(wp_search *search)
     return aim(search);
 }
 
+/* Begins a leg from where the earlier ones end. */
+static wp_status go_on(wp_search *search)
+{
+    wp_path_options *options = &search->options;
+    wp_position end = wp_path_end(&search->earlier_legs);
+    options->from = end.point;
+    options->from_height = end.height;
+    options->max_cost =
+        wp_max(wp_cost_ceiling(search->asked.max_cost) - search->earlier_legs.cost, 0);
+    return begin_leg(search);
+}
+
+/* How far a point is from where the first leg leads, as the crow flies. */
+static double distance_to_first_goal(const wp_path_options *options, wp_point point)
+{
+    if (options->via_count > 0 || !options->goals) {
+        return wp_distance(point, options->via_count > 0 ? options->via[0] : options->to);
+    }
+    size_t target = 0;
+    return wp_goals_shortfall(options->goals, wp_goals_distance(options->goals, point, &target));
+}
+
+/* Of the ways out that have not been tried, the one that ends nearest to the goal. */
+static size_t choose_way_out(const wp_search *search)
+{
+    const wp_ways_out *ways = search->asked.ways_out;
+    size_t best = SIZE_MAX;
+    double least = INFINITY;
+    for (size_t i = 0; i < ways->count; i++) {
+        double distance =
+            distance_to_first_goal(&search->asked, wp_path_end(&ways->paths[i]).point);
+        if (!(search->tried_ways >> i & 1) && (best == SIZE_MAX || distance < least)) {
+            best = i;
+            least = distance;
+        }
+    }
+    return best;
+}
+
+/* Ends the search before it has left its start. */
+static wp_status stay(wp_search *search, wp_outcome outcome)
+{
+    search->outcome = outcome;
+    search->shortfall = WP_FOUND;
+    search->stepper = NULL;
+    search->is_indexed = search->has_snapped_goal = false;
+    search->tried_ways = UINT32_MAX;
+    return choose(search, search->space, &search->options);
+}
+
+static wp_status take_way_out(wp_search *search)
+{
+    size_t way = choose_way_out(search);
+    const wp_path *path = &search->asked.ways_out->paths[way];
+    if (path->cost > wp_cost_ceiling(search->asked.max_cost)) {
+        return stay(search, WP_OVER_MAX_COST);
+    }
+    search->tried_ways |= 1U << way;
+    wp_path_clear(&search->earlier_legs, WP_DETAIL_TURNS);
+    WP_TRY(wp_path_append(&search->earlier_legs, path));
+    return go_on(search);
+}
+
+/* Where equally short ways lead out of what the agent avoids, the goal may be beyond just one. If
+ * it is beyond none, a partial path takes the first again. */
+static wp_status try_other_ways_out(wp_search *search)
+{
+    while (search->asked.ways_out && search->leg == 0 &&
+           wp_search_verdict(search) == WP_UNREACHABLE && choose_way_out(search) != SIZE_MAX) {
+        WP_TRY(take_way_out(search));
+        search->must_retake_way = search->asked.partial;
+    }
+    if (search->must_retake_way && search->leg == 0 &&
+        wp_search_verdict(search) == WP_UNREACHABLE) {
+        search->must_retake_way = false;
+        search->tried_ways = 0;
+        WP_TRY(take_way_out(search));
+        search->tried_ways = UINT32_MAX;
+    }
+    return WP_OK;
+}
+
+static wp_status begin_inside(wp_search *search)
+{
+    const wp_ways_out *ways = search->asked.ways_out;
+    search->tried_ways = 0;
+    search->has_snapped_start = ways->is_snapped;
+    search->are_legs_optimal = ways->count == 1;
+    if (ways->count == 0) {
+        return stay(search, WP_UNREACHABLE);
+    }
+    WP_TRY(take_way_out(search));
+    return try_other_ways_out(search);
+}
+
 void wp_search_end(wp_search *search)
 {
     wp_shared_release(search->passages);
@@ -208,12 +304,13 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
     search->options.movement.passages = search->passages;
     search->optimal = search->has_snapped_start = search->has_snapped_via = false;
     search->are_legs_optimal = true;
+    search->must_retake_way = false;
     search->expanded = search->leg = 0;
     search->observer = NULL;
     wp_path_clear(&search->earlier_legs, WP_DETAIL_TURNS);
     /* What the last leg cannot run is refused before the first. */
     WP_TRY(options->via_count > 0 ? choose(search, space, options) : WP_OK);
-    return begin_leg(search);
+    return options->ways_out ? begin_inside(search) : begin_leg(search);
 }
 
 static wp_status trace_leg(wp_search *search, wp_detail detail)
@@ -222,19 +319,25 @@ static wp_status trace_leg(wp_search *search, wp_detail detail)
     return search->stepper ? search->stepper->trace(search) : WP_OK;
 }
 
+static wp_status close_ways_out(wp_search *search)
+{
+    const wp_passages *passages = NULL;
+    WP_TRY(wp_passages_on(&passages, search->passages, search->space->once_out));
+    wp_shared_release(search->passages);
+    search->options.movement.passages = search->passages = passages;
+    search->space = search->space->once_out;
+    return WP_OK;
+}
+
 static wp_status begin_next_leg(wp_search *search)
 {
-    wp_path_options *options = &search->options;
-    WP_TRY(trace_leg(search, options->keeps_cells ? WP_DETAIL_CELLS : WP_DETAIL_TURNS));
+    WP_TRY(trace_leg(search, search->options.keeps_cells ? WP_DETAIL_CELLS : WP_DETAIL_TURNS));
     WP_TRY(wp_path_append(&search->earlier_legs, &search->path));
     search->are_legs_optimal &= search->optimal;
     search->has_snapped_via |= search->has_snapped_goal;
     search->leg++;
-    options->from = WP_LAST(&search->path.points);
-    options->from_height = search->path.heights.count > 0 ? WP_LAST(&search->path.heights) : 0;
-    options->max_cost =
-        wp_max(wp_cost_ceiling(search->asked.max_cost) - search->earlier_legs.cost, 0);
-    return begin_leg(search);
+    WP_TRY(search->space->once_out ? close_ways_out(search) : WP_OK);
+    return go_on(search);
 }
 
 /* Goes on to the next of the equally near goals and, after the last, back to the cheapest. */
@@ -305,6 +408,7 @@ wp_status wp_search_step(wp_search *search, wp_budget budget)
     WP_TRY(search->stepper->step(search, budget));
     if (search->outcome != WP_SEARCHING) {
         WP_TRY(conclude(search));
+        WP_TRY(try_other_ways_out(search));
     }
     if (search->outcome == WP_SEARCHING && search->expanded == search->options.max_expansions) {
         search->outcome = WP_OVER_MAX_EXPANSIONS;
@@ -315,7 +419,7 @@ wp_status wp_search_step(wp_search *search, wp_budget budget)
 wp_status wp_search_trace(wp_search *search, wp_detail detail)
 {
     WP_TRY(trace_leg(search, detail));
-    if (search->leg == 0) {
+    if (search->earlier_legs.points.count == 0) {
         return WP_OK;
     }
     wp_path_clear(&search->joined, detail);

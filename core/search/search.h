@@ -85,6 +85,8 @@ struct wp_search {
     size_t leg;
     wp_path earlier_legs;
     bool are_legs_optimal;
+    uint32_t tried_ways; /* a bit for each of the ways out */
+    bool must_retake_way;
     /* The goals to try, when several are equally near the one asked for. */
     wp_nearest ties;
     size_t tried_count;

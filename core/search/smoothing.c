@@ -14,17 +14,11 @@ static wp_status smooth_piece(smoothing *work, size_t first, size_t count, size_
 {
     wp_path_clear(&work->piece, WP_DETAIL_TURNS);
     for (size_t i = first; i < first + count; i++) {
-        WP_NEED(WP_PUSH(&work->piece.points, work->points[i]) &&
-                (!work->heights || WP_PUSH(&work->piece.heights, work->heights[i])));
+        WP_TRY(wp_path_add(&work->piece, wp_position_at(work->points, work->heights, i),
+                           work->heights != NULL));
     }
     return work->space->methods->surface->smooth(work->space, work->movement, &work->piece,
                                                  blocked_at, work->cancel);
-}
-
-static bool is_at(const wp_location *end, const wp_location *location)
-{
-    return location->ground == WP_GROUND_WALKABLE && wp_points_equal(end->point, location->point) &&
-           end->height == location->height;
 }
 
 /* Sets `taken` to the passage that the segment from this point is, or to NULL. */
@@ -36,14 +30,20 @@ static wp_status find_passage(smoothing *work, size_t first, const wp_passage **
         wp_locate(space, wp_position_at(work->points, work->heights, first), WP_ANY_COMPONENT);
     wp_location to =
         wp_locate(space, wp_position_at(work->points, work->heights, first + 1), WP_ANY_COMPONENT);
+    double allowance = wp_allowance(space, from.point);
     double least = INFINITY;
     *taken = NULL;
-    for (uint32_t end = wp_passages_first_end(passages, from.index);
-         end < passages->end_count && passages->ends[end].index == from.index; end++) {
+    WP_TRY(wp_cancel_poll(work->cancel));
+    /* A point that has been rounded off a link's end may be in another polygon. */
+    for (uint32_t end = 0; end < passages->end_count; end++) {
+        if (!wp_is_rounded_from(&from, wp_position_of(&passages->ends[end]), allowance)) {
+            continue;
+        }
         WP_PASSAGES_EACH (passage, passages, end, WP_FORWARD) {
             double cost = wp_passage_cost(passage, &work->movement->prices);
-            if (cost < least && is_at(&passages->ends[end], &from) &&
-                is_at(&passages->ends[passage->to], &to)) {
+            if (cost < least &&
+                wp_is_rounded_from(&to, wp_position_of(&passages->ends[passage->to]),
+                                   wp_allowance(space, to.point))) {
                 least = cost;
                 *taken = passage;
             }

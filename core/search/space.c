@@ -8,6 +8,8 @@ static void end_space(void *piece)
 {
     wp_space *space = piece;
     wp_space_release(atomic_load(&space->exact));
+    wp_space_release(space->open_ground);
+    wp_space_release(space->once_out);
     space->methods->destroy(space);
 }
 
@@ -32,6 +34,10 @@ wp_status wp_space_exact(const wp_space *space, const wp_space **exact)
     if (wp_space_best_known(space)->is_coarse) {
         wp_space *made = NULL;
         WP_TRY(space->methods->make_exact(space, &made));
+        if (!made->open_ground) {
+            made->open_ground = wp_shared_retain(space->open_ground);
+        }
+        made->once_out = wp_shared_retain(space->once_out);
         /* Of threads that race here, the first wins; none waits for another. */
         wp_space *none = NULL;
         if (!atomic_compare_exchange_strong(&((wp_space *)space)->exact, &none, made)) {
@@ -54,12 +60,17 @@ bool wp_snap(const wp_space *space, wp_position position, double distance, wp_lo
     if (location->ground == WP_GROUND_WALKABLE || distance == 0) {
         return false;
     }
+    const wp_space_methods *methods = space->methods;
+    distance += wp_allowance(space, position.point);
     wp_nearest nearest = {.distance = distance, .names_node = isinf(distance)};
     wp_find_nearest(space, position, WP_ANY_COMPONENT, &nearest);
-    if (nearest.count > 0) {
-        *location = nearest.ties[0];
+    if (nearest.count == 0 ||
+        (methods->keep_in_sight &&
+         !methods->keep_in_sight(space, position, distance, &nearest.ties[0]))) {
+        return false;
     }
-    return nearest.count > 0;
+    *location = nearest.ties[0];
+    return true;
 }
 
 bool wp_sampling_takes(const wp_sampling *sampling, uint32_t component)

@@ -49,6 +49,17 @@ static inline wp_position wp_position_of(const wp_location *location)
     return (wp_position){location->point, location->height};
 }
 
+/* Whether a location is walkable, and is a position but for rounding. On a slope, that changes the
+ * height by more. */
+static inline bool wp_is_rounded_from(const wp_location *location, wp_position position,
+                                      double allowance)
+{
+    return location->ground == WP_GROUND_WALKABLE &&
+           fabs(location->point.x - position.point.x) <= allowance &&
+           fabs(location->point.y - position.point.y) <= allowance &&
+           fabs(location->height - position.height) <= 8 * allowance;
+}
+
 enum {
     WP_MOST_TIES = 12
 };
@@ -92,11 +103,11 @@ typedef struct wp_narrowing {
     size_t avoid_count;
     const wp_shape *zones; /* on grids */
     size_t zone_count;
-    /* May be NULL. The cells or the node under it stay open; on a mesh, shapes over it are skipped.
-     */
+    /* May be NULL. The cells or the node under it stay open, and so do their nearest ways out of
+     * the shapes. A mesh makes no use of it: see ways_out.h. */
     const wp_point *from;
-    size_t budget;      /* see base/budget.h */
-    double from_height; /* on a level */
+    size_t budget;        /* see base/budget.h */
+    wp_diagonal diagonal; /* of those ways, on a grid */
 } wp_narrowing;
 
 /* The questions about straight lines, which a space of bare nodes cannot answer. */
@@ -132,9 +143,21 @@ typedef struct wp_floor_methods {
 } wp_floor_methods;
 
 typedef struct wp_space_methods {
-    /* A point where areas touch belongs to one of them: to one in `component`, if it can. */
+    /* A point where areas touch belongs to one of them: to one in `component`, if it can. One that
+     * is within the allowance of the ground is moved onto it. */
     wp_location (*locate)(const wp_space *space, wp_point point, uint32_t component);
     void (*nearest)(const wp_space *space, wp_point point, uint32_t component, wp_nearest *nearest);
+    /* How far rounding may have moved a point: see geometry/rounding.h. NULL on a grid, where a
+     * point is always in the cell that holds it. */
+    double (*allowance)(const wp_space *space, wp_point point);
+    /* A point to give to users: the same or, if rounding would take it into a blocked cell or
+     * through a pinch, one that is just clear of that. Only a space with a surface has it. */
+    wp_position (*secure)(const wp_space *space, wp_position position);
+    /* `location` is the nearest to a position that is not walkable. If the position is on open
+     * ground and a wall lies between them, it becomes the nearest in clear line at radius 0. False
+     * if there is none within `distance`. NULL where there are no walls. */
+    bool (*keep_in_sight)(const wp_space *space, wp_position position, double distance,
+                          wp_location *location);
     /* Why no algorithm can run with these options, if none can. May be NULL. */
     wp_status (*check)(const wp_space *space, const wp_path_options *options);
     /* The algorithm that `auto` stands for. NULL if that is always A*. */
@@ -164,6 +187,12 @@ struct wp_space {
     wp_footprint footprint;         /* of the pieces that it refers to */
     /* The space whose ground this one lies on: a network's mesh, or else itself. */
     const wp_space *ground;
+    /* A reference, or NULL. Of a raster, or of a mesh with shapes to avoid: the map's own mesh at
+     * radius 0. */
+    const wp_space *open_ground;
+    /* A reference, or NULL. Of a grid that keeps ways open out of what its agent avoids: the same
+     * without them, for the later legs of a path. */
+    const wp_space *once_out;
     /* It has been edited, and its components may have fallen apart unnoticed: equal ones prove
      * nothing. Nor need its numbers, of components or polygons, be those to report. */
     bool is_coarse;
@@ -192,8 +221,14 @@ static inline double wp_space_distance(const wp_space *space, wp_point a, wp_poi
     return space->methods->distance ? space->methods->distance(space, a, b) : wp_distance(a, b);
 }
 
+static inline double wp_allowance(const wp_space *space, wp_point point)
+{
+    return space->methods->allowance ? space->methods->allowance(space, point) : 0;
+}
+
 /* If `location`, which is that of `position`, is not walkable, moves it to the nearest that is
- * within `distance`. Returns whether it did. */
+ * within `distance`: from open ground, along a line that is clear at radius 0. Returns whether it
+ * did. */
 bool wp_snap(const wp_space *space, wp_position position, double distance, wp_location *location);
 
 /* Takes in a location at `distance`, if that is as near as any so far, give or take `slack`. */

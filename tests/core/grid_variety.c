@@ -133,9 +133,15 @@ static void narrow(grid_world *world, wp_random *random, wp_window body, bool *a
     wp_narrowing narrowing = {shapes[0], 0, shapes[1], 0, &from, SIZE_MAX};
     int most = (int)fmin(MOST_SHAPES, 1 + (double)area / 30);
     for (int count = below(random, 2) ? 1 + below(random, most) : 0; count > 0; count--) {
-        shapes[0][narrowing.avoid_count++] = draw_shape(world, random, covers);
+        shapes[0][narrowing.avoid_count] = draw_shape(world, random, covers);
+        /* The ways out of a shape are for the server's tests, whose oracle knows them. */
+        bool is_over_body = false;
         for (int i = 0; i < (int)area; i++) {
-            avoided[i] |= covers[i] && !wp_window_holds(body, cell_of(world, i));
+            is_over_body |= covers[i] && wp_window_holds(body, cell_of(world, i));
+        }
+        narrowing.avoid_count += !is_over_body;
+        for (int i = 0; !is_over_body && i < (int)area; i++) {
+            avoided[i] |= covers[i];
         }
     }
     world->tolls = world->tolls ? world->tolls : calloc(area, sizeof *world->tolls);

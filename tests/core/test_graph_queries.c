@@ -125,8 +125,7 @@ static void note_edge(scene *s, uint32_t a, uint32_t b, double cost)
 {
     bool open = is_open(s, a) && is_open(s, b);
     for (size_t i = 0; i < s->avoid_count; i++) {
-        open &= (a == s->from && lies_over(s, i, s->nodes[a])) ||
-                !is_crossed(s, i, s->nodes[a], s->nodes[b]);
+        open &= !is_crossed(s, i, s->nodes[a], s->nodes[b]);
     }
     s->moves[a][b] = s->edges[a][b] = fmin(s->edges[a][b], open ? cost : INFINITY);
 }
@@ -197,7 +196,10 @@ static void begin(scene *s, uint64_t seed)
     s->from = below(s, NODES);
     s->avoid_count = below(s, MOST_SHAPES + 1);
     for (size_t i = 0; i < MOST_SHAPES; i++) {
-        pick_obstacle(s, i);
+        /* The ways out of an area are for the scenarios to test. */
+        do {
+            pick_obstacle(s, i);
+        } while (s->avoid[i].kind != WP_SHAPE_POINT && lies_over(s, i, s->nodes[s->from]));
         s->targets[i].shape = pick_shape(s);
     }
     add_edges(s);

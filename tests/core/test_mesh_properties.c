@@ -97,10 +97,11 @@ static void check_walkable_band(mesh_world *world, const wp_space *space, double
 {
     for (int i = 0; i < 40; i++) {
         wp_point point = mesh_world_point(world);
-        double clearance =
-            plane_is_free(&world->plane, point) ? plane_clearance(&world->plane, point, point) : 0;
         wp_location found = space->methods->locate(space, to_map(world, point), WP_ANY_COMPONENT);
         bool is_walkable = found.ground == WP_GROUND_WALKABLE;
+        point = is_walkable ? from_map(world, found.point) : point;
+        double clearance =
+            plane_is_free(&world->plane, point) ? plane_clearance(&world->plane, point, point) : 0;
         HOLDS(world,
               is_walkable ? clearance > radius - world->tolerance : clearance < 1.05 * radius);
         double reported = space->methods->surface->clearance(space, to_map(world, point));

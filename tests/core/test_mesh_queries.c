@@ -22,9 +22,30 @@ static void for_each_world(void (*check)(mesh_world *world, const wp_space *spac
     }
 }
 
-static void check_ray(mesh_world *world, const wp_space *space, wp_point from)
+/* Whether the answer for a line would be one that allows for rounding: the line ends just off the
+ * ground, or passes just beside a vertex. */
+static bool is_borderline(mesh_world *world, const wp_space *space, wp_point from, wp_point to)
+{
+    double allowance = wp_allowance(space, to_map(world, to)) / world->scale;
+    bool answer = !plane_is_free(&world->plane, to) && is_walkable(space, to_map(world, to));
+    for (size_t i = 0; i < world->plane.wall_count; i++) {
+        answer |= wp_segment_distance(from, to, world->plane.walls[i][0]) < 2 * allowance;
+    }
+    return answer;
+}
+
+static wp_point draw_goal(mesh_world *world, const wp_space *space, wp_point from)
 {
     wp_point to = mesh_world_point(world);
+    for (int tries = 0; tries < 100 && is_borderline(world, space, from, to); tries++) {
+        to = mesh_world_point(world);
+    }
+    return to;
+}
+
+static void check_ray(mesh_world *world, const wp_space *space, wp_point from)
+{
+    wp_point to = draw_goal(world, space, from);
     wp_hit hit =
         space->methods->surface->raycast(space, NULL, to_map(world, from), to_map(world, to));
     HOLDS(world, hit.is_clear == (plane_clearance(&world->plane, from, to) > 0));
@@ -46,7 +67,7 @@ TEST(a_ray_stops_at_the_first_wall)
 static void check_slide(mesh_world *world, const wp_space *space, wp_point from)
 {
     const wp_surface_methods *surface = space->methods->surface;
-    wp_point to = to_map(world, mesh_world_point(world));
+    wp_point to = to_map(world, draw_goal(world, space, from));
     wp_location start = space->methods->locate(space, to_map(world, from), WP_ANY_COMPONENT);
     wp_point end = surface->slide(space, NULL, &start, to);
     wp_location arrived = space->methods->locate(space, end, start.component);
@@ -105,7 +126,7 @@ TEST(random_points_keep_to_their_disc_and_component)
 static void check_partial(mesh_world *world, const wp_space *space, wp_point from)
 {
     wp_search *search = search_create(SIZE_MAX);
-    wp_point to = mesh_world_point(world);
+    wp_point to = draw_goal(world, space, from);
     world->options.partial = true;
     world->options.max_cost = INFINITY;
     world->options.algorithm = world->seed % 2 ? WP_ALGORITHM_ASTAR : WP_ALGORITHM_AUTO;

@@ -16,18 +16,14 @@ static wp_recipe recipe_of(const mesh_world *world, double radius)
     return recipe;
 }
 
-/* The oracle gains those shapes that the agent does not overlap. */
-static size_t draw_avoided(mesh_world *world, wp_point from, double radius, wp_shape *shapes,
-                           wp_arena *arena)
+/* The oracle gains the shapes too. */
+static size_t draw_avoided(mesh_world *world, wp_shape *shapes, wp_arena *arena)
 {
     size_t count = 1 + wp_random_below(&world->random, MOST_AVOIDED);
     for (size_t i = 0; i < count; i++) {
         plane_ring ring = scribble(&world->random, 3, 8);
         shapes[i] = shape_of(world, &ring, 1, arena);
-        double distance = plane_distance_to(&ring, NULL, from);
-        if (distance > 0 && distance >= radius) {
-            world->plane.rings[world->plane.ring_count++] = ring;
-        }
+        world->plane.rings[world->plane.ring_count++] = ring;
     }
     plane_find_walls(&world->plane);
     return count;
@@ -38,7 +34,7 @@ static bool is_roomy(const plane *p, wp_point point, double radius)
     return plane_is_free(p, point) && plane_clearance(p, point, point) > 1.05 * radius + 1e-3;
 }
 
-TEST(avoided_shapes_are_obstacles_unless_the_agent_overlaps_them)
+TEST(avoided_shapes_are_obstacles)
 {
     wp_search *search = search_create(SIZE_MAX);
     unsigned found_count = 0;
@@ -47,11 +43,9 @@ TEST(avoided_shapes_are_obstacles_unless_the_agent_overlaps_them)
         mesh_world *world = s.world;
         double radius = seed % 4 == 0 ? 0.4 : 0;
         wp_point from = mesh_world_point(world);
-        wp_point mapped = to_map(world, from);
         wp_shape shapes[MOST_AVOIDED];
         wp_arena arena = {0};
-        wp_narrowing narrowing = {shapes, draw_avoided(world, from, radius, shapes, &arena),
-                                  .from = &mapped, .budget = SIZE_MAX};
+        wp_narrowing narrowing = {shapes, draw_avoided(world, shapes, &arena), .budget = SIZE_MAX};
         wp_recipe recipe = recipe_of(world, radius);
         wp_space *mesh = mesh_world_build(world, radius);
         wp_space *narrowed = NULL;

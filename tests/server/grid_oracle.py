@@ -26,9 +26,13 @@ class Oracle:
         self.links = [{**link, "from": tuple(link[a]), "to": tuple(link[b])}
                       for link in body["links"] for a, b in [("from", "to"), ("to", "from")]
                       if a == "from" or not link.get("directed")]
-        self.avoided = {cell for shape in query.get("avoid", []) for cell in self.cover(shape)}
+        self.avoided, self.ways_out = set(), set()
+        avoided = {cell for shape in query.get("avoid", []) for cell in self.cover(shape)}
         if "from" in query:
-            self.avoided -= set(self.body_at(self.cell_of(query["from"])))
+            start = self.cell_of(query["from"])
+            self.ways_out = self.find_ways_out(start, avoided)
+            avoided -= set(self.body_at(start))
+        self.avoided = avoided
         self.zones = [(zone, self.cover(zone)) for zone in query.get("zones", [])]
 
     def shift(self, line):
@@ -72,7 +76,7 @@ class Oracle:
         """None if the agent cannot stand there."""
         prices = [self.prices[self.rows[y][x]]
                   if 0 <= y < len(self.rows) and 0 <= x < len(self.rows[0])
-                  and (x, y) not in self.avoided else None for x, y in self.body_at(cell)]
+                  and ((x, y) not in self.avoided or cell in self.ways_out) else None for x, y in self.body_at(cell)]
         return None if None in prices else max(prices)
 
     def step_length(self, a, b):
@@ -87,6 +91,30 @@ class Oracle:
             return None
         cost = self.query.get("diagonal_cost")
         return cost * self.unit if cost else self.distance(a, b)
+
+    def find_ways_out(self, start, avoided):
+        """Where the agent stands on the shortest, with what their diagonal steps need."""
+        def is_out(cell):
+            return not avoided & set(self.body_at(cell))
+
+        ways, found = [(0, [start])] if self.price(start) and not is_out(start) else [], set()
+        lengths, least = {}, math.inf
+        while ways and ways[0][0] <= least + SLACK:
+            length, way = heapq.heappop(ways)
+            x, y = here = way[-1]
+            if is_out(here):
+                least = min(least, length)
+                found.update(way, *map(self.beside, way, way[1:]))
+            elif length <= lengths.setdefault(here, length) + SLACK:
+                for other in [(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]:
+                    if other != here and self.price(other) and self.step_length(here, other):
+                        heapq.heappush(ways, (length + self.distance(here, other), way + [other]))
+        return found
+
+    def beside(self, a, b):
+        needed = {"no-corners": 2, "one-corner": 1}.get(self.query.get("diagonal", "no-corners"), 0)
+        cells = [cell for cell in [(b[0], a[1]), (a[0], b[1])] if self.price(cell)]
+        return [] if self.is_hex else cells[:needed]
 
     def extra(self, start, end):
         entered = set(self.body_at(end)) - set(self.body_at(start))
@@ -136,5 +164,6 @@ class Oracle:
         total, here = 0, self.cell_of(self.query["from"])
         for stop in map(self.cell_of, self.query.get("via", [])):
             total, here = total + self.costs_from(here).get(stop, math.inf), stop
+            self.ways_out = set()
         costs = self.costs_from(here)
         return total + min((costs.get(cell, math.inf) for cell in self.goals()), default=math.inf)

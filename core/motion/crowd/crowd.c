@@ -89,9 +89,22 @@ static void look_around(wp_crowd *crowd, uint32_t own)
     intent->wanted = wp_choose_heading(crowd, own);
 }
 
+static void leave(wp_mover *mover, double beat_s)
+{
+    wp_point way = wp_minus(mover->exit, mover->at.point);
+    mover->velocity = wp_capped(wp_times(way, 1 / beat_s), mover->max_speed);
+    mover->is_leaving = wp_distance(mover->exit, mover->at.point) > mover->max_speed * beat_s;
+    mover->at.point =
+        mover->is_leaving ? wp_plus(mover->at.point, mover->velocity, beat_s) : mover->exit;
+}
+
 static void move(wp_crowd *crowd, uint32_t own)
 {
     wp_mover *mover = &crowd->movers[own];
+    if (mover->is_leaving) {
+        leave(mover, crowd->beat_s);
+        return;
+    }
     wp_point start = mover->at.point;
     mover->velocity = wp_avoid_all(crowd, own);
     wp_point end = wp_plus(start, mover->velocity, crowd->beat_s);

@@ -32,6 +32,10 @@ typedef struct wp_mover {
     size_t waypoint;       /* the point of the path that it heads for, or WP_ANY_WAYPOINT */
     const double *heights; /* of the path's points on a level, or else NULL */
     double stature; /* on a level: how far over or under it a point may be. The crowd sets it */
+    /* It stands in an avoided shape, and first goes straight to `exit`. Until it is there, all of
+     * `at` but its point is that of the exit. */
+    bool is_leaving;
+    wp_point exit;
 } wp_mover;
 
 /* Whether a point of its path, at this height, is on the floor of a location. */
