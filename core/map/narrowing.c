@@ -16,6 +16,19 @@ static wp_status narrow_mesh(wp_space **narrowed, const wp_recipe *recipe, const
     return WP_OK;
 }
 
+/* Closing the edges that cross the shapes may leave no way around them, so the network is derived
+ * again. That is for the `hull` rule alone, since the others take time for every clear line. */
+static wp_status move_network(wp_space **narrowed, const wp_recipe *recipe, const wp_space *network,
+                              const wp_space *mesh, const wp_build *build)
+{
+    if (mesh == network->ground || recipe->rules.edges != WP_EDGES_HULL) {
+        return wp_network_narrow(narrowed, network, mesh);
+    }
+    const wp_space *exact = NULL;
+    WP_TRY(wp_space_exact(mesh, &exact));
+    return wp_network_derive(narrowed, (wp_space *)exact, &recipe->rules, build);
+}
+
 static wp_status narrow_network(wp_space **narrowed, const wp_recipe *recipe, const wp_map *map,
                                 const wp_space *space, const wp_narrowing *narrowing,
                                 const wp_build *build)
@@ -24,7 +37,7 @@ static wp_status narrow_network(wp_space **narrowed, const wp_recipe *recipe, co
     wp_space *mesh = NULL;
     wp_recipe_base(recipe, map, &of_mesh);
     WP_TRY(narrow_mesh(&mesh, &of_mesh, map, space->ground, narrowing, build));
-    wp_status status = wp_network_narrow(narrowed, space, mesh);
+    wp_status status = move_network(narrowed, recipe, space, mesh, build);
     wp_space_release(mesh);
     return status;
 }

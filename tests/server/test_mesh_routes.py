@@ -3,6 +3,7 @@
 import collections
 import itertools
 import math
+import random
 
 import pytest
 
@@ -131,3 +132,21 @@ def test_an_agent_cannot_slide_through_a_diagonal_wall(server):
             found = server.ask("diagonal", "locate", {"point": at, "space": "mesh"})
             assert found["component"] == 1
         assert at != [0, 0]
+
+
+def test_a_network_has_every_way_that_its_mesh_has_around_avoided_shapes(server):
+    draw = random.Random(1)
+    server.put("open", {"bounds": [0, 0, 100, 100], "obstacles": [{"rect": [20, 60, 30, 10]}]})
+    found = 0
+    for _ in range(60):
+        start, goal = ([x, draw.uniform(2, 98)] for x in (2, 98))
+        options = {"radius": draw.choice([0, 1]), "avoid": [
+            {"circle": [draw.uniform(25, 75), draw.uniform(0, 100), 18]} for _ in range(4)]}
+        least = server.ask("open", "path", {"from": start, "to": goal, **options})["cost"]
+        options["space"] = "network"
+        cost = server.ask("open", "path", {"from": start, "to": goal, **options})["cost"]
+        assert cost is None if least is None else cost >= least - 1e-9
+        matrix = server.ask("open", "matrix", {"sources": [start], "targets": [goal], **options})
+        assert matrix["costs"] == [[pytest.approx(cost)]]
+        found += cost is not None
+    assert 30 < found < 60
