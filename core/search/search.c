@@ -213,15 +213,14 @@ static double distance_to_first_goal(const wp_path_options *options, wp_point po
 }
 
 /* Of the ways out that have not been tried, the one that ends nearest to the goal. */
-static size_t choose_way_out(const wp_search *search)
+static size_t choose_way_out(const wp_search *search, const wp_ways_out *ways)
 {
-    const wp_ways_out *ways = search->asked.ways_out;
-    size_t best = SIZE_MAX;
+    size_t best = 0;
     double least = INFINITY;
     for (size_t i = 0; i < ways->count; i++) {
         double distance =
             distance_to_first_goal(&search->asked, wp_path_end(&ways->paths[i]).point);
-        if (!(search->tried_ways >> i & 1) && (best == SIZE_MAX || distance < least)) {
+        if (!(search->tried_ways >> i & 1) && !(distance > least)) {
             best = i;
             least = distance;
         }
@@ -240,10 +239,10 @@ static wp_status stay(wp_search *search, wp_outcome outcome)
     return choose(search, search->space, &search->options);
 }
 
-static wp_status take_way_out(wp_search *search)
+static wp_status take_way_out(wp_search *search, const wp_ways_out *ways)
 {
-    size_t way = choose_way_out(search);
-    const wp_path *path = &search->asked.ways_out->paths[way];
+    size_t way = choose_way_out(search, ways);
+    const wp_path *path = &ways->paths[way];
     if (path->cost > wp_cost_ceiling(search->asked.max_cost)) {
         return stay(search, WP_OVER_MAX_COST);
     }
@@ -255,34 +254,33 @@ static wp_status take_way_out(wp_search *search)
 
 /* Where equally short ways lead out of what the agent avoids, the goal may be beyond just one. If
  * it is beyond none, a partial path takes the first again. */
-static wp_status try_other_ways_out(wp_search *search)
+static wp_status try_other_ways_out(wp_search *search, const wp_ways_out *ways)
 {
-    while (search->asked.ways_out && search->leg == 0 &&
-           wp_search_verdict(search) == WP_UNREACHABLE && choose_way_out(search) != SIZE_MAX) {
-        WP_TRY(take_way_out(search));
+    while (search->leg == 0 && wp_search_verdict(search) == WP_UNREACHABLE &&
+           (size_t)__builtin_popcount(search->tried_ways) < ways->count) {
+        WP_TRY(take_way_out(search, ways));
         search->must_retake_way = search->asked.partial;
     }
     if (search->must_retake_way && search->leg == 0 &&
         wp_search_verdict(search) == WP_UNREACHABLE) {
         search->must_retake_way = false;
         search->tried_ways = 0;
-        WP_TRY(take_way_out(search));
+        WP_TRY(take_way_out(search, ways));
         search->tried_ways = UINT32_MAX;
     }
     return WP_OK;
 }
 
-static wp_status begin_inside(wp_search *search)
+static wp_status begin_inside(wp_search *search, const wp_ways_out *ways)
 {
-    const wp_ways_out *ways = search->asked.ways_out;
     search->tried_ways = 0;
     search->has_snapped_start = ways->is_snapped;
     search->are_legs_optimal = ways->count == 1;
     if (ways->count == 0) {
         return stay(search, WP_UNREACHABLE);
     }
-    WP_TRY(take_way_out(search));
-    return try_other_ways_out(search);
+    WP_TRY(take_way_out(search, ways));
+    return try_other_ways_out(search, ways);
 }
 
 void wp_search_end(wp_search *search)
@@ -310,7 +308,7 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
     wp_path_clear(&search->earlier_legs, WP_DETAIL_TURNS);
     /* What the last leg cannot run is refused before the first. */
     WP_TRY(options->via_count > 0 ? choose(search, space, options) : WP_OK);
-    return options->ways_out ? begin_inside(search) : begin_leg(search);
+    return options->ways_out ? begin_inside(search, options->ways_out) : begin_leg(search);
 }
 
 static wp_status trace_leg(wp_search *search, wp_detail detail)
@@ -408,7 +406,7 @@ wp_status wp_search_step(wp_search *search, wp_budget budget)
     WP_TRY(search->stepper->step(search, budget));
     if (search->outcome != WP_SEARCHING) {
         WP_TRY(conclude(search));
-        WP_TRY(try_other_ways_out(search));
+        WP_TRY(search->asked.ways_out ? try_other_ways_out(search, search->asked.ways_out) : WP_OK);
     }
     if (search->outcome == WP_SEARCHING && search->expanded == search->options.max_expansions) {
         search->outcome = WP_OVER_MAX_EXPANSIONS;

@@ -76,7 +76,8 @@ class Oracle:
         """None if the agent cannot stand there."""
         prices = [self.prices[self.rows[y][x]]
                   if 0 <= y < len(self.rows) and 0 <= x < len(self.rows[0])
-                  and ((x, y) not in self.avoided or cell in self.ways_out) else None for x, y in self.body_at(cell)]
+                  and ((x, y) not in self.avoided or cell in self.ways_out) else None
+                  for x, y in self.body_at(cell)]
         return None if None in prices else max(prices)
 
     def step_length(self, a, b):
