@@ -28,6 +28,8 @@ struct wp_database {
 
     /* Once the threads have ended. */
     void (*close)(wp_database *database);
+
+    bool was_served; /* by another process, when this one opened it */
 };
 
 /* Whether a location, as --store takes it, is a file's path or a PostgreSQL URL. If not, logs why,

@@ -71,6 +71,7 @@ static bool open_to_write(postgres_database *self, wp_store_failure *failure)
     if (wp_postgres_connect(&self->writer)) {
         wp_postgres_begin(&self->writer, true);
         wp_postgres_migrate(&self->writer);
+        self->database.was_served = wp_postgres_has_listeners(&self->writer);
     }
     return commit(&self->database, failure) &&
            wp_postgres_listener_open(&self->listener, &self->site, failure);

@@ -15,9 +15,22 @@ enum {
     RECONNECT_MS = 200
 };
 
+/* Each listener holds the advisory lock with this key, which is "WAYS". */
+#define PRESENCE_KEY "1463900499"
+
+bool wp_postgres_has_listeners(wp_postgres *connection)
+{
+    return wp_postgres_ask(connection,
+                           "SELECT 1 FROM pg_locks JOIN pg_database ON database = pg_database.oid"
+                           " WHERE datname = current_database() AND locktype = 'advisory'"
+                           " AND objid = " PRESENCE_KEY " LIMIT 1") != 0;
+}
+
 static bool subscribe(wp_postgres *connection)
 {
     if (wp_postgres_connect(connection)) {
+        connection->sql.dialect->run(
+            &connection->sql, "SELECT pg_advisory_lock_shared(" PRESENCE_KEY ")", WP_SQL_NO_VALUES);
         connection->sql.dialect->query(&connection->sql, "LISTEN " WP_POSTGRES_CHANNEL,
                                        WP_SQL_NO_VALUES);
     }

@@ -23,3 +23,6 @@ void wp_postgres_listener_close(wp_postgres_listener *self);
 /* As a database's `listen` and `stop_listening`. */
 bool wp_postgres_listen(wp_postgres_listener *self, wp_store_news *news);
 void wp_postgres_stop_listening(wp_postgres_listener *self);
+
+/* Whether any process listens to the database, as each daemon that serves it does. */
+bool wp_postgres_has_listeners(wp_postgres *connection);

@@ -360,7 +360,7 @@ wp_store *wp_store_start(uv_loop_t *loop, wp_database *database, wp_store_clock 
     self->store = (wp_store){submit, .is_shared = database->listen != NULL};
     self->database = database;
     self->clock = clock;
-    self->has_been_away = true;
+    self->has_been_away = !database->was_served;
     pthread_mutex_init(&self->lock, NULL);
     wp_list_init(&self->answered);
     if (!start_lane(self, &self->reads, run_reads) ||

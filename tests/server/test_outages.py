@@ -5,7 +5,7 @@ import time
 import pytest
 
 from cluster import eventually
-from daemon import Daemon
+from daemon import PATIENCE_S, Daemon
 from format_1 import Stored, write_store
 from test_copy_store import copy
 from test_store import listed, sql
@@ -52,9 +52,11 @@ def test_time_counts_while_any_replica_serves(postgres):
     url = postgres.new_database()
     with Daemon(store=url) as staying, Daemon(store=url) as leaving:
         leaving.put("match", MATCH)
-        leaving.kill()
-        eventually(lambda: not listed(staying))
-        leaving.start()
+        deadline = time.monotonic() + PATIENCE_S
+        while listed(staying):
+            leaving.kill()
+            leaving.start()
+            assert time.monotonic() < deadline
         assert not exists(leaving)
 
 
