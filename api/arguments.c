@@ -156,6 +156,8 @@ const wp_field wp_native_fields[] = {
      .schema = "Edges"},
     {WP_ARGUMENT(directed, WP_FLAG, "Whether each edge leads only from its first node."),
      WP_DEFAULT(false)},
+    {WP_ARGUMENT(packed, WP_LIST, "Any map, compressed and in base64, as a large export has it."),
+     .schema = "Packed"},
     {WP_ARGUMENT(fork, WP_STRING,
                  "The id of a map to start from. The two share all until they differ.")},
     {WP_ARGUMENT(generate, WP_OBJECT, "A maze, caves or obstacles to make."),

@@ -23,7 +23,7 @@ typedef struct wp_arguments {
     wp_argument level, blocked, heading_lines, threshold, invert;
     wp_argument up, agent_height, max_climb, max_slope, voxel_size;
     wp_argument triangles, terrains, baked_radius;
-    wp_argument after, limit;
+    wp_argument after, limit, form, packed;
 } wp_arguments;
 
 /* Begins the row of one of those. Choices are listed in the order of their enums. */

@@ -33,6 +33,7 @@
 #define WP_LIMIT_MEMBER(name, fallback, most, help) size_t name;
 typedef struct wp_limits {
     WP_LIMITS(WP_LIMIT_MEMBER)
+    size_t request_bytes; /* --requests-mb, which also bounds one request; 0 if nothing does */
 } wp_limits;
 #undef WP_LIMIT_MEMBER
 

@@ -13,6 +13,7 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
     }
     api->host = host;
     api->limits = *limits;
+    api->limits.request_bytes = host->request_meter->limit_bytes;
     wp_catalog_init(&api->catalog);
     /* One for each thread, and some for searches that wait between slices. */
     api->searches = wp_search_pool_create(4 * (host->worker_count + 1), host->search_bytes);

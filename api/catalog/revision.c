@@ -1,5 +1,6 @@
 #include "catalog/revision.h"
 
+#include "catalog/exportable.h"
 #include "catalog/profiles.h"
 #include "catalog/summary.h"
 #include "formats/native/edits.h"
@@ -15,9 +16,11 @@ wp_snapshot *wp_snapshot_import(wp_import *import, const wp_writer *summary,
         return NULL;
     }
     wp_snapshot_set_map(snapshot, map);
+    wp_weigh_faces(snapshot);
     wp_preparation how = {wp_build_within(import->limits, cancel), WP_LENGTHY, summary != NULL};
     bool is_unfinished = false;
     if (!wp_profiles_set(snapshot, import->options, import->limits, problem) ||
+        (!summary && !wp_check_exportable(snapshot, import->limits, problem)) ||
         !wp_profiles_prepare(snapshot, &how, import->limits, &is_unfinished, problem) ||
         !(summary ? wp_summary_restore_notes(snapshot, summary, problem)
                   : wp_summary_take_notes(snapshot, import, problem)) ||
@@ -71,6 +74,7 @@ static bool apply_to_draft(wp_revision *revision, wp_editing *editing, wp_durati
         return false;
     }
     wp_snapshot_set_map(snapshot, map);
+    snapshot->faces_bytes = revision->parent->faces_bytes;
     snapshot->shape_count += editing->shape_count;
     wp_arguments profiles = {.profiles = {.json = editing->profiles}};
     return !revision->has_new_profiles ||
@@ -105,6 +109,13 @@ bool wp_revision_advance(wp_revision *revision, wp_duration patience)
     }
     if (problem->code != WP_NO_PROBLEM || !revision->is_changed) {
         return true;
+    }
+    if (!revision->is_replay && !revision->is_weighed) {
+        revision->is_weighed = wp_check_still_exportable(snapshot, revision->parent,
+                                                         revision->limits, patience, problem);
+        if (!revision->is_weighed || problem->code != WP_NO_PROBLEM) {
+            return revision->is_weighed;
+        }
     }
     /* A new profile is tried in full, so that one that cannot be had is refused now. */
     wp_preparation how = {wp_build_within(revision->limits, revision->cancel), patience,

@@ -24,6 +24,7 @@ typedef struct wp_revision {
     wp_problem *problem;
 
     bool is_changed; /* if not, `snapshot` is of no use */
+    bool is_weighed; /* see exportable.h */
     bool has_new_profiles;
     size_t profiles_edit;
     wp_box touched;

@@ -28,6 +28,9 @@ struct wp_snapshot {
     const wp_document *notes; /* the summary's `import` and `warnings`, as the upload left them */
     wp_recipe default_recipe;
     wp_writer facts; /* the members of the summary that never change */
+    /* See exportable.h. */
+    size_t faces_bytes;              /* the most that a mesh's faces take in an export */
+    atomic_size_t export_room_bytes; /* by which an export may grow; any thread may find out */
 
     /* The loop alone, once published. */
     wp_link spaces; /* see spaces.h */

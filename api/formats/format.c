@@ -48,6 +48,7 @@ void wp_import_free(wp_import *import)
     wp_bundle_destroy(import->bundle);
     import->bundle = NULL;
     wp_arena_free(&import->scratch);
+    wp_arena_free(&import->packed_json);
     wp_writer_free(&import->warnings);
     wp_writer_free(&import->choices);
 }

@@ -28,6 +28,7 @@ typedef struct wp_import {
     const char *path;             /* of `content`, as in wp_file */
     json_t *json;                 /* `content`, if that is JSON; else NULL */
     wp_arena scratch;             /* for a reader too: it lasts until the map is made */
+    wp_arena packed_json;         /* see native/packed.h */
     struct wp_bundle *bundle;     /* see packing/companions.h */
     const struct wp_ros_map *ros; /* of an image that was found by its .yaml */
     size_t unpacked_bytes;

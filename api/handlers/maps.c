@@ -5,7 +5,7 @@
 #include "catalog/following.h"
 #include "catalog/indexing.h"
 #include "catalog/summary.h"
-#include "formats/native/export.h"
+#include "formats/native/fitting.h"
 #include "handlers/conditions.h"
 
 /* Whether a client may hold a summary of this version that differs from `summary`. Each replica
@@ -79,11 +79,33 @@ const wp_route wp_get_map_route = {
     .only_watches = true,
 };
 
+enum {
+    FORM_AUTO,
+    FORM_FULL,
+    FORM_PACKED
+};
+
+static const wp_field export_fields[] = {
+    {WP_ARGUMENT(form, WP_CHOICE,
+                 "By default the full form, or a smaller one if an upload could not take that."),
+     WP_ONE_OF("auto", "full", "packed"), WP_DEFAULT(FORM_AUTO)},
+    {0},
+};
+
 static bool write_export(wp_strand *strand, const wp_slice *slice)
 {
     (void)slice;
     wp_job *job = strand->job;
-    wp_write_map(&job->output, job->snapshot->map, wp_snapshot_profiles(job->snapshot), false);
+    const wp_map *map = job->snapshot->map;
+    json_t *profiles = wp_snapshot_profiles(job->snapshot);
+    int form = job->arguments.form.choice;
+    if (form == FORM_FULL) {
+        wp_write_map(&job->output, map, profiles, false);
+    } else if (form == FORM_PACKED) {
+        wp_write_packed_map(&job->output, map, profiles);
+    } else {
+        wp_write_fitting_map(&job->output, map, profiles, &job->api->limits);
+    }
     return true;
 }
 
@@ -99,7 +121,7 @@ const wp_route wp_export_map_route = {
     .path = "/v1/maps/{id}/export",
     .name = "export_map",
     .help = "Get a map as native JSON.",
-    .fields = {{wp_version_fields}},
+    .fields = {{export_fields, wp_version_fields}},
     .reply = "Map",
     .handle = handle_export,
 };

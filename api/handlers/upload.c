@@ -7,6 +7,7 @@
 #include "catalog/revision.h"
 #include "formats/native/export.h"
 #include "formats/native/generation.h"
+#include "formats/native/packed.h"
 #include "formats/options.h"
 #include "handlers/conditions.h"
 #include "handlers/fork.h"
@@ -245,7 +246,8 @@ static bool read_body(wp_strand *strand, const wp_slice *slice)
     wp_job *job = strand->job;
     upload *own = job->state;
     bool is_open = own->import.format || wp_import_open(&own->import);
-    if (is_open && (job->is_heavy || !own->import.format->may_expand)) {
+    bool may_expand = is_open && (own->import.format->may_expand || wp_is_packed_map(&own->import));
+    if (is_open && (job->is_heavy || !may_expand)) {
         own->is_read = wp_import_read(&own->import);
     }
     return true;

@@ -30,7 +30,7 @@ static bool grow(wp_writer *writer, size_t needed)
         LEAST_BYTES = 256
     };
     size_t wanted = 2 * writer->bytes.capacity + LEAST_BYTES;
-    if (writer->limit_bytes > writer->bytes.capacity && writer->limit_bytes < wanted) {
+    if (writer->limit_bytes > 0 && writer->limit_bytes < wanted) {
         wanted = writer->limit_bytes;
     }
     wanted = wanted < needed ? needed : wanted;

@@ -28,6 +28,7 @@ typedef struct wp_features {
     struct wp_feature_book *book;
     size_t count;
     size_t vertex_count;
+    size_t paint_cost; /* of painting them all on a new grid; painting.h keeps it */
 } wp_features;
 
 /* Puts a copy of the shape at the end. Its id, if it has one, must be new. */

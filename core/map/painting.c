@@ -62,7 +62,6 @@ static wp_status paint_rows(const wp_map *map, wp_description *description, wp_f
 {
     wp_window whole = {.end = {description->width, description->height}};
     for (size_t i = 0; i < shapes->count; i++) {
-        *budget += SHAPE_ALLOWANCE;
         WP_TRY(find_cells(spans, map, kind, &shapes->items[i], whole, budget));
         WP_TRY(wp_spend(budget, wp_spans_cell_count(spans)));
         for (size_t j = 0; j < spans->count; j++) {
@@ -74,28 +73,63 @@ static wp_status paint_rows(const wp_map *map, wp_description *description, wp_f
     return WP_OK;
 }
 
-static wp_status paint_new_map(wp_map *map, wp_description *from, wp_spans *spans, size_t budget)
+static size_t budget_for(size_t shape_count, size_t max_grid_cells)
 {
+    return MOST_COATS * max_grid_cells + SPARE_CELLS + SHAPE_ALLOWANCE * shape_count;
+}
+
+bool wp_can_paint_anew(const wp_map *map, size_t max_grid_cells)
+{
+    return map->features.paint_cost <= budget_for(map->features.count, max_grid_cells);
+}
+
+/* The most that a feature of this shape takes from a new map's budget, whatever its price. */
+static wp_status find_cost(const wp_map *map, const wp_shape *shape, wp_spans *spans, size_t *cost)
+{
+    const size_t plenty = SIZE_MAX / 2;
+    size_t left = plenty;
+    wp_window whole = wp_whole_window(&map->ground.layout);
+    WP_TRY(find_cells(spans, map, WP_FEATURE_OBSTACLE, shape, whole, &left));
+    *cost = plenty - left + wp_spans_cell_count(spans);
+    return WP_OK;
+}
+
+static wp_status add_costs(wp_map *map, const wp_shape *shapes, size_t count, wp_spans *spans)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t cost = 0;
+        WP_TRY(find_cost(map, &shapes[i], spans, &cost));
+        map->features.paint_cost += cost;
+    }
+    return WP_OK;
+}
+
+/* The hidden ground has a budget of its own, so that an export fits if its features do. */
+static wp_status paint_new_map(wp_map *map, wp_description *from, wp_spans *spans,
+                               size_t max_grid_cells)
+{
+    size_t budget = budget_for(from->under.count, max_grid_cells);
     WP_TRY(paint_rows(map, from, WP_FEATURE_REGION, &from->under, spans, &budget));
     WP_TRY(wp_cells_create(&map->ground, from->width, from->height, from->cells));
     if (from->regions.count + from->obstacles.count == 0) {
         map->cells = wp_cells_share(&map->ground);
         return WP_OK;
     }
+    budget = budget_for(from->regions.count + from->obstacles.count, max_grid_cells);
     WP_TRY(paint_rows(map, from, WP_FEATURE_REGION, &from->regions, spans, &budget));
     WP_TRY(paint_rows(map, from, WP_FEATURE_OBSTACLE, &from->obstacles, spans, &budget));
     WP_TRY(wp_cells_create(&map->cells, from->width, from->height, from->cells));
     WP_EACH_UNSHARED_TILE (tile, &map->ground, &map->cells) {
         WP_TRY(wp_cells_share_tile(&map->ground, &map->cells, tile));
     }
-    return WP_OK;
+    WP_TRY(add_costs(map, from->regions.items, from->regions.count, spans));
+    return add_costs(map, from->obstacles.items, from->obstacles.count, spans);
 }
 
 wp_status wp_paint_new_map(wp_map *map, wp_description *description, const wp_build *build)
 {
     wp_spans spans = {0};
-    wp_status status =
-        paint_new_map(map, description, &spans, MOST_COATS * build->max_grid_cells + SPARE_CELLS);
+    wp_status status = paint_new_map(map, description, &spans, build->max_grid_cells);
     WP_ARRAY_FREE(&spans);
     size_t cell_count = (size_t)description->width * (size_t)description->height;
     for (size_t i = 0; i < cell_count; i++) {
@@ -286,6 +320,7 @@ static wp_status paint_feature(canvas *work, wp_feature_kind kind, const wp_shap
     } else if (kind == WP_FEATURE_REGION) {
         WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
     }
+    WP_TRY(add_costs(work->map, shape, 1, &work->layer));
     return show(work);
 }
 
@@ -297,6 +332,15 @@ static wp_status paint_again(canvas *work, const wp_shape *shape)
     WP_TRY(paint_features(work, WP_FEATURE_REGION));
     WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
     return show(work);
+}
+
+static wp_status paint_out(canvas *work, const wp_shape *shape)
+{
+    size_t cost = 0;
+    WP_TRY(paint_again(work, shape));
+    WP_TRY(find_cost(work->map, shape, &work->layer, &cost));
+    work->map->features.paint_cost -= cost;
+    return WP_OK;
 }
 
 wp_status wp_paint_ground(wp_map *map, const wp_shape *shape, size_t *budget)
@@ -314,7 +358,7 @@ wp_status wp_paint_feature(wp_map *map, wp_feature_kind kind, const wp_shape *sh
 wp_status wp_paint_again(wp_map *map, const wp_shape *shape, size_t *budget)
 {
     canvas work = canvas_on(map, budget);
-    return put_away(&work, paint_again(&work, shape));
+    return put_away(&work, paint_out(&work, shape));
 }
 
 wp_status wp_paint_thin_regions(wp_map *map, wp_terrain terrain, size_t *budget)
@@ -327,7 +371,8 @@ wp_status wp_paint_thin_regions(wp_map *map, wp_terrain terrain, size_t *budget)
         wp_frame frame = wp_map_frame(map, shape->is_in_world);
         if (features.items[i]->kind == WP_FEATURE_REGION && shape->terrain == terrain &&
             wp_may_be_thin(shape, &frame)) {
-            status = wp_paint_again(map, shape, budget);
+            canvas work = canvas_on(map, budget);
+            status = put_away(&work, paint_again(&work, shape));
         }
     }
     WP_ARRAY_FREE(&features);

@@ -1,11 +1,14 @@
-/* Keeping the cells of a grid map what its ground and its features make them. Each function but the
- * first is for a map that is being edited, and keeps `terrain_uses` right. */
+/* Keeping the cells of a grid map what its ground and its features make them. Each function that
+ * takes a budget is for a map that is being edited, and keeps `terrain_uses` right. */
 #pragma once
 
 #include "map/map.h"
 
 /* Makes the ground and the cells of a new map. It paints over the description's own. */
 wp_status wp_paint_new_map(wp_map *map, wp_description *description, const wp_build *build);
+
+/* Whether the map's features are within what a new map's may cover, under that limit. */
+bool wp_can_paint_anew(const wp_map *map, size_t max_grid_cells);
 
 /* Paints the shape's terrain on the ground. */
 wp_status wp_paint_ground(wp_map *map, const wp_shape *shape, size_t *budget);

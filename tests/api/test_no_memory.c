@@ -101,6 +101,12 @@ TEST(uploads_and_deletes_fail_cleanly)
               {grid, "PUT /n?radius=0.2&ttl_s=9", room}, {grid, "DELETE /m"});
 }
 
+TEST(packed_maps_fail_cleanly)
+{
+    FAIL_EACH({grid, "GET /m/export?form=packed"}, {graph, "GET /m/export?form=packed"},
+              {grid, "PUT /m", "{'packed':['H4sIAAAAAAACA6tWKsovL1ayilbSU1aKrQUA3lHabA8AAAA=']}"});
+}
+
 TEST(generators_fail_cleanly)
 {
     FAIL_EACH({grid, "PUT /n", "{'generate':{'algorithm':'maze-dfs','width':13,'braid':0.5}}"},

@@ -249,6 +249,7 @@ clientTest("files go up, and bytes come down", async ({ map, waypost }) => {
   assert.equal((await collect(waypost.maps({ limit: 2 }))).length, 5);
   await assert.rejects(map.put(YARD, {}, { ifAbsent: true }), { code: "version_conflict" });
   assert.deepEqual((await map.export()).rows, YARD.rows);
+  assert.deepEqual(Object.keys(await map.export({ form: "packed" })), ["packed"]);
   const field = await map.download("field", { targets: [[0, 0]], format: "binary" });
   assert.deepEqual([field.version, ...new Float32Array(field.bytes.buffer, 0, 3)], [1, 0, 1, -1]);
   assert.equal((await map.image()).type, "image/png");

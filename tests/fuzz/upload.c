@@ -36,12 +36,11 @@ static void check_export(void)
         wp_text first = wp_writer_text(&texts[0]);
         int status = session_ask("PUT", "/v1/maps/copy", first, &texts[2]);
         wp_text reply = wp_writer_text(&texts[2]);
-        REQUIRE(status == 201 || status == 413, "the export is refused: %.*s", (int)reply.length,
-                reply.bytes);
+        REQUIRE(status == 201, "the export is refused: %.*s", (int)reply.length, reply.bytes);
         session_ask("GET", "/v1/maps/copy/export", nothing, &texts[1]);
         wp_text second = wp_writer_text(&texts[1]);
-        REQUIRE(status == 413 || is_same_map(first, second), "the export %.*s reads back as %.*s",
-                (int)first.length, first.bytes, (int)second.length, second.bytes);
+        REQUIRE(is_same_map(first, second), "the export %.*s reads back as %.*s", (int)first.length,
+                first.bytes, (int)second.length, second.bytes);
     }
     for (size_t i = 0; i < WP_COUNT(texts); i++) {
         wp_writer_free(&texts[i]);

@@ -3,6 +3,8 @@
 A row is a request that is sent twice: with the fields that are marked "+", and without them.
 """
 
+import base64
+import gzip
 import json
 from urllib.parse import quote
 
@@ -91,6 +93,7 @@ ROWS = [
     *each(GRID, "batch", {"queries": [ENDS]}, edits=[PAINT], defaults={"diagonal": "never"}),
     *each(GRID, "batch", {"queries": [ENDS], "edits": [{"set": "#", "shapes": [[5, 3]]}]},
           units="world"),
+    *each(GRID, "export", {}, form="packed"),
     *each(GRID, "list", {}, after="options", limit=1),
 
     *in_list(GRID, "steer", "agents", MOVER, radius=0.9, max_speed=2, behavior="flee",
@@ -117,7 +120,8 @@ ROWS = [
              remove_edge=[0, 1]),
 
     *each(None, "put", {}, rows=["."], cells=[[0]], bounds=[0, 0, 1, 1], boundary=SQUARE,
-          nodes=[[0, 0]], generate={"algorithm": "caves"}, fork="options.other"),
+          nodes=[[0, 0]], generate={"algorithm": "caves"}, fork="options.other",
+          packed=[base64.b64encode(gzip.compress(b'{"rows": ["."]}')).decode()]),
     *each(None, "put", GRID, legend={".": "~"}, profiles={"a": {}}, links=[LINK], origin=[1, 1],
           cell_size=3, topology="hex-odd-r", ttl_s=100, persist=False),
     *each(None, "put", {**GRID, "obstacles": [{"id": "a", "point": [0, 0]}]},
@@ -181,6 +185,9 @@ def outcome(server, subject, route, fields):
         if route == "list":
             reply = server.get(f"/v1/maps?{query_of(fields)}")
             return reply.status, [summary["id"] for summary in reply.json["maps"]]
+        if route == "export":
+            reply = server.get(f"{target}/export?{query_of(fields)}")
+            return reply.status, reply.body
         if route != "patch":
             reply = server.request("POST", f"{target}/{route}", fields)
             return reply.status, reply.body

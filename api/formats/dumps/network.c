@@ -44,9 +44,9 @@ static bool next_edge(source *from)
     return true;
 }
 
-void wp_write_network(wp_writer *writer, const wp_space *space, const wp_prices *prices)
+/* If `is_lean`, an edge has no cost where that is its length. */
+static void write_lists(wp_writer *writer, source from, bool is_lean)
 {
-    source from = source_of(space, prices);
     wp_write(wp_write_key(writer, "nodes"), "[");
     for (size_t i = 0; i < from.span; i++) {
         wp_point point = point_of(&from, i);
@@ -58,10 +58,22 @@ void wp_write_network(wp_writer *writer, const wp_space *space, const wp_prices 
     while (next_edge(&from)) {
         wp_network_edge edge = from.cursor.edge;
         wp_write_separator(writer);
-        wp_write_numbers(writer, (double[]){edge.from, edge.to, edge.cost}, 3);
+        bool is_implied = is_lean && edge.cost == wp_distance(point_of(&from, edge.from),
+                                                              point_of(&from, edge.to));
+        wp_write_numbers(writer, (double[]){edge.from, edge.to, edge.cost}, is_implied ? 2 : 3);
     }
     wp_write(writer, "]");
     wp_write_flag(wp_write_key(writer, "directed"), from.graph && from.graph->is_directed);
+}
+
+void wp_write_network(wp_writer *writer, const wp_space *space, const wp_prices *prices)
+{
+    write_lists(writer, source_of(space, prices), false);
+}
+
+void wp_write_lean_graph(wp_writer *writer, const wp_space *graph)
+{
+    write_lists(writer, source_of(graph, NULL), true);
 }
 
 void wp_write_network_geojson(wp_writer *writer, const wp_space *space, const wp_prices *prices)

@@ -2,6 +2,7 @@
 #include "formats/native/native.h"
 
 #include "formats/native/generation.h"
+#include "formats/native/packed.h"
 #include "formats/reading/level.h"
 
 /* A fork has nothing to read: the handler finds the map that it names. */
@@ -95,6 +96,14 @@ static bool read_form(wp_import *import)
            form->read(import);
 }
 
+/* The fields of the map inside join those beside it, such as `ttl_s`. */
+static bool read_packed(wp_import *import)
+{
+    json_t *map = wp_unpack_map(import);
+    import->options->packed = (wp_argument){0};
+    return map && wp_fields_read(&wp_native_body_fields, import->options, map, import->problem);
+}
+
 static bool read_native(wp_import *import)
 {
     json_t *object = import->json;
@@ -102,7 +111,7 @@ static bool read_native(wp_import *import)
         return wp_import_fail_expected(import, "an object such as {\"rows\": [\"..#\"]}", object);
     }
     return wp_fields_read(&wp_native_body_fields, import->options, object, import->problem) &&
-           read_form(import);
+           (!import->options->packed.json || read_packed(import)) && read_form(import);
 }
 
 const wp_format wp_native_format = {

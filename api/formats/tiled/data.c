@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "formats/packing/base64.h"
 #include "formats/packing/inflate.h"
 
 static size_t cell_count_of(const wp_tiled_chunk *chunk)
@@ -80,36 +81,13 @@ static bool read_csv(wp_tiled *map, wp_tiled_chunk *chunk, wp_text text)
     return true;
 }
 
-/* -1 if it is not a digit of base 64. */
-static int sextet_of(char digit)
-{
-    return digit >= 'A' && digit <= 'Z'   ? digit - 'A'
-           : digit >= 'a' && digit <= 'z' ? digit - 'a' + 26
-           : digit >= '0' && digit <= '9' ? digit - '0' + 52
-           : digit == '+'                 ? 62
-           : digit == '/'                 ? 63
-                                          : -1;
-}
-
 /* `bytes` has room for three quarters of the text. */
 static bool from_base64(wp_tiled *map, wp_part source, wp_text text, char *bytes, size_t *count)
 {
-    uint32_t bits = 0;
-    for (size_t i = 0, bit_count = 0; i < text.length; i++) {
-        char digit = text.bytes[i];
-        int sextet = sextet_of(digit);
-        if (sextet < 0 && digit != '=' && !isspace((unsigned char)digit)) {
-            return wp_part_fail(source, map->problem, "expected base64, found \"%.20s\"",
-                                text.bytes + i);
-        }
-        bits = sextet < 0 ? bits : bits << 6 | (uint32_t)sextet;
-        bit_count += sextet < 0 ? 0 : 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            bytes[(*count)++] = (char)(bits >> bit_count);
-        }
-    }
-    return true;
+    size_t length = wp_read_base64(text, bytes, count);
+    return length == text.length ||
+           wp_part_fail(source, map->problem, "expected base64, found \"%.20s\"",
+                        text.bytes + length);
 }
 
 static bool unpack(wp_tiled *map, wp_tiled_chunk *chunk, wp_text bytes)

@@ -88,7 +88,8 @@ export class WaypostMap {
 
   /** @type {Types.WaypostMap["export"]} */
   async export(options = {}) {
-    return this.#read(this.#request("GET", "/export", options));
+    const query = queryString(options.form ? { form: options.form } : {});
+    return this.#read(this.#request("GET", `/export${query}`, options));
   }
 
   path = this.#method("path");

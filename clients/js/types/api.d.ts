@@ -293,6 +293,8 @@ export type EditMapFields = {
 };
 
 export type ExportMapFields = {
+  /** By default the full form, or a smaller one if an upload could not take that. @default "auto" */
+  form?: "auto" | "full" | "packed";
   /** Wait until the map has reached this version. */
   min_version?: number;
   /** How long to wait for the map. @default 60000 */
@@ -718,6 +720,8 @@ export type NativeMap = Movement & {
   edges?: readonly (readonly number[])[];
   /** Whether each edge leads only from its first node. @default false */
   directed?: boolean;
+  /** Any map, compressed and in base64, as a large export has it. */
+  packed?: readonly string[];
   /** The id of a map to start from. The two share all until they differ. */
   fork?: string;
   /** A maze, caves or obstacles to make. */

@@ -117,7 +117,7 @@ export interface WaypostMap {
   delete(options?: WriteOptions): Promise<void>;
 
   summary(fields?: Api.GetMapFields, options?: CallOptions): Promise<Api.Summary>;
-  export(options?: CallOptions): Promise<Api.NativeMap>;
+  export(options?: CallOptions & Pick<Api.ExportMapFields, "form">): Promise<Api.NativeMap>;
 
   path(
     fields: Api.PathFields & { detail?: "turns" | "cells" },

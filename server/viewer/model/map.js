@@ -32,7 +32,7 @@ export const map = new Resource({
     const fields = summary.up ? {} : { radius: 0 };
     /** @type {[NativeMap & Partial<Network>, Mesh | null]} */
     const [native, mesh] = await Promise.all([
-      get(mapUrl(id, "export"), signal),
+      get(mapUrl(id, "export?form=full"), signal),
       summary.kind === "mesh" ? ask({ id, route: "mesh", fields }, signal) : null,
     ]);
     return { summary, native, mesh };

@@ -58,7 +58,7 @@ async function prepareSketch(needsNames = false) {
     : `${originOf(id).slice(0, MOST_ORIGIN_LENGTH)}.sketch-${randomSuffix()}`;
   // Only an obstacle with an id can be edited, so a copy in which all have one is made instead.
   // The map on show may lack the latest edits.
-  const native = needsNames ? await get(mapUrl(id, "export")) : null;
+  const native = needsNames ? await get(mapUrl(id, "export?form=full")) : null;
   const source = native ? { ...native, obstacles: withIds(native, "obstacle") } : { fork: id };
   await send("PUT", mapUrl(sketch), { body: { ...source, ...LIFE } });
   lastMade = sketch;
