@@ -1,5 +1,7 @@
 #include "search/smoothing.h"
 
+#include "mesh/lookup.h"
+
 typedef struct smoothing {
     const wp_space *space;
     const wp_movement *movement;
@@ -8,6 +10,7 @@ typedef struct smoothing {
     const wp_cancel *cancel;
     const wp_passages *passages;
     wp_path piece;
+    wp_keyed_list nearby;
 } smoothing;
 
 static wp_status smooth_piece(smoothing *work, size_t first, size_t count, size_t *blocked_at)
@@ -21,37 +24,71 @@ static wp_status smooth_piece(smoothing *work, size_t first, size_t count, size_
                                                  blocked_at, work->cancel);
 }
 
+/* Lists where the end of a link may be that a location stands for: its cell or, since rounding may
+ * have taken it across a side, the polygons around it. */
+static wp_status list_nearby(smoothing *work, const wp_location *location)
+{
+    double allowance = wp_allowance(work->space, location->point);
+    work->nearby.count = 0;
+    if (allowance == 0) {
+        WP_NEED(WP_PUSH(&work->nearby, (wp_keyed){location->index}));
+        return WP_OK;
+    }
+    const wp_mesh *mesh = (const wp_mesh *)work->space;
+    wp_point at = wp_spot_point(location->spot);
+    wp_box box = wp_box_grown((wp_box){at, at}, allowance / mesh->lattice.step);
+    return wp_mesh_find_within(mesh, &box, SIZE_MAX, &work->nearby);
+}
+
+static bool is_at_end(const smoothing *work, const wp_location *location, uint32_t end)
+{
+    return wp_is_rounded_from(location, wp_position_of(&work->passages->ends[end]),
+                              wp_allowance(work->space, location->point));
+}
+
+/* The cheapest passage from one location to another, among those that start nearby; or NULL. */
+static const wp_passage *find_cheapest(const smoothing *work, const wp_location *from,
+                                       const wp_location *to)
+{
+    const wp_passages *passages = work->passages;
+    const wp_passage *cheapest = NULL;
+    double least = INFINITY;
+    for (size_t i = 0; i < work->nearby.count; i++) {
+        uint32_t index = wp_set_member(&work->nearby, i);
+        for (uint32_t end = wp_passages_first_end(passages, index);
+             end < passages->end_count && passages->ends[end].index == index; end++) {
+            WP_PASSAGES_EACH (passage, passages, end, WP_FORWARD) {
+                double cost = wp_passage_cost(passage, &work->movement->prices);
+                if (cost < least && is_at_end(work, from, end) &&
+                    is_at_end(work, to, passage->to)) {
+                    least = cost;
+                    cheapest = passage;
+                }
+            }
+        }
+    }
+    return cheapest;
+}
+
 /* Sets `taken` to the passage that the segment from this point is, or to NULL. */
 static wp_status find_passage(smoothing *work, size_t first, const wp_passage **taken)
 {
-    const wp_passages *passages = work->passages;
     const wp_space *space = work->space;
     wp_location from =
         wp_locate(space, wp_position_at(work->points, work->heights, first), WP_ANY_COMPONENT);
     wp_location to =
         wp_locate(space, wp_position_at(work->points, work->heights, first + 1), WP_ANY_COMPONENT);
-    double allowance = wp_allowance(space, from.point);
-    double least = INFINITY;
-    *taken = NULL;
-    WP_TRY(wp_cancel_poll(work->cancel));
-    /* A point that has been rounded off a link's end may be in another polygon. */
-    for (uint32_t end = 0; end < passages->end_count; end++) {
-        if (!wp_is_rounded_from(&from, wp_position_of(&passages->ends[end]), allowance)) {
-            continue;
-        }
-        WP_PASSAGES_EACH (passage, passages, end, WP_FORWARD) {
-            double cost = wp_passage_cost(passage, &work->movement->prices);
-            if (cost < least &&
-                wp_is_rounded_from(&to, wp_position_of(&passages->ends[passage->to]),
-                                   wp_allowance(space, to.point))) {
-                least = cost;
-                *taken = passage;
-            }
-        }
+    WP_TRY(list_nearby(work, &from));
+    *taken = find_cheapest(work, &from, &to);
+    if (!*taken) {
+        return WP_OK;
     }
     size_t blocked_at = 0;
-    WP_TRY(*taken ? smooth_piece(work, first, 2, &blocked_at) : WP_OK);
-    *taken = blocked_at == SIZE_MAX && work->piece.cost <= least ? NULL : *taken;
+    WP_TRY(smooth_piece(work, first, 2, &blocked_at));
+    if (blocked_at == SIZE_MAX &&
+        work->piece.cost <= wp_passage_cost(*taken, &work->movement->prices)) {
+        *taken = NULL;
+    }
     return WP_OK;
 }
 
@@ -86,5 +123,6 @@ wp_status wp_smooth_path(const wp_space *space, const wp_movement *movement, con
     wp_status status = smooth_all(&work, count, path, blocked_at);
     wp_shared_release(work.passages);
     wp_path_free(&work.piece);
+    WP_ARRAY_FREE(&work.nearby);
     return status;
 }

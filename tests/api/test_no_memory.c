@@ -203,6 +203,19 @@ TEST(mesh_and_network_options_fail_cleanly)
               {room, "GET /m/image?width=10&format=svg&from=0,0&space=network&show=mesh,field"});
 }
 
+TEST(ways_out_and_rounded_paths_fail_cleanly)
+{
+    static const char field[] = "{'rows':['.....','.....'],'links':[{'from':[0,0],'to':[0,1]}]}";
+    static const char yard[] = "{'bounds':[0,0,9,9],'obstacles':[{'rect':[3.0004,0,1,5.0004]}],"
+                               "'links':[{'from':[4,7],'to':[8,1],'cost':1}]}";
+    FAIL_EACH({field, "GET /m/path?from=2,0&to=0,1&via=0,0&avoid=[{'rect':[1,0,4,2]}]"},
+              {room, "GET /m/path?from=2.5,2&to=-0.5,2&avoid=[{'rect':[0.5,-1,9,10]}]"},
+              {room, "GET /m/smooth?path=5,5;8,5&avoid=[{'circle':[5,5,1]}]"},
+              {loft, "GET /m/path?from=1,0,1&to=7,3,7&avoid=[{'rect':[0,0,1.5,2]}]"},
+              {graph, "GET /m/path?from=1,0&to=3,1&avoid=[{'circle':[1,0,0.5]}]"},
+              {yard, "GET /m/smooth?path=1,1;3,5;4,7;8,1"});
+}
+
 TEST(terrains_as_targets_and_fills_fail_cleanly)
 {
     static const char marsh[] =
