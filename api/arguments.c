@@ -36,7 +36,7 @@ const wp_field wp_movement_fields[] = {
          radius, WP_NUMBER,
          "No point of a path is nearer than this to an obstacle or the map's edge. A ready level "
          "has its own."),
-     WP_DEFAULT(0), .settings = WP_ON_POLYGONS},
+     WP_DEFAULT(0), .settings = WP_ON_POLYGONS | WP_ON_RASTER},
     {WP_ARGUMENT(
          raster_size, WP_NUMBER,
          "The side of a cell, when a mesh map is searched as a grid. By default, a 256th of the "

@@ -43,7 +43,11 @@ void wp_indexes_choose(const wp_index_loan *loan, const wp_agent *agent, const w
     for (size_t i = 0; loan->indexes && i < loan->indexes->count; i++) {
         const struct wp_indexed *item = &loan->indexes->items[i];
         const wp_movement *movement = &item->index->movement;
-        if (!moves_alike(&item->recipe, movement, agent)) {
+        /* A new wall may open a raster's cell, by closing the one that it was cut off from. */
+        bool is_other_raster =
+            agent->setting == WP_ON_RASTER &&
+            (loan->indexes->map != agent->map || !wp_recipes_equal(&item->recipe, &agent->recipe));
+        if (is_other_raster || !moves_alike(&item->recipe, movement, agent)) {
             continue;
         }
         bool is_same = have_same_prices(&movement->prices, prices);

@@ -131,7 +131,7 @@ static inline double wp_query_snap(const wp_query *query)
 {
     return query->arguments->snap.json           ? query->arguments->snap.number
            : query->agent.setting == WP_ON_GRAPH ? INFINITY
-                                                 : query->agent.recipe.radius;
+                                                 : wp_recipe_snap(&query->agent.recipe);
 }
 
 /* Where a point is, once it has been moved so. */

@@ -1,5 +1,6 @@
 /* Laying a query's `avoid` and `zones` over its space. */
 #include "map/narrowing.h"
+#include "map/raster_narrowing.h"
 #include "mesh/escape.h"
 #include "query/query.h"
 
@@ -29,7 +30,7 @@ static bool is_near_shapes(const wp_query *query, const wp_position *from)
     const wp_narrowing *narrowing = &query->view.narrowing;
     wp_point cell = map->kind == WP_MAP_GRID ? wp_map_frame(map, recipe->is_in_world).cell_size
                                              : (wp_point){recipe->raster_size, 0};
-    double reach = 2 * recipe->radius + (recipe->size + 1) * (cell.x + cell.y);
+    double reach = 2 * recipe->radius + (recipe->size + 2) * (cell.x + cell.y);
     for (size_t i = 0; from && i < narrowing->avoid_count; i++) {
         wp_box box = wp_shape_box(&narrowing->avoid[i]);
         /* A circle of hexes counts steps, and may reach twice as far. */
@@ -72,9 +73,11 @@ static wp_progress narrow(wp_query *query, const wp_slice *slice, const wp_posit
     /* A mesh is the same wherever the agent stands. Other spaces spare the cell or node that the
      * point snaps to. */
     bool spares_start = from && !(query->agent.setting & WP_ON_POLYGONS);
+    bool is_on_raster = query->agent.setting == WP_ON_RASTER;
     wp_position start = {0};
     if (spares_start) {
-        start.point = wp_query_locate(query, view->source, *from).point;
+        start.point =
+            is_on_raster ? from->point : wp_query_locate(query, view->source, *from).point;
     }
     from = spares_start ? &start : NULL;
     bool is_shared =
@@ -82,7 +85,9 @@ static wp_progress narrow(wp_query *query, const wp_slice *slice, const wp_posit
     if (view->course.space && view->is_shared && is_shared) {
         return WP_ANSWERED;
     }
-    if (is_on_loop && (query->agent.setting & WP_ON_POLYGONS)) {
+    bool repairs_mesh = (query->agent.setting & WP_ON_POLYGONS) ||
+                        (is_on_raster && wp_avoids_areas(&view->narrowing));
+    if (is_on_loop && repairs_mesh) {
         return WP_PAUSED;
     }
     wp_course_release(&view->course);

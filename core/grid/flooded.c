@@ -38,14 +38,13 @@ wp_status wp_flooded_read(const wp_flood *flood, wp_point point, wp_reading *rea
 {
     const wp_flooded *field = (const wp_flooded *)flood;
     wp_cell cell;
-    *reading = (wp_reading){WP_GROUND_OUTSIDE, INFINITY, point};
-    if (wp_grid_find_cell(field->grid, point, &cell)) {
+    *reading = (wp_reading){wp_grid_find_ground(field->grid, point, &cell), INFINITY, point};
+    if (reading->ground == WP_GROUND_WALKABLE) {
         uint32_t index = wp_cell_index(&field->layout, cell);
         wp_cell step = step_back(field, cell, index);
-        *reading = (wp_reading){
-            wp_bit_rows_is_open(&field->grid->rows, cell) ? WP_GROUND_WALKABLE : WP_GROUND_BLOCKED,
-            wp_flooded_cost(field, index),
-            wp_cell_centre(&field->grid->frame, (wp_cell){cell.x + step.x, cell.y + step.y})};
+        reading->cost = wp_flooded_cost(field, index);
+        reading->next =
+            wp_cell_centre(&field->grid->frame, (wp_cell){cell.x + step.x, cell.y + step.y});
     }
     return WP_OK;
 }

@@ -18,6 +18,8 @@ static void destroy(wp_space *space)
     wp_labels_destroy(&grid->labels);
     wp_cells_destroy(&grid->cells);
     wp_shared_release(grid->overlay);
+    wp_space_release(grid->mesh);
+    wp_space_release(grid->unavoided);
 }
 
 static wp_status make_exact(const wp_space *space, wp_space **exact);
@@ -47,6 +49,7 @@ static wp_grid *begin(wp_grid_plan *plan)
     grid->size = wp_lesser(wp_greater(plan->size, 1), WP_MAX_GRID_SIDE + 1);
     grid->are_cells_shared = plan->are_cells_shared;
     grid->across_corners = plan->across_corners;
+    grid->mesh = wp_space_retain(plan->mesh);
     return grid;
 }
 
@@ -72,10 +75,11 @@ static wp_grid *begin_copy(const wp_grid *old)
                          .are_cells_shared = old->are_cells_shared,
                          .frame = old->frame,
                          .size = old->size,
-                         .across_corners = old->across_corners};
+                         .across_corners = old->across_corners,
+                         .mesh = old->mesh};
     wp_grid *grid = begin_from(old, &plan);
     if (grid) {
-        grid->space.open_ground = wp_shared_retain(old->space.open_ground);
+        grid->unavoided = wp_space_retain(old->unavoided);
         memcpy(grid->open, old->open, sizeof grid->open);
     }
     return grid;
@@ -88,6 +92,9 @@ static wp_status deliver(wp_space **space, wp_grid *grid, wp_status status)
     wp_footprint_add(footprint, wp_blocks_footprint(&grid->columns));
     if (!grid->are_cells_shared) {
         wp_footprint_add(footprint, wp_blocks_footprint(&grid->cells.tiles));
+    }
+    if (grid->mesh) {
+        wp_footprint_add(footprint, wp_space_footprint(grid->mesh));
     }
     wp_footprint_add(footprint, wp_shared_footprint(grid->overlay));
     wp_labels_report(&grid->labels, &grid->space);

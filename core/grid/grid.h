@@ -19,6 +19,10 @@ typedef struct wp_grid {
     wp_labels labels;
     const void **zones;  /* NULL if there are none; else for each tile a wp_zone_tile, or NULL */
     const void *overlay; /* if narrowed: a shared piece with its zones, and its lines that differ */
+    /* References, which are NULL unless it is a raster: the agent's mesh and, if it is narrowed,
+     * the raster before that. See raster.h. */
+    const wp_space *mesh;
+    const wp_space *unavoided;
     bool are_cells_shared;
     bool across_corners;
     uint64_t open[WP_MAX_TERRAINS / 64]; /* a bit for each terrain: see wp_grid_opens */
@@ -32,6 +36,7 @@ typedef struct wp_grid_plan {
     int32_t size;     /* of the agent, in cells a side */
     bool across_corners;
     size_t terrain_count; /* of the map */
+    const wp_space *mesh; /* of a raster; the grid retains it */
 } wp_grid_plan;
 
 wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *cancel);
@@ -53,6 +58,9 @@ wp_status wp_grid_narrow(wp_space **narrowed, const wp_space *space, const wp_na
 
 /* Sets `cell` to the one that holds a point, and returns whether that is on the map. */
 bool wp_grid_find_cell(const wp_grid *grid, wp_point point, wp_cell *cell);
+
+/* The same for the cell that stands for a point, which on a raster may be beside that one. */
+wp_ground wp_grid_find_ground(const wp_grid *grid, wp_point point, wp_cell *cell);
 
 /* Whether a terrain is ground for this agent, whatever its size and whatever it avoids. */
 static inline bool wp_grid_opens(const wp_grid *grid, wp_terrain terrain)

@@ -4,7 +4,7 @@
 #include "grid/overlay.h"
 
 #include "base/arena.h"
-#include "grid/cover.h"
+#include "grid/thin.h"
 #include "grid/zones.h"
 
 /* A shared piece. */
@@ -145,8 +145,8 @@ static wp_status lay_shape(laying *work, const wp_shape *shape, effect *apply)
                    ? apply(work, shape, wp_window_at(cell, 1))
                    : WP_OK;
     }
-    WP_TRY(wp_cover(&work->spans, shape, &grid->frame, wp_whole_window(&grid->cells.layout),
-                    &work->budget));
+    WP_TRY((apply == avoid ? wp_cover_solid : wp_cover)(
+        &work->spans, shape, &grid->frame, wp_whole_window(&grid->cells.layout), &work->budget));
     for (size_t next = 0; next < work->spans.count;) {
         WP_TRY(apply(work, shape, wp_take_window(&work->spans, &next)));
     }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/rounding.h"
+#include "grid/raster.h"
 
 wp_location wp_grid_location(const wp_grid *grid, wp_cell cell)
 {
@@ -59,16 +60,29 @@ bool wp_grid_find_cell(const wp_grid *grid, wp_point point, wp_cell *cell)
     return find_cell(grid, point, cell);
 }
 
+WP_INLINE wp_ground find_ground(const wp_grid *grid, wp_point point, wp_cell *cell)
+{
+    if (!find_cell(grid, point, cell)) {
+        return WP_GROUND_OUTSIDE;
+    }
+    bool is_open = grid->mesh ? wp_raster_choose_cell(grid, point, cell)
+                              : wp_bit_rows_is_open(&grid->rows, *cell);
+    return is_open ? WP_GROUND_WALKABLE : WP_GROUND_BLOCKED;
+}
+
+wp_ground wp_grid_find_ground(const wp_grid *grid, wp_point point, wp_cell *cell)
+{
+    return find_ground(grid, point, cell);
+}
+
 wp_location wp_grid_locate(const wp_space *space, wp_point point, uint32_t component)
 {
     (void)component;
     const wp_grid *grid = (const wp_grid *)space;
     wp_cell cell;
-    if (!find_cell(grid, point, &cell)) {
-        return (wp_location){.ground = WP_GROUND_OUTSIDE};
-    }
-    return wp_bit_rows_is_open(&grid->rows, cell) ? wp_grid_location(grid, cell)
-                                                  : (wp_location){.ground = WP_GROUND_BLOCKED};
+    wp_ground ground = find_ground(grid, point, &cell);
+    return ground == WP_GROUND_WALKABLE ? wp_grid_location(grid, cell)
+                                        : (wp_location){.ground = ground};
 }
 
 static double allowance_at(const wp_grid *grid, wp_point point)
@@ -103,9 +117,8 @@ static bool survives_rounding(const wp_grid *grid, wp_point point, wp_cell own)
     return true;
 }
 
-wp_position wp_grid_secure(const wp_space *space, wp_position position)
+static wp_position secure_in_cell(const wp_grid *grid, wp_position position)
 {
-    const wp_grid *grid = (const wp_grid *)space;
     wp_point point = position.point;
     wp_cell own;
     if (!find_cell(grid, point, &own) || !wp_bit_rows_is_open(&grid->rows, own) ||
@@ -122,6 +135,17 @@ wp_position wp_grid_secure(const wp_space *space, wp_position position)
                      grid->frame.cell_size.y / 2 - allowance};
     return (wp_position){{wp_clamp(point.x, centre.x - room.x, centre.x + room.x),
                           wp_clamp(point.y, centre.y - room.y, centre.y + room.y)}};
+}
+
+wp_position wp_grid_secure(const wp_space *space, wp_position position)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    wp_position moved = secure_in_cell(grid, position);
+    if (!grid->mesh) {
+        return moved;
+    }
+    bool may_move = wp_raster_is_clear(grid, position.point, moved.point);
+    return grid->mesh->methods->secure(grid->mesh, may_move ? moved : position);
 }
 
 double wp_grid_distance(const wp_space *space, wp_point a, wp_point b)

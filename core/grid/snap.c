@@ -3,6 +3,7 @@
 #include "grid/snap.h"
 
 #include "grid/line.h"
+#include "grid/raster.h"
 
 enum {
     SAMPLES_A_HEX = 4
@@ -13,9 +14,10 @@ typedef struct snapping {
     wp_point point;
     wp_line_end eye;
     wp_nearest nearest;
-    double slack;    /* of distances */
-    bool sees_far;   /* a line to the ring in hand has got over half of the way */
-    bool tries_each; /* in this ring, lines are also cast to where the agent cannot stand */
+    const wp_space *walls; /* on a raster: see wp_raster_walls_around */
+    double slack;          /* of distances */
+    bool sees_far;         /* a line to the ring in hand has got over half of the way */
+    bool tries_each;       /* in this ring, lines are also cast to where the agent cannot stand */
 } snapping;
 
 static bool is_ground(const wp_grid *grid, wp_cell cell)
@@ -65,8 +67,8 @@ static double look_over_hexes(const snapping *s, wp_cell to)
 static double look_at(const snapping *s, wp_cell to)
 {
     const wp_grid *grid = s->grid;
-    if (grid->space.open_ground) {
-        wp_hit hit = wp_raycast(grid->space.open_ground, NULL, (wp_position){s->point},
+    if (s->walls) {
+        wp_hit hit = wp_raycast(s->walls, NULL, (wp_position){s->point},
                                 (wp_position){wp_cell_centre(&grid->frame, to)});
         return hit.is_clear ? INFINITY : hit.fraction;
     }
@@ -125,21 +127,14 @@ static void try_rings(snapping *s)
     }
 }
 
-static bool is_on_open_ground(const snapping *s)
-{
-    const wp_space *mesh = s->grid->space.open_ground;
-    if (mesh) {
-        return mesh->methods->locate(mesh, s->point, WP_ANY_COMPONENT).ground == WP_GROUND_WALKABLE;
-    }
-    return is_ground(s->grid, s->eye.cell);
-}
-
 bool wp_grid_keep_in_sight(const wp_space *space, wp_position position, double distance,
                            wp_location *location)
 {
     const wp_grid *grid = (const wp_grid *)space;
     snapping s = {grid, position.point, wp_line_end_at(grid, position.point), {distance}};
-    if (!is_on_open_ground(&s) ||
+    s.walls = grid->mesh ? wp_raster_walls_around(grid, position.point) : NULL;
+    bool is_on_open_ground = grid->mesh ? s.walls != NULL : is_ground(grid, s.eye.cell);
+    if (!is_on_open_ground ||
         isinf(look_at(&s, wp_cell_at(&grid->cells.layout, location->index)))) {
         return true;
     }

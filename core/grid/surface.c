@@ -3,6 +3,7 @@
 #include "grid/line.h"
 #include "grid/line_hexes.h"
 #include "grid/places.h"
+#include "grid/raster.h"
 #include "grid/surface_sample.h"
 #include "grid/surface_slide.h"
 #include "grid/surface_smooth.h"
@@ -53,6 +54,9 @@ static bool approach_row(const wp_grid *grid, wp_line_end from, int32_t y, doubl
 static double clearance(const wp_space *space, wp_point point)
 {
     const wp_grid *grid = (const wp_grid *)space;
+    if (grid->mesh) {
+        return grid->mesh->methods->surface->clearance(grid->mesh, point);
+    }
     const wp_layout *layout = &grid->cells.layout;
     wp_line_end from = wp_line_end_at(grid, point);
     wp_cell own = from.cell;
@@ -98,10 +102,9 @@ static wp_hit cast(const wp_grid *grid, const wp_movement *movement, wp_point fr
     return (wp_hit){.is_clear = true, .point = to, .fraction = 1};
 }
 
-static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_point from,
-                      wp_point to)
+static wp_hit cast_over_cells(const wp_grid *grid, const wp_movement *movement, wp_point from,
+                              wp_point to)
 {
-    const wp_grid *grid = (const wp_grid *)space;
     wp_hit hit = cast(grid, movement, from, to);
     if (hit.is_clear) {
         return hit;
@@ -115,8 +118,35 @@ static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_poi
     return hit;
 }
 
+static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_point from,
+                      wp_point to)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    wp_hit hit = cast_over_cells(grid, movement, from, to);
+    if (!grid->mesh) {
+        return hit;
+    }
+    wp_hit on_mesh = wp_raster_raycast(grid, from, to);
+    if (!on_mesh.is_clear && on_mesh.fraction <= hit.fraction) {
+        return on_mesh;
+    }
+    /* An end that stands for the cell beside its own has moved the line over the cells aside. */
+    if (wp_segment_distance(from, to, hit.point) > 1e-4 * grid->frame.cell_size.x) {
+        hit.point = wp_between(from, to, hit.fraction);
+    }
+    return hit;
+}
+
+static wp_point slide(const wp_space *space, const wp_movement *movement, const wp_location *from,
+                      wp_point to)
+{
+    const wp_grid *grid = (const wp_grid *)space;
+    wp_point end = wp_grid_slide(space, movement, from, to);
+    return grid->mesh ? wp_raster_slide(grid, from->point, end) : end;
+}
+
 const wp_surface_methods wp_grid_surface = {.clearance = clearance,
                                             .raycast = raycast,
-                                            .slide = wp_grid_slide,
+                                            .slide = slide,
                                             .sample = wp_grid_sample,
                                             .smooth = wp_grid_smooth};

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "grid/cover.h"
 #include "grid/line.h"
+#include "grid/raster.h"
 
 enum {
     /* Only a disc so small that rounding swamps it takes more tries than this for each point. */
@@ -142,6 +143,21 @@ static wp_point draw_point(sampler *work)
     return wp_line_point(frame, place);
 }
 
+/* A wall may run through a raster's cell, and leave a part of it to another component. */
+static bool is_kept(const sampler *work, wp_point point)
+{
+    const wp_grid *grid = work->grid;
+    if (work->cuts_cells && wp_distance(point, work->sampling->around) > work->sampling->within) {
+        return false;
+    }
+    if (!grid->mesh) {
+        return true;
+    }
+    wp_location place = grid->space.methods->locate(&grid->space, point, WP_ANY_COMPONENT);
+    return place.ground == WP_GROUND_WALKABLE && wp_raster_has_ground(grid, point) &&
+           wp_sampling_takes(work->sampling, place.component);
+}
+
 static wp_status sample(sampler *work, wp_points *points)
 {
     const wp_sampling *sampling = work->sampling;
@@ -156,7 +172,7 @@ static wp_status sample(sampler *work, wp_points *points)
     for (size_t kept = 0, tries = 0; kept < sampling->count && tries < (kept + 1) * MOST_TRIES;
          tries++) {
         wp_point point = draw_point(work);
-        if (!work->cuts_cells || wp_distance(point, sampling->around) <= sampling->within) {
+        if (is_kept(work, point)) {
             points->items[points->count++] = point;
             kept++;
         }

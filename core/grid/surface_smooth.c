@@ -6,6 +6,7 @@
 #include "grid/gait.h"
 #include "grid/line.h"
 #include "grid/places.h"
+#include "grid/raster.h"
 
 enum {
     /* Each could be made to find just one cut, by a path that is built for it. */
@@ -129,7 +130,10 @@ static size_t follow(route *way, const wp_points *points)
         waypoint next = {points->items[i], end_at(way, points->items[i]), 0};
         bool moves = next.end.cell.x != last.end.cell.x || next.end.cell.y != last.end.cell.y;
         next.cost = cost_between(way, last.end, next.end);
-        if (isinf(next.cost) || (has_moved && moves && wp_grid_stops(way->grid, last.end.cell))) {
+        bool meets_wall =
+            way->grid->mesh && !wp_raster_raycast(way->grid, last.point, next.point).is_clear;
+        if (isinf(next.cost) || meets_wall ||
+            (has_moved && moves && wp_grid_stops(way->grid, last.end.cell))) {
             return i - 1;
         }
         has_moved |= moves;
@@ -146,7 +150,9 @@ static bool can_cut(const route *way, size_t first, size_t last, double *cost)
         before += way->points[i].cost;
     }
     double after = cost_between(way, way->points[first].end, way->points[last].end);
-    bool can = after <= before * NO_DEARER;
+    bool can = after <= before * NO_DEARER &&
+               (!way->grid->mesh ||
+                wp_raster_is_clear(way->grid, way->points[first].point, way->points[last].point));
     *cost = can ? after : *cost;
     return can;
 }

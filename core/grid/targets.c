@@ -39,6 +39,14 @@ static wp_status cover_target(wp_spans *spans, const wp_shape *shape, const wp_g
     return spans->count > 0 ? WP_OK : wp_cover_solid(spans, shape, &grid->frame, whole, budget);
 }
 
+/* False if it is to be met exactly, and a raster's wall hides the centre of its cell from it. */
+static bool place_point(const wp_grid_targets *targets, wp_point point, wp_cell *cell)
+{
+    const wp_grid *grid = targets->grid;
+    return wp_grid_find_ground(grid, point, cell) != WP_GROUND_BLOCKED ||
+           !is_exact(targets->goals) || !wp_bit_rows_is_open(&grid->rows, *cell);
+}
+
 static wp_status cover_shapes(const wp_grid_targets *targets, patch_list *patches, wp_spans *spans)
 {
     const wp_grid *grid = targets->grid;
@@ -50,8 +58,8 @@ static wp_status cover_shapes(const wp_grid_targets *targets, patch_list *patche
         }
         if (shape->kind == WP_SHAPE_POINT) {
             wp_cell cell;
-            wp_grid_find_cell(grid, wp_shape_anchor(shape), &cell);
-            WP_NEED(WP_PUSH(patches,
+            WP_NEED(!place_point(targets, wp_shape_anchor(shape), &cell) ||
+                    WP_PUSH(patches,
                             (patch){wp_window_at(cell, 1), NULL, i, is_exact(targets->goals)}));
             continue;
         }

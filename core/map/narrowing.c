@@ -2,6 +2,7 @@
 
 #include "graph/node_graph.h"
 #include "grid/grid.h"
+#include "map/raster_narrowing.h"
 
 /* A mesh that is new is told what open ground it lies on. */
 static wp_status narrow_mesh(wp_space **narrowed, const wp_recipe *recipe, const wp_map *map,
@@ -46,7 +47,9 @@ wp_status wp_narrow(wp_space **narrowed, const wp_recipe *recipe, const wp_map *
                     const wp_space *space, const wp_narrowing *narrowing, const wp_build *build)
 {
     if (recipe->space == WP_SPACE_GRID) {
-        return wp_grid_narrow(narrowed, space, narrowing);
+        return map->kind == WP_MAP_MESH
+                   ? wp_narrow_raster(narrowed, recipe, map, space, narrowing, build)
+                   : wp_grid_narrow(narrowed, space, narrowing);
     }
     if (map->kind == WP_MAP_GRAPH) {
         return wp_node_graph_narrow(narrowed, space, narrowing);

@@ -27,7 +27,11 @@ void wp_recipe_complete(wp_recipe *recipe, const wp_map *map, const wp_movement 
         recipe->across_corners =
             movement->diagonal == WP_DIAGONAL_ALWAYS && map->frame.topology == WP_SQUARES;
         recipe->size = asked.size > 1 ? asked.size : 1;
-        recipe->raster_size = map->kind == WP_MAP_MESH ? asked.raster_size : 0;
+        if (map->kind == WP_MAP_MESH) {
+            recipe->raster_size = asked.raster_size;
+            recipe->raster_rule = movement->diagonal;
+            recipe->radius = asked.radius;
+        }
     } else if (map->kind != WP_MAP_GRAPH) {
         recipe->radius = asked.radius;
     }
@@ -42,9 +46,10 @@ bool wp_recipes_differ_only_in_terrains(const wp_recipe *a, const wp_recipe *b)
 {
     return a->space == b->space && a->across_corners == b->across_corners &&
            a->is_in_world == b->is_in_world && a->size == b->size &&
-           a->raster_size == b->raster_size && a->radius == b->radius &&
-           a->rules.nodes == b->rules.nodes && a->rules.edges == b->rules.edges &&
-           a->rules.sample_count == b->rules.sample_count && a->rules.seed == b->rules.seed;
+           a->raster_size == b->raster_size && a->raster_rule == b->raster_rule &&
+           a->radius == b->radius && a->rules.nodes == b->rules.nodes &&
+           a->rules.edges == b->rules.edges && a->rules.sample_count == b->rules.sample_count &&
+           a->rules.seed == b->rules.seed;
 }
 
 bool wp_recipes_equal(const wp_recipe *a, const wp_recipe *b)
@@ -128,14 +133,12 @@ static void find_open(const wp_recipe *recipe, const wp_map *map, bool open[WP_M
 static wp_status rasterise(const making *from, wp_grid_plan *plan)
 {
     const wp_precedent *old = from->precedent;
-    if (old) {
-        return wp_rasterise_again(plan, (const wp_mesh *)from->base, WP_MAX_TERRAINS, from->build,
-                                  old->map, from->map, (const wp_grid *)old->space);
-    }
-    const wp_space *mesh = NULL;
-    WP_TRY(wp_space_exact(from->base, &mesh));
-    return wp_rasterise(plan, (const wp_mesh *)mesh, from->recipe->raster_size, WP_MAX_TERRAINS,
-                        from->build);
+    const wp_recipe *recipe = from->recipe;
+    wp_rasterising asked = {(const wp_mesh *)from->base, recipe->radius, recipe->raster_rule,
+                            from->build};
+    plan->mesh = from->base;
+    return old ? wp_rasterise_again(plan, &asked, old->map, from->map, (const wp_grid *)old->space)
+               : wp_rasterise(plan, &asked, recipe->raster_size);
 }
 
 static wp_status make_grid(const making *from, wp_space **space)
@@ -151,15 +154,9 @@ static wp_status make_grid(const making *from, wp_space **space)
         plan.cells = wp_cells_share(&from->map->cells);
         plan.are_cells_shared = true;
     }
-    WP_TRY(from->precedent
+    return from->precedent
                ? wp_grid_repair(space, from->precedent->space, &plan, from->build->cancel)
-               : wp_grid_create(space, &plan, from->build->cancel));
-    if (from->base) {
-        const wp_mesh *bare = ((const wp_mesh *)from->base)->bare;
-        (*space)->open_ground = wp_space_retain(bare ? &bare->space : from->base);
-        wp_footprint_add(&(*space)->footprint, wp_space_footprint((*space)->open_ground));
-    }
-    return WP_OK;
+               : wp_grid_create(space, &plan, from->build->cancel);
 }
 
 static wp_status make_network(const making *from, wp_space **space)

@@ -20,6 +20,7 @@ typedef struct wp_recipe {
     bool is_in_world; /* on a grid map */
     int32_t size;
     double raster_size;
+    wp_diagonal raster_rule;
     double radius;
     wp_network_rules rules;
 } wp_recipe;
@@ -29,6 +30,13 @@ wp_space_kind wp_default_space(const wp_map *map);
 
 /* Fills in the recipe from the movement, and zeroes whatever its `space` makes no use of. */
 void wp_recipe_complete(wp_recipe *recipe, const wp_map *map, const wp_movement *movement);
+
+/* How far a point of open ground may be from where the agent can stand: its radius, and on a raster
+ * with one the way across a cell. */
+static inline double wp_recipe_snap(const wp_recipe *recipe)
+{
+    return recipe->radius > 0 ? recipe->radius + WP_SQRT2 * recipe->raster_size : 0;
+}
 
 bool wp_recipes_equal(const wp_recipe *a, const wp_recipe *b);
 bool wp_recipes_differ_only_in_terrains(const wp_recipe *a, const wp_recipe *b);

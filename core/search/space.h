@@ -187,7 +187,7 @@ struct wp_space {
     wp_footprint footprint;         /* of the pieces that it refers to */
     /* The space whose ground this one lies on: a network's mesh, or else itself. */
     const wp_space *ground;
-    /* A reference, or NULL. Of a raster, or of a mesh with shapes to avoid: the map's own mesh at
+    /* A reference, or NULL. Of a mesh with shapes to avoid: the map's own mesh at
      * radius 0. */
     const wp_space *open_ground;
     /* A reference, or NULL. Of a grid that keeps ways open out of what its agent avoids: the same

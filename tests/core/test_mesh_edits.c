@@ -572,7 +572,8 @@ TEST(cells_rasterised_again_are_those_of_a_fresh_raster_and_share_the_rest)
     const wp_map *map = scattered_world(&random, 50, 0);
     version v = version_of(map, 0);
     wp_grid_plan plan = {0};
-    REQUIRE_OK(wp_rasterise(&plan, as_mesh(v.space), 3, WP_MAX_TERRAINS, &unlimited));
+    wp_rasterising asked = {as_mesh(v.space), 0, WP_DIAGONAL_ONE_CORNER, &unlimited};
+    REQUIRE_OK(wp_rasterise(&plan, &asked, 3));
     wp_space *grid = grid_from(&plan);
     for (int edit = 0; edit < 40; edit++) {
         const wp_map *before = wp_map_retain(map);
@@ -581,9 +582,9 @@ TEST(cells_rasterised_again_are_those_of_a_fresh_raster_and_share_the_rest)
         const wp_grid *old = (const wp_grid *)grid;
         wp_grid_plan again = {0};
         wp_grid_plan fresh = {0};
-        REQUIRE_OK(wp_rasterise_again(&again, as_mesh(v.space), WP_MAX_TERRAINS, &unlimited, before,
-                                      map, old));
-        REQUIRE_OK(wp_rasterise(&fresh, as_mesh(v.space), 3, WP_MAX_TERRAINS, &unlimited));
+        asked.mesh = as_mesh(v.space);
+        REQUIRE_OK(wp_rasterise_again(&again, &asked, before, map, old));
+        REQUIRE_OK(wp_rasterise(&fresh, &asked, 3));
         uint32_t rows[WP_TILE_SIDE];
         WP_EACH_UNSHARED_TILE (tile, &fresh.cells, &again.cells) {
             REQUIRE(wp_cells_compare_tile(&fresh.cells, &again.cells, tile, rows) == 0,

@@ -1,4 +1,5 @@
 #include "grid/line.h"
+#include "grid/raster.h"
 #include "motion/crowd/footing.h"
 
 /* The grid by its rows or, with x and y exchanged, by its columns. */
@@ -71,11 +72,16 @@ static void find_walls(const wp_space *ground, const wp_location *at, wp_walls *
                 walls, work);
     offer_lines(&(view){&grid->frame, &grid->columns, true, own.x, low.y, high.y}, low.x, high.x,
                 walls, work);
+    if (grid->mesh) {
+        wp_location on_mesh = grid->mesh->methods->locate(grid->mesh, at->point, WP_ANY_COMPONENT);
+        if (on_mesh.ground == WP_GROUND_WALKABLE) {
+            wp_mesh_footing.find_walls(grid->mesh, &on_mesh, walls, work);
+        }
+    }
 }
 
-static bool walk(const wp_space *ground, wp_location *at, wp_point to, int64_t *work)
+static bool walk_over_cells(const wp_grid *grid, wp_location *at, wp_point to, int64_t *work)
 {
-    const wp_grid *grid = (const wp_grid *)ground;
     wp_cell cell;
     if (wp_grid_find_cell(grid, to, &cell) &&
         wp_cell_index(&grid->cells.layout, cell) == at->index) {
@@ -94,6 +100,23 @@ static bool walk(const wp_space *ground, wp_location *at, wp_point to, int64_t *
     frame.is_in_cells = false; /* or the point would be the cell's centre */
     *at = wp_grid_location(grid, line.cell);
     at->point = is_clear ? to : wp_line_point(&frame, wp_line_place(&line, line.fraction));
+    return is_clear;
+}
+
+static bool walk(const wp_space *ground, wp_location *at, wp_point to, int64_t *work)
+{
+    const wp_grid *grid = (const wp_grid *)ground;
+    if (!grid->mesh) {
+        return walk_over_cells(grid, at, to, work);
+    }
+    wp_hit hit = wp_raster_raycast(grid, at->point, to);
+    wp_location end = *at;
+    bool is_clear = walk_over_cells(grid, &end, hit.point, work) && hit.is_clear;
+    if (!wp_raster_has_cell(grid, end.point) ||
+        !wp_raster_raycast(grid, at->point, end.point).is_clear) {
+        return false;
+    }
+    *at = end;
     return is_clear;
 }
 

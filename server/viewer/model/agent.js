@@ -23,10 +23,11 @@ export const isOnSquares = computed(
   () => space.value === "grid" && !projection.value?.grid?.corners,
 );
 export const isOnPolygons = computed(() => space.value !== "grid" && kind.value !== "graph");
+export const hasRadius = computed(() => isOnPolygons.value || kind.value === "mesh");
 
 /** @type {{readonly value: number}} */
 export const radius = computed(() =>
-  isOnPolygons.value
+  hasRadius.value
     ? (settings.radius.value ?? profile.value.radius ?? map.value?.summary.baked_radius ?? 0)
     : 0,
 );
@@ -53,7 +54,7 @@ const movement = computedData(() => ({
   units: profile.value.units === "world" ? "cells" : undefined,
   diagonal: (isOnSquares.value && settings.diagonal.value) || undefined,
   size: (isOnSquares.value && settings.size.value) || undefined,
-  radius: isOnPolygons.value ? (settings.radius.value ?? undefined) : undefined,
+  radius: hasRadius.value ? (settings.radius.value ?? undefined) : undefined,
   ...settings.movement.value,
 }));
 

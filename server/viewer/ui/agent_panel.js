@@ -2,7 +2,7 @@
 import { choices, namedSchema } from "../api/openapi.js";
 import { when } from "../base/dom.js";
 import { formatNumber, roundTo } from "../base/numbers.js";
-import { isOnPolygons, isOnSquares, profile, radius, size } from "../model/agent.js";
+import { hasRadius, isOnSquares, profile, radius, size } from "../model/agent.js";
 import { kind, map, projection } from "../model/map.js";
 import { settings } from "../model/settings.js";
 import { row, section, select, slider } from "./controls.js";
@@ -54,7 +54,7 @@ export function agentPanel() {
       ),
     ),
     when(
-      () => isOnPolygons.value,
+      () => hasRadius.value,
       row(
         "Radius",
         slider("Radius", {
