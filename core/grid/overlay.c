@@ -145,7 +145,8 @@ static wp_status lay_shape(laying *work, const wp_shape *shape, effect *apply)
                    ? apply(work, shape, wp_window_at(cell, 1))
                    : WP_OK;
     }
-    WP_TRY((apply == avoid ? wp_cover_solid : wp_cover)(
+    bool bars_way = apply == avoid || shape->stops;
+    WP_TRY((bars_way ? wp_cover_solid : wp_cover)(
         &work->spans, shape, &grid->frame, wp_whole_window(&grid->cells.layout), &work->budget));
     for (size_t next = 0; next < work->spans.count;) {
         WP_TRY(apply(work, shape, wp_take_window(&work->spans, &next)));

@@ -197,6 +197,10 @@ TEST(mesh_and_network_options_fail_cleanly)
               {room, "GET /m/path?from=0,1&targets=[{'circle':[5,1,1]}]&range=1"},
               {room, "GET /m/path?from=0,1&to=1.5,1&partial=true&algorithm=astar&smooth=true"},
               {room, "GET /m/path?from=0,1&to=3,1&space=grid&raster_size=1"},
+              {room, "GET /m/path?from=0,1&to=3,1&space=grid&raster_size=1&radius=0.1"
+                     "&avoid=[{'rect':[2,0,0.1,1]},[1,4]]"},
+              {room, "GET /m/path?from=0,1&to=5,5&space=grid&raster_size=1"
+                     "&avoid=[{'circle':[0,1,2]}]"},
               {room, "GET /m/path?from=0,1&to=3,1&space=network&edge_rule=sparse&smooth=true"},
               {room, "GET /m/network?edge_rule=visible&node_rule=corners,samples&sample_count=3"},
               {graph, "GET /m/path?from=0,0&to=3,1&avoid=[{'circle':[1,0,0.5]}]"},
