@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(waypost VERSION 1.0.0 LANGUAGES C CXX)
+project(waypost VERSION 1.0.0 LANGUAGES C)
 
 option(WAYPOST_TESTS "Build the tests" OFF)
 option(WAYPOST_BENCH "Build the benchmarks" OFF)
@@ -53,6 +53,7 @@ add_subdirectory(api)
 add_subdirectory(server)
 add_subdirectory(packaging)
 if(WAYPOST_TESTS OR WAYPOST_BENCH)
+    enable_language(CXX) # for Recast and Detour, which the tests and benchmarks compare with
     enable_testing()
     add_subdirectory(tests)
 endif()

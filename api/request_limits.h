@@ -17,7 +17,7 @@
     X(max_grid_cells, 16 * WP_MIB, 1024 * WP_MIB, "a grid's cells")                                \
     X(max_grid_side, WP_MAX_GRID_SIDE, WP_MAX_GRID_SIDE, "a grid's width or height")               \
     X(max_mesh_vertices, 1000000, 100000000, "a mesh's vertices, or a graph's nodes")              \
-    X(max_level_voxels, 64 * WP_MIB, 16384 * WP_MIB, "the voxels that a level is baked in")        \
+    X(max_level_voxels, 64 * WP_MIB, 16384 * WP_MIB, "the cells of work that a bake may take")     \
     X(max_network_edges, 4000000, 1000000000, "a network's edges")                                 \
     X(max_random_points, 1000000, 100000000, "random points, and sample_count")                    \
     X(max_matrix_pairs, 1000000, 100000000, "the sources of a matrix times its targets")           \
@@ -34,6 +34,7 @@
 typedef struct wp_limits {
     WP_LIMITS(WP_LIMIT_MEMBER)
     size_t request_bytes; /* --requests-mb, which also bounds one request; 0 if nothing does */
+    const struct wp_team *team; /* the threads that a long build may borrow; may be NULL */
 } wp_limits;
 #undef WP_LIMIT_MEMBER
 
@@ -54,6 +55,10 @@ static inline wp_limits wp_widest_limits(void)
 
 static inline wp_build wp_build_within(const wp_limits *limits, const wp_cancel *cancel)
 {
-    return (wp_build){cancel, limits->max_grid_cells, limits->max_mesh_vertices,
-                      limits->max_network_edges};
+    return (wp_build){cancel,
+                      limits->max_grid_cells,
+                      limits->max_mesh_vertices,
+                      limits->max_network_edges,
+                      limits->max_level_voxels,
+                      limits->team};
 }

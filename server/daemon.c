@@ -14,6 +14,7 @@
 #include "preload.h"
 #include "resident.h"
 #include "store/queue.h"
+#include "team.h"
 #include "wire/prometheus.h"
 
 enum {
@@ -29,6 +30,7 @@ typedef struct process {
     wp_meter request_meter;
     uv_loop_t loop;
     wp_pool pool;
+    wp_thread_team team;
     wp_idler idler;
     wp_resident resident;
     wp_alarms alarms;
@@ -189,6 +191,8 @@ static bool start(process *self)
     if (!open_store(self)) {
         return false;
     }
+    wp_thread_team_init(&self->team, config->workers);
+    self->config.limits.team = &self->team.team;
     self->api = wp_api_create(&self->host, &config->limits);
     if (!self->api ||
         !wp_pool_init(&self->pool, &self->loop, config->workers, (int)config->worker_nice) ||

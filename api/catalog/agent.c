@@ -245,15 +245,20 @@ static bool check_meaning(const wp_agent *agent, const wp_map *map, const wp_arg
             wp_check_unused("seed", &arguments->seed, no_samples, problem));
 }
 
-/* A level that came as a mesh has one radius, which a float may have rounded. */
+/* A mesh that came with its walls already moved has just that radius, which a float may have
+ * rounded. */
 static bool settle_baked_radius(wp_agent *agent, const wp_argument *asked, wp_problem *problem)
 {
-    double own = agent->recipe.radius = ((const wp_mesh *)agent->map->ready)->relief->agent.radius;
+    double own = ((const wp_mesh *)agent->map->ready)->relief->agent.radius;
+    if (own == 0) {
+        return true;
+    }
+    agent->recipe.radius = own;
     return !asked->json || fabs(asked->number - own) <= own * 1e-6 ||
            wp_fail_field(
                problem, "radius", WP_UNSUPPORTED,
                "this mesh has a radius of %g baked in: leave it out, or upload the level's "
-               "geometry as OBJ, which is baked for any radius",
+               "geometry as OBJ, which takes any radius",
                own);
 }
 
@@ -296,8 +301,7 @@ bool wp_agent_resolve(wp_agent *agent, const wp_snapshot *snapshot, wp_arguments
     agent->map = snapshot->map;
     agent->up = snapshot->map->up;
     fill_recipe(agent, snapshot->map, arguments);
-    return agent->up == WP_FLAT || agent->map->scenery ||
-           settle_baked_radius(agent, &arguments->radius, problem);
+    return agent->up == WP_FLAT || settle_baked_radius(agent, &arguments->radius, problem);
 }
 
 void wp_agent_free(wp_agent *agent)

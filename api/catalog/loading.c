@@ -364,6 +364,7 @@ bool wp_load_start(wp_api *api, wp_entry *entry)
     own->api = api;
     own->entry = entry;
     own->limits = wp_widest_limits();
+    own->limits.team = api->limits.team;
     wp_following_listen(api);
     entry->pins++;
     wp_list_insert(&api->catalog.loads, &own->link);

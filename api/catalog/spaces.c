@@ -421,6 +421,10 @@ wp_footprint wp_spaces_footprint(const wp_snapshot *snapshot)
         wp_footprint_add(&sum, (wp_footprint){own_bytes, own_bytes});
         if (space && space != snapshot->map->ready) {
             wp_footprint part = wp_space_footprint(space);
+            if (snapshot->map->up != WP_FLAT) {
+                /* Every mesh of a level holds the ready one, which counts as the map's. */
+                part.whole_bytes -= wp_space_footprint(snapshot->map->ready).whole_bytes;
+            }
             part.edited_bytes = entry->is_own ? part.whole_bytes : part.edited_bytes;
             wp_footprint_add(&sum, part);
         }

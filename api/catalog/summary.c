@@ -2,6 +2,7 @@
 
 #include "catalog/indexing.h"
 #include "catalog/spaces.h"
+#include "catalog/unusable_links.h"
 #include "formats/native/export.h"
 #include "formats/native/placement.h"
 
@@ -63,14 +64,21 @@ static const char *write_mesh_facts(wp_writer *facts, wp_snapshot *snapshot)
     return count == 0 ? no_area : NULL;
 }
 
-static void write_notes(wp_writer *facts, json_t *notes, const char *warning)
+static bool is_about_version(const char *warning)
 {
+    return strcmp(warning, no_cells) == 0 || strcmp(warning, no_area) == 0 ||
+           wp_is_about_unusable_links(warning);
+}
+
+static void write_notes(wp_writer *facts, wp_snapshot *snapshot, const char *warning)
+{
+    json_t *notes = snapshot->notes->json;
     wp_write_json(wp_write_key(facts, "import"), json_object_get(notes, "import"));
     wp_write(wp_write_key(facts, "warnings"), "[");
     json_t *warnings = json_object_get(notes, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         const char *text = json_string_value(json_array_get(warnings, i));
-        if (text && strcmp(text, no_cells) != 0 && strcmp(text, no_area) != 0) {
+        if (text && !is_about_version(text)) {
             wp_write_separator(facts);
             wp_write_string(facts, text);
         }
@@ -79,6 +87,7 @@ static void write_notes(wp_writer *facts, json_t *notes, const char *warning)
         wp_write_separator(facts);
         wp_write_string(facts, warning);
     }
+    wp_write_unusable_links(facts, snapshot);
     wp_write(facts, "]");
 }
 
@@ -108,7 +117,7 @@ bool wp_summary_prepare(wp_snapshot *snapshot, wp_problem *problem)
     }
     wp_write_costs(wp_write_key(facts, "costs"), map->terrains);
     wp_write_json(wp_write_key(facts, "profiles"), wp_snapshot_profiles(snapshot));
-    write_notes(facts, snapshot->notes->json, warning);
+    write_notes(facts, snapshot, warning);
     wp_shared_add_bytes(snapshot, facts->bytes.capacity);
     return wp_check_writer(problem, facts);
 }

@@ -1,5 +1,6 @@
 /* Making the map of a description, and telling what had to be repaired. */
 #include "formats/format.h"
+#include "formats/reading/level.h"
 #include "geometry/clipping.h"
 
 enum {
@@ -64,6 +65,9 @@ bool wp_import_create_map(wp_import *import, const wp_cancel *cancel, wp_map **m
     }
     if (status == WP_OK && import->description.shape_flaws) {
         warn_of_shapes(import, &import->description);
+    }
+    if (status == WP_OK && (*map)->scenery) {
+        wp_import_warn_of_bake(import, &(*map)->scenery->model);
     }
     if (status == WP_OK && import->format != &wp_native_format && is_all_open(import, *map)) {
         wp_import_warn(import, "nothing in the file blocks: the map came out all open");

@@ -93,12 +93,10 @@ bool wp_check(wp_problem *problem, wp_status status)
     case WP_GEOMETRY_FAILED:
     case WP_TANGLED_POLYGON:
         return wp_fail(problem, WP_INVALID_MAP, "%s", message);
-    case WP_BAKE_FAILED:
-        return wp_fail(problem, WP_INVALID_MAP, "%s: split it, or use a larger voxel_size",
+    case WP_BAKE_TOO_LONG:
+        return wp_fail(problem, WP_TOO_LARGE,
+                       "%s (--max-level-voxels): upload its collision geometry, or split it",
                        message);
-    case WP_RADIUS_TOO_WIDE:
-        return wp_fail_field(problem, "radius", WP_UNSUPPORTED,
-                             "%s: upload it with a larger voxel_size", message);
     case WP_FLOORS_OVERLAP:
         return wp_fail_field(problem, "radius", WP_UNSUPPORTED, "%s: use radius=0", message);
     case WP_TARGET_OFF_MESH:

@@ -16,8 +16,7 @@
     X(WP_GEOMETRY_FAILED, "the shapes could not be repaired")                                      \
     X(WP_TANGLED_POLYGON, "a polygon crosses itself, or is concave with too many corners")         \
     X(WP_FLOORS_OVERLAP, "the mesh's polygons overlap, so its walls cannot be moved")              \
-    X(WP_BAKE_FAILED, "the level has over 63 floors, or too much detail, in one place")            \
-    X(WP_RADIUS_TOO_WIDE, "a level cannot be baked for a radius of more than 127 voxels")          \
+    X(WP_BAKE_TOO_LONG, "the level has too many faces, or too many that overlap, to be baked")     \
     X(WP_NOT_INDEXED, "no index suits the map")                                                    \
     X(WP_NEEDS_PLAIN_QUERY, "the algorithm does not run with these options, or on this map")       \
     X(WP_TARGET_OFF_MESH, "a blocked terrain is not on the mesh, so it cannot be a target")        \

@@ -101,3 +101,17 @@ bool wp_in_circle(wp_spot a, wp_spot b, wp_spot c, wp_spot d)
     digits[2] += digits[1] >> BITS;
     return digits[2] > 0 || (digits[2] == 0 && ((digits[0] | digits[1]) & mask) != 0);
 }
+
+static int compare_spots(const void *left, const void *right)
+{
+    const wp_spot *a = left;
+    const wp_spot *b = right;
+    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
+}
+
+void wp_sort_spots(wp_spot *spots, size_t count)
+{
+    if (count > 1) {
+        qsort(spots, count, sizeof *spots, compare_spots);
+    }
+}

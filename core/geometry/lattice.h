@@ -112,6 +112,9 @@ static inline bool wp_is_convex(wp_spot a, wp_spot b, wp_spot c)
  * be within 2^43 of each other. */
 bool wp_in_circle(wp_spot a, wp_spot b, wp_spot c, wp_spot d);
 
+/* By x, and then by y. */
+void wp_sort_spots(wp_spot *spots, size_t count);
+
 /* A hash of the spot, and of whatever else `seed` stands for. */
 static inline uint64_t wp_spot_key(wp_spot spot, uint64_t seed)
 {

@@ -7,11 +7,7 @@
 
 #include "geometry/overlay.h"
 
-/* Tangents this far apart meet at 1.046 times the radius. */
-#define LARGEST_TURN (34 * M_PI / 180)
-
 enum {
-    LEAST_RADIUS = 4,      /* steps; less would be lost in rounding */
     SPOTS_PER_SEGMENT = 24 /* more crossings than this, and it is quicker in stages */
 };
 
@@ -21,25 +17,33 @@ static wp_spot moved(wp_spot spot, double angle, double distance)
                      spot.y + llround(distance * sin(angle))};
 }
 
-static bool add_corner(wp_spots *ring, const wp_segment *in, const wp_segment *out, double radius)
+bool wp_offset_corner(wp_spots *spots, wp_offset offset, wp_spot corner, wp_spot arriving,
+                      double turn)
 {
-    wp_spot before = wp_way(in->from, in->to);
-    wp_spot after = wp_way(out->from, out->to);
-    double inward = atan2((double)before.x, (double)-before.y);
-    wp_int128 cross = wp_cross(before, after);
-    double turn = atan2(fabs((double)cross), (double)wp_dot(before, after));
-    if (cross > 0 && turn * radius > LEAST_RADIUS) {
-        return WP_PUSH(ring, moved(in->to, inward, radius)) && WP_PUSH(ring, in->to) &&
-               WP_PUSH(ring, moved(in->to, inward + turn, radius));
+    double inward = atan2((double)arriving.x, (double)-arriving.y);
+    if (-turn * offset.radius > WP_LEAST_RADIUS) {
+        return WP_PUSH(spots, moved(corner, inward, offset.radius)) && WP_PUSH(spots, corner) &&
+               WP_PUSH(spots, moved(corner, inward - turn, offset.radius));
     }
-    int count = 1 + (int)(turn / LARGEST_TURN);
-    double share = turn / count;
+    int count = 1 + (int)(fabs(turn) / offset.largest_turn);
+    double share = fabs(turn) / count;
+    double distance = offset.radius / cos(share / 2);
     for (int i = 0; i < count; i++) {
-        if (!WP_PUSH(ring, moved(in->to, inward - (i + 0.5) * share, radius / cos(share / 2)))) {
+        if (!WP_PUSH(spots, moved(corner, inward - (i + 0.5) * share, distance))) {
             return false;
         }
     }
     return true;
+}
+
+static bool add_corner(wp_spots *ring, const wp_segment *in, const wp_segment *out, double radius)
+{
+    wp_spot before = wp_way(in->from, in->to);
+    wp_spot after = wp_way(out->from, out->to);
+    wp_int128 cross = wp_cross(before, after);
+    double turn = atan2(fabs((double)cross), (double)wp_dot(before, after));
+    return wp_offset_corner(ring, (wp_offset){radius, WP_LARGEST_TURN}, in->to, before,
+                            cross > 0 ? -turn : turn);
 }
 
 static wp_status add_moved_rings(wp_outline *result, const wp_outline *outline, double radius,
@@ -96,7 +100,7 @@ wp_status wp_outline_shrink(wp_outline *outline, double radius, const wp_build *
     enum {
         MOST_RETREATS = 8
     };
-    double left = wp_max(ceil(radius - 1e-3), LEAST_RADIUS);
+    double left = wp_max(ceil(radius - 1e-3), WP_LEAST_RADIUS);
     double stage = left;
     for (int retreats = 0; left > 0;) {
         if (!has_room(outline, left)) {
@@ -155,7 +159,7 @@ wp_status wp_outline_grow(wp_outline *outline, size_t first_segment, double radi
     wp_spots ring = {0};
     wp_status status = add_grown_rings(&grown, outline->segments.items + first_segment,
                                        outline->segments.count - first_segment,
-                                       wp_max(ceil(radius), LEAST_RADIUS), &ring);
+                                       wp_max(ceil(radius), WP_LEAST_RADIUS), &ring);
     outline->segments.count = first_segment;
     for (size_t i = 0; status == WP_OK && i < grown.segments.count; i++) {
         status = WP_PUSH(&outline->segments, grown.segments.items[i]) ? WP_OK : WP_NO_MEMORY;

@@ -7,6 +7,26 @@
 /* Nothing further than this many radii from a wall is lost to it. */
 #define WP_RADIUS_REACH 1.05
 
+/* Tangents that are this far apart meet at 1.046 times the radius. */
+#define WP_LARGEST_TURN (34 * M_PI / 180)
+
+/* In steps. A smaller radius would be lost in rounding. */
+enum {
+    WP_LEAST_RADIUS = 4
+};
+
+typedef struct wp_offset {
+    double radius;       /* in steps */
+    double largest_turn; /* from one tangent to the next, around a corner */
+} wp_offset;
+
+/* Appends the spots that join two moved walls. The first wall comes to the corner by the way
+ * `arriving`, and the second turns right from that by the angle `turn`. Where the corner juts out,
+ * the spots are those where its tangents meet. A nook, whose turn is negative, gives three: the
+ * first wall's end, the corner itself, and the second wall's start. False when memory runs out. */
+bool wp_offset_corner(wp_spots *spots, wp_offset offset, wp_spot corner, wp_spot arriving,
+                      double turn);
+
 /* Moves the walls of an outline of rings, all of layer 0, in by `radius` steps. What is left is
  * nowhere nearer to the old walls than that, and holds every point 1.05 times as far from them. */
 wp_status wp_outline_shrink(wp_outline *outline, double radius, const wp_build *build);

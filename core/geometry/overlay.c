@@ -20,6 +20,8 @@ typedef struct mark {
 typedef struct painting {
     wp_overlay *overlay;
     const wp_outline *outline;
+    wp_triangle_visit *visit; /* may be NULL */
+    void *context;
     uint32_t *first_marks; /* by edge, counted from 1 */
     WP_ARRAY(mark) marks;
     int32_t *windings;  /* by layer */
@@ -58,7 +60,7 @@ static void step_into(painting *work, uint32_t edge)
     }
 }
 
-static void paint_triangle(painting *work, uint32_t edge)
+static wp_status paint_triangle(painting *work, uint32_t edge)
 {
     uint16_t paint = WP_NO_PAINT;
     if (work->covering[0] & 1) {
@@ -71,6 +73,8 @@ static void paint_triangle(painting *work, uint32_t edge)
     for (int i = 0; i < 3; i++, edge = work->overlay->triangles.edges[edge].next) {
         work->overlay->paints[edge] = paint;
     }
+    bool is_told = work->visit && (work->covering[0] & 1);
+    return is_told ? work->visit(work->context, edge, work->covering) : WP_OK;
 }
 
 /* Depth first, stepping back the way it came, so that one set of windings serves throughout. */
@@ -85,7 +89,7 @@ static wp_status paint_all(painting *work)
         paints[edge] = WP_NO_PAINT;
     }
     uint32_t entry = WP_OUTER_EDGE;
-    paint_triangle(work, entry);
+    WP_TRY(paint_triangle(work, entry));
     for (;;) {
         uint32_t exit = t->edges[entry].next;
         exit = paints[wp_twin(exit)] == UNPAINTED ? exit : t->edges[exit].next;
@@ -95,7 +99,7 @@ static wp_status paint_all(painting *work)
             }
             entry = wp_twin(exit);
             step_into(work, entry);
-            paint_triangle(work, entry);
+            WP_TRY(paint_triangle(work, entry));
         } else if (work->trail.count > 0) {
             step_into(work, wp_twin(entry));
             entry = work->trail.items[--work->trail.count];
@@ -125,8 +129,14 @@ static wp_status resolve(painting *work, wp_pieces *cut, const wp_build *build)
 
 wp_status wp_overlay_create(wp_overlay *overlay, const wp_outline *outline, const wp_build *build)
 {
+    return wp_overlay_visit(overlay, outline, build, NULL, NULL);
+}
+
+wp_status wp_overlay_visit(wp_overlay *overlay, const wp_outline *outline, const wp_build *build,
+                           wp_triangle_visit *visit, void *context)
+{
     *overlay = (wp_overlay){0};
-    painting work = {.overlay = overlay, .outline = outline};
+    painting work = {overlay, outline, visit, context};
     wp_pieces cut = {0};
     wp_status status = resolve(&work, &cut, build);
     WP_ARRAY_FREE(&cut.spots);

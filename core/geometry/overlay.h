@@ -13,6 +13,14 @@ typedef struct wp_overlay {
 /* Free the result even after a failure. */
 wp_status wp_overlay_create(wp_overlay *overlay, const wp_outline *outline, const wp_build *build);
 
+/* Is told of each triangle that layer 0 covers, by one of its half-edges. `covering` has a bit for
+ * each layer that covers it, 64 to a word. */
+typedef wp_status wp_triangle_visit(void *context, uint32_t edge, const uint64_t *covering);
+
+/* The same, for a caller who needs all the layers on a triangle, and not just the top one. */
+wp_status wp_overlay_visit(wp_overlay *overlay, const wp_outline *outline, const wp_build *build,
+                           wp_triangle_visit *visit, void *context);
+
 void wp_overlay_free(wp_overlay *overlay);
 
 /* Replaces an outline with the plainest that means the same: rings that do not cross, with none

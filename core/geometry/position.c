@@ -1,8 +1,17 @@
 #include "geometry/position.h"
 
-static double depth_of(wp_point point, wp_point at, wp_point inward)
+/* Adds what is kept of one edge, but for its end. Returns how many corners that is. */
+static size_t clip_edge(wp_position from, wp_position to, double from_depth, double to_depth,
+                        wp_position *part)
 {
-    return (point.x - at.x) * inward.x + (point.y - at.y) * inward.y;
+    size_t kept = 0;
+    if (from_depth >= 0) {
+        part[kept++] = from;
+    }
+    if ((from_depth > 0 && to_depth < 0) || (from_depth < 0 && to_depth > 0)) {
+        part[kept++] = wp_position_between(from, to, from_depth / (from_depth - to_depth));
+    }
+    return kept;
 }
 
 size_t wp_clip_positions(const wp_position *whole, size_t count, wp_point at, wp_point inward,
@@ -11,14 +20,19 @@ size_t wp_clip_positions(const wp_position *whole, size_t count, wp_point at, wp
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         wp_position next = whole[(i + 1) % count];
-        double depth = depth_of(whole[i].point, at, inward);
-        double next_depth = depth_of(next.point, at, inward);
-        if (depth >= 0) {
-            part[kept++] = whole[i];
-        }
-        if ((depth > 0 && next_depth < 0) || (depth < 0 && next_depth > 0)) {
-            part[kept++] = wp_position_between(whole[i], next, depth / (depth - next_depth));
-        }
+        kept += clip_edge(whole[i], next, wp_depth(whole[i].point, at, inward),
+                          wp_depth(next.point, at, inward), part + kept);
+    }
+    return kept;
+}
+
+size_t wp_clip_positions_by(const wp_position *whole, const double *measures, size_t count,
+                            wp_position *part)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t next = i + 1 < count ? i + 1 : 0;
+        kept += clip_edge(whole[i], whole[next], measures[i], measures[next], part + kept);
     }
     return kept;
 }

@@ -34,10 +34,30 @@ static inline wp_position wp_position_between(wp_position a, wp_position b, doub
                          a.height + (b.height - a.height) * share};
 }
 
+/* How far a point lies beyond `at` in a direction, times the length of that direction. */
+static inline double wp_depth(wp_point point, wp_point at, wp_point direction)
+{
+    return (point.x - at.x) * direction.x + (point.y - at.y) * direction.y;
+}
+
 /* Sets `part`, which has room for twice the count, to what a polygon has on the side of `at` that
  * `inward` points to. Returns its count. (Sutherland and Hodgman, 1974.) */
 size_t wp_clip_positions(const wp_position *whole, size_t count, wp_point at, wp_point inward,
                          wp_position *part);
+
+/* The same for the part where a measure, which is given for each corner, is not negative. */
+size_t wp_clip_positions_by(const wp_position *whole, const double *measures, size_t count,
+                            wp_position *part);
+
+/* It is as long as twice the triangle's area, and points up if that is counter-clockwise. */
+static inline wp_position wp_triangle_normal(wp_position a, wp_position b, wp_position c)
+{
+    wp_position u = {{b.point.x - a.point.x, b.point.y - a.point.y}, b.height - a.height};
+    wp_position v = {{c.point.x - a.point.x, c.point.y - a.point.y}, c.height - a.height};
+    return (wp_position){
+        {u.point.y * v.height - u.height * v.point.y, u.height * v.point.x - u.point.x * v.height},
+        u.point.x * v.point.y - u.point.y * v.point.x};
+}
 
 /* The heights from one to another, both included. */
 typedef struct wp_band {
@@ -50,6 +70,11 @@ typedef struct wp_band {
 static inline wp_band wp_band_with(wp_band band, double height)
 {
     return (wp_band){wp_min(band.low, height), wp_max(band.high, height)};
+}
+
+static inline wp_band wp_band_union(wp_band a, wp_band b)
+{
+    return (wp_band){wp_min(a.low, b.low), wp_max(a.high, b.high)};
 }
 
 static inline wp_band wp_band_grown(wp_band band, double margin)
@@ -68,6 +93,14 @@ typedef struct wp_volume {
     wp_box box;
     wp_band band;
 } wp_volume;
+
+#define WP_EMPTY_VOLUME ((wp_volume){WP_EMPTY_BOX, WP_EMPTY_BAND})
+
+static inline wp_volume wp_volume_with(wp_volume volume, wp_position position)
+{
+    return (wp_volume){wp_box_with(volume.box, position.point),
+                       wp_band_with(volume.band, position.height)};
+}
 
 /* Which of a user's three coordinates is the height. The other two, in order, are the plan's. */
 typedef enum wp_up {

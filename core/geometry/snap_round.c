@@ -42,19 +42,10 @@ static double measure(void *context, const wp_box *box)
     return fabs(wp_twice_area(from, to, wp_between(box->low, box->high, 0.5))) > reach;
 }
 
-static int compare_spots(const void *left, const void *right)
-{
-    const wp_spot *a = left;
-    const wp_spot *b = right;
-    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
-}
-
 static wp_status drop_repeats(rounding *work)
 {
     wp_spots *spots = &work->result->spots;
-    if (spots->count > 1) {
-        qsort(spots->items, spots->count, sizeof(wp_spot), compare_spots);
-    }
+    wp_sort_spots(spots->items, spots->count);
     size_t kept = 0;
     for (size_t i = 0; i < spots->count; i++) {
         if (kept == 0 || !wp_spots_equal(spots->items[i], spots->items[kept - 1])) {

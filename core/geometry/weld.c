@@ -37,3 +37,23 @@ uint32_t *wp_first_equals(const wp_points *points)
     wp_free(order);
     return firsts;
 }
+
+/* First in plan view. Then each stands for a point made of its number there and its height. */
+uint32_t *wp_first_equal_positions(const wp_positions *positions)
+{
+    wp_points points = {0};
+    if (!WP_RESERVE(&points, positions->count)) {
+        return NULL;
+    }
+    for (; points.count < positions->count; points.count++) {
+        points.items[points.count] = positions->items[points.count].point;
+    }
+    uint32_t *in_plan = wp_first_equals(&points);
+    for (size_t i = 0; in_plan && i < points.count; i++) {
+        points.items[i] = (wp_point){in_plan[i], positions->items[i].height};
+    }
+    uint32_t *firsts = in_plan ? wp_first_equals(&points) : NULL;
+    wp_free(in_plan);
+    WP_ARRAY_FREE(&points);
+    return firsts;
+}

@@ -112,8 +112,9 @@ static wp_status start(const wp_index *base, wp_search *search)
     const wp_mesh *mesh = (const wp_mesh *)search->space;
     const wp_lattice *own = &((const mesh_index *)base)->corners.mesh->lattice;
     /* A radius rounds corners into facets. A new obstacle may change those beside it and so open a
-     * sliver of ground, and then the index's lengths are no lower bounds. */
-    bool may_be_looser = mesh->bare && search->space != base->space;
+     * sliver of ground, and then the index's lengths are no lower bounds. On a level, an obstacle
+     * is cut from walls that have already been moved. */
+    bool may_be_looser = mesh->bare && !mesh->relief && search->space != base->space;
     if (may_be_looser || wp_has_passages(&search->options.movement) ||
         own->step != mesh->lattice.step || !wp_points_equal(own->shift, mesh->lattice.shift)) {
         return wp_search_go_online(search);

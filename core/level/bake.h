@@ -1,28 +1,32 @@
-/* Baking scenery into a mesh, a tile at a time: that bounds Recast's memory and its indices, and
- * lets a bake be cancelled. */
+/* Baking a model into a navmesh, straight from its triangles.
+ *
+ * The agent is first taken to be an upright line. It can stand on a ground face wherever no other
+ * face is too high to step over and too low to pass under, and it can cross from one face to
+ * another that is within a step of it. That is plane geometry for each pair of faces, so walls lie
+ * where they were modelled, however thin they are and however the level is turned. A radius is
+ * applied afterwards, by mesh/erode.h.
+ *
+ *   soup        welds the triangles, and says which are ground
+ *   mirrored    flips the shells that are inside out
+ *   rims        bridges cracks, and covers ledges that are too narrow to help
+ *   partition   divides the level into tiles, which are baked at once on several threads:
+ *     footprints    draws each ground face, and what blocks it, in plan view
+ *     cells         triangulates those, and finds the floors of each triangle
+ *     sheets        gathers the triangles into sheets
+ *   sewing      joins the tiles
+ *   straighten  takes needless vertices out, before mesh/remesh.h makes convex polygons
+ *   islands     drops the ground that is inside solids */
 #pragma once
 
-#include "base/build.h"
-#include "level/recast.h"
-#include "level/scenery.h"
+#include "level/mirrored.h"
 #include "mesh/mesh.h"
 
-/* Where a tile lies. Its voxel (0, 0, 0) is this one of those that are counted from the origin. */
-typedef struct wp_tile_place {
-    wp_point first;
-    double first_layer;
-    int column;
-    int row;
-} wp_tile_place;
+typedef struct wp_bake_report {
+    wp_mirror_report mirror;
+    bool has_ground; /* some face looks up, and is level enough */
+} wp_bake_report;
 
-typedef wp_status wp_tile_visit(void *context, const wp_recast_plan *plan,
-                                const wp_tile_place *place, const wp_recast_tile *tile);
-
-/* Bakes each tile in turn, and visits those that have polygons. WP_RADIUS_TOO_WIDE if Recast cannot
- * count that many voxels. `cancel` may be NULL. */
-wp_status wp_scenery_bake_tiles(const wp_scenery *scenery, double radius, const wp_cancel *cancel,
-                                wp_tile_visit *visit, void *context);
-
-/* The same, joined into a mesh that is all of terrain 0. */
-wp_status wp_scenery_bake(wp_space **mesh, const wp_scenery *scenery, double radius,
-                          const wp_build *build);
+/* The model has a triangle. Its faces that are inside out are flipped. The mesh is all of terrain
+ * 0. WP_BAKE_TOO_LONG past the build's `max_bake_work`. */
+wp_status wp_model_bake(wp_space **space, wp_model *model, const wp_build *build,
+                        wp_bake_report *report);

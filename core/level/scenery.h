@@ -1,15 +1,15 @@
-/* A level as it was modelled: triangles, from which a mesh is baked for each radius. */
+/* A level as it was modelled: triangles, from which its navmesh is baked. */
 #pragma once
 
 #include "base/status.h"
-#include "geometry/box_tree.h"
 #include "geometry/position.h"
 
 typedef struct wp_bake_options {
     double agent_height;
     double max_climb;
     double max_slope_degrees;
-    double voxel_size; /* across; a voxel is half as high */
+    double
+        voxel_size; /* a narrower crack in the ground is bridged, and a narrower island dropped */
 } wp_bake_options;
 
 /* A zeroed one is empty. */
@@ -22,33 +22,13 @@ typedef struct wp_model {
 
 void wp_model_free(wp_model *model);
 
-/* Whether baking it with voxels of this size would make no more than `most`, counting one for each
- * column and each surface in it. */
-bool wp_model_fits(const wp_model *model, double voxel_size, size_t most);
+/* Around its triangles. */
+wp_volume wp_model_volume(const wp_model *model);
 
-/* The least size, of two significant digits and above the model's own, with which it fits. */
-double wp_model_fitting_voxel_size(const wp_model *model, size_t most);
-
-/* Whether an agent could stand on a triangle: it faces up, and is not too steep. */
-bool wp_model_is_walkable(const wp_model *model, size_t triangle);
-
-static inline wp_position wp_model_corner(const wp_model *model, size_t triangle, size_t corner)
-{
-    return model->vertices.items[model->corners.items[3 * triangle + corner]];
-}
-
-/* A shared piece, which all versions of a map have in common. */
+/* A shared piece, which all versions of a map have in common. It is kept for exports. */
 typedef struct wp_scenery {
     wp_model model;
-    wp_box bounds; /* of the triangles */
-    wp_band band;
-    wp_box_tree tree;
 } wp_scenery;
 
-/* It takes over the model, which has a triangle. */
+/* It takes over the model. */
 wp_status wp_scenery_create(const wp_scenery **created, wp_model *model);
-
-/* The side of a tile, in voxels. */
-enum {
-    WP_BAKED_TILE_SIDE = 96
-};

@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "geometry/shape.h"
 #include "grid/frame.h"
-#include "level/scenery.h"
+#include "level/bake.h"
 #include "map/terrains.h"
 #include "mesh/ready.h"
 #include "network/network.h"
@@ -49,6 +49,7 @@ typedef struct wp_description {
     size_t stray_link_count;    /* of those, with an end that is further */
     size_t repeated_node_count; /* nodes at the place of an earlier one */
     wp_face_flaws face_flaws;
+    wp_bake_report bake_report;
     uint8_t *shape_flaws; /* wp_flaw bits: the boundary's, each obstacle's, each region's */
 } wp_description;
 

@@ -124,11 +124,13 @@ static wp_status fill_from_faces(wp_map *map, wp_description *description)
     return add_features(map, description);
 }
 
-static wp_status fill_from_model(wp_map *map, wp_description *description)
+static wp_status fill_from_model(wp_map *map, wp_description *description, const wp_build *build)
 {
+    WP_TRY(wp_model_bake(&map->ready, &description->model, build, &description->bake_report));
+    wp_volume extent = wp_model_volume(&description->model);
+    map->bounds = extent.box;
+    map->band = extent.band;
     WP_TRY(wp_scenery_create(&map->scenery, &description->model));
-    map->bounds = map->scenery->bounds;
-    map->band = map->scenery->band;
     map->terrain_uses[WP_TERRAIN_OPEN] = 1;
     return add_features(map, description);
 }
@@ -169,7 +171,7 @@ static wp_status fill(wp_map *map, wp_description *description, const wp_build *
     if (map->kind == WP_MAP_MESH) {
         map->up = description->up;
         return description->has_faces ? fill_from_faces(map, description)
-               : map->up != WP_FLAT   ? fill_from_model(map, description)
+               : map->up != WP_FLAT   ? fill_from_model(map, description, build)
                                       : fill_world(map, description, build);
     }
     return map->kind == WP_MAP_GRID ? fill_grid(map, description, build)

@@ -26,13 +26,14 @@ typedef struct wp_map {
     wp_cells cells;  /* with those painted on it, obstacles as walls */
 
     const wp_world *world; /* of a mesh that was given as shapes */
-    /* A mesh that was uploaded as such, beneath the features; or a graph's wp_node_graph. */
+    /* A mesh that was uploaded as such or baked, beneath the features; or a graph's wp_node_graph.
+     */
     wp_space *ready;
 
-    /* A level is a mesh map that has a ready mesh with heights, or else scenery to bake. */
+    /* A level is a mesh map that whose ready mesh has heights. */
     wp_up up;
-    wp_band band; /* with `bounds`, all that it takes up */
-    const wp_scenery *scenery;
+    wp_band band;              /* with `bounds`, all that it takes up */
+    const wp_scenery *scenery; /* if that mesh was baked from it */
 } wp_map;
 
 /* Takes what it can from `description`, which the caller still frees. */

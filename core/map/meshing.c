@@ -2,10 +2,10 @@
 
 #include "base/budget.h"
 #include "geometry/offset.h"
-#include "level/bake.h"
 #include "map/carving.h"
 #include "map/tracing.h"
 #include "mesh/build.h"
+#include "mesh/erode.h"
 #include "mesh/floors.h"
 #include "mesh/stitch.h"
 
@@ -29,16 +29,17 @@ typedef struct meshing {
     const wp_build *build;
     wp_box bounds;
     bool is_edit;
-    const wp_mesh *ready; /* that features are carved into; NULL for a grid or a world */
-    wp_shapes extra;      /* obstacles that the map does not have, as regions of WP_NO_PAINT */
+    const wp_mesh *ready;  /* that features are carved into; NULL for a grid or a world */
+    const wp_mesh *eroded; /* on a level with a radius: that mesh, with its walls moved in */
+    wp_shapes extra;       /* obstacles that the map does not have, as regions of WP_NO_PAINT */
 } meshing;
 
-/* `old` is one of the map's meshes, or NULL. Each radius of a level has a ready mesh of its own. */
-static const wp_mesh *ready_of(const wp_map *map, const wp_space *old)
+/* `old` is one of the map's meshes, or NULL. */
+static const wp_mesh *eroded_of(const wp_space *old)
 {
     const wp_mesh *mesh = (const wp_mesh *)old;
-    if (!mesh || !mesh->relief) {
-        return (const wp_mesh *)map->ready;
+    if (!mesh || !mesh->relief || !mesh->bare) {
+        return NULL;
     }
     return mesh->uncarved ? mesh->uncarved : mesh;
 }
@@ -48,8 +49,14 @@ static meshing begin(const wp_meshing *asked, const wp_space *old)
     const wp_map *map = asked->map;
     wp_box bounds =
         map->kind == WP_MAP_GRID ? wp_cells_bounds(map, asked->is_in_world) : map->bounds;
-    return (meshing){map,    asked->open, asked->radius,     asked->build,
-                     bounds, old != NULL, ready_of(map, old)};
+    return (meshing){map,
+                     asked->open,
+                     asked->radius,
+                     asked->build,
+                     bounds,
+                     old != NULL,
+                     (const wp_mesh *)map->ready,
+                     eroded_of(old)};
 }
 
 static wp_status draw_map(const meshing *m, const wp_box *frame, wp_outline *outline)
@@ -100,7 +107,7 @@ static wp_status build_bare(const meshing *m, wp_mesh **bare)
     return status;
 }
 
-/* Each of these two repairs the old mesh if there is one and it can, and otherwise builds. */
+/* Each of these three repairs the old mesh if there is one and it can, and otherwise builds. */
 
 static wp_status make_bare(const meshing *m, wp_mesh **bare, const wp_mesh *old,
                            const wp_boxes *changes)
@@ -128,10 +135,24 @@ static wp_status make_shrunk(const meshing *m, wp_mesh **mesh, const wp_mesh *ba
     return wp_mesh_shrink(mesh, bare, m->radius, m->build);
 }
 
+/* The features are grown by the radius, and carved from walls that have been moved already. */
+static wp_status make_eroded(const meshing *m, wp_mesh **mesh, const wp_mesh *bare,
+                             const wp_mesh *old, const wp_boxes *changes)
+{
+    meshing on_eroded = *m;
+    on_eroded.ready = m->eroded;
+    WP_TRY(make_bare(&on_eroded, mesh, old, changes));
+    if (*mesh != m->eroded) {
+        (*mesh)->bare = wp_shared_retain(bare);
+        wp_mesh_count_memory(*mesh);
+    }
+    return WP_OK;
+}
+
 /* What an edit had to build whole, it shares with no other version. */
 static void claim(const meshing *m, wp_mesh *mesh)
 {
-    if (m->is_edit && mesh != m->ready) {
+    if (m->is_edit && mesh != m->ready && mesh != m->eroded) {
         wp_shared_mark_edited(mesh);
     }
 }
@@ -142,9 +163,10 @@ static wp_status make(const meshing *m, wp_space **space, const wp_mesh *old,
     wp_mesh *mesh = NULL;
     WP_TRY(make_bare(m, &mesh, old && old->bare ? old->bare : old, changes));
     claim(m, mesh);
-    if (m->radius > 0 && !mesh->relief) {
+    if (m->eroded || (m->radius > 0 && !mesh->relief)) {
         wp_mesh *bare = mesh;
-        wp_status status = make_shrunk(m, &mesh, bare, old, changes);
+        wp_status status = m->eroded ? make_eroded(m, &mesh, bare, old, changes)
+                                     : make_shrunk(m, &mesh, bare, old, changes);
         wp_mesh_release(bare);
         WP_TRY(status);
         claim(m, mesh);
@@ -156,15 +178,16 @@ static wp_status make(const meshing *m, wp_space **space, const wp_mesh *old,
 wp_status wp_mesh_of_map(wp_space **space, const wp_meshing *asked)
 {
     meshing m = begin(asked, NULL);
-    wp_space *baked = NULL;
-    if (m.map->scenery) {
-        WP_TRY(wp_scenery_bake(&baked, m.map->scenery, m.radius, m.build));
-        m.ready = (const wp_mesh *)baked;
-    } else if (m.ready && !m.ready->relief && m.radius > 0) {
+    wp_mesh *eroded = NULL;
+    bool moves_walls = m.ready && m.radius > 0 && wp_baked_reach(m.ready) == 0;
+    if (moves_walls && m.ready->relief) {
+        WP_TRY(wp_mesh_erode(&eroded, m.ready, m.open, m.radius, m.build));
+        m.eroded = eroded;
+    } else if (moves_walls) {
         WP_TRY(wp_mesh_check_single_floor(m.ready, m.build));
     }
     wp_status status = make(&m, space, NULL, NULL);
-    wp_space_release(baked);
+    wp_mesh_release(eroded);
     return status;
 }
 
@@ -229,7 +252,7 @@ typedef struct survey {
 static wp_status survey_box(survey *s, const wp_map *map, const wp_mesh *mesh, wp_box box)
 {
     size_t first = s->polygons.count;
-    const wp_mesh *ready = ready_of(map, &mesh->space);
+    const wp_mesh *ready = (const wp_mesh *)map->ready;
     WP_TRY(wp_mesh_find_within(ready ? ready : mesh, &box, BRIEF_POLYGONS, &s->polygons));
     for (size_t i = first; ready && i < s->polygons.count; i++) {
         box = wp_box_union(box, wp_polygon_box(ready, wp_set_member(&s->polygons, i)));

@@ -1,6 +1,5 @@
 #include "mesh/floors.h"
 
-#include "geometry/rounding.h"
 #include "mesh/graze.h"
 #include "mesh/locate.h"
 #include "mesh/lookup.h"
@@ -93,8 +92,7 @@ static finding find_floor(const wp_space *space, wp_position position, uint32_t 
 {
     finding find = start_finding(space, position, component);
     const wp_mesh *mesh = find.mesh;
-    find.allowance =
-        wp_rounding_allowance(&mesh->bounds, position.point) / mesh->lattice.step + WP_SLACK_STEPS;
+    find.allowance = wp_mesh_allowance(space, position.point) / mesh->lattice.step + WP_SLACK_STEPS;
     wp_mesh_search(mesh, find.allowance * find.allowance, wp_measure_from_point, weigh_floor,
                    &find);
     return find;
@@ -211,6 +209,11 @@ static double clearance(const wp_space *space, const wp_location *location)
 {
     finding find = start_finding(space, wp_position_of(location), WP_ANY_COMPONENT);
     find.best = wp_place_of(location);
+    if (find.mesh->bare) {
+        finding on_bare =
+            find_floor(&find.mesh->bare->space, wp_position_of(location), WP_ANY_COMPONENT);
+        find = isfinite(on_bare.best_distance) ? on_bare : find;
+    }
     wp_mesh_search(find.mesh, INFINITY, wp_measure_from_point, measure_walls, &find);
     return wp_lattice_length(&find.mesh->lattice, rint(find.best_distance)) +
            find.mesh->relief->agent.radius;

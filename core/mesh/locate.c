@@ -189,9 +189,12 @@ void wp_mesh_nearest(const wp_space *space, wp_point point, uint32_t component, 
     nearest->distance = nearest->count > 0 ? wp_distance(point, nearest->ties[0].point) : 0;
 }
 
+/* A point that touches a baked level's wall, even in a nook, is on the ground before it. */
 double wp_mesh_allowance(const wp_space *space, wp_point point)
 {
-    return wp_rounding_allowance(&((const wp_mesh *)space->ground)->bounds, point);
+    const wp_mesh *mesh = (const wp_mesh *)space->ground;
+    double skins = mesh->relief ? 2 * mesh->relief->agent.skin : 0;
+    return wp_rounding_allowance(&mesh->bounds, point) + skins;
 }
 
 wp_location wp_mesh_take_back(const wp_mesh *mesh, wp_position position, wp_place nearest)
@@ -202,7 +205,7 @@ wp_location wp_mesh_take_back(const wp_mesh *mesh, wp_position position, wp_plac
         found.point = position.point;
         return found;
     }
-    double allowance = wp_rounding_allowance(&mesh->bounds, position.point);
+    double allowance = wp_mesh_allowance(&mesh->space, position.point);
     return wp_mesh_keep_in_sight(&mesh->space, position, allowance, &found)
                ? found
                : (wp_location){.ground = WP_GROUND_BLOCKED};

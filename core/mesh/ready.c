@@ -282,12 +282,12 @@ static wp_status find_facets(const reading *r, wp_faces *faces, const wp_polygon
 {
     const uint32_t *ends = faces->facet_ends.items;
     uint32_t face = r->faces.items[own->first_side];
-    size_t first = ends && face > 0 ? ends[face - 1] : 0;
+    uint32_t first = ends && face > 0 ? ends[face - 1] : 0;
     if (ends && ends[face] > first) {
         *run = (wp_facet_run){first, ends[face] - first};
         return WP_OK;
     }
-    *run = (wp_facet_run){faces->facets.count, own->side_count - 2};
+    *run = (wp_facet_run){(uint32_t)faces->facets.count, own->side_count - 2};
     for (uint32_t i = 2; i < own->side_count; i++) {
         wp_facet facet;
         for (uint32_t j = 0; j < 3; j++) {

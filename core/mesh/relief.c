@@ -2,15 +2,14 @@
 
 #include "base/shared.h"
 
-static const wp_facet *first_of(const wp_relief *relief, const wp_facet_run *run)
-{
-    return relief->facets.items + run->first;
-}
-
 static void end_relief(void *piece)
 {
     wp_relief *relief = piece;
-    WP_ARRAY_FREE(&relief->facets);
+    if (!relief->lender) {
+        WP_ARRAY_FREE(&relief->facets);
+    }
+    wp_shared_release(relief->lender);
+    WP_ARRAY_FREE(&relief->members);
     WP_ARRAY_FREE(&relief->covers);
 }
 
@@ -24,53 +23,140 @@ wp_relief *wp_relief_create(wp_stature agent, wp_facets *facets)
     return relief;
 }
 
+wp_relief *wp_relief_create_over(wp_stature agent, const wp_relief *lender)
+{
+    wp_facets borrowed = lender->facets;
+    wp_relief *relief = wp_relief_create(agent, &borrowed);
+    if (relief) {
+        relief->lender = wp_shared_retain(lender);
+    }
+    return relief;
+}
+
+static wp_status begin_cover(wp_relief *relief, wp_facet_run sheet)
+{
+    wp_facet_cover cover = {(uint32_t)relief->members.count, 0, sheet, WP_EMPTY_BAND};
+    WP_NEED(WP_RESERVE(&relief->members, sheet.count) && WP_PUSH(&relief->covers, cover));
+    return WP_OK;
+}
+
+/* Adds a facet to the latest cover, which has room for it. */
+static void add_member(wp_relief *relief, uint32_t facet)
+{
+    wp_facet_cover *cover = &WP_LAST(&relief->covers);
+    relief->members.items[relief->members.count++] = facet;
+    cover->count++;
+    for (size_t i = 0; i < 3; i++) {
+        double height = relief->facets.items[facet].corners[i].height;
+        cover->band = wp_band_with(cover->band, height);
+        relief->band = wp_band_with(relief->band, height);
+    }
+}
+
 wp_status wp_relief_add_cover(wp_relief *relief, size_t first, size_t count)
 {
-    wp_facet_run cover = {first, count, WP_EMPTY_BAND};
+    WP_TRY(begin_cover(relief, (wp_facet_run){(uint32_t)first, (uint32_t)count}));
     for (size_t i = first; i < first + count; i++) {
         wp_position *corners = relief->facets.items[i].corners;
         if (wp_twice_area(corners[0].point, corners[1].point, corners[2].point) < 0) {
             relief->facets.items[i] = (wp_facet){{corners[0], corners[2], corners[1]}};
         }
-        for (size_t j = 0; j < 3; j++) {
-            cover.band = wp_band_with(cover.band, corners[j].height);
-            relief->band = wp_band_with(relief->band, corners[j].height);
+        add_member(relief, (uint32_t)i);
+    }
+    return WP_OK;
+}
+
+/* Whether some side of a counter-clockwise ring has none of the points on its inner side. */
+static bool is_separated(const wp_point *ring, size_t ring_count, const wp_point *points,
+                         size_t count)
+{
+    for (size_t from = ring_count - 1, to = 0; to < ring_count; from = to++) {
+        size_t outside = 0;
+        while (outside < count && wp_twice_area(ring[from], ring[to], points[outside]) <= 0) {
+            outside++;
+        }
+        if (outside == count) {
+            return true;
         }
     }
-    return WP_PUSH(&relief->covers, cover) ? WP_OK : WP_NO_MEMORY;
+    return false;
+}
+
+wp_status wp_relief_add_cover_within(wp_relief *relief, wp_facet_run sheet,
+                                     const wp_points *polygon)
+{
+    WP_TRY(begin_cover(relief, sheet));
+    wp_box box = wp_box_of(polygon->items, polygon->count);
+    for (uint32_t i = sheet.first; i < sheet.first + sheet.count; i++) {
+        const wp_position *own = relief->facets.items[i].corners;
+        const wp_point corners[] = {own[0].point, own[1].point, own[2].point};
+        wp_box facet_box = wp_box_of(corners, 3);
+        if (wp_boxes_meet(&box, &facet_box) &&
+            !is_separated(corners, 3, polygon->items, polygon->count) &&
+            !is_separated(polygon->items, polygon->count, corners, 3)) {
+            add_member(relief, i);
+        }
+    }
+    /* A sliver may lie just beside all the facets, and then takes the height of the nearest. */
+    bool is_bare = WP_LAST(&relief->covers).count == 0;
+    for (uint32_t i = 0; is_bare && i < sheet.count; i++) {
+        add_member(relief, sheet.first + i);
+    }
+    return WP_OK;
 }
 
 void wp_relief_complete(wp_relief *relief)
 {
     relief->band = relief->covers.count > 0 ? relief->band : (wp_band){0, 0};
-    wp_shared_add_bytes(relief, WP_ARRAY_BYTES(&relief->facets) + WP_ARRAY_BYTES(&relief->covers));
+    size_t facet_bytes = relief->lender ? 0 : WP_ARRAY_BYTES(&relief->facets);
+    wp_shared_add_bytes(relief, facet_bytes + WP_ARRAY_BYTES(&relief->members) +
+                                    WP_ARRAY_BYTES(&relief->covers));
+}
+
+/* Takes the height of the facet's edges, if those come nearer to the point than `distance`. */
+static void offer_edges(const wp_facet *facet, wp_point point, double *distance, double *height)
+{
+    for (size_t i = 0; i < 3; i++) {
+        wp_position a = facet->corners[i];
+        wp_position b = facet->corners[(i + 1) % 3];
+        wp_position near = wp_position_between(a, b, wp_nearest_share(a.point, b.point, point));
+        double own_distance = wp_distance(near.point, point);
+        if (own_distance < *distance) {
+            *distance = own_distance;
+            *height = near.height;
+        }
+    }
 }
 
 double wp_facets_edge_height(const wp_facet *facets, size_t count, wp_point point)
 {
-    double least = INFINITY;
+    double distance = INFINITY;
     double height = facets->corners[0].height;
-    for (const wp_facet *facet = facets; facet < facets + count; facet++) {
-        for (size_t i = 0; i < 3; i++) {
-            wp_position a = facet->corners[i];
-            wp_position b = facet->corners[(i + 1) % 3];
-            wp_position near = wp_position_between(a, b, wp_nearest_share(a.point, b.point, point));
-            double distance = wp_distance(near.point, point);
-            height = distance < least ? near.height : height;
-            least = wp_min(distance, least);
-        }
+    for (size_t i = 0; i < count; i++) {
+        offer_edges(&facets[i], point, &distance, &height);
+    }
+    return height;
+}
+
+static double cover_edge_height(const wp_relief *relief, const wp_facet_cover *cover,
+                                wp_point point)
+{
+    double distance = INFINITY;
+    double height = cover->band.low;
+    for (size_t i = 0; i < cover->count; i++) {
+        offer_edges(wp_cover_facet(relief, cover, i), point, &distance, &height);
     }
     return height;
 }
 
 double wp_relief_height(const wp_relief *relief, uint32_t origin, wp_point point)
 {
-    const wp_facet_run *cover = &relief->covers.items[origin];
+    const wp_facet_cover *cover = &relief->covers.items[origin];
     if (cover->band.low == cover->band.high) {
         return cover->band.low;
     }
     for (size_t index = 0; index < cover->count; index++) {
-        const wp_facet *facet = first_of(relief, cover) + index;
+        const wp_facet *facet = wp_cover_facet(relief, cover, index);
         const wp_position *corners = facet->corners;
         double first = wp_twice_area(point, corners[1].point, corners[2].point);
         double second = wp_twice_area(point, corners[2].point, corners[0].point);
@@ -86,7 +172,7 @@ double wp_relief_height(const wp_relief *relief, uint32_t origin, wp_point point
                        whole;
         }
     }
-    return wp_facets_edge_height(first_of(relief, cover), cover->count, point);
+    return cover_edge_height(relief, cover, point);
 }
 
 static wp_band band_within(const wp_relief *relief, uint32_t origin, const wp_box *box)
@@ -94,9 +180,9 @@ static wp_band band_within(const wp_relief *relief, uint32_t origin, const wp_bo
     wp_band band = WP_EMPTY_BAND;
     wp_position odd[3 << 3];
     wp_position even[3 << 4];
-    const wp_facet_run *cover = &relief->covers.items[origin];
+    const wp_facet_cover *cover = &relief->covers.items[origin];
     for (size_t index = 0; index < cover->count; index++) {
-        const wp_facet *facet = first_of(relief, cover) + index;
+        const wp_facet *facet = wp_cover_facet(relief, cover, index);
         size_t count = wp_clip_positions(facet->corners, 3, box->low, (wp_point){1, 0}, odd);
         count = wp_clip_positions(odd, count, box->low, (wp_point){0, 1}, even);
         count = wp_clip_positions(even, count, box->high, (wp_point){-1, 0}, odd);
@@ -131,14 +217,14 @@ static int hand_of(double left, double margin)
 wp_status wp_relief_find_folds(const wp_relief *relief, uint32_t origin, wp_point a, wp_point b,
                                wp_band stretch, wp_keyed_list *shares)
 {
-    const wp_facet_run *cover = &relief->covers.items[origin];
+    const wp_facet_cover *cover = &relief->covers.items[origin];
     shares->count = 0;
     if (cover->band.high - cover->band.low <= relief->tolerance) {
         return WP_OK;
     }
     double margin = relief->tolerance * wp_distance(a, b);
     for (size_t index = 0; index < cover->count; index++) {
-        const wp_facet *facet = first_of(relief, cover) + index;
+        const wp_facet *facet = wp_cover_facet(relief, cover, index);
         /* Two facets have an edge in opposite directions, so one direction finds them all. */
         for (size_t i = 0; i < 3; i++) {
             wp_point from = facet->corners[i].point;

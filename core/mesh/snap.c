@@ -37,6 +37,11 @@ static bool place_eye(wp_gaze *gaze, wp_position position)
 
 static bool is_in_sight(const wp_gaze *gaze, wp_place place)
 {
+    /* Two meshes settle one point of a wall at different spots, which that wall may come between.
+     */
+    if (wp_way_length(wp_way(gaze->eye.at, place.at)) <= 4 * WP_SLACK_STEPS) {
+        return wp_places_share_floor(gaze->target, place, gaze->ground, gaze->eye);
+    }
     wp_ray ray = {.from = gaze->eye, .to = place.at};
     return wp_mesh_cast(gaze->ground, &ray) &&
            wp_places_share_floor(gaze->target, place, gaze->ground,

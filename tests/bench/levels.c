@@ -1,10 +1,10 @@
-/* Paths on a 3D level beside Detour's on the same mesh, between random points that are connected.
- * The level is a tile set with 32-bit references, or an OBJ file, which is baked for both. */
+/* Paths on a 3D level beside Detour's, between random points that both can connect. The level is a
+ * tile set with 32-bit references, or an OBJ file, which Recast then bakes for Detour. */
 #include <stdio.h>
 
 #include "baked_set.h"
 #include "index/kinds.h"
-#include "level/bake.h"
+#include "mesh/erode.h"
 #include "mesh/floors.h"
 #include "mesh/sample.h"
 #include "subject.h"
@@ -62,7 +62,7 @@ static void draw_queries(subject *work, level *own)
     wp_sampling sampling = {.count = (size_t)2 * PAIR_COUNT, .within = INFINITY};
     bench_require(wp_mesh_sample_places(mesh, &sampling, &places));
     for (size_t i = 0; i < places.count / 2; i++) {
-        wp_position *ends = own->ends[i];
+        wp_position *ends = own->ends[work->queries.count];
         ends[0] = wp_mesh_position(mesh, places.items[2 * i]);
         ends[1] = wp_mesh_position(mesh, places.items[2 * i + 1]);
         bench_query query = {ends[0].point, ends[1].point, .tolerance = 1e-6};
@@ -70,6 +70,7 @@ static void draw_queries(subject *work, level *own)
         subject_search(work, work->space, &query);
         query.length = work->search->path.length;
         bench_require(WP_PUSH(&work->queries, query) ? WP_OK : WP_NO_MEMORY);
+        work->queries.count -= find_with_detour(work, &WP_LAST(&work->queries), own) < 0;
     }
     WP_ARRAY_FREE(&places);
 }
@@ -79,9 +80,14 @@ static void load_both(subject *work, level *own, const char *path)
     const wp_scenery *scenery = work->map->scenery;
     own->peer = detour_set_create();
     if (scenery) {
-        wp_build build = {.max_mesh_vertices = SIZE_MAX};
-        bench_require(wp_scenery_bake(&work->space, scenery, RADIUS, &build));
-        bench_require(bake_for_detour(own->peer, scenery, RADIUS, NULL, 0));
+        wp_build build = {.max_mesh_vertices = INT32_MAX};
+        wp_mesh *eroded = NULL;
+        bench_require(wp_mesh_erode(&eroded, (const wp_mesh *)work->map->ready, (bool[]){true},
+                                    RADIUS, &build));
+        work->space = &eroded->space;
+        if (!bake_for_detour(own->peer, &scenery->model, RADIUS, NULL, 0)) {
+            bench_fail("Recast could not bake the level");
+        }
     } else if (!detour_set_load(own->peer, path)) {
         bench_fail("Detour refused the tile set");
     }
@@ -100,10 +106,10 @@ int main(int argument_count, char **arguments)
     for (const bench_query *query = work.queries.items;
          query < work.queries.items + work.queries.count; query++) {
         double length = find_with_detour(&work, query, &own);
-        if (length < query->length - 1e-3) {
-            bench_fail("Detour has no path, or a shorter one");
+        if (!work.map->scenery && length < query->length - 1e-3) {
+            bench_fail("Detour has a shorter path on the same tiles");
         }
-        excess += 100 * (length / query->length - 1) / PAIR_COUNT;
+        excess += 100 * (length / query->length - 1) / (double)work.queries.count;
     }
     printf("polygons\t%zu\n", wp_mesh_polygon_count((const wp_mesh *)work.space));
     subject_time(&work, "polyanya", answer, &own);

@@ -2,9 +2,10 @@
 
 import time
 
-from daemon import Daemon
+from daemon import BINARY, Daemon
 from level_data import crossing, real_levels
-from measure import ROUNDS, print_table, time_in_process
+from level_shapes import hills
+from measure import RELEASE_1_0, ROUNDS, build_release, print_table, time_in_process
 
 
 def run() -> None:
@@ -26,3 +27,29 @@ def run() -> None:
                          "upload ms": best_ms, **times,
                          "Detour ÷ polyanya": times["Detour"] / times["polyanya"]})
     print_table("Levels in process: microseconds a query, ours laid on the surface", rows)
+
+
+def time_bake(binary: object, content: bytes) -> tuple[float, float, float]:
+    """Seconds for the upload with one radius, and for the first query with another; and how many
+    processors the upload kept busy."""
+    with Daemon("--index-mb", 0, binary=binary) as server:
+        began = time.perf_counter()
+        server.put("m?radius=0.5", content)
+        baked, cpu_s = time.perf_counter(), server.cpu_s()
+        found = server.ask("m", "nearest", {"point": [5, 0, 5], "radius": 0.3, "timeout_ms": 60000})
+        assert found["point"]
+        return baked - began, time.perf_counter() - baked, cpu_s / (baked - began)
+
+
+def baking() -> None:
+    old = build_release(RELEASE_1_0)
+    rows: list[dict[str, object]] = []
+    for spacing in (8, 4):
+        content = hills(1000, spacing, 2000).encode()
+        turns = [(time_bake(BINARY, content), time_bake(old, content)) for _ in range(3)]
+        (first, second, busy), (old_first, old_second, _) = map(min, zip(*turns))
+        rows.append({"triangles": 2 * content.count(b"\nf "), "bake s": first, "cores busy": busy,
+                     "second radius s": second, "second ÷ bake": second / first,
+                     "1.0: bake s": old_first, "1.0: second radius s": old_second,
+                     "bake ÷ 1.0's": first / old_first})
+    print_table("Baking a square kilometre of hills with 2,000 buildings", rows)

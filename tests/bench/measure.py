@@ -8,12 +8,26 @@ import tempfile
 from pathlib import Path
 from typing import Sequence, TypeVar
 
-from daemon import BINARY, Daemon
+from daemon import BINARY, ROOT, Daemon
 
 T = TypeVar("T")
 SAMPLE_SIZE = 400
 ROUNDS = 6  # the methods take turns, and the best of each counts
 LOAD_S = 2
+RELEASE_1_0 = "dfdc2cb"
+
+
+def build_release(commit: str) -> Path:
+    """The daemon of an earlier commit, which must be in the checkout's history."""
+    folder = ROOT / "build" / f"release-{commit}"
+    binary = folder / "build" / "waypost"
+    if not binary.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        sources = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        subprocess.run(["tar", "--extract"], input=sources, cwd=folder, check=True)
+        for step in (["-B", "build"], ["--build", "build", "--parallel", str(os.cpu_count())]):
+            subprocess.run(["cmake", *step], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    return binary
 
 
 def sample(queries: list[T]) -> list[T]:

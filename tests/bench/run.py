@@ -20,8 +20,8 @@ PARTS = {"grids": grids.in_process, "fields": grids.fields, "http": grids.over_h
          "priced": priced.run, "matrices": matrices.run, "overheads": service.overheads,
          "fairness": service.fairness, "index": index.run, "growth": index.growth,
          "footprints": index.footprints, "overload": overload.run, "levels": levels.run,
-         "walkers": walkers.run, "plans": crowds.plans, "steering": crowds.steering,
-         "memory": memory.run}
+         "baking": levels.baking, "walkers": walkers.run, "plans": crowds.plans,
+         "steering": crowds.steering, "memory": memory.run}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -4,7 +4,7 @@
 
 #include "harness.h"
 
-const wp_build unlimited = {NULL, 1 << 30, 1 << 30, 1 << 30};
+const wp_build unlimited = {NULL, 1 << 30, 1 << 30, 1 << 30, 1 << 30};
 const wp_index_budget ample = {UINT64_MAX, SIZE_MAX};
 
 wp_search *search_create(size_t limit_bytes)

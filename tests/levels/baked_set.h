@@ -1,8 +1,9 @@
-/* A level baked by Waypost, with the same tiles given to Detour. */
+/* A model baked by Recast, as a studio's pipeline would, into a tile set for Detour. */
 #pragma once
 
 #include "detour_set.h"
 #include "level/scenery.h"
 
-wp_status bake_for_detour(detour_set *set, const wp_scenery *scenery, double radius,
-                          const detour_link *links, int link_count);
+/* The model has y up. False on failure. */
+bool bake_for_detour(detour_set *set, const wp_model *model, double radius,
+                     const detour_link *links, int link_count);

@@ -75,7 +75,7 @@ void detour_set_destroy(detour_set *set)
     delete set;
 }
 
-/* Recast lifts all detail by a layer, which Waypost takes off again. */
+/* Recast lifts all detail by a layer, which is taken off again here. */
 static std::vector<float> place_detail(const detour_tile &tile)
 {
     std::vector<float> detail(3 * tile.baked->detail_vertex_count);

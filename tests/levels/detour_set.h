@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "level/recast.h"
+#include "recast.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -56,7 +56,7 @@ static bool bake(detour_set *set, char **arguments)
     wp_map *map = load_level(arguments[4]);
     bool ok =
         map &&
-        bake_for_detour(set, map->scenery, strtod(arguments[3], NULL), links, count) == WP_OK &&
+        bake_for_detour(set, &map->scenery->model, strtod(arguments[3], NULL), links, count) &&
         detour_set_save(set, arguments[2]);
     wp_map_release(map);
     return ok;

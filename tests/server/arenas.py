@@ -162,7 +162,7 @@ class Grid(Arena):
 class Level(Arena):
     """Two floors, each with walls of its own. Only links join them."""
 
-    error = 0.3
+    error = 0.005
     thickness = 0.7
 
     def __init__(self, *arguments):

@@ -1,4 +1,4 @@
-"""Levels against Detour, on the same tiles: Waypost's own bakes, and saved ones."""
+"""Levels against Detour: on the same tiles, and baked from the same triangles."""
 
 import math
 
@@ -56,12 +56,18 @@ def test_a_baked_level_and_its_tile_set(server, tmp_path, source):
     level, saved = tmp_path / "level.obj", tmp_path / "level.bin"
     level.write_bytes(source.read_bytes() if source else crossing().encode())
     ask_detour("bake", saved, RADIUS, level)
-    baked = server.put(f"baked?radius={RADIUS}&wait=true", level.read_bytes())
-    loaded = server.put("loaded", saved.read_bytes())
-    assert loaded["area"] == pytest.approx(baked["area"], rel=1e-5)
+    loaded = server.put("loaded?wait=true", saved.read_bytes())
     assert (loaded["warnings"], loaded["baked_radius"]) == ([], RADIUS)
-    for name in ("baked", "loaded"):
-        check_against_detour(server, name, saved)
+    check_against_detour(server, "loaded", saved)
+
+    # Voxels are coarser than the triangles, so the two bakes agree only for most ends.
+    server.put(f"baked?radius={RADIUS}", level.read_bytes())
+    pairs = draw_pairs(server, "loaded")
+    lengths = [(ours["length"], theirs["length"]) for ours, theirs in
+               zip(find_all(server, "baked", pairs), find_all(server, "loaded", pairs))
+               if theirs["status"] == "found"]
+    alike = [ours is not None and ours < 1.03 * theirs + 0.5 for ours, theirs in lengths]
+    assert sum(alike) > 0.95 * len(alike)
 
 
 def test_off_mesh_connections(server, tmp_path):

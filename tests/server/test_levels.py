@@ -11,7 +11,7 @@ from level_data import (DECK, TOP, TURN, as_obj, ask_detour, crossing, crossing_
                         crossing_heights, on_spiral)
 
 ON_DECK, UNDER_DECK = [17, DECK, 15], [17, 0, 15]
-VOXEL_ERROR = 0.45  # in height, on these slopes
+FACET_ERROR = 0.06  # in height, since the spiral is made of flat triangles
 GATE = {"rect": [16, 12, 1, 6]}
 ACROSS_DECK = {"from": [13, DECK, 15], "to": [21, DECK, 15]}
 ALONG_ROAD = {"from": [13, 0, 15], "to": [21, 0, 15]}
@@ -49,7 +49,7 @@ def edit(server, name, *edits):
 
 
 def is_on_a_floor(point):
-    return any(abs(point[1] - height) <= VOXEL_ERROR
+    return any(abs(point[1] - height) <= FACET_ERROR
                for height in crossing_heights(point[0], point[2]))
 
 
@@ -58,8 +58,7 @@ def check_walk(path):
     for a, b in zip(path, path[1:]):
         run = math.dist(a[::2], b[::2])
         assert abs(a[1] - b[1]) <= 0.5 * run + 1.1, (a, b)
-    # A step onto a ramp's side is smoothed over a few voxels.
-    assert all(min(abs(y - h) for h in crossing_heights(x, z)) <= 0.9 for x, y, z in path), path
+    assert all(map(is_on_a_floor, path)), path
 
 
 def test_summary(server, ask, conforms):
@@ -100,7 +99,7 @@ def test_a_point_at_each_change_of_slope(server, ask):
 def test_a_point_finds_its_floor(ask):
     assert [ask("locate", point=[17, y, 15]).get("height") for y in (-2.1, -1, 1.9, 2.1, 6.1)] == [
         None, 0, 0, DECK, None]
-    assert ask("locate", point=ON_DECK)["clearance"] == pytest.approx(2, abs=0.3)
+    assert ask("locate", point=ON_DECK)["clearance"] == pytest.approx(2)
     assert ask("locate", point={"x": 17, "y": 0, "z": 15})["clearance"] > 4
     assert ask("nearest", point=[17, 9, 15])["point"] == ON_DECK
     assert ask("nearest", point=[17, 9, 15], max_distance=4)["point"] is None
@@ -181,7 +180,7 @@ def test_streams(server, ask, conforms, route, fields):
     shown = [point for event in events[1:-1] for name in ("closed", "opened", "best")
              for point in event.data[name]]
     assert {0, DECK} <= {y for _, y, _ in shown}
-    assert all(min(abs(y - h) for h in crossing_heights(x, z)) <= 0.9 for x, y, z in shown)
+    assert all(map(is_on_a_floor, shown))
     assert events[-1].name == "result"
 
 
@@ -301,7 +300,7 @@ def test_a_mesh_as_obj_faces_up(server, ask, up):
     mesh = ask("mesh", "loft")
     assert mesh["up"] == up and sorted(mesh["vertices"]) == sorted(loft["vertices"])
     text = server.get("/v1/maps/loft/mesh?format=obj").body
-    assert 0.8 * area < server.put(f"again?up={up}", text)["area"] < area
+    assert server.put(f"again?up={up}", text)["area"] == pytest.approx(area)
 
 
 def test_obj_as_editors_write_it(server):
@@ -309,7 +308,7 @@ def test_obj_as_editors_write_it(server):
     text = ("# a C\r\nmtllib c.mtl\r\no c\r\n" +
             "".join(f"v {x} 0 {z} 1 \r\n" for x, z in corners) +
             "vn 0 1 0\r\nf 1/1/1 2//1 3/1 4 \\\r\n 5 6 -2 -1 # concave")
-    assert 90 < server.put("concave", text)["area"] < 112
+    assert server.put("concave", text)["area"] == 112
     assert not server.ask("concave", "locate", {"point": [8, 0, 6]})["walkable"]
 
 
@@ -384,40 +383,37 @@ def test_a_damaged_tile_set_is_refused_or_served(server, refused, tile_set):
     assert {200, 422} <= statuses <= {200, 201, 413, 422}
 
 
-def test_towers(server, refused):
-    def tower(floors, planks):
-        return as_obj([[x, y, 0], [x, y, 6], [x + 2, y, 6], [x + 2, y, 0]]
-                      for y in range(0, 3 * floors, 3) for x in range(0, 3 * planks, 3))
-
-    # A row of this has more stretches of ground than Recast's layers have room for.
-    server.put("tower", tower(20, 8))
-    assert server.ask("tower", "components", {})["count"] == 160
-    refused(server.request("PUT", "/v1/maps/tower", tower(64, 1)), "invalid_map", "63 floors")
+def test_a_tower_has_any_number_of_floors(server):
+    server.put("tower", as_obj([[x, y, 0], [x, y, 6], [x + 2, y, 6], [x + 2, y, 0]]
+                               for y in range(0, 900, 3) for x in range(0, 24, 3)))
+    assert server.ask("tower", "components", {"radius": 0.5})["sizes"] == [5] * 2400
 
 
-def test_a_heap_of_triangles_is_baked_or_refused(server):
+def test_a_heap_of_triangles_is_baked(server):
     dice = random.Random(1)
-    statuses = set()
-    for _ in range(6):
+    for climb in (0.05, 5):
         centres = [(dice.uniform(0, 12), dice.uniform(0, 12), dice.uniform(0, 12))
                    for _ in range(400)]
         faces = [[[x + dice.uniform(-2, 2), y + dice.uniform(-0.7, 0.7), z + dice.uniform(-2, 2)]
                   for _ in range(3)] for x, y, z in centres]
-        reply = server.request("PUT", "/v1/maps/heap?agent_height=0.2&voxel_size=0.2&max_climb=5",
-                               as_obj(faces))
-        assert reply.status < 300 or "too much detail" in reply.json["detail"]
-        statuses.add(reply.status)
-    assert 201 in statuses
+        server.put(f"heap?agent_height=0.2&max_climb={climb}", as_obj(faces))
+        areas = [server.ask("heap", "mesh", {"radius": radius})["area"] for radius in (0, 0.1, 0.3)]
+        assert areas[0] > areas[1] > areas[2] > 0
 
 
-def test_too_many_voxels(refused):
-    with Daemon("--max-level-voxels", 100_000) as server:
-        reply = server.request("PUT", "/v1/maps/m", crossing())
-        refused(reply, "too_large", "--max-level-voxels", field="voxel_size")
-        size = float(reply.json["detail"].split("voxel_size=")[1].split()[0])
-        assert server.put(f"m?voxel_size={size}", crossing())["polygon_count"] > 0
-        refused(server.request("PUT", f"/v1/maps/m?voxel_size={size - 0.01}", crossing()),
-                "too_large")
+def test_a_bake_has_a_limit(refused):
+    with Daemon("--max-level-voxels", 1000) as server:
+        refused(server.request("PUT", "/v1/maps/m", crossing()), "too_large", "--max-level-voxels")
+        assert server.put("m", as_obj(crossing_faces()[:4]))["polygon_count"] > 0
+
+
+def test_a_ready_mesh_takes_any_radius_floor_by_floor(server, ask):
+    server.put("loft", LOFT)
+    assert ask("nearest", "loft", point=[4, 0, 3.9], radius=0.5)["point"] == [4, 0, 3.5]
+    assert ask("locate", "loft", point=[4, 3, 3.9], radius=0.5)["height"] == 3
+    assert ask("path", "loft", from_=[2, 0, 2], to=[2, 3, 2], radius=0.9)["status"] == "found"
+    assert ask("path", "loft", from_=[2, 0, 2], to=[2, 3, 2], radius=1.1)["status"] == "none"
+    assert ask("mesh", "loft", radius=30)["polygons"] == []
 
 
 @pytest.mark.parametrize("target, body, code, words", [
@@ -428,7 +424,6 @@ def test_too_many_voxels(refused):
     ("PUT x", b"TSET\0\0\0\1", "invalid_map", "a tile cache (TSET)"),
     ("PUT x", b"VAND\7\0\0\0", "invalid_map", "a single tile"),
     ("PUT x", b"MSET\0\0\0\1", "invalid_map", "big-endian"),
-    ("PUT x?voxel_size=0.001", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n", "invalid", "agent_height"),
     ("PUT x?up=z", {"rows": [".."]}, "unsupported", "flat map"),
     ("PUT x?max_slope=30", LOFT, "unsupported", "not baked"),
     ("PUT x", {**LOFT, "detail": [[[0, 0, 0]]] * 5}, "invalid_map", "three points"),
@@ -443,7 +438,6 @@ def test_too_many_voxels(refused):
     ("POST crossing/path", {**ALONG_ROAD, "via": [[1, 1]]}, "invalid", "[x, y, z]"),
     ("POST crossing/path", {**ALONG_ROAD, "space": "grid"}, "unsupported", "space=mesh"),
     ("POST crossing/path", {**ALONG_ROAD, "algorithm": "gravity"}, "unsupported", "flat mesh"),
-    ("POST crossing/path", {**ALONG_ROAD, "radius": 30}, "unsupported", "127 voxels"),
     ("POST crossing/network", {}, "unsupported", "no grid or network")])
 def test_refusals(server, ask, refused, target, body, code, words):
     method, path = target.split()

@@ -84,11 +84,11 @@ class Daemon:
     """Its maps are in memory, unless `store` names a file. Its working folder is its own."""
 
     def __init__(self, *flags: object, env: Optional[dict[str, str]] = None,
-                 store: object = "memory") -> None:
+                 store: object = "memory", binary: object = BINARY) -> None:
         self._folder = tempfile.TemporaryDirectory()
         self.folder = Path(self._folder.name)
         self._log = self.folder / "log"
-        self._command = [BINARY, "--listen", "127.0.0.1:0", *map(str, flags)]
+        self._command = [str(binary), "--listen", "127.0.0.1:0", *map(str, flags)]
         self._env = {**os.environ, "WAYPOST_STORE": str(store), **(env or {})}
         self._used_at = time.monotonic()
         self.start()

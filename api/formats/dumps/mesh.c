@@ -26,12 +26,13 @@ static void write_detail(wp_writer *writer, const wp_mesh *mesh, wp_up up)
 {
     wp_write(writer, "[");
     for (size_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
-        const wp_facet_run *run = &mesh->relief->covers.items[mesh->polygons.items[polygon].origin];
+        const wp_facet_cover *cover =
+            &mesh->relief->covers.items[mesh->polygons.items[polygon].origin];
         wp_write_separator(writer);
         wp_write(writer, "[");
-        for (size_t i = 0; i < 3 * run->count; i++) {
+        for (size_t i = 0; i < (size_t)3 * cover->count; i++) {
             wp_write_separator(writer);
-            wp_write_position(writer, mesh->relief->facets.items[run->first + i / 3].corners[i % 3],
+            wp_write_position(writer, wp_cover_facet(mesh->relief, cover, i / 3)->corners[i % 3],
                               up);
         }
         wp_write(writer, "]");
@@ -160,9 +161,10 @@ static void write_obj_surface(wp_writer *writer, const wp_mesh *mesh, wp_up up)
     wp_positions lists[2] = {0};
     size_t vertex_count = 0;
     for (uint32_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
-        const wp_facet_run *run = &mesh->relief->covers.items[mesh->polygons.items[polygon].origin];
-        for (size_t i = 0; i < run->count && writer->fault == WP_WRITER_SOUND; i++) {
-            if (!clip_facet(mesh, polygon, &mesh->relief->facets.items[run->first + i], lists)) {
+        const wp_facet_cover *cover =
+            &mesh->relief->covers.items[mesh->polygons.items[polygon].origin];
+        for (size_t i = 0; i < cover->count && writer->fault == WP_WRITER_SOUND; i++) {
+            if (!clip_facet(mesh, polygon, wp_cover_facet(mesh->relief, cover, i), lists)) {
                 writer->fault = WP_WRITER_NO_MEMORY;
             } else if (lists[0].count >= 3) {
                 write_obj_shard(writer, &lists[0], up, &vertex_count);

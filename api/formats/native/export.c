@@ -253,17 +253,17 @@ void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles, bool i
         write_grid(writer, map, is_compact);
     } else if (map->kind == WP_MAP_GRAPH) {
         wp_write_network(writer, map->ready, NULL);
-    } else if (map->ready) {
-        write_ready_mesh(writer, map);
     } else if (map->scenery) {
         write_model(writer, &map->scenery->model);
         wp_write_string(wp_write_key(writer, "up"), wp_up_names[map->up]);
+    } else if (map->ready) {
+        write_ready_mesh(writer, map);
     } else if (map->world->is_box) {
         wp_write_box(wp_write_key(writer, "bounds"), map->bounds);
     } else {
         wp_write_shape(wp_write_key(writer, "boundary"), &map->world->boundary, NULL);
     }
-    if (map->scenery || (map->ready && map->up != WP_FLAT)) {
+    if (map->up != WP_FLAT) {
         wp_write_level_options(writer, map);
     }
     if (map->world || map->features.count > 0) {

@@ -3,10 +3,6 @@
 #include "formats/native/native.h"
 #include "wire/positions.h"
 
-enum {
-    MOST_FACETS = 255 /* of a polygon, as in Detour */
-};
-
 bool wp_is_native_level(const wp_arguments *body)
 {
     double coordinates[3];
@@ -115,9 +111,8 @@ static bool read_facets(wp_import *import, json_t *list)
 {
     wp_faces *faces = &import->description.faces;
     size_t count = json_array_size(list);
-    if (!json_is_array(list) || count % 3 != 0 || count / 3 > MOST_FACETS) {
-        return wp_import_fail_expected(import, "three points for each of up to 255 triangles",
-                                       list);
+    if (!json_is_array(list) || count % 3 != 0) {
+        return wp_import_fail_expected(import, "three points for each triangle", list);
     }
     bool ok = wp_import_check_triangle_count(import, faces->facets.count + count / 3);
     for (size_t first = 0; ok && first < count; first += 3) {

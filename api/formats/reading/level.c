@@ -1,10 +1,10 @@
 #include "formats/reading/level.h"
 
-#include "level/recast.h"
 #include "wire/positions.h"
 
 enum {
-    TRIANGLES_A_VERTEX = 4 /* of the limit; a closed surface has 2 */
+    TRIANGLES_A_VERTEX = 4, /* of the limit; a closed surface has 2 */
+    VOXELS_A_HEIGHT = 10,   /* by default */
 };
 
 const wp_field wp_level_fields[] = {
@@ -20,10 +20,10 @@ const wp_field wp_level_fields[] = {
      .most = 1e9},
     {WP_ARGUMENT(max_slope, WP_NUMBER, "The steepest ground that it can walk on, in degrees."),
      .most = 90, WP_DEFAULT(45)},
-    {WP_ARGUMENT(
-         voxel_size, WP_NUMBER,
-         "The side of the voxels that a level is baked in. By default, a tenth of the agent's "
-         "height."),
+    {WP_ARGUMENT(voxel_size, WP_NUMBER,
+                 "The finest detail of a level's ground: a narrower crack is bridged, and a "
+                 "narrower island "
+                 "dropped. By default, a tenth of the agent's height."),
      .least = 1e-7, .most = 1e9},
     {0},
 };
@@ -44,38 +44,6 @@ bool wp_import_check_triangle_count(wp_import *import, size_t count)
                    TRIANGLES_A_VERTEX * import->limits->max_mesh_vertices, TRIANGLES_A_VERTEX);
 }
 
-static bool check_voxels(wp_import *import, const wp_model *model)
-{
-    const wp_bake_options *options = &model->options;
-    size_t most = import->limits->max_level_voxels;
-    if (!wp_model_fits(model, options->voxel_size, most)) {
-        return wp_fail_field(import->problem, "voxel_size", WP_TOO_LARGE,
-                             "voxels of %g would be over the limit of %zu (--max-level-voxels), or "
-                             "of %d from top to bottom: voxel_size=%g would fit. If the level is "
-                             "not in metres, give agent_height in its units",
-                             options->voxel_size, most, WP_RECAST_MOST_LAYERS,
-                             wp_model_fitting_voxel_size(model, most));
-    }
-    return 2 * options->agent_height / options->voxel_size <= WP_RECAST_MOST_HEIGHT ||
-           wp_fail_field(import->problem, "voxel_size", WP_INVALID,
-                         "expected at least a %dth of agent_height, which is %g, found %g",
-                         WP_RECAST_MOST_HEIGHT / 2, options->agent_height, options->voxel_size);
-}
-
-static void warn_of_direction(wp_import *import, const wp_model *model)
-{
-    for (size_t i = 0; i < model->corners.count / 3; i++) {
-        if (wp_model_is_walkable(model, i)) {
-            return;
-        }
-    }
-    wp_import_warn(
-        import,
-        "no face is level enough and counter-clockwise from above, with %s up: try up=%s, "
-        "or flip the faces",
-        wp_up_names[model->up], wp_up_names[WP_Y_UP + WP_Z_UP - model->up]);
-}
-
 bool wp_import_settle_model(wp_import *import)
 {
     const wp_arguments *given = import->options;
@@ -84,10 +52,55 @@ bool wp_import_settle_model(wp_import *import)
     model->up = import->description.up;
     model->options = (wp_bake_options){height, wp_number_or(&given->max_climb, height * 9 / 20),
                                        wp_number_or(&given->max_slope, 45),
-                                       wp_number_or(&given->voxel_size, height / 10)};
+                                       wp_number_or(&given->voxel_size, height / VOXELS_A_HEIGHT)};
     if (model->corners.count == 0) {
         return wp_fail(import->problem, WP_INVALID_MAP, "the level has no faces");
     }
-    warn_of_direction(import, model);
-    return check_voxels(import, model) && wp_import_terrains(import, "", "");
+    return wp_import_terrains(import, "", "");
+}
+
+static void warn_of_mirroring(wp_import *import, const wp_mirror_report *mirror)
+{
+    if (mirror->is_all_flipped) {
+        wp_import_warn(import,
+                       "the level is inside out, as if mirrored on export: its faces were flipped");
+    }
+    if (mirror->flipped_count > 0) {
+        wp_import_warn(import,
+                       "closed shapes that are inside out, as if mirrored on export, flipped: %zu",
+                       mirror->flipped_count);
+    }
+    if (mirror->room_count > 0) {
+        wp_import_warn(
+            import,
+            "closed shapes whose faces look inward, taken as rooms: %zu. If they are "
+            "solids that were mirrored on export, and so are inside out, flip their faces",
+            mirror->room_count);
+    }
+    if (mirror->mostly_looks_down) {
+        wp_import_warn(import, "far more of the level looks down than up. If it was mirrored on "
+                               "export, and so is inside out, flip its faces");
+    }
+}
+
+void wp_import_warn_of_bake(wp_import *import, const wp_model *model)
+{
+    const wp_bake_report *report = &import->description.bake_report;
+    const wp_bake_options *options = &model->options;
+    if (report->has_ground) {
+        warn_of_mirroring(import, &report->mirror);
+    } else {
+        wp_import_warn(
+            import,
+            "no face is level enough and counter-clockwise from above, with %s up: try up=%s, "
+            "or flip the faces",
+            wp_up_names[model->up], wp_up_names[WP_Y_UP + WP_Z_UP - model->up]);
+    }
+    if (options->voxel_size > options->agent_height / VOXELS_A_HEIGHT * (1 + 1e-6)) {
+        wp_import_warn(
+            import,
+            "voxel_size is over a tenth of agent_height: holes and gaps in the ground of "
+            "up to %g are walked over, and islands narrower than that are dropped",
+            options->voxel_size);
+    }
 }

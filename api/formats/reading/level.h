@@ -14,9 +14,11 @@ extern const wp_field wp_level_fields[];
 /* Makes the description a level's, with the up axis of the options. */
 void wp_import_begin_level(wp_import *import);
 
-/* Once the description's model has its triangles: gives it the options, and refuses it if it could
- * not be baked within the limits. */
+/* Gives the description's model the options, once it has its triangles. */
 bool wp_import_settle_model(wp_import *import);
+
+/* Once the model has been baked: tells what was amiss with it. */
+void wp_import_warn_of_bake(wp_import *import, const wp_model *model);
 
 /* Refuses more triangles than a model may have. */
 bool wp_import_check_triangle_count(wp_import *import, size_t count);

@@ -1,4 +1,4 @@
-#include "level/recast.h"
+#include "recast.h"
 
 #include <Recast.h>
 

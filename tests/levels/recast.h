@@ -1,4 +1,4 @@
-/* One tile of a level, baked by Recast. recast.cpp is the one file that uses that, or C++.
+/* One tile of a level, baked by Recast.
  *
  * Coordinates are Recast's: x, the height, and then the plan's y. The unit is a voxel's side, so
  * that floats do as well in any level. A layer of voxels is half a unit high. */
@@ -12,12 +12,7 @@ extern "C" {
 #endif
 
 enum {
-    WP_RECAST_SIDES = 6,          /* the most that a polygon has */
-    WP_RECAST_NONE = 0xFFFF,      /* for a vertex past its last, or the neighbour of a wall */
-    WP_RECAST_PORTAL = 0x8000,    /* a neighbour's bit; with 0 to 3 for -x, +y, +x and -y */
-    WP_RECAST_MOST_LAYERS = 8191, /* of voxels, from the lowest to the highest */
-    WP_RECAST_MOST_HEIGHT = 255,  /* of an agent, in layers */
-    WP_RECAST_MOST_RADIUS = 127,  /* in voxels */
+    WP_RECAST_SIDES = 6 /* the most that a polygon has */
 };
 
 typedef struct wp_recast_plan {

@@ -1,0 +1,11 @@
+/* Warnings of the links that a profile's agent cannot take, since it cannot stand at an end. */
+#pragma once
+
+#include "catalog/snapshot.h"
+
+/* Adds one to a list of JSON strings for each profile that has such links. It looks only at the
+ * spaces that have been built. */
+void wp_write_unusable_links(wp_writer *warnings, wp_snapshot *snapshot);
+
+/* Whether a warning is one of those. */
+bool wp_is_about_unusable_links(const char *warning);

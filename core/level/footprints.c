@@ -1,0 +1,340 @@
+/* Each ground face is held against each face near it. The other face is cut down to the part that
+ * is too high above the ground to step over and too low to pass under. Seen from above, and grown
+ * by a skin, that part is a footprint on the ground face. */
+#include "level/footprints.h"
+
+#include "geometry/hull.h"
+
+/* Faces that come within this many steps of each other in plan view may touch, once rounded. */
+#define TOUCH_STEPS 16.0
+
+/* A face that is steeper than this, in radians, has no foot to speak of. */
+#define UPRIGHT_SLOPE 1.52
+
+/* The layer of the segments that only divide. */
+enum {
+    CREASE_LAYER = 1
+};
+
+enum {
+    MOST_CORNERS = 16,  /* of a cut face, which has at most 10 unless rounding dents it */
+    MOST_SPOTS = 128,   /* of a footprint, grown and cut to the tile */
+    PAIRS_A_UNIT = 128, /* of work */
+};
+
+/* A convex part of a face. Its heights are those above the ground face in hand. */
+typedef struct part {
+    wp_position corners[2 * MOST_CORNERS];
+    size_t count;
+} part;
+
+typedef struct ring {
+    wp_spot spots[MOST_SPOTS];
+    size_t count;
+} ring;
+
+typedef struct drawing {
+    wp_footprints *result;
+    const wp_bake_plan *plan;
+    const wp_bake_tile *tile;
+    size_t index; /* of the ground face in hand */
+    const wp_face *ground;
+    wp_point inward[3]; /* from its edges, of length 1 */
+} drawing;
+
+void wp_footprints_free(wp_footprints *footprints)
+{
+    WP_ARRAY_FREE(&footprints->faces);
+    wp_outline_free(&footprints->outline);
+    WP_ARRAY_FREE(&footprints->conflicts);
+}
+
+/* Keeps what lies where a measure, which is given for each corner, is not negative. */
+static void keep(part *own, const double *measures)
+{
+    part whole;
+    whole.count = own->count;
+    for (size_t i = 0; i < whole.count; i++) {
+        whole.corners[i] = own->corners[i];
+    }
+    own->count = wp_clip_positions_by(whole.corners, measures, whole.count, own->corners);
+    own->count = own->count < MOST_CORNERS ? own->count : MOST_CORNERS;
+}
+
+/* Keeps what lies above a height if `sign` is 1, or below it if `sign` is -1. */
+static void keep_heights(part *own, double height, double sign)
+{
+    double measures[MOST_CORNERS];
+    for (size_t i = 0; i < own->count; i++) {
+        measures[i] = sign * (own->corners[i].height - height);
+    }
+    keep(own, measures);
+}
+
+static void keep_side(part *own, wp_point at, wp_point inward, double margin)
+{
+    double measures[MOST_CORNERS];
+    for (size_t i = 0; i < own->count; i++) {
+        measures[i] = wp_depth(own->corners[i].point, at, inward) + margin;
+    }
+    keep(own, measures);
+}
+
+/* Keeps what lies over the ground face, or within a margin of its edges. */
+static void keep_over_ground(const drawing *d, part *own, double margin)
+{
+    for (size_t i = 0; i < 3; i++) {
+        keep_side(own, d->ground->corners[i].point, d->inward[i], margin);
+    }
+}
+
+static wp_band heights_of(const part *own)
+{
+    wp_band band = WP_EMPTY_BAND;
+    for (size_t i = 0; i < own->count; i++) {
+        band = wp_band_with(band, own->corners[i].height);
+    }
+    return band;
+}
+
+static void take_whole(const drawing *d, const wp_face *face, part *own)
+{
+    own->count = 3;
+    for (size_t i = 0; i < 3; i++) {
+        own->corners[i] = face->corners[i];
+        own->corners[i].height -= wp_face_height(d->ground, face->corners[i].point);
+    }
+}
+
+/* Cuts a ring at one border of the tile. Faces that share an edge must cut it at the same spot, so
+ * that spot does not depend on which way the edge runs. */
+static void cut_at_border(ring *own, bool is_x, int64_t limit, int64_t sign)
+{
+    ring whole = *own;
+    own->count = 0;
+    for (size_t i = 0; i < whole.count && own->count + 2 <= MOST_SPOTS; i++) {
+        wp_spot a = whole.spots[i];
+        wp_spot b = whole.spots[(i + 1) % whole.count];
+        int64_t a_depth = sign * ((is_x ? a.x : a.y) - limit);
+        int64_t b_depth = sign * ((is_x ? b.x : b.y) - limit);
+        if (a_depth >= 0) {
+            own->spots[own->count++] = a;
+        }
+        if ((a_depth > 0 && b_depth < 0) || (a_depth < 0 && b_depth > 0)) {
+            wp_spot in = a_depth > 0 ? a : b;
+            wp_spot out = a_depth > 0 ? b : a;
+            double share =
+                (double)(a_depth > 0 ? a_depth : b_depth) / fabs((double)(a_depth - b_depth));
+            wp_spot cut = wp_spot_near(wp_between(wp_spot_point(in), wp_spot_point(out), share));
+            own->spots[own->count++] = is_x ? (wp_spot){limit, cut.y} : (wp_spot){cut.x, limit};
+        }
+    }
+}
+
+static wp_status add_ring(const drawing *d, ring *own, uint32_t layer)
+{
+    const wp_bake_tile *tile = d->tile;
+    bool is_inside = true;
+    for (size_t i = 0; i < own->count; i++) {
+        wp_spot spot = own->spots[i];
+        is_inside &= spot.x >= tile->low.x && spot.x <= tile->high.x && spot.y >= tile->low.y &&
+                     spot.y <= tile->high.y;
+    }
+    if (!is_inside) {
+        cut_at_border(own, true, tile->low.x, 1);
+        cut_at_border(own, true, tile->high.x, -1);
+        cut_at_border(own, false, tile->low.y, 1);
+        cut_at_border(own, false, tile->high.y, -1);
+    }
+    return wp_outline_add_ring(&d->result->outline, own->spots, own->count, layer);
+}
+
+/* The direction in which a face is level. One that is level all over gives that of an edge. */
+static wp_point strike_of(const wp_face *face)
+{
+    wp_point way = {-face->normal.point.y, face->normal.point.x};
+    double length = wp_distance((wp_point){0, 0}, way);
+    if (length <= 1e-6 * fabs(face->normal.height)) {
+        const wp_position *corners = face->corners;
+        size_t far = wp_points_equal(corners[0].point, corners[1].point) ? 2 : 1;
+        way = (wp_point){corners[far].point.x - corners[0].point.x,
+                         corners[far].point.y - corners[0].point.y};
+        length = wp_distance((wp_point){0, 0}, way);
+    }
+    return length > 0 ? (wp_point){way.x / length, way.y / length} : (wp_point){1, 0};
+}
+
+static wp_band depths_of(const part *own, wp_point direction)
+{
+    wp_band band = WP_EMPTY_BAND;
+    for (size_t i = 0; i < own->count; i++) {
+        band =
+            wp_band_with(band, wp_depth(own->corners[i].point, own->corners[0].point, direction));
+    }
+    return band;
+}
+
+static wp_spot spot_from(const drawing *d, wp_point start, wp_point along, double x, double y)
+{
+    return wp_bake_spot(d->plan, (wp_point){start.x + x * along.x - y * along.y,
+                                            start.y + x * along.y + y * along.x});
+}
+
+/* Blocks the ground under a part, grown by a square that lies along the face. So a wall moves by
+ * just the margin, and a box keeps its sharp corners. */
+static wp_status add_footprint(const drawing *d, const part *own, wp_point along, double margin)
+{
+    static const wp_point square[] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+    if (own->count == 0) {
+        return WP_OK;
+    }
+    wp_band width = depths_of(own, (wp_point){-along.y, along.x});
+    ring grown;
+    grown.count = 0;
+    if (width.high - width.low < margin / 8) {
+        wp_band length = wp_band_grown(depths_of(own, along), margin);
+        width = wp_band_grown(width, margin);
+        for (size_t i = 0; i < 4; i++) {
+            grown.spots[grown.count++] = spot_from(d, own->corners[0].point, along,
+                                                   square[i].x < 0 ? length.low : length.high,
+                                                   square[i].y < 0 ? width.low : width.high);
+        }
+    } else {
+        wp_spot spots[4 * MOST_CORNERS];
+        for (size_t i = 0; i < 4 * own->count; i++) {
+            spots[i] = spot_from(d, own->corners[i / 4].point, along, margin * square[i % 4].x,
+                                 margin * square[i % 4].y);
+        }
+        grown.count = wp_convex_hull(spots, 4 * own->count, grown.spots);
+    }
+    return add_ring(d, &grown, wp_blocked_layer(d->index));
+}
+
+/* A slope that is too steep blocks from its foot, and not just from the height of a step. `tall` is
+ * the part of it above that height. */
+static wp_status add_foot(const drawing *d, const wp_face *face, const part *tall, wp_point along)
+{
+    const wp_bake_plan *plan = d->plan;
+    wp_band length = depths_of(tall, along);
+    part foot;
+    take_whole(d, face, &foot);
+    keep_heights(&foot, plan->skin, 1);
+    keep_heights(&foot, plan->climb, -1);
+    keep_side(&foot, tall->corners[0].point, along, -length.low);
+    keep_side(&foot, tall->corners[0].point, (wp_point){-along.x, -along.y}, length.high);
+    keep_over_ground(d, &foot, 0);
+    return add_footprint(d, &foot, along, plan->skin / 4);
+}
+
+static wp_status block(const drawing *d, const wp_face *face, bool is_ground)
+{
+    const wp_bake_plan *plan = d->plan;
+    part own;
+    take_whole(d, face, &own);
+    keep_heights(&own, plan->climb, 1);
+    if (own.count == 0) {
+        return WP_OK;
+    }
+    double slope = wp_face_slope(face);
+    wp_point along = strike_of(face);
+    if (!is_ground && slope > plan->max_slope && slope < UPRIGHT_SLOPE) {
+        WP_TRY(add_foot(d, face, &own, along));
+    }
+    keep_heights(&own, plan->headroom, -1);
+    keep_over_ground(d, &own, 2 * plan->skin);
+    /* The top of a box keeps within the skin of its sides. */
+    bool is_wall = !is_ground && slope > M_PI / 4 && slope < 3 * M_PI / 4;
+    return add_footprint(d, &own, along, is_wall ? plan->skin : plan->skin / 4);
+}
+
+/* Adds the line where another ground face comes up through this one. */
+static wp_status add_crease(const drawing *d, const part *own)
+{
+    ring crease;
+    crease.count = 0;
+    for (size_t i = 0; i < own->count && crease.count < 2; i++) {
+        wp_position a = own->corners[i];
+        wp_position b = own->corners[(i + 1) % own->count];
+        if ((a.height < 0) != (b.height < 0)) {
+            wp_point point = wp_between(a.point, b.point, a.height / (a.height - b.height));
+            crease.spots[crease.count++] = wp_bake_spot(d->plan, point);
+        }
+    }
+    return add_ring(d, &crease, CREASE_LAYER);
+}
+
+static wp_status compare_ground(const drawing *d, size_t other)
+{
+    double skin = d->plan->skin;
+    part own;
+    take_whole(d, &d->result->faces.items[other], &own);
+    keep_over_ground(d, &own, TOUCH_STEPS * d->plan->lattice.step);
+    wp_band heights = heights_of(&own);
+    if (heights.low < -skin || heights.high > skin) {
+        wp_keyed_list *conflicts = &d->result->conflicts;
+        WP_NEED(WP_PUSH(conflicts, (wp_keyed){d->index, (uint32_t)other}) &&
+                WP_PUSH(conflicts, (wp_keyed){other, (uint32_t)d->index}));
+    }
+    return heights.low < -skin / 8 && heights.high > skin / 8 ? add_crease(d, &own) : WP_OK;
+}
+
+static wp_status draw_ground(drawing *d, const wp_soup *soup, const uint32_t *members)
+{
+    const wp_bake_plan *plan = d->plan;
+    const wp_face *faces = d->result->faces.items;
+    d->ground = &faces[d->index];
+    ring own;
+    own.count = 3;
+    for (size_t i = 0; i < 3; i++) {
+        wp_point a = d->ground->corners[i].point;
+        wp_point b = d->ground->corners[(i + 1) % 3].point;
+        d->inward[i] = (wp_point){(a.y - b.y) / wp_distance(a, b), (b.x - a.x) / wp_distance(a, b)};
+        own.spots[i] = wp_bake_spot(plan, a);
+    }
+    if (wp_orient(own.spots[0], own.spots[1], own.spots[2]) <= 0) {
+        return WP_OK;
+    }
+    WP_TRY(add_ring(d, &own, wp_ground_layer(d->index)));
+    wp_box window = wp_box_grown(d->ground->volume.box, 2 * plan->skin);
+    wp_band band = d->ground->volume.band;
+    band = (wp_band){band.low + plan->climb, band.high + plan->headroom};
+    for (size_t i = 0; i < d->tile->count; i++) {
+        if (i == d->index || !wp_boxes_meet(&faces[i].volume.box, &window)) {
+            continue;
+        }
+        if (i > d->index && i < d->tile->ground_count) {
+            WP_TRY(compare_ground(d, i));
+        }
+        if (wp_bands_gap(faces[i].volume.band, band) == 0) {
+            WP_TRY(block(d, &faces[i], soup->is_ground.items[members[i]]));
+        }
+    }
+    return WP_OK;
+}
+
+wp_status wp_footprints_draw(wp_footprints *footprints, const wp_soup *soup,
+                             const wp_partition *partition, size_t tile, wp_bake_plan *plan)
+{
+    *footprints = (wp_footprints){0};
+    drawing d = {footprints, plan, &partition->tiles.items[tile]};
+    const uint32_t *members = partition->members.items + d.tile->first;
+    WP_TRY(wp_bake_spend(plan, d.tile->ground_count * d.tile->count / PAIRS_A_UNIT));
+    for (size_t i = 0; i < d.tile->count; i++) {
+        WP_NEED(WP_PUSH(&footprints->faces, wp_soup_face(soup, members[i])));
+    }
+    wp_outline *outline = &footprints->outline;
+    while (outline->paints.count < wp_ground_layer(d.tile->ground_count)) {
+        WP_NEED(WP_PUSH(&outline->paints, 0));
+    }
+    wp_spot low = d.tile->low;
+    wp_spot high = d.tile->high;
+    WP_TRY(wp_outline_add_ring(outline, (wp_spot[]){low, {high.x, low.y}, high, {low.x, high.y}}, 4,
+                               0));
+    for (; d.index < d.tile->ground_count; d.index++) {
+        size_t before = outline->segments.count + footprints->conflicts.count;
+        WP_TRY(draw_ground(&d, soup, members));
+        WP_TRY(wp_bake_spend(plan, outline->segments.count + footprints->conflicts.count - before));
+    }
+    wp_sort_keyed(footprints->conflicts.items, footprints->conflicts.count);
+    return WP_OK;
+}

@@ -1,0 +1,221 @@
+/* No agent passes through a face, so an island lies wholly inside a solid or wholly outside it, and
+ * one probe tells which. The probe goes straight up, and counts the faces of each shell that it
+ * leaves through, less those that it enters through. */
+#include "level/islands.h"
+
+#include "mesh/floors.h"
+#include "mesh/pack.h"
+
+enum {
+    LOOKS_A_UNIT = 8 /* of work */
+};
+
+typedef struct island {
+    double perimeter;
+    double largest_area; /* of a polygon, which the probe starts over */
+    wp_spot probe;
+    double probe_height;
+    wp_volume extent;
+    bool is_dropped;
+} island;
+
+typedef struct probing {
+    const wp_mesh *mesh;
+    const wp_soup *soup;
+    wp_bake_plan *plan;
+    island *islands;
+    wp_box_tree tree; /* of their probes */
+    const wp_shells *shells;
+    wp_keyed_list crossings; /* an island and a shell; the item is 1 if the probe leaves it */
+    bool lacks_memory;
+
+    /* The face in hand. */
+    wp_face face;
+    uint32_t shell;
+    wp_spot spots[3];
+    wp_box box;
+    size_t look_count;
+} probing;
+
+static void survey_polygon(probing *p, uint32_t polygon)
+{
+    const wp_mesh *mesh = p->mesh;
+    island *own = &p->islands[mesh->polygons.items[polygon].component];
+    WP_SIDES_EACH (i, mesh, polygon) {
+        const wp_side *side = &mesh->sides.items[i];
+        if (side->twin == WP_NONE) {
+            own->perimeter +=
+                wp_way_length(wp_way(side->at, wp_side_end(mesh, side))) * mesh->lattice.step;
+            own->extent =
+                wp_volume_with(own->extent, wp_mesh_position(mesh, (wp_place){side->at, polygon}));
+        }
+    }
+    double area = (double)wp_polygon_twice_area(mesh, polygon);
+    if (area > own->largest_area) {
+        own->largest_area = area;
+        own->probe = wp_spot_near(wp_polygon_centre(mesh, polygon));
+        own->probe_height = wp_mesh_height(mesh, (wp_place){own->probe, polygon}) +
+                            (p->plan->climb + p->plan->headroom) / 2;
+    }
+}
+
+static wp_box probe_box(const void *islands, size_t index)
+{
+    wp_point point = wp_spot_point(((const island *)islands)[index].probe);
+    return (wp_box){point, point};
+}
+
+static double measure_overlap(void *context, const wp_box *box)
+{
+    return !wp_boxes_meet(box, &((const probing *)context)->box);
+}
+
+/* As wp_orient, for a spot that has been nudged off every line. So it lies in just one of two faces
+ * that share an edge. */
+static int hand_of(wp_spot a, wp_spot b, wp_spot spot)
+{
+    int hand = wp_orient(a, b, spot);
+    if (hand != 0) {
+        return hand;
+    }
+    return (a.y != b.y ? a.y > b.y : b.x > a.x) ? 1 : -1;
+}
+
+static double meet_probe(void *context, uint32_t index, double limit)
+{
+    probing *p = context;
+    const island *own = &p->islands[index];
+    const wp_shell *shell = &p->shells->items.items[p->shell];
+    int hand = wp_orient(p->spots[0], p->spots[1], p->spots[2]);
+    p->look_count++;
+    for (size_t i = 0; i < 3; i++) {
+        if (hand_of(p->spots[i], p->spots[(i + 1) % 3], own->probe) != hand) {
+            return limit;
+        }
+    }
+    /* An island that is lower than the rim, or wider than the shell, may lead out of it. */
+    wp_box around = wp_box_grown(shell->extent.box, p->plan->skin);
+    bool is_shut_in = shell->rim <= own->extent.band.low + p->plan->climb &&
+                      wp_box_distance_squared(&around, own->extent.box.low) == 0 &&
+                      wp_box_distance_squared(&around, own->extent.box.high) == 0;
+    wp_point point = wp_lattice_point(&p->plan->lattice, own->probe);
+    double height =
+        p->face.normal.height == 0 ? p->face.volume.band.high : wp_face_height(&p->face, point);
+    if (is_shut_in && height > own->probe_height) {
+        wp_keyed crossing = {(uint64_t)index << 32 | p->shell, hand > 0};
+        p->lacks_memory |= !WP_PUSH(&p->crossings, crossing);
+    }
+    return limit;
+}
+
+static wp_status find_crossings(probing *p)
+{
+    p->crossings.count = 0;
+    for (size_t i = 0; i < p->shells->face_count; i++) {
+        p->shell = p->shells->of_face[i];
+        const wp_shell *shell = &p->shells->items.items[p->shell];
+        if (shell->rim + p->plan->headroom > shell->extent.band.high + p->plan->climb) {
+            continue;
+        }
+        p->face = wp_soup_face(p->soup, i);
+        for (size_t j = 0; j < 3; j++) {
+            p->spots[j] = wp_bake_spot(p->plan, p->face.corners[j].point);
+        }
+        p->box = wp_box_grown(wp_lattice_box(&p->plan->lattice, p->face.volume.box), 1);
+        p->look_count = 0;
+        wp_box_tree_search(&p->tree, 0, measure_overlap, meet_probe, p);
+        WP_NEED(!p->lacks_memory);
+        WP_TRY(wp_bake_spend(p->plan, p->look_count / LOOKS_A_UNIT));
+    }
+    wp_sort_keyed(p->crossings.items, p->crossings.count);
+    return WP_OK;
+}
+
+static double size_of(const wp_shell *shell)
+{
+    const wp_volume *own = &shell->extent;
+    return (own->box.high.x - own->box.low.x) * (own->box.high.y - own->box.low.y) *
+           (own->band.high - own->band.low);
+}
+
+/* The smallest shell around an island decides, so a room inside a solid keeps its floor. */
+static wp_status drop_those_in_solids(probing *p, const wp_shells *shells)
+{
+    p->shells = shells;
+    WP_TRY(find_crossings(p));
+    const wp_keyed *crossings = p->crossings.items;
+    for (size_t i = 0; i < p->crossings.count;) {
+        uint64_t index = crossings[i].key >> 32;
+        double least_size = INFINITY;
+        bool is_in_solid = false;
+        while (i < p->crossings.count && crossings[i].key >> 32 == index) {
+            uint64_t key = crossings[i].key;
+            int winding = 0;
+            for (; wp_keyed_is_at(&p->crossings, i, key); i++) {
+                winding += crossings[i].item ? 1 : -1;
+            }
+            double size = size_of(&shells->items.items[(uint32_t)key]);
+            if (winding != 0 && size < least_size) {
+                least_size = size;
+                is_in_solid = winding > 0;
+            }
+        }
+        p->islands[index].is_dropped |= is_in_solid;
+    }
+    return WP_OK;
+}
+
+static wp_status judge(probing *p, const wp_shells *shells, wp_shells *parted)
+{
+    size_t count = p->mesh->space.component_count;
+    for (size_t i = 0; i < count; i++) {
+        p->islands[i] = (island){.extent = WP_EMPTY_VOLUME};
+    }
+    for (uint32_t i = 0; i < p->mesh->polygons.count; i++) {
+        survey_polygon(p, i);
+    }
+    for (size_t i = 0; i < count; i++) {
+        double mean_width = 2 * p->mesh->component_areas.items[i] / p->islands[i].perimeter;
+        p->islands[i].is_dropped = mean_width < p->plan->crack;
+    }
+    WP_TRY(wp_box_tree_create(&p->tree, count, probe_box, p->islands));
+    WP_TRY(drop_those_in_solids(p, shells));
+    if (!shells->has_forks) {
+        return WP_OK;
+    }
+    WP_TRY(wp_shells_find(parted, p->soup, WP_FORKS_PART));
+    return drop_those_in_solids(p, parted);
+}
+
+/* Packing leaves out a polygon with no sides. */
+static wp_status repack(wp_mesh **mesh, const island *islands)
+{
+    wp_mesh *old = *mesh;
+    for (size_t i = 0; i < old->polygons.count; i++) {
+        wp_polygon *polygon = &old->polygons.items[i];
+        if (islands[polygon->component].is_dropped) {
+            polygon->side_count = 0;
+        }
+    }
+    WP_TRY(wp_mesh_pack(mesh, old));
+    wp_mesh_release((*mesh)->uncarved);
+    (*mesh)->uncarved = NULL;
+    wp_mesh_count_memory(*mesh);
+    wp_mesh_release(old);
+    return WP_OK;
+}
+
+wp_status wp_level_drop_islands(wp_mesh **mesh, const wp_soup *soup, const wp_shells *shells,
+                                wp_bake_plan *plan)
+{
+    probing p = {*mesh, soup, plan, wp_allocate((*mesh)->space.component_count, sizeof(island))};
+    WP_NEED(p.islands);
+    wp_shells parted = {0};
+    wp_status status = judge(&p, shells, &parted);
+    status = status == WP_OK ? repack(mesh, p.islands) : status;
+    wp_shells_free(&parted);
+    wp_free(p.islands);
+    wp_box_tree_free(&p.tree);
+    WP_ARRAY_FREE(&p.crossings);
+    return status;
+}

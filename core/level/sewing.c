@@ -1,0 +1,147 @@
+#include "level/sewing.h"
+
+#include <stdlib.h>
+
+enum {
+    LOOKS_A_UNIT = 64 /* of work */
+};
+
+/* What is still to be joined of an open side, as an interval of its border. */
+typedef struct stretch {
+    int64_t line; /* twice the border's coordinate, plus 1 if it runs along x */
+    int64_t low;
+    int64_t high;
+    double heights[2]; /* at those two */
+    uint32_t side;
+    bool is_rising; /* the side runs from `low` to `high` */
+} stretch;
+
+typedef struct sewing {
+    wp_sheets *sheets;
+    wp_bake_plan *plan;
+    WP_ARRAY(stretch) stretches;
+    wp_indices open; /* those that reach past the start of the one in hand */
+} sewing;
+
+static stretch stretch_of(const wp_sheets *sheets, const wp_open_side *open_side)
+{
+    const wp_side *side = &sheets->sides.items[open_side->side];
+    wp_spot from = side->at;
+    wp_spot to = sheets->sides.items[side->next].at;
+    bool is_along_x = from.y == to.y;
+    int64_t line = is_along_x ? 2 * from.y + 1 : 2 * from.x;
+    int64_t start = is_along_x ? from.x : from.y;
+    int64_t end = is_along_x ? to.x : to.y;
+    if (start < end) {
+        return (stretch){
+            line, start, end, {open_side->heights[0], open_side->heights[1]}, open_side->side,
+            true};
+    }
+    return (stretch){
+        line, end, start, {open_side->heights[1], open_side->heights[0]}, open_side->side, false};
+}
+
+static int compare(const void *left, const void *right)
+{
+    const stretch *a = left;
+    const stretch *b = right;
+    if (a->line != b->line) {
+        return a->line < b->line ? -1 : 1;
+    }
+    if (a->low != b->low) {
+        return a->low < b->low ? -1 : 1;
+    }
+    return wp_compare_indices(&a->side, &b->side);
+}
+
+static double height_at(const stretch *own, int64_t place)
+{
+    double share = (double)(place - own->low) / (double)(own->high - own->low);
+    return own->heights[0] + share * (own->heights[1] - own->heights[0]);
+}
+
+/* Takes the part up to `place` off a stretch, and sets `part` to the side that it has. */
+static wp_status take_part(sewing *s, stretch *own, int64_t place, uint32_t *part)
+{
+    *part = own->side;
+    own->heights[0] = height_at(own, place);
+    own->low = place;
+    if (place == own->high) {
+        return WP_OK;
+    }
+    uint32_t later = (uint32_t)s->sheets->sides.count;
+    wp_side rest = s->sheets->sides.items[own->side];
+    if (own->line & 1) {
+        rest.at.x = place;
+    } else {
+        rest.at.y = place;
+    }
+    rest.previous = own->side;
+    WP_NEED(WP_PUSH(&s->sheets->sides, rest));
+    wp_side *sides = s->sheets->sides.items;
+    sides[rest.next].previous = later;
+    sides[own->side].next = later;
+    if (own->is_rising) {
+        own->side = later;
+    } else {
+        *part = later;
+    }
+    return WP_OK;
+}
+
+/* Joins two stretches where they overlap, if they face each other on one floor. */
+static wp_status try_joining(sewing *s, stretch *a, stretch *b)
+{
+    int64_t low = a->low > b->low ? a->low : b->low;
+    int64_t high = a->high < b->high ? a->high : b->high;
+    if (a->is_rising == b->is_rising || low >= high) {
+        return WP_OK;
+    }
+    double most_step = wp_min(s->plan->climb + s->plan->skin, s->plan->headroom / 2);
+    if (fabs(height_at(a, low) - height_at(b, low)) > most_step) {
+        return WP_OK;
+    }
+    stretch *both[] = {a, b};
+    uint32_t parts[2];
+    for (size_t i = 0; i < 2; i++) {
+        WP_TRY(both[i]->low < low ? take_part(s, both[i], low, &parts[i]) : WP_OK);
+        WP_TRY(take_part(s, both[i], high, &parts[i]));
+    }
+    s->sheets->sides.items[parts[0]].twin = parts[1];
+    s->sheets->sides.items[parts[1]].twin = parts[0];
+    return WP_OK;
+}
+
+static wp_status take_in(sewing *s, uint32_t index)
+{
+    stretch *own = &s->stretches.items[index];
+    int64_t start = own->low;
+    size_t kept = 0;
+    WP_TRY(wp_bake_spend(s->plan, s->open.count / LOOKS_A_UNIT));
+    for (size_t i = 0; i < s->open.count; i++) {
+        stretch *other = &s->stretches.items[s->open.items[i]];
+        if (other->line == own->line && other->high > start && other->high > other->low) {
+            s->open.items[kept++] = s->open.items[i];
+            WP_TRY(try_joining(s, other, own));
+        }
+    }
+    s->open.count = kept;
+    return WP_PUSH(&s->open, index) ? WP_OK : WP_NO_MEMORY;
+}
+
+wp_status wp_baked_sheets_sew(wp_baked_sheets *baked, wp_bake_plan *plan)
+{
+    sewing s = {&baked->sheets, plan};
+    WP_NEED(WP_RESERVE(&s.stretches, baked->open_sides.count));
+    for (size_t i = 0; i < baked->open_sides.count; i++) {
+        s.stretches.items[s.stretches.count++] = stretch_of(s.sheets, &baked->open_sides.items[i]);
+    }
+    qsort(s.stretches.items, s.stretches.count, sizeof(stretch), compare);
+    wp_status status = WP_OK;
+    for (uint32_t i = 0; status == WP_OK && i < s.stretches.count; i++) {
+        status = take_in(&s, i);
+    }
+    WP_ARRAY_FREE(&s.stretches);
+    WP_ARRAY_FREE(&s.open);
+    return status;
+}

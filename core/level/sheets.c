@@ -1,0 +1,229 @@
+#include "level/sheets.h"
+
+#include "level/cells.h"
+
+/* What is known of one ground face of the tile. */
+typedef struct member {
+    uint32_t first_cell; /* of a list, or WP_NONE */
+    uint32_t sheet;      /* or WP_NONE */
+    uint32_t barred;     /* the last sheet that it conflicts with, counted from 1 */
+    wp_band stacked;     /* its heights where it has another floor above or below it */
+} member;
+
+typedef struct gathering {
+    wp_baked_sheets *result;
+    wp_bake_plan *plan;
+    const wp_bake_tile *tile;
+    const uint32_t *soup_faces;
+    wp_footprints footprints;
+    wp_floor_cells cells;
+    member *members;
+    uint32_t *next_cells; /* of the same face */
+    uint32_t *borders;    /* by side of a cell: its number among the sheets' sides, or WP_NONE */
+    wp_indices frontier;
+    wp_band stacked; /* of the sheet in hand */
+} gathering;
+
+void wp_baked_sheets_free(wp_baked_sheets *baked)
+{
+    wp_sheets_free(&baked->sheets);
+    WP_ARRAY_FREE(&baked->faces);
+    WP_ARRAY_FREE(&baked->open_sides);
+}
+
+static const wp_floor_cell *cell_of(const gathering *g, uint32_t side)
+{
+    return &g->cells.items.items[side / 3];
+}
+
+static uint32_t next_side(uint32_t side)
+{
+    return side % 3 == 2 ? side - 2 : side + 1;
+}
+
+static wp_spot start_of(const gathering *g, uint32_t side)
+{
+    return wp_edge_origin(&g->cells.overlay.triangles, cell_of(g, side)->edges[side % 3]);
+}
+
+static double start_height(const gathering *g, uint32_t side)
+{
+    return wp_face_height_at(&g->footprints.faces.items[cell_of(g, side)->face], g->plan,
+                             wp_spot_point(start_of(g, side)));
+}
+
+static uint32_t sheet_of(const gathering *g, uint32_t side)
+{
+    return side == WP_NO_FLOOR ? WP_NONE : g->members[cell_of(g, side)->face].sheet;
+}
+
+static void list_cells(gathering *g)
+{
+    for (size_t i = 0; i < g->tile->ground_count; i++) {
+        g->members[i] = (member){WP_NONE, WP_NONE, 0, WP_EMPTY_BAND};
+    }
+    for (uint32_t i = 0; i < g->cells.items.count; i++) {
+        const wp_floor_cell *cell = &g->cells.items.items[i];
+        member *own = &g->members[cell->face];
+        g->next_cells[i] = own->first_cell;
+        own->first_cell = i;
+        for (uint32_t side = 3 * i; cell->is_stacked && side < 3 * i + 3; side++) {
+            own->stacked = wp_band_with(own->stacked, start_height(g, side));
+        }
+    }
+}
+
+/* A sheet that went nearly all the way round a spiral would have its two ends side by side in plan
+ * view, and a radius would reach from one to the other. So where it has other floors above or below
+ * it, a sheet rises by less than the headroom. */
+static bool may_take(const gathering *g, uint32_t face)
+{
+    const member *own = &g->members[face];
+    wp_band both = wp_band_union(g->stacked, own->stacked);
+    bool is_stacked = own->stacked.low <= own->stacked.high;
+    return own->sheet == WP_NONE && own->barred != g->result->sheets.items.count &&
+           (!is_stacked || both.high - both.low < g->plan->headroom);
+}
+
+/* Adds a face to the latest sheet. */
+static wp_status take(gathering *g, uint32_t face)
+{
+    wp_baked_sheets *result = g->result;
+    uint32_t sheet_count = (uint32_t)result->sheets.items.count;
+    g->members[face].sheet = sheet_count - 1;
+    g->stacked = wp_band_union(g->stacked, g->members[face].stacked);
+    WP_KEYED_EACH (place, &g->footprints.conflicts, face) {
+        g->members[g->footprints.conflicts.items[place].item].barred = sheet_count;
+    }
+    WP_LAST(&result->sheets.facets).count++;
+    WP_NEED(WP_PUSH(&result->faces, g->soup_faces[face]) && WP_PUSH(&g->frontier, face));
+    return WP_OK;
+}
+
+static wp_status grow_sheet(gathering *g, uint32_t seed)
+{
+    wp_sheets *sheets = &g->result->sheets;
+    WP_NEED(WP_PUSH(&sheets->items, (wp_polygon){0}) &&
+            WP_PUSH(&sheets->facets, (wp_facet_run){(uint32_t)g->result->faces.count}));
+    g->stacked = WP_EMPTY_BAND;
+    g->frontier.count = 0;
+    WP_TRY(take(g, seed));
+    for (size_t next = 0; next < g->frontier.count; next++) {
+        uint32_t cell = g->members[g->frontier.items[next]].first_cell;
+        for (; cell != WP_NONE; cell = g->next_cells[cell]) {
+            for (size_t i = 0; i < 3; i++) {
+                uint32_t twin = g->cells.items.items[cell].twins[i];
+                if (twin != WP_NO_FLOOR && may_take(g, cell_of(g, twin)->face)) {
+                    WP_TRY(take(g, cell_of(g, twin)->face));
+                }
+            }
+        }
+    }
+    return WP_OK;
+}
+
+static bool is_on_tile_border(const wp_bake_tile *tile, wp_spot a, wp_spot b)
+{
+    return (a.x == b.x && (a.x == tile->low.x || a.x == tile->high.x)) ||
+           (a.y == b.y && (a.y == tile->low.y || a.y == tile->high.y));
+}
+
+static wp_status list_borders(gathering *g)
+{
+    wp_baked_sheets *result = g->result;
+    for (uint32_t side = 0; side < 3 * g->cells.items.count; side++) {
+        uint32_t sheet = sheet_of(g, side);
+        g->borders[side] = WP_NONE;
+        if (sheet == sheet_of(g, cell_of(g, side)->twins[side % 3])) {
+            continue;
+        }
+        g->borders[side] = (uint32_t)result->sheets.sides.count;
+        WP_NEED(
+            WP_PUSH(&result->sheets.sides, (wp_side){.at = start_of(g, side), .polygon = sheet}));
+        if (is_on_tile_border(g->tile, start_of(g, side), start_of(g, next_side(side)))) {
+            wp_open_side open_side = {g->borders[side],
+                                      {start_height(g, side), start_height(g, next_side(side))}};
+            WP_NEED(WP_PUSH(&result->open_sides, open_side));
+        }
+    }
+    return WP_OK;
+}
+
+static void link_borders(gathering *g)
+{
+    wp_side *sides = g->result->sheets.sides.items;
+    for (uint32_t side = 0; side < 3 * g->cells.items.count; side++) {
+        uint32_t own = g->borders[side];
+        if (own == WP_NONE) {
+            continue;
+        }
+        uint32_t next = next_side(side);
+        while (g->borders[next] == WP_NONE) {
+            next = next_side(cell_of(g, next)->twins[next % 3]);
+        }
+        uint32_t twin = cell_of(g, side)->twins[side % 3];
+        sides[own].twin = twin == WP_NO_FLOOR ? WP_NONE : g->borders[twin];
+        sides[own].next = g->borders[next];
+        sides[g->borders[next]].previous = own;
+    }
+}
+
+static wp_status gather(gathering *g)
+{
+    size_t cell_count = g->cells.items.count;
+    g->members = wp_allocate(g->tile->ground_count, sizeof(member));
+    g->next_cells = wp_allocate(cell_count, sizeof(uint32_t));
+    g->borders = wp_allocate(3 * cell_count, sizeof(uint32_t));
+    WP_NEED(g->members && g->next_cells && g->borders);
+    list_cells(g);
+    for (uint32_t face = 0; face < g->tile->ground_count; face++) {
+        if (g->members[face].sheet == WP_NONE && g->members[face].first_cell != WP_NONE) {
+            WP_TRY(grow_sheet(g, face));
+        }
+    }
+    WP_TRY(list_borders(g));
+    link_borders(g);
+    return WP_OK;
+}
+
+wp_status wp_bake_tile_sheets(wp_baked_sheets *result, const wp_soup *soup,
+                              const wp_partition *partition, size_t tile, wp_bake_plan *plan)
+{
+    *result = (wp_baked_sheets){0};
+    gathering g = {result, plan, &partition->tiles.items[tile]};
+    g.soup_faces = partition->members.items + g.tile->first;
+    wp_status status = wp_footprints_draw(&g.footprints, soup, partition, tile, plan);
+    status = status == WP_OK ? wp_floor_cells_find(&g.cells, &g.footprints, plan) : status;
+    status = status == WP_OK ? gather(&g) : status;
+    wp_footprints_free(&g.footprints);
+    wp_floor_cells_free(&g.cells);
+    wp_free(g.members);
+    wp_free(g.next_cells);
+    wp_free(g.borders);
+    WP_ARRAY_FREE(&g.frontier);
+    return status;
+}
+
+wp_status wp_baked_sheets_append(wp_baked_sheets *whole, const wp_baked_sheets *more)
+{
+    uint32_t first_side = (uint32_t)whole->sheets.sides.count;
+    uint32_t first_sheet = (uint32_t)whole->sheets.items.count;
+    uint32_t first_face = (uint32_t)whole->faces.count;
+    for (size_t i = 0; i < more->sheets.sides.count; i++) {
+        wp_side side = wp_side_renumbered(more->sheets.sides.items[i], first_side, first_sheet);
+        WP_NEED(WP_PUSH(&whole->sheets.sides, side));
+    }
+    for (size_t i = 0; i < more->sheets.items.count; i++) {
+        WP_NEED(WP_PUSH(&whole->sheets.items, more->sheets.items.items[i]) &&
+                WP_PUSH(&whole->sheets.facets, more->sheets.facets.items[i]));
+        WP_LAST(&whole->sheets.facets).first += first_face;
+    }
+    for (size_t i = 0; i < more->faces.count; i++) {
+        WP_NEED(WP_PUSH(&whole->faces, more->faces.items[i]));
+    }
+    for (size_t i = 0; i < more->open_sides.count; i++) {
+        WP_NEED(WP_PUSH(&whole->open_sides, more->open_sides.items[i]));
+        WP_LAST(&whole->open_sides).side += first_side;
+    }
+    return WP_OK;
+}

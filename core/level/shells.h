@@ -1,0 +1,39 @@
+/* Shells: sets of faces that hang together by their edges. A closed one is a solid if its faces
+ * look out, and a room if they look in. */
+#pragma once
+
+#include "level/soup.h"
+
+typedef struct wp_shell {
+    wp_volume extent;
+    /* The height of its highest open edge, or -INFINITY if it is closed. Above that height it has
+     * an inside, so a block with no bottom face is solid too. */
+    double rim;
+    double volume;    /* if it is closed; negative if its faces look in */
+    double plan_area; /* of the faces that look up, less that of those that look down */
+} wp_shell;
+
+/* A zeroed one is empty. */
+typedef struct wp_shells {
+    WP_ARRAY(wp_shell) items;
+    uint32_t *of_face; /* for the model's own faces */
+    size_t face_count;
+    bool has_forks; /* some edge has more than two faces */
+} wp_shells;
+
+/* How to take an edge with more than two faces. Cubes that stand side by side are closed only if
+ * it joins them, and a cube with a fence on its edge only if it does not. */
+typedef enum wp_shell_rule {
+    WP_FORKS_JOIN,
+    WP_FORKS_PART,
+} wp_shell_rule;
+
+/* Free the shells even after a failure. */
+wp_status wp_shells_find(wp_shells *shells, const wp_soup *soup, wp_shell_rule rule);
+
+void wp_shells_free(wp_shells *shells);
+
+static inline bool wp_shell_is_closed(const wp_shell *shell)
+{
+    return isinf(shell->rim);
+}
