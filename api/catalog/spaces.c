@@ -166,24 +166,37 @@ wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe,
     return prepare(snapshot, recipe, how, &space);
 }
 
+/* An elder is handed on, and not shared, since `parent` may become an elder itself: each version
+ * would then keep the one before it for ever. */
+static wp_snapshot *take_elder(cached *old, wp_snapshot *parent)
+{
+    if (old->condition == BUILDING) {
+        return old->demand.serves_later_versions ? wp_snapshot_retain(parent) : NULL;
+    }
+    wp_snapshot *elder = old->elder;
+    old->elder = NULL;
+    return elder;
+}
+
 wp_status wp_spaces_inherit(wp_snapshot *snapshot, wp_snapshot *parent)
 {
     size_t count = 0;
     WP_LIST_EACH (link, &parent->spaces) {
-        const cached *old = cached_at(link);
+        cached *old = cached_at(link);
         wp_precedent precedent = old->condition == BUILT
                                      ? (wp_precedent){old->recipe, parent->map, old->course.space}
                                      : old->precedent;
-        bool is_coming = old->condition == BUILDING && old->demand.serves_later_versions;
-        wp_snapshot *elder = is_coming ? parent : old->elder;
-        if ((!precedent.space && !elder) || (!old->is_profile && ++count > KEPT_SPACES)) {
+        wp_snapshot *elder = take_elder(old, parent);
+        bool is_kept = (precedent.space || elder) && (old->is_profile || ++count <= KEPT_SPACES);
+        cached *entry = is_kept ? add(&snapshot->spaces) : NULL;
+        if (!entry) {
+            wp_snapshot_release(elder);
+            WP_NEED(!is_kept);
             continue;
         }
-        cached *entry = add(&snapshot->spaces);
-        WP_NEED(entry);
         entry->recipe = old->recipe;
         entry->precedent = precedent;
-        entry->elder = wp_snapshot_retain(elder);
+        entry->elder = elder;
         entry->demand.due_ns = old->demand.due_ns;
         entry->is_own = old->is_own && parent->origin;
         entry->used_ns = old->used_ns;

@@ -1,6 +1,7 @@
 /* Which builds and fields go on when their queries have given up. */
 #include <stdio.h>
 
+#include "base/shared.h"
 #include "harness.h"
 #include "rig.h"
 
@@ -173,5 +174,21 @@ TEST(a_build_serves_the_versions_that_were_made_while_it_ran)
     ck_assert_uint_le(r.submitted_count - submitted_before, 2); /* a repair, and the query */
     rig_expect(&r, ask(&r, work, "a", 9), 200, "\"walkable\":true");
     rig_expect(&r, ask(&r, work, "a", 30), 200, "\"walkable\":false");
+    rig_stop(&r);
+}
+
+TEST(versions_that_were_edited_during_builds_do_not_pile_up)
+{
+    static const char work[] = "/v1/maps/%s/locate?point=0,0&size=%d&timeout_ms=20";
+    rig r;
+    start(&r);
+    size_t early_bytes = 0;
+    for (int tick = 0; tick < 60; tick++) {
+        give_up(&r, work, "a", 2 + tick % 2, 20);
+        set_wall(&r, 5, 1);
+        rig_settle(&r);
+        early_bytes = tick == 19 ? wp_shared_total_bytes() : early_bytes;
+    }
+    ck_assert_uint_le(wp_shared_total_bytes(), early_bytes + early_bytes / 20);
     rig_stop(&r);
 }
