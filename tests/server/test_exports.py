@@ -80,7 +80,7 @@ MAPS = {
     "hidden ground": hidden_chessboard,
     "compressed text": lambda: gzip.compress(("." * 999 + "#\n").encode() * 1000),
     "a maze": lambda: {"generate": {"algorithm": "maze-dfs", "width": 701, "height": 701}},
-    "noise": lambda: {"generate": {"algorithm": "scatter", "width": 750, "height": 750}},
+    "noise": lambda: {"generate": {"algorithm": "scatter", "width": 800, "height": 800}},
     "a world": lambda: {"generate": {"algorithm": "obstacles", "count": 2000}},
     "a ready mesh": polyanya_mesh,
     "a level": level,
@@ -133,11 +133,16 @@ def draw_point(draw):
     return [draw.uniform(0, 99), draw.uniform(0, 99)]
 
 
+def draw_stroke(draw):
+    x, other_x, top = draw.randrange(600), draw.randrange(600), draw.randrange(400)
+    corners = [[x, top], [x + 1, top], [other_x + 1, top + 200], [other_x, top + 200]]
+    return {"set": "#", "shapes": [{"polygon": corners}]}
+
+
 GROWING = {
     "grid": ({"rows": ["." * 100] * 100}, lambda draw: {"add": {
         "id": draw.randbytes(60).hex(), "units": "world", "circle": [*draw_point(draw), 1]}}),
-    "painted grid": (gzip.compress(("." * 500 + "\n").encode() * 500), lambda draw: {
-        "set": "#", "shapes": [[draw.randrange(500), draw.randrange(500)] for _ in range(10)]}),
+    "painted grid": (gzip.compress(("." * 600 + "\n").encode() * 600), draw_stroke),
     "world": ({"bounds": [0, 0, 100, 100]}, lambda draw: {"add": {
         "id": draw.randbytes(60).hex(), "rect": [*draw_point(draw), 0.1, 0.1]}}),
     "graph": ({"nodes": [[0, 0]], "edges": []}, lambda draw: {"add_node": draw_point(draw)}),
@@ -161,7 +166,7 @@ def test_edits_are_taken_only_while_the_map_can_come_back(refused, body, draw_ed
             if step % 20 == 0:
                 check_round_trip(server)
         refused(reply, "too_large", f"export and upload again, even packed ({flag})")
-        assert step > 10 and server.get("/v1/maps/m").json["version"] == step + 1
+        assert step > 5 and server.get("/v1/maps/m").json["version"] == step + 1
         assert form_of(check_round_trip(server)) == "packed"
 
 
@@ -199,8 +204,8 @@ def test_a_map_that_was_stored_under_higher_limits_is_still_edited_and_exported(
     with Daemon(store=tmp_path / "maps.db") as server:
         server.put("m", MAPS["noise"]())
     with Daemon("--max-body-bytes", 5000, store=tmp_path / "maps.db") as server:
-        patch(server, "m", {"set": "#", "shapes": [{"rect": [0, 0, 750, 1]}]})
-        assert server.get("/v1/maps/m/export").json["rows"][0] == "#" * 750
+        patch(server, "m", {"set": "#", "shapes": [{"rect": [0, 0, 800, 1]}]})
+        assert server.get("/v1/maps/m/export").json["rows"][0] == "#" * 800
 
 
 def packed(content):

@@ -1,7 +1,6 @@
 #include "formats/native/fitting.h"
 
 #include "formats/native/packed.h"
-#include "formats/packing/compress.h"
 
 enum {
     /* Parsing takes no more than this for an array, an object, an item or a member, or for a byte.
@@ -10,6 +9,7 @@ enum {
     MOST_BYTES_A_BYTE = 6,
     ARENA_STEP_BYTES = 4 << 20,
     FIRST_ARENA_BYTES = 8 << 10,
+    MOST_TIGHTLY_PACKED_BYTES = 32 << 20,
     /* What a request may hold before its body is parsed, such as its query string. */
     HEAD_BYTES = 512
 };
@@ -130,16 +130,25 @@ static bool should_try_again(const wp_writer *writer, wp_fit fit)
     return fit.broken_limit && writer->fault != WP_WRITER_NO_MEMORY;
 }
 
-static void pack(wp_writer *writer, wp_text text, void (*compress)(wp_writer *data, wp_text text))
+static wp_fit pack_to_fit(wp_writer *writer, wp_text json, const wp_limits *limits)
 {
-    wp_writer data = {0};
-    compress(&data, text);
-    wp_writer_free(writer);
-    wp_write_packed(writer, wp_writer_text(&data));
-    if (data.fault != WP_WRITER_SOUND) {
-        writer->fault = data.fault;
+    /* The writer's own limit would hide by how much the first try misses. */
+    wp_writer packed = {0};
+    wp_write_packed(&packed, json, WP_PACK_QUICKLY);
+    wp_fit fit = fit_as_body(&packed, limits);
+    size_t most_bytes = least(most_text_bytes(limits), limits->max_json_bytes);
+    bool is_near = packed.bytes.count < most_bytes + most_bytes / 2;
+    if (should_try_again(&packed, fit) && is_near && json.length <= MOST_TIGHTLY_PACKED_BYTES) {
+        wp_writer_free(&packed);
+        wp_write_packed(&packed, json, WP_PACK_TIGHTLY);
+        fit = fit_as_body(&packed, limits);
     }
-    wp_writer_free(&data);
+    wp_writer_free(writer);
+    if (!should_try_again(&packed, fit)) {
+        wp_write_writer(writer, &packed);
+    }
+    wp_writer_free(&packed);
+    return fit;
 }
 
 /* Of the text inside. */
@@ -164,12 +173,7 @@ static wp_fit try_packed(wp_writer *writer, const wp_map *map, json_t *profiles,
     if (text.fault == WP_WRITER_NO_MEMORY) {
         writer->fault = WP_WRITER_NO_MEMORY;
     } else if (!inner.broken_limit) {
-        pack(writer, wp_writer_text(&text), wp_compress_repeats);
-        fit = fit_as_body(writer, limits);
-        if (should_try_again(writer, fit)) {
-            pack(writer, wp_writer_text(&text), wp_compress_noise);
-            fit = fit_as_body(writer, limits);
-        }
+        fit = pack_to_fit(writer, wp_writer_text(&text), limits);
         /* Base64 takes four bytes for three, and a change may spoil the repeats around it. */
         fit.room_bytes = least(fit.room_bytes / 4, inner.room_bytes);
     }
@@ -248,7 +252,7 @@ void wp_write_packed_map(wp_writer *writer, const wp_map *map, json_t *profiles)
     wp_writer text = {0};
     wp_write_lean_map(&text, map, profiles);
     if (text.fault == WP_WRITER_SOUND) {
-        pack(writer, wp_writer_text(&text), wp_compress_repeats);
+        wp_write_packed(writer, wp_writer_text(&text), WP_PACK_QUICKLY);
     } else {
         writer->fault = text.fault;
     }

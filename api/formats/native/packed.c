@@ -1,5 +1,7 @@
 #include "formats/native/packed.h"
 
+#include <zstd.h>
+
 #include "formats/packing/base64.h"
 #include "formats/packing/inflate.h"
 
@@ -8,7 +10,7 @@ enum {
     SPARE_JSON_BYTES = 8 << 20
 };
 
-void wp_write_packed(wp_writer *writer, wp_text data)
+static void write_strings(wp_writer *writer, wp_text data)
 {
     wp_write(writer, "{\"packed\":[");
     for (size_t start = 0; start < data.length; start += BYTES_A_STRING) {
@@ -20,6 +22,19 @@ void wp_write_packed(wp_writer *writer, wp_text data)
         wp_write(writer, "\"");
     }
     wp_write(writer, "]}");
+}
+
+void wp_write_packed(wp_writer *writer, wp_text json, wp_packing packing)
+{
+    size_t room = ZSTD_compressBound(json.length);
+    char *data = wp_allocate(room, 1);
+    size_t length = data ? ZSTD_compress(data, room, json.bytes, json.length, (int)packing) : 0;
+    if (data && !ZSTD_isError(length)) {
+        write_strings(writer, (wp_text){data, length});
+    } else {
+        writer->fault = WP_WRITER_NO_MEMORY;
+    }
+    wp_free(data);
 }
 
 bool wp_is_packed_map(const wp_import *import)

@@ -6,8 +6,14 @@
 
 #include "formats/format.h"
 
-/* Writes the map whose native JSON has been compressed to `data`. */
-void wp_write_packed(wp_writer *writer, wp_text data);
+/* The values are zstd's levels. The second saves up to a quarter, and takes up to a second a MB. */
+typedef enum wp_packing {
+    WP_PACK_QUICKLY = 6,
+    WP_PACK_TIGHTLY = 19
+} wp_packing;
+
+/* Writes the map that has this native JSON. */
+void wp_write_packed(wp_writer *writer, wp_text json, wp_packing packing);
 
 /* Whether an import that has been opened is one. */
 bool wp_is_packed_map(const wp_import *import);
