@@ -112,7 +112,8 @@ const char *wp_settings_text(unsigned settings)
         return "space=grid or space=network";
     case WP_ON_POLYGONS:
         return "space=mesh or space=network (over a grid or a mesh)";
-
+    case WP_ON_POLYGONS | WP_ON_RASTER:
+        return "a mesh map, or space=mesh or space=network over a grid";
     default:
         return "a grid or mesh map";
     }

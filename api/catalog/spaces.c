@@ -113,7 +113,7 @@ static wp_duration duration_of(const cached *entry, const wp_map *map)
 /* A link's end is often against a wall, or in a corner, where an agent cannot quite stand. */
 static double snap_for_links(const wp_recipe *recipe, const wp_map *map)
 {
-    return map->kind == WP_MAP_GRAPH ? INFINITY : 2 * recipe->radius;
+    return map->kind == WP_MAP_GRAPH ? INFINITY : recipe->radius + wp_recipe_snap(recipe);
 }
 
 static wp_status make(cached *entry, const wp_map *map, wp_space *base, const wp_build *build)

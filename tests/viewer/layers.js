@@ -57,6 +57,14 @@ viewerTest(
   },
 );
 
+viewerTest("a raster has a radius too", async (viewer) => {
+  await viewer.open({ ...YARD_SETTINGS, space: "grid" });
+  await viewer.control("Radius").fill("30");
+  const query = { from: [100, 300], to: [900, 300], space: "grid", radius: 30 };
+  await viewer.shows(await ask("yard/path", query));
+  await viewer.draws([515, 300], isTinted);
+});
+
 viewerTest("a mesh's layers follow the radius", async (viewer) => {
   await viewer.open(YARD_SETTINGS);
   await viewer.draws([450, 300], isWall);
