@@ -48,6 +48,19 @@ static bool is_in_sight(const wp_gaze *gaze, wp_place place)
                                  (wp_place){place.at, ray.polygon});
 }
 
+/* A position that is just inside a wall's corner may be put on either face. If `location` is on
+ * one, it does not matter that the eye is on the other. */
+static bool is_rounded_into_wall(const wp_gaze *gaze, wp_position position,
+                                 const wp_location *location)
+{
+    const wp_mesh *ground = gaze->ground;
+    wp_spot spot = wp_spot_near(wp_lattice_scale(&ground->lattice, position.point));
+    return !wp_spots_equal(spot, gaze->eye.at) &&
+           wp_distance(position.point, location->point) <=
+               wp_mesh_allowance(&ground->space, position.point) &&
+           wp_places_share_floor(gaze->target, wp_place_of(location), ground, gaze->eye);
+}
+
 bool wp_mesh_keep_in_sight(const wp_space *space, wp_position position, double distance,
                            wp_location *location)
 {
@@ -56,7 +69,8 @@ bool wp_mesh_keep_in_sight(const wp_space *space, wp_position position, double d
                    .reach = distance / mesh->lattice.step + WP_SLACK_STEPS,
                    .see_edge = see_edge},
                   {.polygon = WP_NONE}};
-    if (!place_eye(&s.gaze, position) || is_in_sight(&s.gaze, wp_place_of(location))) {
+    if (!place_eye(&s.gaze, position) || is_rounded_into_wall(&s.gaze, position, location) ||
+        is_in_sight(&s.gaze, wp_place_of(location))) {
         return true;
     }
     wp_gaze_around(&s.gaze);

@@ -163,7 +163,6 @@ class Level(Arena):
     """Two floors, each with walls of its own. Only links join them."""
 
     error = 0.005
-    thickness = 0.7
 
     def __init__(self, *arguments):
         super().__init__(*arguments)

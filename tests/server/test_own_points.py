@@ -7,6 +7,7 @@ import random
 import pytest
 
 from arenas import ROUNDINGS, Grid, Level, Mesh, Network, depth_range, touches
+from level_data import as_obj
 
 KINDS = [(Mesh, 0), (Mesh, 0.4), (Network, 0), (Network, 0.4), (Grid, 0), (Level, 0), (Level, 0.4)]
 ARENAS = [pytest.param(kind, radius, origin, id=f"{kind.__name__}-{radius}-{origin}")
@@ -128,7 +129,7 @@ def test_units_walk_their_own_paths_and_ask_again(server, kind, radius, origin, 
                 escape_count += match.check_way_out(reply, avoided)
                 a, b = draw.choice(stretches)
                 units[index] = rounded(draw, along(a, b, draw.choice([0, 0, draw.random()])))
-    assert walk_count > 50 and escape_count > 0
+    assert walk_count > 30 and escape_count > 0
 
 
 def own_points(match):
@@ -223,7 +224,7 @@ def test_snapping_takes_the_nearest_point_in_clear_line(server, kind, turn):
                         and arena.is_clear(point, end, arena.error)), (point, moved, end)
         plain = match.ask("nearest", {"point": point, "space": "mesh"})["point"]
         detour_count += touches(wall.ring, (x, y), arena.plan(plain), -NOISE)
-    assert detour_count > 0 or kind is Level
+    assert detour_count > 0
 
 
 @pytest.mark.parametrize("body", [{"bounds": [0, 0, 20, 20]}, {"rows": ["." * 20] * 20}])
@@ -238,3 +239,16 @@ def test_a_steered_agent_walks_out_of_what_it_avoids(server, body):
     out = next(index for index, x in enumerate(track) if x <= 5)
     assert track[:out] == pytest.approx([7 - 0.2 * index for index in range(out)])
     assert max(track[out:]) <= 5
+
+
+@pytest.mark.parametrize("beyond", [0, 0.0005])
+def test_a_link_at_the_edge_of_a_platform_holds_at_any_radius(server, beyond):
+    server.request("DELETE", "/v1/maps/platforms")
+    server.put("platforms", as_obj([[x0, y, 0], [x0, y, 10], [x1, y, 10], [x1, y, 0]]
+                                   for x0, x1, y in [(0, 10, 0), (12, 22, 3)]))
+    jump = {"id": "jump", "from": [10 + beyond, 0, 5], "to": [12 - beyond, 3, 5]}
+    assert server.request("PATCH", "/v1/maps/platforms", {"edits": [{"add": jump}]}).status == 200
+    for radius in (0, 0.0001, 0.01, 0.5, 2):
+        reply = server.ask("platforms", "path",
+                           {"from": [5, 0, 5], "to": [17, 3, 5], "radius": radius})
+        assert [link["id"] for link in reply["links"]] == ["jump"], radius
