@@ -1,6 +1,10 @@
 #include "geometry/weld.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/sort.h"
+#include "geometry/lattice.h"
 
 typedef struct numbered {
     wp_point point;
@@ -38,22 +42,73 @@ uint32_t *wp_first_equals(const wp_points *points)
     return firsts;
 }
 
-/* First in plan view. Then each stands for a point made of its number there and its height. */
-uint32_t *wp_first_equal_positions(const wp_positions *positions)
+typedef struct cube {
+    int64_t places[3];
+} cube;
+
+/* A hash table of the positions that stand for their cubes. */
+typedef struct welding {
+    const wp_position *positions;
+    uint32_t *slots; /* a position counted from 1, or 0 */
+    size_t mask;
+    double side;
+    double shift; /* of the grid, in sides */
+} welding;
+
+static cube cube_of(const welding *w, uint32_t index)
 {
-    wp_points points = {0};
-    if (!WP_RESERVE(&points, positions->count)) {
-        return NULL;
+    wp_position own = w->positions[index];
+    wp_position first = w->positions[0];
+    const double ways[] = {own.point.x - first.point.x, own.point.y - first.point.y,
+                           own.height - first.height};
+    cube found;
+    for (size_t i = 0; i < 3; i++) {
+        /* Beyond the whole numbers that a double has, each double is a cube of its own. */
+        double place = floor(ways[i] / w->side + w->shift);
+        found.places[i] = (int64_t)wp_key_of(fabs(place)) * (place < 0 ? -1 : 1);
     }
-    for (; points.count < positions->count; points.count++) {
-        points.items[points.count] = positions->items[points.count].point;
+    return found;
+}
+
+static uint32_t first_in_cube(welding *w, uint32_t index)
+{
+    cube own = cube_of(w, index);
+    uint64_t key = wp_spot_key((wp_spot){own.places[0] >> 26, own.places[1] >> 26},
+                               (uint64_t)own.places[2] >> 26);
+    key = wp_spot_key((wp_spot){own.places[0], own.places[1]}, key ^ (uint64_t)own.places[2]);
+    for (size_t slot = key >> 32 & w->mask;; slot = (slot + 1) & w->mask) {
+        if (w->slots[slot] == 0) {
+            w->slots[slot] = index + 1;
+            return index;
+        }
+        cube other = cube_of(w, w->slots[slot] - 1);
+        if (memcmp(&own, &other, sizeof own) == 0) {
+            return w->slots[slot] - 1;
+        }
     }
-    uint32_t *in_plan = wp_first_equals(&points);
-    for (size_t i = 0; in_plan && i < points.count; i++) {
-        points.items[i] = (wp_point){in_plan[i], positions->items[i].height};
+}
+
+/* Two positions that are close may lie either side of a cube's face. But of four grids, each
+ * shifted by a quarter along the diagonal, each axis can part them in only one. */
+uint32_t *wp_weld_positions(const wp_positions *positions, double distance)
+{
+    enum {
+        GRIDS = 4
+    };
+    size_t slot_count = 2;
+    while (slot_count < 2 * positions->count) {
+        slot_count *= 2;
     }
-    uint32_t *firsts = in_plan ? wp_first_equals(&points) : NULL;
-    wp_free(in_plan);
-    WP_ARRAY_FREE(&points);
+    welding w = {positions->items, wp_allocate(slot_count, sizeof(uint32_t)), slot_count - 1,
+                 GRIDS * distance};
+    uint32_t *firsts = w.slots ? wp_allocate(positions->count, sizeof *firsts) : NULL;
+    for (int grid = 0; firsts && grid < GRIDS; grid++) {
+        w.shift = (grid + 0.5) / GRIDS;
+        memset(w.slots, 0, slot_count * sizeof(uint32_t));
+        for (uint32_t i = 0; i < positions->count; i++) {
+            firsts[i] = grid == 0 || firsts[i] == i ? first_in_cube(&w, i) : firsts[firsts[i]];
+        }
+    }
+    wp_free(w.slots);
     return firsts;
 }

@@ -9,5 +9,6 @@
  * runs out. */
 uint32_t *wp_first_equals(const wp_points *points);
 
-/* The same for positions, whose heights must be equal too. */
-uint32_t *wp_first_equal_positions(const wp_positions *positions);
+/* The same for positions, which count as equal within `distance` along each axis. Some that are a
+ * few times as far apart do too. */
+uint32_t *wp_weld_positions(const wp_positions *positions, double distance);

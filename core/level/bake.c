@@ -39,7 +39,7 @@ static void make_plan(wp_bake_plan *plan, const wp_model *model, const wp_build 
     /* All that is added around the faces has to stay on the lattice. */
     plan->skin =
         wp_max(wp_min(SKIN_SHARE * height, side / 1000), LEAST_SKIN_STEPS * plan->lattice.step);
-    plan->crack = wp_min(options->voxel_size, side / 16);
+    plan->crack = wp_max(wp_min(options->voxel_size, side / 16), plan->skin);
     plan->ledge = wp_min(LEDGE_SHARE * height, side / 16);
     plan->max_slope = (options->max_slope_degrees + 1e-6) * M_PI / 180;
     /* Even with no climb, a footprint must not reach back past the foot of a slope. */
@@ -54,7 +54,7 @@ static wp_status survey(baking *b, const wp_model *model)
 {
     wp_soup_free(&b->soup);
     wp_shells_free(&b->shells);
-    WP_TRY(wp_soup_create(&b->soup, model));
+    WP_TRY(wp_soup_create(&b->soup, model, &b->plan));
     WP_TRY(wp_cancel_poll(b->plan.build->cancel));
     return wp_shells_find(&b->shells, &b->soup, WP_FORKS_JOIN);
 }
@@ -91,7 +91,10 @@ static wp_status find_sheets(baking *b)
         wp_baked_sheets_free(&b->tiles[i]);
     }
     WP_TRY(wp_baked_sheets_sew(&b->whole, &b->plan));
-    return wp_sheets_straighten(&b->whole.sheets, &b->plan);
+    WP_TRY(wp_sheets_straighten(&b->whole.sheets, &b->plan));
+    /* A vertex is on the borders of a few sheets at most. */
+    bool may_fit = b->whole.sheets.sides.count / 4 <= b->plan.build->max_mesh_vertices;
+    return may_fit ? WP_OK : WP_TOO_MANY_VERTICES;
 }
 
 /* The facets are the model's own triangles, so a path lies on the very surface that was modelled.

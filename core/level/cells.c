@@ -1,5 +1,9 @@
 #include "level/cells.h"
 
+enum {
+    LEAST_ALLOWED_VERTICES = 1 << 20
+};
+
 /* A ground face that covers the cell in hand. */
 typedef struct layer {
     double height;
@@ -168,8 +172,13 @@ wp_status wp_floor_cells_find(wp_floor_cells *cells, const wp_footprints *footpr
 {
     *cells = (wp_floor_cells){0};
     finding f = {cells, footprints, plan};
+    /* Few of the cells' vertices become the mesh's, so a low limit on those does not hold here. */
+    wp_build build = *plan->build;
+    if (build.max_mesh_vertices < LEAST_ALLOWED_VERTICES) {
+        build.max_mesh_vertices = LEAST_ALLOWED_VERTICES;
+    }
     wp_status status =
-        wp_overlay_visit(&cells->overlay, &footprints->outline, plan->build, add_floors, &f);
+        wp_overlay_visit(&cells->overlay, &footprints->outline, &build, add_floors, &f);
     status = status == WP_OK ? join_floors(&f) : status;
     WP_ARRAY_FREE(&f.layers);
     wp_free(f.first_sides);

@@ -36,6 +36,9 @@ typedef struct mending {
     wp_point along;
     double length;
     wp_box window;
+    wp_band distances;   /* at which other rims are looked for */
+    bool is_probing;     /* nothing is added yet */
+    double flush_length; /* of the rim, along which other ground is flush with it */
     size_t look_count;
 } mending;
 
@@ -129,15 +132,20 @@ static wp_status add_bridge(mending *m, uint32_t other, wp_position ends[2])
 {
     const wp_bake_plan *plan = m->plan;
     double overlap = plan->skin / 4;
-    if (!keep_beside(m, ends, (wp_band){-ROUNDING_STEPS * plan->lattice.step, plan->crack}) ||
-        fits_exactly(&m->rims.items[m->index], &m->rims.items[other], ends)) {
+    if (!keep_beside(m, ends, m->distances)) {
+        return WP_OK;
+    }
+    if (m->is_probing) {
+        bool is_flush = fabs(ends[0].height) <= plan->skin && fabs(ends[1].height) <= plan->skin;
+        m->flush_length += is_flush ? ends[0].point.x - ends[1].point.x : 0;
         return WP_OK;
     }
     double highest = wp_max(ends[0].height, ends[1].height);
     double lowest = wp_min(ends[0].height, ends[1].height);
     bool is_level = highest <= overlap && lowest >= -overlap;
     bool is_others_turn = is_level ? other < m->index : highest <= overlap;
-    if (is_others_turn || lowest > plan->climb) {
+    if (is_others_turn || lowest > plan->climb ||
+        fits_exactly(&m->rims.items[m->index], &m->rims.items[other], ends)) {
         return WP_OK;
     }
     /* The other rim runs backwards, so its second end comes first along this one. */
@@ -187,7 +195,7 @@ static double meet_rim(void *context, uint32_t other, double limit)
     m->look_count++;
     if (cosine < FACING_COSINE) {
         m->status = add_bridge(m, other, ends);
-    } else if (cosine > PARALLEL_COSINE && m->adds_lids) {
+    } else if (cosine > PARALLEL_COSINE && m->adds_lids && !m->is_probing) {
         m->status = add_lid(m, ends);
     }
     return m->status == WP_OK ? limit : -1;
@@ -195,15 +203,25 @@ static double meet_rim(void *context, uint32_t other, double limit)
 
 static wp_status mend_rim(mending *m, uint32_t index)
 {
+    const wp_bake_plan *plan = m->plan;
     const rim *own = &m->rims.items[index];
     wp_point from = own->ends[0].point;
     wp_point to = own->ends[1].point;
     m->index = index;
     m->length = wp_distance(from, to);
     m->along = (wp_point){(to.x - from.x) / m->length, (to.y - from.y) / m->length};
-    m->window = wp_box_grown(rim_box(m->rims.items, index), wp_max(m->plan->crack, m->plan->ledge));
+    m->window = wp_box_grown(rim_box(m->rims.items, index), wp_max(plan->crack, plan->ledge));
     m->look_count = 0;
     size_t faces_before = wp_soup_face_count(m->soup);
+    m->distances = (wp_band){-plan->skin, plan->skin};
+    m->flush_length = 0;
+    m->is_probing = true;
+    wp_box_tree_search(&m->tree, 0, measure_overlap, meet_rim, m);
+    /* With ground flush against all of it, there is only a hairline to close. */
+    bool is_closed = m->flush_length >= m->length - plan->skin;
+    m->distances =
+        (wp_band){-ROUNDING_STEPS * plan->lattice.step, is_closed ? plan->skin : plan->crack};
+    m->is_probing = false;
     wp_box_tree_search(&m->tree, 0, measure_overlap, meet_rim, m);
     WP_TRY(m->status);
     size_t added_count = wp_soup_face_count(m->soup) - faces_before;

@@ -33,10 +33,10 @@ static wp_status copy_faces(wp_soup *soup, const wp_model *model, const uint32_t
     return WP_OK;
 }
 
-wp_status wp_soup_create(wp_soup *soup, const wp_model *model)
+wp_status wp_soup_create(wp_soup *soup, const wp_model *model, const wp_bake_plan *plan)
 {
     *soup = (wp_soup){0};
-    uint32_t *welded = wp_first_equal_positions(&model->vertices);
+    uint32_t *welded = wp_weld_positions(&model->vertices, plan->skin / 32);
     WP_NEED(welded);
     wp_status status = copy_faces(soup, model, welded);
     wp_free(welded);

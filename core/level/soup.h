@@ -8,9 +8,9 @@
 /* A zeroed one is empty. */
 typedef struct wp_soup {
     wp_positions vertices;
-    /* Three for each face. Vertices at one place have one number. A face that looks up is
-     * counter-clockwise in plan view, whichever axis is up. A half-edge has the number of the
-     * corner where it starts. */
+    /* Three for each face. Vertices at one place, but for float noise, have one number. A face that
+     * looks up is counter-clockwise in plan view, whichever axis is up. A half-edge has the number
+     * of the corner where it starts. */
     wp_indices corners;
     WP_ARRAY(bool) is_ground; /* by face */
     size_t model_face_count;  /* any further faces have been added */
@@ -19,7 +19,7 @@ typedef struct wp_soup {
 } wp_soup;
 
 /* Free the soup even after a failure. No face is ground until wp_soup_find_ground has run. */
-wp_status wp_soup_create(wp_soup *soup, const wp_model *model);
+wp_status wp_soup_create(wp_soup *soup, const wp_model *model, const wp_bake_plan *plan);
 
 /* Ground is each face that is level enough, and each steeper one that looks up and is part of a
  * step no higher than the agent can climb, such as a bevelled kerb. */

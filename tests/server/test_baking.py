@@ -14,7 +14,7 @@ import pytest
 
 from daemon import Daemon
 from level_data import as_obj
-from level_shapes import box, fence, flipped, floor, hills, prism
+from level_shapes import box, fence, flipped, floor, hill_height, hills, prism
 
 SEEDS = range(12 * int(os.environ.get("TEST_SCALE", 1)))
 HEIGHT = 2.0
@@ -209,6 +209,11 @@ def plan_distance(a, b, corners):
         least = min(least, distance_to_segment(a, c, d), distance_to_segment(b, c, d),
                     distance_to_segment(c, a, b), distance_to_segment(d, a, b))
     return least
+
+
+def holds(corners, point):
+    turns = [turn_of(a, b, point) for a, b in zip(corners, [*corners[1:], *corners[:1]])]
+    return min(turns) > 0 or max(turns) < 0
 
 
 def is_on_a_face(point, faces):
@@ -488,3 +493,40 @@ def test_plain_cases_have_exact_answers(server, faces, options, route, fields, e
     reply = server.ask("plain", route, fields)
     for name, value in expected.items():
         assert reply[name] == pytest.approx(value)
+
+
+@pytest.mark.parametrize("noise", [1e-6, 1e-5, 3e-4])
+def test_copies_of_a_vertex_that_differ_by_noise_leave_no_crack(server, noise):
+    dice = random.Random(1)
+
+    def corner(x, z):
+        return [own + dice.uniform(-noise, noise) for own in (x, hill_height(x, z), z)]
+
+    summary = server.put("noisy", as_obj(
+        [corner(x, z), corner(x + right, z + 1 - right), corner(x + 1, z + 1)][::1 - 2 * right]
+        for x in range(12) for z in range(12) for right in (0, 1)))
+    assert server.ask("noisy", "components", {"radius": 1})["sizes"] == [pytest.approx(100, 1e-3)]
+    assert noise > 1e-4 or summary["polygon_count"] < 50
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_tall_clutter_is_walkable_just_where_there_is_room(server, seed):
+    """Each point is judged by itself, from the faces that lie over and near it."""
+    dice = random.Random(seed)
+    faces = triangles(GROUND + clutter(dice, 12, 2.8, least_bottom=dice.choice([0, 1.2, 2.2])))
+    server.put("tall", as_obj(faces))
+    points = [[dice.uniform(2, 18), 0, dice.uniform(2, 18)] for _ in range(120)]
+    queries = [{"op": "locate", "point": point} for point in points]
+    places = server.ask("tall", "batch", {"queries": queries})["results"]
+    judged = []
+    for point, place in zip(points, places):
+        is_on_floor = place["walkable"] and place["height"] == 0
+        distances = [plan_distance(point, point, part) * (-1 if holds(part, point) else 1)
+                     for part in (part_between(face, 0.9, HEIGHT) for face in faces) if part]
+        is_near = any(holds(part, point) or plan_distance(point, point, part) < 0.25
+                      for part in (part_between(face, 1e-9, 9) for face in faces) if part)
+        if min(distances, default=1) < -0.01:
+            judged.append(not is_on_floor)
+        elif not is_near:
+            judged.append(is_on_floor)
+    assert len(judged) > 60 and all(judged)
