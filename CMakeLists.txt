@@ -17,7 +17,8 @@ set(CMAKE_CXX_STANDARD 14)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_compile_definitions(_GNU_SOURCE WP_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE WP_VERSION="${PROJECT_VERSION}"
+                        WP_CHECKS=$<BOOL:${WAYPOST_TESTS}>)
 add_compile_options(
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"

@@ -4,7 +4,7 @@
 
 #include "host.h"
 #include "request_limits.h"
-#include "wire/problem.h"
+#include "json/problem.h"
 
 typedef struct wp_api wp_api;
 typedef struct wp_job wp_job;

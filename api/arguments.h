@@ -2,7 +2,7 @@
  * tables that several share. */
 #pragma once
 
-#include "wire/fields.h"
+#include "json/fields.h"
 
 typedef struct wp_arguments {
     wp_argument profile, space, units, diagonal, diagonal_cost, costs, size, avoid, zones;

@@ -3,12 +3,12 @@
 #include "catalog/expiry.h"
 #include "catalog/indexing.h"
 #include "catalog/loading.h"
-#include "handlers/conditions.h"
 #include "jobs/job.h"
 #include "jobs/quotas.h"
-#include "wire/nearest.h"
-#include "wire/text.h"
-#include "wire/url.h"
+#include "routes/maps/conditions.h"
+#include "json/suggest.h"
+#include "json/text.h"
+#include "json/url.h"
 
 static const char id_mark[] = "{id}";
 
@@ -119,13 +119,13 @@ static void refuse_version(wp_job *job, uint64_t wanted)
     }
 }
 
-static void hold_map(wp_strand *strand)
+static void hold_map(wp_continuation *continuation)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     wp_entry *entry = job->entry;
     uint64_t wanted = (uint64_t)job->arguments.min_version.number;
     bool is_early = entry->current.head.version < wanted;
-    if (!wp_entry_open(entry, is_early ? WP_NEED_HEAD : WP_NEED_MAP, strand, hold_map)) {
+    if (!wp_entry_open(entry, is_early ? WP_LOAD_HEAD : WP_LOAD_MAP, continuation, hold_map)) {
         return;
     }
     if (!wp_check_exists(job, &entry->current.head)) {
@@ -138,8 +138,8 @@ static void hold_map(wp_strand *strand)
             wp_expiry_note_use(job->api, entry);
         }
         job->route->handle(job);
-    } else if (!wp_strand_is_late(strand)) {
-        wp_strand_idle(strand, &entry->waiters, hold_map);
+    } else if (!wp_continuation_is_late(continuation)) {
+        wp_continuation_idle(continuation, &entry->waiters, hold_map);
     } else {
         refuse_version(job, wanted);
         wp_job_finish(job);
@@ -181,10 +181,10 @@ static bool read_body(wp_job *job)
     return object && wp_fields_read(&job->route->fields, &job->arguments, object, &job->problem);
 }
 
-static bool read_fields(wp_strand *strand, const wp_slice *slice)
+static bool read_fields(wp_continuation *continuation, const wp_slice *slice)
 {
     (void)slice;
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     const wp_fields *fields = &job->route->fields;
     if (wp_url_read_fields(fields, &job->arguments, job->query_string, &job->arena,
                            &job->problem) &&
@@ -194,9 +194,9 @@ static bool read_fields(wp_strand *strand, const wp_slice *slice)
     return true;
 }
 
-static void after_reading(wp_strand *strand)
+static void after_reading(wp_continuation *continuation)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     if (job->is_read_only && json_array_size(job->arguments.edits.json) == 0) {
         job->arguments.edits = (wp_argument){0};
     }
@@ -205,21 +205,22 @@ static void after_reading(wp_strand *strand)
         return;
     }
     if (wp_fields_find(&job->route->fields, "timeout_ms")) {
-        strand->deadline_ns = job->arrived_ns + wp_timeout_ns(&job->arguments, &job->api->limits);
+        continuation->deadline_ns =
+            job->arrived_ns + wp_timeout_ns(&job->arguments, &job->api->limits);
     }
     if (job->entry && !job->route->is_write) {
-        hold_map(strand);
+        hold_map(continuation);
     } else {
         job->route->handle(job);
     }
 }
 
 /* That there is no such map is said before anything about the fields. */
-static void begin(wp_strand *strand)
+static void begin(wp_continuation *continuation)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     if (job->entry && !job->route->is_upload) {
-        if (!wp_entry_open(job->entry, WP_NEED_HEAD, strand, begin)) {
+        if (!wp_entry_open(job->entry, WP_LOAD_HEAD, continuation, begin)) {
             return;
         }
         if (!wp_check_exists(job, &job->entry->current.head)) {
@@ -229,10 +230,10 @@ static void begin(wp_strand *strand)
     }
     size_t bytes = strlen(job->query_string) + (job->route->is_upload ? 0 : job->body.bytes.count);
     if (bytes > 0) {
-        wp_strand_work(strand, wp_effort_of_reading(bytes), read_fields, after_reading);
+        wp_continuation_work(continuation, wp_effort_of_reading(bytes), read_fields, after_reading);
     } else { /* so that a health check never waits for a worker */
-        read_fields(strand, NULL);
-        after_reading(strand);
+        read_fields(continuation, NULL);
+        after_reading(continuation);
     }
 }
 
@@ -271,7 +272,7 @@ wp_job *wp_api_start_job(wp_api *api, wp_request *request, wp_notify *notify, vo
         pin_entry(job) && keep_text(job, &job->query_string, query_string) &&
         keep_text(job, &job->if_match, request->if_match) &&
         keep_text(job, &job->if_none_match, request->if_none_match)) {
-        begin(&job->strand);
+        begin(&job->continuation);
     } else {
         wp_job_finish(job);
     }

@@ -1,4 +1,4 @@
-/* What the API needs of the process that it runs in: a clock, workers, alarms, a store.
+/* What the API needs of the process that it runs in: a clock, workers, timers, a store.
  *
  * One thread is "the loop". It makes every call into the API and runs every callback, except a
  * task's `work`. The catalog belongs to the loop and workers see only what never changes, so
@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "base/list.h"
+#include "base/containers/list.h"
 #include "base/meter.h"
 #include "store.h"
 
@@ -44,18 +44,18 @@ struct wp_task {
     void (*then)(wp_task *task);
     bool is_long; /* it cannot stop at the end of a slice */
     /* The host's. */
-    wp_link link;
-    wp_link by_age;
+    wp_list_node link;
+    wp_list_node by_age;
     uint64_t worked_ns;
 };
 
-typedef struct wp_alarm wp_alarm;
+typedef struct wp_timer wp_timer;
 
-struct wp_alarm {
-    void (*ring)(wp_alarm *alarm);
+struct wp_timer {
+    void (*fire)(wp_timer *timer);
     uint64_t due_ns;
     bool is_idle; /* nothing is being done meanwhile, so it may ring early if the process stops */
-    wp_link link; /* the host's; remove it to call the alarm off */
+    wp_list_node link; /* the host's; remove it to call the timer off */
 };
 
 typedef struct wp_host wp_host;
@@ -68,7 +68,7 @@ struct wp_host {
     void (*submit)(wp_host *host, wp_task *task);
     /* For one task at a time, which runs in one slice and only when nothing else would. */
     void (*submit_idle)(wp_host *host, wp_task *task);
-    void (*set_alarm)(wp_host *host, wp_alarm *alarm);
+    void (*set_timer)(wp_host *host, wp_timer *timer);
     void (*write_metrics)(wp_host *host, wp_writer *out);
     size_t worker_count;
     size_t max_connections;  /* 0 if there is no such bound */

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "routes.h"
+#include "routes/routes.h"
 #include "service.h"
 
 /* A reply has one of few statuses, so a route's are kept as they turn up. */
@@ -84,7 +84,7 @@ static void write_cache(wp_writer *out, const wp_api *api)
         map_count += api->catalog.entries.items[i]->current.snapshot != NULL;
     }
     wp_write_figure(out, "cache_maps", (double)map_count, "Maps in memory, forks included.");
-    wp_write_figure(out, "cache_bytes", (double)wp_shared_total_bytes(),
+    wp_write_figure(out, "cache_bytes", (double)wp_ref_total_bytes(),
                     "Memory of maps, spaces, fields and indexes.");
     wp_write_figure(out, "cache_limit_bytes", (double)api->host->cache_bytes, "Its bound.");
     wp_write_figure(out, "cache_trims_total", (double)api->metrics.trim_count,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api.h"
-#include "wire/prometheus.h"
+#include "json/prometheus.h"
 
 typedef enum wp_index_ending {
     WP_INDEX_BUILT,

@@ -9,8 +9,8 @@
  * keeps order where several processes share a store; its news only tells them when to look. */
 #pragma once
 
-#include "base/list.h"
-#include "wire/writer.h"
+#include "base/containers/list.h"
+#include "json/writer.h"
 
 enum {
     WP_MAX_ID_BYTES = 128
@@ -92,7 +92,7 @@ struct wp_store_request {
     char cause[200];                         /* of a failure, for people */
     void (*then)(wp_store_request *request); /* on the loop */
     /* The store's. */
-    wp_link link;
+    wp_list_node link;
     uint64_t submitted_ns;
 };
 

@@ -12,7 +12,7 @@ target_include_directories(waypost_store PUBLIC .)
 target_link_libraries(waypost_store PUBLIC waypost_api PkgConfig::UV PkgConfig::SQLITE
                                            PkgConfig::POSTGRES PkgConfig::ZLIB Threads::Threads)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c http/*.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/log.c)
 add_executable(waypost ${sources})
 waypost_embed_site(waypost wp_viewer_files viewer.h ${CMAKE_CURRENT_SOURCE_DIR}/viewer)

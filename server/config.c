@@ -11,7 +11,7 @@
 #include "log.h"
 #include "machine.h"
 #include "store/database.h"
-#include "wire/nearest.h"
+#include "json/suggest.h"
 
 typedef struct flag {
     const char *member; /* its flag has dashes for underscores, and its variable is in capitals */

@@ -4,10 +4,9 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#include "alarms.h"
-#include "http.h"
-#include "idler.h"
-#include "listener.h"
+#include "background_worker.h"
+#include "http/http.h"
+#include "http/listener.h"
 #include "log.h"
 #include "machine.h"
 #include "pool.h"
@@ -15,7 +14,8 @@
 #include "resident.h"
 #include "store/queue.h"
 #include "team.h"
-#include "wire/prometheus.h"
+#include "timers.h"
+#include "json/prometheus.h"
 
 enum {
     STOP_CHECK_MS = 5,
@@ -31,9 +31,9 @@ typedef struct process {
     uv_loop_t loop;
     wp_pool pool;
     wp_thread_team team;
-    wp_idler idler;
+    wp_background_worker background_worker;
     wp_resident resident;
-    wp_alarms alarms;
+    wp_timers timers;
     wp_listener listener;
     wp_api *api;
     wp_http http;
@@ -82,12 +82,12 @@ static void submit(wp_host *host, wp_task *task)
 
 static void submit_idle(wp_host *host, wp_task *task)
 {
-    wp_idler_submit(&WP_CONTAINER(host, process, host)->idler, task);
+    wp_background_worker_submit(&WP_CONTAINER(host, process, host)->background_worker, task);
 }
 
-static void set_alarm(wp_host *host, wp_alarm *alarm)
+static void set_timer(wp_host *host, wp_timer *timer)
 {
-    wp_alarms_set(&WP_CONTAINER(host, process, host)->alarms, alarm);
+    wp_timers_set(&WP_CONTAINER(host, process, host)->timers, timer);
 }
 
 static void stop_when_done(uv_timer_t *timer)
@@ -108,7 +108,7 @@ static void end_draining(uv_timer_t *timer)
     wp_http_quiesce(&self->http);
     wp_listener_close(&self->listener);
     wp_api_stop(self->api);
-    wp_alarms_hurry(&self->alarms);
+    wp_timers_hurry(&self->timers);
     self->stop_by_ms = uv_now(&self->loop) + self->config.stop_timeout_ms;
     uv_timer_start(timer, stop_when_done, STOP_CHECK_MS, STOP_CHECK_MS);
 }
@@ -196,7 +196,7 @@ static bool start(process *self)
     self->api = wp_api_create(&self->host, &config->limits);
     if (!self->api ||
         !wp_pool_init(&self->pool, &self->loop, config->workers, (int)config->worker_nice) ||
-        !wp_idler_start(&self->idler, &self->loop)) {
+        !wp_background_worker_start(&self->background_worker, &self->loop)) {
         wp_log("%s", wp_status_message(WP_NO_MEMORY));
         return false;
     }
@@ -238,7 +238,7 @@ bool wp_daemon_run(const wp_config *config, const wp_access *access)
                  .submit = submit,
                  .submit_idle = submit_idle,
                  .index_bytes = config->index_mb * WP_MIB,
-                 .set_alarm = set_alarm,
+                 .set_timer = set_timer,
                  .worker_count = config->workers,
                  .request_meter = &self.request_meter,
                  .inline_ns = config->inline_us * 1000,
@@ -259,7 +259,7 @@ bool wp_daemon_run(const wp_config *config, const wp_access *access)
         wp_log("cannot start the event loop: %s", uv_strerror(error));
         return false;
     }
-    wp_alarms_init(&self.alarms, &self.loop);
+    wp_timers_init(&self.timers, &self.loop);
     bool has_started = start(&self);
     if (!self.is_listening && self.api) {
         wp_api_close(self.api);
@@ -268,7 +268,7 @@ bool wp_daemon_run(const wp_config *config, const wp_access *access)
 
     wp_listener_close(&self.listener);
     wp_store_stop(self.host.store);
-    wp_idler_stop(&self.idler);
+    wp_background_worker_stop(&self.background_worker);
     uv_walk(&self.loop, close_handle, NULL);
     uv_run(&self.loop, UV_RUN_DEFAULT);
     uv_loop_close(&self.loop);

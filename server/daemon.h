@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "access.h"
+#include "http/access.h"
 
 /* Serves until SIGTERM or SIGINT. False, with the cause logged, if it could not start. */
 bool wp_daemon_run(const wp_config *config, const wp_access *access);

@@ -7,9 +7,9 @@
 
 #include "formats/packing/companions.h"
 #include "formats/recognition.h"
-#include "framing.h"
+#include "http/framing.h"
 #include "log.h"
-#include "wire/text.h"
+#include "json/text.h"
 
 enum {
     MOST_DEPTH = 8,

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "wire/utf8.h"
+#include "json/utf8.h"
 
 enum {
     TEXT_BYTES = 1024

@@ -6,7 +6,7 @@
 
 #include "base/compiler.h"
 #include "base/memory.h"
-#include "wire/prometheus.h"
+#include "json/prometheus.h"
 
 /* A slice is long beside the 30 us that it takes to change tasks, and short beside a game tick. */
 enum {
@@ -24,7 +24,7 @@ enum {
 
 typedef struct wp_turn {
     uv_work_t request;
-    wp_link link;
+    wp_list_node link;
     wp_pool *pool;
     wp_task *task;
     bool is_finished;
@@ -80,7 +80,7 @@ static wp_task *pick_eldest(wp_pool *pool)
 {
     WP_LIST_EACH (link, &pool->by_age) {
         wp_task *task = WP_CONTAINER(link, wp_task, by_age);
-        if (wp_link_is_listed(&task->link)) {
+        if (wp_list_node_is_listed(&task->link)) {
             return dequeue(pool, task, WP_QUEUE_RESUMED);
         }
     }
@@ -150,7 +150,7 @@ static void count_turn(wp_pool *pool, const wp_turn *turn)
     task->worked_ns += turn->took_ns;
     if (turn->is_finished || task->is_long || task->worked_ns > LONGEST_COUNTED_NS) {
         wp_list_remove(&task->by_age);
-    } else if (!wp_link_is_listed(&task->by_age)) {
+    } else if (!wp_list_node_is_listed(&task->by_age)) {
         wp_list_insert(&pool->by_age, &task->by_age);
     }
     if (turn->is_finished && !task->is_long) {

@@ -25,9 +25,9 @@ typedef struct wp_pool {
     size_t worker_count;
     int niceness;          /* how much nicer than the loop the workers are; they read it */
     struct wp_turn *turns; /* one for each worker */
-    wp_link idle_turns;
-    wp_link queues[WP_QUEUE_COUNT];
-    wp_link by_age; /* the begun tasks, waiting or running, that have not yet had much time */
+    wp_list_node idle_turns;
+    wp_list_node queues[WP_QUEUE_COUNT];
+    wp_list_node by_age; /* the begun tasks, waiting or running, that have not yet had much time */
     size_t lengths[WP_QUEUE_COUNT];
     atomic_size_t waiting_count; /* workers read it */
     size_t long_count;           /* running */

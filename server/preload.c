@@ -14,8 +14,8 @@
 #include "formats/packing/unpacking.h"
 #include "formats/recognition.h"
 #include "log.h"
-#include "wire/json.h"
-#include "wire/text.h"
+#include "json/json.h"
+#include "json/text.h"
 
 typedef struct map_file {
     const char *name;

@@ -1,6 +1,6 @@
 #include "viewer.h"
 
-#include "response.h"
+#include "http/response.h"
 
 /* Embedded by the build. It ends with a row whose name is NULL. */
 extern const wp_site_file wp_viewer_files[];

@@ -1,7 +1,7 @@
 /* The viewer's files, which the build embeds. They hold no data, so they need no token. */
 #pragma once
 
-#include "connection.h"
+#include "http/connection.h"
 
 typedef struct wp_site_file {
     const char *name; /* within its folder */

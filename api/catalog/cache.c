@@ -50,7 +50,7 @@ static void drop_indexes(wp_catalog *catalog, wp_entry *entry, uint64_t before_n
     (void)catalog;
     wp_snapshot *root = wp_snapshot_root(entry->current.snapshot);
     if (root->used_ns < before_ns) {
-        wp_shared_release(root->indexes);
+        wp_ref_release(root->indexes);
         root->indexes = NULL;
     }
 }
@@ -70,7 +70,7 @@ static void drop_until(wp_catalog *catalog, size_t bytes, uint64_t before_ns)
     for (size_t i = 0; i < WP_COUNT(steps); i++) {
         WP_LIST_EACH (link, &catalog->by_use) {
             wp_entry *entry = WP_CONTAINER(link, wp_entry, by_use);
-            if (wp_shared_total_bytes() <= bytes) {
+            if (wp_ref_total_bytes() <= bytes) {
                 return;
             }
             if (entry->current.snapshot) {
@@ -83,7 +83,7 @@ static void drop_until(wp_catalog *catalog, size_t bytes, uint64_t before_ns)
 /* It drops more than it must of what is idle, so that it is seldom needed. */
 static void trim(wp_api *api, size_t bytes)
 {
-    if (wp_shared_total_bytes() > bytes) {
+    if (wp_ref_total_bytes() > bytes) {
         uint64_t now_ns = api->host->now_ns();
         api->metrics.trim_count++;
         drop_until(&api->catalog, bytes - bytes / 8, now_ns > IDLE_NS ? now_ns - IDLE_NS : 0);
@@ -98,7 +98,7 @@ size_t wp_cache_spare(wp_api *api, size_t bytes)
     if (api->catalog.cache_holds == 0 && now_ns > LONG_IDLE_NS) {
         drop_until(&api->catalog, limit > bytes ? limit - bytes : 0, now_ns - LONG_IDLE_NS);
     }
-    size_t kept = wp_shared_total_bytes();
+    size_t kept = wp_ref_total_bytes();
     size_t room = kept < limit ? limit - kept : 0;
     return room < bytes ? room : bytes;
 }
@@ -107,7 +107,7 @@ size_t wp_cache_spare(wp_api *api, size_t bytes)
 static void keep_room_for_index(wp_api *api)
 {
     size_t promised = wp_indexing_promised_bytes(api);
-    if (promised > 0 && wp_shared_total_bytes() + promised > api->host->cache_bytes &&
+    if (promised > 0 && wp_ref_total_bytes() + promised > api->host->cache_bytes &&
         wp_cache_spare(api, promised) < promised) {
         wp_indexing_start_over(api);
     }
@@ -136,7 +136,7 @@ bool wp_cache_admit(wp_api *api, const wp_entry *entry, const wp_version *versio
                     wp_problem *problem)
 {
     size_t limit = api->host->cache_bytes;
-    if (!version->snapshot || wp_shared_total_bytes() <= limit) {
+    if (!version->snapshot || wp_ref_total_bytes() <= limit) {
         return true;
     }
     /* An edit inherits the spaces that queries have left, and must not be refused for those. */
@@ -161,10 +161,10 @@ bool wp_cache_admit(wp_api *api, const wp_entry *entry, const wp_version *versio
         limit += wp_map_footprint(old->map).whole_bytes;
     }
     trim(api, limit);
-    if (wp_shared_total_bytes() > limit) {
+    if (wp_ref_total_bytes() > limit) {
         wp_spaces_keep_at_most(version->snapshot, 0);
     }
-    return wp_shared_total_bytes() <= limit ||
+    return wp_ref_total_bytes() <= limit ||
            wp_fail(problem, WP_OUT_OF_SPACE,
                    "maps that are in memory only fill the cache of %zu MiB (--cache-mb): delete "
                    "some, or store them",

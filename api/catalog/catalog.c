@@ -44,9 +44,9 @@ size_t wp_catalog_after(const wp_catalog *catalog, const char *id)
 static wp_entry *insert(wp_catalog *catalog, const char *id, size_t place)
 {
     size_t id_size = strlen(id) + 1;
-    wp_entry *entry = wp_shared_create(sizeof *entry + id_size, NULL);
+    wp_entry *entry = wp_ref_create(sizeof *entry + id_size, NULL);
     if (!entry || !WP_RESERVE(&catalog->entries, 1)) {
-        wp_shared_release(entry);
+        wp_ref_release(entry);
         return NULL;
     }
     memcpy(entry->id, id, id_size);
@@ -92,7 +92,7 @@ void wp_catalog_unpin(wp_catalog *catalog, wp_entry *entry)
     wp_list_remove(&entry->by_use);
     wp_list_remove(&entry->unindexed);
     wp_list_remove(&entry->stale);
-    wp_shared_release(entry);
+    wp_ref_release(entry);
 }
 
 void wp_version_assign(wp_version *to, const wp_version *from)
@@ -173,7 +173,7 @@ void wp_catalog_close(wp_catalog *catalog)
     wp_notices_free(&catalog->notices);
     wp_demands_cancel_all(&catalog->builds);
     wp_demands_cancel_all(&catalog->spreads);
-    wp_list_remove(&catalog->follow_alarm.link);
+    wp_list_remove(&catalog->follow_timer.link);
     wp_list_remove(&catalog->expiry.link);
     for (size_t i = catalog->entries.count; i-- > 0;) {
         wp_catalog_unload(catalog, catalog->entries.items[i]);

@@ -24,7 +24,7 @@ typedef struct wp_watcher wp_watcher;
 struct wp_watcher {
     /* Called for each new version, and with NULL when the process stops. It may leave the list. */
     void (*hear)(wp_watcher *watcher, const wp_map_head *head, wp_box bounds);
-    wp_link link;
+    wp_list_node link;
 };
 
 typedef struct wp_entry {
@@ -32,8 +32,8 @@ typedef struct wp_entry {
     wp_version current; /* what readers see */
     wp_version latest;  /* what writers build on: ahead while commits are under way */
     size_t pins;
-    wp_link waiters; /* strands, woken whenever any of this changes */
-    wp_link watchers;
+    wp_list_node waiters; /* continuations, woken whenever any of this changes */
+    wp_list_node watchers;
     size_t stream_count;
     wp_summaries_sent summaries_sent;
 
@@ -44,28 +44,28 @@ typedef struct wp_entry {
     uint64_t found_ns;       /* it has all that the store had then */
     uint64_t baseless_stamp; /* of a version whose base was not there */
 
-    /* See following.h. */
-    wp_link stale;
+    /* See replication.h. */
+    wp_list_node stale;
     bool was_deleted; /* by another, who may since have made it again */
     bool has_won;     /* the last write that it knows of is this process's own */
     bool must_yield;
 
     /* See commit.h. */
-    const void *writer; /* who has the turn to write */
-    wp_link writers;    /* strands that wait for it */
+    const void *writer;   /* who has the turn to write */
+    wp_list_node writers; /* continuations that wait for it */
     bool is_passing_turn;
     size_t commit_count;
     uint64_t rollback_count;
     uint64_t doubt_ns; /* when a shared store last proved, or may have proved, `latest` wrong */
 
     /* See cache.h and expiry.h. */
-    wp_link by_use;
+    wp_list_node by_use;
     uint64_t used_ns;
     uint64_t due_ns;        /* 0 if it has no ttl */
     uint64_t kept_until_ns; /* by its last use in this process */
 
     /* See indexing.h. */
-    wp_link unindexed;
+    wp_list_node unindexed;
     uint64_t index_due_ns;
     unsigned index_cancel_count;
     char id[];
@@ -73,26 +73,26 @@ typedef struct wp_entry {
 
 typedef struct wp_catalog {
     WP_ARRAY(wp_entry *) entries; /* in the order of their ids */
-    wp_link by_use;               /* the least recently used first */
-    wp_link loads;
-    wp_link builds;  /* of spaces; see demand.h */
-    wp_link spreads; /* of fields, likewise */
+    wp_list_node by_use;          /* the least recently used first */
+    wp_list_node loads;
+    wp_list_node builds;  /* of spaces; see demand.h */
+    wp_list_node spreads; /* of fields, likewise */
     size_t cache_holds;
-    wp_alarm expiry;
+    wp_timer expiry;
     uint64_t stamp_count;
     wp_spent_versions spent_versions;
     wp_notices notices;
     bool is_closed;
 
-    wp_link stale; /* entries, in the order that they are to be looked up */
-    wp_alarm follow_alarm;
+    wp_list_node stale; /* entries, in the order that they are to be looked up */
+    wp_timer follow_timer;
     uint64_t follow_after_ns;
     size_t finding_count;
 
-    wp_link unindexed;     /* entries, in the order of their turns */
-    wp_link index_waiters; /* strands, woken when any build ends or any map changes */
+    wp_list_node unindexed;     /* entries, in the order of their turns */
+    wp_list_node index_waiters; /* continuations, woken when any build ends or any map changes */
     struct wp_index_job *index_job;
-    wp_alarm index_alarm;
+    wp_timer index_timer;
     bool is_indexing_stopped;
 } wp_catalog;
 
@@ -143,13 +143,13 @@ void wp_catalog_stop(wp_catalog *catalog);
 /* Unloads all. Once nothing is pinned, that leaves it holding no memory. */
 void wp_catalog_close(wp_catalog *catalog);
 
-/* Has the alarm ring by then: it is set, unless it is due sooner already. */
-static inline void wp_ring_by(wp_host *host, wp_alarm *alarm, void (*ring)(wp_alarm *alarm),
-                              uint64_t due_ns)
+/* Has the timer ring by then: it is set, unless it is due sooner already. */
+static inline void wp_timer_set_by(wp_host *host, wp_timer *timer, void (*fire)(wp_timer *timer),
+                                   uint64_t due_ns)
 {
-    if (!wp_link_is_listed(&alarm->link) || alarm->due_ns > due_ns) {
-        wp_list_remove(&alarm->link);
-        *alarm = (wp_alarm){.ring = ring, .due_ns = due_ns};
-        host->set_alarm(host, alarm);
+    if (!wp_list_node_is_listed(&timer->link) || timer->due_ns > due_ns) {
+        wp_list_remove(&timer->link);
+        *timer = (wp_timer){.fire = fire, .due_ns = due_ns};
+        host->set_timer(host, timer);
     }
 }

@@ -3,8 +3,8 @@
 #include "base/random.h"
 #include "catalog/cache.h"
 #include "catalog/expiry.h"
-#include "catalog/following.h"
 #include "catalog/indexing.h"
+#include "catalog/replication.h"
 #include "catalog/summary.h"
 #include "jobs/job.h"
 
@@ -12,29 +12,32 @@ enum {
     MOST_CONFLICTS = 8
 };
 
-bool wp_take_turn(wp_strand *strand, wp_need need, bool when_settled, wp_stage *again)
+bool wp_acquire_write_lock(wp_continuation *continuation, wp_load_depth need, bool when_settled,
+                           wp_stage *again)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     wp_entry *entry = job->entry;
-    bool is_next = entry->is_passing_turn ? strand->is_called : wp_list_is_empty(&entry->writers);
+    bool is_next =
+        entry->is_passing_turn ? continuation->is_called : wp_list_is_empty(&entry->writers);
     if (!entry->writer && is_next) {
         entry->writer = job;
     }
-    strand->is_called = false;
+    continuation->is_called = false;
     /* While a load is under way the entry is its to set, whatever it is for. */
     bool must_wait =
         entry->writer != job || entry->load || (when_settled && entry->commit_count > 0);
     if (!must_wait) {
         uint64_t since_ns = when_settled || wp_entry_is_stale(entry) ? job->arrived_ns : 0;
-        return wp_entry_open_fresh(entry, entry->latest.snapshot ? WP_NEED_HEAD : need,
-                                   since_ns > entry->doubt_ns ? since_ns : entry->doubt_ns, strand,
-                                   again);
+        return wp_entry_open_fresh(entry, entry->latest.snapshot ? WP_LOAD_HEAD : need,
+                                   since_ns > entry->doubt_ns ? since_ns : entry->doubt_ns,
+                                   continuation, again);
     }
-    if (wp_strand_is_late(strand)) {
+    if (wp_continuation_is_late(continuation)) {
         wp_fail(&job->problem, WP_DEADLINE, "earlier writes to the map are still under way");
         wp_job_finish(job);
     } else {
-        wp_strand_park(strand, entry->writer == job ? &entry->waiters : &entry->writers, again);
+        wp_continuation_park(continuation, entry->writer == job ? &entry->waiters : &entry->writers,
+                             again);
     }
     return false;
 }
@@ -97,9 +100,9 @@ typedef struct commit {
     wp_box bounds;
     bool has_bounds;
     uint64_t rollback_count;
-    wp_link waiters; /* its strand, unless the client has left */
+    wp_list_node waiters; /* its continuation, unless the client has left */
     wp_stage *again;
-    size_t *conflict_count; /* the strand's */
+    size_t *conflict_count; /* the continuation's */
 } commit;
 
 static void publish(wp_api *api, wp_entry *entry, const wp_version *version, const wp_box *bounds)
@@ -146,9 +149,10 @@ static void doubt(wp_api *api, wp_entry *entry)
     }
 }
 
-/* Returns whether the write should start again; if not, it has failed. `strand` is NULL if its
- * client has left. Conflicts are no surprise on a shared store, so there only time limits them. */
-static bool roll_back(commit *own, const wp_strand *strand)
+/* Returns whether the write should start again; if not, it has failed. `continuation` is NULL if
+ * its client has left. Conflicts are no surprise on a shared store, so there only time limits them.
+ */
+static bool roll_back(commit *own, const wp_continuation *continuation)
 {
     wp_api *api = own->api;
     wp_entry *entry = own->entry;
@@ -163,14 +167,14 @@ static bool roll_back(commit *own, const wp_strand *strand)
     if (outcome == WP_STORE_IN_DOUBT || (outcome == WP_STORE_CONFLICT && is_first)) {
         doubt(api, entry);
     }
-    if (!strand || outcome == WP_STORE_IN_DOUBT) {
+    if (!continuation || outcome == WP_STORE_IN_DOUBT) {
         return false;
     }
     if (!is_first) {
         return true; /* it was built on one that failed */
     }
     return (outcome == WP_STORE_CONFLICT || outcome == WP_STORE_NO_BASE) &&
-           (wp_store_is_shared(api) ? api->host->now_ns() < strand->deadline_ns
+           (wp_store_is_shared(api) ? api->host->now_ns() < continuation->deadline_ns
                                     : ++*own->conflict_count < MOST_CONFLICTS);
 }
 
@@ -179,17 +183,18 @@ static void after_storing(wp_store_request *request)
     commit *own = WP_CONTAINER(request, commit, request);
     wp_api *api = own->api;
     wp_entry *entry = own->entry;
-    wp_strand *strand =
-        wp_list_is_empty(&own->waiters) ? NULL : WP_CONTAINER(own->waiters.next, wp_strand, parked);
+    wp_continuation *continuation = wp_list_is_empty(&own->waiters)
+                                        ? NULL
+                                        : WP_CONTAINER(own->waiters.next, wp_continuation, parked);
     wp_cache_hold(api);
     entry->commit_count--;
     if (request->outcome == WP_STORE_DONE) {
         accept_stored(own);
-    } else if (roll_back(own, strand)) {
-        strand->next = own->again;
-    } else if (strand) {
-        wp_fail_in_store(&strand->job->problem, request);
-        strand->next = wp_finish_stage;
+    } else if (roll_back(own, continuation)) {
+        continuation->next = own->again;
+    } else if (continuation) {
+        wp_fail_in_store(&continuation->job->problem, request);
+        continuation->next = wp_finish_stage;
     }
     wp_wake(&own->waiters, WP_OK);
     wp_wake(&entry->waiters, WP_OK);
@@ -278,13 +283,13 @@ static void publish_now(wp_api *api, wp_entry *entry, const wp_change *change)
     wp_wake(&entry->waiters, WP_OK);
 }
 
-void wp_commit(wp_strand *strand, wp_change *change, wp_stage *done, wp_stage *again)
+void wp_commit(wp_continuation *continuation, wp_change *change, wp_stage *done, wp_stage *again)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     wp_api *api = job->api;
     wp_entry *entry = job->entry;
     if (entry->load || change->rollback_count != entry->rollback_count) {
-        again(strand);
+        again(continuation);
         return;
     }
     if (!wp_cache_admit(api, entry, &change->version, &job->problem)) {
@@ -298,7 +303,7 @@ void wp_commit(wp_strand *strand, wp_change *change, wp_stage *done, wp_stage *a
     if (own) {
         own->again = again;
         own->conflict_count = &change->conflict_count;
-        wp_strand_wait(strand, &own->waiters, done);
+        wp_continuation_wait(continuation, &own->waiters, done);
         /* A version that leaves the store is not built on until it has. */
         entry->writer = change->version.is_stored ? entry->writer : own;
         wp_give_up_turn(entry, job);
@@ -308,7 +313,7 @@ void wp_commit(wp_strand *strand, wp_change *change, wp_stage *done, wp_stage *a
     } else {
         publish_now(api, entry, change);
         wp_give_up_turn(entry, job);
-        done(strand);
+        done(continuation);
     }
     wp_catalog_unpin(&api->catalog, entry);
     wp_cache_let_go(api);

@@ -13,7 +13,8 @@
 /* True once the job has the turn on its entry, and that has what is needed; if `when_settled`, also
  * no commit under way, and all that others had written when the job came. Otherwise as
  * wp_entry_open. The turn lasts until its commit, or its end. */
-bool wp_take_turn(wp_strand *strand, wp_need need, bool when_settled, wp_stage *again);
+bool wp_acquire_write_lock(wp_continuation *continuation, wp_load_depth need, bool when_settled,
+                           wp_stage *again);
 
 /* Passes on the turn, if `writer` has it. The entry is pinned. */
 void wp_give_up_turn(wp_entry *entry, const void *writer);
@@ -39,7 +40,7 @@ void wp_change_free(wp_change *change);
 
 /* Calls `done` once the change is published, or `again` if the write must start over from taking
  * the turn; or finishes the job with a problem. It goes through even if the client leaves. */
-void wp_commit(wp_strand *strand, wp_change *change, wp_stage *done, wp_stage *again);
+void wp_commit(wp_continuation *continuation, wp_change *change, wp_stage *done, wp_stage *again);
 
 /* Deletes a quiet, pinned entry's map. */
 void wp_commit_expiry(wp_api *api, wp_entry *entry);

@@ -16,7 +16,7 @@ typedef struct tally {
     size_t asked_once;
 } tally;
 
-static wp_demand *demand_at(const wp_link *link)
+static wp_demand *demand_at(const wp_list_node *link)
 {
     return WP_CONTAINER(link, wp_demand, link);
 }
@@ -38,11 +38,11 @@ static bool may_go_on(const wp_demand *rival, uint64_t now_ns, tally *kept)
     return !has_left_early && ++kept->asked_once <= MOST_ASKED_ONCE;
 }
 
-void wp_demand_begin(wp_demand *demand, wp_link *running, const wp_snapshot *snapshot,
-                     const wp_strand *strand)
+void wp_demand_begin(wp_demand *demand, wp_list_node *running, const wp_snapshot *snapshot,
+                     const wp_continuation *continuation)
 {
-    const wp_entry *asker = strand->job->entry;
-    uint64_t now_ns = strand->job->api->host->now_ns();
+    const wp_entry *asker = continuation->job->entry;
+    uint64_t now_ns = continuation->job->api->host->now_ns();
     tally kept = {0};
     WP_LIST_EACH (link, running) {
         wp_demand *other = demand_at(link);
@@ -58,19 +58,19 @@ void wp_demand_begin(wp_demand *demand, wp_link *running, const wp_snapshot *sna
     wp_list_insert(running, &demand->link);
 }
 
-void wp_demand_await(wp_demand *demand, wp_strand *strand, wp_stage *next)
+void wp_demand_await(wp_demand *demand, wp_continuation *continuation, wp_stage *next)
 {
     if (demand->due_ns != 0 && wp_list_is_empty(&demand->waiters)) {
         demand->is_asked_again = true;
     }
-    if (demand->asker != strand->job->entry) {
+    if (demand->asker != continuation->job->entry) {
         demand->asker = NULL;
     }
-    demand->due_ns = strand->deadline_ns;
-    wp_strand_park(strand, &demand->waiters, next);
+    demand->due_ns = continuation->deadline_ns;
+    wp_continuation_park(continuation, &demand->waiters, next);
 }
 
-void wp_demand_end(wp_demand *demand, bool was_cancelled, wp_link *waiters)
+void wp_demand_end(wp_demand *demand, bool was_cancelled, wp_list_node *waiters)
 {
     wp_list_remove(&demand->link);
     wp_list_move(waiters, &demand->waiters);
@@ -80,7 +80,7 @@ void wp_demand_end(wp_demand *demand, bool was_cancelled, wp_link *waiters)
     }
 }
 
-void wp_demands_withdraw(wp_link *running, const wp_entry *asker, bool is_edit)
+void wp_demands_withdraw(wp_list_node *running, const wp_entry *asker, bool is_edit)
 {
     WP_LIST_EACH (link, running) {
         wp_demand *demand = demand_at(link);
@@ -91,7 +91,7 @@ void wp_demands_withdraw(wp_link *running, const wp_entry *asker, bool is_edit)
     }
 }
 
-void wp_demands_cancel_all(wp_link *running)
+void wp_demands_cancel_all(wp_list_node *running)
 {
     WP_LIST_EACH (link, running) {
         wp_cancel_set(&demand_at(link)->cancel);

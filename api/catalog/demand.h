@@ -10,12 +10,12 @@
 
 #include "base/cancel.h"
 #include "catalog/catalog.h"
-#include "jobs/strand.h"
+#include "jobs/continuation.h"
 
 typedef struct wp_demand {
-    wp_link link;     /* in a list of the catalog, the eldest first, while the work runs */
-    wp_link waiters;  /* strands */
-    wp_cancel cancel; /* the worker reads it */
+    wp_list_node link;    /* in a list of the catalog, the eldest first, while the work runs */
+    wp_list_node waiters; /* continuations */
+    wp_cancel cancel;     /* the worker reads it */
     /* These two are only compared, and may have been freed. */
     const wp_snapshot *snapshot;
     const wp_entry *asker; /* NULL once several maps have asked */
@@ -24,19 +24,20 @@ typedef struct wp_demand {
     bool serves_later_versions;
 } wp_demand;
 
-/* Lists the work that `strand` is about to begin, and cancels the rivals that must give way. */
-void wp_demand_begin(wp_demand *demand, wp_link *running, const wp_snapshot *snapshot,
-                     const wp_strand *strand);
+/* Lists the work that `continuation` is about to begin, and cancels the rivals that must give way.
+ */
+void wp_demand_begin(wp_demand *demand, wp_list_node *running, const wp_snapshot *snapshot,
+                     const wp_continuation *continuation);
 
-/* Parks the strand until the work ends. */
-void wp_demand_await(wp_demand *demand, wp_strand *strand, wp_stage *next);
+/* Parks the continuation until the work ends. */
+void wp_demand_await(wp_demand *demand, wp_continuation *continuation, wp_stage *next);
 
 /* Takes the work off its list, and moves its waiters to `waiters`. The demand for work that was
  * cancelled is remembered, so that the next query counts as asking again. */
-void wp_demand_end(wp_demand *demand, bool was_cancelled, wp_link *waiters);
+void wp_demand_end(wp_demand *demand, bool was_cancelled, wp_list_node *waiters);
 
 /* Cancels the work that only this map asked for, and that no query waits for. With `is_edit` the
  * map has a new version; without, it is gone or replaced. */
-void wp_demands_withdraw(wp_link *running, const wp_entry *asker, bool is_edit);
+void wp_demands_withdraw(wp_list_node *running, const wp_entry *asker, bool is_edit);
 
-void wp_demands_cancel_all(wp_link *running);
+void wp_demands_cancel_all(wp_list_node *running);

@@ -1,7 +1,7 @@
 #include "catalog/expiry.h"
 
 #include "catalog/commit.h"
-#include "catalog/following.h"
+#include "catalog/replication.h"
 
 enum {
     LEAST_LEAD_MS = 250,
@@ -16,12 +16,12 @@ uint64_t wp_expiry_date(const wp_api *api, uint64_t ttl_ms)
     return ttl_ms > 0 && api->host->store ? api->host->date_ms() + ttl_ms + lead_ms : 0;
 }
 
-static void ring(wp_alarm *alarm);
+static void ring(wp_timer *timer);
 
 static void ring_by(wp_api *api, uint64_t due_ns)
 {
     if (!atomic_load(&api->is_stopping) && !api->catalog.is_closed) {
-        wp_ring_by(api->host, &api->catalog.expiry, ring, due_ns);
+        wp_timer_set_by(api->host, &api->catalog.expiry, ring, due_ns);
     }
 }
 
@@ -70,9 +70,9 @@ static void store_date(wp_api *api, wp_entry *entry)
     }
 }
 
-static void ring(wp_alarm *alarm)
+static void ring(wp_timer *timer)
 {
-    wp_api *api = WP_CONTAINER(alarm, wp_api, catalog.expiry);
+    wp_api *api = WP_CONTAINER(timer, wp_api, catalog.expiry);
     wp_catalog *catalog = &api->catalog;
     uint64_t now_ns = api->host->now_ns();
     uint64_t soonest_ns = now_ns + LEAST_PAUSE_MS * WP_NS_PER_MS;

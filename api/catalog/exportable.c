@@ -73,27 +73,27 @@ static size_t shape_vertex_count(const wp_map *map)
 }
 
 /* Polygons that were cut from one share its detail, and each is exported with all of it. */
-static size_t detail_count(const wp_mesh *mesh)
+static size_t detail_count(const wp_navmesh *mesh)
 {
     size_t count = 0;
-    for (size_t i = 0; mesh->relief && i < mesh->polygons.count; i++) {
-        count += mesh->relief->covers.items[mesh->polygons.items[i].origin].count;
+    for (size_t i = 0; mesh->detail_mesh && i < mesh->polygons.count; i++) {
+        count += mesh->detail_mesh->covers.items[mesh->polygons.items[i].origin].count;
     }
     return count;
 }
 
-static const wp_mesh *ready_mesh_of(const wp_map *map)
+static const wp_navmesh *ready_mesh_of(const wp_map *map)
 {
-    return map->kind == WP_MAP_MESH && !map->scenery ? (const wp_mesh *)map->ready : NULL;
+    return map->kind == WP_MAP_MESH && !map->scenery ? (const wp_navmesh *)map->ready : NULL;
 }
 
 /* Of a mesh's faces, which no edit changes. */
 static size_t faces_bytes(const wp_map *map)
 {
-    const wp_mesh *mesh = ready_mesh_of(map);
+    const wp_navmesh *mesh = ready_mesh_of(map);
     if (mesh) {
         return (mesh->vertices.count + 3 * detail_count(mesh)) * POINT_BYTES +
-               mesh->sides.count * CORNER_BYTES +
+               mesh->half_edges.count * CORNER_BYTES +
                mesh->polygons.count * longest_name_bytes(map->terrains);
     }
     const wp_model *model = map->scenery ? &map->scenery->model : NULL;
@@ -173,7 +173,7 @@ static bool refuse(wp_problem *problem, const char *flag)
 
 static bool check_counts(const wp_map *map, const wp_limits *limits, wp_problem *problem)
 {
-    const wp_mesh *mesh = ready_mesh_of(map);
+    const wp_navmesh *mesh = ready_mesh_of(map);
     return wp_check_vertex_count(shape_vertex_count(map), limits, problem) &&
            (!mesh || (wp_check_vertex_count(mesh->vertices.count, limits, problem) &&
                       wp_import_check_triangle_count(

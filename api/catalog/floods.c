@@ -3,7 +3,7 @@
 #include "catalog/cache.h"
 #include "catalog/demand.h"
 #include "jobs/job.h"
-#include "wire/text.h"
+#include "json/text.h"
 
 enum {
     KEPT_FIELDS = 256,
@@ -13,7 +13,7 @@ enum {
 bool wp_flood_keys_equal(const wp_flood_key *a, const wp_flood_key *b)
 {
     return wp_texts_equal(wp_writer_text(&a->text), wp_writer_text(&b->text)) &&
-           wp_recipes_equal(&a->recipe, &b->recipe);
+           wp_space_keys_equal(&a->space_key, &b->space_key);
 }
 
 static size_t count_as(wp_running_flood *running, wp_api *api, size_t bytes)
@@ -27,7 +27,7 @@ wp_status wp_running_flood_step(wp_running_flood *running, wp_api *api, uint64_t
 {
     wp_flood *flood = running->flood;
     WP_TRY(flood->methods->step(flood, (wp_budget){WORK_PER_STEP, expansions}));
-    size_t total = count_as(running, api, flood->is_done ? 0 : wp_shared_bytes(flood));
+    size_t total = count_as(running, api, flood->is_done ? 0 : wp_ref_bytes(flood));
     return !flood->is_done && total > api->host->search_bytes ? WP_SCRATCH_FULL : WP_OK;
 }
 
@@ -38,9 +38,10 @@ void wp_running_flood_free(wp_running_flood *running, wp_api *api)
     running->flood = NULL;
 }
 
-/* A shared piece, so that it is counted. One that has no flood only remembers the demand. */
+/* A reference-counted object, so that it is counted. One that has no flood only remembers the
+ * demand. */
 typedef struct cached {
-    wp_link link; /* the most recently used come first */
+    wp_list_node link; /* the most recently used come first */
     wp_flood_key key;
     uint64_t used_ns;
     wp_demand demand;
@@ -53,7 +54,7 @@ typedef struct cached {
     wp_status status;
 } cached;
 
-static cached *cached_at(const wp_link *link)
+static cached *cached_at(const wp_list_node *link)
 {
     return WP_CONTAINER(link, cached, link);
 }
@@ -86,7 +87,7 @@ static void drop_least_used(wp_snapshot *snapshot)
     size_t count = 0;
     WP_LIST_EACH (link, &snapshot->floods) {
         if (++count > KEPT_FIELDS && !cached_at(link)->snapshot) {
-            wp_shared_release(cached_at(link));
+            wp_ref_release(cached_at(link));
         }
     }
 }
@@ -97,7 +98,7 @@ static void after_spreading(wp_task *task)
     wp_api *api = entry->api;
     wp_snapshot *snapshot = entry->snapshot;
     wp_status status = entry->status;
-    wp_link waiters;
+    wp_list_node waiters;
     wp_demand_end(&entry->demand, status == WP_CANCELLED, &waiters);
     entry->snapshot = NULL;
     if (status != WP_OK) {
@@ -113,27 +114,27 @@ static void after_spreading(wp_task *task)
 /* NULL when memory runs out. */
 static cached *add(wp_snapshot *snapshot, const wp_flood_key *key, wp_api *api)
 {
-    cached *entry = wp_shared_create(sizeof *entry, end_entry);
+    cached *entry = wp_ref_create(sizeof *entry, end_entry);
     if (!entry) {
         return NULL;
     }
     *entry = (cached){
-        .key = {key->recipe}, .api = api, .task = {.work = spread, .then = after_spreading}};
+        .key = {key->space_key}, .api = api, .task = {.work = spread, .then = after_spreading}};
     wp_write_writer(&entry->key.text, &key->text);
     if (entry->key.text.fault != WP_WRITER_SOUND) {
-        wp_shared_release(entry);
+        wp_ref_release(entry);
         return NULL;
     }
-    wp_shared_add_bytes(entry, entry->key.text.bytes.capacity);
+    wp_ref_add_bytes(entry, entry->key.text.bytes.capacity);
     wp_list_insert(&snapshot->floods, &entry->link);
     return entry;
 }
 
 static void take_over(cached *entry, wp_snapshot *snapshot, wp_running_flood *begun,
-                      const wp_strand *strand)
+                      const wp_continuation *continuation)
 {
     wp_api *api = entry->api;
-    wp_demand_begin(&entry->demand, &api->catalog.spreads, snapshot, strand);
+    wp_demand_begin(&entry->demand, &api->catalog.spreads, snapshot, continuation);
     entry->snapshot = wp_snapshot_retain(snapshot);
     entry->status = WP_OK;
     entry->running = *begun;
@@ -142,7 +143,7 @@ static void take_over(cached *entry, wp_snapshot *snapshot, wp_running_flood *be
 }
 
 bool wp_floods_get(wp_snapshot *snapshot, const wp_flood_key *key, wp_running_flood *begun,
-                   const wp_flood **flood, wp_strand *strand, wp_stage *again)
+                   const wp_flood **flood, wp_continuation *continuation, wp_stage *again)
 {
     cached *entry = NULL;
     WP_LIST_EACH (link, &snapshot->floods) {
@@ -153,21 +154,21 @@ bool wp_floods_get(wp_snapshot *snapshot, const wp_flood_key *key, wp_running_fl
     }
     *flood = NULL;
     if (!entry && begun->flood) {
-        entry = add(snapshot, key, strand->job->api);
+        entry = add(snapshot, key, continuation->job->api);
     }
     if (!entry) {
         return true;
     }
     if (!entry->snapshot && !entry->running.flood && begun->flood) {
-        take_over(entry, snapshot, begun, strand);
+        take_over(entry, snapshot, begun, continuation);
     }
     wp_list_put_first(&snapshot->floods, &entry->link);
-    entry->used_ns = strand->job->arrived_ns;
+    entry->used_ns = continuation->job->arrived_ns;
     if (entry->snapshot) {
-        wp_demand_await(&entry->demand, strand, again);
+        wp_demand_await(&entry->demand, continuation, again);
         return false;
     }
-    *flood = wp_shared_retain(entry->running.flood);
+    *flood = wp_ref_retain(entry->running.flood);
     return true;
 }
 
@@ -175,7 +176,7 @@ void wp_floods_drop(wp_snapshot *snapshot, uint64_t before_ns)
 {
     WP_LIST_EACH (link, &snapshot->floods) {
         if (!cached_at(link)->snapshot && cached_at(link)->used_ns < before_ns) {
-            wp_shared_release(cached_at(link));
+            wp_ref_release(cached_at(link));
         }
     }
 }

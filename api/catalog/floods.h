@@ -4,13 +4,13 @@
 #pragma once
 
 #include "catalog/snapshot.h"
-#include "jobs/strand.h"
-#include "search/flood.h"
+#include "jobs/continuation.h"
+#include "search/floods/flood.h"
 #include "service.h"
 
 /* All that a field depends on. */
 typedef struct wp_flood_key {
-    wp_recipe recipe;
+    wp_space_key space_key;
     wp_writer text;
 } wp_flood_key;
 
@@ -29,11 +29,11 @@ void wp_running_flood_free(wp_running_flood *running, wp_api *api);
 
 /* The rest are for the loop. */
 
-/* Sets `flood` to a reference to the finished field, and returns true. Or it parks the strand while
- * the field is spread, and returns false; for that it takes over `begun`, if nobody else has begun
- * it. If that is empty too, it returns true with NULL. */
+/* Sets `flood` to a reference to the finished field, and returns true. Or it parks the continuation
+ * while the field is spread, and returns false; for that it takes over `begun`, if nobody else has
+ * begun it. If that is empty too, it returns true with NULL. */
 bool wp_floods_get(wp_snapshot *snapshot, const wp_flood_key *key, wp_running_flood *begun,
-                   const wp_flood **flood, wp_strand *strand, wp_stage *again);
+                   const wp_flood **flood, wp_continuation *continuation, wp_stage *again);
 
 /* Drops those that were last used before then. Also for the snapshot's own end, on any thread. */
 void wp_floods_drop(wp_snapshot *snapshot, uint64_t before_ns);

@@ -3,28 +3,29 @@
 #include "catalog/spaces.h"
 #include "index/kinds.h"
 
-wp_index_loan wp_indexes_borrow(wp_snapshot *snapshot)
+wp_index_ref wp_indexes_borrow(wp_snapshot *snapshot)
 {
     const wp_indexes *indexes = wp_snapshot_root(snapshot)->indexes;
     if (!indexes) {
-        return (wp_index_loan){0};
+        return (wp_index_ref){0};
     }
     if (!snapshot->origin) {
-        return (wp_index_loan){wp_shared_retain(indexes), {.may_be_stricter = true}};
+        return (wp_index_ref){wp_ref_retain(indexes), {.may_be_stricter = true}};
     }
-    if (!snapshot->has_drift) {
-        snapshot->drift = wp_drift_between(indexes->map, snapshot->map);
-        snapshot->has_drift = true;
+    if (!snapshot->has_monotone_diff) {
+        snapshot->monotone_diff = wp_monotone_diff_between(indexes->map, snapshot->map);
+        snapshot->has_monotone_diff = true;
     }
-    return (wp_index_loan){snapshot->drift.may_be_stricter ? wp_shared_retain(indexes) : NULL,
-                           snapshot->drift};
+    return (wp_index_ref){snapshot->monotone_diff.may_be_stricter ? wp_ref_retain(indexes) : NULL,
+                          snapshot->monotone_diff};
 }
 
 /* In all but the terrains that block and their prices. */
-static bool moves_alike(const wp_recipe *recipe, const wp_movement *movement, const wp_agent *agent)
+static bool moves_alike(const wp_space_key *space_key, const wp_movement *movement,
+                        const wp_query_filter *agent)
 {
     bool is_on_squares = agent->setting & WP_ON_SQUARES;
-    return wp_recipes_differ_only_in_terrains(recipe, &agent->recipe) &&
+    return wp_space_keys_differ_only_in_terrains(space_key, &agent->space_key) &&
            (!is_on_squares || (movement->diagonal == agent->movement.diagonal &&
                                movement->diagonal_cost == agent->movement.diagonal_cost));
 }
@@ -35,40 +36,42 @@ static bool have_same_prices(const wp_prices *a, const wp_prices *b)
            (a->count == 0 || memcmp(a->of_terrain, b->of_terrain, a->count * sizeof(double)) == 0);
 }
 
-void wp_indexes_choose(const wp_index_loan *loan, const wp_agent *agent, const wp_space *space,
-                       wp_path_options *options)
+void wp_indexes_choose(const wp_index_ref *index_ref, const wp_query_filter *agent,
+                       const wp_space *space, wp_path_options *options)
 {
     const wp_prices *prices = &agent->movement.prices;
     options->index = NULL;
-    for (size_t i = 0; loan->indexes && i < loan->indexes->count; i++) {
-        const struct wp_indexed *item = &loan->indexes->items[i];
+    for (size_t i = 0; index_ref->indexes && i < index_ref->indexes->count; i++) {
+        const struct wp_indexed *item = &index_ref->indexes->items[i];
         const wp_movement *movement = &item->index->movement;
         /* A new wall may open a raster's cell, by closing the one that it was cut off from. */
-        bool is_other_raster =
-            agent->setting == WP_ON_RASTER &&
-            (loan->indexes->map != agent->map || !wp_recipes_equal(&item->recipe, &agent->recipe));
-        if (is_other_raster || !moves_alike(&item->recipe, movement, agent)) {
+        bool is_other_raster = agent->setting == WP_ON_RASTER &&
+                               (index_ref->indexes->map != agent->map ||
+                                !wp_space_keys_equal(&item->space_key, &agent->space_key));
+        if (is_other_raster || !moves_alike(&item->space_key, movement, agent)) {
             continue;
         }
         bool is_same = have_same_prices(&movement->prices, prices);
         if ((is_same || !options->index) &&
-            wp_drift_is_stricter(&loan->drift, loan->indexes->map, &movement->prices, prices)) {
+            wp_monotone_diff_is_stricter(&index_ref->monotone_diff, index_ref->indexes->map,
+                                         &movement->prices, prices)) {
             options->index = item->index;
             options->is_stricter =
-                !is_same || item->index->space !=
-                                (agent->movement.passages ? space : wp_space_best_known(space));
+                !is_same ||
+                item->index->space !=
+                    (agent->movement.offmesh_links ? space : wp_space_best_known(space));
         }
     }
     /* Where an agent has a radius, what is stricter may move the ends of links. */
-    if (options->index && options->is_stricter && agent->movement.passages &&
+    if (options->index && options->is_stricter && agent->movement.offmesh_links &&
         !(agent->setting & WP_ON_GRID)) {
         options->index = NULL;
     }
 }
 
 typedef struct wp_index_subject {
-    wp_agent agent;
-    wp_course course;
+    wp_query_filter agent;
+    wp_linked_space linked_space;
 } subject;
 
 static void end_indexes(void *piece)
@@ -82,19 +85,20 @@ static void end_indexes(void *piece)
 
 static wp_status add_subject(wp_index_plan *plan, wp_snapshot *snapshot, const char *profile)
 {
-    WP_NEED(WP_PUSH(&plan->subjects, (subject){0}));
+    WP_TRY_ALLOC(WP_PUSH(&plan->subjects, (subject){0}));
     subject *own = &WP_LAST(&plan->subjects);
     wp_arguments options = wp_arguments_naming(profile);
     wp_problem problem;
-    WP_NEED(wp_agent_resolve(&own->agent, snapshot, &options, NULL, (wp_agent_needs){0}, &problem));
+    WP_TRY_ALLOC(wp_query_filter_resolve(&own->agent, snapshot, &options, NULL,
+                                         (wp_query_filter_needs){0}, &problem));
     for (const subject *other = plan->subjects.items; other < own; other++) {
-        if (moves_alike(&other->agent.recipe, &other->agent.movement, &own->agent) &&
+        if (moves_alike(&other->agent.space_key, &other->agent.movement, &own->agent) &&
             have_same_prices(&other->agent.movement.prices, &own->agent.movement.prices)) {
             return WP_OK;
         }
     }
-    wp_spaces_find(snapshot, &own->agent.recipe, 0, &own->course);
-    own->agent.movement.passages = own->course.passages;
+    wp_spaces_find(snapshot, &own->agent.space_key, 0, &own->linked_space);
+    own->agent.movement.offmesh_links = own->linked_space.offmesh_links;
     return WP_OK;
 }
 
@@ -106,9 +110,9 @@ wp_status wp_index_plan_create(wp_index_plan *plan, wp_snapshot *snapshot)
     json_object_foreach (wp_snapshot_profiles(snapshot), name, profile) {
         WP_TRY(add_subject(plan, snapshot, name));
     }
-    plan->indexes = wp_shared_create(
+    plan->indexes = wp_ref_create(
         sizeof(wp_indexes) + plan->subjects.count * sizeof(struct wp_indexed), end_indexes);
-    WP_NEED(plan->indexes);
+    WP_TRY_ALLOC(plan->indexes);
     plan->indexes->map = wp_map_retain(snapshot->map);
     return WP_OK;
 }
@@ -119,14 +123,13 @@ void wp_index_plan_build(wp_index_plan *plan, wp_index_budget budget)
     for (size_t i = 0; i < plan->subjects.count; i++) {
         const subject *own = &plan->subjects.items[i];
         wp_index *index = NULL;
-        if (own->course.space &&
-            wp_build_best_index(&index, own->agent.recipe.space, own->course.space,
+        if (own->linked_space.space &&
+            wp_build_best_index(&index, own->agent.space_key.space, own->linked_space.space,
                                 &own->agent.movement, &budget) == WP_OK) {
-            indexes->items[indexes->count++] = (struct wp_indexed){own->agent.recipe, index};
-            indexes->bytes += wp_shared_bytes(index);
+            indexes->items[indexes->count++] = (struct wp_indexed){own->agent.space_key, index};
+            indexes->bytes += wp_ref_bytes(index);
             atomic_store(&plan->built_bytes, indexes->bytes);
-            budget.bytes -=
-                wp_shared_bytes(index) < budget.bytes ? wp_shared_bytes(index) : budget.bytes;
+            budget.bytes -= wp_ref_bytes(index) < budget.bytes ? wp_ref_bytes(index) : budget.bytes;
         }
     }
 }
@@ -134,9 +137,9 @@ void wp_index_plan_build(wp_index_plan *plan, wp_index_budget budget)
 void wp_index_plan_free(wp_index_plan *plan)
 {
     for (size_t i = 0; i < plan->subjects.count; i++) {
-        wp_agent_free(&plan->subjects.items[i].agent);
-        wp_course_release(&plan->subjects.items[i].course);
+        wp_query_filter_free(&plan->subjects.items[i].agent);
+        wp_linked_space_release(&plan->subjects.items[i].linked_space);
     }
     WP_ARRAY_FREE(&plan->subjects);
-    wp_shared_release(plan->indexes);
+    wp_ref_release(plan->indexes);
 }

@@ -1,33 +1,33 @@
 /* The indexes of one version of a map, one for each of its profiles that can have one. */
 #pragma once
 
-#include "catalog/agent.h"
-#include "map/drift.h"
+#include "catalog/query_filter.h"
+#include "map/monotone_diff.h"
 #include "search/index.h"
 
-/* A shared piece, which does not change once it is built. */
+/* A reference-counted object, which does not change once it is built. */
 typedef struct wp_indexes {
     const wp_map *map;
     size_t bytes;
     size_t count;
     struct wp_indexed {
-        wp_recipe recipe;
+        wp_space_key space_key;
         const wp_index *index;
     } items[];
 } wp_indexes;
 
 /* What a job may use of them. A zeroed one has none. */
-typedef struct wp_index_loan {
-    const wp_indexes *indexes; /* a reference */
-    wp_drift drift;            /* from their map to the job's */
-} wp_index_loan;
+typedef struct wp_index_ref {
+    const wp_indexes *indexes;      /* a reference */
+    wp_monotone_diff monotone_diff; /* from their map to the job's */
+} wp_index_ref;
 
 /* Those of the snapshot, or else of its origin if they can serve it. On the loop. */
-wp_index_loan wp_indexes_borrow(wp_snapshot *snapshot);
+wp_index_ref wp_indexes_borrow(wp_snapshot *snapshot);
 
 /* Sets the options' `index` and `is_stricter` for an agent on `space`. Any thread. */
-void wp_indexes_choose(const wp_index_loan *loan, const wp_agent *agent, const wp_space *space,
-                       wp_path_options *options);
+void wp_indexes_choose(const wp_index_ref *index_ref, const wp_query_filter *agent,
+                       const wp_space *space, wp_path_options *options);
 
 /* A snapshot's indexes while they are built. A zeroed one is empty. */
 typedef struct wp_index_plan {

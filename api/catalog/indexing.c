@@ -2,7 +2,7 @@
 
 #include "catalog/cache.h"
 #include "catalog/indexes.h"
-#include "jobs/strand.h"
+#include "jobs/continuation.h"
 
 #define USUAL_WORK UINT64_C(3000000000)
 
@@ -80,7 +80,7 @@ static void after_build(wp_task *task)
     wp_index_ending ending = WP_INDEX_CANCELLED;
     if (wp_cancel_poll(&own->cancel) == WP_OK) {
         bool has_any = own->plan.indexes && own->plan.indexes->count > 0;
-        snapshot->indexes = has_any ? wp_shared_retain(own->plan.indexes) : NULL;
+        snapshot->indexes = has_any ? wp_ref_retain(own->plan.indexes) : NULL;
         snapshot->may_be_indexed = has_any;
         ending = has_any ? WP_INDEX_BUILT : WP_INDEX_GIVEN_UP;
         own->entry->index_cancel_count = 0;
@@ -123,9 +123,9 @@ static void begin(wp_api *api, wp_entry *entry, wp_snapshot *snapshot)
     api->host->submit_idle(api->host, &own->task);
 }
 
-static void ring(wp_alarm *alarm)
+static void ring(wp_timer *timer)
 {
-    wp_api *api = WP_CONTAINER(alarm, wp_api, catalog.index_alarm);
+    wp_api *api = WP_CONTAINER(timer, wp_api, catalog.index_timer);
     begin_next(api);
     wake_waiters(&api->catalog);
 }
@@ -155,7 +155,7 @@ static void begin_next(wp_api *api)
         }
     }
     if (soonest_ns != UINT64_MAX && is_at_rest(api)) {
-        wp_ring_by(api->host, &api->catalog.index_alarm, ring, soonest_ns);
+        wp_timer_set_by(api->host, &api->catalog.index_timer, ring, soonest_ns);
     }
 }
 
@@ -167,10 +167,10 @@ void wp_indexing_note_use(wp_api *api, wp_entry *entry)
     }
     if (lacks_index(subject) && api->host->index_bytes == 0) {
         subject->may_be_indexed = false;
-    } else if (lacks_index(subject) && !wp_link_is_listed(&entry->unindexed)) {
+    } else if (lacks_index(subject) && !wp_list_node_is_listed(&entry->unindexed)) {
         wp_list_insert(&api->catalog.unindexed, &entry->unindexed);
         if (is_at_rest(api)) {
-            wp_ring_by(api->host, &api->catalog.index_alarm, ring, entry->index_due_ns);
+            wp_timer_set_by(api->host, &api->catalog.index_timer, ring, entry->index_due_ns);
         }
     }
 }
@@ -220,7 +220,7 @@ void wp_indexing_start_over(wp_api *api)
 void wp_indexing_stop(wp_api *api)
 {
     api->catalog.is_indexing_stopped = true;
-    wp_list_remove(&api->catalog.index_alarm.link);
+    wp_list_remove(&api->catalog.index_timer.link);
     if (api->catalog.index_job) {
         wp_cancel_set(&api->catalog.index_job->cancel);
     }

@@ -7,10 +7,10 @@
  */
 #include "catalog/loading.h"
 
-#include "catalog/adoption.h"
 #include "catalog/cache.h"
-#include "catalog/following.h"
+#include "catalog/reconcile.h"
 #include "catalog/record.h"
+#include "catalog/replication.h"
 #include "catalog/revision.h"
 #include "jobs/job.h"
 
@@ -19,14 +19,14 @@ enum {
 };
 
 typedef struct wp_load {
-    wp_link link; /* in the catalog's */
+    wp_list_node link; /* in the catalog's */
     wp_api *api;
     wp_entry *entry;
     bool wants_map;
     bool wants_base; /* and does not have it yet */
     bool is_for_successor;
     bool was_stale;
-    wp_alarm pause;
+    wp_timer pause;
     uint64_t asked_ns;
     wp_store_request found;
     wp_store_request read;
@@ -211,7 +211,7 @@ static void share_base(load *own, wp_snapshot *base, wp_store_outcome outcome)
 {
     wp_api *api = own->api;
     wp_problem problem = own->problem;
-    wp_link takers;
+    wp_list_node takers;
     wp_list_init(&takers);
     WP_LIST_EACH (link, &api->catalog.loads) {
         load *other = WP_CONTAINER(link, load, link);
@@ -222,7 +222,7 @@ static void share_base(load *own, wp_snapshot *base, wp_store_outcome outcome)
         }
     }
     wp_cache_hold(api);
-    for (wp_link *link = wp_list_take(&takers); link; link = wp_list_take(&takers)) {
+    for (wp_list_node *link = wp_list_take(&takers); link; link = wp_list_take(&takers)) {
         load *taker = WP_CONTAINER(link, load, link);
         wp_list_insert(&api->catalog.loads, link);
         if (base) {
@@ -284,7 +284,7 @@ static void get_base(load *own)
             return;
         }
     }
-    for (wp_link *link = catalog->by_use.previous; link != &catalog->by_use;
+    for (wp_list_node *link = catalog->by_use.previous; link != &catalog->by_use;
          link = link->previous) {
         const wp_entry *entry = WP_CONTAINER(link, wp_entry, by_use);
         wp_snapshot *held =
@@ -337,7 +337,7 @@ static void after_finding(wp_store_request *request)
     }
 }
 
-static void ask(wp_alarm *pause)
+static void ask(wp_timer *pause)
 {
     load *own = WP_CONTAINER(pause, load, pause);
     wp_entry *entry = own->entry;
@@ -370,8 +370,8 @@ bool wp_load_start(wp_api *api, wp_entry *entry)
     wp_list_insert(&api->catalog.loads, &own->link);
     if (entry->must_yield) {
         entry->must_yield = entry->has_won = false;
-        own->pause = (wp_alarm){ask, api->host->now_ns() + YIELD_MS * WP_NS_PER_MS};
-        api->host->set_alarm(api->host, &own->pause);
+        own->pause = (wp_timer){ask, api->host->now_ns() + YIELD_MS * WP_NS_PER_MS};
+        api->host->set_timer(api->host, &own->pause);
     } else {
         ask(&own->pause);
     }
@@ -380,7 +380,7 @@ bool wp_load_start(wp_api *api, wp_entry *entry)
 
 void wp_load_hurry(wp_entry *entry)
 {
-    if (entry->load && wp_link_is_listed(&entry->load->pause.link)) {
+    if (entry->load && wp_list_node_is_listed(&entry->load->pause.link)) {
         wp_list_remove(&entry->load->pause.link);
         ask(&entry->load->pause);
     }
@@ -392,16 +392,16 @@ bool wp_entry_is_fresh(const wp_api *api, const wp_entry *entry, uint64_t since_
            wp_version_is_memory_only(&entry->current);
 }
 
-static bool has(const wp_entry *entry, wp_need need)
+static bool has(const wp_entry *entry, wp_load_depth need)
 {
     return entry->is_known &&
-           (need == WP_NEED_HEAD || entry->current.snapshot || !entry->current.head.exists ||
-            (need == WP_NEED_MAP_IF_SOUND && entry->is_damaged));
+           (need == WP_LOAD_HEAD || entry->current.snapshot || !entry->current.head.exists ||
+            (need == WP_LOAD_MAP_IF_SOUND && entry->is_damaged));
 }
 
 /* False when memory runs out. A load makes a writer start again, so one that is only for freshness
  * waits for the writer; as the entry is then stale, the writers after it let the load in. */
-static bool call_for_load(wp_job *job, wp_entry *entry, wp_need need)
+static bool call_for_load(wp_job *job, wp_entry *entry, wp_load_depth need)
 {
     bool must_wait =
         entry->commit_count > 0 || (has(entry, need) && entry->writer && entry->writer != job);
@@ -409,17 +409,17 @@ static bool call_for_load(wp_job *job, wp_entry *entry, wp_need need)
         return false;
     }
     if (entry->load) {
-        entry->load->wants_map |= need != WP_NEED_HEAD;
+        entry->load->wants_map |= need != WP_LOAD_HEAD;
     } else if (wp_store_is_shared(job->api)) {
         wp_following_doubt(job->api, entry);
     }
     return true;
 }
 
-bool wp_entry_open_fresh(wp_entry *entry, wp_need need, uint64_t since_ns, wp_strand *strand,
-                         wp_stage *again)
+bool wp_entry_open_fresh(wp_entry *entry, wp_load_depth need, uint64_t since_ns,
+                         wp_continuation *continuation, wp_stage *again)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     if (!job->api->host->store) {
         return entry->is_known = true;
     }
@@ -428,23 +428,24 @@ bool wp_entry_open_fresh(wp_entry *entry, wp_need need, uint64_t since_ns, wp_st
     }
     if (entry->failure) {
         job->problem = *entry->failure;
-    } else if (wp_strand_is_late(strand)) {
+    } else if (wp_continuation_is_late(continuation)) {
         wp_fail(&job->problem, WP_DEADLINE, "the map is still being loaded from the store");
     } else if (wp_check_memory(&job->problem, call_for_load(job, entry, need))) {
-        wp_strand_park(strand, &entry->waiters, again);
+        wp_continuation_park(continuation, &entry->waiters, again);
         return false;
     }
     wp_job_finish(job);
     return false;
 }
 
-bool wp_entry_open(wp_entry *entry, wp_need need, wp_strand *strand, wp_stage *again)
+bool wp_entry_open(wp_entry *entry, wp_load_depth need, wp_continuation *continuation,
+                   wp_stage *again)
 {
-    const wp_job *job = strand->job;
+    const wp_job *job = continuation->job;
     const wp_map_head *head = &entry->current.head;
     bool must_ask = !head->exists || job->route->is_upload ||
                     (double)head->version < job->arguments.min_version.number;
-    return wp_entry_open_fresh(entry, need, must_ask ? job->arrived_ns : 0, strand, again);
+    return wp_entry_open_fresh(entry, need, must_ask ? job->arrived_ns : 0, continuation, again);
 }
 
 void wp_loads_cancel(wp_catalog *catalog)

@@ -2,25 +2,26 @@
 #pragma once
 
 #include "catalog/catalog.h"
-#include "jobs/strand.h"
+#include "jobs/continuation.h"
 #include "service.h"
 
-typedef enum wp_need {
-    WP_NEED_HEAD,
-    WP_NEED_MAP,          /* if it exists */
-    WP_NEED_MAP_IF_SOUND, /* for one who would replace it, and can do without a damaged one */
-} wp_need;
+typedef enum wp_load_depth {
+    WP_LOAD_HEAD,
+    WP_LOAD_MAP,          /* if it exists */
+    WP_LOAD_MAP_IF_SOUND, /* for one who would replace it, and can do without a damaged one */
+} wp_load_depth;
 
-/* True if the entry has what is needed. If not, either the strand has been parked, to call `again`,
- * or its job has been finished with the problem.
+/* True if the entry has what is needed. If not, either the continuation has been parked, to call
+ * `again`, or its job has been finished with the problem.
  *
  * A shared store is asked, after the job's arrival, before the job is shown that there is no map,
  * or none at its `min_version`, and before an upload is shown anything. */
-bool wp_entry_open(wp_entry *entry, wp_need need, wp_strand *strand, wp_stage *again);
+bool wp_entry_open(wp_entry *entry, wp_load_depth need, wp_continuation *continuation,
+                   wp_stage *again);
 
 /* The same, and it is fresh as of `since_ns`. */
-bool wp_entry_open_fresh(wp_entry *entry, wp_need need, uint64_t since_ns, wp_strand *strand,
-                         wp_stage *again);
+bool wp_entry_open_fresh(wp_entry *entry, wp_load_depth need, uint64_t since_ns,
+                         wp_continuation *continuation, wp_stage *again);
 
 /* Whether it is sure to have all that others had written by then. */
 bool wp_entry_is_fresh(const wp_api *api, const wp_entry *entry, uint64_t since_ns);

@@ -4,7 +4,7 @@
  * `warnings` of this process's summaries, until the map is replaced or deleted. */
 #pragma once
 
-#include "wire/writer.h"
+#include "json/writer.h"
 
 /* A zeroed one is empty. */
 typedef struct wp_notices {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "catalog/places.h"
+#include "catalog/points.h"
 #include "catalog/spaces.h"
 #include "jobs/quotas.h"
 
@@ -115,7 +115,7 @@ bool wp_profiles_set(wp_snapshot *snapshot, const wp_arguments *upload, const wp
                      wp_problem *problem)
 {
     wp_writer text = {0};
-    wp_shared_release(snapshot->profiles);
+    wp_ref_release(snapshot->profiles);
     snapshot->profiles = wp_profiles_write(&text, upload, limits, problem)
                              ? wp_document_parse(&text, problem)
                              : NULL;
@@ -125,21 +125,22 @@ bool wp_profiles_set(wp_snapshot *snapshot, const wp_arguments *upload, const wp
 
 /* A profile may hold options for several spaces, so none is refused for lacking a meaning in its
  * own. */
-static bool find_recipe(const wp_snapshot *snapshot, const char *name, const wp_limits *limits,
-                        wp_recipe *recipe, wp_problem *problem)
+static bool find_space_key(const wp_snapshot *snapshot, const char *name, const wp_limits *limits,
+                           wp_space_key *space_key, wp_problem *problem)
 {
     json_t *object = json_object_get(wp_snapshot_profiles(snapshot), name);
     wp_arguments options = wp_arguments_naming(name);
-    wp_agent agent = {0};
+    wp_query_filter agent = {0};
     wp_arena arena = {0};
     bool ok = wp_check_terrains(snapshot->map, json_object_get(object, "costs"), problem) &&
-              wp_agent_resolve(&agent, snapshot, &options, NULL, (wp_agent_needs){0}, problem) &&
+              wp_query_filter_resolve(&agent, snapshot, &options, NULL, (wp_query_filter_needs){0},
+                                      problem) &&
               wp_check_quotas(&options, limits, problem) &&
-              wp_read_narrowing(&(wp_place_reader){snapshot->map, &agent, &arena, problem},
-                                &options, &(wp_narrowing){0});
+              wp_read_query_overlay(&(wp_point_reader){snapshot->map, &agent, &arena, problem},
+                                    &options, &(wp_query_overlay){0});
     wp_arena_free(&arena);
-    *recipe = agent.recipe;
-    wp_agent_free(&agent);
+    *space_key = agent.space_key;
+    wp_query_filter_free(&agent);
     return ok;
 }
 
@@ -152,9 +153,9 @@ bool wp_profiles_prepare(wp_snapshot *snapshot, const wp_preparation *how, const
     for (bool is_last = false; !is_last; member = json_object_iter_next(profiles, member)) {
         is_last = !member;
         const char *name = member ? json_object_iter_key(member) : "default";
-        wp_recipe *recipe = &snapshot->default_recipe;
-        bool ok = find_recipe(snapshot, name, limits, recipe, problem);
-        wp_status status = ok ? wp_spaces_prepare(snapshot, recipe, how) : WP_OK;
+        wp_space_key *space_key = &snapshot->default_space_key;
+        bool ok = find_space_key(snapshot, name, limits, space_key, problem);
+        wp_status status = ok ? wp_spaces_prepare(snapshot, space_key, how) : WP_OK;
         *is_unfinished = status == WP_OVER_BUDGET && how->patience < WP_LENGTHY;
         if (*is_unfinished) {
             return true;

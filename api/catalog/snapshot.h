@@ -6,12 +6,12 @@
  * them all. */
 #pragma once
 
-#include "base/list.h"
-#include "map/drift.h"
-#include "map/recipe.h"
-#include "wire/json.h"
+#include "base/containers/list.h"
+#include "map/monotone_diff.h"
+#include "map/spaces/space_key.h"
+#include "json/json.h"
 
-/* A small JSON value that versions have in common. A shared piece. */
+/* A small JSON value that versions have in common. A reference-counted object. */
 typedef struct wp_document {
     wp_arena arena;
     json_t *json;
@@ -19,22 +19,22 @@ typedef struct wp_document {
 
 typedef struct wp_snapshot wp_snapshot;
 
-/* A shared piece. */
+/* A reference-counted object. */
 struct wp_snapshot {
     /* Any thread, once published. */
     const wp_map *map;
     wp_prices prices; /* the map's own */
     const wp_document *profiles;
     const wp_document *notes; /* the summary's `import` and `warnings`, as the upload left them */
-    wp_recipe default_recipe;
+    wp_space_key default_space_key;
     wp_writer facts; /* the members of the summary that never change */
     /* See exportable.h. */
     size_t faces_bytes;              /* the most that a mesh's faces take in an export */
     atomic_size_t export_room_bytes; /* by which an export may grow; any thread may find out */
 
     /* The loop alone, once published. */
-    wp_link spaces; /* see spaces.h */
-    wp_link floods; /* see floods.h */
+    wp_list_node spaces; /* see spaces.h */
+    wp_list_node floods; /* see floods.h */
     /* The snapshot that this one is some edits of; NULL if it is such a root itself. A root is
      * what the store has as a base, and where the spaces are built that its descendants share. */
     wp_snapshot *origin;
@@ -48,8 +48,8 @@ struct wp_snapshot {
     uint64_t used_ns;                 /* of a root: by any of its descendants */
     bool wants_own_index;
     bool is_forked;
-    bool has_drift;
-    wp_drift drift; /* from its origin */
+    bool has_monotone_diff;
+    wp_monotone_diff monotone_diff; /* from its origin */
 };
 
 /* NULL, with the problem set, on failure. */
@@ -81,12 +81,12 @@ static inline json_t *wp_snapshot_profiles(const wp_snapshot *snapshot)
 /* Both accept NULL, on any thread. */
 static inline wp_snapshot *wp_snapshot_retain(wp_snapshot *snapshot)
 {
-    return wp_shared_retain(snapshot);
+    return wp_ref_retain(snapshot);
 }
 
 static inline void wp_snapshot_release(wp_snapshot *snapshot)
 {
-    wp_shared_release(snapshot);
+    wp_ref_release(snapshot);
 }
 
 /* With its spaces. What is `edited` is what it does not share with its origin. */

@@ -12,19 +12,19 @@ enum {
 };
 
 typedef enum condition {
-    ABSENT, /* all but its precedent, if it has one */
+    ABSENT, /* all but its repair source, if it has one */
     BUILDING,
     BUILT, /* or it has failed for good */
 } condition;
 
-/* A shared piece, so that it is counted. */
+/* A reference-counted object, so that it is counted. */
 typedef struct cached {
-    wp_link link; /* the most recently used come first */
-    wp_recipe recipe;
-    wp_precedent precedent;
+    wp_list_node link; /* the most recently used come first */
+    wp_space_key space_key;
+    wp_repair_source repair_source;
     /* A reference to an earlier version that was building this space when it was edited. Its
-     * result is a nearer precedent, without which a map that is edited on every tick would begin
-     * the build again on every tick. */
+     * result is a nearer repair source, without which a map that is edited on every tick would
+     * begin the build again on every tick. */
     wp_snapshot *elder;
     condition condition;
     bool is_profile;
@@ -37,37 +37,38 @@ typedef struct cached {
     wp_api *api;
     wp_snapshot *snapshot;
     wp_space *base;
-    wp_course course; /* empty if it cannot be built */
+    wp_linked_space linked_space; /* empty if it cannot be built */
     wp_status status;
 } cached;
 
-static cached *cached_at(const wp_link *link)
+static cached *cached_at(const wp_list_node *link)
 {
     return WP_CONTAINER(link, cached, link);
 }
 
-/* The entry for the recipe or, failing that, one with a precedent for it. */
-static cached *find(const wp_snapshot *snapshot, const wp_recipe *recipe)
+/* The entry for the space key or, failing that, one with a repair source for it. */
+static cached *find(const wp_snapshot *snapshot, const wp_space_key *space_key)
 {
     cached *found = NULL;
     WP_LIST_EACH (link, &snapshot->spaces) {
         cached *entry = cached_at(link);
-        if (entry->condition != ABSENT || !entry->precedent.space) {
-            if (wp_recipes_equal(&entry->recipe, recipe)) {
+        if (entry->condition != ABSENT || !entry->repair_source.space) {
+            if (wp_space_keys_equal(&entry->space_key, space_key)) {
                 return entry;
             }
-        } else if (!found && wp_recipe_follows(recipe, snapshot->map, &entry->precedent)) {
+        } else if (!found &&
+                   wp_space_key_follows(space_key, snapshot->map, &entry->repair_source)) {
             found = entry;
         }
     }
     return found;
 }
 
-static void forget_precedent(cached *entry)
+static void forget_repair_source(cached *entry)
 {
-    wp_map_release(entry->precedent.map);
-    wp_space_release(entry->precedent.space);
-    entry->precedent = (wp_precedent){0};
+    wp_map_release(entry->repair_source.map);
+    wp_space_release(entry->repair_source.space);
+    entry->repair_source = (wp_repair_source){0};
     wp_snapshot_release(entry->elder);
     entry->elder = NULL;
 }
@@ -76,32 +77,33 @@ static void end_entry(void *piece)
 {
     cached *entry = piece;
     wp_list_remove(&entry->link);
-    forget_precedent(entry);
-    wp_course_release(&entry->course);
+    forget_repair_source(entry);
+    wp_linked_space_release(&entry->linked_space);
 }
 
-static cached *add(wp_link *place)
+static cached *add(wp_list_node *place)
 {
-    cached *entry = wp_shared_create(sizeof *entry, end_entry);
+    cached *entry = wp_ref_create(sizeof *entry, end_entry);
     if (entry) {
         wp_list_insert(place, &entry->link);
     }
     return entry;
 }
 
-static cached *find_or_add(wp_snapshot *snapshot, const wp_recipe *recipe)
+static cached *find_or_add(wp_snapshot *snapshot, const wp_space_key *space_key)
 {
-    cached *entry = find(snapshot, recipe);
+    cached *entry = find(snapshot, space_key);
     entry = entry ? entry : add(snapshot->spaces.next);
     if (entry && entry->condition == ABSENT) {
-        entry->recipe = *recipe;
+        entry->space_key = *space_key;
     }
     return entry;
 }
 
 static wp_duration duration_of(const cached *entry, const wp_map *map)
 {
-    wp_duration space = entry->precedent.space ? wp_recipe_repair_duration(map, &entry->precedent)
+    wp_duration space = entry->repair_source.space
+                            ? wp_space_repair_duration(map, &entry->repair_source)
                         : map->kind == WP_MAP_GRAPH ? WP_INSTANT
                                                     : WP_LENGTHY;
     wp_duration links = map->links.count <= INSTANT_LINKS ? WP_INSTANT
@@ -111,59 +113,60 @@ static wp_duration duration_of(const cached *entry, const wp_map *map)
 }
 
 /* A link's end is often against a wall, or in a corner, where an agent cannot quite stand. */
-static double snap_for_links(const wp_recipe *recipe, const wp_map *map)
+static double snap_for_links(const wp_space_key *space_key, const wp_map *map)
 {
-    return map->kind == WP_MAP_GRAPH ? INFINITY : recipe->radius + wp_recipe_snap(recipe);
+    return map->kind == WP_MAP_GRAPH ? INFINITY : space_key->radius + wp_space_key_snap(space_key);
 }
 
 static wp_status make(cached *entry, const wp_map *map, wp_space *base, const wp_build *build)
 {
-    const wp_recipe *recipe = &entry->recipe;
-    wp_course *course = &entry->course;
-    WP_TRY(entry->precedent.space
-               ? wp_recipe_repair(recipe, map, base, &entry->precedent, build, &course->space)
-               : wp_recipe_build(recipe, map, base, build, &course->space));
-    wp_frame frame = wp_map_frame(map, recipe->is_in_world);
-    wp_status status =
-        wp_map_passages(&course->passages, map, course->space, &frame, snap_for_links(recipe, map));
+    const wp_space_key *space_key = &entry->space_key;
+    wp_linked_space *linked_space = &entry->linked_space;
+    WP_TRY(entry->repair_source.space
+               ? wp_space_repair(space_key, map, base, &entry->repair_source, build,
+                                 &linked_space->space)
+               : wp_space_build(space_key, map, base, build, &linked_space->space));
+    wp_frame frame = wp_map_frame(map, space_key->is_in_world);
+    wp_status status = wp_map_offmesh_links(&linked_space->offmesh_links, map, linked_space->space,
+                                            &frame, snap_for_links(space_key, map));
     if (status != WP_OK) {
-        wp_course_release(course);
+        wp_linked_space_release(linked_space);
     }
     return status;
 }
 
 static void note_built(cached *entry, const wp_snapshot *snapshot)
 {
-    entry->is_own |= snapshot->origin && !entry->precedent.space;
+    entry->is_own |= snapshot->origin && !entry->repair_source.space;
     entry->condition = BUILT;
-    forget_precedent(entry);
+    forget_repair_source(entry);
 }
 
-static wp_status prepare(wp_snapshot *snapshot, const wp_recipe *recipe, const wp_preparation *how,
-                         wp_space **space)
+static wp_status prepare(wp_snapshot *snapshot, const wp_space_key *space_key,
+                         const wp_preparation *how, wp_space **space)
 {
     wp_space *base = *space;
-    cached *entry = find_or_add(snapshot, recipe);
-    WP_NEED(entry);
+    cached *entry = find_or_add(snapshot, space_key);
+    WP_TRY_ALLOC(entry);
     entry->is_profile = true;
     if (entry->condition == ABSENT && !(base && how->defers)) {
         WP_TRY(duration_of(entry, snapshot->map) > how->patience ? WP_OVER_BUDGET : WP_OK);
         WP_TRY(make(entry, snapshot->map, base, &how->build));
         note_built(entry, snapshot);
     }
-    *space = entry->course.space;
+    *space = entry->linked_space.space;
     return WP_OK;
 }
 
-wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_recipe *recipe,
+wp_status wp_spaces_prepare(wp_snapshot *snapshot, const wp_space_key *space_key,
                             const wp_preparation *how)
 {
-    wp_recipe base;
+    wp_space_key base;
     wp_space *space = NULL;
-    if (wp_recipe_base(recipe, snapshot->map, &base)) {
+    if (wp_space_key_base(space_key, snapshot->map, &base)) {
         WP_TRY(prepare(snapshot, &base, how, &space));
     }
-    return prepare(snapshot, recipe, how, &space);
+    return prepare(snapshot, space_key, how, &space);
 }
 
 /* An elder is handed on, and not shared, since `parent` may become an elder itself: each version
@@ -183,51 +186,53 @@ wp_status wp_spaces_inherit(wp_snapshot *snapshot, wp_snapshot *parent)
     size_t count = 0;
     WP_LIST_EACH (link, &parent->spaces) {
         cached *old = cached_at(link);
-        wp_precedent precedent = old->condition == BUILT
-                                     ? (wp_precedent){old->recipe, parent->map, old->course.space}
-                                     : old->precedent;
+        wp_repair_source repair_source =
+            old->condition == BUILT
+                ? (wp_repair_source){old->space_key, parent->map, old->linked_space.space}
+                : old->repair_source;
         wp_snapshot *elder = take_elder(old, parent);
-        bool is_kept = (precedent.space || elder) && (old->is_profile || ++count <= KEPT_SPACES);
+        bool is_kept =
+            (repair_source.space || elder) && (old->is_profile || ++count <= KEPT_SPACES);
         cached *entry = is_kept ? add(&snapshot->spaces) : NULL;
         if (!entry) {
             wp_snapshot_release(elder);
-            WP_NEED(!is_kept);
+            WP_TRY_ALLOC(!is_kept);
             continue;
         }
-        entry->recipe = old->recipe;
-        entry->precedent = precedent;
+        entry->space_key = old->space_key;
+        entry->repair_source = repair_source;
         entry->elder = elder;
         entry->demand.due_ns = old->demand.due_ns;
         entry->is_own = old->is_own && parent->origin;
         entry->used_ns = old->used_ns;
-        wp_map_retain(precedent.map);
-        wp_space_retain(precedent.space);
+        wp_map_retain(repair_source.map);
+        wp_space_retain(repair_source.space);
     }
     return WP_OK;
 }
 
-wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_recipe *recipe, uint64_t now_ns,
-                         wp_course *course)
+wp_status wp_spaces_find(wp_snapshot *snapshot, const wp_space_key *space_key, uint64_t now_ns,
+                         wp_linked_space *linked_space)
 {
-    cached *entry = find(snapshot, recipe);
-    *course = (wp_course){0};
+    cached *entry = find(snapshot, space_key);
+    *linked_space = (wp_linked_space){0};
     if (!entry || entry->condition != BUILT) {
         return WP_OK;
     }
     wp_list_put_first(&snapshot->spaces, &entry->link);
     entry->used_ns = now_ns > entry->used_ns ? now_ns : entry->used_ns;
-    *course =
-        (wp_course){wp_space_retain(entry->course.space), wp_shared_retain(entry->course.passages)};
+    *linked_space = (wp_linked_space){wp_space_retain(entry->linked_space.space),
+                                      wp_ref_retain(entry->linked_space.offmesh_links)};
     return entry->status;
 }
 
-static wp_status find_space(wp_snapshot *snapshot, const wp_recipe *recipe, uint64_t now_ns,
+static wp_status find_space(wp_snapshot *snapshot, const wp_space_key *space_key, uint64_t now_ns,
                             wp_space **space)
 {
-    wp_course course;
-    wp_status status = wp_spaces_find(snapshot, recipe, now_ns, &course);
-    wp_shared_release(course.passages);
-    *space = course.space;
+    wp_linked_space linked_space;
+    wp_status status = wp_spaces_find(snapshot, space_key, now_ns, &linked_space);
+    wp_ref_release(linked_space.offmesh_links);
+    *space = linked_space.space;
     return status;
 }
 
@@ -248,11 +253,11 @@ static bool build(wp_task *task, const wp_slice *slice)
 static void drop(cached *entry)
 {
     if (!entry->is_profile) {
-        wp_shared_release(entry);
+        wp_ref_release(entry);
         return;
     }
-    forget_precedent(entry);
-    wp_course_release(&entry->course);
+    forget_repair_source(entry);
+    wp_linked_space_release(&entry->linked_space);
     entry->status = WP_OK;
     entry->condition = ABSENT;
     entry->is_own = false;
@@ -275,7 +280,7 @@ static void after_build(wp_task *task)
     wp_api *api = entry->api;
     wp_snapshot *snapshot = entry->snapshot;
     wp_status status = entry->status;
-    wp_link waiters;
+    wp_list_node waiters;
     wp_demand_end(&entry->demand, status == WP_CANCELLED, &waiters);
     /* A failure that would only happen again is kept, like a space. Whoever came to a build after
      * it was cancelled just asks again. */
@@ -295,46 +300,46 @@ static void after_build(wp_task *task)
 /* A space that is to be built, and the snapshot that it is for. */
 typedef struct goal {
     wp_snapshot *snapshot;
-    wp_recipe recipe;
+    wp_space_key space_key;
     wp_space *base; /* a reference */
 } goal;
 
-/* Gives an entry that has no precedent one from the origin. Returns true if that must first be
+/* Gives an entry that has no repair source one from the origin. Returns true if that must first be
  * built, which `wanted` then says. */
 static bool turn_to_origin(cached *entry, goal *wanted, uint64_t now_ns)
 {
     wp_snapshot *origin = wanted->snapshot->origin;
-    if (!origin || entry->precedent.space) {
+    if (!origin || entry->repair_source.space) {
         return false;
     }
-    wp_precedent *precedent = &entry->precedent;
-    precedent->recipe = wp_recipe_for(&wanted->recipe, origin->map);
-    if (find_space(origin, &precedent->recipe, now_ns, &precedent->space) != WP_OK) {
+    wp_repair_source *repair_source = &entry->repair_source;
+    repair_source->space_key = wp_space_key_for(&wanted->space_key, origin->map);
+    if (find_space(origin, &repair_source->space_key, now_ns, &repair_source->space) != WP_OK) {
         return false; /* it may still be possible here */
     }
-    if (precedent->space) {
-        precedent->map = wp_map_retain(origin->map);
+    if (repair_source->space) {
+        repair_source->map = wp_map_retain(origin->map);
         return false;
     }
-    *wanted = (goal){origin, precedent->recipe};
+    *wanted = (goal){origin, repair_source->space_key};
     return true;
 }
 
 /* Returns the elder's entry while it is still being built. After that the elder is let go, and its
- * space, if it has one, becomes the precedent. */
+ * space, if it has one, becomes the repair source. */
 static cached *turn_to_elder(cached *entry, const wp_map *map)
 {
     wp_snapshot *elder = entry->elder;
-    wp_recipe recipe = wp_recipe_for(&entry->recipe, elder->map);
-    cached *earlier = find(elder, &recipe);
+    wp_space_key space_key = wp_space_key_for(&entry->space_key, elder->map);
+    cached *earlier = find(elder, &space_key);
     if (earlier && earlier->condition == BUILDING) {
         return earlier;
     }
     entry->elder = NULL;
-    wp_precedent nearer = {recipe, elder->map, earlier ? earlier->course.space : NULL};
-    if (nearer.space && wp_recipe_follows(&entry->recipe, map, &nearer)) {
-        forget_precedent(entry);
-        entry->precedent = nearer;
+    wp_repair_source nearer = {space_key, elder->map, earlier ? earlier->linked_space.space : NULL};
+    if (nearer.space && wp_space_key_follows(&entry->space_key, map, &nearer)) {
+        forget_repair_source(entry);
+        entry->repair_source = nearer;
         entry->is_own = earlier->is_own;
         wp_map_retain(nearer.map);
         wp_space_retain(nearer.space);
@@ -347,9 +352,9 @@ static cached *turn_to_elder(cached *entry, const wp_map *map)
 static wp_status find_first_step(goal *wanted, uint64_t now_ns, cached **step)
 {
     for (;;) {
-        cached *entry = *step = find_or_add(wanted->snapshot, &wanted->recipe);
-        WP_NEED(entry);
-        wp_recipe base;
+        cached *entry = *step = find_or_add(wanted->snapshot, &wanted->space_key);
+        WP_TRY_ALLOC(entry);
+        wp_space_key base;
         if (entry->condition == BUILDING) {
             return WP_OK;
         }
@@ -358,30 +363,30 @@ static wp_status find_first_step(goal *wanted, uint64_t now_ns, cached **step)
             *step = earlier;
             return WP_OK;
         }
-        if (wp_recipe_base(&wanted->recipe, wanted->snapshot->map, &base)) {
+        if (wp_space_key_base(&wanted->space_key, wanted->snapshot->map, &base)) {
             WP_TRY(find_space(wanted->snapshot, &base, now_ns, &wanted->base));
             if (wanted->base) {
                 return WP_OK;
             }
-            wanted->recipe = base;
+            wanted->space_key = base;
         } else if (!turn_to_origin(entry, wanted, now_ns)) {
             return WP_OK;
         }
     }
 }
 
-wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_recipe *recipe, wp_strand *strand,
-                          wp_stage *next)
+wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_space_key *space_key,
+                          wp_continuation *continuation, wp_stage *next)
 {
-    wp_api *api = strand->job->api;
-    goal wanted = {snapshot, *recipe};
+    wp_api *api = continuation->job->api;
+    goal wanted = {snapshot, *space_key};
     cached *entry = NULL;
     uint64_t now_ns = api->host->now_ns();
     WP_TRY(find_first_step(&wanted, now_ns, &entry));
     if (entry->condition == ABSENT) {
-        wp_demand_begin(&entry->demand, &api->catalog.builds, wanted.snapshot, strand);
+        wp_demand_begin(&entry->demand, &api->catalog.builds, wanted.snapshot, continuation);
         /* A network is not repaired, but derived again. */
-        entry->demand.serves_later_versions = entry->recipe.space != WP_SPACE_NETWORK;
+        entry->demand.serves_later_versions = entry->space_key.space != WP_SPACE_NETWORK;
         wp_list_put_first(&wanted.snapshot->spaces, &entry->link);
         entry->condition = BUILDING;
         entry->used_ns = now_ns;
@@ -393,18 +398,18 @@ wp_status wp_spaces_await(wp_snapshot *snapshot, const wp_recipe *recipe, wp_str
                                 .is_long = duration_of(entry, wanted.snapshot->map) == WP_LENGTHY};
         api->host->submit(api->host, &entry->task);
     }
-    wp_demand_await(&entry->demand, strand, next);
+    wp_demand_await(&entry->demand, continuation, next);
     return WP_OK;
 }
 
-const wp_recipe *wp_spaces_find_dropped(const wp_snapshot *snapshot)
+const wp_space_key *wp_spaces_find_dropped(const wp_snapshot *snapshot)
 {
     WP_LIST_EACH (link, &snapshot->spaces) {
         const cached *entry = cached_at(link);
-        wp_recipe base;
-        if (entry->is_profile && entry->condition != BUILT && !entry->precedent.space &&
-            !wp_recipe_base(&entry->recipe, snapshot->map, &base)) {
-            return &entry->recipe;
+        wp_space_key base;
+        if (entry->is_profile && entry->condition != BUILT && !entry->repair_source.space &&
+            !wp_space_key_base(&entry->space_key, snapshot->map, &base)) {
+            return &entry->space_key;
         }
     }
     return NULL;
@@ -426,10 +431,10 @@ wp_footprint wp_spaces_footprint(const wp_snapshot *snapshot)
     WP_LIST_EACH (link, &snapshot->spaces) {
         const cached *entry = cached_at(link);
         const wp_space *space =
-            entry->condition == BUILT ? entry->course.space : entry->precedent.space;
-        size_t own_bytes = wp_shared_bytes(entry);
+            entry->condition == BUILT ? entry->linked_space.space : entry->repair_source.space;
+        size_t own_bytes = wp_ref_bytes(entry);
         if (entry->condition == BUILT) {
-            own_bytes += wp_shared_bytes(entry->course.passages);
+            own_bytes += wp_ref_bytes(entry->linked_space.offmesh_links);
         }
         wp_footprint_add(&sum, (wp_footprint){own_bytes, own_bytes});
         if (space && space != snapshot->map->ready) {
@@ -448,6 +453,6 @@ wp_footprint wp_spaces_footprint(const wp_snapshot *snapshot)
 void wp_spaces_free(wp_snapshot *snapshot)
 {
     WP_LIST_EACH (link, &snapshot->spaces) {
-        wp_shared_release(cached_at(link));
+        wp_ref_release(cached_at(link));
     }
 }

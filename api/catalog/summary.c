@@ -51,16 +51,16 @@ static const char *write_grid_facts(wp_writer *facts, const wp_map *map)
 /* Of the mesh that a query with no options is answered on, or that its space is made from. */
 static const char *write_mesh_facts(wp_writer *facts, wp_snapshot *snapshot)
 {
-    wp_recipe recipe;
-    wp_course course;
-    wp_recipe_base(&snapshot->default_recipe, snapshot->map, &recipe);
-    wp_spaces_find(snapshot, &recipe, 0, &course);
-    const wp_mesh *mesh = (const wp_mesh *)course.space;
-    size_t count = wp_mesh_polygon_count(mesh);
+    wp_space_key space_key;
+    wp_linked_space linked_space;
+    wp_space_key_base(&snapshot->default_space_key, snapshot->map, &space_key);
+    wp_spaces_find(snapshot, &space_key, 0, &linked_space);
+    const wp_navmesh *mesh = (const wp_navmesh *)linked_space.space;
+    size_t count = wp_navmesh_polygon_count(mesh);
     wp_write_integer(wp_write_key(facts, "polygon_count"), (int64_t)count);
     wp_write_real(wp_write_key(facts, "area"), mesh->area);
     snapshot->may_be_indexed = wp_is_worth_indexing(snapshot->map, count);
-    wp_course_release(&course);
+    wp_linked_space_release(&linked_space);
     return count == 0 ? no_area : NULL;
 }
 
@@ -118,7 +118,7 @@ bool wp_summary_prepare(wp_snapshot *snapshot, wp_problem *problem)
     wp_write_costs(wp_write_key(facts, "costs"), map->terrains);
     wp_write_json(wp_write_key(facts, "profiles"), wp_snapshot_profiles(snapshot));
     write_notes(facts, snapshot, warning);
-    wp_shared_add_bytes(snapshot, facts->bytes.capacity);
+    wp_ref_add_bytes(snapshot, facts->bytes.capacity);
     return wp_check_writer(problem, facts);
 }
 

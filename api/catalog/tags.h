@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "wire/utf8.h"
+#include "json/utf8.h"
 
 enum {
     WP_SPENT_SLOT_BITS = 14

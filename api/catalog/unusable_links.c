@@ -1,6 +1,6 @@
 #include "catalog/unusable_links.h"
 
-#include "catalog/agent.h"
+#include "catalog/query_filter.h"
 #include "catalog/spaces.h"
 
 enum {
@@ -15,9 +15,9 @@ bool wp_is_about_unusable_links(const char *warning)
 }
 
 /* A link with no id goes by its place in the map's export. */
-static void write_name(wp_writer *text, const wp_passages *passages, size_t link)
+static void write_name(wp_writer *text, const wp_offmesh_links *offmesh_links, size_t link)
 {
-    const char *id = ((const wp_link_plan *)passages->links)[link].id;
+    const char *id = ((const wp_link_plan *)offmesh_links->links)[link].id;
     if (id) {
         wp_write_string(text, id);
     } else {
@@ -27,17 +27,17 @@ static void write_name(wp_writer *text, const wp_passages *passages, size_t link
     }
 }
 
-static void warn(wp_writer *warnings, const char *profile, const wp_passages *passages)
+static void warn(wp_writer *warnings, const char *profile, const wp_offmesh_links *offmesh_links)
 {
     wp_writer text = {0};
     wp_write(&text, opening);
     wp_write_string(&text, profile);
     size_t count = 0;
-    for (size_t i = 0; i < passages->link_count; i++) {
-        const uint32_t *ends = &passages->link_ends[2 * i];
+    for (size_t i = 0; i < offmesh_links->link_count; i++) {
+        const uint32_t *ends = &offmesh_links->link_ends[2 * i];
         if ((ends[0] == WP_NO_END || ends[1] == WP_NO_END) && ++count <= MOST_NAMED) {
             wp_write(&text, count == 1 ? ": " : ", ");
-            write_name(&text, passages, i);
+            write_name(&text, offmesh_links, i);
         }
     }
     if (count > MOST_NAMED) {
@@ -58,18 +58,19 @@ static void warn(wp_writer *warnings, const char *profile, const wp_passages *pa
 static void check_profile(wp_writer *warnings, wp_snapshot *snapshot, const char *profile)
 {
     wp_arguments options = wp_arguments_naming(profile);
-    wp_agent agent = {0};
-    wp_course course = {0};
-    if (wp_agent_resolve(&agent, snapshot, &options, NULL, (wp_agent_needs){0}, &(wp_problem){0})) {
-        wp_spaces_find(snapshot, &agent.recipe, 0, &course);
+    wp_query_filter agent = {0};
+    wp_linked_space linked_space = {0};
+    if (wp_query_filter_resolve(&agent, snapshot, &options, NULL, (wp_query_filter_needs){0},
+                                &(wp_problem){0})) {
+        wp_spaces_find(snapshot, &agent.space_key, 0, &linked_space);
     } else {
         warnings->fault = WP_WRITER_NO_MEMORY;
     }
-    if (course.passages) {
-        warn(warnings, profile, course.passages);
+    if (linked_space.offmesh_links) {
+        warn(warnings, profile, linked_space.offmesh_links);
     }
-    wp_course_release(&course);
-    wp_agent_free(&agent);
+    wp_linked_space_release(&linked_space);
+    wp_query_filter_free(&agent);
 }
 
 void wp_write_unusable_links(wp_writer *warnings, wp_snapshot *snapshot)

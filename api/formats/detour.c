@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "formats/reading/level.h"
-#include "level/tiles.h"
+#include "level/detour_tiles.h"
 
 /* Detour joins tiles whose borders are this near. */
 #define BORDER_SLACK 0.01
@@ -16,7 +16,7 @@ enum {
     SET_HEADER_BYTES = 40,
     SET_VERSION = 1,
     TILE_VERSION = 7,
-    MOST_SIDES = 6,
+    MOST_HALF_EDGES = 6,
     PORTAL_BIT = 0x8000,
     AREA_BITS = 0x3F,
     ID_BYTES = 32
@@ -38,10 +38,10 @@ typedef struct tile_header {
 
 typedef struct saved_polygon {
     uint32_t first_link;
-    uint16_t vertices[MOST_SIDES];
-    uint16_t neighbours[MOST_SIDES]; /* counted from 1; or PORTAL_BIT and twice a wp_facing */
+    uint16_t vertices[MOST_HALF_EDGES];
+    uint16_t neighbours[MOST_HALF_EDGES]; /* counted from 1; or PORTAL_BIT and twice a wp_facing */
     uint16_t flags;
-    uint8_t side_count;
+    uint8_t half_edge_count;
     uint8_t area; /* any bit above AREA_BITS makes it a stand-in for a connection */
 } saved_polygon;
 
@@ -55,7 +55,7 @@ typedef struct saved_connection {
     float radius;
     uint16_t polygon;
     uint8_t is_two_way; /* its lowest bit */
-    uint8_t side;
+    uint8_t half_edge;
     uint32_t user_id;
 } saved_connection;
 
@@ -187,13 +187,13 @@ static bool find_terrain(const reader *r, const saved_polygon *polygon, wp_terra
     return wp_import_terrain(r->import, name, 1, terrain);
 }
 
-static bool read_side(reader *r, const saved_polygon *polygon, size_t side)
+static bool read_half_edge(reader *r, const saved_polygon *polygon, size_t half_edge)
 {
     wp_faces *faces = &r->tiles.faces;
-    uint16_t beyond = polygon->neighbours[side];
-    wp_face_corner corner = {r->first_vertex + polygon->vertices[side], WP_NONE};
+    uint16_t beyond = polygon->neighbours[half_edge];
+    wp_face_corner corner = {r->first_vertex + polygon->vertices[half_edge], WP_NONE};
     float vertex[3];
-    if (!fetch(r, VERTICES, polygon->vertices[side], vertex)) {
+    if (!fetch(r, VERTICES, polygon->vertices[half_edge], vertex)) {
         return false;
     }
     if (beyond & PORTAL_BIT) {
@@ -213,23 +213,24 @@ static bool read_side(reader *r, const saved_polygon *polygon, size_t side)
 }
 
 /* A triangle's corners count the polygon's own vertices, and then those of its detail. */
-static bool read_facet(reader *r, const saved_polygon *polygon, const saved_detail *detail,
-                       size_t index)
+static bool read_detail_triangle(reader *r, const saved_polygon *polygon,
+                                 const saved_detail *detail, size_t index)
 {
     wp_faces *faces = &r->tiles.faces;
     uint8_t corners[4] = {0};
-    wp_facet facet = {0};
+    wp_detail_triangle detail_triangle = {0};
     bool ok = fetch(r, DETAIL_TRIANGLES, detail->first_triangle + index, corners);
     for (size_t i = 0; ok && i < 3; i++) {
-        if (corners[i] < polygon->side_count) {
-            facet.corners[i] = wp_position_at(faces->vertices.items, faces->heights.items,
-                                              r->first_vertex + polygon->vertices[corners[i]]);
+        if (corners[i] < polygon->half_edge_count) {
+            detail_triangle.corners[i] =
+                wp_position_at(faces->vertices.items, faces->heights.items,
+                               r->first_vertex + polygon->vertices[corners[i]]);
         } else {
-            size_t vertex = (size_t)detail->first_vertex + corners[i] - polygon->side_count;
-            ok = fetch_position(r, DETAIL_VERTICES, vertex, &facet.corners[i]);
+            size_t vertex = (size_t)detail->first_vertex + corners[i] - polygon->half_edge_count;
+            ok = fetch_position(r, DETAIL_VERTICES, vertex, &detail_triangle.corners[i]);
         }
     }
-    return ok && need(r, WP_PUSH(&faces->facets, facet));
+    return ok && need(r, WP_PUSH(&faces->detail_triangles, detail_triangle));
 }
 
 static bool read_detail(reader *r, const saved_polygon *polygon, size_t index)
@@ -241,10 +242,10 @@ static bool read_detail(reader *r, const saved_polygon *polygon, size_t index)
     }
     r->triangles_left -= detail.triangle_count;
     for (size_t i = 0; ok && i < detail.triangle_count; i++) {
-        ok = read_facet(r, polygon, &detail, i);
+        ok = read_detail_triangle(r, polygon, &detail, i);
     }
     return ok && need(r, detail.triangle_count > 0 || wp_tiles_add_fan(&r->tiles) == WP_OK) &&
-           wp_import_check_triangle_count(r->import, r->tiles.faces.facets.count);
+           wp_import_check_triangle_count(r->import, r->tiles.faces.detail_triangles.count);
 }
 
 /* One that is not ground is a face with no corners, so that the others keep their numbers. */
@@ -256,18 +257,18 @@ static bool read_polygon(reader *r, size_t index)
     bool ok = fetch(r, POLYGONS, index, &polygon);
     r->blocked_count += polygon.flags == 0;
     if (is_ground(&polygon)) {
-        ok = (polygon.side_count >= 3 && polygon.side_count <= MOST_SIDES)
+        ok = (polygon.half_edge_count >= 3 && polygon.half_edge_count <= MOST_HALF_EDGES)
                  ? find_terrain(r, &polygon, &terrain)
                  : fail(r, "has a polygon that does not have 3 to 6 sides");
-        for (size_t i = 0; ok && i < polygon.side_count; i++) {
-            ok = read_side(r, &polygon, i);
+        for (size_t i = 0; ok && i < polygon.half_edge_count; i++) {
+            ok = read_half_edge(r, &polygon, i);
         }
     }
     return ok &&
            need(r, WP_PUSH(&faces->ends, (uint32_t)faces->corners.count) &&
                        WP_PUSH(&faces->terrains, terrain)) &&
            (!is_ground(&polygon) || read_detail(r, &polygon, index)) &&
-           need(r, WP_PUSH(&faces->facet_ends, (uint32_t)faces->facets.count));
+           need(r, WP_PUSH(&faces->detail_triangle_ends, (uint32_t)faces->detail_triangles.count));
 }
 
 static bool read_connection(reader *r, size_t index)
@@ -339,10 +340,10 @@ static bool read_agent(reader *r, const tile_header *header)
         }
     }
     r->tiles.max_climb = header->max_climb;
-    r->tiles.faces.agent = (wp_stature){height->json      ? height->number
-                                        : sizes[0] > 1e-6 ? as_decimal(sizes[0])
-                                                          : WP_DEFAULT_AGENT_HEIGHT,
-                                        as_decimal(header->agent_radius)};
+    r->tiles.faces.agent = (wp_agent_params){height->json      ? height->number
+                                             : sizes[0] > 1e-6 ? as_decimal(sizes[0])
+                                                               : WP_DEFAULT_AGENT_HEIGHT,
+                                             as_decimal(header->agent_radius)};
     return true;
 }
 

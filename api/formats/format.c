@@ -9,7 +9,7 @@
 #include "formats/packing/companions.h"
 #include "formats/packing/unpacking.h"
 #include "formats/recognition.h"
-#include "wire/shapes.h"
+#include "json/shapes.h"
 
 enum {
     MOST_CHOICE_BYTES = 64 << 10

@@ -4,7 +4,7 @@
 #include "arguments.h"
 #include "map/map.h"
 #include "request_limits.h"
-#include "wire/text.h"
+#include "json/text.h"
 
 typedef struct wp_format wp_format;
 

@@ -2,9 +2,9 @@
 #include "formats/native/native.h"
 #include "formats/reading/namesakes.h"
 #include "formats/reading/stroke.h"
-#include "geometry/clipping.h"
-#include "geometry/gaps.h"
-#include "wire/number.h"
+#include "geometry/polygon/clipping.h"
+#include "geometry/polygon/gaps.h"
+#include "json/number.h"
 
 /* Obstacles alone get this share of their longer side as room to walk around them. */
 #define MARGIN 0.1
@@ -238,7 +238,7 @@ static wp_status widen_wall(wp_ring *wall, wp_point origin, double width, wp_poi
     line->count = outline->count = 0;
     for (size_t i = 0; i < wall->count; i++) {
         wp_point at = wall->points[i];
-        WP_NEED(wp_stroke_add_point(
+        WP_TRY_ALLOC(wp_stroke_add_point(
             line, (wp_point){(at.x - origin.x) / width, (at.y - origin.y) / width}));
     }
     if (line->count < 2) {
@@ -246,7 +246,7 @@ static wp_status widen_wall(wp_ring *wall, wp_point origin, double width, wp_poi
     }
     WP_TRY(wp_stroke_line(outline, line, 1));
     wp_point *points = wp_arena_allocate(arena, outline->count, sizeof *points);
-    WP_NEED(points);
+    WP_TRY_ALLOC(points);
     wp_affine to_map = {{width, 0}, {0, width}, origin};
     for (size_t i = 0; i < outline->count; i++) {
         points[i] = wp_affine_apply(&to_map, outline->items[i]);

@@ -1,7 +1,7 @@
 /* Making the map of a description, and telling what had to be repaired. */
 #include "formats/format.h"
 #include "formats/reading/level.h"
-#include "geometry/clipping.h"
+#include "geometry/polygon/clipping.h"
 
 enum {
     MOST_SHAPE_WARNINGS = 20

@@ -1,7 +1,7 @@
 /* All that the map has open is first drawn as barred, and then what the agent can walk on is drawn
  * over it. So whatever its options block shows, without a word about why. */
 #include "graph/node_graph.h"
-#include "grid/zones.h"
+#include "grid/edit/zones.h"
 #include "images/cells.h"
 #include "images/scene.h"
 
@@ -40,8 +40,9 @@ static void choose_colours(painting *p)
 
 static wp_colour colour_of(const painting *p, wp_colour of_terrain, uint32_t component)
 {
-    const wp_joined *joined = p->scene->components;
-    return joined ? wp_component_colour(wp_joined_number(joined, component)) : of_terrain;
+    const wp_linked_components *joined = p->scene->components;
+    return joined ? wp_component_colour(wp_linked_components_number(joined, component))
+                  : of_terrain;
 }
 
 /* Terrain shows faintly through the heat. */
@@ -120,18 +121,19 @@ static void draw_grid(painting *p)
     wp_rule_cells(&view);
 }
 
-bool wp_scene_polygon(const wp_scene *scene, const wp_mesh *mesh, uint32_t polygon,
+bool wp_scene_polygon(const wp_scene *scene, const wp_navmesh *mesh, uint32_t polygon,
                       wp_points *corners)
 {
-    size_t count = wp_polygon_at(mesh, polygon)->side_count;
+    size_t count = wp_polygon_at(mesh, polygon)->half_edge_count;
     corners->count = 0;
     if (count == 0 || !wp_picture_goes_on(scene->picture, count) ||
         !wp_picture_need(scene->picture, WP_RESERVE(corners, count))) {
         return false;
     }
-    WP_SIDES_EACH (i, mesh, polygon) {
-        corners->items[corners->count++] =
-            wp_lens_scale(&scene->lens, wp_lattice_point(&mesh->lattice, wp_side_at(mesh, i)->at));
+    WP_HALF_EDGES_EACH(i, mesh, polygon)
+    {
+        corners->items[corners->count++] = wp_lens_scale(
+            &scene->lens, wp_lattice_point(&mesh->lattice, wp_half_edge_at(mesh, i)->at));
     }
     return true;
 }
@@ -194,9 +196,9 @@ static void add_in_squares(painting *p, wp_colour colour)
 
 static void draw_mesh(painting *p)
 {
-    const wp_mesh *mesh = (const wp_mesh *)p->scene->ground;
+    const wp_navmesh *mesh = (const wp_navmesh *)p->scene->ground;
     wp_begin_areas(p->picture, "ground");
-    for (uint32_t i = 0; i < wp_mesh_polygon_span(mesh); i++) {
+    for (uint32_t i = 0; i < wp_navmesh_polygon_span(mesh); i++) {
         if (!wp_scene_polygon(p->scene, mesh, i, &p->corners)) {
             continue;
         }
@@ -220,7 +222,7 @@ static void draw_floor(painting *p)
     wp_add_area(p->picture, (wp_point[]){low, {high.x, low.y}, high, {low.x, high.y}}, 4, WP_WALL);
     wp_begin_areas(p->picture, "barred");
     for (uint32_t i = 0;
-         &scene->floor->space != scene->ground && i < wp_mesh_polygon_span(scene->floor); i++) {
+         &scene->floor->space != scene->ground && i < wp_navmesh_polygon_span(scene->floor); i++) {
         if (wp_scene_polygon(scene, scene->floor, i, &p->corners)) {
             wp_add_area(p->picture, p->corners.items, p->corners.count, WP_BARRED);
         }
@@ -256,7 +258,7 @@ static void draw_edges(const wp_scene *scene, bool are_barred, double radius)
 static void draw_graph(painting *p)
 {
     enum {
-        MOST_SIDES = 24
+        MOST_HALF_EDGES = 24
     };
     const wp_scene *scene = p->scene;
     const wp_node_graph *graph = (const wp_node_graph *)scene->ground;
@@ -268,24 +270,24 @@ static void draw_graph(painting *p)
     draw_edges(scene, true, radius);
     draw_edges(scene, false, radius);
     wp_begin_areas(p->picture, "nodes");
-    size_t sides = (size_t)wp_min(4 * radius, MOST_SIDES);
-    for (wp_node node = 0;
-         node < graph->span && wp_picture_need(p->picture, WP_RESERVE(&p->corners, MOST_SIDES));
+    size_t half_edges = (size_t)wp_min(4 * radius, MOST_HALF_EDGES);
+    for (wp_node node = 0; node < graph->span &&
+                           wp_picture_need(p->picture, WP_RESERVE(&p->corners, MOST_HALF_EDGES));
          node++) {
         if (!wp_node_exists(&graph->pages, node)) {
             continue;
         }
         wp_point point = wp_node_point(&graph->pages, node);
         wp_point centre = wp_lens_scale(&scene->lens, point);
-        for (p->corners.count = 0; p->corners.count < sides; p->corners.count++) {
-            double angle = 2 * M_PI * (double)p->corners.count / (double)sides;
+        for (p->corners.count = 0; p->corners.count < half_edges; p->corners.count++) {
+            double angle = 2 * M_PI * (double)p->corners.count / (double)half_edges;
             p->corners.items[p->corners.count] =
                 (wp_point){centre.x + radius * cos(angle), centre.y + radius * sin(angle)};
         }
         add_area(p, &p->corners,
                  wp_barriers_block_node(graph->barriers, node)
                      ? WP_UNREACHED
-                     : colour_of(p, WP_WALL, wp_labels_at(&graph->labels, node)),
+                     : colour_of(p, WP_WALL, wp_components_at(&graph->labels, node)),
                  point);
     }
     heat_areas(p);

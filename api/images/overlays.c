@@ -25,16 +25,17 @@ static void add_line(const wp_scene *scene, wp_point from, wp_point to)
 
 static void draw_mesh(const wp_scene *scene)
 {
-    const wp_mesh *mesh = scene->mesh;
+    const wp_navmesh *mesh = scene->mesh;
     wp_points corners = {0};
     wp_begin_lines(scene->picture, "mesh", (wp_pen){WP_MESH_INK, 1.25});
-    for (uint32_t polygon = 0; polygon < wp_mesh_polygon_span(mesh); polygon++) {
+    for (uint32_t polygon = 0; polygon < wp_navmesh_polygon_span(mesh); polygon++) {
         if (!wp_scene_polygon(scene, mesh, polygon, &corners)) {
             continue;
         }
         size_t nth = 0;
-        WP_SIDES_EACH (i, mesh, polygon) {
-            if (i < wp_side_at(mesh, i)->twin) {
+        WP_HALF_EDGES_EACH(i, mesh, polygon)
+        {
+            if (i < wp_half_edge_at(mesh, i)->twin) {
                 wp_add_line(scene->picture, corners.items[nth],
                             corners.items[(nth + 1) % corners.count]);
             }
@@ -71,22 +72,22 @@ static void draw_network(const wp_scene *scene)
 
 static void draw_links(const wp_scene *scene)
 {
-    const wp_passages *passages = scene->movement->passages;
-    const wp_link_plan *links = passages->links;
+    const wp_offmesh_links *offmesh_links = scene->movement->offmesh_links;
+    const wp_link_plan *links = offmesh_links->links;
     double weight = weight_of(scene);
     wp_begin_lines(scene->picture, "links",
                    (wp_pen){wp_faded(WP_LINK_INK, 0xC0), weight / 2, 1.5 * weight});
-    for (size_t i = 0; i < passages->link_count; i++) {
+    for (size_t i = 0; i < offmesh_links->link_count; i++) {
         add_line(scene, links[i].ends[0], links[i].ends[1]);
     }
     wp_begin_lines(scene->picture, "link-arrows", (wp_pen){WP_LINK_INK, weight / 2});
-    for (size_t i = 0; i < passages->link_count; i++) {
+    for (size_t i = 0; i < offmesh_links->link_count; i++) {
         wp_add_arrowhead(scene->picture, wp_lens_pixel(&scene->lens, links[i].ends[0]),
                          wp_lens_pixel(&scene->lens, links[i].ends[1]), 2 * weight,
                          links[i].is_directed ? 4 * weight : 0);
     }
     wp_begin_lines(scene->picture, "link-ends", (wp_pen){WP_LINK_INK, 3 * weight});
-    for (size_t i = 0; i < 2 * passages->link_count; i++) {
+    for (size_t i = 0; i < 2 * offmesh_links->link_count; i++) {
         add_line(scene, links[i / 2].ends[i % 2], links[i / 2].ends[i % 2]);
     }
 }
@@ -176,7 +177,7 @@ void wp_draw_overlays(const wp_scene *scene)
     if (scene->network) {
         draw_network(scene);
     }
-    if (scene->movement->passages) {
+    if (scene->movement->offmesh_links) {
         draw_links(scene);
     }
     if (scene->path) {

@@ -4,9 +4,9 @@
 
 #include "images/lens.h"
 #include "images/picture.h"
-#include "map/recipe.h"
-#include "search/flood.h"
-#include "search/joined.h"
+#include "map/spaces/space_key.h"
+#include "search/components/linked_components.h"
+#include "search/floods/flood.h"
 
 typedef struct wp_scene {
     wp_picture *picture;
@@ -15,13 +15,13 @@ typedef struct wp_scene {
     const wp_movement *movement;
     const wp_space *ground; /* of the query's space: a grid, a mesh or a graph */
     bool is_grid;
-    bool counts_cells;    /* its points are columns and rows */
-    const wp_mesh *floor; /* of a mesh map: all that is open at its own prices */
+    bool counts_cells;       /* its points are columns and rows */
+    const wp_navmesh *floor; /* of a mesh map: all that is open at its own prices */
 
     /* Each of these may be NULL. */
-    const wp_joined *components; /* of `ground` */
+    const wp_linked_components *components; /* of `ground` */
     const wp_flood *field;
-    const wp_mesh *mesh;
+    const wp_navmesh *mesh;
     const wp_network *network; /* over a mesh */
     const wp_point *from;
     const wp_goals *goals;
@@ -39,7 +39,7 @@ void wp_draw_overlays(const wp_scene *scene);
 /* For those two. */
 
 /* Sets `corners` to a polygon's, in pixels. False for a gap in its numbers, and after a failure. */
-bool wp_scene_polygon(const wp_scene *scene, const wp_mesh *mesh, uint32_t polygon,
+bool wp_scene_polygon(const wp_scene *scene, const wp_navmesh *mesh, uint32_t polygon,
                       wp_points *corners);
 
 /* An arrowhead that points from `from`, with its tip `setback` short of `to`. */

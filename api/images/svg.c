@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/sort.h"
+#include "base/containers/sort.h"
 #include "images/png_writer.h"
 
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "images/picture.h"
-#include "wire/writer.h"
+#include "json/writer.h"
 
 /* A failure is the picture's, or the writer's. */
 void wp_write_svg(wp_writer *out, wp_picture *picture);

@@ -2,7 +2,7 @@
 
 #include "catalog/cache.h"
 #include "catalog/commit.h"
-#include "handlers/conditions.h"
+#include "routes/maps/conditions.h"
 
 enum {
     HEAVY_BYTES = 4 << 20,
@@ -23,8 +23,8 @@ wp_job *wp_job_create(wp_api *api, wp_notify *notify, void *client)
         job->holds = 1;
         job->notify = notify;
         job->client = client;
-        wp_list_init(&job->strands);
-        wp_strand_init(&job->strand, job);
+        wp_list_init(&job->continuations);
+        wp_continuation_init(&job->continuation, job);
     }
     return job;
 }
@@ -56,13 +56,13 @@ bool wp_job_admit(wp_job *job)
 void wp_job_hold(wp_job *job, const wp_version *version)
 {
     wp_snapshot_release(job->snapshot);
-    wp_shared_release(job->index_loan.indexes);
+    wp_ref_release(job->index_ref.indexes);
     job->snapshot = wp_snapshot_retain(version->snapshot);
     job->version = version->head.version;
     job->reply.may_be_kept = version->is_stored;
     /* Queries and batches take POST. A stream is there to show a search. */
     bool may_use_index = (job->route->methods & WP_POST) && !job->route->is_stream;
-    job->index_loan = may_use_index ? wp_indexes_borrow(job->snapshot) : (wp_index_loan){0};
+    job->index_ref = may_use_index ? wp_indexes_borrow(job->snapshot) : (wp_index_ref){0};
 }
 
 /* A map may have no more streams than are left for the others. Each takes a connection too. */
@@ -115,8 +115,8 @@ static void leave_catalog(wp_job *job)
 static void abandon(wp_job *job)
 {
     wp_cancel_set(&job->is_abandoned);
-    WP_LIST_EACH (link, &job->strands) {
-        wp_strand_unpark(WP_CONTAINER(link, wp_strand, in_job));
+    WP_LIST_EACH (link, &job->continuations) {
+        wp_continuation_unpark(WP_CONTAINER(link, wp_continuation, in_job));
     }
     leave_catalog(job);
 }
@@ -194,9 +194,9 @@ void wp_job_finish(wp_job *job)
     send_reply(job);
 }
 
-void wp_finish_stage(wp_strand *strand)
+void wp_finish_stage(wp_continuation *continuation)
 {
-    wp_job_finish(strand->job);
+    wp_job_finish(continuation->job);
 }
 
 const wp_reply *wp_job_reply(const wp_job *job)
@@ -229,7 +229,7 @@ ptrdiff_t wp_job_read(wp_job *job, char *buffer, size_t capacity)
     if (count == left && job->stream.drained) {
         job->stream.is_readable = false;
         wp_writer_rewind(&job->output, 0);
-        job->stream.drained(&job->strand);
+        job->stream.drained(&job->continuation);
     }
     return (ptrdiff_t)count;
 }
@@ -237,14 +237,14 @@ ptrdiff_t wp_job_read(wp_job *job, char *buffer, size_t capacity)
 static bool free_contents(wp_task *task, const wp_slice *slice)
 {
     (void)slice;
-    wp_job *job = WP_CONTAINER(task, wp_job, strand.task);
+    wp_job *job = WP_CONTAINER(task, wp_job, continuation.task);
     if (job->state) {
         job->discard(job->state);
         wp_free(job->state);
     }
     wp_snapshot_release(job->snapshot);
     wp_snapshot_release(job->described.snapshot);
-    wp_shared_release(job->index_loan.indexes);
+    wp_ref_release(job->index_ref.indexes);
     wp_writer_free(&job->body);
     wp_writer_free(&job->output);
     bool was_vast = job->arena.total_bytes > VAST_BYTES;
@@ -257,7 +257,7 @@ static bool free_contents(wp_task *task, const wp_slice *slice)
 
 static void free_job(wp_task *task)
 {
-    wp_free(WP_CONTAINER(task, wp_job, strand.task));
+    wp_free(WP_CONTAINER(task, wp_job, continuation.task));
 }
 
 void wp_job_drop(wp_job *job)
@@ -266,7 +266,7 @@ void wp_job_drop(wp_job *job)
         return;
     }
     job->api->stream_count -= job->is_counted_stream;
-    wp_task *task = &job->strand.task;
+    wp_task *task = &job->continuation.task;
     size_t bytes = job->arena.total_bytes + job->body.bytes.capacity + job->output.bytes.capacity;
     if (job->is_heavy || bytes > HEAVY_BYTES) {
         *task = (wp_task){.work = free_contents, .then = free_job};

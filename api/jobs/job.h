@@ -1,19 +1,19 @@
 /* A job is one request, from its bytes to its reply.
  *
- * While a strand works, it alone touches the job's data; the loop keeps to the members marked as
- * its own. Several strands that work at once may only read the job. */
+ * While a continuation works, it alone touches the job's data; the loop keeps to the members marked
+ * as its own. Several continuations that work at once may only read the job. */
 #pragma once
 
 #include "base/cancel.h"
 #include "catalog/indexes.h"
-#include "jobs/strand.h"
-#include "routes.h"
+#include "jobs/continuation.h"
+#include "routes/routes.h"
 #include "service.h"
-#include "wire/json_list.h"
+#include "json/json_list.h"
 
 struct wp_job {
     wp_api *api;
-    wp_strand strand;
+    wp_continuation continuation;
     wp_arena arena; /* the request's texts and JSON */
 
     /* The request. */
@@ -35,7 +35,7 @@ struct wp_job {
     /* The version of the map that the job holds, if any. */
     wp_snapshot *snapshot;
     uint64_t version;
-    wp_index_loan index_loan;
+    wp_index_ref index_ref;
     wp_version described; /* what its summary is to describe */
 
     /* The handler's own. `discard` frees what `state` points to, on any thread. */
@@ -63,13 +63,13 @@ struct wp_job {
      */
     wp_entry *entry;
     wp_entry *source_entry;
-    wp_link *watching; /* a link that leaves its list then too */
-    size_t holds;      /* the client's, and one for each task that is out */
-    wp_link strands;
+    wp_list_node *watching; /* a link that leaves its list then too */
+    size_t holds;           /* the client's, and one for each task that is out */
+    wp_list_node continuations;
     wp_notify *notify;
     void *client;
     struct {
-        bool is_readable; /* `output` is the reader's, not the strand's */
+        bool is_readable; /* `output` is the reader's, not the continuation's */
         size_t read_bytes;
         wp_stage *drained; /* NULL if these are the last bytes */
     } stream;
@@ -89,7 +89,7 @@ static inline bool wp_job_is_abandoned(const wp_job *job)
 /* Sets its deadline as late as the server allows, counting from `since_ns`. */
 static inline void wp_job_wait_longest(wp_job *job, uint64_t since_ns)
 {
-    job->strand.deadline_ns = since_ns + job->api->limits.max_timeout_ms * WP_NS_PER_MS;
+    job->continuation.deadline_ns = since_ns + job->api->limits.max_timeout_ms * WP_NS_PER_MS;
 }
 
 /* Whether the job may use the workers. If not, it has been finished as overloaded. */
@@ -102,11 +102,11 @@ void wp_job_hold(wp_job *job, const wp_version *version);
 bool wp_job_admit_stream(wp_job *job);
 
 /* Replies with the problem if there is one, or else with the output as JSON: 200 unless
- * `reply.status` was set. Any strands still going are stopped. */
+ * `reply.status` was set. Any continuations still going are stopped. */
 void wp_job_finish(wp_job *job);
 
 /* The same, as a stage. */
-void wp_finish_stage(wp_strand *strand);
+void wp_finish_stage(wp_continuation *continuation);
 
 /* Hands the output to the client as the next part of a stream. Once that has been read, the
  * output is empty and `drained` is called; NULL ends the stream. */

@@ -5,7 +5,7 @@
 #include "formats/native/generation.h"
 #include "formats/native/native.h"
 #include "request_limits.h"
-#include "routes.h"
+#include "routes/routes.h"
 
 /* Embedded by the build. */
 extern const unsigned char wp_schemas_json[];

@@ -2,7 +2,7 @@
  * schemas in schemas.json. */
 #pragma once
 
-#include "wire/writer.h"
+#include "json/writer.h"
 
 /* False when memory runs out. */
 bool wp_write_openapi(wp_writer *out);

@@ -7,7 +7,7 @@ bool wp_check_agents(wp_query *query, const char *instead)
         return wp_fail_field(query->problem, "size", WP_UNSUPPORTED,
                              "size has no meaning on this route: %s", instead);
     }
-    if (query->agent.setting & WP_ON_SQUARES && query->agent.recipe.size > 1) {
+    if (query->agent.setting & WP_ON_SQUARES && query->agent.space_key.size > 1) {
         return wp_fail_field(query->problem, "profile", WP_UNSUPPORTED,
                              "its size has no meaning on this route: %s. Add size=1", instead);
     }
@@ -15,7 +15,7 @@ bool wp_check_agents(wp_query *query, const char *instead)
     return true;
 }
 
-wp_progress wp_read_agents(wp_query *query, const wp_slice *slice, wp_agent_reader *read,
+wp_progress wp_read_agents(wp_query *query, const wp_slice *slice, wp_query_filter_reader *read,
                            size_t *next)
 {
     json_t *list = query->arguments->agents.json;

@@ -3,7 +3,7 @@
 #include "query/progress.h"
 
 bool wp_begin_flood(wp_query *query, const wp_space *space, wp_direction direction,
-                    const wp_place_list *wanted)
+                    const wp_point_list *wanted)
 {
     wp_flood_options options = {query->agent.movement, direction, query->goals,
                                 wp_number_or(&query->arguments->max_cost, INFINITY)};
@@ -20,7 +20,7 @@ bool wp_begin_flood(wp_query *query, const wp_space *space, wp_direction directi
 }
 
 bool wp_begin_flood_at(wp_query *query, const wp_space *space, const wp_location *source,
-                       wp_direction direction, const wp_place_list *wanted)
+                       wp_direction direction, const wp_point_list *wanted)
 {
     wp_target target = {wp_point_shape(wp_position_of(source))};
     return wp_query_set_goals(query, &(wp_goals_plan){&target, 1}) &&

@@ -14,7 +14,7 @@ static void end_operation(wp_query *query)
     }
     query->state = NULL;
     wp_running_flood_free(&query->running, query->job->api);
-    wp_shared_release(query->goals);
+    wp_ref_release(query->goals);
     query->goals = NULL;
     wp_arena_reset(&query->arena);
 }
@@ -53,9 +53,10 @@ bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults)
     query->phase = 0;
     query->space = NULL;
     query->ways_out = NULL;
-    if (!wp_agent_resolve(&query->agent, query->job->snapshot, query->arguments, defaults,
-                          operation->needs, query->problem) ||
-        !wp_agent_check_fields(&query->agent, &route->fields, query->arguments, query->problem) ||
+    if (!wp_query_filter_resolve(&query->agent, query->job->snapshot, query->arguments, defaults,
+                                 operation->needs, query->problem) ||
+        !wp_query_filter_check_fields(&query->agent, &route->fields, query->arguments,
+                                      query->problem) ||
         (operation->check && !operation->check(query))) {
         return false;
     }
@@ -72,41 +73,41 @@ bool wp_query_check_setting(const wp_query *query, unsigned settings, const char
                          what, wp_settings_text(settings));
 }
 
-bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again)
+bool wp_query_acquire(wp_query *query, wp_continuation *continuation, wp_stage *again)
 {
     wp_job *job = query->job;
-    wp_status status =
-        wp_spaces_find(job->snapshot, &query->agent.recipe, job->arrived_ns, &query->course);
-    if (query->course.space || status != WP_OK) {
+    wp_status status = wp_spaces_find(job->snapshot, &query->agent.space_key, job->arrived_ns,
+                                      &query->linked_space);
+    if (query->linked_space.space || status != WP_OK) {
         return wp_check(query->problem, status);
     }
-    if (wp_strand_is_late(strand)) {
+    if (wp_continuation_is_late(continuation)) {
         return wp_fail(query->problem, WP_DEADLINE,
                        "the map was not yet prepared for these movement options; a profile "
                        "prepares it at upload");
     }
-    if (wp_check(query->problem, strand->wake_status) && wp_job_admit(job)) {
+    if (wp_check(query->problem, continuation->wake_status) && wp_job_admit(job)) {
         wp_check(query->problem,
-                 wp_spaces_await(job->snapshot, &query->agent.recipe, strand, again));
+                 wp_spaces_await(job->snapshot, &query->agent.space_key, continuation, again));
     }
     return false;
 }
 
-bool wp_query_fetch(wp_query *query, wp_strand *strand, wp_stage *again)
+bool wp_query_fetch(wp_query *query, wp_continuation *continuation, wp_stage *again)
 {
     bool has_begun_field = query->running.flood != NULL;
-    if (wp_strand_is_late(strand)) {
+    if (wp_continuation_is_late(continuation)) {
         return wp_check(query->problem, WP_OUT_OF_TIME);
     }
-    if (!wp_check(query->problem, strand->wake_status) ||
+    if (!wp_check(query->problem, continuation->wake_status) ||
         (has_begun_field && !wp_job_admit(query->job))) {
         return false;
     }
-    uint64_t deadline_ns = strand->deadline_ns;
-    strand->deadline_ns = query->deadline_ns;
+    uint64_t deadline_ns = continuation->deadline_ns;
+    continuation->deadline_ns = query->deadline_ns;
     bool can_go_on = wp_floods_get(query->job->snapshot, &query->field_key, &query->running,
-                                   &query->field, strand, again);
-    strand->deadline_ns = deadline_ns;
+                                   &query->field, continuation, again);
+    continuation->deadline_ns = deadline_ns;
     wp_running_flood_free(&query->running, query->job->api);
     return can_go_on &&
            (query->field || !has_begun_field || wp_check(query->problem, WP_NO_MEMORY));
@@ -171,7 +172,7 @@ void *wp_query_create_state(wp_query *query, size_t size)
 
 bool wp_query_set_goals(wp_query *query, const wp_goals_plan *plan)
 {
-    wp_shared_release(query->goals);
+    wp_ref_release(query->goals);
     query->goals = NULL;
     wp_goals_plan timed = *plan;
     timed.cancel = &query->cancel;
@@ -226,22 +227,22 @@ void wp_query_free(wp_query *query)
     WP_ARRAY_FREE(&query->observer.opened);
     WP_ARRAY_FREE(&query->observer.closed_heights);
     WP_ARRAY_FREE(&query->observer.opened_heights);
-    wp_agent_free(&query->agent);
+    wp_query_filter_free(&query->agent);
 }
 
 static void discard(void *state)
 {
     wp_query *query = state;
     wp_query_free(query);
-    wp_course_release(&query->course);
+    wp_linked_space_release(&query->linked_space);
 }
 
-static void acquire(wp_strand *strand)
+static void acquire(wp_continuation *continuation)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     wp_query *query = job->state;
-    if (wp_query_acquire(query, strand, acquire)) {
-        query->ready(strand);
+    if (wp_query_acquire(query, continuation, acquire)) {
+        query->ready(continuation);
     } else if (job->problem.code != WP_NO_PROBLEM && !job->has_reply) {
         wp_job_finish(job);
     }
@@ -256,11 +257,11 @@ void wp_query_start(wp_job *job, size_t state_size, wp_stage *ready)
     *query = (wp_query){.job = job,
                         .arguments = &job->arguments,
                         .problem = &job->problem,
-                        .deadline_ns = job->strand.deadline_ns,
+                        .deadline_ns = job->continuation.deadline_ns,
                         .ready = ready,
                         .arena = {.meter = job->arena.meter}};
     if (wp_query_prepare(query, job->route, NULL)) {
-        acquire(&job->strand);
+        acquire(&job->continuation);
     } else {
         wp_job_finish(job);
     }

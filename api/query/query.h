@@ -5,22 +5,22 @@
 #pragma once
 
 #include "catalog/floods.h"
-#include "catalog/places.h"
+#include "catalog/points.h"
 #include "catalog/spaces.h"
 #include "jobs/job.h"
 #include "search/ways_out.h"
-#include "wire/positions.h"
+#include "json/positions.h"
 
 /* The space with the query's own shapes on it. It is kept for the next query, if that has the same.
  */
 typedef struct wp_query_view {
-    wp_course course; /* empty if the query has no shapes */
+    wp_linked_space linked_space; /* empty if the query has no shapes */
     const wp_space *source;
     json_t *avoid;
     json_t *zones;
     bool is_shared; /* no shape is near its start, so it does not depend on that */
     wp_arena arena;
-    wp_narrowing narrowing;
+    wp_query_overlay overlay;
     wp_ways_out *ways_out; /* NULL until a query has needed them */
 } wp_query_view;
 
@@ -31,8 +31,9 @@ typedef struct wp_query {
     bool is_batched;
     wp_arguments *arguments;
     wp_problem *problem;
-    wp_agent agent;
-    wp_course course; /* the one that the agent's recipe names; the handler owns it */
+    wp_query_filter agent;
+    wp_linked_space
+        linked_space; /* the one that the agent's space key names; the handler owns it */
     uint64_t deadline_ns;
     uint64_t time_left_ns; /* of a stream, which counts searching only */
     wp_cancel cancel;      /* for work that cannot pause: it knows the deadline, and the client */
@@ -45,7 +46,8 @@ typedef struct wp_query {
     bool needs_components;
     bool places_itself; /* it calls wp_query_place when it needs to */
 
-    /* Set before the operation advances: what it is to use. The agent's movement has its passages.
+    /* Set before the operation advances: what it is to use. The agent's movement has its off-mesh
+     * links.
      */
     const wp_space *space;
     const wp_ways_out *ways_out; /* NULL unless the agent stands in what it avoids, on a mesh */
@@ -72,7 +74,7 @@ typedef enum wp_progress {
 } wp_progress;
 
 struct wp_operation {
-    wp_agent_needs needs;
+    wp_query_filter_needs needs;
     /* Refuses what has no meaning, before any space is built for it. Any thread; may be NULL. */
     bool (*check)(wp_query *query);
     /* Works towards the answer. A plain operation then writes the members of its reply, and a
@@ -86,10 +88,10 @@ struct wp_operation {
 bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults);
 
 /* These two are for the loop. Each returns true if the query can go on. If not, either its problem
- * is set or the strand has been parked, to call `again`. A job that needs a worker and is not
+ * is set or the continuation has been parked, to call `again`. A job that needs a worker and is not
  * admitted has been finished. The first sets `query->course` to new references. */
-bool wp_query_acquire(wp_query *query, wp_strand *strand, wp_stage *again);
-bool wp_query_fetch(wp_query *query, wp_strand *strand, wp_stage *again);
+bool wp_query_acquire(wp_query *query, wp_continuation *continuation, wp_stage *again);
+bool wp_query_fetch(wp_query *query, wp_continuation *continuation, wp_stage *again);
 
 /* Advances the operation, unless the query's deadline passed before it could begin. */
 wp_progress wp_query_advance(wp_query *query, const wp_slice *slice, wp_writer *out);
@@ -107,9 +109,9 @@ wp_progress wp_query_mind_time(wp_query *query, const wp_slice *slice);
 /* Zeroed memory for the operation's state. NULL, with the problem set, if there is none. */
 void *wp_query_create_state(wp_query *query, size_t size);
 
-static inline wp_place_reader wp_query_reader(wp_query *query)
+static inline wp_point_reader wp_query_reader(wp_query *query)
 {
-    return (wp_place_reader){query->job->snapshot->map, &query->agent, &query->arena,
+    return (wp_point_reader){query->job->snapshot->map, &query->agent, &query->arena,
                              query->problem};
 }
 
@@ -131,7 +133,7 @@ static inline double wp_query_snap(const wp_query *query)
 {
     return query->arguments->snap.json           ? query->arguments->snap.number
            : query->agent.setting == WP_ON_GRAPH ? INFINITY
-                                                 : wp_recipe_snap(&query->agent.recipe);
+                                                 : wp_space_key_snap(&query->agent.space_key);
 }
 
 /* Where a point is, once it has been moved so. */
@@ -168,7 +170,7 @@ static inline wp_position wp_query_secure(const wp_query *query, wp_position pos
 /* Of one of the query's points. */
 static inline wp_position wp_query_position(const wp_query *query, const wp_argument *point)
 {
-    return wp_agent_position(&query->agent, point);
+    return wp_query_filter_position(&query->agent, point);
 }
 
 /* For a reply to a point that is on no floor of a level: tells the level's bounds and up axis. */
@@ -190,4 +192,4 @@ void wp_handle_stream(wp_job *job);
 
 /* The first in two halves, for a route that has more to do on the loop once it has its space. */
 void wp_start_single(wp_job *job, wp_stage *ready);
-void wp_answer_single(wp_strand *strand);
+void wp_answer_single(wp_continuation *continuation);

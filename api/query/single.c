@@ -6,9 +6,9 @@ typedef struct single {
     bool is_waiting;
 } single;
 
-static bool answer(wp_strand *strand, const wp_slice *slice)
+static bool answer(wp_continuation *continuation, const wp_slice *slice)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     single *own = job->state;
     wp_query *query = &own->query;
     wp_progress progress = wp_query_advance(query, slice, &job->output);
@@ -26,21 +26,22 @@ static bool answer(wp_strand *strand, const wp_slice *slice)
     return true;
 }
 
-static void after_answering(wp_strand *strand)
+static void after_answering(wp_continuation *continuation)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     single *own = job->state;
-    if (own->is_waiting && wp_query_fetch(&own->query, strand, after_answering)) {
-        wp_strand_work(strand, own->query.effort, answer, after_answering);
+    if (own->is_waiting && wp_query_fetch(&own->query, continuation, after_answering)) {
+        wp_continuation_work(continuation, own->query.effort, answer, after_answering);
     } else if ((!own->is_waiting || job->problem.code != WP_NO_PROBLEM) && !job->has_reply) {
         wp_job_finish(job);
     }
 }
 
-void wp_answer_single(wp_strand *strand)
+void wp_answer_single(wp_continuation *continuation)
 {
-    wp_write(&strand->job->output, "{");
-    wp_strand_work(strand, ((wp_query *)strand->job->state)->effort, answer, after_answering);
+    wp_write(&continuation->job->output, "{");
+    wp_continuation_work(continuation, ((wp_query *)continuation->job->state)->effort, answer,
+                         after_answering);
 }
 
 void wp_start_single(wp_job *job, wp_stage *ready)

@@ -64,9 +64,9 @@ static void write_failure(const stream *state, wp_writer *out)
     }
 }
 
-static bool produce(wp_strand *strand, const wp_slice *slice)
+static bool produce(wp_continuation *continuation, const wp_slice *slice)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     stream *state = job->state;
     wp_writer *out = &job->output;
     bool is_paced = job->arguments.interval_ms.number > 0;
@@ -86,40 +86,40 @@ static bool produce(wp_strand *strand, const wp_slice *slice)
     return state->has_ended || out->bytes.count > 0;
 }
 
-static void send_events(wp_strand *strand);
+static void send_events(wp_continuation *continuation);
 
-static void ask_for_events(wp_strand *strand)
+static void ask_for_events(wp_continuation *continuation)
 {
-    wp_strand_work(strand, WP_EFFORT_SLICED, produce, send_events);
+    wp_continuation_work(continuation, WP_EFFORT_SLICED, produce, send_events);
 }
 
-static void after_reading(wp_strand *strand)
+static void after_reading(wp_continuation *continuation)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     uint64_t interval_ns = (uint64_t)job->arguments.interval_ms.number * WP_NS_PER_MS;
     if (interval_ns == 0) {
-        ask_for_events(strand);
+        ask_for_events(continuation);
     } else {
-        strand->deadline_ns = job->api->host->now_ns() + interval_ns;
-        wp_strand_idle(strand, NULL, ask_for_events);
+        continuation->deadline_ns = job->api->host->now_ns() + interval_ns;
+        wp_continuation_idle(continuation, NULL, ask_for_events);
     }
 }
 
-static void send_events(wp_strand *strand)
+static void send_events(wp_continuation *continuation)
 {
-    const stream *state = strand->job->state;
+    const stream *state = continuation->job->state;
     if (state->event_count == 0) {
-        wp_job_finish(strand->job); /* it failed in time for a plain problem reply */
+        wp_job_finish(continuation->job); /* it failed in time for a plain problem reply */
     } else {
-        wp_job_send(strand->job, state->has_ended ? NULL : after_reading);
+        wp_job_send(continuation->job, state->has_ended ? NULL : after_reading);
     }
 }
 
-static void begin(wp_strand *strand)
+static void begin(wp_continuation *continuation)
 {
-    wp_job *job = strand->job;
+    wp_job *job = continuation->job;
     ((stream *)job->state)->query.time_left_ns = wp_timeout_ns(&job->arguments, &job->api->limits);
-    ask_for_events(strand);
+    ask_for_events(continuation);
 }
 
 void wp_handle_stream(wp_job *job)

@@ -10,6 +10,6 @@ typedef struct wp_build {
     size_t max_grid_cells;
     size_t max_mesh_vertices;
     size_t max_network_edges;
-    size_t max_bake_work;       /* see level/plan.h */
+    size_t max_bake_work;       /* see level/bake_plan.h */
     const struct wp_team *team; /* may be NULL; see parallel.h */
 } wp_build;

@@ -41,4 +41,4 @@ const char *wp_status_message(wp_status status);
     } while (0)
 
 /* The same for a condition that is false when memory has run out. */
-#define WP_NEED(has_memory) WP_TRY((has_memory) ? WP_OK : WP_NO_MEMORY)
+#define WP_TRY_ALLOC(has_memory) WP_TRY((has_memory) ? WP_OK : WP_NO_MEMORY)

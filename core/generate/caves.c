@@ -1,8 +1,8 @@
 /* Scattered walls, and the caves that a cellular automaton wears them into. */
 #include <string.h>
 
+#include "base/containers/union_find.h"
 #include "base/random.h"
-#include "base/sets.h"
 #include "generate/generate.h"
 
 enum {
@@ -54,17 +54,17 @@ static uint32_t number_areas(const wp_terrain *cells, uint32_t width, uint32_t c
     for (uint32_t i = 0; i < count; i++) {
         areas[i] = cells[i] == WP_TERRAIN_WALL ? 0 : cells[i - 1] == WP_TERRAIN_OPEN ? i - 1 : i;
         if (cells[i] == WP_TERRAIN_OPEN && cells[i - width] == WP_TERRAIN_OPEN) {
-            wp_sets_join(areas, i, i - width);
+            wp_union_find_unite(areas, i, i - width);
         }
     }
-    return wp_sets_number(areas, count);
+    return wp_union_find_number(areas, count);
 }
 
 /* Fills in all the areas but the first of the largest. */
 static wp_status keep_largest(wp_terrain *cells, uint32_t width, uint32_t count)
 {
     uint32_t *areas = wp_allocate(count, sizeof *areas);
-    WP_NEED(areas);
+    WP_TRY_ALLOC(areas);
     uint32_t area_count = number_areas(cells, width, count, areas);
     uint32_t *sizes = wp_allocate_zeroed(area_count, sizeof *sizes);
     if (!sizes) {
@@ -91,7 +91,7 @@ wp_status wp_generate_caves(const wp_generation *plan, wp_terrain *cells)
     size_t width = (size_t)plan->width;
     size_t height = (size_t)plan->height;
     wp_terrain *rows = wp_allocate(2 * width, sizeof *rows);
-    WP_NEED(rows);
+    WP_TRY_ALLOC(rows);
     wp_generate_scatter(plan, cells);
     wall_in(cells, width, height);
     for (int round = 0; round < ROUNDS; round++) {

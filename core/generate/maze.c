@@ -1,7 +1,7 @@
 /* Mazes. Between each two neighbouring rooms is a cell that may be opened, their door. A generator
  * opens the doors of a spanning tree, and its order of choosing gives the maze its texture. */
+#include "base/containers/union_find.h"
 #include "base/random.h"
-#include "base/sets.h"
 #include "generate/generate.h"
 
 /* While a maze is made, a cell is open, or a room or door not yet opened, or this. */
@@ -120,7 +120,7 @@ static place take_any(maze *own)
 static wp_status grow_depth_first(maze *own, place first)
 {
     own->cells[first] = WP_TERRAIN_OPEN;
-    WP_NEED(WP_PUSH(&own->pending, first));
+    WP_TRY_ALLOC(WP_PUSH(&own->pending, first));
     while (own->pending.count > 0) {
         WP_TRY(wp_cancel_poll(own->plan->cancel));
         place room = WP_LAST(&own->pending);
@@ -133,7 +133,7 @@ static wp_status grow_depth_first(maze *own, place first)
         place door = doors[wp_random_below(&own->random, count)];
         place next = door + (door - room);
         own->cells[door] = own->cells[next] = WP_TERRAIN_OPEN;
-        WP_NEED(WP_PUSH(&own->pending, next));
+        WP_TRY_ALLOC(WP_PUSH(&own->pending, next));
     }
     return WP_OK;
 }
@@ -142,7 +142,7 @@ static wp_status grow_depth_first(maze *own, place first)
 static wp_status enter(maze *own, place room)
 {
     own->cells[room] = WP_TERRAIN_OPEN;
-    WP_NEED(WP_RESERVE(&own->pending, WP_COUNT(own->ways)));
+    WP_TRY_ALLOC(WP_RESERVE(&own->pending, WP_COUNT(own->ways)));
     own->pending.count += list_doors(own, room, true, own->pending.items + own->pending.count);
     return wp_cancel_poll(own->plan->cancel);
 }
@@ -189,7 +189,7 @@ static wp_status open_rooms(maze *own)
     const wp_generation *plan = own->plan;
     own->sets =
         wp_allocate((size_t)(plan->width / 2) * (size_t)(plan->height / 2), sizeof(uint32_t));
-    WP_NEED(own->sets);
+    WP_TRY_ALLOC(own->sets);
     for (place room = first_room(own); room != NO_ROOM; room = next_room(own, room)) {
         own->sets[room_number(own, room)] = room_number(own, room);
         own->cells[room] = is_closed(own, room) ? WP_TERRAIN_OPEN : SOLID;
@@ -209,7 +209,8 @@ static wp_status join_rooms(maze *own)
         WP_TRY(wp_cancel_poll(own->plan->cancel));
         place door = take_any(own);
         place way = way_through(own, door);
-        if (wp_sets_join(own->sets, room_number(own, door - way), room_number(own, door + way))) {
+        if (wp_union_find_unite(own->sets, room_number(own, door - way),
+                                room_number(own, door + way))) {
             own->cells[door] = WP_TERRAIN_OPEN;
         }
     }
@@ -220,7 +221,7 @@ static wp_status join_by_kruskal(maze *own)
 {
     WP_TRY(open_rooms(own));
     for (place room = first_room(own); room != NO_ROOM; room = next_room(own, room)) {
-        WP_NEED(offer(own, room + 1) && offer(own, room + own->plan->width));
+        WP_TRY_ALLOC(offer(own, room + 1) && offer(own, room + own->plan->width));
     }
     return join_rooms(own);
 }
@@ -249,7 +250,7 @@ static wp_status part(maze *own, chambers *stack)
     far.count[axis] -= before;
     whole->axis = axis;
     whole->before = before;
-    WP_NEED(WP_PUSH(stack, near) && WP_PUSH(stack, far));
+    WP_TRY_ALLOC(WP_PUSH(stack, near) && WP_PUSH(stack, far));
     return WP_OK;
 }
 
@@ -260,7 +261,7 @@ static wp_status pierce(maze *own, const chamber *whole)
     int along = 1 - whole->axis;
     place wall = 2 * (whole->first[whole->axis] + whole->before) * strides[whole->axis];
     for (int32_t i = 0; i < whole->count[along]; i++) {
-        WP_NEED(offer(own, wall + (2 * (whole->first[along] + i) + 1) * strides[along]));
+        WP_TRY_ALLOC(offer(own, wall + (2 * (whole->first[along] + i) + 1) * strides[along]));
     }
     return join_rooms(own);
 }

@@ -40,7 +40,7 @@ static wp_status add_obstacle(placing *own, size_t column, size_t row, wp_shapes
     uint32_t count = 3 + wp_random_below(random, WP_MOST_OBSTACLE_CORNERS - 2);
     wp_point *corners = wp_arena_allocate(own->arena, count, sizeof *corners);
     wp_ring *ring = wp_arena_allocate(own->arena, 1, sizeof *ring);
-    WP_NEED(corners && ring);
+    WP_TRY_ALLOC(corners && ring);
     double side = wp_min(own->plot.x, own->plot.y);
     double radius = side * any_between(random, LEAST_RADIUS, MOST_RADIUS);
     double inset = radius + side * MARGIN;
@@ -53,7 +53,7 @@ static wp_status add_obstacle(placing *own, size_t column, size_t row, wp_shapes
                                 floor((y + radius * way.y) * own->scale + 0.5) / own->scale};
     }
     *ring = (wp_ring){corners, count};
-    WP_NEED(WP_PUSH(obstacles, (wp_shape){WP_SHAPE_POLYGON, .rings = ring, .ring_count = 1}));
+    WP_TRY_ALLOC(WP_PUSH(obstacles, (wp_shape){WP_SHAPE_POLYGON, .rings = ring, .ring_count = 1}));
     return WP_OK;
 }
 

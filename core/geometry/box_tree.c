@@ -1,6 +1,6 @@
 #include "geometry/box_tree.h"
 
-#include "base/sort.h"
+#include "base/containers/sort.h"
 #include "geometry/hilbert.h"
 
 static wp_point centre_of(wp_box box)

@@ -48,36 +48,36 @@ static double coordinate_of(const wp_lattice *lattice, double steps)
     return strtod(decimal, NULL);
 }
 
-wp_point wp_lattice_point(const wp_lattice *lattice, wp_spot spot)
+wp_point wp_lattice_point(const wp_lattice *lattice, wp_fixed_point fixed_point)
 {
-    return (wp_point){coordinate_of(lattice, (double)spot.x + lattice->shift.x),
-                      coordinate_of(lattice, (double)spot.y + lattice->shift.y)};
+    return (wp_point){coordinate_of(lattice, (double)fixed_point.x + lattice->shift.x),
+                      coordinate_of(lattice, (double)fixed_point.y + lattice->shift.y)};
 }
 
 wp_box wp_lattice_unscale(const wp_lattice *lattice, wp_box box)
 {
-    return (wp_box){wp_lattice_point(lattice, wp_spot_near(box.low)),
-                    wp_lattice_point(lattice, wp_spot_near(box.high))};
+    return (wp_box){wp_lattice_point(lattice, wp_fixed_round(box.low)),
+                    wp_lattice_point(lattice, wp_fixed_round(box.high))};
 }
 
-wp_spot wp_spot_near(wp_point scaled)
+wp_fixed_point wp_fixed_round(wp_point scaled)
 {
     double reach = wp_max(fabs(scaled.x), fabs(scaled.y));
     double share = reach > FARTHEST ? FARTHEST / reach : 1;
-    return (wp_spot){llrint(scaled.x * share), llrint(scaled.y * share)};
+    return (wp_fixed_point){llrint(scaled.x * share), llrint(scaled.y * share)};
 }
 
 /* The determinant has some 180 bits. Floating point nearly always settles its sign; otherwise it
  * is summed exactly, as three digits of 45 bits. */
-bool wp_in_circle(wp_spot a, wp_spot b, wp_spot c, wp_spot d)
+bool wp_in_circle(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c, wp_fixed_point d)
 {
-    const wp_spot ways[] = {wp_way(d, a), wp_way(d, b), wp_way(d, c)};
+    const wp_fixed_point ways[] = {wp_way(d, a), wp_way(d, b), wp_way(d, c)};
     double rough = 0;
     double size = 0;
     for (size_t i = 0; i < 3; i++) {
-        wp_point p = wp_spot_point(ways[i]);
-        wp_point q = wp_spot_point(ways[(i + 1) % 3]);
-        wp_point r = wp_spot_point(ways[(i + 2) % 3]);
+        wp_point p = wp_fixed_to_point(ways[i]);
+        wp_point q = wp_fixed_to_point(ways[(i + 1) % 3]);
+        wp_point r = wp_fixed_to_point(ways[(i + 2) % 3]);
         double lift = p.x * p.x + p.y * p.y;
         rough += lift * (q.x * r.y - q.y * r.x);
         size += lift * (fabs(q.x * r.y) + fabs(q.y * r.x));
@@ -102,16 +102,16 @@ bool wp_in_circle(wp_spot a, wp_spot b, wp_spot c, wp_spot d)
     return digits[2] > 0 || (digits[2] == 0 && ((digits[0] | digits[1]) & mask) != 0);
 }
 
-static int compare_spots(const void *left, const void *right)
+static int compare_fixed_points(const void *left, const void *right)
 {
-    const wp_spot *a = left;
-    const wp_spot *b = right;
+    const wp_fixed_point *a = left;
+    const wp_fixed_point *b = right;
     return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
 }
 
-void wp_sort_spots(wp_spot *spots, size_t count)
+void wp_sort_fixed_points(wp_fixed_point *fixed_points, size_t count)
 {
     if (count > 1) {
-        qsort(spots, count, sizeof *spots, compare_spots);
+        qsort(fixed_points, count, sizeof *fixed_points, compare_fixed_points);
     }
 }

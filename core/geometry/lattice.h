@@ -1,21 +1,22 @@
 /* Integer coordinates, on which geometry is exact.
  *
- * A mesh lives on a lattice of at most 10^12 steps a side, centred on its map. Whether a spot is
- * left of a line, right of it or on it is then a question with one answer, and nothing that is
- * built on such answers needs a tolerance. The step is a power of ten, so a coordinate that was
- * written in decimals comes back as it was, and points that are in line on paper are in line. */
+ * A mesh lives on a lattice of at most 10^12 steps a side, centred on its map. Whether a fixed
+ * point is left of a line, right of it or on it is then a question with one answer, and nothing
+ * that is built on such answers needs a tolerance. The step is a power of ten, so a coordinate that
+ * was written in decimals comes back as it was, and points that are in line on paper are in line.
+ */
 #pragma once
 
 #include "base/compiler.h"
 #include "geometry/point.h"
 
 /* A point of the lattice, or the way between two. */
-typedef struct wp_spot {
+typedef struct wp_fixed_point {
     int64_t x;
     int64_t y;
-} wp_spot;
+} wp_fixed_point;
 
-typedef WP_ARRAY(wp_spot) wp_spots;
+typedef WP_ARRAY(wp_fixed_point) wp_fixed_points;
 
 typedef struct wp_lattice {
     double power;   /* of ten: the step, or its inverse if that is the whole number */
@@ -24,7 +25,7 @@ typedef struct wp_lattice {
     double step;
 } wp_lattice;
 
-/* The finest lattice for `bounds` on which each spot has a double of its own. */
+/* The finest lattice for `bounds` on which each fixed point has a double of its own. */
 wp_lattice wp_lattice_for(wp_box bounds);
 
 /* A point in steps from the centre, not yet rounded. */
@@ -38,7 +39,7 @@ static inline wp_box wp_lattice_box(const wp_lattice *lattice, wp_box box)
 /* The other way, from steps to the map's units. */
 wp_box wp_lattice_unscale(const wp_lattice *lattice, wp_box box);
 
-wp_point wp_lattice_point(const wp_lattice *lattice, wp_spot spot);
+wp_point wp_lattice_point(const wp_lattice *lattice, wp_fixed_point fixed_point);
 
 /* So many steps in the map's units. */
 static inline double wp_lattice_length(const wp_lattice *lattice, double steps)
@@ -54,71 +55,71 @@ static inline double wp_lattice_area(const wp_lattice *lattice, wp_int128 twice_
     return (double)(lattice->is_fine ? area / square : area * square);
 }
 
-/* The nearest spot to a scaled point. One too far away for exact arithmetic is first drawn in
- * towards the centre. */
-wp_spot wp_spot_near(wp_point scaled);
+/* The nearest fixed point to a scaled point. One too far away for exact arithmetic is first drawn
+ * in towards the centre. */
+wp_fixed_point wp_fixed_round(wp_point scaled);
 
-static inline wp_point wp_spot_point(wp_spot spot)
+static inline wp_point wp_fixed_to_point(wp_fixed_point fixed_point)
 {
-    return (wp_point){(double)spot.x, (double)spot.y};
+    return (wp_point){(double)fixed_point.x, (double)fixed_point.y};
 }
 
-static inline bool wp_spots_equal(wp_spot a, wp_spot b)
+static inline bool wp_fixed_equal(wp_fixed_point a, wp_fixed_point b)
 {
     return a.x == b.x && a.y == b.y;
 }
 
-static inline wp_spot wp_way(wp_spot from, wp_spot to)
+static inline wp_fixed_point wp_way(wp_fixed_point from, wp_fixed_point to)
 {
-    return (wp_spot){to.x - from.x, to.y - from.y};
+    return (wp_fixed_point){to.x - from.x, to.y - from.y};
 }
 
-static inline double wp_way_length(wp_spot way)
+static inline double wp_way_length(wp_fixed_point way)
 {
-    return wp_distance((wp_point){0, 0}, wp_spot_point(way));
+    return wp_distance((wp_point){0, 0}, wp_fixed_to_point(way));
 }
 
 /* Positive if `b` turns left of `a`. */
-static inline wp_int128 wp_cross(wp_spot a, wp_spot b)
+static inline wp_int128 wp_cross(wp_fixed_point a, wp_fixed_point b)
 {
     return (wp_int128)a.x * b.y - (wp_int128)a.y * b.x;
 }
 
-static inline wp_int128 wp_dot(wp_spot a, wp_spot b)
+static inline wp_int128 wp_dot(wp_fixed_point a, wp_fixed_point b)
 {
     return (wp_int128)a.x * b.x + (wp_int128)a.y * b.y;
 }
 
 /* 1 if `c` is left of the line from `a` to `b`, -1 if it is right, 0 if it is on it. */
-static inline int wp_orient(wp_spot a, wp_spot b, wp_spot c)
+static inline int wp_orient(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c)
 {
     wp_int128 cross = wp_cross(wp_way(a, b), wp_way(a, c));
     return (cross > 0) - (cross < 0);
 }
 
 /* Whether a path goes straight on at `b`. */
-static inline bool wp_goes_straight(wp_spot a, wp_spot b, wp_spot c)
+static inline bool wp_goes_straight(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c)
 {
     return wp_orient(a, b, c) == 0 && wp_dot(wp_way(a, b), wp_way(b, c)) > 0;
 }
 
 /* Whether the corner at `b` of a counter-clockwise polygon is convex, or straight. */
-static inline bool wp_is_convex(wp_spot a, wp_spot b, wp_spot c)
+static inline bool wp_is_convex(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c)
 {
     return wp_orient(a, b, c) > 0 || wp_goes_straight(a, b, c);
 }
 
-/* Whether `d` is strictly inside the circle through a counter-clockwise triangle. The spots must
- * be within 2^43 of each other. */
-bool wp_in_circle(wp_spot a, wp_spot b, wp_spot c, wp_spot d);
+/* Whether `d` is strictly inside the circle through a counter-clockwise triangle. The fixed points
+ * must be within 2^43 of each other. */
+bool wp_in_circle(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c, wp_fixed_point d);
 
 /* By x, and then by y. */
-void wp_sort_spots(wp_spot *spots, size_t count);
+void wp_sort_fixed_points(wp_fixed_point *fixed_points, size_t count);
 
-/* A hash of the spot, and of whatever else `seed` stands for. */
-static inline uint64_t wp_spot_key(wp_spot spot, uint64_t seed)
+/* A hash of the fixed point, and of whatever else `seed` stands for. */
+static inline uint64_t wp_fixed_hash(wp_fixed_point fixed_point, uint64_t seed)
 {
     const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
-    uint64_t key = (seed * odd ^ (uint64_t)spot.x) * odd;
-    return (key ^ key >> 32 ^ (uint64_t)spot.y) * odd;
+    uint64_t key = (seed * odd ^ (uint64_t)fixed_point.x) * odd;
+    return (key ^ key >> 32 ^ (uint64_t)fixed_point.y) * odd;
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct wp_point {
     double x;

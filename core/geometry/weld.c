@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/sort.h"
+#include "base/containers/sort.h"
 #include "geometry/lattice.h"
 
 typedef struct numbered {
@@ -73,9 +73,10 @@ static cube cube_of(const welding *w, uint32_t index)
 static uint32_t first_in_cube(welding *w, uint32_t index)
 {
     cube own = cube_of(w, index);
-    uint64_t key = wp_spot_key((wp_spot){own.places[0] >> 26, own.places[1] >> 26},
-                               (uint64_t)own.places[2] >> 26);
-    key = wp_spot_key((wp_spot){own.places[0], own.places[1]}, key ^ (uint64_t)own.places[2]);
+    uint64_t key = wp_fixed_hash((wp_fixed_point){own.places[0] >> 26, own.places[1] >> 26},
+                                 (uint64_t)own.places[2] >> 26);
+    key = wp_fixed_hash((wp_fixed_point){own.places[0], own.places[1]},
+                        key ^ (uint64_t)own.places[2]);
     for (size_t slot = key >> 32 & w->mask;; slot = (slot + 1) & w->mask) {
         if (w->slots[slot] == 0) {
             w->slots[slot] = index + 1;

@@ -1,13 +1,13 @@
 #include "graph/barriers.h"
 
 #include "base/budget.h"
-#include "base/keyed.h"
+#include "base/containers/keyed.h"
 #include "geometry/rounding.h"
 #include "search/escape.h"
 
 enum {
     VERTEX_PRICE = 4, /* in cells */
-    SIDES_A_WORK = 8,
+    HALF_EDGES_A_WORK = 8,
     MOST_STRIDES = 1024, /* along one edge, in looking for where it leaves the shapes */
 };
 
@@ -42,16 +42,16 @@ static wp_box box_of(const void *context, size_t index)
 }
 
 static wp_status copy_shapes(wp_barriers **barriers, const wp_node_pages *pages, wp_box bounds,
-                             const wp_narrowing *narrowing, size_t *budget)
+                             const wp_query_overlay *overlay, size_t *budget)
 {
-    size_t count = narrowing->avoid_count;
+    size_t count = overlay->avoid_count;
     size_t bytes = sizeof(wp_barriers) + count * sizeof(wp_shape);
     for (size_t i = 0; i < count; i++) {
-        WP_TRY(wp_spend(budget, VERTEX_PRICE * wp_shape_vertex_count(&narrowing->avoid[i])));
-        bytes += room_for(&narrowing->avoid[i]);
+        WP_TRY(wp_spend(budget, VERTEX_PRICE * wp_shape_vertex_count(&overlay->avoid[i])));
+        bytes += room_for(&overlay->avoid[i]);
     }
-    wp_barriers *own = wp_shared_create(bytes, end_barriers);
-    WP_NEED(own);
+    wp_barriers *own = wp_ref_create(bytes, end_barriers);
+    WP_TRY_ALLOC(own);
     *barriers = own;
     own->pages = wp_blocks_share(pages);
     own->spared = WP_NO_NODE;
@@ -59,11 +59,11 @@ static wp_status copy_shapes(wp_barriers **barriers, const wp_node_pages *pages,
         1e-13 * wp_max(wp_max(-bounds.low.x, bounds.high.x), wp_max(-bounds.low.y, bounds.high.y));
     char *room = (char *)(own->shapes + count);
     for (size_t i = 0; i < count; i++) {
-        own->shapes[i] = wp_shape_copy(&narrowing->avoid[i], room);
+        own->shapes[i] = wp_shape_copy(&overlay->avoid[i], room);
         room += room_for(&own->shapes[i]);
     }
     WP_TRY(wp_box_tree_create(&own->tree, count, box_of, own));
-    wp_shared_add_bytes(own, wp_box_tree_held_bytes(&own->tree));
+    wp_ref_add_bytes(own, wp_box_tree_held_bytes(&own->tree));
     return WP_OK;
 }
 
@@ -74,13 +74,13 @@ typedef struct probe {
     bool is_spared[2]; /* the shapes over that end do not count for being there */
     double slack;      /* how deep it may go into a shape between its ends */
     wp_box box;
-    size_t side_count; /* that have been looked at */
+    size_t half_edge_count; /* that have been looked at */
     bool is_blocked;
 } probe;
 
 static double depth_of(probe *look, const wp_shape *shape, wp_point point)
 {
-    look->side_count += shape->kind == WP_SHAPE_POLYGON ? wp_shape_vertex_count(shape) : 1;
+    look->half_edge_count += shape->kind == WP_SHAPE_POLYGON ? wp_shape_vertex_count(shape) : 1;
     return wp_shape_depth(shape, point);
 }
 
@@ -174,7 +174,7 @@ bool wp_barriers_block_edge(const wp_barriers *barriers, wp_node from, wp_node t
                   barriers->slack};
     bool answer =
         !wp_keyed_includes(&barriers->ways_out, key_of_edge(from, to)) && is_blocked(&look);
-    *work += 1 + (int64_t)(look.side_count / SIDES_A_WORK);
+    *work += 1 + (int64_t)(look.half_edge_count / HALF_EDGES_A_WORK);
     return answer;
 }
 
@@ -238,7 +238,7 @@ static bool judge_step(escaping *e, wp_escape_step *step)
                       {exit, to},
                       {true, true},
                       barriers->slack + 2 * e->allowance,
-                      .side_count = e->look.side_count};
+                      .half_edge_count = e->look.half_edge_count};
     return !is_blocked(&e->look);
 }
 
@@ -248,9 +248,9 @@ static wp_status list_steps(wp_escape *escape, wp_node node, wp_escape_steps *st
     const wp_edge_list *list = wp_node_edges(&e->look.barriers->pages, node, WP_FORWARD);
     for (size_t i = 0; i < wp_degree(list); i++) {
         wp_escape_step step = {node, list->edges[i].node};
-        e->look.side_count = 0;
-        WP_NEED(!judge_step(e, &step) || WP_PUSH(steps, step));
-        WP_TRY(wp_spend(&e->budget, VERTEX_PRICE * (1 + e->look.side_count)));
+        e->look.half_edge_count = 0;
+        WP_TRY_ALLOC(!judge_step(e, &step) || WP_PUSH(steps, step));
+        WP_TRY(wp_spend(&e->budget, VERTEX_PRICE * (1 + e->look.half_edge_count)));
     }
     return WP_OK;
 }
@@ -258,7 +258,7 @@ static wp_status list_steps(wp_escape *escape, wp_node node, wp_escape_steps *st
 static wp_status spare_steps(wp_barriers *own, const wp_escape_steps *steps)
 {
     wp_keyed_list *ways = &own->ways_out;
-    WP_NEED(WP_RESERVE(ways, 1 + 2 * steps->count));
+    WP_TRY_ALLOC(WP_RESERVE(ways, 1 + 2 * steps->count));
     ways->items[ways->count++] = (wp_keyed){key_of_edge(own->spared, own->spared)};
     for (size_t i = 0; i < steps->count; i++) {
         const wp_escape_step *step = &steps->items[i];
@@ -266,7 +266,7 @@ static wp_status spare_steps(wp_barriers *own, const wp_escape_steps *steps)
         ways->items[ways->count++] = (wp_keyed){key_of_edge(step->from, step->to)};
     }
     wp_keyed_make_set(ways);
-    wp_shared_add_bytes(own, WP_ARRAY_BYTES(ways));
+    wp_ref_add_bytes(own, WP_ARRAY_BYTES(ways));
     return WP_OK;
 }
 
@@ -286,11 +286,11 @@ static wp_status spare_ways_out(wp_barriers *own, wp_node start, wp_box bounds, 
 }
 
 wp_status wp_barriers_create(const wp_barriers **barriers, const wp_node_pages *pages,
-                             wp_box bounds, wp_node spared, const wp_narrowing *narrowing)
+                             wp_box bounds, wp_node spared, const wp_query_overlay *overlay)
 {
     wp_barriers *own = NULL;
-    size_t budget = narrowing->budget;
-    wp_status status = copy_shapes(&own, pages, bounds, narrowing, &budget);
+    size_t budget = overlay->budget;
+    wp_status status = copy_shapes(&own, pages, bounds, overlay, &budget);
     *barriers = own;
     if (status != WP_OK || spared == WP_NO_NODE || !wp_barriers_block_node(own, spared)) {
         return status;

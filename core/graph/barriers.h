@@ -8,13 +8,13 @@
 
 #include "graph/pages.h"
 
-/* A shared piece. */
+/* A reference-counted object. */
 typedef struct wp_barriers wp_barriers;
 
 /* It copies the shapes and shares the pages. `bounds` are around the nodes, and `spared` may be
  * WP_NO_NODE. Release the result even after a failure. */
 wp_status wp_barriers_create(const wp_barriers **barriers, const wp_node_pages *pages,
-                             wp_box bounds, wp_node spared, const wp_narrowing *narrowing);
+                             wp_box bounds, wp_node spared, const wp_query_overlay *overlay);
 
 /* NULL blocks none. */
 bool wp_barriers_block_node(const wp_barriers *barriers, wp_node node);

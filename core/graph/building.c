@@ -20,7 +20,7 @@ static wp_status add_nodes(wp_node_graph *graph, const wp_points *nodes)
         wp_blocks_create(&graph->pages, (nodes->count + WP_NODES_A_PAGE - 1) / WP_NODES_A_PAGE, 0));
     for (size_t i = 0; i < graph->pages.count; i++) {
         wp_node_page *page = wp_node_page_copy(NULL);
-        WP_NEED(page);
+        WP_TRY_ALLOC(page);
         WP_TRY(wp_blocks_put(&graph->pages, i, page));
     }
     for (size_t node = 0; node < nodes->count; node++) {
@@ -82,8 +82,8 @@ static wp_status fill_lists(wp_node_graph *graph, const wp_network_edges *edges,
     for (size_t node = 0; node < graph->span; node++) {
         if (degrees[node] > 0) {
             wp_edge_list *list =
-                wp_shared_create(sizeof *list + degrees[node] * sizeof(wp_edge), NULL);
-            WP_NEED(list);
+                wp_ref_create(sizeof *list + degrees[node] * sizeof(wp_edge), NULL);
+            WP_TRY_ALLOC(list);
             page_at(graph, node)->lists[direction][node % WP_NODES_A_PAGE] = list;
             wp_footprint_replace(&graph->list_footprint, NULL, list);
         }
@@ -104,7 +104,7 @@ static wp_status add_lists(wp_node_graph *graph, const wp_network_edges *edges,
                            wp_direction direction)
 {
     size_t *degrees = wp_allocate_zeroed(graph->span, sizeof *degrees);
-    WP_NEED(degrees);
+    WP_TRY_ALLOC(degrees);
     wp_status status = fill_lists(graph, edges, direction, degrees);
     wp_free(degrees);
     return status;

@@ -31,8 +31,8 @@ static wp_status own_page(wp_graph_editor *editor, size_t node, size_t *budget, 
         return WP_OK;
     }
     *page = wp_node_page_copy(*page);
-    WP_NEED(*page);
-    wp_shared_mark_edited(*page);
+    WP_TRY_ALLOC(*page);
+    wp_ref_mark_edited(*page);
     return wp_blocks_put(pages, index, *page);
 }
 
@@ -54,7 +54,7 @@ static void put_list(wp_graph_editor *editor, wp_node_page *page, uint32_t node,
     wp_node_graph *graph = editor->graph;
     const wp_edge_list **place = &page->lists[direction][node % WP_NODES_A_PAGE];
     wp_footprint_replace(&graph->list_footprint, *place, list);
-    wp_shared_release(*place);
+    wp_ref_release(*place);
     *place = list;
     graph->max_degree = wp_degree(list) > graph->max_degree ? wp_degree(list) : graph->max_degree;
     note_page(editor, page);
@@ -73,9 +73,9 @@ static wp_status set_end(wp_graph_editor *editor, uint32_t node, wp_direction di
     WP_TRY(own_page(editor, node, budget, &page));
     wp_edge_list *list = NULL;
     if (count > 0) {
-        list = wp_shared_create(sizeof *list + count * sizeof edge, NULL);
-        WP_NEED(list);
-        wp_shared_mark_edited(list);
+        list = wp_ref_create(sizeof *list + count * sizeof edge, NULL);
+        WP_TRY_ALLOC(list);
+        wp_ref_mark_edited(list);
         list->count = count;
         if (old) {
             memcpy(list->edges, old->edges, before * sizeof edge);
@@ -100,21 +100,21 @@ static bool is_alone(const wp_node_graph *graph, uint32_t node)
 /* For an edge that is about to be made. */
 static wp_status join(wp_node_graph *graph, uint32_t a, uint32_t b)
 {
-    wp_labels *labels = &graph->labels;
-    uint32_t of_a = wp_labels_at(labels, a);
-    uint32_t of_b = wp_labels_at(labels, b);
-    if (of_a == of_b || wp_labels_are_worn(labels)) {
+    wp_components *labels = &graph->labels;
+    uint32_t of_a = wp_components_at(labels, a);
+    uint32_t of_b = wp_components_at(labels, b);
+    if (of_a == of_b || wp_components_need_compaction(labels)) {
         return WP_OK;
     }
     /* A new node's first edge is the usual case, and needs no alias. */
     if (is_alone(graph, b)) {
-        return wp_labels_set(labels, b, of_a);
+        return wp_components_set(labels, b, of_a);
     }
     if (is_alone(graph, a)) {
-        return wp_labels_set(labels, a, of_b);
+        return wp_components_set(labels, a, of_b);
     }
-    labels->is_coarse = true;
-    return wp_aliases_merge(&labels->aliases, of_a, of_b);
+    labels->has_stale_components = true;
+    return wp_component_aliases_merge(&labels->aliases, of_a, of_b);
 }
 
 static wp_direction way_back(const wp_node_graph *graph, wp_direction direction)
@@ -131,7 +131,7 @@ wp_status wp_graph_set_edge(wp_graph_editor *editor, wp_network_edge edge, size_
     }
     if (isnan(edge.cost)) {
         graph->edge_count--;
-        graph->labels.is_coarse = true;
+        graph->labels.has_stale_components = true;
     } else if (!old) {
         graph->edge_count++;
         WP_TRY(join(graph, edge.from, edge.to));
@@ -155,7 +155,7 @@ wp_status wp_graph_add_node(wp_graph_editor *editor, wp_point point, size_t *bud
     wp_node_graph *graph = editor->graph;
     WP_TRY(set_point(editor, graph->span, point, budget));
     graph->node_count++;
-    return wp_labels_set(&graph->labels, (uint32_t)graph->span++, WP_ANY_COMPONENT);
+    return wp_components_set(&graph->labels, (uint32_t)graph->span++, WP_ANY_COMPONENT);
 }
 
 /* Drops one of a node's lists at once, and each of its edges from the list at the other end. */
@@ -183,23 +183,23 @@ wp_status wp_graph_remove_node(wp_graph_editor *editor, uint32_t node, size_t *b
     WP_TRY(cut_off(editor, node, WP_FORWARD, budget));
     WP_TRY(cut_off(editor, node, WP_BACKWARD, budget));
     editor->graph->node_count--;
-    editor->graph->labels.is_coarse = true;
+    editor->graph->labels.has_stale_components = true;
     return set_point(editor, node, (wp_point){NAN, NAN}, budget);
 }
 
 wp_status wp_graph_editor_finish(wp_graph_editor *editor, size_t *budget)
 {
     wp_node_graph *graph = editor->graph;
-    bool is_worn = wp_labels_are_worn(&graph->labels);
+    bool needs_compaction = wp_components_need_compaction(&graph->labels);
     size_t arrears = wp_node_index_backlog(&graph->index, graph->span) * SORTING_PRICE +
-                     (is_worn ? (graph->span + graph->edge_count) * EDGE_PRICE : 0) +
+                     (needs_compaction ? (graph->span + graph->edge_count) * EDGE_PRICE : 0) +
                      (editor->has_shrunk ? graph->pages.count : 0);
     WP_TRY(wp_spend(budget, arrears < MOST_ARREARS ? arrears : MOST_ARREARS));
     if (editor->has_shrunk) {
         graph->extremes = wp_pages_extremes(&graph->pages);
     }
     WP_TRY(wp_node_index_extend(&graph->index, &graph->pages, graph->span));
-    if (is_worn) {
+    if (needs_compaction) {
         WP_TRY(wp_node_graph_label(graph));
     }
     wp_node_graph_seal(graph);
@@ -208,7 +208,7 @@ wp_status wp_graph_editor_finish(wp_graph_editor *editor, size_t *budget)
 
 void wp_graph_editor_free(wp_graph_editor *editor)
 {
-    wp_shared_release(editor->graph);
+    wp_ref_release(editor->graph);
     wp_blocks_destroy(&editor->old_pages);
     editor->graph = NULL;
 }

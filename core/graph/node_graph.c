@@ -1,6 +1,6 @@
 #include "graph/node_graph.h"
 
-#include "base/sets.h"
+#include "base/containers/union_find.h"
 #include "geometry/rounding.h"
 #include "graph/building.h"
 #include "graph/route.h"
@@ -37,7 +37,7 @@ static double offer_node(void *context, uint32_t node)
         }
         return nearest->distance;
     }
-    found.component = wp_labels_at(&find->graph->labels, node);
+    found.component = wp_components_at(&find->graph->labels, node);
     if (find->component != WP_ANY_COMPONENT && find->component != found.component) {
         return nearest->distance;
     }
@@ -89,7 +89,7 @@ static wp_status deliver(wp_space **space, wp_node_graph *graph, wp_status statu
 static wp_status make_exact(const wp_space *space, wp_space **exact)
 {
     wp_node_graph *graph = wp_node_graph_copy((const wp_node_graph *)space);
-    WP_NEED(graph);
+    WP_TRY_ALLOC(graph);
     return deliver(exact, graph, wp_node_graph_label(graph));
 }
 
@@ -98,8 +98,8 @@ static void destroy(wp_space *space)
     wp_node_graph *graph = (wp_node_graph *)space;
     wp_blocks_destroy(&graph->pages);
     wp_node_index_destroy(&graph->index);
-    wp_labels_destroy(&graph->labels);
-    wp_shared_release(graph->barriers);
+    wp_components_destroy(&graph->labels);
+    wp_ref_release(graph->barriers);
 }
 
 static const wp_space_methods methods = {.locate = locate,
@@ -121,23 +121,23 @@ wp_status wp_node_graph_create(wp_space **space, const wp_points *nodes,
                                const wp_network_edges *edges, bool is_directed)
 {
     wp_node_graph *graph = wp_space_create(sizeof *graph, &methods);
-    WP_NEED(graph);
+    WP_TRY_ALLOC(graph);
     graph->is_directed = is_directed;
     return deliver(space, graph, build(graph, nodes, edges));
 }
 
-wp_status wp_node_graph_narrow(wp_space **narrowed, const wp_space *space,
-                               const wp_narrowing *narrowing)
+wp_status wp_node_graph_apply_overlay(wp_space **overlaid, const wp_space *space,
+                                      const wp_query_overlay *overlay)
 {
-    wp_location from = narrowing->from ? locate(space, *narrowing->from, WP_ANY_COMPONENT)
-                                       : (wp_location){.ground = WP_GROUND_OUTSIDE};
+    wp_location from = overlay->from ? locate(space, *overlay->from, WP_ANY_COMPONENT)
+                                     : (wp_location){.ground = WP_GROUND_OUTSIDE};
     wp_node_graph *graph = wp_node_graph_copy((const wp_node_graph *)wp_space_best_known(space));
-    WP_NEED(graph);
-    graph->labels.is_coarse = true;
-    return deliver(narrowed, graph,
+    WP_TRY_ALLOC(graph);
+    graph->labels.has_stale_components = true;
+    return deliver(overlaid, graph,
                    wp_barriers_create(&graph->barriers, &graph->pages, wp_node_graph_bounds(graph),
                                       from.ground == WP_GROUND_WALKABLE ? from.index : WP_NO_NODE,
-                                      narrowing));
+                                      overlay));
 }
 
 wp_box wp_node_graph_bounds(const wp_node_graph *graph)
@@ -164,7 +164,7 @@ wp_node_graph *wp_node_graph_copy(const wp_node_graph *old)
 {
     wp_node_graph *graph = wp_space_create(sizeof *graph, &methods);
     if (graph) {
-        wp_shared_mark_edited(graph);
+        wp_ref_mark_edited(graph);
         graph->is_directed = old->is_directed;
         graph->span = old->span;
         graph->node_count = old->node_count;
@@ -174,8 +174,8 @@ wp_node_graph *wp_node_graph_copy(const wp_node_graph *old)
         graph->pages = wp_blocks_share(&old->pages);
         graph->list_footprint = old->list_footprint;
         graph->index = wp_node_index_share(&old->index);
-        graph->labels = wp_labels_share(&old->labels);
-        graph->barriers = wp_shared_retain(old->barriers);
+        graph->labels = wp_components_share(&old->labels);
+        graph->barriers = wp_ref_retain(old->barriers);
     }
     return graph;
 }
@@ -203,14 +203,14 @@ static wp_status label(wp_node_graph *graph, uint32_t *sets, size_t block_count)
     }
     for (wp_edge_cursor at = {0}; wp_node_graph_next_edge(graph, &at);) {
         if (joins(graph, at.edge)) {
-            wp_sets_join(sets, at.edge.from, at.edge.to);
+            wp_union_find_unite(sets, at.edge.from, at.edge.to);
         }
     }
-    wp_labels *labels = &graph->labels;
-    wp_labels_destroy(labels);
-    WP_TRY(wp_labels_create(labels, block_count, LABEL_BITS));
-    labels->is_remade = wp_shared_footprint(graph).edited_bytes > 0;
-    WP_TRY(wp_labels_number(labels, sets, graph->span, size_of_node, graph));
+    wp_components *labels = &graph->labels;
+    wp_components_destroy(labels);
+    WP_TRY(wp_components_create(labels, block_count, LABEL_BITS));
+    labels->is_remade = wp_ref_footprint(graph).edited_bytes > 0;
+    WP_TRY(wp_components_number(labels, sets, graph->span, size_of_node, graph));
     for (size_t i = 0; i < block_count; i++) {
         WP_TRY(wp_blocks_store(&labels->blocks, i, sets + i * LABELS_A_BLOCK));
     }
@@ -221,7 +221,7 @@ wp_status wp_node_graph_label(wp_node_graph *graph)
 {
     size_t block_count = (graph->span + LABELS_A_BLOCK - 1) / LABELS_A_BLOCK;
     uint32_t *sets = wp_allocate_zeroed(block_count * LABELS_A_BLOCK, sizeof *sets);
-    WP_NEED(sets);
+    WP_TRY_ALLOC(sets);
     wp_status status = label(graph, sets, block_count);
     wp_free(sets);
     return status;
@@ -232,6 +232,6 @@ void wp_node_graph_seal(wp_node_graph *graph)
     graph->space.footprint = graph->list_footprint;
     wp_footprint_add(&graph->space.footprint, wp_blocks_footprint(&graph->pages));
     wp_footprint_add(&graph->space.footprint, wp_node_index_footprint(&graph->index));
-    wp_footprint_add(&graph->space.footprint, wp_shared_footprint(graph->barriers));
-    wp_labels_report(&graph->labels, &graph->space);
+    wp_footprint_add(&graph->space.footprint, wp_ref_footprint(graph->barriers));
+    wp_components_report(&graph->labels, &graph->space);
 }

@@ -5,7 +5,7 @@
 #include "graph/barriers.h"
 #include "graph/node_index.h"
 #include "network/network.h"
-#include "search/labels.h"
+#include "search/components/components.h"
 
 typedef struct wp_node_graph {
     wp_space space;
@@ -18,7 +18,7 @@ typedef struct wp_node_graph {
     wp_node_pages pages;
     wp_footprint list_footprint;
     wp_node_index index;
-    wp_labels labels;
+    wp_components labels;
     const wp_barriers *barriers; /* NULL unless it has been narrowed */
 } wp_node_graph;
 
@@ -29,8 +29,8 @@ wp_status wp_node_graph_create(wp_space **space, const wp_points *nodes,
 
 /* The graph as one query sees it: see barriers.h. It is coarse, and takes time in the shapes alone.
  * `space` has not been narrowed itself. */
-wp_status wp_node_graph_narrow(wp_space **narrowed, const wp_space *space,
-                               const wp_narrowing *narrowing);
+wp_status wp_node_graph_apply_overlay(wp_space **overlaid, const wp_space *space,
+                                      const wp_query_overlay *overlay);
 
 /* All zeros if it has no nodes. */
 wp_box wp_node_graph_bounds(const wp_node_graph *graph);

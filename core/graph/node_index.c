@@ -6,7 +6,7 @@ enum {
     MOST_LOOSE_NODES = 32
 };
 
-/* A shared piece. It may hold nodes that have since been removed. */
+/* A reference-counted object. It may hold nodes that have since been removed. */
 typedef struct wp_node_tree {
     size_t end; /* of its range, which begins where that of the tree before it ends */
     wp_box_tree boxes;
@@ -55,7 +55,7 @@ static wp_box box_of(const void *context, size_t item)
 static wp_status plant(node_tree *tree, const wp_node_pages *pages, size_t first)
 {
     planting work = {pages, wp_allocate(tree->end - first, sizeof(uint32_t))};
-    WP_NEED(work.nodes);
+    WP_TRY_ALLOC(work.nodes);
     size_t count = 0;
     for (size_t node = first; node < tree->end; node++) {
         work.nodes[count] = (uint32_t)node;
@@ -65,7 +65,7 @@ static wp_status plant(node_tree *tree, const wp_node_pages *pages, size_t first
     for (size_t i = 0; status == WP_OK && i < count; i++) {
         tree->boxes.items[i] = work.nodes[tree->boxes.items[i]];
     }
-    wp_shared_add_bytes(tree, wp_box_tree_held_bytes(&tree->boxes));
+    wp_ref_add_bytes(tree, wp_box_tree_held_bytes(&tree->boxes));
     wp_free(work.nodes);
     return status;
 }
@@ -73,7 +73,7 @@ static wp_status plant(node_tree *tree, const wp_node_pages *pages, size_t first
 static void keep_only(wp_node_index *index, size_t count)
 {
     while (index->tree_count > count) {
-        wp_shared_release(index->trees[--index->tree_count]);
+        wp_ref_release(index->trees[--index->tree_count]);
     }
 }
 
@@ -83,10 +83,10 @@ wp_status wp_node_index_extend(wp_node_index *index, const wp_node_pages *pages,
     if (backlog == 0) {
         return WP_OK;
     }
-    node_tree *tree = wp_shared_create(sizeof *tree, end_tree);
-    WP_NEED(tree);
+    node_tree *tree = wp_ref_create(sizeof *tree, end_tree);
+    WP_TRY_ALLOC(tree);
     if (wp_blocks_footprint(pages).edited_bytes > 0) {
-        wp_shared_mark_edited(tree);
+        wp_ref_mark_edited(tree);
     }
     tree->end = span;
     keep_only(index, kept_count(index, span));
@@ -132,7 +132,7 @@ void wp_node_index_search(const wp_node_index *index, const wp_node_pages *pages
 wp_node_index wp_node_index_share(const wp_node_index *index)
 {
     for (size_t i = 0; i < index->tree_count; i++) {
-        wp_shared_retain(index->trees[i]);
+        wp_ref_retain(index->trees[i]);
     }
     return *index;
 }
@@ -141,7 +141,7 @@ wp_footprint wp_node_index_footprint(const wp_node_index *index)
 {
     wp_footprint sum = {0};
     for (size_t i = 0; i < index->tree_count; i++) {
-        wp_footprint_add(&sum, wp_shared_footprint(index->trees[i]));
+        wp_footprint_add(&sum, wp_ref_footprint(index->trees[i]));
     }
     return sum;
 }

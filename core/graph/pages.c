@@ -4,22 +4,22 @@ static void end_page(void *piece)
 {
     const wp_node_page *page = piece;
     for (size_t i = 0; i < WP_NODES_A_PAGE; i++) {
-        wp_shared_release(page->lists[WP_FORWARD][i]);
-        wp_shared_release(page->lists[WP_BACKWARD][i]);
+        wp_ref_release(page->lists[WP_FORWARD][i]);
+        wp_ref_release(page->lists[WP_BACKWARD][i]);
     }
 }
 
 wp_node_page *wp_node_page_copy(const wp_node_page *old)
 {
-    wp_node_page *page = wp_shared_create(sizeof *page, end_page);
+    wp_node_page *page = wp_ref_create(sizeof *page, end_page);
     if (!page) {
         return NULL;
     }
     page->extremes = old ? old->extremes : WP_NO_EXTREMES;
     for (size_t i = 0; i < WP_NODES_A_PAGE; i++) {
         page->points[i] = old ? old->points[i] : (wp_point){NAN, NAN};
-        page->lists[WP_FORWARD][i] = old ? wp_shared_retain(old->lists[WP_FORWARD][i]) : NULL;
-        page->lists[WP_BACKWARD][i] = old ? wp_shared_retain(old->lists[WP_BACKWARD][i]) : NULL;
+        page->lists[WP_FORWARD][i] = old ? wp_ref_retain(old->lists[WP_FORWARD][i]) : NULL;
+        page->lists[WP_BACKWARD][i] = old ? wp_ref_retain(old->lists[WP_BACKWARD][i]) : NULL;
     }
     return page;
 }

@@ -1,17 +1,18 @@
 /* The nodes and edges of an uploaded graph, in pages that are copied on write.
  *
- * Each node's edges are a shared piece of their own, in the order of the nodes that they lead to,
- * with at most one to each. So how a graph is held does not depend on how it came to be. */
+ * Each node's edges are a reference-counted object of their own, in the order of the nodes that
+ * they lead to, with at most one to each. So how a graph is held does not depend on how it came to
+ * be. */
 #pragma once
 
-#include "base/blocks.h"
+#include "base/containers/blocks.h"
 #include "search/best_first.h"
 
 enum {
     WP_NODES_A_PAGE = 64
 };
 
-/* A shared piece. NULL is the empty one. */
+/* A reference-counted object. NULL is the empty one. */
 typedef struct wp_edge_list {
     size_t count;
     double least_rate; /* of cost to length */
@@ -26,7 +27,7 @@ typedef struct wp_extremes {
 
 #define WP_NO_EXTREMES ((wp_extremes){WP_EMPTY_BOX, INFINITY})
 
-/* A shared piece. */
+/* A reference-counted object. */
 typedef struct wp_node_page {
     wp_extremes extremes;
     wp_point points[WP_NODES_A_PAGE]; /* x is NAN where there is no node */

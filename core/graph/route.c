@@ -1,7 +1,7 @@
 #include "graph/route.h"
 
 #include "search/estimate.h"
-#include "search/graph_flood.h"
+#include "search/floods/graph_flood.h"
 
 typedef struct route {
     wp_graph graph;
@@ -60,7 +60,7 @@ static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edg
     return count;
 }
 
-static size_t expand_narrowed(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
+static size_t expand_overlaid(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
 {
     const route *r = (const route *)graph;
     bool is_forward = r->direction == WP_FORWARD;
@@ -79,7 +79,7 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
 {
     const wp_node_pages *pages = &((const route *)graph)->pages;
     wp_points *points = &path->points;
-    WP_NEED(WP_RESERVE(points, count));
+    WP_TRY_ALLOC(WP_RESERVE(points, count));
     points->items[points->count++] = point_of(graph, chain[0]);
     for (size_t i = 1; i < count; i++) {
         wp_point last = WP_LAST(points);
@@ -99,7 +99,7 @@ static route route_over(const wp_node_graph *graph, wp_direction direction, cons
 {
     double rate = graph->extremes.least_rate;
     return (route){
-        .graph = {.expand = graph->barriers ? expand_narrowed : expand,
+        .graph = {.expand = graph->barriers ? expand_overlaid : expand,
                   .estimate = goals ? estimate_goals : estimate,
                   .point_of = point_of,
                   .refine = refine,
@@ -139,7 +139,7 @@ wp_graph *wp_node_graph_route(const wp_space *space, wp_search *search)
 wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
 {
     wp_graph *graph = wp_node_graph_route(space, search);
-    WP_NEED(graph);
+    WP_TRY_ALLOC(graph);
     return wp_run_on_graph(search, graph);
 }
 
@@ -207,6 +207,6 @@ wp_status wp_node_graph_flood(const wp_space *space, const wp_flood_options *opt
     /* Points are looked up, which spares asking every node. */
     r.graph.is_goal = options->sources->are_points ? NULL : is_goal;
     wp_graph_flood *own = wp_graph_flood_create(space, options, &r.graph, sizeof r, read_node);
-    WP_NEED(own);
+    WP_TRY_ALLOC(own);
     return wp_flood_deliver(flood, &own->flood, prepare(own));
 }

@@ -53,7 +53,7 @@ static wp_status rewrite(wp_bit_rows *rows, const uint32_t *words, int32_t line,
     for (int32_t x = window.first.x; x < window.end.x; x += WP_TILE_SIDE) {
         if (words[x / WP_TILE_SIDE] != wp_bit_rows_word(rows, (wp_cell){x, line})) {
             uint32_t *own = wp_blocks_write(rows, (size_t)line + 1);
-            WP_NEED(own);
+            WP_TRY_ALLOC(own);
             own[WP_MARGIN_WORDS + x / WP_TILE_SIDE] = words[x / WP_TILE_SIDE];
         }
     }
@@ -95,7 +95,7 @@ wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_bit_source *source, wp_
     if (source->size > 1) {
         work.depths =
             wp_allocate_zeroed((size_t)(work.cells.end.x - window.first.x), sizeof(uint16_t));
-        WP_NEED(work.depths);
+        WP_TRY_ALLOC(work.depths);
     }
     wp_status status = read_lines(rows, &work, window);
     wp_free(work.depths);

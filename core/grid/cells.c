@@ -70,7 +70,7 @@ wp_status wp_cells_share_tile(wp_cells *cells, const wp_cells *other, size_t til
         wp_cells_compare_tile(cells, other, tile, changes) > 0) {
         return WP_OK;
     }
-    return wp_blocks_put(&cells->tiles, tile, wp_shared_retain(other->tiles.at[tile]));
+    return wp_blocks_put(&cells->tiles, tile, wp_ref_retain(other->tiles.at[tile]));
 }
 
 void wp_cells_destroy(wp_cells *cells)

@@ -1,7 +1,7 @@
 /* The terrain of each cell of a grid, in shared tiles. */
 #pragma once
 
-#include "base/blocks.h"
+#include "base/containers/blocks.h"
 #include "grid/layout.h"
 #include "search/movement.h"
 

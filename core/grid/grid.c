@@ -1,23 +1,23 @@
 #include "grid/grid.h"
 
-#include "grid/escape.h"
-#include "grid/flooding.h"
-#include "grid/labelling.h"
-#include "grid/mending.h"
-#include "grid/overlay.h"
-#include "grid/places.h"
-#include "grid/searches.h"
-#include "grid/snap.h"
-#include "grid/surface.h"
+#include "grid/build/component_labelling.h"
+#include "grid/edit/overlay.h"
+#include "grid/edit/repair.h"
+#include "grid/query/escape.h"
+#include "grid/query/locate.h"
+#include "grid/query/snap.h"
+#include "grid/query/surface.h"
+#include "grid/search/flooding.h"
+#include "grid/search/searches.h"
 
 static void destroy(wp_space *space)
 {
     wp_grid *grid = (wp_grid *)space;
     wp_blocks_destroy(&grid->rows);
     wp_blocks_destroy(&grid->columns);
-    wp_labels_destroy(&grid->labels);
+    wp_components_destroy(&grid->labels);
     wp_cells_destroy(&grid->cells);
-    wp_shared_release(grid->overlay);
+    wp_ref_release(grid->overlay);
     wp_space_release(grid->mesh);
     wp_space_release(grid->unavoided);
 }
@@ -58,12 +58,12 @@ static wp_grid *begin_from(const wp_grid *old, wp_grid_plan *plan)
 {
     wp_grid *grid = begin(plan);
     if (grid) {
-        wp_shared_mark_edited(grid);
+        wp_ref_mark_edited(grid);
         grid->rows = wp_blocks_share(&old->rows);
         grid->columns = wp_blocks_share(&old->columns);
-        grid->labels = wp_labels_share(&old->labels);
+        grid->labels = wp_components_share(&old->labels);
         grid->zones = old->zones;
-        grid->overlay = wp_shared_retain(old->overlay);
+        grid->overlay = wp_ref_retain(old->overlay);
     }
     return grid;
 }
@@ -96,23 +96,23 @@ static wp_status deliver(wp_space **space, wp_grid *grid, wp_status status)
     if (grid->mesh) {
         wp_footprint_add(footprint, wp_space_footprint(grid->mesh));
     }
-    wp_footprint_add(footprint, wp_shared_footprint(grid->overlay));
-    wp_labels_report(&grid->labels, &grid->space);
+    wp_footprint_add(footprint, wp_ref_footprint(grid->overlay));
+    wp_components_report(&grid->labels, &grid->space);
     return wp_space_deliver(space, &grid->space, status);
 }
 
 static wp_status make_exact(const wp_space *space, wp_space **exact)
 {
     wp_grid *grid = begin_copy((const wp_grid *)space);
-    WP_NEED(grid);
+    WP_TRY_ALLOC(grid);
     return deliver(exact, grid, wp_grid_label_afresh(grid, NULL));
 }
 
-static wp_status lay(wp_space **narrowed, const wp_grid *old, const wp_narrowing *narrowing)
+static wp_status lay(wp_space **overlaid, const wp_grid *old, const wp_query_overlay *overlay)
 {
     wp_grid *grid = begin_copy(old);
-    WP_NEED(grid);
-    return deliver(narrowed, grid, wp_grid_overlay(grid, old, narrowing));
+    WP_TRY_ALLOC(grid);
+    return deliver(overlaid, grid, wp_grid_overlay(grid, old, overlay));
 }
 
 /* The grid with those cells open too. If they all are, that is `old` itself. */
@@ -127,45 +127,46 @@ static wp_status open_ways(wp_space **opened, const wp_grid *old, const wp_cell_
         return WP_OK;
     }
     wp_grid *grid = begin_copy(old);
-    WP_NEED(grid);
+    WP_TRY_ALLOC(grid);
     grid->space.once_out = wp_space_retain(&old->space);
     return deliver(opened, grid, wp_grid_open_cells(grid, old, cells));
 }
 
 /* For an agent at `from` that cannot stand on `avoided`, where nothing is spared. */
-static wp_status spare_agent(wp_space **narrowed, const wp_grid *old, const wp_grid *avoided,
-                             wp_cell from, wp_narrowing narrowing)
+static wp_status spare_agent(wp_space **overlaid, const wp_grid *old, const wp_grid *avoided,
+                             wp_cell from, wp_query_overlay overlay)
 {
     wp_cell_list cells = {0};
     wp_space *spared = NULL;
     wp_status status =
-        wp_grid_find_escapes(&cells, old, avoided, from, narrowing.diagonal, &narrowing.budget);
+        wp_grid_find_escapes(&cells, old, avoided, from, overlay.diagonal, &overlay.budget);
     if (status == WP_OK) {
-        status = lay(&spared, old, &narrowing);
+        status = lay(&spared, old, &overlay);
     }
     if (status == WP_OK) {
-        status = open_ways(narrowed, (const wp_grid *)spared, &cells);
+        status = open_ways(overlaid, (const wp_grid *)spared, &cells);
     }
     wp_space_release(spared);
     WP_ARRAY_FREE(&cells);
     return status;
 }
 
-wp_status wp_grid_narrow(wp_space **narrowed, const wp_space *space, const wp_narrowing *narrowing)
+wp_status wp_grid_apply_overlay(wp_space **overlaid, const wp_space *space,
+                                const wp_query_overlay *overlay)
 {
     const wp_grid *old = (const wp_grid *)wp_space_best_known(space);
-    wp_narrowing for_none = *narrowing;
+    wp_query_overlay for_none = *overlay;
     for_none.from = NULL;
     wp_space *laid = NULL;
     WP_TRY(lay(&laid, old, &for_none));
     const wp_grid *avoided = (const wp_grid *)laid;
     wp_cell from;
-    if (!narrowing->from || !wp_grid_find_cell(old, *narrowing->from, &from) ||
+    if (!overlay->from || !wp_grid_find_cell(old, *overlay->from, &from) ||
         wp_bit_rows_is_open(&avoided->rows, from) || !wp_bit_rows_is_open(&old->rows, from)) {
-        *narrowed = laid;
+        *overlaid = laid;
         return WP_OK;
     }
-    wp_status status = spare_agent(narrowed, old, avoided, from, *narrowing);
+    wp_status status = spare_agent(overlaid, old, avoided, from, *overlay);
     wp_space_release(laid);
     return status;
 }
@@ -189,7 +190,7 @@ static wp_status build(wp_grid *grid, const bool *open, const wp_cancel *cancel)
 wp_status wp_grid_create(wp_space **space, wp_grid_plan *plan, const wp_cancel *cancel)
 {
     wp_grid *grid = begin(plan);
-    WP_NEED(grid);
+    WP_TRY_ALLOC(grid);
     note_open_terrains(grid, plan);
     return deliver(space, grid, build(grid, plan->open, cancel));
 }
@@ -199,7 +200,7 @@ wp_status wp_grid_repair(wp_space **space, const wp_space *old, wp_grid_plan *pl
 {
     const wp_grid *best = (const wp_grid *)wp_space_best_known(old);
     wp_grid *grid = begin_from(best, plan);
-    WP_NEED(grid);
+    WP_TRY_ALLOC(grid);
     note_open_terrains(grid, plan);
     return deliver(space, grid, wp_grid_mend(grid, best, plan->open, cancel));
 }

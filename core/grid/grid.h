@@ -7,7 +7,7 @@
 
 #include "grid/bit_rows.h"
 #include "grid/frame.h"
-#include "search/labels.h"
+#include "search/components/components.h"
 
 typedef struct wp_grid {
     wp_space space;
@@ -16,9 +16,10 @@ typedef struct wp_grid {
     int32_t size;     /* of the agent, in cells a side */
     wp_bit_rows rows; /* where its point may stand */
     wp_bit_rows columns;
-    wp_labels labels;
+    wp_components labels;
     const void **zones;  /* NULL if there are none; else for each tile a wp_zone_tile, or NULL */
-    const void *overlay; /* if narrowed: a shared piece with its zones, and its lines that differ */
+    const void *overlay; /* if narrowed: a reference-counted object with its zones, and its lines
+                            that differ */
     /* References, which are NULL unless it is a raster: the agent's mesh and, if it is narrowed,
      * the raster before that. See raster.h. */
     const wp_space *mesh;
@@ -51,10 +52,11 @@ wp_status wp_grid_repair(wp_space **space, const wp_space *old, wp_grid_plan *pl
 bool wp_grid_repair_is_brief(const wp_cells *before, const wp_cells *after, int32_t size);
 
 /* Whether its next repair will label it afresh, as one must after a thousand merges. */
-bool wp_grid_is_worn(const wp_space *space);
+bool wp_grid_needs_compaction(const wp_space *space);
 
 /* The grid as one query sees it, in time that grows with the shapes and hardly with the grid. */
-wp_status wp_grid_narrow(wp_space **narrowed, const wp_space *space, const wp_narrowing *narrowing);
+wp_status wp_grid_apply_overlay(wp_space **overlaid, const wp_space *space,
+                                const wp_query_overlay *overlay);
 
 /* Sets `cell` to the one that holds a point, and returns whether that is on the map. */
 bool wp_grid_find_cell(const wp_grid *grid, wp_point point, wp_cell *cell);

@@ -1,9 +1,9 @@
 #include "index/kinds.h"
 
-#include "index/graph_index.h"
-#include "index/grid_index.h"
-#include "index/landmark_index.h"
-#include "index/mesh_index.h"
+#include "index/hub_labels/graph_index.h"
+#include "index/landmarks/alt_index.h"
+#include "index/subgoals/grid_index.h"
+#include "index/visibility/mesh_index.h"
 
 enum {
     MOST_TIERS = 2
@@ -12,7 +12,7 @@ enum {
 /* For each kind of space, the fastest first. */
 static wp_index_build *const tiers[][MOST_TIERS] = {
     [WP_SPACE_GRID] = {wp_grid_index_build, wp_landmark_index_build},
-    [WP_SPACE_MESH] = {wp_mesh_index_build},
+    [WP_SPACE_MESH] = {wp_navmesh_index_build},
     [WP_SPACE_NETWORK] = {wp_graph_index_build},
 };
 

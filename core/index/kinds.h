@@ -1,7 +1,7 @@
 /* Which index a space gets. */
 #pragma once
 
-#include "map/recipe.h"
+#include "map/spaces/space_key.h"
 #include "search/index.h"
 
 /* Builds the fastest kind that suits the space, which may be coarse, and fits the budget. */

@@ -23,8 +23,8 @@ typedef struct baking {
     wp_partition partition;
     wp_baked_sheets *tiles;
     wp_baked_sheets whole;
-    wp_relief *relief;
-    wp_mesh *mesh;
+    wp_detail_mesh *detail_mesh;
+    wp_navmesh *mesh;
 } baking;
 
 static void make_plan(wp_bake_plan *plan, const wp_model *model, const wp_build *build)
@@ -84,7 +84,7 @@ static wp_status find_sheets(baking *b)
 {
     size_t count = b->partition.tiles.count;
     b->tiles = wp_allocate_zeroed(count, sizeof *b->tiles);
-    WP_NEED(b->tiles);
+    WP_TRY_ALLOC(b->tiles);
     WP_TRY(wp_for_each_part(b->plan.build, count, bake_tile, b));
     for (size_t i = 0; i < count; i++) {
         WP_TRY(wp_baked_sheets_append(&b->whole, &b->tiles[i]));
@@ -93,36 +93,38 @@ static wp_status find_sheets(baking *b)
     WP_TRY(wp_baked_sheets_sew(&b->whole, &b->plan));
     WP_TRY(wp_sheets_straighten(&b->whole.sheets, &b->plan));
     /* A vertex is on the borders of a few sheets at most. */
-    bool may_fit = b->whole.sheets.sides.count / 4 <= b->plan.build->max_mesh_vertices;
+    bool may_fit = b->whole.sheets.half_edges.count / 4 <= b->plan.build->max_mesh_vertices;
     return may_fit ? WP_OK : WP_TOO_MANY_VERTICES;
 }
 
-/* The facets are the model's own triangles, so a path lies on the very surface that was modelled.
+/* The detail triangles are the model's own triangles, so a path lies on the very surface that was
+ * modelled.
  */
-static wp_status make_relief(baking *b, const wp_bake_options *options)
+static wp_status make_detail_mesh(baking *b, const wp_bake_options *options)
 {
     const wp_indices *faces = &b->whole.faces;
-    wp_facets facets = {wp_allocate(faces->count, sizeof(wp_facet)), faces->count, faces->count};
-    WP_NEED(facets.items);
+    wp_detail_triangles detail_triangles = {wp_allocate(faces->count, sizeof(wp_detail_triangle)),
+                                            faces->count, faces->count};
+    WP_TRY_ALLOC(detail_triangles.items);
     for (size_t i = 0; i < 3 * faces->count; i++) {
         uint32_t vertex = b->soup.corners.items[3 * (size_t)faces->items[i / 3] + i % 3];
-        facets.items[i / 3].corners[i % 3] = b->soup.vertices.items[vertex];
+        detail_triangles.items[i / 3].corners[i % 3] = b->soup.vertices.items[vertex];
     }
-    wp_stature agent = {options->agent_height, 0, options->voxel_size, b->plan.skin};
-    b->relief = wp_relief_create(agent, &facets);
-    WP_ARRAY_FREE(&facets);
-    return b->relief ? WP_OK : WP_NO_MEMORY;
+    wp_agent_params agent = {options->agent_height, 0, options->voxel_size, b->plan.skin};
+    b->detail_mesh = wp_detail_mesh_create(agent, &detail_triangles);
+    WP_ARRAY_FREE(&detail_triangles);
+    return b->detail_mesh ? WP_OK : WP_NO_MEMORY;
 }
 
 static wp_status bake(baking *b, wp_model *model, wp_bake_report *report)
 {
     WP_TRY(prepare_faces(b, model, report));
     WP_TRY(find_sheets(b));
-    WP_TRY(make_relief(b, &model->options));
-    WP_TRY(wp_remesh_level(&b->mesh, &b->plan.lattice, b->plan.extent.box, b->relief,
+    WP_TRY(make_detail_mesh(b, &model->options));
+    WP_TRY(wp_remesh_level(&b->mesh, &b->plan.lattice, b->plan.extent.box, b->detail_mesh,
                            &(wp_level_sheets){&b->whole.sheets}, b->plan.build));
     WP_TRY(wp_level_drop_islands(&b->mesh, &b->soup, &b->shells, &b->plan));
-    WP_NEED(WP_PUSH(&b->mesh->terrains, 0));
+    WP_TRY_ALLOC(WP_PUSH(&b->mesh->terrains, 0));
     return b->mesh->vertices.count > b->plan.build->max_mesh_vertices ? WP_TOO_MANY_VERTICES
                                                                       : WP_OK;
 }
@@ -141,6 +143,6 @@ wp_status wp_model_bake(wp_space **space, wp_model *model, const wp_build *build
     wp_partition_free(&b.partition);
     wp_shells_free(&b.shells);
     wp_soup_free(&b.soup);
-    wp_shared_release(b.relief);
+    wp_ref_release(b.detail_mesh);
     return wp_space_deliver(space, b.mesh ? &b.mesh->space : NULL, status);
 }

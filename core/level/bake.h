@@ -4,7 +4,7 @@
  * face is too high to step over and too low to pass under, and it can cross from one face to
  * another that is within a step of it. That is plane geometry for each pair of faces, so walls lie
  * where they were modelled, however thin they are and however the level is turned. A radius is
- * applied afterwards, by mesh/erode.h.
+ * applied afterwards, by navmesh/build/erode.h.
  *
  *   soup        welds the triangles, and says which are ground
  *   mirrored    flips the shells that are inside out
@@ -14,12 +14,12 @@
  *     cells         triangulates those, and finds the floors of each triangle
  *     sheets        gathers the triangles into sheets
  *   sewing      joins the tiles
- *   straighten  takes needless vertices out, before mesh/remesh.h makes convex polygons
+ *   straighten  takes needless vertices out, before navmesh/build/remesh.h makes convex polygons
  *   islands     drops the ground that is inside solids */
 #pragma once
 
 #include "level/mirrored.h"
-#include "mesh/mesh.h"
+#include "navmesh/navmesh.h"
 
 typedef struct wp_bake_report {
     wp_mirror_report mirror;

@@ -69,7 +69,7 @@ static bool is_ear(const face *f, size_t first)
 
 static wp_status add_triangle(wp_model *model, const face *f, size_t a, size_t b, size_t c)
 {
-    WP_NEED(WP_RESERVE(&model->corners, 3));
+    WP_TRY_ALLOC(WP_RESERVE(&model->corners, 3));
     model->corners.items[model->corners.count++] = f->corners[a % f->count];
     model->corners.items[model->corners.count++] = f->corners[b % f->count];
     model->corners.items[model->corners.count++] = f->corners[c % f->count];

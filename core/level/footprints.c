@@ -17,9 +17,9 @@ enum {
 };
 
 enum {
-    MOST_CORNERS = 16,  /* of a cut face, which has at most 10 unless rounding dents it */
-    MOST_SPOTS = 128,   /* of a footprint, grown and cut to the tile */
-    PAIRS_A_UNIT = 128, /* of work */
+    MOST_CORNERS = 16,       /* of a cut face, which has at most 10 unless rounding dents it */
+    MOST_FIXED_POINTS = 128, /* of a footprint, grown and cut to the tile */
+    PAIRS_A_UNIT = 128,      /* of work */
 };
 
 /* A convex part of a face. Its heights are those above the ground face in hand. */
@@ -29,7 +29,7 @@ typedef struct part {
 } part;
 
 typedef struct ring {
-    wp_spot spots[MOST_SPOTS];
+    wp_fixed_point fixed_points[MOST_FIXED_POINTS];
     size_t count;
 } ring;
 
@@ -106,27 +106,29 @@ static void take_whole(const drawing *d, const wp_face *face, part *own)
     }
 }
 
-/* Cuts a ring at one border of the tile. Faces that share an edge must cut it at the same spot, so
- * that spot does not depend on which way the edge runs. */
+/* Cuts a ring at one border of the tile. Faces that share an edge must cut it at the same fixed
+ * point, so that fixed point does not depend on which way the edge runs. */
 static void cut_at_border(ring *own, bool is_x, int64_t limit, int64_t sign)
 {
     ring whole = *own;
     own->count = 0;
-    for (size_t i = 0; i < whole.count && own->count + 2 <= MOST_SPOTS; i++) {
-        wp_spot a = whole.spots[i];
-        wp_spot b = whole.spots[(i + 1) % whole.count];
+    for (size_t i = 0; i < whole.count && own->count + 2 <= MOST_FIXED_POINTS; i++) {
+        wp_fixed_point a = whole.fixed_points[i];
+        wp_fixed_point b = whole.fixed_points[(i + 1) % whole.count];
         int64_t a_depth = sign * ((is_x ? a.x : a.y) - limit);
         int64_t b_depth = sign * ((is_x ? b.x : b.y) - limit);
         if (a_depth >= 0) {
-            own->spots[own->count++] = a;
+            own->fixed_points[own->count++] = a;
         }
         if ((a_depth > 0 && b_depth < 0) || (a_depth < 0 && b_depth > 0)) {
-            wp_spot in = a_depth > 0 ? a : b;
-            wp_spot out = a_depth > 0 ? b : a;
+            wp_fixed_point in = a_depth > 0 ? a : b;
+            wp_fixed_point out = a_depth > 0 ? b : a;
             double share =
                 (double)(a_depth > 0 ? a_depth : b_depth) / fabs((double)(a_depth - b_depth));
-            wp_spot cut = wp_spot_near(wp_between(wp_spot_point(in), wp_spot_point(out), share));
-            own->spots[own->count++] = is_x ? (wp_spot){limit, cut.y} : (wp_spot){cut.x, limit};
+            wp_fixed_point cut =
+                wp_fixed_round(wp_between(wp_fixed_to_point(in), wp_fixed_to_point(out), share));
+            own->fixed_points[own->count++] =
+                is_x ? (wp_fixed_point){limit, cut.y} : (wp_fixed_point){cut.x, limit};
         }
     }
 }
@@ -136,9 +138,9 @@ static wp_status add_ring(const drawing *d, ring *own, uint32_t layer)
     const wp_bake_tile *tile = d->tile;
     bool is_inside = true;
     for (size_t i = 0; i < own->count; i++) {
-        wp_spot spot = own->spots[i];
-        is_inside &= spot.x >= tile->low.x && spot.x <= tile->high.x && spot.y >= tile->low.y &&
-                     spot.y <= tile->high.y;
+        wp_fixed_point fixed_point = own->fixed_points[i];
+        is_inside &= fixed_point.x >= tile->low.x && fixed_point.x <= tile->high.x &&
+                     fixed_point.y >= tile->low.y && fixed_point.y <= tile->high.y;
     }
     if (!is_inside) {
         cut_at_border(own, true, tile->low.x, 1);
@@ -146,7 +148,7 @@ static wp_status add_ring(const drawing *d, ring *own, uint32_t layer)
         cut_at_border(own, false, tile->low.y, 1);
         cut_at_border(own, false, tile->high.y, -1);
     }
-    return wp_outline_add_ring(&d->result->outline, own->spots, own->count, layer);
+    return wp_outline_add_ring(&d->result->outline, own->fixed_points, own->count, layer);
 }
 
 /* The direction in which a face is level. One that is level all over gives that of an edge. */
@@ -174,10 +176,11 @@ static wp_band depths_of(const part *own, wp_point direction)
     return band;
 }
 
-static wp_spot spot_from(const drawing *d, wp_point start, wp_point along, double x, double y)
+static wp_fixed_point fixed_point_from(const drawing *d, wp_point start, wp_point along, double x,
+                                       double y)
 {
-    return wp_bake_spot(d->plan, (wp_point){start.x + x * along.x - y * along.y,
-                                            start.y + x * along.y + y * along.x});
+    return wp_bake_fixed_point(d->plan, (wp_point){start.x + x * along.x - y * along.y,
+                                                   start.y + x * along.y + y * along.x});
 }
 
 /* Blocks the ground under a part, grown by a square that lies along the face. So a wall moves by
@@ -195,17 +198,17 @@ static wp_status add_footprint(const drawing *d, const part *own, wp_point along
         wp_band length = wp_band_grown(depths_of(own, along), margin);
         width = wp_band_grown(width, margin);
         for (size_t i = 0; i < 4; i++) {
-            grown.spots[grown.count++] = spot_from(d, own->corners[0].point, along,
-                                                   square[i].x < 0 ? length.low : length.high,
-                                                   square[i].y < 0 ? width.low : width.high);
+            grown.fixed_points[grown.count++] = fixed_point_from(
+                d, own->corners[0].point, along, square[i].x < 0 ? length.low : length.high,
+                square[i].y < 0 ? width.low : width.high);
         }
     } else {
-        wp_spot spots[4 * MOST_CORNERS];
+        wp_fixed_point fixed_points[4 * MOST_CORNERS];
         for (size_t i = 0; i < 4 * own->count; i++) {
-            spots[i] = spot_from(d, own->corners[i / 4].point, along, margin * square[i % 4].x,
-                                 margin * square[i % 4].y);
+            fixed_points[i] = fixed_point_from(d, own->corners[i / 4].point, along,
+                                               margin * square[i % 4].x, margin * square[i % 4].y);
         }
-        grown.count = wp_convex_hull(spots, 4 * own->count, grown.spots);
+        grown.count = wp_convex_hull(fixed_points, 4 * own->count, grown.fixed_points);
     }
     return add_ring(d, &grown, wp_blocked_layer(d->index));
 }
@@ -257,7 +260,7 @@ static wp_status add_crease(const drawing *d, const part *own)
         wp_position b = own->corners[(i + 1) % own->count];
         if ((a.height < 0) != (b.height < 0)) {
             wp_point point = wp_between(a.point, b.point, a.height / (a.height - b.height));
-            crease.spots[crease.count++] = wp_bake_spot(d->plan, point);
+            crease.fixed_points[crease.count++] = wp_bake_fixed_point(d->plan, point);
         }
     }
     return add_ring(d, &crease, CREASE_LAYER);
@@ -272,8 +275,8 @@ static wp_status compare_ground(const drawing *d, size_t other)
     wp_band heights = heights_of(&own);
     if (heights.low < -skin || heights.high > skin) {
         wp_keyed_list *conflicts = &d->result->conflicts;
-        WP_NEED(WP_PUSH(conflicts, (wp_keyed){d->index, (uint32_t)other}) &&
-                WP_PUSH(conflicts, (wp_keyed){other, (uint32_t)d->index}));
+        WP_TRY_ALLOC(WP_PUSH(conflicts, (wp_keyed){d->index, (uint32_t)other}) &&
+                     WP_PUSH(conflicts, (wp_keyed){other, (uint32_t)d->index}));
     }
     return heights.low < -skin / 8 && heights.high > skin / 8 ? add_crease(d, &own) : WP_OK;
 }
@@ -289,9 +292,9 @@ static wp_status draw_ground(drawing *d, const wp_soup *soup, const uint32_t *me
         wp_point a = d->ground->corners[i].point;
         wp_point b = d->ground->corners[(i + 1) % 3].point;
         d->inward[i] = (wp_point){(a.y - b.y) / wp_distance(a, b), (b.x - a.x) / wp_distance(a, b)};
-        own.spots[i] = wp_bake_spot(plan, a);
+        own.fixed_points[i] = wp_bake_fixed_point(plan, a);
     }
-    if (wp_orient(own.spots[0], own.spots[1], own.spots[2]) <= 0) {
+    if (wp_orient(own.fixed_points[0], own.fixed_points[1], own.fixed_points[2]) <= 0) {
         return WP_OK;
     }
     WP_TRY(add_ring(d, &own, wp_ground_layer(d->index)));
@@ -320,16 +323,16 @@ wp_status wp_footprints_draw(wp_footprints *footprints, const wp_soup *soup,
     const uint32_t *members = partition->members.items + d.tile->first;
     WP_TRY(wp_bake_spend(plan, d.tile->ground_count * d.tile->count / PAIRS_A_UNIT));
     for (size_t i = 0; i < d.tile->count; i++) {
-        WP_NEED(WP_PUSH(&footprints->faces, wp_soup_face(soup, members[i])));
+        WP_TRY_ALLOC(WP_PUSH(&footprints->faces, wp_soup_face(soup, members[i])));
     }
     wp_outline *outline = &footprints->outline;
     while (outline->paints.count < wp_ground_layer(d.tile->ground_count)) {
-        WP_NEED(WP_PUSH(&outline->paints, 0));
+        WP_TRY_ALLOC(WP_PUSH(&outline->paints, 0));
     }
-    wp_spot low = d.tile->low;
-    wp_spot high = d.tile->high;
-    WP_TRY(wp_outline_add_ring(outline, (wp_spot[]){low, {high.x, low.y}, high, {low.x, high.y}}, 4,
-                               0));
+    wp_fixed_point low = d.tile->low;
+    wp_fixed_point high = d.tile->high;
+    WP_TRY(wp_outline_add_ring(
+        outline, (wp_fixed_point[]){low, {high.x, low.y}, high, {low.x, high.y}}, 4, 0));
     for (; d.index < d.tile->ground_count; d.index++) {
         size_t before = outline->segments.count + footprints->conflicts.count;
         WP_TRY(draw_ground(&d, soup, members));

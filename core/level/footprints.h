@@ -2,7 +2,7 @@
  * to stand on it. */
 #pragma once
 
-#include "geometry/outline.h"
+#include "geometry/polygon/outline.h"
 #include "level/partition.h"
 
 /* A zeroed one is empty. Faces are numbered within the tile, the ground first. */

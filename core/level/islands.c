@@ -3,8 +3,8 @@
  * leaves through, less those that it enters through. */
 #include "level/islands.h"
 
-#include "mesh/floors.h"
-#include "mesh/pack.h"
+#include "navmesh/build/pack.h"
+#include "navmesh/query/floors.h"
 
 enum {
     LOOKS_A_UNIT = 8 /* of work */
@@ -13,14 +13,14 @@ enum {
 typedef struct island {
     double perimeter;
     double largest_area; /* of a polygon, which the probe starts over */
-    wp_spot probe;
+    wp_fixed_point probe;
     double probe_height;
     wp_volume extent;
     bool is_dropped;
 } island;
 
 typedef struct probing {
-    const wp_mesh *mesh;
+    const wp_navmesh *mesh;
     const wp_soup *soup;
     wp_bake_plan *plan;
     island *islands;
@@ -32,36 +32,38 @@ typedef struct probing {
     /* The face in hand. */
     wp_face face;
     uint32_t shell;
-    wp_spot spots[3];
+    wp_fixed_point fixed_points[3];
     wp_box box;
     size_t look_count;
 } probing;
 
 static void survey_polygon(probing *p, uint32_t polygon)
 {
-    const wp_mesh *mesh = p->mesh;
+    const wp_navmesh *mesh = p->mesh;
     island *own = &p->islands[mesh->polygons.items[polygon].component];
-    WP_SIDES_EACH (i, mesh, polygon) {
-        const wp_side *side = &mesh->sides.items[i];
-        if (side->twin == WP_NONE) {
+    WP_HALF_EDGES_EACH(i, mesh, polygon)
+    {
+        const wp_half_edge *half_edge = &mesh->half_edges.items[i];
+        if (half_edge->twin == WP_NONE) {
             own->perimeter +=
-                wp_way_length(wp_way(side->at, wp_side_end(mesh, side))) * mesh->lattice.step;
-            own->extent =
-                wp_volume_with(own->extent, wp_mesh_position(mesh, (wp_place){side->at, polygon}));
+                wp_way_length(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge))) *
+                mesh->lattice.step;
+            own->extent = wp_volume_with(
+                own->extent, wp_navmesh_position(mesh, (wp_poly_point){half_edge->at, polygon}));
         }
     }
     double area = (double)wp_polygon_twice_area(mesh, polygon);
     if (area > own->largest_area) {
         own->largest_area = area;
-        own->probe = wp_spot_near(wp_polygon_centre(mesh, polygon));
-        own->probe_height = wp_mesh_height(mesh, (wp_place){own->probe, polygon}) +
+        own->probe = wp_fixed_round(wp_polygon_centre(mesh, polygon));
+        own->probe_height = wp_navmesh_height(mesh, (wp_poly_point){own->probe, polygon}) +
                             (p->plan->climb + p->plan->headroom) / 2;
     }
 }
 
 static wp_box probe_box(const void *islands, size_t index)
 {
-    wp_point point = wp_spot_point(((const island *)islands)[index].probe);
+    wp_point point = wp_fixed_to_point(((const island *)islands)[index].probe);
     return (wp_box){point, point};
 }
 
@@ -70,11 +72,11 @@ static double measure_overlap(void *context, const wp_box *box)
     return !wp_boxes_meet(box, &((const probing *)context)->box);
 }
 
-/* As wp_orient, for a spot that has been nudged off every line. So it lies in just one of two faces
- * that share an edge. */
-static int hand_of(wp_spot a, wp_spot b, wp_spot spot)
+/* As wp_orient, for a fixed point that has been nudged off every line. So it lies in just one of
+ * two faces that share an edge. */
+static int hand_of(wp_fixed_point a, wp_fixed_point b, wp_fixed_point fixed_point)
 {
-    int hand = wp_orient(a, b, spot);
+    int hand = wp_orient(a, b, fixed_point);
     if (hand != 0) {
         return hand;
     }
@@ -86,10 +88,10 @@ static double meet_probe(void *context, uint32_t index, double limit)
     probing *p = context;
     const island *own = &p->islands[index];
     const wp_shell *shell = &p->shells->items.items[p->shell];
-    int hand = wp_orient(p->spots[0], p->spots[1], p->spots[2]);
+    int hand = wp_orient(p->fixed_points[0], p->fixed_points[1], p->fixed_points[2]);
     p->look_count++;
     for (size_t i = 0; i < 3; i++) {
-        if (hand_of(p->spots[i], p->spots[(i + 1) % 3], own->probe) != hand) {
+        if (hand_of(p->fixed_points[i], p->fixed_points[(i + 1) % 3], own->probe) != hand) {
             return limit;
         }
     }
@@ -119,12 +121,12 @@ static wp_status find_crossings(probing *p)
         }
         p->face = wp_soup_face(p->soup, i);
         for (size_t j = 0; j < 3; j++) {
-            p->spots[j] = wp_bake_spot(p->plan, p->face.corners[j].point);
+            p->fixed_points[j] = wp_bake_fixed_point(p->plan, p->face.corners[j].point);
         }
         p->box = wp_box_grown(wp_lattice_box(&p->plan->lattice, p->face.volume.box), 1);
         p->look_count = 0;
         wp_box_tree_search(&p->tree, 0, measure_overlap, meet_probe, p);
-        WP_NEED(!p->lacks_memory);
+        WP_TRY_ALLOC(!p->lacks_memory);
         WP_TRY(wp_bake_spend(p->plan, p->look_count / LOOKS_A_UNIT));
     }
     wp_sort_keyed(p->crossings.items, p->crossings.count);
@@ -188,28 +190,28 @@ static wp_status judge(probing *p, const wp_shells *shells, wp_shells *parted)
 }
 
 /* Packing leaves out a polygon with no sides. */
-static wp_status repack(wp_mesh **mesh, const island *islands)
+static wp_status repack(wp_navmesh **mesh, const island *islands)
 {
-    wp_mesh *old = *mesh;
+    wp_navmesh *old = *mesh;
     for (size_t i = 0; i < old->polygons.count; i++) {
         wp_polygon *polygon = &old->polygons.items[i];
         if (islands[polygon->component].is_dropped) {
-            polygon->side_count = 0;
+            polygon->half_edge_count = 0;
         }
     }
-    WP_TRY(wp_mesh_pack(mesh, old));
-    wp_mesh_release((*mesh)->uncarved);
+    WP_TRY(wp_navmesh_pack(mesh, old));
+    wp_navmesh_release((*mesh)->uncarved);
     (*mesh)->uncarved = NULL;
-    wp_mesh_count_memory(*mesh);
-    wp_mesh_release(old);
+    wp_navmesh_count_memory(*mesh);
+    wp_navmesh_release(old);
     return WP_OK;
 }
 
-wp_status wp_level_drop_islands(wp_mesh **mesh, const wp_soup *soup, const wp_shells *shells,
+wp_status wp_level_drop_islands(wp_navmesh **mesh, const wp_soup *soup, const wp_shells *shells,
                                 wp_bake_plan *plan)
 {
     probing p = {*mesh, soup, plan, wp_allocate((*mesh)->space.component_count, sizeof(island))};
-    WP_NEED(p.islands);
+    WP_TRY_ALLOC(p.islands);
     wp_shells parted = {0};
     wp_status status = judge(&p, shells, &parted);
     status = status == WP_OK ? repack(mesh, p.islands) : status;

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "level/shells.h"
-#include "mesh/mesh.h"
+#include "navmesh/navmesh.h"
 
 /* Replaces the mesh, of which the caller is the only holder, with one that lacks them. The shells
  * are the soup's, by WP_FORKS_JOIN. */
-wp_status wp_level_drop_islands(wp_mesh **mesh, const wp_soup *soup, const wp_shells *shells,
+wp_status wp_level_drop_islands(wp_navmesh **mesh, const wp_soup *soup, const wp_shells *shells,
                                 wp_bake_plan *plan);

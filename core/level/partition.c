@@ -71,7 +71,7 @@ static wp_status push_part(dividing *d, wp_bake_tile part, size_t first, size_t 
     window = wp_box_grown(window, 4 * plan->skin);
     wp_indices *stack = &d->waiting_faces;
     WP_TRY(wp_bake_spend(d->plan, d->faces.count / LOOKS_A_UNIT));
-    WP_NEED(WP_RESERVE(stack, d->faces.count));
+    WP_TRY_ALLOC(WP_RESERVE(stack, d->faces.count));
     part.first = stack->count;
     wp_band band = WP_EMPTY_BAND;
     for (size_t i = first; i < end; i++) {
@@ -91,7 +91,7 @@ static wp_status push_part(dividing *d, wp_bake_tile part, size_t first, size_t 
         }
     }
     part.count = stack->count - part.first;
-    WP_NEED(part.ground_count == 0 || WP_PUSH(&d->waiting, part));
+    WP_TRY_ALLOC(part.ground_count == 0 || WP_PUSH(&d->waiting, part));
     return WP_OK;
 }
 
@@ -120,7 +120,7 @@ static wp_status push_storeys(dividing *d)
 static wp_status try_cut(dividing *d, bool is_across_x, bool *is_cut)
 {
     wp_bake_tile halves[] = {d->tile, d->tile};
-    wp_spot size = wp_way(d->tile.low, d->tile.high);
+    wp_fixed_point size = wp_way(d->tile.low, d->tile.high);
     int64_t side = is_across_x ? size.x : size.y;
     if (wp_lattice_length(&d->plan->lattice, (double)side) <
         wp_max(LEAST_SIDE * d->plan->headroom, 64 * d->plan->skin)) {
@@ -149,7 +149,7 @@ static wp_status keep_tile(dividing *d)
     wp_partition *result = d->result;
     d->tile.first = result->members.count;
     WP_TRY(wp_bake_spend(d->plan, d->faces.count));
-    WP_NEED(WP_PUSH(&result->tiles, d->tile) && WP_RESERVE(&result->members, d->faces.count));
+    WP_TRY_ALLOC(WP_PUSH(&result->tiles, d->tile) && WP_RESERVE(&result->members, d->faces.count));
     for (size_t i = 0; i < d->faces.count; i++) {
         result->members.items[result->members.count++] = d->faces.items[i];
     }
@@ -163,7 +163,7 @@ static wp_status divide_tile(dividing *d)
     }
     bool is_cut = false;
     if (d->tile.ground_count > MOST_GROUND_FACES || d->tile.count > MOST_FACES) {
-        wp_spot size = wp_way(d->tile.low, d->tile.high);
+        wp_fixed_point size = wp_way(d->tile.low, d->tile.high);
         WP_TRY(try_cut(d, size.x >= size.y, &is_cut));
         WP_TRY(is_cut ? WP_OK : try_cut(d, size.x < size.y, &is_cut));
     }
@@ -174,7 +174,7 @@ static wp_status take_tile(dividing *d)
 {
     d->tile = d->waiting.items[--d->waiting.count];
     d->faces.count = 0;
-    WP_NEED(WP_RESERVE(&d->faces, d->tile.count));
+    WP_TRY_ALLOC(WP_RESERVE(&d->faces, d->tile.count));
     for (size_t i = 0; i < d->tile.count; i++) {
         d->faces.items[d->faces.count++] = d->waiting_faces.items[d->tile.first + i];
     }
@@ -187,11 +187,12 @@ static wp_status take_all(dividing *d, wp_keyed_list *ground)
 {
     const wp_bake_plan *plan = d->plan;
     size_t count = wp_soup_face_count(d->soup);
-    WP_NEED(d->volumes && WP_RESERVE(&d->faces, count));
+    WP_TRY_ALLOC(d->volumes && WP_RESERVE(&d->faces, count));
     for (uint32_t i = 0; i < count; i++) {
         d->volumes[i] = wp_soup_face(d->soup, i).volume;
         double low = wp_max(d->volumes[i].band.low - plan->extent.band.low, 0);
-        WP_NEED(!d->soup->is_ground.items[i] || WP_PUSH(ground, (wp_keyed){wp_key_of(low), i}));
+        WP_TRY_ALLOC(!d->soup->is_ground.items[i] ||
+                     WP_PUSH(ground, (wp_keyed){wp_key_of(low), i}));
     }
     wp_sort_keyed(ground->items, ground->count);
     for (size_t i = 0; i < ground->count; i++) {
@@ -203,8 +204,8 @@ static wp_status take_all(dividing *d, wp_keyed_list *ground)
         }
     }
     wp_box box = wp_box_grown(plan->extent.box, 8 * plan->skin);
-    d->tile = (wp_bake_tile){wp_bake_spot(plan, box.low), wp_bake_spot(plan, box.high), 0,
-                             ground->count, count};
+    d->tile = (wp_bake_tile){wp_bake_fixed_point(plan, box.low),
+                             wp_bake_fixed_point(plan, box.high), 0, ground->count, count};
     return WP_OK;
 }
 

@@ -2,14 +2,14 @@
  *
  * A tile is a box in plan view, with some of the ground faces that meet it. Floors that no step
  * connects within the box get a tile each, so the storeys of a tower do not cut one another up. A
- * tile is small where faces are dense, which also bounds the facets of each polygon. */
+ * tile is small where faces are dense, which also bounds the detail triangles of each polygon. */
 #pragma once
 
 #include "level/soup.h"
 
 typedef struct wp_bake_tile {
-    wp_spot low;
-    wp_spot high;
+    wp_fixed_point low;
+    wp_fixed_point high;
     /* Among the members: first its ground, and then the other faces that may block that. */
     size_t first;
     size_t ground_count;

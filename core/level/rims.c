@@ -59,7 +59,7 @@ static wp_status list_rims(mending *m)
         if (has_ground[0] != has_ground[1]) {
             rim found = {{soup->vertices.items[soup->corners.items[own]],
                           soup->vertices.items[wp_soup_edge_end(soup, own)]}};
-            WP_NEED(WP_PUSH(&m->rims, found));
+            WP_TRY_ALLOC(WP_PUSH(&m->rims, found));
         }
     }
     return WP_OK;
@@ -156,7 +156,8 @@ static wp_status add_bridge(mending *m, uint32_t other, wp_position ends[2])
         out_of_frame(m, end, ends[0].point.y + overlap), out_of_frame(m, end, -overlap)};
     for (size_t i = 0; i < 2; i++) {
         bool is_open = ends[1 - i].point.y > overlap / 4;
-        WP_NEED(!is_open || WP_PUSH(&m->next_rims, (rim){{corners[2 * i], corners[2 * i + 1]}}));
+        WP_TRY_ALLOC(!is_open ||
+                     WP_PUSH(&m->next_rims, (rim){{corners[2 * i], corners[2 * i + 1]}}));
     }
     return wp_soup_add_quad(m->soup, corners, true);
 }

@@ -1,6 +1,6 @@
 #include "level/scenery.h"
 
-#include "base/shared.h"
+#include "base/ref.h"
 
 void wp_model_free(wp_model *model)
 {
@@ -24,10 +24,9 @@ static void end_scenery(void *piece)
 
 wp_status wp_scenery_create(const wp_scenery **created, wp_model *model)
 {
-    wp_scenery *scenery = wp_shared_create(sizeof *scenery, end_scenery);
-    WP_NEED(scenery);
-    wp_shared_add_bytes(scenery,
-                        WP_ARRAY_BYTES(&model->vertices) + WP_ARRAY_BYTES(&model->corners));
+    wp_scenery *scenery = wp_ref_create(sizeof *scenery, end_scenery);
+    WP_TRY_ALLOC(scenery);
+    wp_ref_add_bytes(scenery, WP_ARRAY_BYTES(&model->vertices) + WP_ARRAY_BYTES(&model->corners));
     scenery->model = *model;
     *model = (wp_model){0};
     *created = scenery;

@@ -25,7 +25,8 @@ void wp_model_free(wp_model *model);
 /* Around its triangles. */
 wp_volume wp_model_volume(const wp_model *model);
 
-/* A shared piece, which all versions of a map have in common. It is kept for exports. */
+/* A reference-counted object, which all versions of a map have in common. It is kept for exports.
+ */
 typedef struct wp_scenery {
     wp_model model;
 } wp_scenery;

@@ -12,7 +12,7 @@ typedef struct stretch {
     int64_t low;
     int64_t high;
     double heights[2]; /* at those two */
-    uint32_t side;
+    uint32_t half_edge;
     bool is_rising; /* the side runs from `low` to `high` */
 } stretch;
 
@@ -23,22 +23,29 @@ typedef struct sewing {
     wp_indices open; /* those that reach past the start of the one in hand */
 } sewing;
 
-static stretch stretch_of(const wp_sheets *sheets, const wp_open_side *open_side)
+static stretch stretch_of(const wp_sheets *sheets, const wp_open_half_edge *open_half_edge)
 {
-    const wp_side *side = &sheets->sides.items[open_side->side];
-    wp_spot from = side->at;
-    wp_spot to = sheets->sides.items[side->next].at;
+    const wp_half_edge *half_edge = &sheets->half_edges.items[open_half_edge->half_edge];
+    wp_fixed_point from = half_edge->at;
+    wp_fixed_point to = sheets->half_edges.items[half_edge->next].at;
     bool is_along_x = from.y == to.y;
     int64_t line = is_along_x ? 2 * from.y + 1 : 2 * from.x;
     int64_t start = is_along_x ? from.x : from.y;
     int64_t end = is_along_x ? to.x : to.y;
     if (start < end) {
-        return (stretch){
-            line, start, end, {open_side->heights[0], open_side->heights[1]}, open_side->side,
-            true};
+        return (stretch){line,
+                         start,
+                         end,
+                         {open_half_edge->heights[0], open_half_edge->heights[1]},
+                         open_half_edge->half_edge,
+                         true};
     }
-    return (stretch){
-        line, end, start, {open_side->heights[1], open_side->heights[0]}, open_side->side, false};
+    return (stretch){line,
+                     end,
+                     start,
+                     {open_half_edge->heights[1], open_half_edge->heights[0]},
+                     open_half_edge->half_edge,
+                     false};
 }
 
 static int compare(const void *left, const void *right)
@@ -51,7 +58,7 @@ static int compare(const void *left, const void *right)
     if (a->low != b->low) {
         return a->low < b->low ? -1 : 1;
     }
-    return wp_compare_indices(&a->side, &b->side);
+    return wp_compare_indices(&a->half_edge, &b->half_edge);
 }
 
 static double height_at(const stretch *own, int64_t place)
@@ -63,26 +70,26 @@ static double height_at(const stretch *own, int64_t place)
 /* Takes the part up to `place` off a stretch, and sets `part` to the side that it has. */
 static wp_status take_part(sewing *s, stretch *own, int64_t place, uint32_t *part)
 {
-    *part = own->side;
+    *part = own->half_edge;
     own->heights[0] = height_at(own, place);
     own->low = place;
     if (place == own->high) {
         return WP_OK;
     }
-    uint32_t later = (uint32_t)s->sheets->sides.count;
-    wp_side rest = s->sheets->sides.items[own->side];
+    uint32_t later = (uint32_t)s->sheets->half_edges.count;
+    wp_half_edge rest = s->sheets->half_edges.items[own->half_edge];
     if (own->line & 1) {
         rest.at.x = place;
     } else {
         rest.at.y = place;
     }
-    rest.previous = own->side;
-    WP_NEED(WP_PUSH(&s->sheets->sides, rest));
-    wp_side *sides = s->sheets->sides.items;
-    sides[rest.next].previous = later;
-    sides[own->side].next = later;
+    rest.previous = own->half_edge;
+    WP_TRY_ALLOC(WP_PUSH(&s->sheets->half_edges, rest));
+    wp_half_edge *half_edges = s->sheets->half_edges.items;
+    half_edges[rest.next].previous = later;
+    half_edges[own->half_edge].next = later;
     if (own->is_rising) {
-        own->side = later;
+        own->half_edge = later;
     } else {
         *part = later;
     }
@@ -107,8 +114,8 @@ static wp_status try_joining(sewing *s, stretch *a, stretch *b)
         WP_TRY(both[i]->low < low ? take_part(s, both[i], low, &parts[i]) : WP_OK);
         WP_TRY(take_part(s, both[i], high, &parts[i]));
     }
-    s->sheets->sides.items[parts[0]].twin = parts[1];
-    s->sheets->sides.items[parts[1]].twin = parts[0];
+    s->sheets->half_edges.items[parts[0]].twin = parts[1];
+    s->sheets->half_edges.items[parts[1]].twin = parts[0];
     return WP_OK;
 }
 
@@ -132,9 +139,10 @@ static wp_status take_in(sewing *s, uint32_t index)
 wp_status wp_baked_sheets_sew(wp_baked_sheets *baked, wp_bake_plan *plan)
 {
     sewing s = {&baked->sheets, plan};
-    WP_NEED(WP_RESERVE(&s.stretches, baked->open_sides.count));
-    for (size_t i = 0; i < baked->open_sides.count; i++) {
-        s.stretches.items[s.stretches.count++] = stretch_of(s.sheets, &baked->open_sides.items[i]);
+    WP_TRY_ALLOC(WP_RESERVE(&s.stretches, baked->open_half_edges.count));
+    for (size_t i = 0; i < baked->open_half_edges.count; i++) {
+        s.stretches.items[s.stretches.count++] =
+            stretch_of(s.sheets, &baked->open_half_edges.items[i]);
     }
     qsort(s.stretches.items, s.stretches.count, sizeof(stretch), compare);
     wp_status status = WP_OK;

@@ -1,6 +1,6 @@
 #include "level/sheets.h"
 
-#include "level/cells.h"
+#include "level/floor_cells.h"
 
 /* What is known of one ground face of the tile. */
 typedef struct member {
@@ -28,33 +28,34 @@ void wp_baked_sheets_free(wp_baked_sheets *baked)
 {
     wp_sheets_free(&baked->sheets);
     WP_ARRAY_FREE(&baked->faces);
-    WP_ARRAY_FREE(&baked->open_sides);
+    WP_ARRAY_FREE(&baked->open_half_edges);
 }
 
-static const wp_floor_cell *cell_of(const gathering *g, uint32_t side)
+static const wp_floor_cell *cell_of(const gathering *g, uint32_t half_edge)
 {
-    return &g->cells.items.items[side / 3];
+    return &g->cells.items.items[half_edge / 3];
 }
 
-static uint32_t next_side(uint32_t side)
+static uint32_t next_half_edge(uint32_t half_edge)
 {
-    return side % 3 == 2 ? side - 2 : side + 1;
+    return half_edge % 3 == 2 ? half_edge - 2 : half_edge + 1;
 }
 
-static wp_spot start_of(const gathering *g, uint32_t side)
+static wp_fixed_point start_of(const gathering *g, uint32_t half_edge)
 {
-    return wp_edge_origin(&g->cells.overlay.triangles, cell_of(g, side)->edges[side % 3]);
+    return wp_edge_origin(&g->cells.arrangement.triangles,
+                          cell_of(g, half_edge)->edges[half_edge % 3]);
 }
 
-static double start_height(const gathering *g, uint32_t side)
+static double start_height(const gathering *g, uint32_t half_edge)
 {
-    return wp_face_height_at(&g->footprints.faces.items[cell_of(g, side)->face], g->plan,
-                             wp_spot_point(start_of(g, side)));
+    return wp_face_height_at(&g->footprints.faces.items[cell_of(g, half_edge)->face], g->plan,
+                             wp_fixed_to_point(start_of(g, half_edge)));
 }
 
-static uint32_t sheet_of(const gathering *g, uint32_t side)
+static uint32_t sheet_of(const gathering *g, uint32_t half_edge)
 {
-    return side == WP_NO_FLOOR ? WP_NONE : g->members[cell_of(g, side)->face].sheet;
+    return half_edge == WP_NO_FLOOR ? WP_NONE : g->members[cell_of(g, half_edge)->face].sheet;
 }
 
 static void list_cells(gathering *g)
@@ -67,8 +68,8 @@ static void list_cells(gathering *g)
         member *own = &g->members[cell->face];
         g->next_cells[i] = own->first_cell;
         own->first_cell = i;
-        for (uint32_t side = 3 * i; cell->is_stacked && side < 3 * i + 3; side++) {
-            own->stacked = wp_band_with(own->stacked, start_height(g, side));
+        for (uint32_t half_edge = 3 * i; cell->is_stacked && half_edge < 3 * i + 3; half_edge++) {
+            own->stacked = wp_band_with(own->stacked, start_height(g, half_edge));
         }
     }
 }
@@ -95,16 +96,17 @@ static wp_status take(gathering *g, uint32_t face)
     WP_KEYED_EACH (place, &g->footprints.conflicts, face) {
         g->members[g->footprints.conflicts.items[place].item].barred = sheet_count;
     }
-    WP_LAST(&result->sheets.facets).count++;
-    WP_NEED(WP_PUSH(&result->faces, g->soup_faces[face]) && WP_PUSH(&g->frontier, face));
+    WP_LAST(&result->sheets.detail_triangles).count++;
+    WP_TRY_ALLOC(WP_PUSH(&result->faces, g->soup_faces[face]) && WP_PUSH(&g->frontier, face));
     return WP_OK;
 }
 
 static wp_status grow_sheet(gathering *g, uint32_t seed)
 {
     wp_sheets *sheets = &g->result->sheets;
-    WP_NEED(WP_PUSH(&sheets->items, (wp_polygon){0}) &&
-            WP_PUSH(&sheets->facets, (wp_facet_run){(uint32_t)g->result->faces.count}));
+    WP_TRY_ALLOC(
+        WP_PUSH(&sheets->items, (wp_polygon){0}) &&
+        WP_PUSH(&sheets->detail_triangles, (wp_triangle_run){(uint32_t)g->result->faces.count}));
     g->stacked = WP_EMPTY_BAND;
     g->frontier.count = 0;
     WP_TRY(take(g, seed));
@@ -122,7 +124,7 @@ static wp_status grow_sheet(gathering *g, uint32_t seed)
     return WP_OK;
 }
 
-static bool is_on_tile_border(const wp_bake_tile *tile, wp_spot a, wp_spot b)
+static bool is_on_tile_border(const wp_bake_tile *tile, wp_fixed_point a, wp_fixed_point b)
 {
     return (a.x == b.x && (a.x == tile->low.x || a.x == tile->high.x)) ||
            (a.y == b.y && (a.y == tile->low.y || a.y == tile->high.y));
@@ -131,19 +133,21 @@ static bool is_on_tile_border(const wp_bake_tile *tile, wp_spot a, wp_spot b)
 static wp_status list_borders(gathering *g)
 {
     wp_baked_sheets *result = g->result;
-    for (uint32_t side = 0; side < 3 * g->cells.items.count; side++) {
-        uint32_t sheet = sheet_of(g, side);
-        g->borders[side] = WP_NONE;
-        if (sheet == sheet_of(g, cell_of(g, side)->twins[side % 3])) {
+    for (uint32_t half_edge = 0; half_edge < 3 * g->cells.items.count; half_edge++) {
+        uint32_t sheet = sheet_of(g, half_edge);
+        g->borders[half_edge] = WP_NONE;
+        if (sheet == sheet_of(g, cell_of(g, half_edge)->twins[half_edge % 3])) {
             continue;
         }
-        g->borders[side] = (uint32_t)result->sheets.sides.count;
-        WP_NEED(
-            WP_PUSH(&result->sheets.sides, (wp_side){.at = start_of(g, side), .polygon = sheet}));
-        if (is_on_tile_border(g->tile, start_of(g, side), start_of(g, next_side(side)))) {
-            wp_open_side open_side = {g->borders[side],
-                                      {start_height(g, side), start_height(g, next_side(side))}};
-            WP_NEED(WP_PUSH(&result->open_sides, open_side));
+        g->borders[half_edge] = (uint32_t)result->sheets.half_edges.count;
+        WP_TRY_ALLOC(WP_PUSH(&result->sheets.half_edges,
+                             (wp_half_edge){.at = start_of(g, half_edge), .polygon = sheet}));
+        if (is_on_tile_border(g->tile, start_of(g, half_edge),
+                              start_of(g, next_half_edge(half_edge)))) {
+            wp_open_half_edge open_half_edge = {
+                g->borders[half_edge],
+                {start_height(g, half_edge), start_height(g, next_half_edge(half_edge))}};
+            WP_TRY_ALLOC(WP_PUSH(&result->open_half_edges, open_half_edge));
         }
     }
     return WP_OK;
@@ -151,20 +155,20 @@ static wp_status list_borders(gathering *g)
 
 static void link_borders(gathering *g)
 {
-    wp_side *sides = g->result->sheets.sides.items;
-    for (uint32_t side = 0; side < 3 * g->cells.items.count; side++) {
-        uint32_t own = g->borders[side];
+    wp_half_edge *half_edges = g->result->sheets.half_edges.items;
+    for (uint32_t half_edge = 0; half_edge < 3 * g->cells.items.count; half_edge++) {
+        uint32_t own = g->borders[half_edge];
         if (own == WP_NONE) {
             continue;
         }
-        uint32_t next = next_side(side);
+        uint32_t next = next_half_edge(half_edge);
         while (g->borders[next] == WP_NONE) {
-            next = next_side(cell_of(g, next)->twins[next % 3]);
+            next = next_half_edge(cell_of(g, next)->twins[next % 3]);
         }
-        uint32_t twin = cell_of(g, side)->twins[side % 3];
-        sides[own].twin = twin == WP_NO_FLOOR ? WP_NONE : g->borders[twin];
-        sides[own].next = g->borders[next];
-        sides[g->borders[next]].previous = own;
+        uint32_t twin = cell_of(g, half_edge)->twins[half_edge % 3];
+        half_edges[own].twin = twin == WP_NO_FLOOR ? WP_NONE : g->borders[twin];
+        half_edges[own].next = g->borders[next];
+        half_edges[g->borders[next]].previous = own;
     }
 }
 
@@ -174,7 +178,7 @@ static wp_status gather(gathering *g)
     g->members = wp_allocate(g->tile->ground_count, sizeof(member));
     g->next_cells = wp_allocate(cell_count, sizeof(uint32_t));
     g->borders = wp_allocate(3 * cell_count, sizeof(uint32_t));
-    WP_NEED(g->members && g->next_cells && g->borders);
+    WP_TRY_ALLOC(g->members && g->next_cells && g->borders);
     list_cells(g);
     for (uint32_t face = 0; face < g->tile->ground_count; face++) {
         if (g->members[face].sheet == WP_NONE && g->members[face].first_cell != WP_NONE) {
@@ -206,24 +210,26 @@ wp_status wp_bake_tile_sheets(wp_baked_sheets *result, const wp_soup *soup,
 
 wp_status wp_baked_sheets_append(wp_baked_sheets *whole, const wp_baked_sheets *more)
 {
-    uint32_t first_side = (uint32_t)whole->sheets.sides.count;
+    uint32_t first_half_edge = (uint32_t)whole->sheets.half_edges.count;
     uint32_t first_sheet = (uint32_t)whole->sheets.items.count;
     uint32_t first_face = (uint32_t)whole->faces.count;
-    for (size_t i = 0; i < more->sheets.sides.count; i++) {
-        wp_side side = wp_side_renumbered(more->sheets.sides.items[i], first_side, first_sheet);
-        WP_NEED(WP_PUSH(&whole->sheets.sides, side));
+    for (size_t i = 0; i < more->sheets.half_edges.count; i++) {
+        wp_half_edge half_edge =
+            wp_half_edge_renumbered(more->sheets.half_edges.items[i], first_half_edge, first_sheet);
+        WP_TRY_ALLOC(WP_PUSH(&whole->sheets.half_edges, half_edge));
     }
     for (size_t i = 0; i < more->sheets.items.count; i++) {
-        WP_NEED(WP_PUSH(&whole->sheets.items, more->sheets.items.items[i]) &&
-                WP_PUSH(&whole->sheets.facets, more->sheets.facets.items[i]));
-        WP_LAST(&whole->sheets.facets).first += first_face;
+        WP_TRY_ALLOC(
+            WP_PUSH(&whole->sheets.items, more->sheets.items.items[i]) &&
+            WP_PUSH(&whole->sheets.detail_triangles, more->sheets.detail_triangles.items[i]));
+        WP_LAST(&whole->sheets.detail_triangles).first += first_face;
     }
     for (size_t i = 0; i < more->faces.count; i++) {
-        WP_NEED(WP_PUSH(&whole->faces, more->faces.items[i]));
+        WP_TRY_ALLOC(WP_PUSH(&whole->faces, more->faces.items[i]));
     }
-    for (size_t i = 0; i < more->open_sides.count; i++) {
-        WP_NEED(WP_PUSH(&whole->open_sides, more->open_sides.items[i]));
-        WP_LAST(&whole->open_sides).side += first_side;
+    for (size_t i = 0; i < more->open_half_edges.count; i++) {
+        WP_TRY_ALLOC(WP_PUSH(&whole->open_half_edges, more->open_half_edges.items[i]));
+        WP_LAST(&whole->open_half_edges).half_edge += first_half_edge;
     }
     return WP_OK;
 }

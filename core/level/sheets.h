@@ -1,22 +1,22 @@
-/* Gathering the cells of a tile into sheets (see mesh/remesh.h), of which only the borders are
- * kept. A sheet has no step in it, but may be as hilly as it likes. */
+/* Gathering the cells of a tile into sheets (see navmesh/build/remesh.h), of which only the borders
+ * are kept. A sheet has no step in it, but may be as hilly as it likes. */
 #pragma once
 
 #include "level/partition.h"
-#include "mesh/remesh.h"
+#include "navmesh/build/remesh.h"
 
 /* A side that lies on the border of its tile, and is not yet joined to the next tile. */
-typedef struct wp_open_side {
-    uint32_t side;
+typedef struct wp_open_half_edge {
+    uint32_t half_edge;
     double heights[2]; /* of its start and its end */
-} wp_open_side;
+} wp_open_half_edge;
 
-/* A zeroed one is empty. Here a sheet's facets are a run of `faces`, and its sides also have their
- * `previous`. They need not lie together until wp_sheets_straighten has run. */
+/* A zeroed one is empty. Here a sheet's detail triangles are a run of `faces`, and its sides also
+ * have their `previous`. They need not lie together until wp_sheets_straighten has run. */
 typedef struct wp_baked_sheets {
     wp_sheets sheets;
     wp_indices faces; /* of the soup */
-    WP_ARRAY(wp_open_side) open_sides;
+    WP_ARRAY(wp_open_half_edge) open_half_edges;
 } wp_baked_sheets;
 
 /* Bakes one tile. Free the result even after a failure. Any thread. */

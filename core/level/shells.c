@@ -1,6 +1,6 @@
 #include "level/shells.h"
 
-#include "base/sets.h"
+#include "base/containers/union_find.h"
 
 /* A loop of open edges is a seam, and no hole, if its area is under this share of the square of its
  * length. A T-junction leaves such a loop. */
@@ -45,10 +45,11 @@ static size_t join_faces(wp_shells *shells, const wp_soup *soup, wp_shell_rule r
         bool is_fork = end - first > 2;
         shells->has_forks |= is_fork;
         for (size_t i = first + 1; i < end && (!is_fork || rule == WP_FORKS_JOIN); i++) {
-            wp_sets_join(shells->of_face, half_edges[first].item / 3, half_edges[i].item / 3);
+            wp_union_find_unite(shells->of_face, half_edges[first].item / 3,
+                                half_edges[i].item / 3);
         }
     }
-    return wp_sets_number(shells->of_face, shells->face_count);
+    return wp_union_find_number(shells->of_face, shells->face_count);
 }
 
 /* Each face adds the prism between it and a level plane, which lies at the first face's height. */
@@ -80,7 +81,7 @@ static wp_status find_open_edges(surveying *s, size_t first, size_t end)
         int sign = wp_soup_edge_sign(s->soup, own.half_edge);
         if (s->balances[own.shell] * sign > 0) {
             s->balances[own.shell] -= sign;
-            WP_NEED(WP_PUSH(&s->open_edges, own));
+            WP_TRY_ALLOC(WP_PUSH(&s->open_edges, own));
         }
     }
     return WP_OK;
@@ -88,7 +89,7 @@ static wp_status find_open_edges(surveying *s, size_t first, size_t end)
 
 static uint32_t loop_of(surveying *s, const open_edge *own)
 {
-    return wp_sets_find(s->loop_sets, s->soup->corners.items[own->half_edge]);
+    return wp_union_find_root(s->loop_sets, s->soup->corners.items[own->half_edge]);
 }
 
 static void measure_loops(surveying *s)
@@ -99,7 +100,7 @@ static void measure_loops(surveying *s)
     }
     for (size_t i = 0; i < s->open_edges.count; i++) {
         uint32_t own = s->open_edges.items[i].half_edge;
-        wp_sets_join(s->loop_sets, soup->corners.items[own], wp_soup_edge_end(soup, own));
+        wp_union_find_unite(s->loop_sets, soup->corners.items[own], wp_soup_edge_end(soup, own));
     }
     for (size_t i = 0; i < s->open_edges.count; i++) {
         uint32_t own = s->open_edges.items[i].half_edge;
@@ -118,7 +119,7 @@ static void measure_loops(surveying *s)
 static wp_status find_rims(surveying *s)
 {
     const wp_soup *soup = s->soup;
-    WP_NEED(s->balances && s->loop_sets && s->loops);
+    WP_TRY_ALLOC(s->balances && s->loop_sets && s->loops);
     for (size_t first = 0, end = 0; first < soup->half_edges.count; first = end) {
         end = wp_soup_edge_run_end(soup, first);
         WP_TRY(find_open_edges(s, first, end));
@@ -142,10 +143,10 @@ wp_status wp_shells_find(wp_shells *shells, const wp_soup *soup, wp_shell_rule r
     size_t face_count = soup->model_face_count;
     *shells =
         (wp_shells){.of_face = wp_allocate(face_count, sizeof(uint32_t)), .face_count = face_count};
-    WP_NEED(shells->of_face);
+    WP_TRY_ALLOC(shells->of_face);
     size_t count = join_faces(shells, soup, rule);
     while (shells->items.count < count) {
-        WP_NEED(WP_PUSH(&shells->items, (wp_shell){WP_EMPTY_VOLUME, -INFINITY}));
+        WP_TRY_ALLOC(WP_PUSH(&shells->items, (wp_shell){WP_EMPTY_VOLUME, -INFINITY}));
     }
     measure(shells, soup);
     surveying s = {shells, soup, wp_allocate_zeroed(count, sizeof(int32_t)),

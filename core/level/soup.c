@@ -16,8 +16,9 @@ void wp_soup_free(wp_soup *soup)
 static wp_status copy_faces(wp_soup *soup, const wp_model *model, const uint32_t *welded)
 {
     size_t face_count = soup->model_face_count = model->corners.count / 3;
-    WP_NEED(WP_RESERVE(&soup->vertices, model->vertices.count) &&
-            WP_RESERVE(&soup->corners, 3 * face_count) && WP_RESERVE(&soup->is_ground, face_count));
+    WP_TRY_ALLOC(WP_RESERVE(&soup->vertices, model->vertices.count) &&
+                 WP_RESERVE(&soup->corners, 3 * face_count) &&
+                 WP_RESERVE(&soup->is_ground, face_count));
     for (size_t i = 0; i < model->vertices.count; i++) {
         soup->vertices.items[soup->vertices.count++] = model->vertices.items[i];
     }
@@ -37,11 +38,11 @@ wp_status wp_soup_create(wp_soup *soup, const wp_model *model, const wp_bake_pla
 {
     *soup = (wp_soup){0};
     uint32_t *welded = wp_weld_positions(&model->vertices, plan->skin / 32);
-    WP_NEED(welded);
+    WP_TRY_ALLOC(welded);
     wp_status status = copy_faces(soup, model, welded);
     wp_free(welded);
     WP_TRY(status);
-    WP_NEED(WP_RESERVE(&soup->half_edges, soup->corners.count));
+    WP_TRY_ALLOC(WP_RESERVE(&soup->half_edges, soup->corners.count));
     for (uint32_t i = 0; i < soup->corners.count; i++) {
         uint64_t from = soup->corners.items[i];
         uint64_t to = wp_soup_edge_end(soup, i);
@@ -70,12 +71,12 @@ wp_status wp_soup_add_quad(wp_soup *soup, const wp_position corners[4], bool is_
     static const uint32_t order[] = {0, 1, 2, 0, 2, 3};
     uint32_t first = (uint32_t)soup->vertices.count;
     for (size_t i = 0; i < 4; i++) {
-        WP_NEED(WP_PUSH(&soup->vertices, corners[i]));
+        WP_TRY_ALLOC(WP_PUSH(&soup->vertices, corners[i]));
     }
     for (size_t i = 0; i < WP_COUNT(order); i++) {
-        WP_NEED(WP_PUSH(&soup->corners, first + order[i]));
+        WP_TRY_ALLOC(WP_PUSH(&soup->corners, first + order[i]));
     }
-    WP_NEED(WP_PUSH(&soup->is_ground, is_ground) && WP_PUSH(&soup->is_ground, is_ground));
+    WP_TRY_ALLOC(WP_PUSH(&soup->is_ground, is_ground) && WP_PUSH(&soup->is_ground, is_ground));
     return WP_OK;
 }
 
@@ -112,7 +113,7 @@ static wp_status list_steep_edges(climbing *c, size_t index, const wp_face *face
         wp_position b = face->corners[(i + 1) % 3];
         if (fabs(a.height - b.height) > least_gradient * wp_distance(a.point, b.point)) {
             double low = wp_min(a.height, b.height) - c->plan->extent.band.low;
-            WP_NEED(WP_PUSH(&c->edges, (wp_keyed){wp_key_of(low), 3 * (uint32_t)index + i}));
+            WP_TRY_ALLOC(WP_PUSH(&c->edges, (wp_keyed){wp_key_of(low), 3 * (uint32_t)index + i}));
         }
     }
     return WP_OK;
@@ -129,7 +130,7 @@ static wp_status sort_faces_by_slope(climbing *c)
         if (slope <= c->plan->max_slope) {
             c->soup->is_ground.items[i] = looks_up;
         } else if (slope < overhang) {
-            WP_NEED(!looks_up || WP_PUSH(&c->steep_faces, (uint32_t)i));
+            WP_TRY_ALLOC(!looks_up || WP_PUSH(&c->steep_faces, (uint32_t)i));
             WP_TRY(list_steep_edges(c, i, &face));
         }
     }
@@ -180,7 +181,7 @@ static bool is_riser(const climbing *c, size_t index)
 wp_status wp_soup_find_ground(wp_soup *soup, const wp_bake_plan *plan)
 {
     climbing c = {soup, plan, .reaches = wp_allocate(soup->vertices.count, sizeof(wp_band))};
-    WP_NEED(c.reaches);
+    WP_TRY_ALLOC(c.reaches);
     wp_status status = sort_faces_by_slope(&c);
     if (status == WP_OK) {
         follow_steep_edges(&c);

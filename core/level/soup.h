@@ -2,8 +2,8 @@
  * ground and the rest. */
 #pragma once
 
-#include "base/keyed.h"
-#include "level/plan.h"
+#include "base/containers/keyed.h"
+#include "level/bake_plan.h"
 
 /* A zeroed one is empty. */
 typedef struct wp_soup {

@@ -1,12 +1,12 @@
 /* A map in the plainest form, as a file's reader leaves it. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "geometry/shape.h"
 #include "grid/frame.h"
 #include "level/bake.h"
 #include "map/terrains.h"
-#include "mesh/ready.h"
+#include "navmesh/build/import.h"
 #include "network/network.h"
 
 typedef enum wp_map_kind {

@@ -30,7 +30,7 @@ static wp_status list_in_tile(wp_runs *runs, const wp_cells *before, const wp_ce
         if (i > 0 && continues(&WP_LAST(runs), &run)) {
             WP_LAST(runs).length++;
         } else {
-            WP_NEED(WP_PUSH(runs, run));
+            WP_TRY_ALLOC(WP_PUSH(runs, run));
         }
     }
     return WP_OK;
@@ -69,7 +69,7 @@ static wp_status list_edges(wp_network_edges *found, const wp_node_graph *after,
         const wp_edge *twin = wp_edge_to(other, edge.node);
         if ((!twin || (or_differ && twin->cost != edge.cost)) &&
             (after->is_directed || from <= edge.node) && wp_node_exists(&after->pages, edge.node)) {
-            WP_NEED(WP_PUSH(found, (wp_network_edge){from, edge.node, edge.cost}));
+            WP_TRY_ALLOC(WP_PUSH(found, (wp_network_edge){from, edge.node, edge.cost}));
         }
     }
     return WP_OK;
@@ -81,8 +81,8 @@ static wp_status compare_node(wp_difference *difference, const wp_node_graph *be
     bool is_new = node >= before->span;
     bool exists = wp_node_exists(&after->pages, node);
     if (is_new) {
-        WP_NEED(WP_PUSH(&difference->added_nodes,
-                        exists ? wp_node_point(&after->pages, node) : (wp_point){0, 0}));
+        WP_TRY_ALLOC(WP_PUSH(&difference->added_nodes,
+                             exists ? wp_node_point(&after->pages, node) : (wp_point){0, 0}));
     }
     if (!exists) {
         bool has_gone = is_new || wp_node_exists(&before->pages, node);

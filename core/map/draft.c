@@ -51,12 +51,12 @@ static void touch(wp_draft *draft, wp_box box)
 static wp_status own_terrains(wp_draft *draft)
 {
     wp_map *map = draft->map;
-    if (!wp_shared_is_sole(map->terrains)) {
+    if (!wp_ref_is_sole(map->terrains)) {
         WP_TRY(wp_spend(&draft->budget, map->terrains->count * TERRAIN_PRICE));
         wp_terrains *own = wp_terrains_copy(map->terrains);
-        WP_NEED(own);
-        wp_shared_mark_edited(own);
-        wp_shared_release(map->terrains);
+        WP_TRY_ALLOC(own);
+        wp_ref_mark_edited(own);
+        wp_ref_release(map->terrains);
         map->terrains = own;
     }
     return WP_OK;
@@ -67,11 +67,11 @@ static wp_status count_one_more_terrain(wp_draft *draft)
     wp_map *map = draft->map;
     size_t count = map->terrains->count;
     WP_TRY(wp_spend(&draft->budget, count / IDS_A_CELL));
-    size_t *uses = wp_shared_create((count + 1) * sizeof *uses, NULL);
-    WP_NEED(uses);
-    wp_shared_mark_edited(uses);
+    size_t *uses = wp_ref_create((count + 1) * sizeof *uses, NULL);
+    WP_TRY_ALLOC(uses);
+    wp_ref_mark_edited(uses);
     memcpy(uses, map->terrain_uses, count * sizeof *uses);
-    wp_shared_release(map->terrain_uses);
+    wp_ref_release(map->terrain_uses);
     map->terrain_uses = uses;
     return WP_OK;
 }
@@ -115,7 +115,7 @@ static wp_status take_out(wp_draft *draft, const char *id, const wp_feature **ta
         touch(draft, link->box);
         return wp_features_remove(links, link);
     }
-    *taken = wp_shared_retain(wp_features_find(&draft->map->features, id));
+    *taken = wp_ref_retain(wp_features_find(&draft->map->features, id));
     if (!*taken) {
         return WP_OK;
     }
@@ -149,7 +149,7 @@ static wp_status replace(wp_draft *draft, const char *id, wp_feature_kind kind,
     if (status == WP_OK && old && draft->map->kind == WP_MAP_GRID) {
         status = wp_paint_again(draft->map, &old->shape, &draft->budget);
     }
-    wp_shared_release(old);
+    wp_ref_release(old);
     return status;
 }
 

@@ -42,7 +42,7 @@ static void end_page(void *piece)
 {
     const page *own = piece;
     for (size_t i = 0; i < own->count; i++) {
-        wp_shared_release(own->features[i]);
+        wp_ref_release(own->features[i]);
     }
 }
 
@@ -50,7 +50,7 @@ static void end_book(void *piece)
 {
     const book *own = piece;
     for (size_t i = 0; i < own->page_count; i++) {
-        wp_shared_release(own->pages[i]);
+        wp_ref_release(own->pages[i]);
     }
 }
 
@@ -58,10 +58,10 @@ static void end_book(void *piece)
 static void take_in(book *own, const void *old, void *piece)
 {
     if (own->is_edited) {
-        wp_shared_mark_edited(piece);
+        wp_ref_mark_edited(piece);
     }
     wp_footprint_replace(&own->footprint, old, piece);
-    wp_shared_release(old);
+    wp_ref_release(old);
 }
 
 /* Gives the list a book of its own, with room for one more page. */
@@ -69,20 +69,20 @@ static wp_status own_book(wp_features *features)
 {
     const book *old = features->book;
     size_t count = page_count(features);
-    bool is_shared = old && !wp_shared_is_sole(old);
+    bool is_shared = old && !wp_ref_is_sole(old);
     if (old && !is_shared && old->capacity > count) {
         return WP_OK;
     }
     size_t capacity = count + count / 4 + 2;
-    book *own = wp_shared_create(sizeof *own + capacity * sizeof(page *), end_book);
-    WP_NEED(own);
+    book *own = wp_ref_create(sizeof *own + capacity * sizeof(page *), end_book);
+    WP_TRY_ALLOC(own);
     if (old) {
         *own = *old;
     }
     own->is_edited |= is_shared;
     own->capacity = capacity;
     for (size_t i = 0; i < count; i++) {
-        own->pages[i] = wp_shared_retain(old->pages[i]);
+        own->pages[i] = wp_ref_retain(old->pages[i]);
     }
     take_in(own, old, own);
     features->book = own;
@@ -93,16 +93,16 @@ static wp_status own_book(wp_features *features)
 static page *own_page(book *own, size_t index)
 {
     page *old = index < own->page_count ? own->pages[index] : NULL;
-    if (old && wp_shared_is_sole(old)) {
+    if (old && wp_ref_is_sole(old)) {
         return old;
     }
-    page *copy = wp_shared_create(sizeof *copy, end_page);
+    page *copy = wp_ref_create(sizeof *copy, end_page);
     if (!copy) {
         return NULL;
     }
     *copy = old ? *old : (page){.box = WP_EMPTY_BOX};
     for (size_t i = 0; i < copy->count; i++) {
-        wp_shared_retain(copy->features[i]);
+        wp_ref_retain(copy->features[i]);
     }
     own->page_count += !old;
     take_in(own, old, copy);
@@ -115,11 +115,11 @@ wp_status wp_features_add(wp_features *features, wp_feature_kind kind, const wp_
     WP_TRY(own_book(features));
     book *own = features->book;
     size_t count = own->page_count;
-    wp_feature *feature = wp_shared_create(sizeof *feature + wp_shape_bytes(shape), NULL);
-    WP_NEED(feature);
+    wp_feature *feature = wp_ref_create(sizeof *feature + wp_shape_bytes(shape), NULL);
+    WP_TRY_ALLOC(feature);
     page *last = own_page(own, count - (count > 0 && own->pages[count - 1]->count < PAGE_FEATURES));
     if (!last) {
-        wp_shared_release(feature);
+        wp_ref_release(feature);
         return WP_NO_MEMORY;
     }
     *feature = (wp_feature){kind, wp_shape_copy(shape, feature + 1), box, own->next_serial++};
@@ -156,7 +156,7 @@ wp_status wp_features_remove(wp_features *features, const wp_feature *feature)
         index--;
     }
     page *holder = own_page(own, index);
-    WP_NEED(holder);
+    WP_TRY_ALLOC(holder);
     size_t kept = 0;
     holder->box = WP_EMPTY_BOX;
     for (size_t i = 0; i < holder->count; i++) {
@@ -170,10 +170,10 @@ wp_status wp_features_remove(wp_features *features, const wp_feature *feature)
     features->count--;
     features->vertex_count -= wp_shape_vertex_count(&feature->shape);
     wp_footprint_replace(&own->footprint, feature, NULL);
-    wp_shared_release(feature);
+    wp_ref_release(feature);
     if (kept == 0) {
         wp_footprint_replace(&own->footprint, holder, NULL);
-        wp_shared_release(holder);
+        wp_ref_release(holder);
         memmove((void *)&own->pages[index], (void *)&own->pages[index + 1],
                 (--own->page_count - index) * sizeof(page *));
     }
@@ -187,7 +187,7 @@ wp_status wp_features_within(const wp_features *features, const wp_box *box, wp_
         size_t count = !box || wp_boxes_meet(box, &own->box) ? own->count : 0;
         for (size_t i = 0; i < count; i++) {
             if (!box || wp_boxes_meet(box, &own->features[i]->box)) {
-                WP_NEED(WP_PUSH(found, own->features[i]));
+                WP_TRY_ALLOC(WP_PUSH(found, own->features[i]));
             }
         }
     }
@@ -231,9 +231,9 @@ wp_status wp_features_compare(const wp_features *before, const wp_features *afte
             a = (cursor){before, a.page + 1, 0};
             b = (cursor){after, b.page + 1, 0};
         } else if (serial_at(&a) < serial_at(&b)) {
-            WP_NEED(WP_PUSH(removed, take(&a)));
+            WP_TRY_ALLOC(WP_PUSH(removed, take(&a)));
         } else if (serial_at(&a) > serial_at(&b)) {
-            WP_NEED(WP_PUSH(added, take(&b)));
+            WP_TRY_ALLOC(WP_PUSH(added, take(&b)));
         } else {
             take(&a);
             take(&b);
@@ -244,7 +244,7 @@ wp_status wp_features_compare(const wp_features *before, const wp_features *afte
 
 wp_features wp_features_share(const wp_features *features)
 {
-    wp_shared_retain(features->book);
+    wp_ref_retain(features->book);
     return *features;
 }
 
@@ -255,6 +255,6 @@ wp_footprint wp_features_footprint(const wp_features *features)
 
 void wp_features_destroy(wp_features *features)
 {
-    wp_shared_release(features->book);
+    wp_ref_release(features->book);
     *features = (wp_features){0};
 }

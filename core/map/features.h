@@ -4,7 +4,7 @@
  * written may be read, and shared, from any thread. */
 #pragma once
 
-#include "base/shared.h"
+#include "base/ref.h"
 #include "base/status.h"
 #include "geometry/shape.h"
 
@@ -14,7 +14,7 @@ typedef enum wp_feature_kind {
     WP_FEATURE_LINK,     /* kept in a list of its own */
 } wp_feature_kind;
 
-/* A shared piece. */
+/* A reference-counted object. */
 typedef struct wp_feature {
     wp_feature_kind kind;
     wp_shape shape;

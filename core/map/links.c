@@ -46,7 +46,7 @@ static wp_link_plan plan_link(const wp_map *map, const wp_shape *link, const wp_
     return plan;
 }
 
-/* A shared piece: the plans, and then their ids. NULL when memory runs out. */
+/* A reference-counted object: the plans, and then their ids. NULL when memory runs out. */
 static wp_link_plan *plan_links(const wp_map *map, const wp_feature_list *links,
                                 const wp_frame *frame)
 {
@@ -54,7 +54,7 @@ static wp_link_plan *plan_links(const wp_map *map, const wp_feature_list *links,
     for (size_t i = 0; i < links->count; i++) {
         bytes += links->items[i]->shape.id ? strlen(links->items[i]->shape.id) + 1 : 0;
     }
-    wp_link_plan *plans = wp_shared_create(bytes, NULL);
+    wp_link_plan *plans = wp_ref_create(bytes, NULL);
     char *room = plans ? (char *)(plans + links->count) : NULL;
     for (size_t i = 0; plans && i < links->count; i++) {
         const wp_shape *link = &links->items[i]->shape;
@@ -67,10 +67,10 @@ static wp_link_plan *plan_links(const wp_map *map, const wp_feature_list *links,
     return plans;
 }
 
-wp_status wp_map_passages(const wp_passages **passages, const wp_map *map, const wp_space *space,
-                          const wp_frame *frame, double snap)
+wp_status wp_map_offmesh_links(const wp_offmesh_links **offmesh_links, const wp_map *map,
+                               const wp_space *space, const wp_frame *frame, double snap)
 {
-    *passages = NULL;
+    *offmesh_links = NULL;
     if (map->links.count == 0) {
         return WP_OK;
     }
@@ -78,9 +78,10 @@ wp_status wp_map_passages(const wp_passages **passages, const wp_map *map, const
     wp_link_plan *plans = wp_features_within(&map->links, NULL, &links) == WP_OK
                               ? plan_links(map, &links, frame)
                               : NULL;
-    wp_status status =
-        plans ? wp_passages_create(passages, space, plans, links.count, snap) : WP_NO_MEMORY;
-    wp_shared_release(plans);
+    wp_status status = plans
+                           ? wp_offmesh_links_create(offmesh_links, space, plans, links.count, snap)
+                           : WP_NO_MEMORY;
+    wp_ref_release(plans);
     WP_ARRAY_FREE(&links);
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include "geometry/weld.h"
 #include "graph/node_graph.h"
-#include "grid/thin.h"
+#include "grid/edit/thin.h"
 #include "map/links.h"
 #include "map/painting.h"
 
@@ -74,7 +74,7 @@ static wp_status fill_world(wp_map *map, wp_description *description, const wp_b
     map->terrain_uses[WP_TERRAIN_OPEN] = 1;
     WP_TRY(add_features(map, description));
     description->shape_flaws = wp_allocate_zeroed(1 + map->features.count, 1);
-    WP_NEED(description->shape_flaws);
+    WP_TRY_ALLOC(description->shape_flaws);
     return wp_world_create(&map->world, &description->boundary, description->is_box, map->bounds,
                            &map->features, build, description->shape_flaws);
 }
@@ -110,15 +110,15 @@ static void ground_links(const wp_space *level, wp_description *description)
 
 static wp_status fill_from_faces(wp_map *map, wp_description *description)
 {
-    WP_TRY(wp_mesh_from_faces(&map->ready, &description->faces, WP_TERRAIN_OPEN,
-                              &description->face_flaws));
-    const wp_mesh *mesh = (const wp_mesh *)map->ready;
+    WP_TRY(wp_navmesh_from_faces(&map->ready, &description->faces, WP_TERRAIN_OPEN,
+                                 &description->face_flaws));
+    const wp_navmesh *mesh = (const wp_navmesh *)map->ready;
     map->bounds = mesh->bounds;
     for (size_t i = 0; i < mesh->terrains.count; i++) {
         map->terrain_uses[mesh->terrains.items[i]] = 1;
     }
-    if (mesh->relief) {
-        map->band = mesh->relief->band;
+    if (mesh->detail_mesh) {
+        map->band = mesh->detail_mesh->band;
         ground_links(map->ready, description);
     }
     return add_features(map, description);
@@ -138,7 +138,7 @@ static wp_status fill_from_model(wp_map *map, wp_description *description, const
 static wp_status count_repeated_nodes(wp_description *description)
 {
     wp_points present = {0};
-    WP_NEED(WP_RESERVE(&present, description->nodes.count));
+    WP_TRY_ALLOC(WP_RESERVE(&present, description->nodes.count));
     for (size_t i = 0; i < description->nodes.count; i++) {
         if (!isnan(description->nodes.items[i].x)) {
             present.items[present.count++] = description->nodes.items[i];
@@ -166,8 +166,8 @@ static wp_status fill_graph(wp_map *map, wp_description *description)
 static wp_status fill(wp_map *map, wp_description *description, const wp_build *build)
 {
     map->terrains = wp_terrains_copy(&description->terrains);
-    map->terrain_uses = wp_shared_create(description->terrains.count * sizeof(size_t), NULL);
-    WP_NEED(map->terrains && map->terrain_uses);
+    map->terrain_uses = wp_ref_create(description->terrains.count * sizeof(size_t), NULL);
+    WP_TRY_ALLOC(map->terrains && map->terrain_uses);
     if (map->kind == WP_MAP_MESH) {
         map->up = description->up;
         return description->has_faces ? fill_from_faces(map, description)
@@ -181,21 +181,21 @@ static wp_status fill(wp_map *map, wp_description *description, const wp_build *
 static void end_map(void *piece)
 {
     wp_map *map = piece;
-    wp_shared_release(map->terrains);
-    wp_shared_release(map->terrain_uses);
+    wp_ref_release(map->terrains);
+    wp_ref_release(map->terrain_uses);
     wp_features_destroy(&map->features);
     wp_features_destroy(&map->links);
     wp_cells_destroy(&map->ground);
     wp_cells_destroy(&map->cells);
-    wp_shared_release(map->world);
-    wp_shared_release(map->scenery);
+    wp_ref_release(map->world);
+    wp_ref_release(map->scenery);
     wp_space_release(map->ready);
 }
 
 wp_status wp_map_create(wp_map **created, wp_description *description, const wp_build *build)
 {
-    wp_map *map = wp_shared_create(sizeof *map, end_map);
-    WP_NEED(map);
+    wp_map *map = wp_ref_create(sizeof *map, end_map);
+    WP_TRY_ALLOC(map);
     map->kind = description->kind;
     wp_status status = fill(map, description, build);
     for (size_t i = 0; status == WP_OK && i < description->links.count; i++) {
@@ -212,16 +212,16 @@ wp_status wp_map_create(wp_map **created, wp_description *description, const wp_
 wp_map *wp_map_copy(const wp_map *map)
 {
     size_t bytes = map->terrains->count * sizeof(size_t);
-    size_t *uses = wp_shared_create(bytes, NULL);
-    wp_map *copy = uses ? wp_shared_create(sizeof *copy, end_map) : NULL;
+    size_t *uses = wp_ref_create(bytes, NULL);
+    wp_map *copy = uses ? wp_ref_create(sizeof *copy, end_map) : NULL;
     if (!copy) {
-        wp_shared_release(uses);
+        wp_ref_release(uses);
         return NULL;
     }
-    wp_shared_mark_edited(uses);
-    wp_shared_mark_edited(copy);
+    wp_ref_mark_edited(uses);
+    wp_ref_mark_edited(copy);
     *copy = (wp_map){.kind = map->kind,
-                     .terrains = wp_shared_retain(map->terrains),
+                     .terrains = wp_ref_retain(map->terrains),
                      .terrain_uses = memcpy(uses, map->terrain_uses, bytes),
                      .bounds = map->bounds,
                      .features = wp_features_share(&map->features),
@@ -229,11 +229,11 @@ wp_map *wp_map_copy(const wp_map *map)
                      .frame = map->frame,
                      .ground = wp_cells_share(&map->ground),
                      .cells = wp_cells_share(&map->cells),
-                     .world = wp_shared_retain(map->world),
+                     .world = wp_ref_retain(map->world),
                      .ready = wp_space_retain(map->ready),
                      .up = map->up,
                      .band = map->band,
-                     .scenery = wp_shared_retain(map->scenery)};
+                     .scenery = wp_ref_retain(map->scenery)};
     return copy;
 }
 
@@ -242,11 +242,10 @@ static wp_footprint hidden_footprint(const wp_map *map)
 {
     const wp_blocks *tiles = &map->ground.tiles;
     wp_footprint sum =
-        wp_shared_footprint(tiles->table == map->cells.tiles.table ? NULL : tiles->table);
+        wp_ref_footprint(tiles->table == map->cells.tiles.table ? NULL : tiles->table);
     const void *last = NULL; /* one plain tile stands at many places */
     WP_EACH_UNSHARED_TILE (tile, &map->cells, &map->ground) {
-        wp_footprint_add(&sum,
-                         wp_shared_footprint(tiles->at[tile] == last ? NULL : tiles->at[tile]));
+        wp_footprint_add(&sum, wp_ref_footprint(tiles->at[tile] == last ? NULL : tiles->at[tile]));
         last = tiles->at[tile];
     }
     return sum;
@@ -258,7 +257,7 @@ wp_footprint wp_map_footprint(const wp_map *map)
     wp_footprint_add(&sum, wp_features_footprint(&map->links));
     const void *pieces[] = {map, map->terrains, map->terrain_uses, map->world, map->scenery};
     for (size_t i = 0; i < WP_COUNT(pieces); i++) {
-        wp_footprint_add(&sum, wp_shared_footprint(pieces[i]));
+        wp_footprint_add(&sum, wp_ref_footprint(pieces[i]));
     }
     wp_footprint_add(&sum, wp_blocks_footprint(&map->cells.tiles));
     wp_footprint_add(&sum, hidden_footprint(map));

@@ -12,7 +12,7 @@ enum {
     WP_TERRAIN_WALL
 };
 
-/* A shared piece, as is each thing that it points to. */
+/* A reference-counted object, as is each thing that it points to. */
 typedef struct wp_map {
     wp_map_kind kind;
     const wp_terrains *terrains; /* edits add to them, so a terrain keeps its index */
@@ -44,13 +44,13 @@ wp_map *wp_map_copy(const wp_map *map);
 
 static inline const wp_map *wp_map_retain(const wp_map *map)
 {
-    return wp_shared_retain(map);
+    return wp_ref_retain(map);
 }
 
 /* Accepts NULL. */
 static inline void wp_map_release(const wp_map *map)
 {
-    wp_shared_release(map);
+    wp_ref_release(map);
 }
 
 wp_footprint wp_map_footprint(const wp_map *map);

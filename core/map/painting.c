@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "grid/thin.h"
+#include "grid/edit/thin.h"
 
 enum {
     /* A new map's shapes may cover the largest grid this many times, and a few cells more. */
@@ -156,7 +156,7 @@ static wp_status spread(canvas *work, wp_feature_kind kind, const wp_shape *shap
     WP_TRY(wp_spend(work->budget, cell_count));
     work->window = wp_cover_solid_window(shape, &frame, whole);
     work->starts = wp_allocate(work->spans.count * sizeof(size_t) + cell_count * sizeof terrain, 1);
-    WP_NEED(work->starts);
+    WP_TRY_ALLOC(work->starts);
     work->terrains = (wp_terrain *)(void *)(work->starts + work->spans.count);
     for (size_t i = 0, start = 0; i < work->spans.count; i++) {
         work->starts[i] = start;
@@ -256,7 +256,7 @@ static wp_status transfer(const canvas *work, wp_cells *cells, size_t *uses)
         }
         uint32_t index = wp_cell_index(&cells->layout, at.first);
         wp_terrain *tile = wp_blocks_write(&cells->tiles, index / WP_TILE_CELLS);
-        WP_NEED(tile);
+        WP_TRY_ALLOC(tile);
         wp_terrain *terrains = tile + index % WP_TILE_CELLS;
         for (size_t i = 0; uses && i < at.length; i++) {
             uses[terrains[i]]--;

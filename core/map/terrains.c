@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/shared.h"
+#include "base/ref.h"
 
 /* The place in `by_name` where `name` is, or belongs. */
 static size_t place_of(const wp_terrains *terrains, const char *name)
@@ -63,19 +63,18 @@ static void end_terrains(void *piece)
 
 wp_terrains *wp_terrains_copy(const wp_terrains *terrains)
 {
-    wp_terrains *copy = wp_shared_create(sizeof *copy, end_terrains);
+    wp_terrains *copy = wp_ref_create(sizeof *copy, end_terrains);
     size_t bytes = 0;
     for (size_t i = 0; copy && i < terrains->count; i++) {
         if (wp_terrains_set(copy, terrains->names.items[i], terrains->prices.items[i]) != WP_OK) {
-            wp_shared_release(copy);
+            wp_ref_release(copy);
             return NULL;
         }
         bytes += wp_memory_size(copy->names.items[i]);
     }
     if (copy) {
-        wp_shared_add_bytes(copy, bytes + WP_ARRAY_BYTES(&copy->names) +
-                                      WP_ARRAY_BYTES(&copy->prices) +
-                                      WP_ARRAY_BYTES(&copy->by_name));
+        wp_ref_add_bytes(copy, bytes + WP_ARRAY_BYTES(&copy->names) +
+                                   WP_ARRAY_BYTES(&copy->prices) + WP_ARRAY_BYTES(&copy->by_name));
     }
     return copy;
 }

@@ -1,7 +1,7 @@
 /* The terrains of a map: their names, and the map's own price for each. A zeroed table is empty. */
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "base/status.h"
 #include "search/movement.h"
 
@@ -17,7 +17,7 @@ bool wp_terrains_find(const wp_terrains *terrains, const char *name, wp_terrain 
 /* Sets the price of the terrain of that name, adding it if it is new. */
 wp_status wp_terrains_set(wp_terrains *terrains, const char *name, double price);
 
-/* A copy as a shared piece, which may still be set. NULL when memory runs out. */
+/* A copy as a reference-counted object, which may still be set. NULL when memory runs out. */
 wp_terrains *wp_terrains_copy(const wp_terrains *terrains);
 
 void wp_terrains_free(wp_terrains *terrains);

@@ -12,7 +12,7 @@ static wp_status clip_features(const wp_clipping *clipping, const wp_feature_lis
 {
     shapes->count = 0;
     for (size_t i = 0; i < list->count; i++) {
-        WP_NEED(list->items[i]->kind != kind || WP_PUSH(shapes, list->items[i]->shape));
+        WP_TRY_ALLOC(list->items[i]->kind != kind || WP_PUSH(shapes, list->items[i]->shape));
     }
     wp_shape_role role = kind == WP_FEATURE_OBSTACLE ? WP_ROLE_OBSTACLE : WP_ROLE_REGION;
     return shapes->count > 0 ? wp_clip_shapes(clipping, shapes->items, shapes->count, role, flaws)
@@ -22,7 +22,7 @@ static wp_status clip_features(const wp_clipping *clipping, const wp_feature_lis
 static wp_status merge(const wp_world *world, const wp_clipping *clipping,
                        const wp_feature_list *list, uint8_t *flaws)
 {
-    WP_NEED(WP_PUSH(&clipping->outline->paints, 0));
+    WP_TRY_ALLOC(WP_PUSH(&clipping->outline->paints, 0));
     WP_TRY(wp_clip_shapes(clipping, &world->boundary, 1, WP_ROLE_BOUNDARY, flaws));
     wp_shapes shapes = {0};
     wp_status status =
@@ -53,17 +53,17 @@ wp_status wp_world_create(const wp_world **created, const wp_shape *boundary, bo
                           wp_box bounds, const wp_features *features, const wp_build *build,
                           uint8_t *flaws)
 {
-    wp_world *world = wp_shared_create(sizeof *world + wp_shape_bytes(boundary), end_world);
-    WP_NEED(world);
+    wp_world *world = wp_ref_create(sizeof *world + wp_shape_bytes(boundary), end_world);
+    WP_TRY_ALLOC(world);
     *world = (wp_world){wp_shape_copy(boundary, world + 1), is_box, wp_lattice_for(bounds),
                         wp_features_share(features)};
     wp_clipping clipping = {&world->lattice, bounds, build, &world->outline};
     wp_status status = wp_world_clip(world, features, &clipping, flaws);
     if (status != WP_OK) {
-        wp_shared_release(world);
+        wp_ref_release(world);
         return status;
     }
-    wp_shared_add_bytes(world, WP_ARRAY_BYTES(&world->outline.segments));
+    wp_ref_add_bytes(world, WP_ARRAY_BYTES(&world->outline.segments));
     *created = world;
     return WP_OK;
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/build.h"
-#include "geometry/clipping.h"
+#include "geometry/polygon/clipping.h"
 #include "map/features.h"
 
-/* A shared piece, which all versions of the map have in common. */
+/* A reference-counted object, which all versions of the map have in common. */
 typedef struct wp_world {
     wp_shape boundary;
     bool is_box; /* the boundary is just the bounds */

@@ -1,7 +1,7 @@
 #include "network/arrival.h"
 
-#include "mesh/ray.h"
-#include "network/meeting.h"
+#include "navmesh/query/ray.h"
+#include "network/goal_intersect.h"
 
 enum {
     NEAR_TARGETS = 8
@@ -9,44 +9,45 @@ enum {
 
 typedef WP_ARRAY(wp_target) target_list;
 
-static wp_status add_polygon(target_list *targets, const wp_mesh *mesh, uint32_t polygon,
+static wp_status add_polygon(target_list *targets, const wp_navmesh *mesh, uint32_t polygon,
                              wp_arena *arena)
 {
     const wp_polygon *own = wp_polygon_at(mesh, polygon);
     wp_ring *ring = wp_arena_allocate(arena, 1, sizeof *ring);
-    wp_point *points = wp_arena_allocate(arena, own->side_count, sizeof *points);
-    WP_NEED(ring && points);
-    *ring = (wp_ring){points, own->side_count};
-    WP_SIDES_EACH (i, mesh, polygon) {
-        *points++ = wp_lattice_point(&mesh->lattice, wp_side_at(mesh, i)->at);
+    wp_point *points = wp_arena_allocate(arena, own->half_edge_count, sizeof *points);
+    WP_TRY_ALLOC(ring && points);
+    *ring = (wp_ring){points, own->half_edge_count};
+    WP_HALF_EDGES_EACH(i, mesh, polygon)
+    {
+        *points++ = wp_lattice_point(&mesh->lattice, wp_half_edge_at(mesh, i)->at);
     }
     wp_shape shape = {WP_SHAPE_POLYGON, .rings = ring, .ring_count = 1, .terrain = own->terrain};
     return WP_PUSH(targets, (wp_target){shape}) ? WP_OK : WP_NO_MEMORY;
 }
 
-static wp_status list_targets(target_list *targets, const wp_goals *goals, const wp_mesh *mesh,
+static wp_status list_targets(target_list *targets, const wp_goals *goals, const wp_navmesh *mesh,
                               wp_arena *arena)
 {
     bool is_wanted[WP_MAX_TERRAINS] = {false};
     for (size_t i = 0; i < goals->count; i++) {
-        WP_NEED(WP_PUSH(targets, goals->targets[i]));
+        WP_TRY_ALLOC(WP_PUSH(targets, goals->targets[i]));
         if (goals->targets[i].is_terrain) {
             is_wanted[goals->targets[i].shape.terrain] = true;
         }
     }
-    for (uint32_t i = 0; i < wp_mesh_polygon_span(mesh); i++) {
+    for (uint32_t i = 0; i < wp_navmesh_polygon_span(mesh); i++) {
         const wp_polygon *polygon = wp_polygon_at(mesh, i);
-        WP_TRY(polygon->side_count > 0 && is_wanted[polygon->terrain]
+        WP_TRY(polygon->half_edge_count > 0 && is_wanted[polygon->terrain]
                    ? add_polygon(targets, mesh, i, arena)
                    : WP_OK);
     }
     return WP_OK;
 }
 
-wp_status wp_arrival_goals(const wp_goals **result, const wp_goals *goals, const wp_mesh *mesh)
+wp_status wp_arrival_goals(const wp_goals **result, const wp_goals *goals, const wp_navmesh *mesh)
 {
     if (!goals->has_terrains) {
-        *result = wp_shared_retain(goals);
+        *result = wp_ref_retain(goals);
         return WP_OK;
     }
     target_list targets = {0};
@@ -67,7 +68,7 @@ static double exact_shortfall(const wp_goals *goals, wp_point point)
     return wp_goals_shortfall(goals, wp_goals_distance(goals, point, &target));
 }
 
-double wp_arrival_shortfall(const wp_web *web, const wp_goals *goals, wp_point point)
+double wp_arrival_shortfall(const wp_query_graph *web, const wp_goals *goals, wp_point point)
 {
     return wp_max(exact_shortfall(goals, point) - wp_arrival_slack(web), 0);
 }
@@ -87,10 +88,10 @@ size_t wp_arrival_target(const wp_goals *goals, const wp_goals *asked, wp_point 
 
 typedef struct arriving {
     wp_point point; /* of `from` */
-    const wp_web *web;
+    const wp_query_graph *web;
     const wp_goals *goals;
-    const wp_mesh *ground;
-    wp_place from;
+    const wp_navmesh *ground;
+    wp_poly_point from;
     double shortfall;
     wp_arrival best;
     int64_t *work;
@@ -100,11 +101,11 @@ typedef struct arriving {
     size_t aim_count;
 } arriving;
 
-/* The line's own point is seldom a spot. Of those around it, one in clear line is taken, and one
- * that is a goal with no slack if there is any. */
+/* The line's own point is seldom a fixed point. Of those around it, one in clear line is taken, and
+ * one that is a goal with no slack if there is any. */
 static void stop_near(arriving *a, wp_point scaled)
 {
-    wp_spot middle = wp_spot_near(scaled);
+    wp_fixed_point middle = wp_fixed_round(scaled);
     wp_arrival found = {INFINITY};
     for (int i = 4; i < 4 + 9; i++) {
         wp_ray ray = {.from = a->from,
@@ -112,7 +113,7 @@ static void stop_near(arriving *a, wp_point scaled)
                       .prices = a->web->prices->of_terrain};
         bool is_goal =
             exact_shortfall(a->goals, wp_lattice_point(&a->ground->lattice, ray.to)) == 0;
-        if ((is_goal || isinf(found.cost)) && wp_mesh_cast(a->ground, &ray)) {
+        if ((is_goal || isinf(found.cost)) && wp_navmesh_cast(a->ground, &ray)) {
             found = (wp_arrival){wp_lattice_length(&a->ground->lattice, ray.cost),
                                  {ray.to, ray.polygon}};
             if (is_goal) {
@@ -128,13 +129,13 @@ static void stop_near(arriving *a, wp_point scaled)
 static void try_line(arriving *a, wp_point to)
 {
     const wp_lattice *lattice = &a->ground->lattice;
-    wp_point from = wp_spot_point(a->from.at);
+    wp_point from = wp_fixed_to_point(a->from.at);
     double length = wp_lattice_length(lattice, wp_distance(from, to));
     if (length < a->shortfall) {
         return;
     }
-    /* Half of the slack is left for rounding to a spot. */
-    double share = wp_goals_meet(a->goals, a->point, wp_lattice_point(lattice, wp_spot_near(to)),
+    /* Half of the slack is left for rounding to a fixed point. */
+    double share = wp_goals_meet(a->goals, a->point, wp_lattice_point(lattice, wp_fixed_round(to)),
                                  wp_arrival_slack(a->web) / 2);
     *a->work += 2;
     if (share * length * a->web->prices->least < a->best.cost) {
@@ -144,17 +145,19 @@ static void try_line(arriving *a, wp_point to)
 
 static void try_aim(arriving *a, wp_point aim)
 {
-    wp_ray ray = {.from = a->from, .to = wp_spot_near(wp_lattice_scale(&a->ground->lattice, aim))};
-    wp_mesh_cast(a->ground, &ray);
+    wp_ray ray = {.from = a->from,
+                  .to = wp_fixed_round(wp_lattice_scale(&a->ground->lattice, aim))};
+    wp_navmesh_cast(a->ground, &ray);
     *a->work += 4;
-    try_line(a, wp_between(wp_spot_point(ray.from.at), wp_spot_point(ray.to), ray.fraction));
+    try_line(a,
+             wp_between(wp_fixed_to_point(ray.from.at), wp_fixed_to_point(ray.to), ray.fraction));
 }
 
 static double note_if_near(void *context, uint32_t index, double limit)
 {
     arriving *a = context;
     const wp_target *target = &a->goals->targets[index];
-    if (target->is_terrain || wp_web_takes_target(a->goals, index)) {
+    if (target->is_terrain || wp_query_graph_takes_target(a->goals, index)) {
         return limit;
     }
     wp_point aim = wp_shape_nearest(&target->shape, a->point);
@@ -199,11 +202,13 @@ static void try_away(arriving *a)
 
 static void try_polygon(arriving *a, uint32_t polygon)
 {
-    const wp_mesh *mesh = a->web->network->mesh;
+    const wp_navmesh *mesh = a->web->network->mesh;
     double slack = wp_arrival_slack(a->web) / 4;
-    WP_SIDES_EACH (i, mesh, polygon) {
-        wp_point from = wp_lattice_point(&mesh->lattice, wp_side_at(mesh, i)->at);
-        wp_point to = wp_lattice_point(&mesh->lattice, wp_side_end(mesh, wp_side_at(mesh, i)));
+    WP_HALF_EDGES_EACH(i, mesh, polygon)
+    {
+        wp_point from = wp_lattice_point(&mesh->lattice, wp_half_edge_at(mesh, i)->at);
+        wp_point to =
+            wp_lattice_point(&mesh->lattice, wp_half_edge_end(mesh, wp_half_edge_at(mesh, i)));
         if (wp_max(wp_distance(a->point, from), wp_distance(a->point, to)) < a->shortfall) {
             continue;
         }
@@ -216,8 +221,8 @@ static void try_polygon(arriving *a, uint32_t polygon)
     }
 }
 
-wp_arrival wp_arrive(const wp_web *web, const wp_goals *goals, wp_node node, wp_place from,
-                     wp_lines *lines)
+wp_arrival wp_arrive(const wp_query_graph *web, const wp_goals *goals, wp_node node,
+                     wp_poly_point from, wp_lines *lines)
 {
     const wp_network *network = web->network;
     wp_point point = wp_lattice_point(&network->mesh->lattice, from.at);
@@ -239,7 +244,7 @@ wp_arrival wp_arrive(const wp_web *web, const wp_goals *goals, wp_node node, wp_
     for (size_t i = 0; i < lines->edges.count; i++) {
         wp_node other = lines->edges.items[i].node;
         if (other < web->first_target) {
-            try_line(&a, wp_spot_point(wp_web_place(web, other).at));
+            try_line(&a, wp_fixed_to_point(wp_query_graph_place(web, other).at));
         }
     }
     for (uint32_t polygon = node < web->first_end ? network->first_anchored[node] : WP_NONE;

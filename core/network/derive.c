@@ -2,9 +2,9 @@
  * see the middle of the side between them, so a node there closes any gap. */
 #include "network/derive.h"
 
-#include "base/sets.h"
-#include "mesh/locate.h"
-#include "mesh/ray.h"
+#include "base/containers/union_find.h"
+#include "navmesh/query/locate.h"
+#include "navmesh/query/ray.h"
 #include "network/sight.h"
 #include "network/spanner.h"
 
@@ -13,7 +13,7 @@
 
 typedef struct deriving {
     wp_network *network;
-    const wp_mesh *mesh;
+    const wp_navmesh *mesh;
     const wp_build *build;
     uint32_t *portal_nodes; /* by side */
     wp_indices sets;        /* of the nodes that edges connect */
@@ -28,7 +28,7 @@ static uint32_t newest_node(const deriving *d)
     return (uint32_t)d->network->nodes.count - 1;
 }
 
-static wp_status add_node(deriving *d, wp_place place)
+static wp_status add_node(deriving *d, wp_poly_point place)
 {
     wp_network *network = d->network;
     uint32_t node = (uint32_t)network->nodes.count;
@@ -38,10 +38,11 @@ static wp_status add_node(deriving *d, wp_place place)
     }
     wp_holders holders;
     wp_arena_reset(&d->view.arena);
-    WP_TRY(wp_mesh_holders(d->mesh, place, &d->view.arena, &holders));
+    WP_TRY(wp_navmesh_holders(d->mesh, place, &d->view.arena, &holders));
     for (size_t i = 0; i < holders.count; i++) {
         uint32_t polygon = holders.polygons[i];
-        WP_NEED(WP_PUSH(&network->members, (wp_member){node, network->first_members[polygon]}));
+        WP_TRY_ALLOC(
+            WP_PUSH(&network->members, (wp_member){node, network->first_members[polygon]}));
         network->first_members[polygon] = (uint32_t)network->members.count - 1;
         network->anchors[polygon] =
             network->anchors[polygon] == WP_NONE ? node : network->anchors[polygon];
@@ -51,25 +52,26 @@ static wp_status add_node(deriving *d, wp_place place)
 
 static wp_status add_centre(deriving *d, uint32_t polygon)
 {
-    return add_node(d, wp_mesh_settle(d->mesh, polygon, wp_polygon_centre(d->mesh, polygon)));
+    return add_node(d, wp_navmesh_settle(d->mesh, polygon, wp_polygon_centre(d->mesh, polygon)));
 }
 
-static wp_status add_portal(deriving *d, uint32_t side)
+static wp_status add_portal(deriving *d, uint32_t half_edge)
 {
-    const wp_side *own = wp_side_at(d->mesh, side);
-    wp_point middle =
-        wp_between(wp_spot_point(own->at), wp_spot_point(wp_side_end(d->mesh, own)), 0.5);
-    WP_TRY(add_node(d, wp_mesh_settle(d->mesh, own->polygon, middle)));
-    d->portal_nodes[side] = d->portal_nodes[own->twin] = newest_node(d);
+    const wp_half_edge *own = wp_half_edge_at(d->mesh, half_edge);
+    wp_point middle = wp_between(wp_fixed_to_point(own->at),
+                                 wp_fixed_to_point(wp_half_edge_end(d->mesh, own)), 0.5);
+    WP_TRY(add_node(d, wp_navmesh_settle(d->mesh, own->polygon, middle)));
+    d->portal_nodes[half_edge] = d->portal_nodes[own->twin] = newest_node(d);
     return WP_OK;
 }
 
 /* Along the line that halves the walkable angle, and no more than half way to another wall. */
-static wp_status add_corner(deriving *d, const wp_corner *corner)
+static wp_status add_corner(deriving *d, const wp_reflex_vertex *corner)
 {
-    if (wp_corner_is_winding(corner)) {
-        return add_node(d,
-                        (wp_place){corner->at, wp_side_at(d->mesh, corner->first_side)->polygon});
+    if (wp_reflex_vertex_is_winding(corner)) {
+        return add_node(
+            d, (wp_poly_point){corner->at,
+                               wp_half_edge_at(d->mesh, corner->first_half_edge)->polygon});
     }
     double first = wp_way_length(corner->first_wall);
     double last = wp_way_length(corner->last_wall);
@@ -78,20 +80,20 @@ static wp_status add_corner(deriving *d, const wp_corner *corner)
     /* Both the walls' normals and the reverse of the walls themselves sum to that direction. */
     wp_point away = {b.y - a.y - a.x - b.x, a.x - b.x - a.y - b.y};
     double steps = 2 * CORNER_SHARE * wp_min(first, last) / wp_distance((wp_point){0, 0}, away);
-    wp_point at = wp_spot_point(corner->at);
-    wp_ray ray = {.from = {corner->at, wp_side_at(d->mesh, corner->first_side)->polygon},
-                  .to = wp_spot_near((wp_point){at.x + away.x * steps, at.y + away.y * steps})};
-    wp_mesh_cast(d->mesh, &ray);
-    ray.to = wp_spot_near(wp_between(at, wp_spot_point(ray.to), ray.fraction / 2));
-    wp_mesh_cast(d->mesh, &ray);
+    wp_point at = wp_fixed_to_point(corner->at);
+    wp_ray ray = {.from = {corner->at, wp_half_edge_at(d->mesh, corner->first_half_edge)->polygon},
+                  .to = wp_fixed_round((wp_point){at.x + away.x * steps, at.y + away.y * steps})};
+    wp_navmesh_cast(d->mesh, &ray);
+    ray.to = wp_fixed_round(wp_between(at, wp_fixed_to_point(ray.to), ray.fraction / 2));
+    wp_navmesh_cast(d->mesh, &ray);
     return add_node(d, wp_ray_end(d->mesh, &ray));
 }
 
 static wp_status add_samples(deriving *d, const wp_network_rules *rules)
 {
     wp_sampling sampling = {rules->sample_count, rules->seed, WP_ANY_COMPONENT, .within = INFINITY};
-    wp_places places = {0};
-    wp_status status = wp_mesh_sample_places(d->mesh, &sampling, &places);
+    wp_poly_points places = {0};
+    wp_status status = wp_navmesh_sample_poly_points(d->mesh, &sampling, &places);
     for (size_t i = 0; status == WP_OK && i < places.count; i++) {
         status = add_node(d, places.items[i]);
     }
@@ -99,17 +101,18 @@ static wp_status add_samples(deriving *d, const wp_network_rules *rules)
     return status;
 }
 
-static bool is_portal(const wp_mesh *mesh, uint32_t side)
+static bool is_portal(const wp_navmesh *mesh, uint32_t half_edge)
 {
-    return wp_side_at(mesh, side)->twin != WP_NONE && side < wp_side_at(mesh, side)->twin;
+    return wp_half_edge_at(mesh, half_edge)->twin != WP_NONE &&
+           half_edge < wp_half_edge_at(mesh, half_edge)->twin;
 }
 
 static wp_status add_nodes(deriving *d, const wp_network_rules *rules)
 {
-    const wp_mesh *mesh = d->mesh;
+    const wp_navmesh *mesh = d->mesh;
     /* Under the hull rule nothing but a portal's node joins two polygons. */
     bool has_portals = rules->nodes & WP_NODES_PORTALS || rules->edges == WP_EDGES_HULL;
-    for (uint32_t i = 0; has_portals && i < mesh->sides.count; i++) {
+    for (uint32_t i = 0; has_portals && i < mesh->half_edges.count; i++) {
         WP_TRY(is_portal(mesh, i) ? add_portal(d, i) : WP_OK);
     }
     for (uint32_t i = 0; rules->nodes & WP_NODES_CENTERS && i < mesh->polygons.count; i++) {
@@ -132,8 +135,8 @@ static wp_status add_edge(deriving *d, uint64_t a, uint64_t b)
     if (a == b) {
         return WP_OK;
     }
-    wp_sets_join(d->sets.items, (uint32_t)a, (uint32_t)b);
-    WP_NEED(WP_PUSH(&d->pairs, (wp_keyed){a < b ? a << 32 | b : b << 32 | a, 0}));
+    wp_union_find_unite(d->sets.items, (uint32_t)a, (uint32_t)b);
+    WP_TRY_ALLOC(WP_PUSH(&d->pairs, (wp_keyed){a < b ? a << 32 | b : b << 32 | a, 0}));
     return d->pairs.count > 2 * d->build->max_network_edges ? drop_repeats(d) : WP_OK;
 }
 
@@ -144,9 +147,10 @@ static wp_status list_hull(deriving *d, uint32_t polygon)
     d->hull.count = 0;
     for (uint32_t i = network->first_members[polygon]; i != WP_NONE;
          i = network->members.items[i].next) {
-        WP_NEED(WP_PUSH(&d->hull, (wp_keyed){network->members.items[i].node, 0}));
+        WP_TRY_ALLOC(WP_PUSH(&d->hull, (wp_keyed){network->members.items[i].node, 0}));
     }
-    WP_SIDES_EACH (i, d->mesh, polygon) {
+    WP_HALF_EDGES_EACH(i, d->mesh, polygon)
+    {
         if (d->portal_nodes[i] != WP_NONE &&
             !WP_PUSH(&d->hull, (wp_keyed){d->portal_nodes[i], 0})) {
             return WP_NO_MEMORY;
@@ -165,9 +169,9 @@ static wp_status join_hull(deriving *d, uint32_t polygon)
     bool needs_centre = d->network->anchors[polygon] == WP_NONE;
     for (size_t i = 0; i < d->hull.count; i++) {
         for (size_t j = 0; j < i; j++) {
-            const wp_place *places = d->network->places.items;
+            const wp_poly_point *places = d->network->places.items;
             wp_ray ray = {.from = places[hull[i].key], .to = places[hull[j].key].at};
-            bool is_clear = wp_mesh_cast(d->mesh, &ray);
+            bool is_clear = wp_navmesh_cast(d->mesh, &ray);
             needs_centre |= !is_clear;
             WP_TRY(is_clear ? add_edge(d, hull[i].key, hull[j].key) : WP_OK);
         }
@@ -201,20 +205,20 @@ static wp_status join_in_sight(deriving *d, uint32_t node)
     return wp_cancel_poll(d->build->cancel);
 }
 
-static wp_status close_gap(deriving *d, uint32_t side)
+static wp_status close_gap(deriving *d, uint32_t half_edge)
 {
-    const wp_side *own = wp_side_at(d->mesh, side);
+    const wp_half_edge *own = wp_half_edge_at(d->mesh, half_edge);
     uint32_t a = d->network->anchors[own->polygon];
-    uint32_t b = d->network->anchors[wp_side_at(d->mesh, own->twin)->polygon];
-    if (wp_sets_find(d->sets.items, a) == wp_sets_find(d->sets.items, b)) {
+    uint32_t b = d->network->anchors[wp_half_edge_at(d->mesh, own->twin)->polygon];
+    if (wp_union_find_root(d->sets.items, a) == wp_union_find_root(d->sets.items, b)) {
         return WP_OK;
     }
-    if (d->portal_nodes[side] == WP_NONE) {
-        WP_TRY(add_portal(d, side));
+    if (d->portal_nodes[half_edge] == WP_NONE) {
+        WP_TRY(add_portal(d, half_edge));
         WP_TRY(join_in_sight(d, newest_node(d)));
     }
-    WP_TRY(add_edge(d, a, d->portal_nodes[side]));
-    return add_edge(d, b, d->portal_nodes[side]);
+    WP_TRY(add_edge(d, a, d->portal_nodes[half_edge]));
+    return add_edge(d, b, d->portal_nodes[half_edge]);
 }
 
 static wp_status join_visible(deriving *d)
@@ -228,8 +232,8 @@ static wp_status join_visible(deriving *d)
             WP_TRY(join_in_sight(d, newest_node(d)));
         }
     }
-    for (uint32_t side = 0; side < d->mesh->sides.count; side++) {
-        WP_TRY(is_portal(d->mesh, side) ? close_gap(d, side) : WP_OK);
+    for (uint32_t half_edge = 0; half_edge < d->mesh->half_edges.count; half_edge++) {
+        WP_TRY(is_portal(d->mesh, half_edge) ? close_gap(d, half_edge) : WP_OK);
     }
     return WP_OK;
 }
@@ -246,13 +250,13 @@ static uint32_t *allocate_none(size_t count)
 static wp_status derive(deriving *d, const wp_network_rules *rules)
 {
     wp_network *network = d->network;
-    WP_NEED(WP_RESERVE(&d->hull, d->mesh->most_sides) &&
-            WP_RESERVE(&d->pairs, d->mesh->sides.count) &&
-            WP_RESERVE(&d->sets, d->mesh->polygons.count));
+    WP_TRY_ALLOC(WP_RESERVE(&d->hull, d->mesh->most_half_edges) &&
+                 WP_RESERVE(&d->pairs, d->mesh->half_edges.count) &&
+                 WP_RESERVE(&d->sets, d->mesh->polygons.count));
     network->first_members = allocate_none(d->mesh->polygons.count);
     network->anchors = allocate_none(d->mesh->polygons.count);
-    d->portal_nodes = allocate_none(d->mesh->sides.count);
-    WP_NEED(network->first_members && network->anchors && d->portal_nodes);
+    d->portal_nodes = allocate_none(d->mesh->half_edges.count);
+    WP_TRY_ALLOC(network->first_members && network->anchors && d->portal_nodes);
     WP_TRY(add_nodes(d, rules));
     for (uint32_t i = 0; rules->edges == WP_EDGES_HULL && i < d->mesh->polygons.count; i++) {
         WP_TRY(join_hull(d, i));
@@ -262,10 +266,10 @@ static wp_status derive(deriving *d, const wp_network_rules *rules)
     for (size_t i = 0; i < d->pairs.count; i++) {
         wp_network_edge edge = {(uint32_t)(d->pairs.items[i].key >> 32),
                                 (uint32_t)d->pairs.items[i].key};
-        wp_spot way =
+        wp_fixed_point way =
             wp_way(network->places.items[edge.from].at, network->places.items[edge.to].at);
         edge.cost = wp_lattice_length(&d->mesh->lattice, wp_way_length(way));
-        WP_NEED(WP_PUSH(&network->edges, edge));
+        WP_TRY_ALLOC(WP_PUSH(&network->edges, edge));
     }
     if (rules->edges == WP_EDGES_SPARSE) {
         WP_TRY(wp_thin_edges(&network->edges, network->nodes.count, d->build->cancel));
@@ -276,8 +280,8 @@ static wp_status derive(deriving *d, const wp_network_rules *rules)
 wp_status wp_network_derive(wp_space **space, wp_space *mesh, const wp_network_rules *rules,
                             const wp_build *build)
 {
-    deriving d = {.network = wp_network_create((wp_mesh *)mesh),
-                  .mesh = (wp_mesh *)mesh,
+    deriving d = {.network = wp_network_create((wp_navmesh *)mesh),
+                  .mesh = (wp_navmesh *)mesh,
                   .build = build,
                   .view.wants_whole = true};
     wp_status status =

@@ -3,14 +3,14 @@
  * would be joined. */
 #include "network/flooding.h"
 
-#include "mesh/aim.h"
-#include "mesh/locate.h"
+#include "navmesh/query/locate.h"
+#include "navmesh/search/goal_region.h"
 #include "network/arrival.h"
-#include "search/graph_flood.h"
+#include "search/floods/graph_flood.h"
 
 typedef struct flooding {
     wp_flood flood;
-    wp_web web;
+    wp_query_graph web;
     wp_arena arena;
     const wp_goals *goals; /* as arrival.h has them */
     wp_graph_flood *inner;
@@ -34,7 +34,8 @@ static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edg
     (void)parent;
     flooding *own = owner_of(graph);
     own->lines.work = 0;
-    own->status = own->status == WP_OK ? wp_web_expand(&own->web, node, &own->lines) : own->status;
+    own->status =
+        own->status == WP_OK ? wp_query_graph_expand(&own->web, node, &own->lines) : own->status;
     size_t count = own->status == WP_OK ? own->lines.edges.count : 0;
     for (size_t i = 0; i < count; i++) {
         edges[i] = own->lines.edges.items[i];
@@ -45,12 +46,12 @@ static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edg
 
 static wp_point point_of(const wp_graph *graph, wp_node node)
 {
-    return wp_web_point(&owner_of(graph)->web, node);
+    return wp_query_graph_point(&owner_of(graph)->web, node);
 }
 
 static uint32_t end_at(const wp_graph *graph, wp_node node)
 {
-    return wp_web_end_at(&owner_of(graph)->web, node);
+    return wp_query_graph_end_at(&owner_of(graph)->web, node);
 }
 
 static wp_node node_of_end(const wp_graph *graph, uint32_t end)
@@ -61,21 +62,22 @@ static wp_node node_of_end(const wp_graph *graph, uint32_t end)
 static wp_status arrive_from(const flooding *own, wp_node node, wp_lines *lines,
                              wp_arrival *arrival)
 {
-    WP_TRY(wp_web_expand(&own->web, node, lines));
-    *arrival = wp_arrive(&own->web, own->goals, node, wp_web_place(&own->web, node), lines);
+    WP_TRY(wp_query_graph_expand(&own->web, node, lines));
+    *arrival = wp_arrive(&own->web, own->goals, node, wp_query_graph_place(&own->web, node), lines);
     return WP_OK;
 }
 
 static wp_status seed(flooding *own, wp_node node)
 {
-    const wp_web *web = &own->web;
+    const wp_query_graph *web = &own->web;
     if (node >= web->first_target) {
         return web->pins.locations[node - web->first_end].ground == WP_GROUND_WALKABLE
                    ? wp_graph_flood_seed(own->inner, node, 0)
                    : WP_OK;
     }
     wp_arrival arrival = {INFINITY};
-    if (wp_arrival_shortfall(web, own->goals, wp_web_point(web, node)) * web->prices->least <=
+    if (wp_arrival_shortfall(web, own->goals, wp_query_graph_point(web, node)) *
+            web->prices->least <=
         wp_cost_ceiling(own->flood.options.max_cost)) {
         WP_TRY(arrive_from(own, node, &own->lines, &arrival));
     }
@@ -84,11 +86,11 @@ static wp_status seed(flooding *own, wp_node node)
 
 static wp_status want(flooding *own, wp_point point)
 {
-    wp_location found = wp_mesh_locate(own->flood.space->ground, point, WP_ANY_COMPONENT);
+    wp_location found = wp_navmesh_locate(own->flood.space->ground, point, WP_ANY_COMPONENT);
     if (found.ground != WP_GROUND_WALKABLE) {
         return WP_OK;
     }
-    WP_TRY(wp_web_join(&own->web, wp_place_of(&found), &own->lines));
+    WP_TRY(wp_query_graph_join(&own->web, wp_poly_point_of(&found), &own->lines));
     for (size_t i = 0; i < own->lines.edges.count; i++) {
         WP_TRY(wp_graph_flood_want(own->inner, own->lines.edges.items[i].node));
     }
@@ -122,11 +124,11 @@ static wp_status step(wp_flood *flood, wp_budget budget)
 }
 
 /* The first place on the way from `from` by `node` that is somewhere else, if there is any. */
-static wp_status find_next(const flooding *own, wp_spot from, wp_node node, wp_lines *lines,
+static wp_status find_next(const flooding *own, wp_fixed_point from, wp_node node, wp_lines *lines,
                            wp_point *next)
 {
-    const wp_web *web = &own->web;
-    while (wp_spots_equal(wp_web_place(web, node).at, from)) {
+    const wp_query_graph *web = &own->web;
+    while (wp_fixed_equal(wp_query_graph_place(web, node).at, from)) {
         wp_node parent = wp_graph_flood_record(own->inner, node)->parent;
         if (parent == node) {
             wp_arrival arrival = {0};
@@ -138,14 +140,14 @@ static wp_status find_next(const flooding *own, wp_spot from, wp_node node, wp_l
         }
         node = parent;
     }
-    *next = wp_web_point(web, node);
+    *next = wp_query_graph_point(web, node);
     return WP_OK;
 }
 
-static wp_status read_place(const flooding *own, wp_place place, wp_lines *lines,
+static wp_status read_place(const flooding *own, wp_poly_point place, wp_lines *lines,
                             wp_reading *reading)
 {
-    WP_TRY(wp_web_join(&own->web, place, lines));
+    WP_TRY(wp_query_graph_join(&own->web, place, lines));
     wp_arrival arrival = own->goals->are_points
                              ? (wp_arrival){INFINITY}
                              : wp_arrive(&own->web, own->goals, WP_NO_NODE, place, lines);
@@ -172,12 +174,12 @@ static wp_status read_place(const flooding *own, wp_place place, wp_lines *lines
 
 static wp_status read_point(const wp_flood *flood, wp_point point, wp_reading *reading)
 {
-    wp_location found = wp_mesh_locate(flood->space->ground, point, WP_ANY_COMPONENT);
+    wp_location found = wp_navmesh_locate(flood->space->ground, point, WP_ANY_COMPONENT);
     *reading = (wp_reading){found.ground, INFINITY, point};
     wp_lines lines = {0};
     wp_status status =
         found.ground == WP_GROUND_WALKABLE
-            ? read_place((const flooding *)flood, wp_place_of(&found), &lines, reading)
+            ? read_place((const flooding *)flood, wp_poly_point_of(&found), &lines, reading)
             : WP_OK;
     wp_lines_free(&lines);
     return status;
@@ -214,21 +216,23 @@ static void enqueue(visit *v, uint32_t end)
 /* The ends of links have no indices, so a move goes on through them to the nodes beyond. */
 static wp_status list_moves(const flooding *own, wp_node node, visit *v, wp_indices *indices)
 {
-    const wp_web *web = &own->web;
+    const wp_query_graph *web = &own->web;
     for (size_t next = 0;; next++) {
-        WP_TRY(wp_web_expand(web, node, &v->lines));
+        WP_TRY(wp_query_graph_expand(web, node, &v->lines));
         for (size_t i = 0; i < v->lines.edges.count; i++) {
             wp_node other = v->lines.edges.items[i].node;
-            enqueue(v, wp_web_end_at(web, other));
-            WP_NEED(other >= web->first_end || WP_PUSH(indices, other));
+            enqueue(v, wp_query_graph_end_at(web, other));
+            WP_TRY_ALLOC(other >= web->first_end || WP_PUSH(indices, other));
         }
         if (next == v->queue.count) {
             return WP_OK;
         }
         node = web->first_end + v->queue.items[next];
-        WP_PASSAGES_EACH (passage, own->flood.options.movement.passages, v->queue.items[next],
-                          WP_FORWARD) {
-            enqueue(v, isfinite(wp_passage_cost(passage, web->prices)) ? passage->to : WP_NO_END);
+        WP_OFFMESH_LINKS_EACH(offmesh_link, own->flood.options.movement.offmesh_links,
+                              v->queue.items[next], WP_FORWARD)
+        {
+            enqueue(v, isfinite(wp_offmesh_link_cost(offmesh_link, web->prices)) ? offmesh_link->to
+                                                                                 : WP_NO_END);
         }
     }
 }
@@ -250,8 +254,8 @@ static wp_status moves(const wp_flood *flood, uint32_t index, wp_indices *indice
 static void destroy(wp_flood *flood)
 {
     flooding *own = (flooding *)flood;
-    wp_shared_release(own->inner);
-    wp_shared_release(own->goals);
+    wp_ref_release(own->inner);
+    wp_ref_release(own->goals);
     wp_lines_free(&own->lines);
     wp_arena_free(&own->arena);
 }
@@ -261,9 +265,9 @@ static wp_status prepare(flooding *own)
     const wp_network *network = (const wp_network *)own->flood.space;
     const wp_flood_options *options = &own->flood.options;
     WP_TRY(wp_arrival_goals(&own->goals, options->sources, wp_network_ground(network)));
-    WP_TRY(wp_web_create(&own->web, network, &options->movement, options->sources, WP_ANY_COMPONENT,
-                         &own->arena));
-    wp_shared_add_bytes(own, own->arena.total_bytes);
+    WP_TRY(wp_query_graph_create(&own->web, network, &options->movement, options->sources,
+                                 WP_ANY_COMPONENT, &own->arena));
+    wp_ref_add_bytes(own, own->arena.total_bytes);
     web_graph graph = {{.expand = expand,
                         .point_of = point_of,
                         .end_at = end_at,
@@ -282,8 +286,8 @@ wp_status wp_network_flood(const wp_space *space, const wp_flood_options *option
 {
     static const wp_flood_methods methods = {
         .step = step, .read = read_point, .list = list, .moves = moves, .destroy = destroy};
-    WP_TRY(wp_aim_check(options->sources, &options->movement.prices));
+    WP_TRY(wp_goal_region_check(options->sources, &options->movement.prices));
     flooding *own = wp_flood_create(sizeof *own, &methods, space, options);
-    WP_NEED(own);
+    WP_TRY_ALLOC(own);
     return wp_flood_deliver(flood, &own->flood, prepare(own));
 }

@@ -2,7 +2,7 @@
  * anywhere on that mesh. */
 #pragma once
 
-#include "mesh/sample.h"
+#include "navmesh/query/sample.h"
 #include "search/best_first.h"
 
 typedef struct wp_network_edge {
@@ -34,8 +34,8 @@ typedef struct wp_network {
     wp_adjacency adjacency;
     size_t max_degree;
 
-    wp_mesh *mesh;
-    wp_places places;        /* of the nodes */
+    wp_navmesh *mesh;
+    wp_poly_points places;   /* of the nodes */
     uint32_t *first_members; /* by polygon */
     WP_ARRAY(wp_member) members;
     uint32_t *anchors;        /* for each polygon, a node that sees all of it */
@@ -48,26 +48,27 @@ typedef struct wp_network {
 
 /* To make one: create it, add its nodes and edges, and complete it. Release it as a space at any
  * point. `mesh` gains a reference. NULL when memory runs out. */
-wp_network *wp_network_create(wp_mesh *mesh);
+wp_network *wp_network_create(wp_navmesh *mesh);
 wp_status wp_network_complete(wp_network *network);
 
 /* The same network on `mesh`, which is its own with some shapes cut out and becomes its ground.
  * Nothing is copied: a line counts if it is still clear, which is tested when it is needed. So it
  * may miss a way that the mesh has. */
-wp_status wp_network_narrow(wp_space **narrowed, const wp_space *network, const wp_space *mesh);
+wp_status wp_network_apply_overlay(wp_space **overlaid, const wp_space *network,
+                                   const wp_space *mesh);
 
-static inline const wp_mesh *wp_network_ground(const wp_network *network)
+static inline const wp_navmesh *wp_network_ground(const wp_network *network)
 {
-    return (const wp_mesh *)network->space.ground;
+    return (const wp_navmesh *)network->space.ground;
 }
 
 /* Where a node is on the ground. The polygon is WP_NONE if that has been cut out. */
-wp_place wp_network_place(const wp_network *network, uint32_t node);
+wp_poly_point wp_network_place(const wp_network *network, uint32_t node);
 
 /* Where a place of the ground is on `mesh`. */
-wp_place wp_network_own_place(const wp_network *network, wp_place place);
+wp_poly_point wp_network_own_place(const wp_network *network, wp_poly_point place);
 
 /* What the straight way costs between two places of the ground, that are in clear line on `mesh`.
  * INFINITY if they are not on the ground. */
-double wp_network_line_cost(const wp_network *network, const wp_prices *prices, wp_place from,
-                            wp_place to);
+double wp_network_line_cost(const wp_network *network, const wp_prices *prices, wp_poly_point from,
+                            wp_poly_point to);

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mesh/locate.h"
-#include "mesh/pinch.h"
-#include "mesh/waypoints.h"
+#include "navmesh/query/locate.h"
+#include "navmesh/query/pinch.h"
+#include "navmesh/search/waypoints.h"
 #include "network/arrival.h"
 #include "search/estimate.h"
 
@@ -27,7 +27,7 @@ typedef struct scratch {
 
 typedef struct route {
     wp_graph graph;
-    wp_web web;
+    wp_query_graph web;
     wp_search *search;
     const wp_goals *goals; /* as arrival.h has them */
     wp_node first_twin;
@@ -35,26 +35,26 @@ typedef struct route {
     join start_join;
     join goal_join;
     scratch *scratch;
-    const wp_stepper *loop;
+    const wp_search_ops *loop;
     void *loop_state;
 } route;
 
 /* Of any node but a twin. */
-static wp_place place_of(const route *r, wp_node node)
+static wp_poly_point place_of(const route *r, wp_node node)
 {
     return node < r->graph.start
-               ? wp_web_place(&r->web, node)
-               : wp_place_of(node == r->graph.start ? &r->search->start : &r->search->goal);
+               ? wp_query_graph_place(&r->web, node)
+               : wp_poly_point_of(node == r->graph.start ? &r->search->start : &r->search->goal);
 }
 
 static wp_status list_lines(const route *r, wp_node node)
 {
     wp_lines *lines = &r->scratch->lines;
     if (node != r->graph.start) {
-        return wp_web_expand(&r->web, node, lines);
+        return wp_query_graph_expand(&r->web, node, lines);
     }
     lines->edges.count = 0;
-    WP_NEED(WP_RESERVE(&lines->edges, r->start_join.count));
+    WP_TRY_ALLOC(WP_RESERVE(&lines->edges, r->start_join.count));
     lines->edges.count = r->start_join.count;
     memcpy(lines->edges.items, r->start_join.edges, lines->edges.count * sizeof(wp_edge));
     return WP_OK;
@@ -77,18 +77,18 @@ static void arrive_from(const route *r, wp_node node)
 
 static wp_location location_of(const route *r, wp_node node)
 {
-    const wp_web *web = &r->web;
+    const wp_query_graph *web = &r->web;
     if (node >= r->first_twin) {
         node -= r->first_twin;
         if (r->scratch->arrived_from != node && take_lines(r, node)) {
             arrive_from(r, node);
         }
         if (r->scratch->status == WP_OK && r->scratch->arrival.cost > 0) {
-            return wp_mesh_location(wp_network_ground(web->network), r->scratch->arrival.place);
+            return wp_navmesh_location(wp_network_ground(web->network), r->scratch->arrival.place);
         }
     }
     return node < web->first_end
-               ? wp_mesh_location(wp_network_ground(web->network), place_of(r, node))
+               ? wp_navmesh_location(wp_network_ground(web->network), place_of(r, node))
            : node < web->node_count ? web->pins.locations[node - web->first_end]
            : node == r->graph.start ? r->search->start
                                     : r->search->goal;
@@ -97,17 +97,18 @@ static wp_location location_of(const route *r, wp_node node)
 static wp_point point_of(const wp_graph *graph, wp_node node)
 {
     const route *r = (const route *)graph;
-    return node < graph->start ? wp_web_point(&r->web, node) : location_of(r, node).point;
+    return node < graph->start ? wp_query_graph_point(&r->web, node) : location_of(r, node).point;
 }
 
-/* From the same spots as the edges' costs, or it could exceed them by the lattice's rounding. */
+/* From the same fixed points as the edges' costs, or it could exceed them by the lattice's
+ * rounding. */
 static double estimate(const wp_graph *graph, wp_node node)
 {
     const route *r = (const route *)graph;
-    wp_spot at =
+    wp_fixed_point at =
         node < r->web.first_end ? r->web.network->places.items[node].at : place_of(r, node).at;
-    return r->rate * wp_estimate(r->search->options.heuristic, wp_spot_point(at),
-                                 wp_spot_point(r->search->goal.spot));
+    return r->rate * wp_estimate(r->search->options.heuristic, wp_fixed_to_point(at),
+                                 wp_fixed_to_point(r->search->goal.fixed_point));
 }
 
 static double shortfall(const wp_graph *graph, wp_node node)
@@ -142,7 +143,7 @@ static bool is_goal(const wp_graph *graph, wp_node node, size_t *target)
 
 static uint32_t end_at(const wp_graph *graph, wp_node node)
 {
-    return wp_web_end_at(&((const route *)graph)->web, node);
+    return wp_query_graph_end_at(&((const route *)graph)->web, node);
 }
 
 static wp_node node_of_end(const wp_graph *graph, uint32_t end)
@@ -184,13 +185,14 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
     const route *r = (const route *)graph;
     wp_location first = location_of(r, chain[0]);
     wp_location last = location_of(r, chain[count - 1]);
-    wp_places *turns = &r->search->turns;
+    wp_poly_points *turns = &r->search->turns;
     turns->count = 0;
     for (size_t i = 0; i < count; i++) {
-        wp_spot at = i + 1 < count ? place_of(r, chain[i]).at : last.spot;
-        WP_NEED(WP_PUSH(turns, (wp_place){at, WP_NONE}));
+        wp_fixed_point at = i + 1 < count ? place_of(r, chain[i]).at : last.fixed_point;
+        WP_TRY_ALLOC(WP_PUSH(turns, (wp_poly_point){at, WP_NONE}));
     }
-    return wp_mesh_finish_path(wp_network_ground(r->web.network), r->search, &first, &last, false);
+    return wp_navmesh_finish_path(wp_network_ground(r->web.network), r->search, &first, &last,
+                                  false);
 }
 
 /* The stepper is the algorithm's own, with the scratch memory seen to after each call. */
@@ -225,10 +227,10 @@ static wp_status trace(wp_search *search)
 static wp_status join_end(route *r, const wp_location *end, join *result)
 {
     wp_lines *lines = &r->scratch->lines;
-    WP_TRY(wp_web_join(&r->web, wp_place_of(end), lines));
+    WP_TRY(wp_query_graph_join(&r->web, wp_poly_point_of(end), lines));
     *result = (join){wp_arena_allocate(&r->search->arena, lines->edges.count + 1, sizeof(wp_edge)),
                      lines->edges.count};
-    WP_NEED(result->edges);
+    WP_TRY_ALLOC(result->edges);
     memcpy(result->edges, lines->edges.items, result->count * sizeof(wp_edge));
     return WP_OK;
 }
@@ -239,12 +241,12 @@ static wp_status join_ends(route *r)
     if (r->goals) {
         return join_end(r, &search->start, &r->start_join);
     }
-    wp_mesh_face_ends(wp_network_ground(r->web.network), search);
+    wp_navmesh_face_ends(wp_network_ground(r->web.network), search);
     WP_TRY(join_end(r, &search->start, &r->start_join));
     WP_TRY(join_end(r, &search->goal, &r->goal_join));
-    wp_place from = wp_place_of(&search->start);
-    wp_place to = wp_place_of(&search->goal);
-    if (wp_web_sees(&r->web, from, to)) {
+    wp_poly_point from = wp_poly_point_of(&search->start);
+    wp_poly_point to = wp_poly_point_of(&search->goal);
+    if (wp_query_graph_sees(&r->web, from, to)) {
         r->goal_join.edges[r->goal_join.count++] = (wp_edge){
             r->graph.start, wp_network_line_cost(r->web.network, r->web.prices, from, to)};
     }
@@ -258,7 +260,7 @@ static wp_status take_goals(route *r)
     if (r->goals && r->goals->has_terrains) {
         WP_TRY(
             wp_arrival_goals(&r->goals, search->options.goals, wp_network_ground(r->web.network)));
-        wp_shared_release(search->own_goals);
+        wp_ref_release(search->own_goals);
         search->own_goals = r->goals;
     }
     return WP_OK;
@@ -267,7 +269,7 @@ static wp_status take_goals(route *r)
 static wp_status begin(route *r)
 {
     const wp_path_options *options = &r->search->options;
-    const wp_web *web = &r->web;
+    const wp_query_graph *web = &r->web;
     WP_TRY(take_goals(r));
     r->first_twin = web->node_count + 2;
     r->graph = (wp_graph){
@@ -289,30 +291,31 @@ static wp_status begin(route *r)
     };
     WP_TRY(join_ends(r));
     /* The end of a link may see any number of nodes. */
-    r->graph.max_degree = (options->movement.passages ? web->first_end : web->network->max_degree) +
-                          (web->node_count - web->first_end) + r->start_join.count + 1;
+    r->graph.max_degree =
+        (options->movement.offmesh_links ? web->first_end : web->network->max_degree) +
+        (web->node_count - web->first_end) + r->start_join.count + 1;
     return wp_run_on_graph(r->search, &r->graph);
 }
 
 wp_status wp_network_start(const wp_space *space, wp_search *search)
 {
-    static const wp_stepper stepper = {.step = step, .trace = trace};
+    static const wp_search_ops search_ops = {.step = step, .trace = trace};
     const wp_network *network = (const wp_network *)space;
     const wp_path_options *options = &search->options;
     route *r = wp_arena_allocate(&search->arena, 1, sizeof *r);
     scratch *own = wp_arena_allocate(&search->arena, 1, sizeof *own);
-    WP_NEED(r && own);
+    WP_TRY_ALLOC(r && own);
     *own = (scratch){.arrived_from = WP_NO_NODE};
     *r = (route){.search = search,
                  .rate = options->movement.prices.least * network->mesh->lattice.step,
                  .scratch = own};
-    WP_TRY(wp_web_create(&r->web, network, &options->movement, options->goals,
-                         search->start.component, &search->arena));
+    WP_TRY(wp_query_graph_create(&r->web, network, &options->movement, options->goals,
+                                 search->start.component, &search->arena));
     wp_status status = begin(r);
-    r->loop = search->stepper;
+    r->loop = search->search_ops;
     r->loop_state = search->state;
     WP_TRY(leave_loop(r, status));
-    search->stepper = &stepper;
+    search->search_ops = &search_ops;
     /* Over priced regions, the network's cheapest way can be far from the map's. */
     search->optimal &= options->movement.prices.uniform;
     return WP_OK;

@@ -3,7 +3,7 @@
  * and of about one length are taken together, so that they share a search. */
 #include "network/spanner.h"
 
-#include "base/heap.h"
+#include "base/containers/heap.h"
 
 #define STRETCH 1.5
 
@@ -38,7 +38,7 @@ static double distance_to(const thinning *t, uint32_t index)
 static wp_status improve(thinning *t, uint32_t index, double distance)
 {
     if (distance < distance_to(t, index)) {
-        WP_NEED(wp_heap_reserve(&t->open, 1));
+        WP_TRY_ALLOC(wp_heap_reserve(&t->open, 1));
         t->nodes[index].stamp = t->stamp;
         t->nodes[index].distance = distance;
         wp_heap_push(&t->open, wp_heap_key_of(distance, index));
@@ -64,7 +64,7 @@ static wp_status search_for(thinning *t, wp_network_edge edge)
 
 static wp_status add_arc(thinning *t, uint32_t from, uint32_t to, double cost)
 {
-    WP_NEED(WP_PUSH(&t->arcs, (arc){to, t->nodes[from].first_arc, cost}));
+    WP_TRY_ALLOC(WP_PUSH(&t->arcs, (arc){to, t->nodes[from].first_arc, cost}));
     t->nodes[from].first_arc = (uint32_t)t->arcs.count;
     return WP_OK;
 }

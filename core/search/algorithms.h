@@ -5,7 +5,7 @@
 
 #include "base/status.h"
 
-/* A row for each: its enumerator, its name in requests, and the wp_technique that
+/* A row for each: its enumerator, its name in requests, and the wp_algorithm_def that
  * its file defines. */
 /* clang-format off */
 #define WP_ALGORITHMS(X) \
@@ -24,7 +24,7 @@
     X(GRAVITY, "gravity", wp_gravity)
 /* clang-format on */
 
-#define WP_ENUMERATOR(id, name, technique) WP_ALGORITHM_##id,
+#define WP_ENUMERATOR(id, name, algorithm_def) WP_ALGORITHM_##id,
 typedef enum wp_algorithm {
     WP_ALGORITHMS(WP_ENUMERATOR)
 } wp_algorithm;
@@ -51,37 +51,38 @@ typedef enum wp_guidance {
 } wp_guidance;
 
 struct wp_graph;
-struct wp_mesh;
+struct wp_navmesh;
 struct wp_path_options;
 struct wp_search;
 struct wp_space;
 
 /* All that spaces and handlers know of an algorithm. */
-typedef struct wp_technique {
+typedef struct wp_algorithm_def {
     unsigned runs_on; /* a search must not be started on anything else */
     wp_guidance guidance;
-    bool is_walker;     /* see motion/walk.h */
+    bool is_walker;     /* see walkers/walk.h */
     bool is_random;     /* it takes a seed */
     bool needs_one_aim; /* it heads for a point, so it takes no targets and cannot flee */
 
     /* Why it cannot run with these options, if it cannot. May be NULL. */
     wp_status (*check)(const struct wp_space *space, const struct wp_path_options *options);
     /* Gives the search its stepper. On a grid, `graph` begins a wp_grid_graph whose edges are
-     * single steps and whose targets have been gathered. On a mesh it is that of portals.h. */
+     * single steps and whose targets have been gathered. On a mesh it is that of corridor_astar.h.
+     */
     wp_status (*start)(struct wp_search *search, struct wp_graph *graph);
     /* Unless it is NULL, this stands for `start` on a mesh, which then makes no graph. */
-    wp_status (*start_on_mesh)(struct wp_search *search, const struct wp_mesh *mesh);
-} wp_technique;
+    wp_status (*start_on_mesh)(struct wp_search *search, const struct wp_navmesh *mesh);
+} wp_algorithm_def;
 
-#define WP_DECLARATION(id, name, technique) extern const wp_technique technique;
+#define WP_DECLARATION(id, name, algorithm_def) extern const wp_algorithm_def algorithm_def;
 WP_ALGORITHMS(WP_DECLARATION)
 #undef WP_DECLARATION
 
 /* Both by wp_algorithm. The names end with NULL. */
-extern const wp_technique *const wp_techniques[];
+extern const wp_algorithm_def *const wp_algorithm_defs[];
 extern const char *const wp_algorithm_names[];
 
 static inline bool wp_is_walker(wp_algorithm algorithm)
 {
-    return wp_techniques[algorithm]->is_walker;
+    return wp_algorithm_defs[algorithm]->is_walker;
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "search/linked.h"
+#include "search/links/linked_graph.h"
 
 typedef struct walk {
     wp_graph *graph;
@@ -157,9 +157,9 @@ static wp_status trace(wp_search *search)
 
 wp_status wp_best_first_start(wp_search *search, wp_graph *graph, wp_ordering ordering)
 {
-    static const wp_stepper stepper = {.step = step, .trace = trace};
+    static const wp_search_ops search_ops = {.step = step, .trace = trace};
     const wp_path_options *options = &search->options;
-    WP_TRY(options->movement.passages ? wp_add_links(search, &graph) : WP_OK);
+    WP_TRY(options->movement.offmesh_links ? wp_add_links(search, &graph) : WP_OK);
     walk *w = wp_arena_allocate(&search->arena, 1, sizeof *w);
     wp_edge *edges = wp_arena_allocate(&search->arena, graph->max_degree, sizeof *edges);
     if (!w || !edges) {
@@ -191,7 +191,7 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph, wp_ordering or
     }
     *record = (wp_record){.cost = 0, .parent = graph->start, .stamp = search->nodes.stamp};
     wp_open_begin(&search->open, graph->start);
-    search->stepper = &stepper;
+    search->search_ops = &search_ops;
     search->state = w;
     return WP_OK;
 }

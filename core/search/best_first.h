@@ -34,12 +34,13 @@ struct wp_graph {
     bool (*is_goal)(const wp_graph *graph, wp_node node, size_t *target);
     double (*shortfall)(const wp_graph *graph, wp_node node);
 
-    /* For links, which the loop adds to the edges (see linked.h): the end of a link that a node is
-     * and may be left by, or WP_NO_END; and the node of an end. With NULL, a node is a location's
-     * index. */
+    /* For links, which the loop adds to the edges (see linked_graph.h): the end of a link that a
+     * node is and may be left by, or WP_NO_END; and the node of an end. With NULL, a node is a
+     * location's index. */
     uint32_t (*end_at)(const wp_graph *graph, wp_node node);
     wp_node (*node_of_end)(const wp_graph *graph, uint32_t end);
-    double (*toll)(const wp_graph *graph, wp_node from, wp_node to); /* for one; may be NULL */
+    double (*entry_cost)(const wp_graph *graph, wp_node from,
+                         wp_node to); /* for one; may be NULL */
     /* For walkers: whether a path may pass through a node. One that may not is entered only as a
      * goal. May be NULL. */
     bool (*is_passable)(const wp_graph *graph, wp_node node);
@@ -60,16 +61,17 @@ struct wp_graph {
     bool has_loose_ends; /* the path's ends are joined to all the nodes that they see */
 };
 
-static inline uint32_t wp_graph_end_at(const wp_graph *graph, const wp_passages *passages,
+static inline uint32_t wp_graph_end_at(const wp_graph *graph, const wp_offmesh_links *offmesh_links,
                                        wp_node node)
 {
-    return graph->end_at ? graph->end_at(graph, node) : wp_passages_first_end(passages, node);
+    return graph->end_at ? graph->end_at(graph, node)
+                         : wp_offmesh_links_first_end(offmesh_links, node);
 }
 
-static inline wp_node wp_graph_node_of_end(const wp_graph *graph, const wp_passages *passages,
-                                           uint32_t end)
+static inline wp_node wp_graph_node_of_end(const wp_graph *graph,
+                                           const wp_offmesh_links *offmesh_links, uint32_t end)
 {
-    return graph->node_of_end ? graph->node_of_end(graph, end) : passages->ends[end].index;
+    return graph->node_of_end ? graph->node_of_end(graph, end) : offmesh_links->ends[end].index;
 }
 
 /* A node's priority is its cost, its estimate and its turn of arrival, weighted. */
@@ -83,7 +85,7 @@ typedef struct wp_ordering {
 /* For a space: hands its graph to the search's algorithm. */
 static inline wp_status wp_run_on_graph(wp_search *search, wp_graph *graph)
 {
-    return wp_techniques[search->algorithm]->start(search, graph);
+    return wp_algorithm_defs[search->algorithm]->start(search, graph);
 }
 
 /* Sets the search to run on `graph`, with the map's links. */

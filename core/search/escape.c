@@ -1,6 +1,6 @@
 #include "search/escape.h"
 
-#include "base/heap.h"
+#include "base/containers/heap.h"
 
 typedef struct escaping {
     wp_escape *escape;
@@ -13,7 +13,7 @@ typedef struct escaping {
 static wp_status reach(escaping *e, wp_node node, double cost)
 {
     wp_record *record = wp_nodes_write(&e->nodes, node);
-    WP_NEED(record && wp_heap_reserve(&e->heap, 1));
+    WP_TRY_ALLOC(record && wp_heap_reserve(&e->heap, 1));
     if (!wp_record_is_seen(&e->nodes, record) || cost < record->cost) {
         *record = (wp_record){cost, node, e->nodes.stamp};
         wp_heap_push(&e->heap, wp_heap_key_of(cost, node));

@@ -38,8 +38,8 @@ wp_status wp_goals_create(const wp_goals **goals, const wp_goals_plan *plan, con
     for (size_t i = 0; i < plan->count; i++) {
         bytes += aligned(wp_shape_bytes(&plan->targets[i].shape));
     }
-    wp_goals *own = wp_shared_create(bytes, end_goals);
-    WP_NEED(own);
+    wp_goals *own = wp_ref_create(bytes, end_goals);
+    WP_TRY_ALLOC(own);
     bool is_exact = plan->range == 0 && !plan->flees;
     *own = (wp_goals){plan->range, plan->flees, .are_points = is_exact, .count = plan->count};
     char *room = (char *)(own->targets + plan->count);
@@ -60,10 +60,10 @@ wp_status wp_goals_create(const wp_goals **goals, const wp_goals_plan *plan, con
         status = wp_box_tree_create(&own->tree, own->count, box_of, own);
     }
     if (status != WP_OK) {
-        wp_shared_release(own);
+        wp_ref_release(own);
         return status;
     }
-    wp_shared_add_bytes(own, wp_box_tree_held_bytes(&own->tree));
+    wp_ref_add_bytes(own, wp_box_tree_held_bytes(&own->tree));
     *goals = own;
     return WP_OK;
 }

@@ -13,7 +13,7 @@ typedef struct wp_target {
     bool is_snapped;
 } wp_target;
 
-/* A shared piece. */
+/* A reference-counted object. */
 typedef struct wp_goals {
     double range;
     bool flees;

@@ -31,12 +31,13 @@ typedef struct wp_index_methods {
     void (*destroy)(wp_index *index);
 } wp_index_methods;
 
-/* The first member of each kind of index. The whole is a shared piece, which declares what else it
- * holds with wp_shared_add_bytes. */
+/* The first member of each kind of index. The whole is a reference-counted object, which declares
+ * what else it holds with wp_ref_add_bytes. */
 struct wp_index {
     const wp_index_methods *methods;
     const wp_space *space; /* not coarse */
-    wp_movement movement;  /* all that it points to is its own, and its passages are on `space` */
+    wp_movement
+        movement; /* all that it points to is its own, and its off-mesh links are on `space` */
 };
 
 /* Each kind has one of these. WP_NOT_INDEXED if it does not suit the space or the movement. */
@@ -50,7 +51,7 @@ void *wp_index_create(size_t bytes, const wp_index_methods *methods, const wp_sp
 /* Accepts NULL. */
 static inline void wp_index_release(const wp_index *index)
 {
-    wp_shared_release(index);
+    wp_ref_release(index);
 }
 
 /* As wp_space_deliver. */

@@ -48,5 +48,5 @@ typedef struct wp_movement {
     wp_prices prices;
     /* Borrowed; NULL if the map has no links. Searches and floods set it to those of their space.
      */
-    const struct wp_passages *passages;
+    const struct wp_offmesh_links *offmesh_links;
 } wp_movement;

@@ -9,9 +9,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/arena.h"
-#include "base/array.h"
 #include "base/compiler.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
 #include "base/status.h"
 
 typedef uint32_t wp_node;

@@ -1,7 +1,7 @@
 /* A search's open list. */
 #pragma once
 
-#include "base/heap.h"
+#include "base/containers/heap.h"
 
 #define WP_NO_KEY (~(wp_heap_key)0)
 

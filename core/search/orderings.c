@@ -18,7 +18,7 @@ static wp_status start_dijkstra(wp_search *search, wp_graph *graph)
 
 static wp_status start_breadth_first(wp_search *search, wp_graph *graph)
 {
-    bool is_optimal = graph->equal_edges && !search->options.movement.passages;
+    bool is_optimal = graph->equal_edges && !search->options.movement.offmesh_links;
     return wp_best_first_start(search, graph,
                                (wp_ordering){.turn_weight = 1, .is_optimal = is_optimal});
 }
@@ -28,9 +28,10 @@ static wp_status start_greedy(wp_search *search, wp_graph *graph)
     return wp_best_first_start(search, graph, (wp_ordering){.estimate_weight = 1});
 }
 
-const wp_technique wp_astar = {
+const wp_algorithm_def wp_astar = {
     .runs_on = WP_RUNS_ANYWHERE, .guidance = WP_TAKES_WEIGHTED_HEURISTIC, .start = start_astar};
-const wp_technique wp_dijkstra = {.runs_on = WP_RUNS_ANYWHERE, .start = start_dijkstra};
-const wp_technique wp_breadth_first = {.runs_on = WP_RUNS_ANYWHERE, .start = start_breadth_first};
-const wp_technique wp_greedy = {
+const wp_algorithm_def wp_dijkstra = {.runs_on = WP_RUNS_ANYWHERE, .start = start_dijkstra};
+const wp_algorithm_def wp_breadth_first = {.runs_on = WP_RUNS_ANYWHERE,
+                                           .start = start_breadth_first};
+const wp_algorithm_def wp_greedy = {
     .runs_on = WP_RUNS_ANYWHERE, .guidance = WP_TAKES_HEURISTIC, .start = start_greedy};

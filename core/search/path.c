@@ -30,15 +30,15 @@ void wp_path_clear(wp_path *path, wp_detail detail)
 
 wp_status wp_path_add(wp_path *path, wp_position position, bool has_heights)
 {
-    WP_NEED(WP_PUSH(&path->points, position.point) &&
-            (!has_heights || WP_PUSH(&path->heights, position.height)));
+    WP_TRY_ALLOC(WP_PUSH(&path->points, position.point) &&
+                 (!has_heights || WP_PUSH(&path->heights, position.height)));
     return WP_OK;
 }
 
 wp_status wp_path_append(wp_path *path, const wp_path *piece)
 {
-    WP_NEED(WP_RESERVE(&path->points, piece->points.count) &&
-            (piece->links.count == 0 || WP_RESERVE(&path->links, piece->links.count)));
+    WP_TRY_ALLOC(WP_RESERVE(&path->points, piece->points.count) &&
+                 (piece->links.count == 0 || WP_RESERVE(&path->links, piece->links.count)));
     bool ends_in_link =
         path->links.count > 0 && WP_LAST(&path->links).point + 1 == path->points.count;
     path->points.count -= path->points.count > 0 && piece->points.count > 0 && !ends_in_link;
@@ -53,7 +53,7 @@ wp_status wp_path_append(wp_path *path, const wp_path *piece)
     if (piece->heights.count > 0) {
         path->heights.count = path->points.count - piece->points.count;
         for (size_t i = 0; i < piece->heights.count; i++) {
-            WP_NEED(WP_PUSH(&path->heights, piece->heights.items[i]));
+            WP_TRY_ALLOC(WP_PUSH(&path->heights, piece->heights.items[i]));
         }
     }
     path->length += piece->length;

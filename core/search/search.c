@@ -12,10 +12,11 @@ static wp_status may_reach(wp_search *search, uint32_t component, bool *may)
     const wp_movement *movement = &search->options.movement;
     wp_indices *reached = &search->components;
     *may = component == search->start.component;
-    if (!*may && movement->passages) {
-        WP_TRY(reached->count > 0 ? WP_OK
-                                  : wp_passages_spread(movement->passages, &movement->prices,
-                                                       search->start.component, reached));
+    if (!*may && movement->offmesh_links) {
+        WP_TRY(reached->count > 0
+                   ? WP_OK
+                   : wp_offmesh_links_spread(movement->offmesh_links, &movement->prices,
+                                             search->start.component, reached));
         *may = bsearch(&component, reached->items, reached->count, sizeof component,
                        wp_compare_indices);
     }
@@ -82,7 +83,7 @@ static wp_status place_targets(wp_search *search)
     return WP_OK;
 }
 
-static void clear_stepper(wp_search *search, bool is_indexed)
+static void clear_search_ops(wp_search *search, bool is_indexed)
 {
     search->outcome = WP_SEARCHING;
     search->has_loose_costs = false;
@@ -92,7 +93,7 @@ static void clear_stepper(wp_search *search, bool is_indexed)
 
 wp_status wp_search_go_online(wp_search *search)
 {
-    clear_stepper(search, false);
+    clear_search_ops(search, false);
     return search->space->methods->start(search->space, search);
 }
 
@@ -111,7 +112,7 @@ static wp_status begin(wp_search *search)
     if (!suits_index(&search->options)) {
         return wp_search_go_online(search);
     }
-    clear_stepper(search, true);
+    clear_search_ops(search, true);
     return index->methods->start(index, search);
 }
 
@@ -141,7 +142,7 @@ static wp_status aim(wp_search *search)
     search->ties.count = search->tried_count = search->components.count = search->target = 0;
     search->shortfall = WP_FOUND;
     search->is_indexed = false;
-    search->stepper = NULL;
+    search->search_ops = NULL;
     *start = wp_locate(space, from_of(options), WP_ANY_COMPONENT);
     search->has_snapped_start |=
         wp_snap(space, from_of(options), options->snap, start) && search->leg == 0;
@@ -157,7 +158,7 @@ static wp_status aim(wp_search *search)
 
 static wp_status choose(wp_search *search, const wp_space *space, const wp_path_options *options)
 {
-    const wp_technique *asked = wp_techniques[options->algorithm];
+    const wp_algorithm_def *asked = wp_algorithm_defs[options->algorithm];
     WP_TRY(asked->check ? asked->check(space, options) : WP_OK);
     WP_TRY(space->methods->check ? space->methods->check(space, options) : WP_OK);
     search->algorithm = options->algorithm != WP_ALGORITHM_AUTO ? options->algorithm
@@ -178,9 +179,9 @@ static wp_status begin_leg(wp_search *search)
     options->to_height = to.height;
     options->goals = is_last ? asked->goals : NULL;
     /* Where links lead is beyond what labels can tell of the nearest point. */
-    if (options->partial && options->movement.passages && !options->goals) {
+    if (options->partial && options->movement.offmesh_links && !options->goals) {
         wp_target target = {wp_point_shape(to)};
-        wp_shared_release(search->own_goals);
+        wp_ref_release(search->own_goals);
         search->own_goals = NULL;
         WP_TRY(wp_goals_create(&search->own_goals,
                                &(wp_goals_plan){&target, 1, .snap = options->snap}, search->space));
@@ -233,7 +234,7 @@ static wp_status stay(wp_search *search, wp_outcome outcome)
 {
     search->outcome = outcome;
     search->shortfall = WP_FOUND;
-    search->stepper = NULL;
+    search->search_ops = NULL;
     search->is_indexed = search->has_snapped_goal = false;
     search->tried_ways = UINT32_MAX;
     return choose(search, search->space, &search->options);
@@ -285,11 +286,11 @@ static wp_status begin_inside(wp_search *search, const wp_ways_out *ways)
 
 void wp_search_end(wp_search *search)
 {
-    wp_shared_release(search->passages);
-    wp_shared_release(search->own_goals);
-    wp_shared_release(search->piece);
+    wp_ref_release(search->offmesh_links);
+    wp_ref_release(search->own_goals);
+    wp_ref_release(search->piece);
     search->piece = NULL;
-    search->passages = NULL;
+    search->offmesh_links = NULL;
     search->own_goals = NULL;
 }
 
@@ -297,9 +298,9 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
 {
     wp_search_end(search);
     search->options = search->asked = *options;
-    search->space = options->movement.passages ? space : wp_space_best_known(space);
-    WP_TRY(wp_passages_on(&search->passages, options->movement.passages, space));
-    search->options.movement.passages = search->passages;
+    search->space = options->movement.offmesh_links ? space : wp_space_best_known(space);
+    WP_TRY(wp_offmesh_links_on(&search->offmesh_links, options->movement.offmesh_links, space));
+    search->options.movement.offmesh_links = search->offmesh_links;
     search->optimal = search->has_snapped_start = search->has_snapped_via = false;
     search->are_legs_optimal = true;
     search->must_retake_way = false;
@@ -314,15 +315,15 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
 static wp_status trace_leg(wp_search *search, wp_detail detail)
 {
     wp_path_clear(&search->path, detail);
-    return search->stepper ? search->stepper->trace(search) : WP_OK;
+    return search->search_ops ? search->search_ops->trace(search) : WP_OK;
 }
 
 static wp_status close_ways_out(wp_search *search)
 {
-    const wp_passages *passages = NULL;
-    WP_TRY(wp_passages_on(&passages, search->passages, search->space->once_out));
-    wp_shared_release(search->passages);
-    search->options.movement.passages = search->passages = passages;
+    const wp_offmesh_links *offmesh_links = NULL;
+    WP_TRY(wp_offmesh_links_on(&offmesh_links, search->offmesh_links, search->space->once_out));
+    wp_ref_release(search->offmesh_links);
+    search->options.movement.offmesh_links = search->offmesh_links = offmesh_links;
     search->space = search->space->once_out;
     return WP_OK;
 }
@@ -360,8 +361,8 @@ static bool may_be_misplaced(const wp_search *search)
 {
     const wp_space *space = search->space;
     const wp_path_options *options = &search->options;
-    if (!space->is_coarse || search->outcome == WP_FOUND || options->goals ||
-        options->movement.passages || wp_is_walker(search->algorithm)) {
+    if (!space->has_stale_components || search->outcome == WP_FOUND || options->goals ||
+        options->movement.offmesh_links || wp_is_walker(search->algorithm)) {
         return false;
     }
     const wp_space_methods *methods = space->methods;
@@ -403,7 +404,7 @@ wp_status wp_search_step(wp_search *search, wp_budget budget)
     if (budget.expansions > allowed) {
         budget.expansions = allowed;
     }
-    WP_TRY(search->stepper->step(search, budget));
+    WP_TRY(search->search_ops->step(search, budget));
     if (search->outcome != WP_SEARCHING) {
         WP_TRY(conclude(search));
         WP_TRY(search->asked.ways_out ? try_other_ways_out(search, search->asked.ways_out) : WP_OK);

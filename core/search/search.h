@@ -5,11 +5,11 @@
  * step, one thread at a time. It never reads a clock: the caller does, between steps. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "search/goals.h"
+#include "search/links/offmesh_links.h"
 #include "search/nodes.h"
 #include "search/open.h"
-#include "search/passages.h"
 
 /* How far one step may go. It ends when either runs out, a little past `work` at worst. */
 typedef struct wp_budget {
@@ -36,13 +36,13 @@ typedef struct wp_observer {
 } wp_observer;
 
 /* What an algorithm does for the functions below. */
-typedef struct wp_stepper {
+typedef struct wp_search_ops {
     /* Sets the outcome if it reaches one. It need not mind `max_expansions`. */
     wp_status (*step)(wp_search *search, wp_budget budget);
     /* Fills in `path` with the way to the goal if found. Otherwise it leads to the reached point
      * nearest to the goal if `wp_search_falls_short`, or else to the most promising node. */
     wp_status (*trace)(wp_search *search);
-} wp_stepper;
+} wp_search_ops;
 
 struct wp_search {
     /* For callers to read. With `via`, the first four are those of the leg in hand. */
@@ -64,15 +64,15 @@ struct wp_search {
     wp_observer *observer; /* NULL, unless the caller sets it before the first step */
 
     /* For the stepper. */
-    const wp_stepper *stepper;
+    const wp_search_ops *search_ops;
     void *state;    /* in `arena` */
-    void *piece;    /* a reference to a shared piece of its own, or NULL */
+    void *piece;    /* a reference to a reference-counted object of its own, or NULL */
     wp_arena arena; /* reset for each search */
     wp_nodes nodes;
     wp_open open;
     WP_ARRAY(wp_node) chain;
     wp_path joined;            /* for putting a path together from the pieces between its links */
-    wp_places turns;           /* of a way across a mesh */
+    wp_poly_points turns;      /* of a way across a mesh */
     WP_ARRAY(uint64_t) words;  /* for whatever else grows */
     bool has_loose_costs;      /* a path may cost less than the search reckons */
     const wp_goals *own_goals; /* a reference, to goals made for this search */
@@ -80,7 +80,7 @@ struct wp_search {
     /* For search.c. */
     const wp_space *space;
     wp_path_options asked;
-    const wp_passages *passages; /* a reference */
+    const wp_offmesh_links *offmesh_links; /* a reference */
     wp_indices components;
     size_t leg;
     wp_path earlier_legs;
@@ -114,7 +114,7 @@ wp_status wp_search_step(wp_search *search, wp_budget budget);
 /* Whether the search has ended without its goal, but was asked for a partial path and has one. */
 static inline bool wp_search_falls_short(const wp_search *search)
 {
-    return search->options.partial && search->stepper && search->outcome != WP_SEARCHING &&
+    return search->options.partial && search->search_ops && search->outcome != WP_SEARCHING &&
            (search->outcome != WP_FOUND || search->shortfall != WP_FOUND);
 }
 

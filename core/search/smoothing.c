@@ -1,6 +1,6 @@
 #include "search/smoothing.h"
 
-#include "mesh/lookup.h"
+#include "navmesh/poly_bvh.h"
 
 typedef struct smoothing {
     const wp_space *space;
@@ -8,7 +8,7 @@ typedef struct smoothing {
     const wp_point *points;
     const double *heights;
     const wp_cancel *cancel;
-    const wp_passages *passages;
+    const wp_offmesh_links *offmesh_links;
     wp_path piece;
     wp_keyed_list nearby;
 } smoothing;
@@ -31,38 +31,40 @@ static wp_status list_nearby(smoothing *work, const wp_location *location)
     double allowance = wp_allowance(work->space, location->point);
     work->nearby.count = 0;
     if (allowance == 0) {
-        WP_NEED(WP_PUSH(&work->nearby, (wp_keyed){location->index}));
+        WP_TRY_ALLOC(WP_PUSH(&work->nearby, (wp_keyed){location->index}));
         return WP_OK;
     }
-    const wp_mesh *mesh = (const wp_mesh *)work->space;
-    wp_point at = wp_spot_point(location->spot);
+    const wp_navmesh *mesh = (const wp_navmesh *)work->space;
+    wp_point at = wp_fixed_to_point(location->fixed_point);
     wp_box box = wp_box_grown((wp_box){at, at}, allowance / mesh->lattice.step);
-    return wp_mesh_find_within(mesh, &box, SIZE_MAX, &work->nearby);
+    return wp_navmesh_find_within(mesh, &box, SIZE_MAX, &work->nearby);
 }
 
 static bool is_at_end(const smoothing *work, const wp_location *location, uint32_t end)
 {
-    return wp_is_rounded_from(location, wp_position_of(&work->passages->ends[end]),
+    return wp_is_rounded_from(location, wp_position_of(&work->offmesh_links->ends[end]),
                               wp_allowance(work->space, location->point));
 }
 
-/* The cheapest passage from one location to another, among those that start nearby; or NULL. */
-static const wp_passage *find_cheapest(const smoothing *work, const wp_location *from,
-                                       const wp_location *to)
+/* The cheapest off-mesh link from one location to another, among those that start nearby; or NULL.
+ */
+static const wp_offmesh_link *find_cheapest(const smoothing *work, const wp_location *from,
+                                            const wp_location *to)
 {
-    const wp_passages *passages = work->passages;
-    const wp_passage *cheapest = NULL;
+    const wp_offmesh_links *offmesh_links = work->offmesh_links;
+    const wp_offmesh_link *cheapest = NULL;
     double least = INFINITY;
     for (size_t i = 0; i < work->nearby.count; i++) {
         uint32_t index = wp_set_member(&work->nearby, i);
-        for (uint32_t end = wp_passages_first_end(passages, index);
-             end < passages->end_count && passages->ends[end].index == index; end++) {
-            WP_PASSAGES_EACH (passage, passages, end, WP_FORWARD) {
-                double cost = wp_passage_cost(passage, &work->movement->prices);
+        for (uint32_t end = wp_offmesh_links_first_end(offmesh_links, index);
+             end < offmesh_links->end_count && offmesh_links->ends[end].index == index; end++) {
+            WP_OFFMESH_LINKS_EACH(offmesh_link, offmesh_links, end, WP_FORWARD)
+            {
+                double cost = wp_offmesh_link_cost(offmesh_link, &work->movement->prices);
                 if (cost < least && is_at_end(work, from, end) &&
-                    is_at_end(work, to, passage->to)) {
+                    is_at_end(work, to, offmesh_link->to)) {
                     least = cost;
-                    cheapest = passage;
+                    cheapest = offmesh_link;
                 }
             }
         }
@@ -70,8 +72,8 @@ static const wp_passage *find_cheapest(const smoothing *work, const wp_location 
     return cheapest;
 }
 
-/* Sets `taken` to the passage that the segment from this point is, or to NULL. */
-static wp_status find_passage(smoothing *work, size_t first, const wp_passage **taken)
+/* Sets `taken` to the off-mesh link that the segment from this point is, or to NULL. */
+static wp_status find_offmesh_link(smoothing *work, size_t first, const wp_offmesh_link **taken)
 {
     const wp_space *space = work->space;
     wp_location from =
@@ -86,7 +88,7 @@ static wp_status find_passage(smoothing *work, size_t first, const wp_passage **
     size_t blocked_at = 0;
     WP_TRY(smooth_piece(work, first, 2, &blocked_at));
     if (blocked_at == SIZE_MAX &&
-        work->piece.cost <= wp_passage_cost(*taken, &work->movement->prices)) {
+        work->piece.cost <= wp_offmesh_link_cost(*taken, &work->movement->prices)) {
         *taken = NULL;
     }
     return WP_OK;
@@ -95,8 +97,9 @@ static wp_status find_passage(smoothing *work, size_t first, const wp_passage **
 static wp_status smooth_all(smoothing *work, size_t count, wp_path *path, size_t *blocked_at)
 {
     for (size_t first = 0, end = 1; end <= count; end++) {
-        const wp_passage *taken = NULL;
-        WP_TRY(end < count && work->passages ? find_passage(work, end - 1, &taken) : WP_OK);
+        const wp_offmesh_link *taken = NULL;
+        WP_TRY(end < count && work->offmesh_links ? find_offmesh_link(work, end - 1, &taken)
+                                                  : WP_OK);
         if (!taken && end < count) {
             continue;
         }
@@ -107,7 +110,7 @@ static wp_status smooth_all(smoothing *work, size_t count, wp_path *path, size_t
         }
         WP_TRY(wp_path_append(path, &work->piece));
         WP_TRY(taken ? wp_path_take_link(path, taken->link->id, taken->length,
-                                         wp_passage_cost(taken, &work->movement->prices))
+                                         wp_offmesh_link_cost(taken, &work->movement->prices))
                      : WP_OK);
         first = end;
     }
@@ -119,9 +122,9 @@ wp_status wp_smooth_path(const wp_space *space, const wp_movement *movement, con
                          const wp_cancel *cancel)
 {
     smoothing work = {space, movement, points, heights, cancel};
-    WP_TRY(wp_passages_on(&work.passages, movement->passages, space));
+    WP_TRY(wp_offmesh_links_on(&work.offmesh_links, movement->offmesh_links, space));
     wp_status status = smooth_all(&work, count, path, blocked_at);
-    wp_shared_release(work.passages);
+    wp_ref_release(work.offmesh_links);
     wp_path_free(&work.piece);
     WP_ARRAY_FREE(&work.nearby);
     return status;

@@ -1,7 +1,7 @@
 /* Checking and shortening a path that may take links. */
 #pragma once
 
-#include "search/passages.h"
+#include "search/links/offmesh_links.h"
 
 /* As the surface's `smooth`, for at least one point and an empty `path`. A segment between the two
  * ends of a link is taken as that link, unless walking it is clear and cheaper. `heights` is NULL

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/sort.h"
+#include "base/containers/sort.h"
 
 static void end_space(void *piece)
 {
@@ -15,7 +15,7 @@ static void end_space(void *piece)
 
 void *wp_space_create(size_t bytes, const wp_space_methods *methods)
 {
-    wp_space *space = wp_shared_create(bytes, end_space);
+    wp_space *space = wp_ref_create(bytes, end_space);
     if (space) {
         space->methods = methods;
         space->ground = space;
@@ -25,19 +25,20 @@ void *wp_space_create(size_t bytes, const wp_space_methods *methods)
 
 const wp_space *wp_space_best_known(const wp_space *space)
 {
-    const wp_space *exact = space->is_coarse ? atomic_load(&((wp_space *)space)->exact) : NULL;
+    const wp_space *exact =
+        space->has_stale_components ? atomic_load(&((wp_space *)space)->exact) : NULL;
     return exact ? exact : space;
 }
 
 wp_status wp_space_exact(const wp_space *space, const wp_space **exact)
 {
-    if (wp_space_best_known(space)->is_coarse) {
+    if (wp_space_best_known(space)->has_stale_components) {
         wp_space *made = NULL;
         WP_TRY(space->methods->make_exact(space, &made));
         if (!made->open_ground) {
-            made->open_ground = wp_shared_retain(space->open_ground);
+            made->open_ground = wp_ref_retain(space->open_ground);
         }
-        made->once_out = wp_shared_retain(space->once_out);
+        made->once_out = wp_ref_retain(space->once_out);
         /* Of threads that race here, the first wins; none waits for another. */
         wp_space *none = NULL;
         if (!atomic_compare_exchange_strong(&((wp_space *)space)->exact, &none, made)) {
@@ -51,7 +52,7 @@ wp_status wp_space_exact(const wp_space *space, const wp_space **exact)
 wp_footprint wp_space_footprint(const wp_space *space)
 {
     wp_footprint footprint = space->footprint;
-    wp_footprint_add(&footprint, wp_shared_footprint(space));
+    wp_footprint_add(&footprint, wp_ref_footprint(space));
     return footprint;
 }
 

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 #include "base/cancel.h"
-#include "base/shared.h"
+#include "base/ref.h"
 #include "geometry/lattice.h"
 #include "geometry/shape.h"
 #include "search/path.h"
@@ -25,21 +25,21 @@ typedef enum wp_ground {
 
 #define WP_ANY_COMPONENT UINT32_MAX
 
-/* A spot of a mesh, and a polygon that holds it. */
-typedef struct wp_place {
-    wp_spot at;
+/* A fixed point of a mesh, and a polygon that holds it. */
+typedef struct wp_poly_point {
+    wp_fixed_point at;
     uint32_t polygon;
-} wp_place;
+} wp_poly_point;
 
-typedef WP_ARRAY(wp_place) wp_places;
+typedef WP_ARRAY(wp_poly_point) wp_poly_points;
 
 /* Where a point is. All but `ground` are set only if it is walkable. */
 typedef struct wp_location {
     wp_ground ground;
     wp_point point;     /* as the space takes it: on a grid, the cell's centre */
-    uint32_t component; /* different ones prove that there is no path; see `is_coarse` */
+    uint32_t component; /* different ones prove that there is no path; see `has_stale_components` */
     uint32_t index;     /* of the cell, polygon or node */
-    wp_spot spot;       /* on a mesh */
+    wp_fixed_point fixed_point; /* on a mesh */
     wp_terrain terrain;
     double height; /* of the surface, on a level */
 } wp_location;
@@ -98,7 +98,7 @@ typedef struct wp_sampling {
 bool wp_sampling_takes(const wp_sampling *sampling, uint32_t component);
 
 /* What one query lays over a space. It is all in the space's units, and borrowed for the call. */
-typedef struct wp_narrowing {
+typedef struct wp_query_overlay {
     const wp_shape *avoid;
     size_t avoid_count;
     const wp_shape *zones; /* on grids */
@@ -108,7 +108,7 @@ typedef struct wp_narrowing {
     const wp_point *from;
     size_t budget;        /* see base/budget.h */
     wp_diagonal diagonal; /* of those ways, on a grid */
-} wp_narrowing;
+} wp_query_overlay;
 
 /* The questions about straight lines, which a space of bare nodes cannot answer. */
 typedef struct wp_surface_methods {
@@ -180,7 +180,7 @@ typedef struct wp_space_methods {
     const wp_surface_methods *surface; /* may be NULL */
 } wp_space_methods;
 
-/* The first member of each kind of space. The whole is a shared piece. */
+/* The first member of each kind of space. The whole is a reference-counted object. */
 struct wp_space {
     const wp_space_methods *methods;
     const wp_floor_methods *floors; /* NULL unless it is a level */
@@ -195,7 +195,7 @@ struct wp_space {
     const wp_space *once_out;
     /* It has been edited, and its components may have fallen apart unnoticed: equal ones prove
      * nothing. Nor need its numbers, of components or polygons, be those to report. */
-    bool is_coarse;
+    bool has_stale_components;
     _Atomic(wp_space *) exact; /* for wp_space_exact */
     /* Unless it is coarse: the area, or count of cells or nodes, of each component, the largest
      * first. */
@@ -204,7 +204,7 @@ struct wp_space {
 };
 
 /* A zeroed struct of `bytes` that begins with a space, its own ground. NULL when memory runs out.
- * What it holds in plain allocations is counted with wp_shared_add_bytes. */
+ * What it holds in plain allocations is counted with wp_ref_add_bytes. */
 void *wp_space_create(size_t bytes, const wp_space_methods *methods);
 
 /* The space itself or, if it is coarse, the same with exact components. That takes time in the size
@@ -249,13 +249,13 @@ static inline void wp_nearest_offer(wp_nearest *nearest, const wp_location *loca
 
 static inline wp_space *wp_space_retain(const wp_space *space)
 {
-    return wp_shared_retain(space);
+    return wp_ref_retain(space);
 }
 
 /* Accepts NULL. */
 static inline void wp_space_release(const wp_space *space)
 {
-    wp_shared_release(space);
+    wp_ref_release(space);
 }
 
 /* The end of a build: hands over the space if `status` is WP_OK, and otherwise releases it. */

@@ -16,7 +16,7 @@ void wp_ways_out_free(wp_ways_out *ways)
 
 /* Whether a straight line from the start towards `to` heads out. If so, it sets `exit` to a
  * location on that line, which may be past `to`. */
-static bool heads_out(const wp_ways_out *ways, const wp_space *narrowed, wp_position to,
+static bool heads_out(const wp_ways_out *ways, const wp_space *overlaid, wp_position to,
                       wp_location *exit)
 {
     static const double detours[] = {1, 1.01, 1.1, 1.2, 1.3, 1.4, MOST_DETOUR};
@@ -27,7 +27,7 @@ static bool heads_out(const wp_ways_out *ways, const wp_space *narrowed, wp_posi
         wp_position aim = wp_position_between(from, to, share);
         /* On a level, it is the ground that says how high the line gets. */
         aim.height = wp_raycast(ways->ground, NULL, from, aim).height;
-        *exit = wp_locate(narrowed, aim, WP_ANY_COMPONENT);
+        *exit = wp_locate(overlaid, aim, WP_ANY_COMPONENT);
         if (exit->ground == WP_GROUND_WALKABLE &&
             wp_raycast(ways->ground, NULL, from, wp_position_of(exit)).is_clear) {
             return true;
@@ -41,18 +41,18 @@ static double distance_from_start(const wp_ways_out *ways, wp_point point)
     return wp_distance(ways->start.point, point);
 }
 
-wp_hit wp_raycast_out(const wp_ways_out *ways, const wp_space *narrowed, wp_position to)
+wp_hit wp_raycast_out(const wp_ways_out *ways, const wp_space *overlaid, wp_position to)
 {
     double length = distance_from_start(ways, to.point);
     wp_location exit = ways->start;
-    if (length > 0 && !heads_out(ways, narrowed, to, &exit)) {
+    if (length > 0 && !heads_out(ways, overlaid, to, &exit)) {
         return (wp_hit){.point = ways->start.point, .height = ways->start.height};
     }
     double inside = distance_from_start(ways, exit.point);
     if (inside >= length) {
         return wp_raycast(ways->ground, NULL, wp_position_of(&ways->start), to);
     }
-    wp_hit hit = wp_raycast(narrowed, NULL, wp_position_of(&exit), to);
+    wp_hit hit = wp_raycast(overlaid, NULL, wp_position_of(&exit), to);
     if (!hit.is_clear) {
         hit.fraction = (inside + hit.fraction * (length - inside)) / length;
     }
@@ -73,22 +73,22 @@ static wp_position walk_along(const wp_path *path, double length)
     return wp_path_end(path);
 }
 
-wp_position wp_slide_out(const wp_ways_out *ways, const wp_space *narrowed, wp_position to)
+wp_position wp_slide_out(const wp_ways_out *ways, const wp_space *overlaid, wp_position to)
 {
     double length = distance_from_start(ways, to.point);
     wp_location exit;
-    if (!heads_out(ways, narrowed, to, &exit)) {
+    if (!heads_out(ways, overlaid, to, &exit)) {
         return walk_along(&ways->paths[0], length);
     }
     if (distance_from_start(ways, exit.point) >= length) {
         return wp_slide(ways->ground, NULL, &ways->start, to);
     }
-    return wp_slide(narrowed, NULL, &exit, to);
+    return wp_slide(overlaid, NULL, &exit, to);
 }
 
 /* How many of a path's points come before the first that is out, if it gets to that by a way that
  * is nearly as short as the nearest; or else 0. */
-static size_t count_inside(const wp_ways_out *ways, const wp_space *narrowed,
+static size_t count_inside(const wp_ways_out *ways, const wp_space *overlaid,
                            const wp_point *points, const double *heights, size_t count)
 {
     double length = 0;
@@ -98,7 +98,7 @@ static size_t count_inside(const wp_ways_out *ways, const wp_space *narrowed,
             return 0;
         }
         wp_location found =
-            wp_locate(narrowed, wp_position_at(points, heights, i), WP_ANY_COMPONENT);
+            wp_locate(overlaid, wp_position_at(points, heights, i), WP_ANY_COMPONENT);
         if (found.ground == WP_GROUND_WALKABLE) {
             return i;
         }
@@ -107,7 +107,7 @@ static size_t count_inside(const wp_ways_out *ways, const wp_space *narrowed,
 }
 
 /* Smooths the points on the map's own mesh up to the one at `exit`, and the rest on the query's. */
-static wp_status smooth_in_two(const wp_ways_out *ways, const wp_space *narrowed,
+static wp_status smooth_in_two(const wp_ways_out *ways, const wp_space *overlaid,
                                const wp_movement *movement, const wp_path *given, size_t exit,
                                wp_path *path, size_t *blocked_at, const wp_cancel *cancel)
 {
@@ -118,7 +118,7 @@ static wp_status smooth_in_two(const wp_ways_out *ways, const wp_space *narrowed
     if (*blocked_at != SIZE_MAX) {
         return WP_OK;
     }
-    WP_TRY(wp_smooth_path(narrowed, movement, points + exit, heights ? heights + exit : NULL,
+    WP_TRY(wp_smooth_path(overlaid, movement, points + exit, heights ? heights + exit : NULL,
                           given->points.count - exit, path, blocked_at, cancel));
     *blocked_at += *blocked_at == SIZE_MAX ? 0 : exit;
     return WP_OK;
@@ -135,22 +135,22 @@ static wp_status copy_points(wp_path *copy, const wp_point *points, const double
     return WP_OK;
 }
 
-wp_status wp_smooth_out(const wp_ways_out *ways, const wp_space *narrowed,
+wp_status wp_smooth_out(const wp_ways_out *ways, const wp_space *overlaid,
                         const wp_movement *movement, const wp_point *points, const double *heights,
                         size_t count, wp_path *path, size_t *blocked_at, const wp_cancel *cancel)
 {
-    size_t inside = count_inside(ways, narrowed, points, heights, count);
+    size_t inside = count_inside(ways, overlaid, points, heights, count);
     bool adds_exit = inside == 0;
     wp_location exit;
     *blocked_at = 0;
     if (adds_exit &&
-        (count < 2 || !heads_out(ways, narrowed, wp_position_at(points, heights, 1), &exit))) {
+        (count < 2 || !heads_out(ways, overlaid, wp_position_at(points, heights, 1), &exit))) {
         return WP_OK;
     }
     wp_path given = {0};
     wp_status status = copy_points(&given, points, heights, count, adds_exit ? &exit : NULL);
     if (status == WP_OK) {
-        status = smooth_in_two(ways, narrowed, movement, &given, adds_exit ? 1 : inside, path,
+        status = smooth_in_two(ways, overlaid, movement, &given, adds_exit ? 1 : inside, path,
                                blocked_at, cancel);
     }
     if (adds_exit && *blocked_at != SIZE_MAX && *blocked_at > 0) {

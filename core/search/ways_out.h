@@ -18,13 +18,13 @@ typedef struct wp_ways_out {
 
 void wp_ways_out_free(wp_ways_out *ways);
 
-/* The rest are for ways of which there is at least one. `narrowed` is the mesh that they lead to.
+/* The rest are for ways of which there is at least one. `overlaid` is the mesh that they lead to.
  */
 
 /* These stand for wp_raycast, wp_slide and wp_smooth_path from the start. A ray or a path that does
  * not head out is stopped at once, and such a move takes the first of the ways instead. */
-wp_hit wp_raycast_out(const wp_ways_out *ways, const wp_space *narrowed, wp_position to);
-wp_position wp_slide_out(const wp_ways_out *ways, const wp_space *narrowed, wp_position to);
-wp_status wp_smooth_out(const wp_ways_out *ways, const wp_space *narrowed,
+wp_hit wp_raycast_out(const wp_ways_out *ways, const wp_space *overlaid, wp_position to);
+wp_position wp_slide_out(const wp_ways_out *ways, const wp_space *overlaid, wp_position to);
+wp_status wp_smooth_out(const wp_ways_out *ways, const wp_space *overlaid,
                         const wp_movement *movement, const wp_point *points, const double *heights,
                         size_t count, wp_path *path, size_t *blocked_at, const wp_cancel *cancel);

@@ -3,7 +3,7 @@
 #include "log.h"
 #include "store/postgres.h"
 #include "store/sqlite.h"
-#include "wire/text.h"
+#include "json/text.h"
 
 static bool is_postgres(const char *location)
 {

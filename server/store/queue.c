@@ -9,7 +9,7 @@
 #include "log.h"
 #include "store/reading.h"
 #include "store/writing.h"
-#include "wire/prometheus.h"
+#include "json/prometheus.h"
 
 enum {
     LOG_EVERY_MS = 10000,
@@ -21,7 +21,7 @@ typedef struct lane {
     pthread_t thread;
     bool is_running;
     pthread_cond_t has_news;
-    wp_link waiting; /* under the lock */
+    wp_list_node waiting; /* under the lock */
 } lane;
 
 typedef struct complaints {
@@ -51,13 +51,13 @@ typedef struct queue {
     uint64_t failure_counts[2];
 
     pthread_mutex_t lock; /* for all that follows */
-    wp_link answered;
+    wp_list_node answered;
     inbox inbox;
     bool is_stopping;
     complaints complaints[WP_STORE_UNAVAILABLE + 1]; /* by outcome */
 } queue;
 
-static wp_store_request *request_at(wp_link *link)
+static wp_store_request *request_at(wp_list_node *link)
 {
     return WP_CONTAINER(link, wp_store_request, link);
 }
@@ -93,7 +93,8 @@ static void complain(queue *self, const wp_store_failure *failure)
 }
 
 /* Hands the first `count` requests, or as many as there are, back to the loop. */
-static void answer(queue *self, wp_link *requests, size_t count, const wp_store_failure *failure)
+static void answer(queue *self, wp_list_node *requests, size_t count,
+                   const wp_store_failure *failure)
 {
     if (failure->cause[0] != '\0' && failure->outcome != WP_STORE_NO_BASE) {
         complain(self, failure);
@@ -150,13 +151,13 @@ void wp_store_write_metrics(const wp_store *store, wp_writer *out)
 static void deliver(uv_async_t *bell)
 {
     queue *self = WP_CONTAINER(bell, queue, bell);
-    wp_link answered;
+    wp_list_node answered;
     pthread_mutex_lock(&self->lock);
     wp_list_move(&answered, &self->answered);
     inbox unheard = self->inbox;
     self->inbox = (inbox){0};
     pthread_mutex_unlock(&self->lock);
-    for (wp_link *link = wp_list_take(&answered); link; link = wp_list_take(&answered)) {
+    for (wp_list_node *link = wp_list_take(&answered); link; link = wp_list_take(&answered)) {
         if (--self->out_count == 0) {
             uv_unref((uv_handle_t *)bell);
         }
@@ -167,7 +168,7 @@ static void deliver(uv_async_t *bell)
 }
 
 /* Takes all that waits in a lane, which is nothing if `until_ms` comes first. False on a stop. */
-static bool take(queue *self, lane *from, uint64_t until_ms, wp_link *requests)
+static bool take(queue *self, lane *from, uint64_t until_ms, wp_list_node *requests)
 {
     struct timespec until = {.tv_sec = (time_t)(until_ms / 1000),
                              .tv_nsec = (long)(until_ms % 1000 * WP_NS_PER_MS)};
@@ -184,7 +185,7 @@ static bool take(queue *self, lane *from, uint64_t until_ms, wp_link *requests)
 static void *run_reads(void *context)
 {
     queue *self = context;
-    wp_link requests;
+    wp_list_node requests;
     while (take(self, &self->reads, UINT64_MAX, &requests)) {
         while (!wp_list_is_empty(&requests)) {
             wp_store_failure failure = {0};
@@ -199,7 +200,7 @@ static void *run_reads(void *context)
 /* A failed commit does not say which write is to blame, so the group is halved until one fails
  * alone. Even that one has a second try, since a database may find room after a failure. But what
  * may have been applied is never sent again. */
-static void write_all(queue *self, wp_link *requests)
+static void write_all(queue *self, wp_list_node *requests)
 {
     wp_database *database = self->database;
     size_t most = SIZE_MAX;
@@ -263,7 +264,7 @@ static void do_chores(queue *self, chores *next)
     next->clear_at_ms = is_clearing ? now_ms() + every_ms : next->clear_at_ms;
 }
 
-static bool sets_expiry(wp_link *requests)
+static bool sets_expiry(wp_list_node *requests)
 {
     WP_LIST_EACH (link, requests) {
         if (request_at(link)->head.exists && request_at(link)->head.expires_ms > 0) {
@@ -277,7 +278,7 @@ static void *run_writes(void *context)
 {
     queue *self = context;
     chores next = {.clear_at_ms = now_ms() + self->clock.clear_every_ms};
-    wp_link requests;
+    wp_list_node requests;
     do_chores(self, &next);
     while (take(self, &self->writes, next.record_at_ms, &requests)) {
         bool is_first_ttl = !next.has_ttls && sets_expiry(&requests);

@@ -175,7 +175,7 @@ static void read_members(wp_sql *sql, group *known)
     }
 }
 
-size_t wp_write_stored(wp_sql *sql, wp_link *requests, size_t most)
+size_t wp_write_stored(wp_sql *sql, wp_list_node *requests, size_t most)
 {
     static const char *const refusals[] = {
         [WP_STORE_DONE] = "",
@@ -183,10 +183,10 @@ size_t wp_write_stored(wp_sql *sql, wp_link *requests, size_t most)
         [WP_STORE_NO_BASE] = "the map's base is no longer stored",
     };
     size_t count = 0;
-    for (wp_link *link = requests->next; link != requests && count < most;) {
+    for (wp_list_node *link = requests->next; link != requests && count < most;) {
         group known;
         known.count = 0;
-        wp_link *end = link;
+        wp_list_node *end = link;
         for (; end != requests && count < most &&
                member(&known, WP_CONTAINER(end, wp_store_request, link)->id);
              end = end->next) {
@@ -204,7 +204,7 @@ size_t wp_write_stored(wp_sql *sql, wp_link *requests, size_t most)
 
 wp_store_outcome wp_write_found(wp_sql *sql, wp_store_request *found)
 {
-    wp_link requests;
+    wp_list_node requests;
     wp_list_init(&requests);
     wp_list_insert(&requests, &found->link);
     found->action = found->head.exists ? WP_STORE_PUT : WP_STORE_DELETE;

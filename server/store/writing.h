@@ -6,7 +6,7 @@
 
 /* Writes the first `most` of a list of requests, or as many as there are, and returns how many.
  * Each gets WP_STORE_DONE as its outcome, or a refusal that has changed nothing. */
-size_t wp_write_stored(wp_sql *sql, wp_link *requests, size_t most);
+size_t wp_write_stored(wp_sql *sql, wp_list_node *requests, size_t most);
 
 /* Writes a map whole, as WP_STORE_FIND gave it, over the one with its `expected_stamp`. */
 wp_store_outcome wp_write_found(wp_sql *sql, wp_store_request *found);

@@ -40,19 +40,19 @@ static void submit_idle(wp_host *host, wp_task *task)
     r->idle_task = task;
 }
 
-static void set_alarm(wp_host *host, wp_alarm *alarm)
+static void set_timer(wp_host *host, wp_timer *timer)
 {
-    wp_list_insert(&WP_CONTAINER(host, rig, host)->alarms, &alarm->link);
+    wp_list_insert(&WP_CONTAINER(host, rig, host)->timers, &timer->link);
 }
 
 void rig_start(rig *r, const wp_limits *limits)
 {
-    *r = (rig){.host = {now_ns, waiting_count, is_full, submit, submit_idle, set_alarm,
+    *r = (rig){.host = {now_ns, waiting_count, is_full, submit, submit_idle, set_timer,
                         .worker_count = 2, .request_meter = &r->meter, .inline_ns = 50000,
                         .search_bytes = SIZE_MAX, .cache_bytes = SIZE_MAX},
                .meter = {SIZE_MAX}};
     wp_list_init(&r->tasks);
-    wp_list_init(&r->alarms);
+    wp_list_init(&r->timers);
     wp_list_init(&r->requests);
     wp_limits defaults = wp_default_limits();
     r->api = wp_api_create(&r->host, limits ? limits : &defaults);
@@ -64,7 +64,7 @@ void rig_stop(rig *r)
     wp_api_close(r->api);
     rig_run_idle_task(r);
     rig_settle(r);
-    REQUIRE(wp_list_is_empty(&r->alarms) && wp_list_is_empty(&r->requests),
+    REQUIRE(wp_list_is_empty(&r->timers) && wp_list_is_empty(&r->requests),
             "something still waits");
     wp_api_destroy(r->api);
     REQUIRE(atomic_load(&r->meter.bytes) == 0, "the meter is not back at 0");
@@ -90,7 +90,7 @@ void rig_add_store(rig *r)
 wp_store_request *rig_take_request(rig *r, wp_store_action action)
 {
     rig_settle(r);
-    wp_link *link = wp_list_take(&r->requests);
+    wp_list_node *link = wp_list_take(&r->requests);
     REQUIRE(link, "the store was asked nothing");
     wp_store_request *request = WP_CONTAINER(link, wp_store_request, link);
     REQUIRE(request->action == action, "the store was asked for action %d", (int)request->action);
@@ -128,7 +128,7 @@ wp_job *rig_send_bytes(rig *r, const char *method, const char *target, wp_text b
 bool rig_step(rig *r)
 {
     static const atomic_size_t others_waiting = 1;
-    wp_link *link = wp_list_take(&r->tasks);
+    wp_list_node *link = wp_list_take(&r->tasks);
     if (!link) {
         return false;
     }
@@ -164,11 +164,11 @@ bool rig_run_idle_task(rig *r)
 void rig_wait_ms(rig *r, uint64_t ms)
 {
     rig_now_ns += ms * WP_NS_PER_MS;
-    WP_LIST_EACH (link, &r->alarms) {
-        wp_alarm *alarm = WP_CONTAINER(link, wp_alarm, link);
-        if (alarm->due_ns <= rig_now_ns) {
+    WP_LIST_EACH (link, &r->timers) {
+        wp_timer *timer = WP_CONTAINER(link, wp_timer, link);
+        if (timer->due_ns <= rig_now_ns) {
             wp_list_remove(link);
-            alarm->ring(alarm);
+            timer->fire(timer);
         }
     }
 }

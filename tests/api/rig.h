@@ -9,15 +9,15 @@ typedef struct rig {
     wp_host host;
     wp_meter meter;
     wp_api *api;
-    wp_link tasks;
-    wp_link alarms;
+    wp_list_node tasks;
+    wp_list_node timers;
     size_t submitted_count;
     size_t long_count;
     bool is_full;
     wp_task *idle_task;
 
     wp_store store;
-    wp_link requests; /* to the store, for the test to answer */
+    wp_list_node requests; /* to the store, for the test to answer */
 } rig;
 
 /* Each reading of the clock moves it on by a microsecond. */
@@ -46,7 +46,7 @@ void rig_settle(rig *r);
 /* Runs the idle task to its end. False if there is none. */
 bool rig_run_idle_task(rig *r);
 
-/* Moves the clock on, and rings the alarms that are then due. */
+/* Moves the clock on, and rings the timers that are then due. */
 void rig_wait_ms(rig *r, uint64_t ms);
 
 /* Settles, checks that the reply has this status and that its body contains `text`, and releases

@@ -5,7 +5,7 @@
 
 #include "harness.h"
 #include "shelf.h"
-#include "wire/json.h"
+#include "json/json.h"
 
 enum {
     TEXT_BYTES = 1 << 16

@@ -10,7 +10,7 @@
 
 #include <stdbool.h>
 
-#include "wire/text.h"
+#include "json/text.h"
 
 /* In all but `file`, ' stands for ". */
 typedef struct shortage {

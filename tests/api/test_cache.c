@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "base/shared.h"
+#include "base/ref.h"
 #include "harness.h"
 #include "rig.h"
 
@@ -50,12 +50,12 @@ TEST(the_cache_counts_all_that_a_match_allocates)
         rig_expect(&r, rig_send(&r, "PUT", "/v1/maps/base", cases[i][0]), 201, "");
         play(&r, 0, cases[i][1], cases[i][2]); /* It leaves a search's scratch memory warm. */
         size_t held_before = wp_memory_held_bytes();
-        size_t counted_before = wp_shared_total_bytes();
+        size_t counted_before = wp_ref_total_bytes();
         for (int number = 1; number <= 10; number++) {
             play(&r, number, cases[i][1], cases[i][2]);
         }
         size_t held = wp_memory_held_bytes() - held_before;
-        size_t counted = wp_shared_total_bytes() - counted_before;
+        size_t counted = wp_ref_total_bytes() - counted_before;
         REQUIRE(held <= counted + counted / 25, "case %zu holds %zu bytes, and counts %zu", i, held,
                 counted);
         rig_stop(&r);
@@ -70,12 +70,12 @@ TEST(what_queries_add_to_their_spaces_is_kept_within_the_cache)
     for (int number = 0; number < 20; number++) {
         play(&r, number, FORK, TICK(DOOR, ""));
     }
-    r.host.cache_bytes = wp_shared_total_bytes() * 3 / 2;
+    r.host.cache_bytes = wp_ref_total_bytes() * 3 / 2;
     for (int number = 0; number < 20; number++) {
         char target[64];
         snprintf(target, sizeof target, "/v1/maps/match-%d/components", number);
         rig_expect(&r, rig_send(&r, "GET", target, ""), 200, "\"count\":1");
-        ck_assert_uint_le(wp_shared_total_bytes(), r.host.cache_bytes);
+        ck_assert_uint_le(wp_ref_total_bytes(), r.host.cache_bytes);
     }
     rig_stop(&r);
 }
@@ -87,7 +87,7 @@ TEST(a_full_cache_keeps_the_space_that_all_forks_share)
     rig_expect(&r, rig_send(&r, "PUT", "/v1/maps/base", WORLD), 201, "");
     for (int number = 0; number < 30; number++) {
         if (number == 20) {
-            r.host.cache_bytes = wp_shared_total_bytes();
+            r.host.cache_bytes = wp_ref_total_bytes();
             r.long_count = 0;
         }
         play(&r, number, FORK, TICK(DOOR, PATH("")));
@@ -104,7 +104,7 @@ TEST(an_index_build_starts_over_when_maps_take_the_room_that_it_was_promised)
     r.host.cache_bytes = 2 * WP_MIB;
     rig_put_open_grid(&r, "/v1/maps/base", 100);
     rig_wait_ms(&r, 0);
-    for (int number = 0; wp_shared_total_bytes() < WP_MIB; number++) {
+    for (int number = 0; wp_ref_total_bytes() < WP_MIB; number++) {
         play(&r, number, GRAPH, TICK("\"edits\":[]", ""));
     }
     ck_assert(rig_run_idle_task(&r));

@@ -1,7 +1,7 @@
 /* Which builds and fields go on when their queries have given up. */
 #include <stdio.h>
 
-#include "base/shared.h"
+#include "base/ref.h"
 #include "harness.h"
 #include "rig.h"
 
@@ -32,8 +32,8 @@ static void run_until_parked(rig *r, size_t submitted_before, const wp_job *job)
     if (r->submitted_count == submitted_before || wp_job_reply(job)) {
         return;
     }
-    wp_link *last = r->tasks.previous;
-    if (!WP_CONTAINER(last, wp_task, link)->is_long && wp_list_is_empty(&r->alarms)) {
+    wp_list_node *last = r->tasks.previous;
+    if (!WP_CONTAINER(last, wp_task, link)->is_long && wp_list_is_empty(&r->timers)) {
         wp_list_put_first(&r->tasks, last);
         rig_step(r);
     }
@@ -162,7 +162,7 @@ TEST(a_build_serves_the_versions_that_were_made_while_it_ran)
     rig_expect(&r, ask(&r, work, "m", 0), 200, "");
     set_wall(&r, 20, 40);
     give_up(&r, work, "a", 0, 20);
-    const wp_link *build = r.tasks.next;
+    const wp_list_node *build = r.tasks.next;
     for (int x = 1; x < 9; x++) {
         set_wall(&r, x, 1);
         give_up(&r, work, "a", 0, 20);
@@ -187,8 +187,8 @@ TEST(versions_that_were_edited_during_builds_do_not_pile_up)
         give_up(&r, work, "a", 2 + tick % 2, 20);
         set_wall(&r, 5, 1);
         rig_settle(&r);
-        early_bytes = tick == 19 ? wp_shared_total_bytes() : early_bytes;
+        early_bytes = tick == 19 ? wp_ref_total_bytes() : early_bytes;
     }
-    ck_assert_uint_le(wp_shared_total_bytes(), early_bytes + early_bytes / 20);
+    ck_assert_uint_le(wp_ref_total_bytes(), early_bytes + early_bytes / 20);
     rig_stop(&r);
 }

@@ -1,5 +1,5 @@
 /* The cache of fields. */
-#include "base/shared.h"
+#include "base/ref.h"
 #include "harness.h"
 #include "rig.h"
 
@@ -10,7 +10,7 @@ TEST(a_field_is_spread_once_however_many_ask)
     rig r;
     rig_start(&r, NULL);
     rig_put_open_grid(&r, "/v1/maps/m", 100);
-    size_t bytes_before = wp_shared_total_bytes();
+    size_t bytes_before = wp_ref_total_bytes();
     wp_job *jobs[8];
     for (size_t i = 0; i < WP_COUNT(jobs); i++) {
         jobs[i] = rig_send(&r, "GET", target, "");
@@ -19,8 +19,8 @@ TEST(a_field_is_spread_once_however_many_ask)
         rig_expect(&r, jobs[i], 200, "\"distances\":[99]");
     }
     size_t field_bytes = sizeof(double) * 100 * 100;
-    ck_assert_uint_gt(wp_shared_total_bytes() - bytes_before, field_bytes);
-    ck_assert_uint_lt(wp_shared_total_bytes() - bytes_before, 4 * field_bytes);
+    ck_assert_uint_gt(wp_ref_total_bytes() - bytes_before, field_bytes);
+    ck_assert_uint_lt(wp_ref_total_bytes() - bytes_before, 4 * field_bytes);
     r.submitted_count = 0;
     rig_expect(&r, rig_send(&r, "GET", target, ""), 200, "\"next\":[[98,0]]");
     ck_assert_uint_eq(r.submitted_count, 0);

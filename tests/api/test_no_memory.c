@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "harness.h"
-#include "routes.h"
+#include "routes/routes.h"
 #include "shortage.h"
 
 static const char grid[] = "{'rows':['..~.','.#..'],'costs':{'~':3},"
@@ -24,7 +24,7 @@ static const char loft[] =
     "'links':[{'from':[1,0,1],'to':[7,3,7],'cost':50}]}";
 
 static const char pair[] = "{'agents':[{'from':[0,0],'to':[3,1]},{'from':[3,1],'to':[0,0]}]}";
-static const char movers[] = "{'agents':[{'position':[0,0],'path':[[3,0]]},{'position':[3,1]}]}";
+static const char agents[] = "{'agents':[{'position':[0,0],'path':[[3,0]]},{'position':[3,1]}]}";
 
 #define FAIL_EACH(...)                                                                             \
     do {                                                                                           \
@@ -64,8 +64,8 @@ static const struct {
     {"GET /m/network?format=geojson", NULL, {grid, room, graph}},
     {"POST /m/plan", pair, {grid, graph}},
     {"POST /m/plan/stream", pair, {grid}},
-    {"POST /m/steer", movers, {grid, room}},
-    {"POST /m/steer/stream", movers, {grid}},
+    {"POST /m/steer", agents, {grid, room}},
+    {"POST /m/steer/stream", agents, {grid}},
     {"GET /m/image?width=20&from=0,0&to=3,1&show=network,field", NULL, {linked, graph}},
     {"GET /m/export", NULL, {grid, world, ready, graph, loft}},
     {"GET /m/events", NULL, {grid}},

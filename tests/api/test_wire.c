@@ -4,9 +4,9 @@
 
 #include "base/random.h"
 #include "harness.h"
-#include "wire/json_list.h"
-#include "wire/nearest.h"
-#include "wire/number.h"
+#include "json/json_list.h"
+#include "json/number.h"
+#include "json/suggest.h"
 
 static const char *printed(double value)
 {

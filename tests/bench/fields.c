@@ -2,7 +2,7 @@
  * large agent and with cells to avoid. */
 #include "base/random.h"
 #include "grid/grid.h"
-#include "search/flood.h"
+#include "search/floods/flood.h"
 #include "subject.h"
 #include "tcod.h"
 
@@ -35,7 +35,7 @@ static void answer_with_field(subject *work, const bench_query *query, void *cac
         flood = oldest;
     }
     wp_flood_release(flood);
-    wp_shared_release(options.sources);
+    wp_ref_release(options.sources);
 }
 
 static void answer_with_tcod(subject *work, const bench_query *query, void *field)
@@ -55,11 +55,11 @@ static void answer_on(subject *work, const bench_query *query, void *space)
 
 static void answer_avoiding(subject *work, const bench_query *query, void *shapes)
 {
-    wp_narrowing narrowing = {shapes, AVOIDED_COUNT, .from = &query->from, .budget = SIZE_MAX};
-    wp_space *narrowed = NULL;
-    bench_require(wp_grid_narrow(&narrowed, work->space, &narrowing));
-    answer_on(work, query, narrowed);
-    wp_space_release(narrowed);
+    wp_query_overlay overlay = {shapes, AVOIDED_COUNT, .from = &query->from, .budget = SIZE_MAX};
+    wp_space *overlaid = NULL;
+    bench_require(wp_grid_apply_overlay(&overlaid, work->space, &overlay));
+    answer_on(work, query, overlaid);
+    wp_space_release(overlaid);
 }
 
 static void scatter(const subject *work, wp_shape shapes[AVOIDED_COUNT])

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "index/grid_index.h"
+#include "index/subgoals/grid_index.h"
 #include "subject.h"
 
 enum {

@@ -4,9 +4,9 @@
 
 #include "baked_set.h"
 #include "index/kinds.h"
-#include "mesh/erode.h"
-#include "mesh/floors.h"
-#include "mesh/sample.h"
+#include "navmesh/build/erode.h"
+#include "navmesh/query/floors.h"
+#include "navmesh/query/sample.h"
 #include "subject.h"
 
 #define RADIUS 0.6
@@ -57,14 +57,14 @@ static void answer_with_detour(subject *work, const bench_query *query, void *co
 /* In the largest component. */
 static void draw_queries(subject *work, level *own)
 {
-    const wp_mesh *mesh = (const wp_mesh *)work->space;
-    wp_places places = {0};
+    const wp_navmesh *mesh = (const wp_navmesh *)work->space;
+    wp_poly_points places = {0};
     wp_sampling sampling = {.count = (size_t)2 * PAIR_COUNT, .within = INFINITY};
-    bench_require(wp_mesh_sample_places(mesh, &sampling, &places));
+    bench_require(wp_navmesh_sample_poly_points(mesh, &sampling, &places));
     for (size_t i = 0; i < places.count / 2; i++) {
         wp_position *ends = own->ends[work->queries.count];
-        ends[0] = wp_mesh_position(mesh, places.items[2 * i]);
-        ends[1] = wp_mesh_position(mesh, places.items[2 * i + 1]);
+        ends[0] = wp_navmesh_position(mesh, places.items[2 * i]);
+        ends[1] = wp_navmesh_position(mesh, places.items[2 * i + 1]);
         bench_query query = {ends[0].point, ends[1].point, .tolerance = 1e-6};
         aim(work, ends);
         subject_search(work, work->space, &query);
@@ -81,9 +81,9 @@ static void load_both(subject *work, level *own, const char *path)
     own->peer = detour_set_create();
     if (scenery) {
         wp_build build = {.max_mesh_vertices = INT32_MAX};
-        wp_mesh *eroded = NULL;
-        bench_require(wp_mesh_erode(&eroded, (const wp_mesh *)work->map->ready, (bool[]){true},
-                                    RADIUS, &build));
+        wp_navmesh *eroded = NULL;
+        bench_require(wp_navmesh_erode_level(&eroded, (const wp_navmesh *)work->map->ready,
+                                             (bool[]){true}, RADIUS, &build));
         work->space = &eroded->space;
         if (!bake_for_detour(own->peer, &scenery->model, RADIUS, NULL, 0)) {
             bench_fail("Recast could not bake the level");
@@ -111,7 +111,7 @@ int main(int argument_count, char **arguments)
         }
         excess += 100 * (length / query->length - 1) / (double)work.queries.count;
     }
-    printf("polygons\t%zu\n", wp_mesh_polygon_count((const wp_mesh *)work.space));
+    printf("polygons\t%zu\n", wp_navmesh_polygon_count((const wp_navmesh *)work.space));
     subject_time(&work, "polyanya", answer, &own);
 
     wp_index *index = NULL;

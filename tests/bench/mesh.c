@@ -5,20 +5,21 @@
 #include <time.h>
 
 #include "detour.h"
-#include "index/mesh_index.h"
+#include "index/visibility/mesh_index.h"
 #include "subject.h"
 
 typedef struct conversion {
-    const wp_mesh *mesh;
+    const wp_navmesh *mesh;
     WP_ARRAY(detour_polygon) polygons;
-    wp_keyed_list sides; /* by their vertices */
+    wp_keyed_list half_edges; /* by their vertices */
 } conversion;
 
-static bool has_area(const wp_mesh *mesh, const uint32_t *vertices, size_t count)
+static bool has_area(const wp_navmesh *mesh, const uint32_t *vertices, size_t count)
 {
-    const wp_spot *spots = mesh->vertices.items;
+    const wp_fixed_point *fixed_points = mesh->vertices.items;
     for (size_t i = 2; i < count; i++) {
-        if (wp_orient(spots[vertices[0]], spots[vertices[i - 1]], spots[vertices[i]]) != 0) {
+        if (wp_orient(fixed_points[vertices[0]], fixed_points[vertices[i - 1]],
+                      fixed_points[vertices[i]]) != 0) {
             return true;
         }
     }
@@ -33,9 +34,9 @@ static void add_piece(conversion *c, const uint32_t *vertices, size_t count)
         piece.neighbours[i] = DETOUR_NONE;
         uint64_t a = vertices[i % count];
         uint64_t b = vertices[(i + 1) % count];
-        wp_keyed side = {a < b ? a << 32 | b : b << 32 | a,
-                         (uint32_t)(c->polygons.count * DETOUR_MOST_SIDES + i)};
-        if (i < count && !WP_PUSH(&c->sides, side)) {
+        wp_keyed half_edge = {a < b ? a << 32 | b : b << 32 | a,
+                              (uint32_t)(c->polygons.count * DETOUR_MOST_SIDES + i)};
+        if (i < count && !WP_PUSH(&c->half_edges, half_edge)) {
             bench_fail("no memory");
         }
     }
@@ -49,10 +50,11 @@ static void add_piece(conversion *c, const uint32_t *vertices, size_t count)
 static void add_polygon(conversion *c, uint32_t index)
 {
     const wp_polygon *polygon = &c->mesh->polygons.items[index];
-    size_t count = polygon->side_count;
+    size_t count = polygon->half_edge_count;
     uint32_t *ring = calloc(3 * count, sizeof *ring);
     for (size_t i = 0; i < count; i++) {
-        ring[i] = wp_side_at(c->mesh, polygon->first_side + (uint32_t)(count - 1 - i))->vertex;
+        ring[i] =
+            wp_half_edge_at(c->mesh, polygon->first_half_edge + (uint32_t)(count - 1 - i))->vertex;
     }
     for (size_t tries = 0; count > DETOUR_MOST_SIDES; tries++) {
         size_t size = DETOUR_MOST_SIDES - tries / count;
@@ -75,7 +77,7 @@ static void add_polygon(conversion *c, uint32_t index)
     free(ring);
 }
 
-static detour *copy_for_detour(const wp_mesh *mesh)
+static detour *copy_for_detour(const wp_navmesh *mesh)
 {
     conversion c = {.mesh = mesh};
     for (uint32_t i = 0; i < mesh->polygons.count; i++) {
@@ -84,12 +86,13 @@ static detour *copy_for_detour(const wp_mesh *mesh)
     if (c.polygons.count == 0 || c.polygons.count >= 0x8000) {
         bench_fail("the mesh does not fit one tile of Detour's");
     }
-    wp_sort_keyed(c.sides.items, c.sides.count);
-    for (size_t i = 1; i < c.sides.count; i++) {
-        for (size_t j = 0; j < 2 && c.sides.items[i].key == c.sides.items[i - 1].key; j++) {
-            uint32_t own = c.sides.items[i - j].item;
+    wp_sort_keyed(c.half_edges.items, c.half_edges.count);
+    for (size_t i = 1; i < c.half_edges.count; i++) {
+        for (size_t j = 0; j < 2 && c.half_edges.items[i].key == c.half_edges.items[i - 1].key;
+             j++) {
+            uint32_t own = c.half_edges.items[i - j].item;
             c.polygons.items[own / DETOUR_MOST_SIDES].neighbours[own % DETOUR_MOST_SIDES] =
-                (unsigned short)(c.sides.items[i - !j].item / DETOUR_MOST_SIDES);
+                (unsigned short)(c.half_edges.items[i - !j].item / DETOUR_MOST_SIDES);
         }
     }
     float *points = calloc(2 * mesh->vertices.count, sizeof *points);
@@ -122,7 +125,8 @@ static void time_index(subject *work)
     wp_index_budget budget = {3000000000, 512 << 20};
     size_t bytes_before = wp_memory_held_bytes();
     clock_t began = clock();
-    wp_status status = wp_mesh_index_build(&index, work->space, &work->options.movement, &budget);
+    wp_status status =
+        wp_navmesh_index_build(&index, work->space, &work->options.movement, &budget);
     if (status != WP_OK) {
         bench_fail(wp_status_message(status));
     }
@@ -140,7 +144,7 @@ int main(int argument_count, char **arguments)
     subject work = subject_load(arguments[1], arguments[2]);
     subject_time(&work, "polyanya", subject_answer, NULL);
     time_index(&work);
-    detour *peer = copy_for_detour((const wp_mesh *)work.space);
+    detour *peer = copy_for_detour((const wp_navmesh *)work.space);
     if (!peer) {
         bench_fail("Detour refused the mesh");
     }

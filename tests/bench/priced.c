@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "base/random.h"
-#include "index/landmark_index.h"
+#include "index/landmarks/alt_index.h"
 #include "subject.h"
 
 enum {

@@ -56,12 +56,12 @@ static wp_map *load_map(const char *path)
 
 wp_space *subject_build(const subject *work, int32_t size)
 {
-    wp_recipe recipe = {.space = wp_default_space(work->map), .size = size};
-    wp_recipe_complete(&recipe, work->map, &work->options.movement);
+    wp_space_key space_key = {.space = wp_default_space(work->map), .size = size};
+    wp_space_key_complete(&space_key, work->map, &work->options.movement);
     wp_limits limits = wp_default_limits();
     wp_build build = wp_build_within(&limits, NULL);
     wp_space *space = NULL;
-    bench_require(wp_recipe_build(&recipe, work->map, NULL, &build, &space));
+    bench_require(wp_space_build(&space_key, work->map, NULL, &build, &space));
     return space;
 }
 

@@ -2,7 +2,7 @@
  * that cannot go on, or gets a wrong answer, says why and exits. */
 #pragma once
 
-#include "map/recipe.h"
+#include "map/spaces/space_key.h"
 #include "search/pool.h"
 
 typedef struct bench_query {

@@ -38,15 +38,16 @@ static const method methods[] = {
 
 static wp_space *build_space(const subject *work, wp_space_kind kind, wp_space *mesh)
 {
-    wp_recipe recipe = {.space = kind, .size = 1, .raster_size = 1, .rules = {WP_NODES_PORTALS}};
-    wp_recipe_complete(&recipe, work->map, &work->options.movement);
+    wp_space_key space_key = {
+        .space = kind, .size = 1, .raster_size = 1, .rules = {WP_NODES_PORTALS}};
+    wp_space_key_complete(&space_key, work->map, &work->options.movement);
     wp_limits limits = wp_default_limits();
     wp_build build = wp_build_within(&limits, NULL);
-    wp_recipe base;
+    wp_space_key base;
     wp_space *space = NULL;
-    bench_require(wp_recipe_build(&recipe, work->map,
-                                  wp_recipe_base(&recipe, work->map, &base) ? mesh : NULL, &build,
-                                  &space));
+    bench_require(wp_space_build(&space_key, work->map,
+                                 wp_space_key_base(&space_key, work->map, &base) ? mesh : NULL,
+                                 &build, &space));
     return space;
 }
 

@@ -1,15 +1,15 @@
 #include "failing.h"
 
-#include "base/shared.h"
+#include "base/ref.h"
 #include "harness.h"
 
 bool failure_next(failure *round)
 {
     REQUIRE(round->nth == 0 || (wp_memory_held_bytes() == round->held_bytes &&
-                                wp_shared_total_bytes() == round->shared_bytes),
+                                wp_ref_total_bytes() == round->shared_bytes),
             "allocation %zu: a leak", round->nth);
     round->held_bytes = wp_memory_held_bytes();
-    round->shared_bytes = wp_shared_total_bytes();
+    round->shared_bytes = wp_ref_total_bytes();
     round->nth++;
     return !round->is_past_all;
 }

@@ -1,8 +1,8 @@
-/* Random shapes on grids, and a test of one cell that shares no code with grid/cover.c. Their
+/* Random shapes on grids, and a test of one cell that shares no code with grid/edit/cover.c. Their
  * numbers are quarters, so the test is exact and many centres lie on edges. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "base/random.h"
 #include "geometry/shape.h"
 

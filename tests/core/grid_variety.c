@@ -130,36 +130,37 @@ static void narrow(grid_world *world, wp_random *random, wp_window body, bool *a
     bool *covers = calloc(area, sizeof *covers);
     wp_shape shapes[2][MOST_SHAPES];
     wp_point from = wp_cell_centre(&world->frame, body.first);
-    wp_narrowing narrowing = {shapes[0], 0, shapes[1], 0, &from, SIZE_MAX};
+    wp_query_overlay overlay = {shapes[0], 0, shapes[1], 0, &from, SIZE_MAX};
     int most = (int)fmin(MOST_SHAPES, 1 + (double)area / 30);
     for (int count = below(random, 2) ? 1 + below(random, most) : 0; count > 0; count--) {
-        shapes[0][narrowing.avoid_count] = draw_shape(world, random, covers);
+        shapes[0][overlay.avoid_count] = draw_shape(world, random, covers);
         /* The ways out of a shape are for the server's tests, whose oracle knows them. */
         bool is_over_body = false;
         for (int i = 0; i < (int)area; i++) {
             is_over_body |= covers[i] && wp_window_holds(body, cell_of(world, i));
         }
-        narrowing.avoid_count += !is_over_body;
+        overlay.avoid_count += !is_over_body;
         for (int i = 0; !is_over_body && i < (int)area; i++) {
             avoided[i] |= covers[i];
         }
     }
-    world->tolls = world->tolls ? world->tolls : calloc(area, sizeof *world->tolls);
+    world->entry_costs =
+        world->entry_costs ? world->entry_costs : calloc(area, sizeof *world->entry_costs);
     world->stops = world->stops ? world->stops : calloc(area, sizeof *world->stops);
     for (int count = below(random, 2) ? 1 + below(random, most) : 0; count > 0; count--) {
-        wp_shape *zone = &shapes[1][narrowing.zone_count++];
+        wp_shape *zone = &shapes[1][overlay.zone_count++];
         *zone = draw_shape(world, random, covers);
         zone->stops = below(random, 3) == 0;
         zone->cost = below(random, 4) * 0.75;
         for (size_t i = 0; i < area; i++) {
-            world->tolls[i] += covers[i] ? zone->cost : 0;
+            world->entry_costs[i] += covers[i] ? zone->cost : 0;
             if (covers[i] && zone->stops) {
                 grid_world_stop_over(world, (int)i);
             }
         }
     }
     wp_space *old = world->space;
-    REQUIRE_OK(wp_grid_narrow(&world->space, old, &narrowing));
+    REQUIRE_OK(wp_grid_apply_overlay(&world->space, old, &overlay));
     wp_space_release(old);
     free(covers);
 }
@@ -168,7 +169,7 @@ static void add_links(grid_world *world, wp_random *random)
 {
     static const double costs[] = {0, 0, 0.01, 3, 40, NAN};
     size_t count = 1 + (size_t)below(random, GRID_MOST_LINKS);
-    wp_link_plan *links = wp_shared_create(count * sizeof *links, NULL);
+    wp_link_plan *links = wp_ref_create(count * sizeof *links, NULL);
     int to = grid_variety_pick(world, random);
     for (size_t i = 0; i < count; i++) {
         int from = below(random, 3) ? grid_variety_pick(world, random) : to;
@@ -184,8 +185,9 @@ static void add_links(grid_world *world, wp_random *random)
         world->hops[world->hop_count] = (grid_hop){to, from, cost};
         world->hop_count += !links[i].is_directed;
     }
-    REQUIRE_OK(wp_passages_create(&world->movement.passages, world->space, links, count, 0));
-    wp_shared_release(links);
+    REQUIRE_OK(
+        wp_offmesh_links_create(&world->movement.offmesh_links, world->space, links, count, 0));
+    wp_ref_release(links);
 }
 
 grid_world grid_variety_create(uint64_t seed, int *from)
@@ -305,7 +307,7 @@ grid_goals grid_goals_create(const grid_world *world, wp_random *random)
 
 void grid_goals_destroy(grid_goals *goals)
 {
-    wp_shared_release(goals->goals);
+    wp_ref_release(goals->goals);
     free(goals->are_goals);
     free(goals->targets);
     free(goals->shortfalls);

@@ -52,9 +52,9 @@ static grid_world build(wp_description *plan, wp_movement movement)
     world.map = map;
     wp_description_free(plan);
     world.movement.prices = wp_map_prices(world.map, world.map->terrains->prices.items);
-    wp_recipe recipe = {.space = WP_SPACE_GRID};
-    wp_recipe_complete(&recipe, world.map, &world.movement);
-    REQUIRE_OK(wp_recipe_build(&recipe, world.map, NULL, &unlimited, &world.space));
+    wp_space_key space_key = {.space = WP_SPACE_GRID};
+    wp_space_key_complete(&space_key, world.map, &world.movement);
+    REQUIRE_OK(wp_space_build(&space_key, world.map, NULL, &unlimited, &world.space));
     return world;
 }
 
@@ -110,9 +110,9 @@ void grid_world_destroy(grid_world *world)
     wp_space_release(world->space);
     wp_map_release(world->map);
     free(world->prices);
-    free(world->tolls);
+    free(world->entry_costs);
     free(world->stops);
-    wp_shared_release(world->movement.passages);
+    wp_ref_release(world->movement.offmesh_links);
 }
 
 static double price_at(const grid_world *world, int x, int y)
@@ -187,16 +187,18 @@ void grid_world_stop_over(grid_world *world, int cell)
 }
 
 /* The agent can stand at `to`. */
-static double toll_between(const grid_world *world, int from, int to)
+static double entry_cost_between(const grid_world *world, int from, int to)
 {
-    double toll = 0;
-    for (int down = 0; world->tolls && down <= world->spread; down++) {
+    double entry_cost = 0;
+    for (int down = 0; world->entry_costs && down <= world->spread; down++) {
         for (int across = 0; across <= world->spread; across++) {
             int cell = to + down * world->width + across;
-            toll += world->tolls[cell] > 0 && !is_under(world, from, cell) ? world->tolls[cell] : 0;
+            entry_cost += world->entry_costs[cell] > 0 && !is_under(world, from, cell)
+                              ? world->entry_costs[cell]
+                              : 0;
         }
     }
-    return toll;
+    return entry_cost;
 }
 
 double grid_world_step_cost(const grid_world *world, int from, int to)
@@ -218,7 +220,7 @@ double grid_world_step_cost(const grid_world *world, int from, int to)
         length = size.x == size.y ? size.x * world->movement.diagonal_cost : length;
     }
     return is_legal && isfinite(world->prices[from] + world->prices[to])
-               ? length * world->prices[to] + toll_between(world, from, to)
+               ? length * world->prices[to] + entry_cost_between(world, from, to)
                : INFINITY;
 }
 
@@ -228,8 +230,9 @@ double grid_world_hop_cost(const grid_world *world, int from, int to)
     for (const grid_hop *hop = world->hops; hop < world->hops + world->hop_count; hop++) {
         least = hop->from == from && hop->to == to ? fmin(least, hop->cost) : least;
     }
-    return isfinite(world->prices[from] + world->prices[to]) ? least + toll_between(world, from, to)
-                                                             : INFINITY;
+    return isfinite(world->prices[from] + world->prices[to])
+               ? least + entry_cost_between(world, from, to)
+               : INFINITY;
 }
 
 typedef struct dijkstra {

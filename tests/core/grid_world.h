@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "map/recipe.h"
+#include "map/spaces/space_key.h"
 #include "search/pool.h"
 
 enum {
@@ -27,9 +27,9 @@ typedef struct grid_world {
 
     /* What grid_variety.h changes. */
     wp_frame frame;
-    int spread;    /* how many cells the agent's body reaches to the right of its point, and down */
-    double *tolls; /* of each cell, by rows; these two are NULL if there are no zones */
-    bool *stops;   /* for the agent whose point is in each */
+    int spread; /* how many cells the agent's body reaches to the right of its point, and down */
+    double *entry_costs; /* of each cell, by rows; these two are NULL if there are no zones */
+    bool *stops;         /* for the agent whose point is in each */
     grid_hop hops[2 * GRID_MOST_LINKS];
     size_t hop_count;
 } grid_world;
@@ -62,7 +62,7 @@ double grid_world_distance(const grid_world *world, wp_cell a, int b);
 /* Stops the agent wherever its body covers the cell. */
 void grid_world_stop_over(grid_world *world, int cell);
 
-/* Of a step, with its toll: INFINITY unless it is legal. */
+/* Of a step, with its entry cost: INFINITY unless it is legal. */
 double grid_world_step_cost(const grid_world *world, int from, int to);
 
 /* The same of the cheapest link. */

@@ -15,16 +15,16 @@ static void make_world(errand *e, uint64_t seed, bool is_priced)
     } else {
         scene s = scene_create(seed, (scene_kind)(seed / 6 % 3));
         e->world = s.world;
-        wp_recipe recipe = {WP_SPACE_MESH, {1 << WP_TERRAIN_WALL}};
-        REQUIRE_OK(wp_recipe_build(&recipe, s.world->map, NULL, &unlimited, &e->space));
+        wp_space_key space_key = {WP_SPACE_MESH, {1 << WP_TERRAIN_WALL}};
+        REQUIRE_OK(wp_space_build(&space_key, s.world->map, NULL, &unlimited, &e->space));
         for (int i = 0; i < 3; i++) {
             const wp_map *before = wp_map_retain(s.world->map);
             wp_space *old = e->space;
             scene_edit(&s);
 
-            REQUIRE_OK(wp_recipe_repair(&recipe, s.world->map, NULL,
-                                        &(wp_precedent){recipe, before, old}, &unlimited,
-                                        &e->space));
+            REQUIRE_OK(wp_space_repair(&space_key, s.world->map, NULL,
+                                       &(wp_repair_source){space_key, before, old}, &unlimited,
+                                       &e->space));
             wp_space_release(old);
             wp_map_release(before);
         }
@@ -100,7 +100,7 @@ static void draw_goals(errand *e)
 static void draw_links(errand *e)
 {
     mesh_world *world = e->world;
-    wp_link_plan *plans = wp_shared_create(MOST_LINKS * sizeof *plans, NULL);
+    wp_link_plan *plans = wp_ref_create(MOST_LINKS * sizeof *plans, NULL);
     size_t count = 0;
     for (int tries = (int)whole(&world->random, -2, MOST_LINKS); tries > 0; tries--) {
         plane_link link;
@@ -123,10 +123,10 @@ static void draw_links(errand *e)
         }
     }
     if (count > 0) {
-        REQUIRE_OK(
-            wp_passages_create(&world->options.movement.passages, e->space, plans, count, 0));
+        REQUIRE_OK(wp_offmesh_links_create(&world->options.movement.offmesh_links, e->space, plans,
+                                           count, 0));
     }
-    wp_shared_release(plans);
+    wp_ref_release(plans);
 }
 
 bool errand_create(errand *e, uint64_t seed, bool is_priced)
@@ -152,8 +152,8 @@ bool errand_create(errand *e, uint64_t seed, bool is_priced)
 
 void errand_destroy(errand *e)
 {
-    wp_shared_release(e->world->options.goals);
-    wp_shared_release(e->world->options.movement.passages);
+    wp_ref_release(e->world->options.goals);
+    wp_ref_release(e->world->options.movement.offmesh_links);
     wp_space_release(e->space);
     mesh_world_destroy(e->world);
     free(e->costs);

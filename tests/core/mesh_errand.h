@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh_scene.h"
-#include "search/flood.h"
+#include "search/floods/flood.h"
 
 enum {
     MOST_TARGETS = 4,

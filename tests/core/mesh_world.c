@@ -134,10 +134,10 @@ void mesh_world_destroy(mesh_world *world)
 
 wp_space *mesh_world_build(const mesh_world *world, double radius)
 {
-    wp_recipe recipe = {.space = WP_SPACE_MESH, .radius = radius * world->scale};
-    wp_recipe_complete(&recipe, world->map, &world->options.movement);
+    wp_space_key space_key = {.space = WP_SPACE_MESH, .radius = radius * world->scale};
+    wp_space_key_complete(&space_key, world->map, &world->options.movement);
     wp_space *space = NULL;
-    HOLDS(world, wp_recipe_build(&recipe, world->map, NULL, &unlimited, &space) == WP_OK);
+    HOLDS(world, wp_space_build(&space_key, world->map, NULL, &unlimited, &space) == WP_OK);
     return space;
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "map/recipe.h"
+#include "map/spaces/space_key.h"
 #include "plane_oracle.h"
 #include "search/search.h"
 #include "searching.h"

@@ -3,7 +3,7 @@
 
 #include "base/build.h"
 #include "harness.h"
-#include "search/flood.h"
+#include "search/floods/flood.h"
 #include "search/index.h"
 #include "search/pool.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "harness.h"
-#include "mesh/ready.h"
 #include "mesh_world.h"
+#include "navmesh/build/import.h"
 
 #define STOREY 3.0
 #define ROUNDING 1e-7
@@ -309,17 +309,18 @@ static uint32_t node_at(stairs *own, foothold vertex)
 static void add_face(stairs *own, int index, wp_faces *faces)
 {
     const tread *t = &own->treads[index];
-    wp_facet facet;
+    wp_detail_triangle detail_triangle;
     for (int i = 0; i < 3; i++) {
         foothold vertex = {t->corners[i], index};
         wp_face_corner corner = {node_at(own, vertex), (uint32_t)t->beyond[i]};
-        facet.corners[i] = foothold_position(vertex);
+        detail_triangle.corners[i] = foothold_position(vertex);
         REQUIRE(WP_PUSH(&faces->corners, corner), "no memory");
     }
     wp_terrain terrain = wp_random_below(&own->random, 4) == 0 ? 2 : 0;
     REQUIRE(WP_PUSH(&faces->ends, (uint32_t)faces->corners.count) &&
-                WP_PUSH(&faces->terrains, terrain) && WP_PUSH(&faces->facets, facet) &&
-                WP_PUSH(&faces->facet_ends, (uint32_t)faces->facets.count),
+                WP_PUSH(&faces->terrains, terrain) &&
+                WP_PUSH(&faces->detail_triangles, detail_triangle) &&
+                WP_PUSH(&faces->detail_triangle_ends, (uint32_t)faces->detail_triangles.count),
             "no memory");
 }
 
@@ -339,7 +340,7 @@ stairs *stairs_create(uint64_t seed)
         REQUIRE(WP_PUSH(&faces.vertices, own->nodes[i].point), "no memory");
     }
     wp_face_flaws flaws = {0};
-    REQUIRE_OK(wp_mesh_from_faces(&own->space, &faces, 0, &flaws));
+    REQUIRE_OK(wp_navmesh_from_faces(&own->space, &faces, 0, &flaws));
     REQUIRE(flaws.unjoined_count == 0, "seed %llu: the stairs are askew", (unsigned long long)seed);
     wp_faces_free(&faces);
     find_distances(own);

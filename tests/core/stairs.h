@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "mesh/mesh.h"
+#include "navmesh/navmesh.h"
 
 enum {
     MOST_TREADS = 96,

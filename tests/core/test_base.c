@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/arena.h"
-#include "base/blocks.h"
-#include "base/heap.h"
+#include "base/containers/arena.h"
+#include "base/containers/blocks.h"
+#include "base/containers/heap.h"
 #include "base/random.h"
 #include "harness.h"
 #include "search/nodes.h"

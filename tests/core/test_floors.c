@@ -1,8 +1,8 @@
 /* Searches, fields and lines on floors that wind over one another, against the oracle of stairs.h.
  */
-#include "index/mesh_index.h"
-#include "mesh/carve.h"
+#include "index/visibility/mesh_index.h"
 #include "mesh_checks.h"
+#include "navmesh/edit/carve.h"
 #include "searching.h"
 #include "stairs.h"
 
@@ -69,16 +69,16 @@ static double walk(const stairs *own, wp_search *search, const wp_space *space,
 static wp_space *edited_copy(stairs *own)
 {
     static const bool open[] = {true, false, true};
-    const wp_mesh *ready = (const wp_mesh *)own->space;
+    const wp_navmesh *ready = (const wp_navmesh *)own->space;
     wp_polygon_set origins = {0};
     for (uint32_t i = 0; i < ready->polygons.count; i++) {
         if (i == 0 || wp_random_below(&own->random, 3) == 0) {
             REQUIRE(WP_PUSH(&origins, (wp_keyed){i}), "no memory");
         }
     }
-    wp_mesh *edited = NULL;
-    REQUIRE_OK(wp_mesh_carve_again(&edited, ready, ready, &origins, &(wp_covering){.open = open},
-                                   &unlimited));
+    wp_navmesh *edited = NULL;
+    REQUIRE_OK(wp_navmesh_carve_again(&edited, ready, ready, &origins, &(wp_covering){.open = open},
+                                      &unlimited));
     WP_ARRAY_FREE(&origins);
     check_mesh(edited, own->seed);
     return &edited->space;
@@ -115,14 +115,14 @@ TEST(paths_are_the_shortest_and_keep_to_their_floors)
     unsigned winding_count = 0;
     for (uint64_t seed = 0; seed < test_rounds(150); seed++) {
         stairs *own = stairs_create(seed);
-        const wp_mesh *mesh = (const wp_mesh *)own->space;
+        const wp_navmesh *mesh = (const wp_navmesh *)own->space;
         check_mesh(mesh, seed);
         for (size_t i = 0; i < mesh->corners.count; i++) {
-            winding_count += wp_corner_is_winding(&mesh->corners.items[i]);
+            winding_count += wp_reflex_vertex_is_winding(&mesh->corners.items[i]);
         }
         wp_movement movement = options_between((foothold){0}, (foothold){0}).movement;
         wp_index *index = NULL;
-        REQUIRE_OK(wp_mesh_index_build(&index, own->space, &movement, &ample));
+        REQUIRE_OK(wp_navmesh_index_build(&index, own->space, &movement, &ample));
         wp_space *edited = edited_copy(own);
         for (int query = 0; query < 16; query++) {
             check_searches(own, search, query % 4 == 0 ? edited : own->space, index);
@@ -141,7 +141,7 @@ TEST(the_index_gives_the_oracles_matrix)
         stairs *own = stairs_create(seed);
         wp_movement movement = options_between((foothold){0}, (foothold){0}).movement;
         wp_index *index = NULL;
-        REQUIRE_OK(wp_mesh_index_build(&index, own->space, &movement, &ample));
+        REQUIRE_OK(wp_navmesh_index_build(&index, own->space, &movement, &ample));
         foothold places[END_COUNT];
         wp_location ends[END_COUNT];
         for (size_t i = 0; i < END_COUNT; i++) {
@@ -181,7 +181,7 @@ static outing outing_create(stairs *own, bool is_disc, bool has_link)
     }
     REQUIRE_OK(wp_goals_create(&trip.goals, &(wp_goals_plan){&target, 1}, own->space));
     if (has_link) {
-        wp_link_plan *plan = wp_shared_create(sizeof *plan, NULL);
+        wp_link_plan *plan = wp_ref_create(sizeof *plan, NULL);
         *plan = (wp_link_plan){"ladder", .cost = 1, .terrain = WP_NO_TERRAIN, .is_directed = true};
         for (size_t i = 0; i < 2; i++) {
             trip.link_ends[i] = stairs_draw(own);
@@ -189,16 +189,16 @@ static outing outing_create(stairs *own, bool is_disc, bool has_link)
             plan->heights[i] = foothold_position(trip.link_ends[i]).height;
         }
         trip.link_cost = plan->cost;
-        REQUIRE_OK(wp_passages_create(&trip.movement.passages, own->space, plan, 1, 0));
-        wp_shared_release(plan);
+        REQUIRE_OK(wp_offmesh_links_create(&trip.movement.offmesh_links, own->space, plan, 1, 0));
+        wp_ref_release(plan);
     }
     return trip;
 }
 
 static void outing_destroy(const outing *trip)
 {
-    wp_shared_release(trip->goals);
-    wp_shared_release(trip->movement.passages);
+    wp_ref_release(trip->goals);
+    wp_ref_release(trip->movement.offmesh_links);
 }
 
 static double cost_on_foot(const outing *trip, foothold from)

@@ -6,7 +6,7 @@
 #include "failing.h"
 #include "graph/node_graph.h"
 #include "harness.h"
-#include "search/flood.h"
+#include "search/floods/flood.h"
 #include "searching.h"
 
 enum {
@@ -34,7 +34,7 @@ typedef struct scene {
 
     wp_space *whole;
     wp_space *space;
-    const wp_passages *passages;
+    const wp_offmesh_links *offmesh_links;
     const wp_goals *goals;
 } scene;
 
@@ -148,7 +148,7 @@ static void add_edges(scene *s)
 
 static void add_links(scene *s, size_t count)
 {
-    wp_link_plan *links = wp_shared_create(count * sizeof *links, NULL);
+    wp_link_plan *links = wp_ref_create(count * sizeof *links, NULL);
     for (size_t i = 0; i < count; i++) {
         uint32_t a = below(s, NODES);
         uint32_t b = below(s, NODES);
@@ -159,8 +159,8 @@ static void add_links(scene *s, size_t count)
             s->moves[b][a] = fmin(s->moves[b][a], links[i].is_directed ? INFINITY : links[i].cost);
         }
     }
-    REQUIRE_OK(wp_passages_create(&s->passages, s->whole, links, count, 0));
-    wp_shared_release(links);
+    REQUIRE_OK(wp_offmesh_links_create(&s->offmesh_links, s->whole, links, count, 0));
+    wp_ref_release(links);
 }
 
 /* Floyd and Warshall's. */
@@ -177,9 +177,9 @@ static void find_least_costs(double least[NODES][NODES])
 
 static wp_status narrow(const scene *s, wp_space **space)
 {
-    wp_narrowing narrowing = {s->avoid, s->avoid_count, .from = &s->nodes[s->from],
-                              .budget = 10000};
-    return wp_node_graph_narrow(space, s->whole, &narrowing);
+    wp_query_overlay overlay = {s->avoid, s->avoid_count, .from = &s->nodes[s->from],
+                                .budget = 10000};
+    return wp_node_graph_apply_overlay(space, s->whole, &overlay);
 }
 
 static void begin(scene *s, uint64_t seed)
@@ -217,8 +217,8 @@ static void begin(scene *s, uint64_t seed)
 
 static void end(scene *s)
 {
-    wp_shared_release(s->goals);
-    wp_shared_release(s->passages);
+    wp_ref_release(s->goals);
+    wp_ref_release(s->offmesh_links);
     wp_space_release(s->space);
     wp_space_release(s->whole);
 }
@@ -261,7 +261,7 @@ static wp_path_options pick_options(scene *s, wp_point *via)
     *via = s->nodes[below(s, NODES)];
     options.via = via;
     options.via_count = below(s, 3) == 0;
-    options.movement.passages = s->passages;
+    options.movement.offmesh_links = s->offmesh_links;
     options.algorithm = (wp_algorithm)below(s, WP_ALGORITHM_BEST_FIRST + 1);
     options.heuristic = (wp_heuristic)below(s, WP_HEURISTIC_TIGHTEST + 1);
     options.partial = options.via_count == 0 && below(s, 2);
@@ -412,7 +412,8 @@ static const wp_goals *goals_at(const wp_space *space, wp_point point)
 
 static void check_flood(scene *s, wp_direction direction, const wp_goals *sources)
 {
-    wp_flood_options options = {{.passages = s->passages}, direction, sources, .wanted = s->nodes};
+    wp_flood_options options = {
+        {.offmesh_links = s->offmesh_links}, direction, sources, .wanted = s->nodes};
     options.max_cost = below(s, 2) ? below(s, 25) + 0.123 : INFINITY;
     options.wanted_count = below(s, 2) ? below(s, 4) : 0;
     wp_observer observer = {0};
@@ -436,7 +437,7 @@ TEST(a_flood_over_a_graph_agrees_with_the_table_either_way)
         const wp_goals *start = goals_at(s.space, s.nodes[s.from]);
         check_flood(&s, WP_FORWARD, start);
         check_flood(&s, WP_BACKWARD, s.goals);
-        wp_shared_release(start);
+        wp_ref_release(start);
         end(&s);
     }
 }
@@ -466,13 +467,13 @@ static void check_components(scene *s, const wp_space *exact)
     HOLDS(s, total == 0);
 }
 
-TEST(a_narrowed_graph_has_exact_components_and_snaps_only_to_open_nodes)
+TEST(a_overlaid_graph_has_exact_components_and_snaps_only_to_open_nodes)
 {
     for (uint64_t seed = 0; seed < test_rounds(300); seed++) {
         scene s;
         begin(&s, seed);
         const wp_space *exact = NULL;
-        HOLDS(&s, s.space->is_coarse == (s.avoid_count > 0));
+        HOLDS(&s, s.space->has_stale_components == (s.avoid_count > 0));
         REQUIRE_OK(wp_space_exact(s.space, &exact));
         check_components(&s, exact);
         end(&s);
@@ -484,15 +485,16 @@ static bool is_blocked_by(const wp_shape *shape, wp_point a, wp_point b)
     wp_point nodes[] = {a, b};
     wp_network_edge edge = {0, 1, 1};
     wp_space *whole = NULL;
-    wp_space *narrowed = NULL;
+    wp_space *overlaid = NULL;
     const wp_space *exact = NULL;
     REQUIRE_OK(
         wp_node_graph_create(&whole, &(wp_points){nodes, 2}, &(wp_network_edges){&edge, 1}, false));
-    REQUIRE_OK(wp_node_graph_narrow(&narrowed, whole, &(wp_narrowing){shape, 1, .budget = 1000}));
+    REQUIRE_OK(wp_node_graph_apply_overlay(&overlaid, whole,
+                                           &(wp_query_overlay){shape, 1, .budget = 1000}));
     wp_space_release(whole);
-    REQUIRE_OK(wp_space_exact(narrowed, &exact));
+    REQUIRE_OK(wp_space_exact(overlaid, &exact));
     bool is_blocked = exact->component_count == 0 || exact->component_sizes[0] < 2;
-    wp_space_release(narrowed);
+    wp_space_release(overlaid);
     return is_blocked;
 }
 
@@ -537,9 +539,9 @@ TEST(a_short_flood_on_a_large_graph_holds_only_what_it_reaches)
     for (size_t i = 0; i < reaches.count; i++) {
         REQUIRE(reaches.items[i].index == reaches.items[i].cost * STRIDE, "node %zu", i);
     }
-    ck_assert_uint_lt(wp_shared_bytes(flood), 2ULL * COUNT);
+    ck_assert_uint_lt(wp_ref_bytes(flood), 2ULL * COUNT);
     wp_flood_release(flood);
-    wp_shared_release(options.sources);
+    wp_ref_release(options.sources);
     wp_space_release(space);
     WP_ARRAY_FREE(&reaches);
     WP_ARRAY_FREE(&nodes);
@@ -560,7 +562,7 @@ static wp_status ask_everything(const scene *s, const wp_goals *start, attempt *
     const wp_space *exact = NULL;
     WP_TRY(narrow(s, &held->space));
     WP_TRY(wp_space_exact(held->space, &exact));
-    wp_flood_options options = {{.passages = s->passages}, WP_FORWARD, start, INFINITY};
+    wp_flood_options options = {{.offmesh_links = s->offmesh_links}, WP_FORWARD, start, INFINITY};
     WP_TRY(run_flood(held->space, &options, &held->observer, &held->floods[0]));
     const wp_flood *flood = held->floods[0];
     WP_TRY(flood->methods->list(flood, &held->reaches));
@@ -570,7 +572,7 @@ static wp_status ask_everything(const scene *s, const wp_goals *start, attempt *
     return run_flood(exact, &options, NULL, &held->floods[1]);
 }
 
-TEST(narrowing_and_flooding_a_graph_survive_each_allocation_failing)
+TEST(overlay_and_flooding_a_graph_survive_each_allocation_failing)
 {
     for (uint64_t seed = 0; seed < 20; seed++) {
         scene s;
@@ -587,7 +589,7 @@ TEST(narrowing_and_flooding_a_graph_survive_each_allocation_failing)
             WP_ARRAY_FREE(&held.reaches);
             WP_ARRAY_FREE(&held.moves);
         }
-        wp_shared_release(start);
+        wp_ref_release(start);
         end(&s);
     }
 }

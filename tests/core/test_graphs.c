@@ -236,7 +236,7 @@ static void check_labels(const history *h, const version *v, const wp_space *spa
         HOLDS(h, exists(v, i) ? at.ground == WP_GROUND_WALKABLE && at.index == i
                               : at.ground != WP_GROUND_WALKABLE);
         bool is_alike = exists(v, i) && at.component == own;
-        HOLDS(h, isfinite(costs[i]) ? is_alike : space->is_coarse || !is_alike);
+        HOLDS(h, isfinite(costs[i]) ? is_alike : space->has_stale_components || !is_alike);
         size += is_alike;
     }
     double total = 0;
@@ -244,8 +244,8 @@ static void check_labels(const history *h, const version *v, const wp_space *spa
         HOLDS(h, space->component_sizes[i] > 0);
         total += space->component_sizes[i];
     }
-    HOLDS(h, space->is_coarse || (space->component_sizes[own] == size &&
-                                  total == (double)wp_map_node_count(v->map)));
+    HOLDS(h, space->has_stale_components || (space->component_sizes[own] == size &&
+                                             total == (double)wp_map_node_count(v->map)));
 }
 
 static void check(history *h, const version *v, bool makes_exact)
@@ -320,19 +320,19 @@ TEST(a_graph_that_grows_an_edit_at_a_time_stays_small_and_connected)
     REQUIRE_OK(upload_pairs(&first, 3000));
     const wp_map *map = first;
     for (uint32_t i = 2; i < 3000; i += 2) {
-        size_t before = wp_shared_total_bytes();
+        size_t before = wp_ref_total_bytes();
         wp_draft draft = draft_of(map);
         REQUIRE_OK(wp_draft_add_edge(&draft, (wp_network_edge){i - 1, i, 1}));
         REQUIRE_OK(wp_draft_add_node(&draft, (wp_point){i, 1}));
         const wp_map *next = draft_finish(&draft);
-        size_t own = wp_shared_total_bytes() - before;
+        size_t own = wp_ref_total_bytes() - before;
         REQUIRE(i > 2 || (own < 12000 && own == wp_map_footprint(next).edited_bytes), "%zu bytes",
                 own);
         wp_map_release(map);
         map = next;
-        const wp_labels *labels = &graph_of(map)->labels;
-        REQUIRE(wp_labels_at(labels, 0) == wp_labels_at(labels, i + 1) &&
-                    !wp_labels_are_worn(labels),
+        const wp_components *labels = &graph_of(map)->labels;
+        REQUIRE(wp_components_at(labels, 0) == wp_components_at(labels, i + 1) &&
+                    !wp_components_need_compaction(labels),
                 "edge %u", i);
         REQUIRE(graph_of(map)->index.tree_count < 8, "edge %u", i);
     }

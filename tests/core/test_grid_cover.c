@@ -1,6 +1,6 @@
 #include "base/compiler.h"
 #include "failing.h"
-#include "grid/cover.h"
+#include "grid/edit/cover.h"
 #include "grid_shapes.h"
 #include "harness.h"
 

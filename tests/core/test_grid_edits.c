@@ -62,13 +62,13 @@ static grid_world islands(int side)
 TEST(a_fork_of_a_large_grid_holds_little_of_its_own)
 {
     grid_world base = grid_world_create_open(1024, 1024);
-    size_t before = wp_shared_total_bytes();
+    size_t before = wp_ref_total_bytes();
     wp_draft draft = draft_of(base.map);
     for (int i = 0; i < 10; i++) {
         paint(&draft, grid_rect(100 * i + 7, 1000 - 97 * i, 1, 1, WP_TERRAIN_WALL));
     }
     grid_world fork = world_after(&base, &draft);
-    size_t own = wp_shared_total_bytes() - before;
+    size_t own = wp_ref_total_bytes() - before;
     ck_assert(wp_grid_repair_is_brief(&base.map->cells, &fork.map->cells, 1));
     ck_assert(!wp_grid_repair_is_brief(&base.map->cells, &fork.map->cells, 20));
     ck_assert_uint_lt(own, 60000);
@@ -140,15 +140,15 @@ TEST(labels_are_made_afresh_after_many_merges_one_at_a_time)
     for (int bridge = 0; bridge < 39 * 40; bridge++) {
         int x = 1 + 2 * (bridge % 39);
         int y = 2 * (bridge / 39);
-        bool is_worn = wp_grid_is_worn(world.space);
+        bool needs_compaction = wp_grid_needs_compaction(world.space);
         wp_draft draft = draft_of(world.map);
         paint(&draft, grid_rect(x, y, 1, 1, WP_TERRAIN_OPEN));
         advance(&world, &draft);
-        REQUIRE(world.space->is_coarse != is_worn, "bridge %d", bridge);
+        REQUIRE(world.space->has_stale_components != needs_compaction, "bridge %d", bridge);
         REQUIRE(component_at(world.space, 0, y) == component_at(world.space, x + 1, y) &&
                     component_at(world.space, 0, y) != component_at(world.space, 0, y ^ 2),
                 "bridge %d", bridge);
-        worn_count += is_worn;
+        worn_count += needs_compaction;
     }
     ck_assert_uint_eq(worn_count, 1);
     grid_world_destroy(&world);
@@ -163,7 +163,7 @@ TEST(labels_are_made_afresh_after_many_merges_at_once)
     }
     ck_assert(!wp_grid_repair_is_brief(&world.map->cells, &draft.map->cells, 1));
     advance(&world, &draft);
-    ck_assert(!world.space->is_coarse);
+    ck_assert(!world.space->has_stale_components);
     ck_assert_uint_eq(world.space->component_count, 20 + 108 * 128);
     ck_assert(world.space->component_sizes[19] == 256 && world.space->component_sizes[20] == 1);
     grid_world_destroy(&world);
@@ -259,8 +259,8 @@ static wp_status edit_everything(outing *s)
     wp_map *map = NULL;
     WP_TRY(upload(&map, WP_MAP_GRID));
     s->before.map = map;
-    wp_recipe recipe = {.space = WP_SPACE_GRID, .blocked = {1 << WP_TERRAIN_WALL}};
-    WP_TRY(wp_recipe_build(&recipe, map, NULL, &unlimited, &s->before.space));
+    wp_space_key space_key = {.space = WP_SPACE_GRID, .blocked = {1 << WP_TERRAIN_WALL}};
+    WP_TRY(wp_space_build(&space_key, map, NULL, &unlimited, &s->before.space));
     WP_TRY(wp_draft_begin(&s->draft, map, SIZE_MAX));
     WP_TRY(wp_draft_set_price(&s->draft, "water", 5));
     WP_TRY(wp_draft_paint(&s->draft, &pond));

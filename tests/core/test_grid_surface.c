@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "failing.h"
 #include "grid/grid.h"
-#include "grid/surface.h"
+#include "grid/query/surface.h"
 #include "harness.h"
 #include "searching.h"
 
@@ -13,7 +13,7 @@ enum {
     WIDTH = 13,
     HEIGHT = 10,
     CELLS = WIDTH * HEIGHT,
-    PARTS = 4 /* of a cell's side: a spot is counted in these, from the first corner */
+    PARTS = 4 /* of a cell's side: a fixed point is counted in these, from the first corner */
 };
 
 enum {
@@ -121,27 +121,27 @@ static wp_cell accepted(const scene *s, wp_point point)
     return cell;
 }
 
-static wp_point point_at(const scene *s, wp_cell spot)
+static wp_point point_at(const scene *s, wp_cell fixed_point)
 {
-    return (wp_point){s->frame.origin.x + s->frame.cell_size.x * spot.x / PARTS,
-                      s->frame.origin.y + s->frame.cell_size.y * spot.y / PARTS};
+    return (wp_point){s->frame.origin.x + s->frame.cell_size.x * fixed_point.x / PARTS,
+                      s->frame.origin.y + s->frame.cell_size.y * fixed_point.y / PARTS};
 }
 
-static wp_cell centre_spot(wp_cell cell)
+static wp_cell centre_fixed_point(wp_cell cell)
 {
     return (wp_cell){cell.x * PARTS + PARTS / 2, cell.y * PARTS + PARTS / 2};
 }
 
-static wp_cell pick_spot(scene *s, int32_t margin)
+static wp_cell pick_fixed_point(scene *s, int32_t margin)
 {
     wp_cell cell = {.x = below(s, WIDTH + 2 * margin) - margin};
     cell.y = below(s, HEIGHT + 2 * margin) - margin;
-    wp_cell spot = centre_spot(cell);
+    wp_cell fixed_point = centre_fixed_point(cell);
     if (!s->frame.is_in_cells && !s->is_decimal) {
-        spot.x += below(s, PARTS) - PARTS / 2;
-        spot.y += below(s, PARTS) - PARTS / 2;
+        fixed_point.x += below(s, PARTS) - PARTS / 2;
+        fixed_point.y += below(s, PARTS) - PARTS / 2;
     }
-    return spot;
+    return fixed_point;
 }
 
 static wp_cell cell_at(wp_cell from, wp_cell to, int32_t numerator, int32_t denominator)
@@ -249,8 +249,8 @@ TEST(a_ray_over_squares_stops_where_a_fine_walk_does)
     for (uint64_t seed = 0; seed < test_rounds(600); seed++) {
         scene s = pick_scene(seed, false, 2);
         for (int i = 0; i < 30; i++) {
-            wp_cell from = pick_spot(&s, 0);
-            check_ray(&s, from, pick_spot(&s, i % 3));
+            wp_cell from = pick_fixed_point(&s, 0);
+            check_ray(&s, from, pick_fixed_point(&s, i % 3));
         }
         wp_space_release(s.space);
     }
@@ -258,8 +258,8 @@ TEST(a_ray_over_squares_stops_where_a_fine_walk_does)
 
 static wp_point pick_point(scene *s, int32_t margin)
 {
-    wp_cell spot = pick_spot(s, margin);
-    wp_point point = wp_cell_centre(&s->frame, cell_at(spot, spot, 0, 1));
+    wp_cell fixed_point = pick_fixed_point(s, margin);
+    wp_point point = wp_cell_centre(&s->frame, cell_at(fixed_point, fixed_point, 0, 1));
     if (!s->frame.is_in_cells && below(s, 2)) {
         point.x += (wp_random_fraction(&s->random) - 0.5) * s->frame.cell_size.x;
         point.y += (wp_random_fraction(&s->random) - 0.5) * s->frame.cell_size.y;
@@ -360,8 +360,8 @@ TEST(a_slide_gets_as_near_as_a_ray_and_no_further_than_it_may)
     for (uint64_t seed = 0; seed < test_rounds(600); seed++) {
         scene s = pick_scene(seed, false, 2);
         for (int i = 0; i < 30; i++) {
-            wp_point from = i % 2 ? pick_point(&s, 0) : point_at(&s, pick_spot(&s, 0));
-            wp_point to = i % 4 > 1 ? pick_point(&s, 3) : point_at(&s, pick_spot(&s, 3));
+            wp_point from = i % 2 ? pick_point(&s, 0) : point_at(&s, pick_fixed_point(&s, 0));
+            wp_point to = i % 4 > 1 ? pick_point(&s, 3) : point_at(&s, pick_fixed_point(&s, 3));
             if (locate(&s, from).ground != WP_GROUND_WALKABLE) {
                 continue;
             }
@@ -529,12 +529,13 @@ static void add_zone(scene *s)
     s->zone.stops = below(s, 2);
     s->zone.cost = s->zone.stops ? 0 : 1.5 * size.x;
     wp_space *plain = s->space;
-    REQUIRE_OK(wp_grid_narrow(
-        &s->space, plain, &(wp_narrowing){.zones = &s->zone, .zone_count = 1, .budget = SIZE_MAX}));
+    REQUIRE_OK(wp_grid_apply_overlay(
+        &s->space, plain,
+        &(wp_query_overlay){.zones = &s->zone, .zone_count = 1, .budget = SIZE_MAX}));
     wp_space_release(plain);
 }
 
-static wp_cell spot_of(const scene *s, wp_point point)
+static wp_cell fixed_point_of(const scene *s, wp_point point)
 {
     return (wp_cell){(int32_t)round((point.x - s->frame.origin.x) / s->frame.cell_size.x * PARTS),
                      (int32_t)round((point.y - s->frame.origin.y) / s->frame.cell_size.y * PARTS)};
@@ -542,7 +543,7 @@ static wp_cell spot_of(const scene *s, wp_point point)
 
 static double cost_of(const scene *s, wp_point from, wp_point to)
 {
-    return walk_line(s, spot_of(s, from), spot_of(s, to)).cost;
+    return walk_line(s, fixed_point_of(s, from), fixed_point_of(s, to)).cost;
 }
 
 static size_t first_blocked(const scene *s, const wp_points *points, double *cost)
@@ -613,7 +614,7 @@ TEST(a_smoothed_path_is_clear_no_dearer_and_has_no_waypoint_to_spare)
         for (int i = 0; i < 4; i++) {
             wp_point points[4];
             for (size_t j = 0; j < WP_COUNT(points); j++) {
-                points[j] = point_at(&s, pick_spot(&s, 0));
+                points[j] = point_at(&s, pick_fixed_point(&s, 0));
             }
             check_smoothing(&s, &(wp_path){.points = {points, 2 + (size_t)below(&s, 3)}});
         }

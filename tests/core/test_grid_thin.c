@@ -2,8 +2,8 @@
 #include "base/compiler.h"
 #include "base/random.h"
 #include "failing.h"
+#include "grid/edit/thin.h"
 #include "grid/moves.h"
-#include "grid/thin.h"
 #include "grid_shapes.h"
 #include "harness.h"
 

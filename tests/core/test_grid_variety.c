@@ -4,7 +4,7 @@
 #include "grid/grid.h"
 #include "grid_variety.h"
 #include "harness.h"
-#include "search/flood.h"
+#include "search/floods/flood.h"
 #include "searching.h"
 
 typedef struct trial {
@@ -240,28 +240,28 @@ static void check_places(trial *t)
 {
     const wp_space *spaces[2] = {t->world.space};
     REQUIRE_OK(wp_space_exact(spaces[0], &spaces[1]));
-    grid_world bare = t->world;
-    bare.stops = NULL;
-    bare.hop_count = 0;
-    double *costs = grid_world_dijkstra(&bare, t->options.from);
-    wp_cell probe = {(int)draw(t, (uint32_t)bare.width + 8) - 4,
-                     (int)draw(t, (uint32_t)bare.height)};
+    grid_world uneroded = t->world;
+    uneroded.stops = NULL;
+    uneroded.hop_count = 0;
+    double *costs = grid_world_dijkstra(&uneroded, t->options.from);
+    wp_cell probe = {(int)draw(t, (uint32_t)uneroded.width + 8) - 4,
+                     (int)draw(t, (uint32_t)uneroded.height)};
     for (size_t exact = 0; exact < 2; exact++) {
         const wp_space *space = spaces[exact];
         uint32_t own = space->methods->locate(space, t->options.from, WP_ANY_COMPONENT).component;
         double least = INFINITY;
         for (int i = 0; i < t->area; i++) {
             wp_location place =
-                space->methods->locate(space, grid_world_centre(&bare, i), WP_ANY_COMPONENT);
-            bool is_open = isfinite(bare.prices[i]);
+                space->methods->locate(space, grid_world_centre(&uneroded, i), WP_ANY_COMPONENT);
+            bool is_open = isfinite(uneroded.prices[i]);
             QUERY_HOLDS(t, place.ground == (is_open ? WP_GROUND_WALKABLE : WP_GROUND_BLOCKED));
             QUERY_HOLDS(t, !is_open || isinf(costs[t->from]) ||
                                (isfinite(costs[i]) ? place.component == own
                                                    : !exact || place.component != own));
-            least = is_open ? fmin(least, grid_world_distance(&bare, probe, i)) : least;
+            least = is_open ? fmin(least, grid_world_distance(&uneroded, probe, i)) : least;
         }
         wp_nearest nearest = {.distance = draw(t, 2) ? INFINITY : least};
-        space->methods->nearest(space, wp_cell_centre(&bare.frame, probe), WP_ANY_COMPONENT,
+        space->methods->nearest(space, wp_cell_centre(&uneroded.frame, probe), WP_ANY_COMPONENT,
                                 &nearest);
         QUERY_HOLDS(t,
                     (nearest.count > 0) == isfinite(least) && costs_agree(nearest.distance, least));
@@ -452,13 +452,13 @@ static void check_failures(trial *t)
     grid_goals goals = aim(t, false);
     wp_point point = grid_world_centre(&t->world, grid_variety_pick(&t->world, &t->random));
     wp_shape shape = {WP_SHAPE_CIRCLE, {point.x, point.y, 2}, .cost = 1};
-    wp_narrowing narrowing = {&shape, 1, &shape, draw(t, 2), &t->options.from, SIZE_MAX};
+    wp_query_overlay overlay = {&shape, 1, &shape, draw(t, 2), &t->options.from, SIZE_MAX};
     bool has_failed = true;
     for (size_t nth = 1; has_failed; nth++) {
         wp_space *space = NULL;
         wp_flood *flood = NULL;
         wp_memory_fail_at(nth);
-        wp_status status = wp_grid_narrow(&space, t->world.space, &narrowing);
+        wp_status status = wp_grid_apply_overlay(&space, t->world.space, &overlay);
         status = status == WP_OK ? ask_all(t, space, goals.goals, &flood) : status;
         has_failed = wp_memory_fail_at(0) == 0;
         QUERY_HOLDS(t, status == WP_OK || (has_failed && status == WP_NO_MEMORY));

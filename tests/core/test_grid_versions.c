@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "drafting.h"
+#include "grid/edit/thin.h"
 #include "grid/grid.h"
-#include "grid/thin.h"
 #include "grid_shapes.h"
 #include "grid_world.h"
 #include "harness.h"
@@ -218,7 +218,7 @@ static void check_labels(const history *h, const version *v, const wp_space *spa
                                      (wp_cell){cell.y, cell.x}) == is_open);
         bool is_alike =
             is_open && start.ground == WP_GROUND_WALKABLE && at.component == start.component;
-        HOLDS(h, isfinite(costs[i]) ? is_alike : space->is_coarse || !is_alike);
+        HOLDS(h, isfinite(costs[i]) ? is_alike : space->has_stale_components || !is_alike);
         reached_count += !isinf(costs[i]);
         open_count += is_open;
     }
@@ -226,8 +226,8 @@ static void check_labels(const history *h, const version *v, const wp_space *spa
         HOLDS(h, i == 0 || space->component_sizes[i] <= space->component_sizes[i - 1]);
         open_count -= space->component_sizes[i];
     }
-    HOLDS(h, space->is_coarse || open_count == 0);
-    HOLDS(h, space->is_coarse || reached_count == 0 ||
+    HOLDS(h, space->has_stale_components || open_count == 0);
+    HOLDS(h, space->has_stale_components || reached_count == 0 ||
                  space->component_sizes[start.component] == reached_count);
 }
 
@@ -239,7 +239,7 @@ static void check_space(history *h, const version *v, bool makes_exact)
     const wp_space *space = v->world.space;
     if (makes_exact) {
         REQUIRE_OK(wp_space_exact(space, &space));
-        HOLDS(h, !space->is_coarse);
+        HOLDS(h, !space->has_stale_components);
     }
     check_labels(h, v, space, from, costs);
     free(costs);

@@ -3,7 +3,7 @@
 #include "failing.h"
 #include "graph/node_graph.h"
 #include "harness.h"
-#include "index/graph_index.h"
+#include "index/hub_labels/graph_index.h"
 #include "searching.h"
 
 enum {
@@ -38,7 +38,7 @@ static void begin(scene *s)
         s->nodes[i] = (wp_point){(double)i, wp_random_below(&random, 40)};
     }
     s->count = s->seed % 3 == 0 ? EDGES + LINKS : EDGES;
-    wp_link_plan *links = wp_shared_create(LINKS * sizeof *links, NULL);
+    wp_link_plan *links = wp_ref_create(LINKS * sizeof *links, NULL);
     for (size_t i = 0; i < s->count; i++) {
         uint32_t from = wp_random_below(&random, NODES);
         uint32_t to = (from + 1 + wp_random_below(&random, i < EDGES ? 6 : NODES - 1)) % NODES;
@@ -53,15 +53,16 @@ static void begin(scene *s)
     make_space(s);
     s->options = wp_default_path_options();
     if (s->count > EDGES) {
-        REQUIRE_OK(wp_passages_create(&s->options.movement.passages, s->space, links, LINKS, 0));
+        REQUIRE_OK(
+            wp_offmesh_links_create(&s->options.movement.offmesh_links, s->space, links, LINKS, 0));
     }
-    wp_shared_release(links);
+    wp_ref_release(links);
 }
 
 static void end(scene *s)
 {
     wp_index_release(s->options.index);
-    wp_shared_release(s->options.movement.passages);
+    wp_ref_release(s->options.movement.offmesh_links);
     wp_space_release(s->space);
 }
 

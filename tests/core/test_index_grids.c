@@ -5,7 +5,7 @@
 #include "grid/grid.h"
 #include "grid_variety.h"
 #include "harness.h"
-#include "index/grid_index.h"
+#include "index/subgoals/grid_index.h"
 #include "searching.h"
 
 enum {
@@ -153,7 +153,7 @@ TEST(an_index_serves_stricter_grids_of_any_frame_and_size)
     for (; t.seed < test_rounds(400); t.seed++) {
         int from = 0;
         t.world = grid_variety_create(t.seed, &from);
-        if (t.world.frame.topology != WP_SQUARES || t.world.movement.passages) {
+        if (t.world.frame.topology != WP_SQUARES || t.world.movement.offmesh_links) {
             HOLDS(&t, wp_grid_index_build(&t.index, t.world.space, &t.world.movement, &ample) ==
                           WP_NOT_INDEXED);
         } else {
@@ -213,12 +213,12 @@ TEST(a_grid_build_keeps_to_its_budget)
         size_t amount = (size_t)pow(2, 10 + 12 * wp_random_fraction(&t.random));
         wp_index_budget budget = {t.seed % 3 == 0 ? amount : UINT64_MAX,
                                   t.seed % 3 == 0 ? SIZE_MAX : amount};
-        size_t before = wp_shared_total_bytes();
+        size_t before = wp_ref_total_bytes();
         wp_status status = wp_grid_index_build(&t.index, t.world.space, &t.world.movement, &budget);
         HOLDS(&t, status == WP_OK || status == WP_OVER_BUDGET);
         refused_count += status != WP_OK;
         if (status == WP_OK) {
-            HOLDS(&t, wp_shared_total_bytes() - before - wp_shared_bytes(t.index) <= budget.bytes);
+            HOLDS(&t, wp_ref_total_bytes() - before - wp_ref_bytes(t.index) <= budget.bytes);
             check_from(&t, grid_variety_pick(&t.world, &t.random));
             check_costs(&t);
         }

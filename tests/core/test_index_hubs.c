@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "failing.h"
 #include "harness.h"
-#include "index/hubs.h"
+#include "index/hub_labels/hub_labels.h"
 #include "searching.h"
 
 enum {
@@ -17,7 +17,7 @@ typedef struct sample {
     double least[MOST_NODES][MOST_NODES];
     uint32_t firsts[MOST_NODES + 1];
     wp_edge edges[MOST_NODES * MOST_NODES];
-    wp_plain_graph graph;
+    wp_csr_graph graph;
     wp_edge joins[2][ENDS][MOST_JOINS];
     size_t join_counts[2][ENDS];
 } sample;
@@ -47,7 +47,7 @@ static void draw(sample *s, uint64_t seed, uint32_t most_nodes)
 {
     wp_random random = {seed};
     size_t count = s->count = wp_random_below(&random, most_nodes + 1);
-    s->graph = (wp_plain_graph){count, s->firsts, s->edges, seed % 2 == 0};
+    s->graph = (wp_csr_graph){count, s->firsts, s->edges, seed % 2 == 0};
     uint32_t degree = 1 + wp_random_below(&random, 8);
     for (size_t a = 0; a < count; a++) {
         s->firsts[a + 1] = s->firsts[a];
@@ -99,7 +99,7 @@ static wp_status join_end(void *context, wp_direction side, size_t end, wp_joins
 {
     const sample *s = context;
     for (size_t i = 0; i < s->join_counts[side][end]; i++) {
-        WP_NEED(WP_PUSH(joins, s->joins[side][end][i]));
+        WP_TRY_ALLOC(WP_PUSH(joins, s->joins[side][end][i]));
     }
     return WP_OK;
 }
@@ -169,7 +169,7 @@ TEST(a_hopeless_build_gives_up_early)
     }
     wp_hubs *hubs = NULL;
     wp_index_budget budget = {40000000, SIZE_MAX};
-    ck_assert_int_eq(wp_hubs_build(&hubs, &(wp_plain_graph){COUNT, firsts, edges}, &budget),
+    ck_assert_int_eq(wp_hubs_build(&hubs, &(wp_csr_graph){COUNT, firsts, edges}, &budget),
                      WP_OVER_BUDGET);
     ck_assert_uint_gt(budget.work, 20000000);
 }

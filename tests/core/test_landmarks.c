@@ -5,7 +5,7 @@
 #include "grid/grid.h"
 #include "grid_variety.h"
 #include "harness.h"
-#include "index/landmark_index.h"
+#include "index/landmarks/alt_index.h"
 #include "searching.h"
 
 enum {
@@ -115,13 +115,14 @@ static void check_queries(trial *t)
     free(onward);
 }
 
-/* Has the agent avoid some cells, or adds tolls and stops to them. */
+/* Has the agent avoid some cells, or adds entry costs and stops to them. */
 static void narrow(trial *t)
 {
     grid_world *world = &t->world;
     const wp_grid *grid = (const wp_grid *)world->space;
     bool avoids = grid->size == 1 && draw(t, 2);
-    world->tolls = world->tolls ? world->tolls : calloc(cell_count(world), sizeof *world->tolls);
+    world->entry_costs = world->entry_costs ? world->entry_costs
+                                            : calloc(cell_count(world), sizeof *world->entry_costs);
     world->stops = world->stops ? world->stops : calloc(cell_count(world), sizeof *world->stops);
     wp_shape shapes[MOST_SHAPES];
     size_t count = 1 + draw(t, (uint32_t)fmin(MOST_SHAPES, 1 + (double)cell_count(world) / 10));
@@ -132,17 +133,17 @@ static void narrow(trial *t)
         if (avoids) {
             world->prices[cell] = INFINITY;
         } else {
-            world->tolls[cell] += shapes[i].cost = draw(t, 9);
+            world->entry_costs[cell] += shapes[i].cost = draw(t, 9);
             shapes[i].stops = draw(t, 3) == 0;
         }
         if (shapes[i].stops) {
             grid_world_stop_over(world, cell);
         }
     }
-    wp_narrowing narrowing = {shapes,  avoids ? count : 0, shapes, avoids ? 0 : count, NULL,
-                              SIZE_MAX};
+    wp_query_overlay overlay = {shapes,  avoids ? count : 0, shapes, avoids ? 0 : count, NULL,
+                                SIZE_MAX};
     wp_space *old = world->space;
-    REQUIRE_OK(wp_grid_narrow(&world->space, old, &narrowing));
+    REQUIRE_OK(wp_grid_apply_overlay(&world->space, old, &overlay));
     wp_space_release(old);
 }
 
@@ -268,11 +269,11 @@ TEST(landmarks_fit_their_budget_or_say_that_they_cannot)
     unsigned counts[2] = {0};
     for (size_t bytes = 1000; bytes < 1000000; bytes += bytes / 2) {
         size_t before = wp_memory_held_bytes();
-        size_t declared = wp_shared_total_bytes();
+        size_t declared = wp_ref_total_bytes();
         wp_status status = build(&t, (wp_index_budget){usual_budget.work, bytes});
         size_t held = wp_memory_held_bytes() - before;
         HOLDS(&t, (status == WP_OK || status == WP_OVER_BUDGET) && held <= bytes);
-        HOLDS(&t, held <= wp_shared_total_bytes() - declared + 8192);
+        HOLDS(&t, held <= wp_ref_total_bytes() - declared + 8192);
         counts[status == WP_OK]++;
         if (status == WP_OK) {
             check_queries(&t);

@@ -1,30 +1,30 @@
 /* Meshes that are repaired after edits, against fresh ones and the oracle. */
 #include "failing.h"
 #include "harness.h"
-#include "map/meshing.h"
-#include "map/rasterising.h"
-#include "mesh/stitch.h"
+#include "map/spaces/meshing.h"
+#include "map/spaces/rasterising.h"
 #include "mesh_checks.h"
 #include "mesh_scene.h"
+#include "navmesh/edit/stitch.h"
 #include "searching.h"
 
-static const wp_mesh *as_mesh(const wp_space *space)
+static const wp_navmesh *as_mesh(const wp_space *space)
 {
-    return (const wp_mesh *)space;
+    return (const wp_navmesh *)space;
 }
 
 static wp_space *build(const wp_map *map, double radius)
 {
     wp_space *space = NULL;
-    REQUIRE_OK(wp_mesh_of_map(&space, &(wp_meshing){map, scene_open, radius, &unlimited}));
+    REQUIRE_OK(wp_navmesh_of_map(&space, &(wp_meshing){map, scene_open, radius, &unlimited}));
     return space;
 }
 
 static wp_space *repair(const wp_map *map, double radius, const wp_map *before, const wp_space *old)
 {
     wp_space *space = NULL;
-    REQUIRE_OK(wp_mesh_of_edited_map(&space, &(wp_meshing){map, scene_open, radius, &unlimited},
-                                     before, old));
+    REQUIRE_OK(wp_navmesh_of_edited_map(&space, &(wp_meshing){map, scene_open, radius, &unlimited},
+                                        before, old));
     return space;
 }
 
@@ -46,7 +46,7 @@ static void release(version *v)
     wp_space_release(v->space);
 }
 
-static bool is_repair_of(const wp_mesh *mesh, const wp_mesh *old)
+static bool is_repair_of(const wp_navmesh *mesh, const wp_navmesh *old)
 {
     return !mesh || mesh == old ||
            (mesh->base == (old->base ? old->base : old) &&
@@ -57,9 +57,10 @@ static bool is_repair_of(const wp_mesh *mesh, const wp_mesh *old)
 static bool catch_up(version *v, const wp_map *map)
 {
     version next = {wp_map_retain(map), repair(map, v->radius, v->map, v->space), v->radius};
-    const wp_mesh *mesh = as_mesh(next.space);
-    bool is_local = map->features.count == 0 || (is_repair_of(mesh, as_mesh(v->space)) &&
-                                                 is_repair_of(mesh->bare, as_mesh(v->space)->bare));
+    const wp_navmesh *mesh = as_mesh(next.space);
+    bool is_local =
+        map->features.count == 0 || (is_repair_of(mesh, as_mesh(v->space)) &&
+                                     is_repair_of(mesh->uneroded, as_mesh(v->space)->uneroded));
     release(v);
     *v = next;
     return is_local;
@@ -135,8 +136,8 @@ static void check_exact_form(mesh_world *world, const version *v, wp_search *sea
     const wp_space *exact = NULL;
     REQUIRE_OK(wp_space_exact(v->space, &exact));
     check_mesh(as_mesh(exact), world->seed);
-    HOLDS(world, !exact->is_coarse && as_mesh(exact)->area == as_mesh(v->space)->area);
-    HOLDS(world, as_mesh(exact)->polygons.count == wp_mesh_polygon_count(as_mesh(v->space)));
+    HOLDS(world, !exact->has_stale_components && as_mesh(exact)->area == as_mesh(v->space)->area);
+    HOLDS(world, as_mesh(exact)->polygons.count == wp_navmesh_polygon_count(as_mesh(v->space)));
     wp_path_options options = world->options;
     options.from = to_map(world, mesh_world_point(world));
     options.to = to_map(world, mesh_world_point(world));
@@ -218,8 +219,8 @@ TEST(meshes_for_other_terrains_are_repaired_too)
         for (size_t i = 0; i < WP_COUNT(opens); i++) {
             wp_space *old = NULL;
             wp_space *part = NULL;
-            REQUIRE_OK(wp_mesh_of_map(&old, &(wp_meshing){before, opens[i], 0, &unlimited}));
-            REQUIRE_OK(wp_mesh_of_edited_map(
+            REQUIRE_OK(wp_navmesh_of_map(&old, &(wp_meshing){before, opens[i], 0, &unlimited}));
+            REQUIRE_OK(wp_navmesh_of_edited_map(
                 &part, &(wp_meshing){s.world->map, opens[i], 0, &unlimited}, before, old));
             check_mesh(as_mesh(old), seed);
             check_mesh(as_mesh(part), seed);
@@ -344,7 +345,7 @@ static size_t compare_with_whole_build(const version *v, wp_random *random, int 
         REQUIRE(agree(cost, cost_between(search, fresh, &options)), "%g is not the least cost",
                 cost);
     }
-    size_t count = wp_mesh_polygon_count(as_mesh(fresh));
+    size_t count = wp_navmesh_polygon_count(as_mesh(fresh));
     wp_space_release(fresh);
     search_destroy(search);
     return count;
@@ -359,10 +360,10 @@ TEST(ten_thousand_edits_leave_under_twice_the_polygons_of_a_fresh_mesh)
         move_something(&map, &random, 8);
         REQUIRE(catch_up(&v, map), "edit %d took a whole build", edit);
     }
-    const wp_mesh *mesh = as_mesh(v.space);
+    const wp_navmesh *mesh = as_mesh(v.space);
     size_t fresh_count = compare_with_whole_build(&v, &random, 100);
-    ck_assert_uint_lt(wp_mesh_polygon_count(mesh), 2 * fresh_count);
-    ck_assert_uint_lt(wp_mesh_polygon_span(mesh), 3 * fresh_count);
+    ck_assert_uint_lt(wp_navmesh_polygon_count(mesh), 2 * fresh_count);
+    ck_assert_uint_lt(wp_navmesh_polygon_span(mesh), 3 * fresh_count);
     release(&v);
     wp_map_release(map);
 }
@@ -376,9 +377,9 @@ TEST(a_ragged_coast_is_repaired_and_a_worn_mesh_is_packed)
         unsigned fresh_starts = 0;
         for (int edit = 1; edit <= (v.radius > 0 ? 100 : 600); edit++) {
             move_something(&map, &random, 600);
-            bool is_worn = wp_mesh_is_worn(as_mesh(v.space));
-            REQUIRE(catch_up(&v, map) || is_worn, "edit %d took a whole build", edit);
-            fresh_starts += is_worn;
+            bool needs_compaction = wp_navmesh_needs_compaction(as_mesh(v.space));
+            REQUIRE(catch_up(&v, map) || needs_compaction, "edit %d took a whole build", edit);
+            fresh_starts += needs_compaction;
             if (edit % 100 == 0) {
                 compare_with_whole_build(&v, &random, 60);
             }
@@ -399,20 +400,21 @@ TEST(a_door_in_a_large_world_takes_little_memory_however_often_it_moves)
     wp_shape door = rect(2000, 2000, 60, 10);
     for (int edit = 0; edit <= 200; edit++) {
         edit_map(&map, "door", WP_FEATURE_OBSTACLE, edit % 2 ? NULL : &door);
-        REQUIRE(wp_mesh_repair_is_brief(v.map, map, v.space, 0) && catch_up(&v, map), "not local");
+        REQUIRE(wp_navmesh_repair_is_brief(v.map, map, v.space, 0) && catch_up(&v, map),
+                "not local");
     }
     wp_footprint footprint = wp_space_footprint(v.space);
     ck_assert_uint_eq(footprint.whole_bytes - footprint.edited_bytes, base_bytes);
     ck_assert_uint_lt(footprint.edited_bytes, base_bytes / 20);
     size_t held = wp_memory_held_bytes();
-    size_t counted = wp_shared_total_bytes();
+    size_t counted = wp_ref_total_bytes();
     release(&v);
-    ck_assert_uint_eq(counted - wp_shared_total_bytes(), footprint.edited_bytes);
+    ck_assert_uint_eq(counted - wp_ref_total_bytes(), footprint.edited_bytes);
     ck_assert_uint_lt(held - wp_memory_held_bytes(), footprint.edited_bytes * 11 / 10);
 
     wp_shape lake = rect(100, 100, 4000, 4000);
     edit_map(&map, "lake", WP_FEATURE_OBSTACLE, &lake);
-    ck_assert(!wp_mesh_repair_is_brief(base.map, map, base.space, 0));
+    ck_assert(!wp_navmesh_repair_is_brief(base.map, map, base.space, 0));
     ck_assert(!catch_up(&base, map));
     footprint = wp_space_footprint(base.space);
     ck_assert_uint_eq(footprint.edited_bytes, footprint.whole_bytes);
@@ -435,8 +437,8 @@ TEST(an_edit_off_the_map_keeps_the_mesh)
     wp_map_release(map);
 }
 
-/* Rooms in a row, each a pocket off one corridor, until a door between two of them opens. */
-TEST(a_door_that_opens_gives_a_pocket_a_second_way_in)
+/* Rooms in a row, each a dead end off one corridor, until a door between two of them opens. */
+TEST(a_door_that_opens_gives_a_dead_end_a_second_way_in)
 {
     wp_description plan = scene_description(WP_MAP_MESH);
     plan.boundary = rect(0, 0, 100, 100);
@@ -452,7 +454,7 @@ TEST(a_door_that_opens_gives_a_pocket_a_second_way_in)
     const wp_map *map = upload(&plan);
     version v = version_of(map, 0);
     edit_map(&map, "door", WP_FEATURE_OBSTACLE, NULL);
-    ck_assert(catch_up(&v, map) && as_mesh(v.space)->edits.breaches);
+    ck_assert(catch_up(&v, map) && as_mesh(v.space)->edits.dead_end_overrides);
     compare_with_whole_build(&v, &(wp_random){4}, 500);
     release(&v);
     wp_map_release(map);
@@ -607,8 +609,8 @@ static wp_status repair_and_pack(const version *v, const wp_map *map)
 {
     wp_space *space = NULL;
     const wp_space *exact = NULL;
-    WP_TRY(wp_mesh_of_edited_map(&space, &(wp_meshing){map, scene_open, v->radius, &unlimited},
-                                 v->map, v->space));
+    WP_TRY(wp_navmesh_of_edited_map(&space, &(wp_meshing){map, scene_open, v->radius, &unlimited},
+                                    v->map, v->space));
     wp_status status = wp_space_exact(space, &exact);
     wp_space_release(space);
     return status;

@@ -3,8 +3,8 @@
 
 #include "failing.h"
 #include "harness.h"
-#include "mesh/locate.h"
 #include "mesh_errand.h"
+#include "navmesh/query/locate.h"
 #include "searching.h"
 
 #define CLOSE 5e-5
@@ -213,8 +213,9 @@ static void check_partial(const errand *e, wp_search *search, double budget)
     double shortfall = errand_shortfall(e, end);
     HOLDS(world, cost < budget + 1e-6 && (outcome != WP_FOUND || shortfall < world->tolerance));
 
-    HOLDS(world, wp_mesh_locate(e->space, WP_LAST(&search->path.points), WP_ANY_COMPONENT).ground ==
-                     WP_GROUND_WALKABLE);
+    HOLDS(world,
+          wp_navmesh_locate(e->space, WP_LAST(&search->path.points), WP_ANY_COMPONENT).ground ==
+              WP_GROUND_WALKABLE);
     /* The oracle's swamp goes on under the walls, where the mesh has none to be near to. */
     if (world->options.goals->targets[0].is_terrain) {
         return;
@@ -340,7 +341,7 @@ TEST(forward_floods_and_legs_cost_what_the_oracle_does)
         }
         check_legs(&e, search, points[0], points[1]);
         wp_flood_release(flood);
-        wp_shared_release(options.sources);
+        wp_ref_release(options.sources);
         errand_destroy(&e);
     }
     search_destroy(search);

@@ -1,10 +1,10 @@
 /* The index of a mesh, against the oracle and against Polyanya. */
 #include "failing.h"
 #include "harness.h"
-#include "index/mesh_index.h"
-#include "index/mesh_labels.h"
-#include "mesh/ready.h"
+#include "index/visibility/mesh_index.h"
+#include "index/visibility/mesh_labels.h"
 #include "mesh_scene.h"
+#include "navmesh/build/import.h"
 #include "searching.h"
 
 enum {
@@ -16,7 +16,7 @@ static const double flat_prices[] = {2, INFINITY, 2};
 static wp_index *index_for(const wp_space *space, const wp_path_options *options)
 {
     wp_index *index = NULL;
-    REQUIRE_OK(wp_mesh_index_build(&index, space, &options->movement, &ample));
+    REQUIRE_OK(wp_navmesh_index_build(&index, space, &options->movement, &ample));
     return index;
 }
 
@@ -114,14 +114,15 @@ TEST(awkward_ends_cost_what_polyanya_says_at_any_radius)
         mesh_world *world = mesh_world_create(seed, seed % 5 == 0);
         world->options.movement.prices = wp_map_prices(world->map, flat_prices);
         wp_space *space = mesh_world_build(world, radii[seed % WP_COUNT(radii)]);
-        const wp_mesh *mesh = (const wp_mesh *)space;
+        const wp_navmesh *mesh = (const wp_navmesh *)space;
         wp_index *index = index_for(space, &world->options);
         wp_point points[END_COUNT];
         for (size_t i = 0; i < END_COUNT; i++) {
             points[i] = to_map(world, awkward_point(world));
-            if (i < 2 && mesh->sides.count > 0) {
-                uint32_t side = wp_random_below(&world->random, (uint32_t)mesh->sides.count);
-                points[i] = wp_lattice_point(&mesh->lattice, mesh->sides.items[side].at);
+            if (i < 2 && mesh->half_edges.count > 0) {
+                uint32_t half_edge =
+                    wp_random_below(&world->random, (uint32_t)mesh->half_edges.count);
+                points[i] = wp_lattice_point(&mesh->lattice, mesh->half_edges.items[half_edge].at);
             }
         }
         turning_count += compare_all(search, index, world->options, points, seed);
@@ -191,7 +192,7 @@ static wp_space *tower_create(wp_random *random)
     }
     wp_space *space = NULL;
     wp_face_flaws flaws = {0};
-    REQUIRE_OK(wp_mesh_from_faces(&space, &faces, 0, &flaws));
+    REQUIRE_OK(wp_navmesh_from_faces(&space, &faces, 0, &flaws));
     REQUIRE(flaws.unjoined_count == 0, "the tower is askew");
     wp_faces_free(&faces);
     return space;
@@ -236,10 +237,11 @@ static wp_space *obstruct(mesh_world *world, const wp_space *space, double radiu
     shape.terrain = WP_TERRAIN_WALL;
     wp_space *stricter = NULL;
     if (wp_random_below(&world->random, 2)) {
-        wp_recipe recipe = {.space = WP_SPACE_MESH, .radius = radius * world->scale};
-        wp_recipe_complete(&recipe, world->map, &world->options.movement);
-        wp_narrowing narrowing = {.avoid = &shape, .avoid_count = 1, .budget = SIZE_MAX};
-        REQUIRE_OK(wp_mesh_avoid(&stricter, &recipe, world->map, space, &narrowing, &unlimited));
+        wp_space_key space_key = {.space = WP_SPACE_MESH, .radius = radius * world->scale};
+        wp_space_key_complete(&space_key, world->map, &world->options.movement);
+        wp_query_overlay overlay = {.avoid = &shape, .avoid_count = 1, .budget = SIZE_MAX};
+        REQUIRE_OK(
+            wp_navmesh_avoid(&stricter, &space_key, world->map, space, &overlay, &unlimited));
     } else {
         edit_map(&world->map, "door", WP_FEATURE_OBSTACLE, &shape);
         stricter = mesh_world_build(world, radius);
@@ -252,7 +254,8 @@ TEST(a_path_that_a_new_obstacle_leaves_alone_is_used_and_no_other)
 {
     wp_search *search = search_create(SIZE_MAX);
     unsigned counts[2] = {0, 0};
-    /* With seed 2235 the obstacle changes the facets of a rounded corner, and a path gets shorter.
+    /* With seed 2235 the obstacle changes the detail triangles of a rounded corner, and a path gets
+     * shorter.
      */
     for (uint64_t seed = 2200; seed < 2200 + test_rounds(200); seed++) {
         mesh_world *world = mesh_world_create(seed, false);
@@ -355,16 +358,16 @@ TEST(priced_ground_and_grids_get_no_mesh_index)
 {
     scene s = scene_create(1, SCENE_GRID);
     wp_movement movement = s.world->options.movement;
-    wp_recipe recipe = {.space = WP_SPACE_GRID};
-    wp_recipe_complete(&recipe, s.world->map, &movement);
+    wp_space_key space_key = {.space = WP_SPACE_GRID};
+    wp_space_key_complete(&space_key, s.world->map, &movement);
     wp_space *grid = NULL;
-    REQUIRE_OK(wp_recipe_build(&recipe, s.world->map, NULL, &unlimited, &grid));
+    REQUIRE_OK(wp_space_build(&space_key, s.world->map, NULL, &unlimited, &grid));
     wp_space *mesh = mesh_world_build(s.world, 0);
     wp_index *index = NULL;
-    ck_assert_int_eq(wp_mesh_index_build(&index, grid, &movement, &ample), WP_NOT_INDEXED);
+    ck_assert_int_eq(wp_navmesh_index_build(&index, grid, &movement, &ample), WP_NOT_INDEXED);
     movement.prices.most = 4;
     movement.prices.uniform = false;
-    ck_assert_int_eq(wp_mesh_index_build(&index, mesh, &movement, &ample), WP_NOT_INDEXED);
+    ck_assert_int_eq(wp_navmesh_index_build(&index, mesh, &movement, &ample), WP_NOT_INDEXED);
     wp_space_release(grid);
     wp_space_release(mesh);
     mesh_world_destroy(s.world);
@@ -377,7 +380,7 @@ TEST(a_mesh_index_keeps_to_its_budget_and_can_be_cancelled)
     wp_index *index = NULL;
     wp_cancel cancel = {true};
     wp_index_budget budget = {UINT64_MAX, SIZE_MAX, &cancel};
-    ck_assert_int_eq(wp_mesh_index_build(&index, space, &movement, &budget), WP_CANCELLED);
+    ck_assert_int_eq(wp_navmesh_index_build(&index, space, &movement, &budget), WP_CANCELLED);
     for (int is_memory = 0; is_memory < 2; is_memory++) {
         size_t held = wp_memory_held_bytes();
         size_t limit = 64;
@@ -386,7 +389,7 @@ TEST(a_mesh_index_keeps_to_its_budget_and_can_be_cancelled)
             limit += limit / 8;
             budget = is_memory ? (wp_index_budget){UINT64_MAX, limit}
                                : (wp_index_budget){limit, SIZE_MAX};
-            status = wp_mesh_index_build(&index, space, &movement, &budget);
+            status = wp_navmesh_index_build(&index, space, &movement, &budget);
         }
         ck_assert_uint_gt(limit, is_memory ? wp_memory_held_bytes() - held : 1000);
         wp_index_release(index);
@@ -446,20 +449,21 @@ TEST(a_field_too_large_for_the_budget_is_refused_early)
     const uint64_t most_work[] = {1200000, 32000000};
     for (size_t i = 0; i < WP_COUNT(limits); i++) {
         wp_index_budget budget = {UINT64_MAX, limits[i]};
-        wp_sights sights = {0};
+        wp_visibility_graph sights = {0};
         wp_corner_graph graph = {0};
         wp_taut_labels labels = {0};
-        wp_status status = wp_sights_build(&sights, &graph, (const wp_mesh *)space, &budget);
+        wp_status status =
+            wp_visibility_graph_build(&sights, &graph, (const wp_navmesh *)space, &budget);
         ck_assert_int_eq(status, i == 0 ? WP_OVER_BUDGET : WP_OK);
         if (status == WP_OK) {
-            status = wp_taut_labels_build(&labels, &graph, (const wp_mesh *)space, &budget);
+            status = wp_taut_labels_build(&labels, &graph, (const wp_navmesh *)space, &budget);
         }
         ck_assert_int_eq(status, WP_OVER_BUDGET);
 
         ck_assert_uint_lt(UINT64_MAX - budget.work, most_work[i]);
         wp_taut_labels_free(&labels);
         wp_corner_graph_free(&graph);
-        wp_sights_free(&sights);
+        wp_visibility_graph_free(&sights);
     }
     wp_space_release(space);
     mesh_world_destroy(world);
@@ -470,7 +474,7 @@ static wp_status use_index(const wp_space *space, wp_search *search, double cost
 {
     wp_path_options options = tower_options();
     wp_index *index = NULL;
-    WP_TRY(wp_mesh_index_build(&index, space, &options.movement, &ample));
+    WP_TRY(wp_navmesh_index_build(&index, space, &options.movement, &ample));
     options.index = index;
     options.is_stricter = true;
     options.from = (wp_point){0.5, 0.5};

@@ -42,7 +42,7 @@ static void check_other_algorithm(mesh_world *world, wp_search *search, const wp
     world->options.smooth = false;
 }
 
-static void check_area(const mesh_world *world, const wp_mesh *mesh)
+static void check_area(const mesh_world *world, const wp_navmesh *mesh)
 {
     double area = plane_area(&world->plane);
     HOLDS(world, fabs(mesh->area / world->scale / world->scale - area) <= 1e-6 * area + 1e-9);
@@ -54,7 +54,7 @@ TEST(worlds_that_floating_point_clipping_gets_wrong)
     for (size_t i = 0; i < WP_COUNT(seeds); i++) {
         mesh_world *world = mesh_world_create(seeds[i], false);
         wp_space *space = mesh_world_build(world, 0);
-        check_area(world, (const wp_mesh *)space);
+        check_area(world, (const wp_navmesh *)space);
         wp_space_release(space);
         mesh_world_destroy(world);
     }
@@ -67,7 +67,7 @@ TEST(areas_and_shortest_paths_match_the_oracle)
     for (uint64_t seed = 0; seed < test_rounds(3000); seed++) {
         mesh_world *world = mesh_world_create(seed, false);
         wp_space *space = mesh_world_build(world, 0);
-        const wp_mesh *mesh = (const wp_mesh *)space;
+        const wp_navmesh *mesh = (const wp_navmesh *)space;
         check_mesh(mesh, world->seed);
         check_area(world, mesh);
         for (int query = 0; query < 3; query++) {
@@ -107,11 +107,12 @@ static void check_walkable_band(mesh_world *world, const wp_space *space, double
         double reported = space->methods->surface->clearance(space, to_map(world, point));
         HOLDS(world, !is_walkable || fabs(reported / world->scale - clearance) < world->tolerance);
     }
-    const wp_mesh *mesh = (const wp_mesh *)space;
-    for (size_t i = 0; i < mesh->sides.count; i++) {
-        const wp_side *side = &mesh->sides.items[i];
-        wp_point a = from_map(world, wp_lattice_point(&mesh->lattice, side->at));
-        wp_point b = from_map(world, wp_lattice_point(&mesh->lattice, wp_side_end(mesh, side)));
+    const wp_navmesh *mesh = (const wp_navmesh *)space;
+    for (size_t i = 0; i < mesh->half_edges.count; i++) {
+        const wp_half_edge *half_edge = &mesh->half_edges.items[i];
+        wp_point a = from_map(world, wp_lattice_point(&mesh->lattice, half_edge->at));
+        wp_point b =
+            from_map(world, wp_lattice_point(&mesh->lattice, wp_half_edge_end(mesh, half_edge)));
         HOLDS(world, plane_clearance(&world->plane, a, b) > radius - world->tolerance);
     }
 }
@@ -119,7 +120,7 @@ static void check_walkable_band(mesh_world *world, const wp_space *space, double
 TEST(a_radius_keeps_its_clearance_and_costs_under_5_percent_more)
 {
     enum {
-        SIDES = 16
+        HALF_EDGES = 16
     };
     static const double radii[] = {0.001, 0.25, 0.5, 0.7, 1, 1.5, 3};
     wp_search *search = search_create(SIZE_MAX);
@@ -128,18 +129,19 @@ TEST(a_radius_keeps_its_clearance_and_costs_under_5_percent_more)
         mesh_world *world = mesh_world_create(seed, false);
         double radius = radii[seed % WP_COUNT(radii)];
         wp_space *space = mesh_world_build(world, radius);
-        check_mesh((const wp_mesh *)space, world->seed);
+        check_mesh((const wp_navmesh *)space, world->seed);
         check_walkable_band(world, space, radius);
         wp_point ends[2];
         if (mesh_world_free_point(world, 1.05 * radius, &ends[0]) &&
             mesh_world_free_point(world, 1.05 * radius, &ends[1])) {
             double length = mesh_world_search(world, search, space, ends[0], ends[1], radius);
-            double inside = radius * cos(M_PI / SIDES) * (1 - 1e-5);
+            double inside = radius * cos(M_PI / HALF_EDGES) * (1 - 1e-5);
             HOLDS(world,
-                  length >= plane_shortest(&world->plane, ends[0], ends[1], inside, SIDES) - 1e-6);
-            HOLDS(world,
-                  length <=
-                      plane_shortest(&world->plane, ends[0], ends[1], 1.05 * radius, SIDES) + 1e-6);
+                  length >=
+                      plane_shortest(&world->plane, ends[0], ends[1], inside, HALF_EDGES) - 1e-6);
+            HOLDS(world, length <= plane_shortest(&world->plane, ends[0], ends[1], 1.05 * radius,
+                                                  HALF_EDGES) +
+                                       1e-6);
             check_other_algorithm(world, search, space, ends, length, radius);
             found_count += isfinite(length) != 0;
         }
@@ -182,7 +184,7 @@ TEST(paths_over_priced_regions_are_clear_and_cost_what_they_cross)
         mesh_world *world = mesh_world_create(seed, true);
         double radius = seed % 5 == 0 ? 0.3 : 0;
         wp_space *space = mesh_world_build(world, radius);
-        check_mesh((const wp_mesh *)space, world->seed);
+        check_mesh((const wp_navmesh *)space, world->seed);
         wp_point from;
         wp_point to;
         world->options.smooth = seed % 2;

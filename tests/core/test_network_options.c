@@ -8,7 +8,7 @@
 #include "failing.h"
 #include "harness.h"
 #include "mesh_scene.h"
-#include "search/flood.h"
+#include "search/floods/flood.h"
 #include "searching.h"
 
 enum {
@@ -59,13 +59,13 @@ static void avoid_a_rectangle(trial *t)
     wp_arena arena = {0};
     wp_shape shape = shape_of(world, ring, 1, &arena);
     shape.id = "avoided";
-    wp_recipe recipe = {.space = WP_SPACE_MESH};
-    wp_recipe_complete(&recipe, world->map, &world->options.movement);
-    wp_precedent before = {recipe, wp_map_retain(world->map), t->mesh};
+    wp_space_key space_key = {.space = WP_SPACE_MESH};
+    wp_space_key_complete(&space_key, world->map, &world->options.movement);
+    wp_repair_source before = {space_key, wp_map_retain(world->map), t->mesh};
     edit_map(&world->map, shape.id, WP_FEATURE_OBSTACLE, &shape);
-    REQUIRE_OK(wp_recipe_repair(&recipe, world->map, NULL, &before, &unlimited, &t->mesh));
+    REQUIRE_OK(wp_space_repair(&space_key, world->map, NULL, &before, &unlimited, &t->mesh));
     wp_space *whole_network = t->space;
-    REQUIRE_OK(wp_network_narrow(&t->space, whole_network, t->mesh));
+    REQUIRE_OK(wp_network_apply_overlay(&t->space, whole_network, t->mesh));
     world->options.movement.prices = wp_map_prices(world->map, world->map->terrains->prices.items);
     wp_space_release(whole_network);
     wp_space_release(before.space);
@@ -76,7 +76,7 @@ static void avoid_a_rectangle(trial *t)
 static void draw_links(trial *t)
 {
     t->link_count = below(t, 2) ? 1 + below(t, MOST_LINKS) : 0;
-    t->links = wp_shared_create(MOST_LINKS * sizeof *t->links, NULL);
+    t->links = wp_ref_create(MOST_LINKS * sizeof *t->links, NULL);
     for (size_t i = 0; i < t->link_count; i++) {
         t->links[i] = (wp_link_plan){.terrain = WP_NO_TERRAIN, .is_directed = below(t, 2)};
         t->links[i].ends[0] = free_point(t);
@@ -84,8 +84,8 @@ static void draw_links(trial *t)
         t->links[i].cost = below(t, 3) ? (0.5 + below(t, 4)) * t->world->scale : NAN;
     }
     if (t->link_count > 0) {
-        REQUIRE_OK(wp_passages_create(&t->options.movement.passages, t->space, t->links,
-                                      t->link_count, 0));
+        REQUIRE_OK(wp_offmesh_links_create(&t->options.movement.offmesh_links, t->space, t->links,
+                                           t->link_count, 0));
     }
 }
 
@@ -137,9 +137,9 @@ static trial *trial_create(uint64_t seed, bool are_points)
 
 static void trial_destroy(trial *t)
 {
-    wp_shared_release(t->options.goals);
-    wp_shared_release(t->options.movement.passages);
-    wp_shared_release(t->links);
+    wp_ref_release(t->options.goals);
+    wp_ref_release(t->options.movement.offmesh_links);
+    wp_ref_release(t->links);
     wp_space_release(t->space);
     wp_space_release(t->mesh);
     mesh_world_destroy(t->world);
@@ -376,7 +376,7 @@ static void check_forward_flood(trial *t, wp_search *search)
     WP_ARRAY_FREE(&moves);
     WP_ARRAY_FREE(&reaches);
     wp_flood_release(flood);
-    wp_shared_release(source);
+    wp_ref_release(source);
 }
 
 TEST(paths_and_floods_to_points_cost_what_dijkstra_finds_over_all_clear_lines)

@@ -2,7 +2,7 @@
 #include "grid/grid.h"
 #include "grid_world.h"
 #include "harness.h"
-#include "search/flood.h"
+#include "search/floods/flood.h"
 #include "searching.h"
 
 static wp_path_options across(const grid_world *world, wp_algorithm algorithm)
@@ -52,7 +52,7 @@ TEST(astar_crosses_open_ground_without_exploring_equal_paths)
 TEST(a_short_search_on_a_vast_map_takes_little_memory)
 {
     grid_world world = grid_world_create_open(4096, 4096);
-    ck_assert_uint_lt(wp_shared_total_bytes(), 8 << 20);
+    ck_assert_uint_lt(wp_ref_total_bytes(), 8 << 20);
     wp_search *search = search_create(SIZE_MAX);
     wp_path_options options = across(&world, WP_ALGORITHM_DIJKSTRA);
     options.from = (wp_point){4060, 4060};
@@ -84,10 +84,10 @@ TEST(a_flood_goes_no_further_than_its_budget_or_than_what_is_wanted)
         REQUIRE_OK(flood->methods->step(flood, (wp_budget){INT64_MAX, UINT64_MAX}));
         REQUIRE_OK(flood->methods->read(flood, near, &reading));
         ck_assert(flood->is_done && reading.cost == 30);
-        ck_assert_uint_lt(wp_shared_bytes(flood), 1 << 20);
+        ck_assert_uint_lt(wp_ref_bytes(flood), 1 << 20);
         wp_flood_release(flood);
     }
-    wp_shared_release(source);
+    wp_ref_release(source);
     grid_world_destroy(&world);
 }
 
@@ -102,7 +102,7 @@ TEST(a_terrain_is_sought_in_steps)
     ck_assert_int_eq(search->outcome, WP_SEARCHING);
     ck_assert_int_eq(search_run(search, world.space, &options, 64), WP_UNREACHABLE);
     ck_assert_uint_eq(search->expanded, 0);
-    wp_shared_release(options.goals);
+    wp_ref_release(options.goals);
     search_destroy(search);
     grid_world_destroy(&world);
 }
@@ -117,23 +117,23 @@ TEST(the_estimate_leads_straight_to_a_shape)
     ck_assert_uint_lt(search->expanded, 600);
     options.algorithm = WP_ALGORITHM_JPS;
     ck_assert_int_eq(wp_search_start(search, world.space, &options), WP_NEEDS_PLAIN_QUERY);
-    wp_shared_release(options.goals);
+    wp_ref_release(options.goals);
     search_destroy(search);
     grid_world_destroy(&world);
 }
 
-TEST(narrowing_copies_little_and_keeps_to_its_budget)
+TEST(overlay_copies_little_and_keeps_to_its_budget)
 {
     grid_world world = grid_world_create_open(4096, 4096);
     wp_shape shape = {WP_SHAPE_RECT, {100, 100, 5, 5}};
-    wp_narrowing narrowing = {&shape, 1, .budget = 1000};
-    wp_space *narrowed = NULL;
+    wp_query_overlay overlay = {&shape, 1, .budget = 1000};
+    wp_space *overlaid = NULL;
     size_t before = wp_memory_held_bytes();
-    REQUIRE_OK(wp_grid_narrow(&narrowed, world.space, &narrowing));
+    REQUIRE_OK(wp_grid_apply_overlay(&overlaid, world.space, &overlay));
     ck_assert_uint_lt(wp_memory_held_bytes() - before, 1 << 18);
-    wp_space_release(narrowed);
+    wp_space_release(overlaid);
     shape.numbers[2] = shape.numbers[3] = 200;
-    ck_assert_int_eq(wp_grid_narrow(&narrowed, world.space, &narrowing), WP_OVER_BUDGET);
+    ck_assert_int_eq(wp_grid_apply_overlay(&overlaid, world.space, &overlay), WP_OVER_BUDGET);
     grid_world_destroy(&world);
 }
 
@@ -186,10 +186,10 @@ TEST(searches_stop_at_the_pools_bound_and_give_their_share_back)
 TEST(a_build_can_be_cancelled)
 {
     grid_world world = grid_world_create_open(50, 50);
-    wp_recipe recipe = {.space = WP_SPACE_GRID};
+    wp_space_key space_key = {.space = WP_SPACE_GRID};
     wp_cancel cancel = {true};
     wp_space *space = NULL;
-    ck_assert_int_eq(wp_recipe_build(&recipe, world.map, NULL, &(wp_build){&cancel}, &space),
+    ck_assert_int_eq(wp_space_build(&space_key, world.map, NULL, &(wp_build){&cancel}, &space),
                      WP_CANCELLED);
     ck_assert_ptr_null(space);
     grid_world_destroy(&world);

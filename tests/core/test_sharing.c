@@ -1,11 +1,11 @@
 /* The things that are copied on write, each against plain arrays that are copied whole. */
 #include <stdio.h>
 
-#include "base/blocks.h"
+#include "base/containers/blocks.h"
 #include "base/random.h"
 #include "harness.h"
 #include "map/features.h"
-#include "search/aliases.h"
+#include "search/components/component_aliases.h"
 
 enum {
     COPIES = 4,
@@ -20,16 +20,16 @@ static void count_end(void *piece)
 TEST(a_piece_ends_with_its_last_holder_and_is_counted_until_then)
 {
     int end_count = 0;
-    int **piece = wp_shared_create(1000, count_end);
+    int **piece = wp_ref_create(1000, count_end);
     *piece = &end_count;
-    wp_shared_add_bytes((void *)piece, 5000);
-    ck_assert_uint_ge(wp_shared_total_bytes(), 6000);
-    ck_assert(!wp_shared_is_sole(wp_shared_retain((void *)piece)));
-    wp_shared_release((void *)piece);
-    ck_assert(wp_shared_is_sole((void *)piece) && end_count == 0);
-    wp_shared_release((void *)piece);
-    ck_assert(end_count == 1 && wp_shared_total_bytes() == 0);
-    ck_assert_ptr_null(wp_shared_create(SIZE_MAX, NULL));
+    wp_ref_add_bytes((void *)piece, 5000);
+    ck_assert_uint_ge(wp_ref_total_bytes(), 6000);
+    ck_assert(!wp_ref_is_sole(wp_ref_retain((void *)piece)));
+    wp_ref_release((void *)piece);
+    ck_assert(wp_ref_is_sole((void *)piece) && end_count == 0);
+    wp_ref_release((void *)piece);
+    ck_assert(end_count == 1 && wp_ref_total_bytes() == 0);
+    ck_assert_ptr_null(wp_ref_create(SIZE_MAX, NULL));
 }
 
 typedef struct table {
@@ -145,7 +145,7 @@ TEST(a_list_of_features_keeps_its_order_and_knows_how_it_differs_from_an_ancesto
         check_listed(&added, &old, &empty, last + 1);
     }
     wp_features_destroy(&old.features);
-    ck_assert_uint_eq(wp_features_footprint(&own.features).whole_bytes, wp_shared_total_bytes());
+    ck_assert_uint_eq(wp_features_footprint(&own.features).whole_bytes, wp_ref_total_bytes());
     wp_features_destroy(&own.features);
 }
 
@@ -156,20 +156,20 @@ TEST(aliases_give_each_merged_label_the_least_of_its_set)
     for (uint32_t i = 0; i < PLACES; i++) {
         least[i] = i;
     }
-    const wp_aliases *aliases = NULL;
+    const wp_component_aliases *aliases = NULL;
     for (int round = 0; round < 2 * PLACES; round++) {
         uint32_t a = wp_random_below(&random, PLACES);
         uint32_t b = wp_random_below(&random, PLACES);
-        const wp_aliases *old = wp_shared_retain(aliases);
-        REQUIRE_OK(wp_aliases_merge(&aliases, a, b));
+        const wp_component_aliases *old = wp_ref_retain(aliases);
+        REQUIRE_OK(wp_component_aliases_merge(&aliases, a, b));
         uint32_t kept = least[a] < least[b] ? least[a] : least[b];
         uint32_t gone = least[a] + least[b] - kept;
         for (uint32_t i = 0; i < PLACES; i++) {
-            REQUIRE(wp_aliases_find(old, i) == least[i], "label %u was changed", i);
+            REQUIRE(wp_component_aliases_find(old, i) == least[i], "label %u was changed", i);
             least[i] = least[i] == gone ? kept : least[i];
-            REQUIRE(wp_aliases_find(aliases, i) == least[i], "label %u", i);
+            REQUIRE(wp_component_aliases_find(aliases, i) == least[i], "label %u", i);
         }
-        wp_shared_release(old);
+        wp_ref_release(old);
     }
-    wp_shared_release(aliases);
+    wp_ref_release(aliases);
 }

@@ -1,7 +1,7 @@
 /* The mesh builder. Each byte is a coordinate, with so few values that shapes touch and line up all
  * the time, or with a nudge so that they nearly do. */
 #include "harness.h"
-#include "map/recipe.h"
+#include "map/spaces/space_key.h"
 #include "mesh_checks.h"
 #include "targets.h"
 
@@ -69,12 +69,12 @@ static double checked_area(const wp_map *map, double radius, const wp_build *bui
 {
     wp_movement movement = wp_default_path_options().movement;
     movement.prices = wp_map_prices(map, map->terrains->prices.items);
-    wp_recipe recipe = {.space = WP_SPACE_MESH, .radius = radius};
-    wp_recipe_complete(&recipe, map, &movement);
+    wp_space_key space_key = {.space = WP_SPACE_MESH, .radius = radius};
+    wp_space_key_complete(&space_key, map, &movement);
     wp_space *space = NULL;
-    REQUIRE_OK(wp_recipe_build(&recipe, map, NULL, build, &space));
-    check_mesh((const wp_mesh *)space, 0);
-    double area = ((const wp_mesh *)space)->area;
+    REQUIRE_OK(wp_space_build(&space_key, map, NULL, build, &space));
+    check_mesh((const wp_navmesh *)space, 0);
+    double area = ((const wp_navmesh *)space)->area;
     wp_space_release(space);
     return area;
 }

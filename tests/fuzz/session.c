@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/shared.h"
+#include "base/ref.h"
 #include "harness.h"
 #include "service.h"
 #include "targets.h"

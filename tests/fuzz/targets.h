@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "wire/utf8.h"
+#include "json/utf8.h"
 
 /* The targets are "mesh", "request", "upload", and each map format. NULL after the last. */
 const char *fuzz_target_name(size_t index);

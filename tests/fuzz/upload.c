@@ -5,7 +5,7 @@
 #include "harness.h"
 #include "session.h"
 #include "targets.h"
-#include "wire/json.h"
+#include "json/json.h"
 
 static const wp_text nothing = {"", 0};
 

@@ -1,6 +1,6 @@
 #include "baked_set.h"
 
-#include "base/sort.h"
+#include "base/containers/sort.h"
 #include "geometry/box_tree.h"
 
 enum {

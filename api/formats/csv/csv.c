@@ -7,7 +7,7 @@
 #include "formats/csv/table.h"
 #include "formats/options.h"
 #include "formats/reading/grid_reader.h"
-#include "wire/number.h"
+#include "json/number.h"
 
 enum {
     MOST_HEADINGS = 10

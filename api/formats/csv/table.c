@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "formats/reading/grid_reader.h"
-#include "wire/number.h"
-#include "wire/text.h"
+#include "json/number.h"
+#include "json/text.h"
 
 enum {
     SAMPLED_LINES = 40
@@ -97,10 +97,10 @@ bool wp_is_error_value(const char *name, bool is_among_numbers)
     if ((is_marked && strpbrk(name, "!?/")) || strncmp(name, "Err:", 4) == 0) {
         return true;
     }
-    const char *bare = name + (name[0] == '-' || name[0] == '+');
+    const char *uneroded = name + (name[0] == '-' || name[0] == '+');
     return is_among_numbers &&
-           (is_marked || strncmp(bare, "1.#", 3) == 0 ||
-            wp_has_word("nan nan(ind) inf infinity na n/a <na> null none nil undefined", bare));
+           (is_marked || strncmp(uneroded, "1.#", 3) == 0 ||
+            wp_has_word("nan nan(ind) inf infinity na n/a <na> null none nil undefined", uneroded));
 }
 
 /* A stretch of a map drawn in text, such as "..#", is none of these, and nor is prose. */

@@ -1,7 +1,7 @@
 /* The fields of a line of a table. */
 #pragma once
 
-#include "wire/fields.h"
+#include "json/fields.h"
 
 /* Start with `rest` and `separator`; a space stands for any run of blanks. */
 typedef struct wp_table_row {

@@ -1,7 +1,7 @@
 /* Writing a GeoJSON feature collection, as members of an open object. */
 #pragma once
 
-#include "wire/writer.h"
+#include "json/writer.h"
 
 /* The features come next, and then "]". */
 void wp_geojson_begin(wp_writer *writer);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "search/space.h"
-#include "wire/writer.h"
+#include "json/writer.h"
 
 /* `nodes`, `edges` and `directed`. Only a network over a mesh needs `prices`. */
 void wp_write_network(wp_writer *writer, const wp_space *space, const wp_prices *prices);

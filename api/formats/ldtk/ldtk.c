@@ -8,7 +8,7 @@
 #include "formats/packing/inflate.h"
 #include "formats/reading/cell_shapes.h"
 #include "formats/reading/grid_reader.h"
-#include "wire/shapes.h"
+#include "json/shapes.h"
 
 /* Bits, for each cell. */
 enum {

@@ -2,7 +2,7 @@
 
 #include "formats/native/features.h"
 #include "formats/native/native.h"
-#include "wire/shapes.h"
+#include "json/shapes.h"
 
 bool wp_editing_check(wp_editing *editing, wp_status status)
 {

@@ -3,7 +3,7 @@
 
 #include "map/draft.h"
 #include "request_limits.h"
-#include "wire/json.h"
+#include "json/json.h"
 
 typedef struct wp_editing {
     wp_draft draft;

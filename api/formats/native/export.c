@@ -5,9 +5,9 @@
 #include "formats/dumps/mesh.h"
 #include "formats/dumps/network.h"
 #include "formats/native/placement.h"
-#include "wire/number.h"
-#include "wire/positions.h"
-#include "wire/shapes.h"
+#include "json/number.h"
+#include "json/positions.h"
+#include "json/shapes.h"
 
 void wp_write_costs(wp_writer *writer, const wp_terrains *terrains)
 {
@@ -211,7 +211,7 @@ void wp_write_extent(wp_writer *writer, const wp_map *map)
 void wp_write_level_options(wp_writer *writer, const wp_map *level)
 {
     if (!level->scenery) {
-        const wp_stature *agent = &((const wp_mesh *)level->ready)->relief->agent;
+        const wp_agent_params *agent = &((const wp_navmesh *)level->ready)->detail_mesh->agent;
         wp_write_number(wp_write_key(writer, "agent_height"), agent->height);
         wp_write_number(wp_write_key(writer, "baked_radius"), agent->radius);
         return;
@@ -241,7 +241,7 @@ static void write_model(wp_writer *writer, const wp_model *model)
 
 static void write_ready_mesh(wp_writer *writer, const wp_map *map)
 {
-    const wp_mesh *mesh = (const wp_mesh *)map->ready;
+    const wp_navmesh *mesh = (const wp_navmesh *)map->ready;
     bool is_plain = mesh->terrains.count == 1 && mesh->terrains.items[0] == WP_TERRAIN_OPEN;
     wp_write_mesh(writer, mesh, is_plain ? NULL : map->terrains, map->up);
 }

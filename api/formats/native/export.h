@@ -2,7 +2,7 @@
 #pragma once
 
 #include "map/difference.h"
-#include "wire/json.h"
+#include "json/json.h"
 
 /* If `is_compact`, a grid is always written as `rows`, with a `legend` where it needs one. */
 void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles, bool is_compact);

@@ -1,6 +1,6 @@
 #include "formats/native/features.h"
 
-#include "wire/shapes.h"
+#include "json/shapes.h"
 #include <stdlib.h>
 
 static unsigned forms_on(const wp_import *import)

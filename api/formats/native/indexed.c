@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "formats/native/native.h"
-#include "wire/shapes.h"
+#include "json/shapes.h"
 
 /* -1, where `least` allows it, becomes WP_NONE. */
 static bool read_index(json_t *value, int least, size_t count, const char *what, uint32_t *index,

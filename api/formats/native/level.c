@@ -1,7 +1,7 @@
 /* A 3D level in native JSON: triangles to bake, or a ready mesh with heights. */
 #include "formats/reading/level.h"
 #include "formats/native/native.h"
-#include "wire/positions.h"
+#include "json/positions.h"
 
 bool wp_is_native_level(const wp_arguments *body)
 {
@@ -99,30 +99,31 @@ bool wp_read_native_level(wp_import *import)
         return read_vertices(import, true) && read_model(import);
     }
     import->description.faces.agent =
-        (wp_stature){wp_number_or(&body->agent_height, WP_DEFAULT_AGENT_HEIGHT),
-                     wp_number_or(&body->baked_radius, 0)};
+        (wp_agent_params){wp_number_or(&body->agent_height, WP_DEFAULT_AGENT_HEIGHT),
+                          wp_number_or(&body->baked_radius, 0)};
     return wp_check_unused("max_climb", &body->max_climb, when, import->problem) &&
            wp_check_unused("max_slope", &body->max_slope, when, import->problem) &&
            wp_check_unused("voxel_size", &body->voxel_size, when, import->problem) &&
            read_vertices(import, false);
 }
 
-static bool read_facets(wp_import *import, json_t *list)
+static bool read_detail_triangles(wp_import *import, json_t *list)
 {
     wp_faces *faces = &import->description.faces;
     size_t count = json_array_size(list);
     if (!json_is_array(list) || count % 3 != 0) {
         return wp_import_fail_expected(import, "three points for each triangle", list);
     }
-    bool ok = wp_import_check_triangle_count(import, faces->facets.count + count / 3);
+    bool ok = wp_import_check_triangle_count(import, faces->detail_triangles.count + count / 3);
     for (size_t first = 0; ok && first < count; first += 3) {
-        wp_facet facet = {0};
+        wp_detail_triangle detail_triangle = {0};
         for (size_t i = 0; ok && i < 3; i++) {
-            ok = read_position(import, list, first + i, &facet.corners[i]);
+            ok = read_position(import, list, first + i, &detail_triangle.corners[i]);
         }
-        ok = ok && (WP_PUSH(&faces->facets, facet) || wp_check(import->problem, WP_NO_MEMORY));
+        ok = ok && (WP_PUSH(&faces->detail_triangles, detail_triangle) ||
+                    wp_check(import->problem, WP_NO_MEMORY));
     }
-    return ok && (WP_PUSH(&faces->facet_ends, (uint32_t)faces->facets.count) ||
+    return ok && (WP_PUSH(&faces->detail_triangle_ends, (uint32_t)faces->detail_triangles.count) ||
                   wp_check(import->problem, WP_NO_MEMORY));
 }
 
@@ -134,7 +135,7 @@ bool wp_read_native_detail(wp_import *import)
         return wp_fail_within(import->problem, "detail");
     }
     for (size_t i = 0; i < json_array_size(list); i++) {
-        if (!read_facets(import, json_array_get(list, i))) {
+        if (!read_detail_triangles(import, json_array_get(list, i))) {
             return wp_fail_within(import->problem, "detail[%zu]", i);
         }
     }

@@ -1,6 +1,6 @@
 #include "formats/native/placement.h"
 
-#include "wire/shapes.h"
+#include "json/shapes.h"
 
 /* A single number for hexes is the distance between neighbours, and makes them regular. */
 static bool read_cell_size(json_t *value, wp_frame *frame, wp_problem *problem)

@@ -1,6 +1,6 @@
 #include "formats/native/upgrade.h"
 
-#include "wire/shapes.h"
+#include "json/shapes.h"
 
 typedef struct upgrade {
     wp_writer *out;

@@ -3,7 +3,7 @@
  * In that format every region of a grid covers the walls beneath it, which takes `opens`. */
 #pragma once
 
-#include "wire/json.h"
+#include "json/json.h"
 
 /* Each writes the new text to `out`, which stays empty if nothing changes. Text that is not JSON is
  * left for its reader to refuse. They return false when memory runs out. */

@@ -1,6 +1,6 @@
 /* A mesh map as shapes: its bounds or boundary. */
 #include "formats/native/native.h"
-#include "wire/shapes.h"
+#include "json/shapes.h"
 
 bool wp_import_set_bounds(wp_import *import, wp_box box)
 {

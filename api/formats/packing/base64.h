@@ -1,7 +1,7 @@
 /* Base64, as in RFC 4648. */
 #pragma once
 
-#include "wire/writer.h"
+#include "json/writer.h"
 
 void wp_write_base64(wp_writer *writer, wp_text bytes);
 

@@ -2,7 +2,7 @@
 
 #include "formats/native/native.h"
 #include "formats/native/placement.h"
-#include "geometry/gaps.h"
+#include "geometry/polygon/gaps.h"
 
 #define ROUNDING 1e-3 /* of a pixel */
 

@@ -1,8 +1,8 @@
 /* Text as editors save it. */
 #pragma once
 
-#include "base/arena.h"
-#include "wire/problem.h"
+#include "base/containers/arena.h"
+#include "json/problem.h"
 
 /* Drops a UTF-8 BOM, and turns UTF-16 (known by its BOM) into UTF-8 in `arena`. */
 bool wp_decode_text(wp_text *text, wp_arena *arena, wp_problem *problem);

@@ -1,6 +1,6 @@
 #include "formats/reading/level.h"
 
-#include "wire/positions.h"
+#include "json/positions.h"
 
 enum {
     TRIANGLES_A_VERTEX = 4, /* of the limit; a closed surface has 2 */

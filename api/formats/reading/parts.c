@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "wire/text.h"
+#include "json/text.h"
 
 #define LARGEST_NUMBER 1e10
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "formats/reading/xml.h"
-#include "wire/json.h"
+#include "json/json.h"
 
 typedef struct wp_part {
     const wp_xml *xml;

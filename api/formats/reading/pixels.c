@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/reading/grid_reader.h"
-#include "wire/number.h"
+#include "json/number.h"
 
 enum {
     FULL = 255,

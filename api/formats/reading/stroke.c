@@ -50,11 +50,11 @@ static wp_status add_side(wp_points *ring, const wp_points *line, double half)
     size_t last = line->count - 1;
     wp_affine start = along(points[0], points[1], points[0]);
     wp_affine end = along(points[last - 1], points[last], points[last]);
-    WP_NEED(add_from(ring, &start, -10 * NUDGE, half));
+    WP_TRY_ALLOC(add_from(ring, &start, -10 * NUDGE, half));
     for (size_t i = 0; i + 2 <= last; i++) {
-        WP_NEED(add_joint(ring, &points[i], half));
+        WP_TRY_ALLOC(add_joint(ring, &points[i], half));
     }
-    WP_NEED(add_from(ring, &end, 10 * NUDGE, half));
+    WP_TRY_ALLOC(add_from(ring, &end, 10 * NUDGE, half));
     return WP_OK;
 }
 

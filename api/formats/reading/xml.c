@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "wire/text.h"
+#include "json/text.h"
 
 /* expat 2.9 added these two, and deprecated the ones that earlier versions have. */
 #if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9

@@ -4,8 +4,8 @@
  * no entities to expand, beyond the five that XML defines. */
 #pragma once
 
-#include "base/arena.h"
-#include "wire/problem.h"
+#include "base/containers/arena.h"
+#include "json/problem.h"
 
 typedef struct wp_xml {
     const char *name;

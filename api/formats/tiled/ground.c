@@ -2,9 +2,9 @@
 
 #include "formats/reading/grid_reader.h"
 #include "formats/tiled/shapes.h"
-#include "grid/thin.h"
+#include "grid/edit/thin.h"
 #include "grid/windows.h"
-#include "wire/number.h"
+#include "json/number.h"
 
 enum {
     MOST_COATS = 4, /* shapes may cover the largest grid this many times */

@@ -17,7 +17,7 @@ static wp_status draw_rounded(wp_points *line, wp_point size, wp_point radii,
         for (int i = 0; i <= steps; i++) {
             double angle = M_PI / 2 * (quarter + (double)i / steps);
             wp_point point = {middle.x + radii.x * cos(angle), middle.y + radii.y * sin(angle)};
-            WP_NEED(wp_stroke_add_point(line, wp_affine_apply(placed, point)));
+            WP_TRY_ALLOC(wp_stroke_add_point(line, wp_affine_apply(placed, point)));
         }
     }
     return WP_OK;
@@ -37,7 +37,8 @@ static wp_status draw_line(wp_points *line, const wp_tiled_object *object, const
                             placed);
     default:
         for (size_t i = 0; i < object->points.count; i++) {
-            WP_NEED(wp_stroke_add_point(line, wp_affine_apply(placed, object->points.points[i])));
+            WP_TRY_ALLOC(
+                wp_stroke_add_point(line, wp_affine_apply(placed, object->points.points[i])));
         }
         return WP_OK;
     }
@@ -55,7 +56,7 @@ static wp_status add_area(wp_points *ring, wp_points *line)
         WP_REVERSE(line);
     }
     for (size_t i = 0; i < line->count; i++) {
-        WP_NEED(wp_stroke_add_point(ring, line->items[i]));
+        WP_TRY_ALLOC(wp_stroke_add_point(ring, line->items[i]));
     }
     return WP_OK;
 }
@@ -68,14 +69,15 @@ wp_status wp_tiled_draw(wp_tiled_pen *pen, const wp_tiled_object *object, const 
     if (pen->line.count < 2) {
         return WP_OK;
     }
-    WP_NEED(ring->count == 0 || wp_stroke_add_point(ring, ring->items[0]));
+    WP_TRY_ALLOC(ring->count == 0 || wp_stroke_add_point(ring, ring->items[0]));
     size_t first = ring->count;
     if (object->form == WP_TILED_POLYLINE) {
         WP_TRY(wp_stroke_line(ring, &pen->line, pen->line_width));
     } else {
         WP_TRY(add_area(ring, &pen->line));
     }
-    WP_NEED(first == 0 || first == ring->count || wp_stroke_add_point(ring, ring->items[first]));
+    WP_TRY_ALLOC(first == 0 || first == ring->count ||
+                 wp_stroke_add_point(ring, ring->items[first]));
     return WP_OK;
 }
 

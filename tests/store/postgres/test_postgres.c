@@ -6,7 +6,7 @@
 static void write_as(wp_database *other, call *sent, wp_store_outcome expected)
 {
     wp_store_failure failure = {0};
-    wp_link requests;
+    wp_list_node requests;
     wp_list_init(&requests);
     wp_list_insert(&requests, &sent->request.link);
     REQUIRE(other->begin(other, &failure), "%s", failure.cause);

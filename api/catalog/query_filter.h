@@ -1,0 +1,81 @@
+/* From a query's movement options to how its agent moves on one map.
+ *
+ * Options come in layers: the query's own, then a batch's defaults, then the profile's. The first
+ * to give an option wins, except that `costs` are merged, terrain by terrain. */
+#pragma once
+
+#include "arguments.h"
+#include "catalog/snapshot.h"
+#include "map/spaces/space_key.h"
+
+/* A zeroed agent is empty. */
+typedef struct wp_query_filter {
+    wp_movement movement;
+    wp_space_key space_key;
+    wp_setting setting;
+    wp_up up;
+    const wp_map *map;
+    bool has_whole_points;   /* its points are cells, by column and row */
+    WP_ARRAY(double) prices; /* used if they differ from the map's */
+} wp_query_filter;
+
+/* What a route asks of its agent. */
+typedef struct wp_query_filter_needs {
+    bool has_space; /* the route works on this space alone */
+    wp_space_kind space;
+    bool takes_zones; /* it asks what a way costs */
+    bool takes_seed;  /* the route has its own use for one */
+} wp_query_filter_needs;
+
+/* Those of a query that gives only `profile`. */
+static inline wp_arguments wp_arguments_naming(const char *profile)
+{
+    /* Any JSON marks it as set. */
+    return (wp_arguments){.profile = {.json = json_true(), .string = profile}};
+}
+
+/* `arguments` already hold the query's fields and what `defaults` (which may be NULL) adds to
+ * them. This adds the profile's. Any thread. */
+bool wp_query_filter_resolve(wp_query_filter *agent, const wp_snapshot *snapshot,
+                             wp_arguments *arguments, json_t *defaults, wp_query_filter_needs needs,
+                             wp_problem *problem);
+
+/* Refuses any of the fields that was given and has no meaning for this agent, or is a point
+ * that should be a cell, or have another count of coordinates. */
+bool wp_query_filter_check_fields(const wp_query_filter *agent, const wp_fields *fields,
+                                  wp_arguments *arguments, wp_problem *problem);
+
+/* Reads a point of a level. If it has no height, the problem tells the level's bounds. */
+bool wp_read_level_point(const wp_map *level, json_t *value, wp_position *position,
+                         wp_problem *problem);
+
+/* Adds a level's bounds and up axis to what the problem says. Returns false. */
+bool wp_fail_with_bounds(wp_problem *problem, const wp_map *level);
+
+/* Checks that a point which was given has as many coordinates as the map's. A level's then gets its
+ * `point` in plan view. */
+bool wp_query_filter_check_point(const wp_query_filter *agent, wp_argument *given,
+                                 wp_problem *problem);
+
+/* For wp_query_filter_position alone. */
+double wp_argument_height(const wp_argument *point, wp_up up);
+
+/* Of a point that has been checked, or that is unset. */
+static inline wp_position wp_query_filter_position(const wp_query_filter *agent,
+                                                   const wp_argument *point)
+{
+    return (wp_position){point->point,
+                         agent->up == WP_FLAT ? 0 : wp_argument_height(point, agent->up)};
+}
+
+/* Finds a terrain that a query names, or offers the nearest name. */
+bool wp_find_terrain(const wp_terrains *terrains, const char *name, wp_terrain *terrain,
+                     wp_problem *problem);
+
+/* Refuses `costs`, which may be NULL, if it names a terrain that the map lacks. */
+bool wp_check_terrains(const wp_map *map, json_t *costs, wp_problem *problem);
+
+/* A few words for where something has a meaning, such as "space=mesh". */
+const char *wp_settings_text(unsigned settings);
+
+void wp_query_filter_free(wp_query_filter *agent);

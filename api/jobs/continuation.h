@@ -1,0 +1,76 @@
+/* A continuation is one line of a job's work. Most jobs have one; a batch has one for each worker.
+ *
+ * It goes from stage to stage on the loop. Between stages it either works, on whatever thread,
+ * or is parked, holding none. A stage ends by starting one of those, or by finishing the job. If
+ * the client goes away, the next stage never comes. */
+#pragma once
+
+#include "base/status.h"
+#include "host.h"
+
+typedef struct wp_job wp_job;
+typedef struct wp_continuation wp_continuation;
+
+typedef void wp_stage(wp_continuation *continuation);
+
+/* Returns true when finished, or false to be given another slice. */
+typedef bool wp_work(wp_continuation *continuation, const wp_slice *slice);
+
+typedef enum wp_effort {
+    WP_EFFORT_SMALL,  /* minds its slices, and may take the first on the loop */
+    WP_EFFORT_SLICED, /* minds its slices, or is brief; always on a worker */
+    WP_EFFORT_LONG,   /* may keep a worker for long */
+} wp_effort;
+
+struct wp_continuation {
+    wp_job *job;
+    uint64_t deadline_ns; /* parking ends here at the latest */
+    wp_status wake_status;
+
+    wp_work *work;
+    wp_stage *next;
+    wp_task task;
+    uint64_t submitted_ns; /* 0 once a worker has it */
+    uint64_t queued_ns;
+    wp_timer timer;
+    bool is_late;
+    bool is_called; /* by wp_call_first; whoever needs to know clears it */
+    wp_list_node parked;
+    wp_list_node in_job;
+};
+
+/* The continuation must last as long as the job. */
+void wp_continuation_init(wp_continuation *continuation, wp_job *job);
+
+/* The effort of parsing so many bytes. */
+wp_effort wp_effort_of_reading(size_t bytes);
+
+/* Does `work` and then calls `next`, possibly before returning. If the job is new to the workers
+ * and they have no room, the job is finished as overloaded instead. */
+void wp_continuation_work(wp_continuation *continuation, wp_effort effort, wp_work *work,
+                          wp_stage *next);
+
+/* Calls `next` when `waiters` are woken or the deadline passes. With NULL, only the latter. */
+void wp_continuation_park(wp_continuation *continuation, wp_list_node *waiters, wp_stage *next);
+
+/* The same, when nothing is being done for it meanwhile. The deadline then also comes when the
+ * process stops. */
+void wp_continuation_idle(wp_continuation *continuation, wp_list_node *waiters, wp_stage *next);
+
+/* The same, with no deadline. */
+void wp_continuation_wait(wp_continuation *continuation, wp_list_node *waiters, wp_stage *next);
+
+/* Leaves the list and calls off the timer. Harmless if it is not parked. */
+void wp_continuation_unpark(wp_continuation *continuation);
+
+/* Whether the last parking ended by the deadline. */
+static inline bool wp_continuation_is_late(const wp_continuation *continuation)
+{
+    return continuation->is_late;
+}
+
+/* Wakes all that are parked in the list, leaving `status` in their `wake_status`. */
+void wp_wake(wp_list_node *waiters, wp_status status);
+
+/* Wakes the one that has waited longest. False if there is none. */
+bool wp_call_first(wp_list_node *waiters);

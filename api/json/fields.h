@@ -1,0 +1,132 @@
+/* Reading a request's fields by a table.
+ *
+ * A field's row gives its name, type, default, limits and help. The reader, its messages and the
+ * OpenAPI document all come from that row, so they cannot disagree. Values land in a struct of
+ * wp_argument members, at the row's offset. */
+#pragma once
+
+#include "json/json.h"
+#include "json/number.h"
+
+typedef enum wp_field_type {
+    WP_FLAG,
+    WP_INTEGER,
+    WP_NUMBER,
+    WP_CHOICE,
+    WP_CHOICES, /* one choice or a list of them, read as a bit for each */
+    WP_STRING,
+    WP_POINT,
+    WP_POINTS,
+    WP_SHAPES,  /* a list, whose items its route reads */
+    WP_NUMBERS, /* one or a list, likewise */
+    WP_PRICES,  /* an object of terrain names, each with a price or null */
+    WP_OBJECT,
+    WP_LIST,
+    WP_ANY,
+} wp_field_type;
+
+typedef struct wp_field {
+    const char *name; /* NULL ends a table */
+    size_t offset;
+    wp_field_type type;
+    const char *help;
+    bool required;
+    bool takes_height; /* its points may have three coordinates, for whoever knows the map to check
+                        */
+    unsigned settings; /* the wp_setting bits where it has a meaning; 0 for all */
+    bool has_default;
+    double default_value; /* of a flag, a number or a choice's index */
+    double least;
+    bool is_above_least;        /* `least` itself is not allowed */
+    double most;                /* 0 if there is no bound */
+    const char *const *choices; /* ends with NULL */
+    const char *schema;         /* of an object or a list, by its name in schemas.json */
+} wp_field;
+
+/* Parts of a row. The first begins it, for a member of the struct `holder`. */
+#define WP_FIELD(holder, member, kind)                                                             \
+    .name = #member, .offset = offsetof(holder, member), .type = (kind)
+#define WP_DEFAULT(value) .has_default = true, .default_value = (value)
+#define WP_ONE_OF(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+
+enum {
+    WP_MAX_FIELD_TABLES = 6
+};
+
+/* All the fields of one request. Places not used are NULL, and the last always is. */
+typedef struct wp_fields {
+    const wp_field *tables[WP_MAX_FIELD_TABLES + 1];
+} wp_fields;
+
+#define WP_FIELDS_EACH(field, fields)                                                              \
+    for (const wp_field *const *table_ = (fields)->tables; *table_; table_++)                      \
+        for (const wp_field *(field) = *table_; (field)->name; (field)++)
+
+typedef enum wp_origin {
+    WP_UNSET, /* it holds its default, if it has one */
+    WP_INHERITED,
+    WP_GIVEN,
+} wp_origin;
+
+typedef struct wp_argument {
+    wp_origin origin;
+    int choice;   /* for a point: WP_SPATIAL if it has three coordinates, and `point` is not set */
+    json_t *json; /* as it was sent; NULL if unset */
+    union {
+        bool flag;
+        double number; /* an integer too: those are exact, being below 2^53 */
+        const char *string;
+        wp_point point;
+    };
+} wp_argument;
+
+enum {
+    WP_MAX_NAME_BYTES = 128,
+    WP_SPATIAL = 1
+};
+
+const wp_field *wp_fields_find(const wp_fields *fields, const char *name);
+
+/* Refuses `name`, offering the nearest of `fields`. Returns false. */
+bool wp_fields_refuse(const wp_fields *fields, const char *name, wp_problem *problem);
+
+static inline wp_argument *wp_field_argument(const wp_field *field, void *arguments)
+{
+    return (wp_argument *)(void *)((char *)arguments + field->offset);
+}
+
+/* The number that was sent, or else `fallback`. */
+static inline double wp_number_or(const wp_argument *argument, double fallback)
+{
+    return argument->json ? argument->number : fallback;
+}
+
+/* Reads one value that the request gives. null is the same as giving none. */
+bool wp_field_read(const wp_field *field, void *arguments, json_t *value, wp_problem *problem);
+
+/* Reads an object that the request gives. Unknown names and names given before are refused. */
+bool wp_fields_read(const wp_fields *fields, void *arguments, json_t *object, wp_problem *problem);
+
+/* Fills what is still unset from `object`, which may be NULL. Names not in `fields` are skipped. */
+bool wp_fields_inherit(const wp_fields *fields, void *arguments, json_t *object,
+                       wp_problem *problem);
+
+/* Gives the rest their defaults, and refuses if one is required. */
+bool wp_fields_complete(const wp_fields *fields, void *arguments, wp_problem *problem);
+
+/* Says that `value` is not what was `expected`. Returns false. */
+bool wp_fail_expected(wp_problem *problem, const char *expected, json_t *value);
+
+/* Reads [x, y] or {"x": x, "y": y}. */
+bool wp_read_point(json_t *value, wp_point *point, wp_problem *problem);
+
+/* Refuses the argument if it was given: it "has no meaning", followed by `when`. */
+bool wp_check_unused(const char *name, const wp_argument *argument, const char *when,
+                     wp_problem *problem);
+
+/* The price in a value of a WP_PRICES field. */
+double wp_price_of(json_t *value);
+
+/* A terrain's name: a string's text, a number's, or "0" or "1" for a boolean; else NULL. It may be
+ * in `room`. */
+const char *wp_terrain_name_of(json_t *value, char room[WP_NUMBER_BYTES + 1]);

@@ -1,0 +1,29 @@
+/* A long list inside a JSON object, whose items can be parsed a few at a time and on any thread.
+ *
+ * Finding the items only follows brackets and quotes, at a thirtieth of the cost of parsing them.
+ * It checks nothing: the object is valid JSON if its frame and all its items parse. */
+#pragma once
+
+#include "json/json.h"
+
+/* A zeroed one stands for no list. It borrows the object's text. */
+typedef struct wp_json_list {
+    wp_text object;
+    uint32_t *marks; /* the place of the bracket or comma before each item, and after the last */
+    size_t count;
+} wp_json_list;
+
+/* Finds the list that the object has under `name`. False if there is none, it is empty, it has over
+ * `most_items`, or one of them is too long to parse in passing. */
+bool wp_json_list_find(wp_json_list *list, wp_arena *arena, wp_text object, const char *name,
+                       size_t most_items);
+
+/* These return NULL on failure. What the problem then says is of the part, not of the object. */
+
+/* The object with its list left empty. */
+json_t *wp_json_list_parse_frame(const wp_json_list *list, wp_arena *arena, size_t limit_bytes,
+                                 wp_problem *problem);
+
+/* A list of the items from `first` to just before `end`. */
+json_t *wp_json_list_parse_items(const wp_json_list *list, size_t first, size_t end,
+                                 wp_arena *arena, wp_problem *problem);

@@ -1,0 +1,176 @@
+/* Describing, exporting and deleting a map. */
+#include "routes/maps/maps.h"
+
+#include "catalog/commit.h"
+#include "catalog/indexing.h"
+#include "catalog/replication.h"
+#include "catalog/summary.h"
+#include "formats/native/fitting.h"
+#include "routes/maps/conditions.h"
+
+/* Whether a client may hold a summary of this version that differs from `summary`. Each replica
+ * builds its own index, so another may have told of that otherwise. */
+static bool may_have_differed(wp_job *job, const wp_version *version, wp_text summary)
+{
+    const wp_snapshot *snapshot = version->snapshot;
+    bool has_other_indexes = version->is_stored && wp_store_is_shared(job->api) &&
+                             (snapshot->may_be_indexed || snapshot->indexes);
+    return !wp_note_summary(&job->entry->summaries_sent, version->head.version, summary) ||
+           has_other_indexes;
+}
+
+static void reply(wp_job *job, const wp_version *version)
+{
+    wp_write(&job->output, job->output.bytes.count == 0 ? "{" : "");
+    size_t start = job->output.bytes.count + (job->output.bytes.count > 1); /* past any comma */
+    wp_write_summary(&job->output, job->map_id, version, false);
+    wp_notices_amend(&job->api->catalog.notices, job->map_id, &job->output, start);
+    if (job->output.fault == WP_WRITER_SOUND) {
+        wp_text summary = {job->output.bytes.items + start, job->output.bytes.count - start};
+        job->may_differ_within_version = may_have_differed(job, version, summary);
+    }
+    job->reply.may_be_kept = false;
+    wp_write(&job->output, "}");
+    job->reply.version = version->head.version;
+    wp_job_finish(job);
+}
+
+/* A version that another has replaced will never have an index. */
+static void await_index(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    bool is_current = job->entry->current.snapshot == job->described.snapshot;
+    if (is_current && !wp_continuation_is_late(continuation) &&
+        wp_index_is_building(&job->described)) {
+        wp_continuation_idle(continuation, &job->api->catalog.index_waiters, await_index);
+        return;
+    }
+    if (!is_current && !job->described.snapshot->is_forked) {
+        job->described.snapshot->may_be_indexed = job->described.snapshot->indexes != NULL;
+    }
+    reply(job, &job->described);
+}
+
+void wp_reply_with_summary(wp_job *job, const wp_version *version)
+{
+    if (!job->arguments.wait.flag || job->entry->current.snapshot != version->snapshot) {
+        reply(job, version);
+        return;
+    }
+    wp_version_assign(&job->described, version);
+    wp_indexing_hurry(job->api, job->entry);
+    wp_give_up_turn(job->entry, job);
+    wp_job_wait_longest(job, job->api->host->now_ns());
+    await_index(&job->continuation);
+}
+
+static void handle_summary(wp_job *job)
+{
+    wp_reply_with_summary(job, &job->entry->current);
+}
+
+const wp_route wp_get_map_route = {
+    .methods = WP_GET,
+    .path = "/v1/maps/{id}",
+    .name = "get_map",
+    .help = "Describe a map.",
+    .fields = {{wp_summary_fields, wp_version_fields}},
+    .reply = "Summary",
+    .handle = handle_summary,
+    .only_watches = true,
+};
+
+enum {
+    FORM_AUTO,
+    FORM_FULL,
+    FORM_PACKED
+};
+
+static const wp_field export_fields[] = {
+    {WP_ARGUMENT(form, WP_CHOICE,
+                 "By default the full form, or a smaller one if an upload could not take that."),
+     WP_ONE_OF("auto", "full", "packed"), WP_DEFAULT(FORM_AUTO)},
+    {0},
+};
+
+static bool write_export(wp_continuation *continuation, const wp_slice *slice)
+{
+    (void)slice;
+    wp_job *job = continuation->job;
+    const wp_map *map = job->snapshot->map;
+    json_t *profiles = wp_snapshot_profiles(job->snapshot);
+    int form = job->arguments.form.choice;
+    if (form == FORM_FULL) {
+        wp_write_map(&job->output, map, profiles, false);
+    } else if (form == FORM_PACKED) {
+        wp_write_packed_map(&job->output, map, profiles);
+    } else {
+        wp_write_fitting_map(&job->output, map, profiles, &job->api->limits);
+    }
+    return true;
+}
+
+static void handle_export(wp_job *job)
+{
+    job->reply.version = job->version;
+    wp_effort effort = wp_snapshot_is_large(job->snapshot) ? WP_EFFORT_LONG : WP_EFFORT_SLICED;
+    wp_continuation_work(&job->continuation, effort, write_export, wp_finish_stage);
+}
+
+const wp_route wp_export_map_route = {
+    .methods = WP_GET,
+    .path = "/v1/maps/{id}/export",
+    .name = "export_map",
+    .help = "Get a map as native JSON.",
+    .fields = {{export_fields, wp_version_fields}},
+    .reply = "Map",
+    .handle = handle_export,
+};
+
+static void discard_change(void *state)
+{
+    wp_change_free(state);
+}
+
+static void after_deleting(wp_continuation *continuation)
+{
+    continuation->job->reply.status = 204;
+    wp_job_finish(continuation->job);
+}
+
+static void delete_map(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    wp_change *change = job->state;
+    if (!wp_acquire_write_lock(continuation, WP_LOAD_HEAD, true, delete_map)) {
+        return;
+    }
+    const wp_version *latest = &job->entry->latest;
+    if (!wp_check_exists(job, &latest->head) || !wp_check_conditions(job, &latest->head)) {
+        wp_job_finish(job);
+        return;
+    }
+    /* The job holds what may be the map's last reference, so that a worker frees it. */
+    wp_snapshot_release(job->snapshot);
+    job->snapshot = wp_snapshot_retain(latest->snapshot);
+    job->is_heavy = true;
+    wp_change_begin(change, job->entry);
+    wp_change_set(change, NULL, false);
+    wp_commit(continuation, change, after_deleting, delete_map);
+}
+
+static void handle_delete(wp_job *job)
+{
+    if (wp_job_create_state(job, sizeof(wp_change), discard_change)) {
+        delete_map(&job->continuation);
+    }
+}
+
+const wp_route wp_delete_map_route = {
+    .methods = WP_DELETE,
+    .path = "/v1/maps/{id}",
+    .name = "delete_map",
+    .help = "Delete a map.",
+    .handle = handle_delete,
+    .is_write = true,
+};

@@ -1,0 +1,48 @@
+#include "routes/maps/served_file.h"
+
+#include "catalog/replication.h"
+
+bool wp_file_is_served(const wp_job *job)
+{
+    const wp_map_head *head = &job->entry->latest.head;
+    return job->source.fingerprint != 0 && head->exists &&
+           head->source == job->source.fingerprint && head->source_state != WP_SOURCE_UNKNOWN &&
+           !job->entry->is_damaged;
+}
+
+/* NULL if the file may replace the map. */
+static const char *reason_to_keep(const wp_job *job, const wp_map_head *head)
+{
+    if (head->source == 0) {
+        return "was uploaded";
+    }
+    if (head->source_state == WP_SOURCE_WRITTEN) {
+        return "has been changed since it came from a file";
+    }
+    if (head->source_state == WP_SOURCE_UNKNOWN) {
+        return "may have been changed since it came from a file";
+    }
+    bool is_older = job->source.modified_ms < head->source_ms;
+    return is_older && wp_store_is_shared(job->api) ? "came from a newer file" : NULL;
+}
+
+wp_file_effect wp_judge_file(wp_job *job, bool is_same)
+{
+    const wp_map_head *head = &job->entry->latest.head;
+    if (!head->exists) {
+        return WP_FILE_REPLACES;
+    }
+    if (wp_file_is_served(job)) {
+        return WP_FILE_IS_SERVED; /* another replica has just stored it */
+    }
+    const char *reason = reason_to_keep(job, head);
+    if (is_same) {
+        bool is_files = !reason || head->source_state == WP_SOURCE_UNKNOWN;
+        return is_files ? WP_FILE_CONFIRMS : WP_FILE_IS_SERVED;
+    }
+    if (!reason) {
+        return WP_FILE_REPLACES;
+    }
+    wp_fail(&job->problem, WP_VERSION_CONFLICT, "the stored map %s", reason);
+    return WP_FILE_IS_REFUSED;
+}

@@ -1,0 +1,313 @@
+/* PUT of a map: make its snapshot on a worker, then take the turn and commit it.
+ *
+ * Nothing is visible until the last step, so an upload that fails leaves the old map as it was.
+ * The job's own snapshot is the one being replaced. */
+#include "catalog/commit.h"
+#include "catalog/expiry.h"
+#include "catalog/revision.h"
+#include "formats/native/export.h"
+#include "formats/native/generation.h"
+#include "formats/native/packed.h"
+#include "formats/options.h"
+#include "routes/maps/conditions.h"
+#include "routes/maps/fork.h"
+#include "routes/maps/maps.h"
+#include "routes/maps/served_file.h"
+#include "routes/maps/source.h"
+
+enum {
+    BRIEF_BODY_BYTES = 16 << 10
+};
+
+typedef struct upload {
+    wp_fork fork;
+    wp_import import;
+    const wp_map *mask; /* a reference, for a generated maze */
+    wp_snapshot *prepared;
+    wp_change change;
+    bool is_read;
+    bool replaces;
+    bool may_be_same; /* as the job's snapshot, for all but their content */
+    bool is_same;
+} upload;
+
+static void discard(void *state)
+{
+    upload *own = state;
+    wp_import_free(&own->import);
+    wp_fork_free(&own->fork);
+    wp_map_release(own->mask);
+    wp_snapshot_release(own->prepared);
+    wp_change_free(&own->change);
+}
+
+static void after_commit(wp_continuation *continuation)
+{
+    const upload *own = continuation->job->state;
+    continuation->job->reply.status = own->replaces ? 200 : 201;
+    wp_reply_with_summary(continuation->job, &own->change.version);
+}
+
+static bool have_same_content(const wp_snapshot *a, const wp_snapshot *b, wp_problem *problem)
+{
+    wp_writer texts[2] = {0};
+    wp_write_map(&texts[0], a->map, wp_snapshot_profiles(a), true);
+    wp_write_map(&texts[1], b->map, wp_snapshot_profiles(b), true);
+    bool is_same = wp_check_writer(problem, &texts[0]) && wp_check_writer(problem, &texts[1]) &&
+                   wp_texts_equal(wp_writer_text(&texts[0]), wp_writer_text(&texts[1]));
+    wp_writer_free(&texts[0]);
+    wp_writer_free(&texts[1]);
+    return is_same;
+}
+
+static bool compare_and_record(wp_continuation *continuation, const wp_slice *slice)
+{
+    (void)slice;
+    wp_job *job = continuation->job;
+    upload *own = job->state;
+    /* A file that gives the same map by another rule, or with other warnings, must say so. */
+    own->is_same = own->may_be_same &&
+                   (own->import.format == &wp_native_format ||
+                    wp_texts_equal(wp_writer_text(&job->snapshot->facts),
+                                   wp_writer_text(&own->prepared->facts))) &&
+                   have_same_content(job->snapshot, own->prepared, &job->problem);
+    bool may_commit = !own->is_same || job->source.fingerprint != 0;
+    if (may_commit && own->change.version.is_stored) {
+        wp_record_compact(&own->change.record);
+    }
+    return true;
+}
+
+static void take_turn(wp_continuation *continuation);
+
+static void commit_file(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    upload *own = job->state;
+    wp_file_effect effect = wp_judge_file(job, own->is_same);
+    if (effect == WP_FILE_IS_SERVED || effect == WP_FILE_IS_REFUSED) {
+        wp_job_finish(job);
+        return;
+    }
+    wp_map_head *head = &own->change.version.head;
+    head->source_state = WP_SOURCE_UNTOUCHED;
+    if (effect == WP_FILE_CONFIRMS) {
+        head->version = job->entry->latest.head.version;
+    }
+    wp_commit(continuation, &own->change, after_commit, take_turn);
+}
+
+static void commit(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    upload *own = job->state;
+    if (job->problem.code != WP_NO_PROBLEM) {
+        wp_job_finish(job);
+    } else if (job->source.fingerprint != 0) {
+        commit_file(continuation);
+    } else if (own->is_same) {
+        wp_expiry_note_use(job->api, job->entry);
+        wp_reply_with_summary(job, &job->entry->latest);
+    } else {
+        wp_commit(continuation, &own->change, after_commit, take_turn);
+    }
+}
+
+static bool check_replacement(wp_job *job, const wp_map_head *head)
+{
+    return wp_check_conditions(job, head) &&
+           (!job->arguments.fork.json || !head->exists || job->if_match ||
+            wp_fail(&job->problem, WP_VERSION_CONFLICT,
+                    "the map exists, at version %llu: a fork replaces one only with If-Match",
+                    (unsigned long long)head->version));
+}
+
+static void describe_change(wp_job *job, upload *own)
+{
+    const wp_arguments *arguments = &job->arguments;
+    const wp_version *latest = &job->entry->latest;
+    wp_version *version = &own->change.version;
+    wp_change_begin(&own->change, job->entry);
+    wp_change_set(&own->change, own->prepared,
+                  job->api->host->store && (!arguments->persist.json || arguments->persist.flag));
+    version->head.is_fork = arguments->fork.json != NULL;
+    version->head.ttl_ms =
+        arguments->ttl_s.json ? (uint64_t)llround(arguments->ttl_s.number * 1000) : 0;
+    version->head.source = job->source.fingerprint;
+    version->head.source_ms = job->source.modified_ms;
+    wp_record_begin(&own->change.record, own->prepared, 0);
+    own->replaces = latest->head.exists;
+    own->is_same = false;
+    own->may_be_same = latest->snapshot && !version->head.is_fork &&
+                       version->is_stored == latest->is_stored &&
+                       version->head.ttl_ms == latest->head.ttl_ms;
+}
+
+static void take_turn(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    upload *own = job->state;
+    wp_load_depth need = job->arguments.fork.json ? WP_LOAD_HEAD : WP_LOAD_MAP_IF_SOUND;
+    if (!wp_acquire_write_lock(continuation, need, true, take_turn)) {
+        return;
+    }
+    if (!check_replacement(job, &job->entry->latest.head)) {
+        wp_job_finish(job);
+        return;
+    }
+    wp_snapshot_release(job->snapshot);
+    job->snapshot = wp_snapshot_retain(job->entry->latest.snapshot);
+    describe_change(job, own);
+    bool is_recorded =
+        !own->change.version.is_stored || wp_record_is_plain_reference(&own->change.record);
+    bool is_large = wp_snapshot_is_large(own->prepared);
+    job->is_heavy |= job->snapshot && wp_snapshot_is_large(job->snapshot);
+    if (is_recorded && !own->may_be_same) {
+        commit(continuation);
+    } else {
+        wp_continuation_work(continuation,
+                             is_large || job->is_heavy ? WP_EFFORT_LONG : WP_EFFORT_SLICED,
+                             compare_and_record, commit);
+    }
+}
+
+static void after_building(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    upload *own = job->state;
+    if (job->problem.code != WP_NO_PROBLEM) {
+        wp_job_finish(job);
+        return;
+    }
+    own->prepared = own->prepared ? own->prepared : wp_snapshot_retain(wp_fork_result(&own->fork));
+    wp_job_wait_longest(job, job->api->host->now_ns());
+    take_turn(continuation);
+}
+
+static bool build(wp_continuation *continuation, const wp_slice *slice)
+{
+    (void)slice;
+    upload *own = continuation->job->state;
+    own->prepared = wp_snapshot_import(&own->import, NULL, &continuation->job->is_abandoned);
+    wp_import_free(&own->import);
+    return true;
+}
+
+static bool generate(wp_continuation *continuation, const wp_slice *slice)
+{
+    upload *own = continuation->job->state;
+    return !wp_import_generate(&own->import, own->mask, &continuation->job->is_abandoned) ||
+           build(continuation, slice);
+}
+
+static void find_mask(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    upload *own = job->state;
+    const char *id = wp_generation_mask(&own->import);
+    const wp_snapshot *mask = id ? wp_find_source(job, id, "generate.mask", find_mask) : NULL;
+    if (!id || mask) {
+        own->mask = mask ? wp_map_retain(mask->map) : NULL;
+        job->is_heavy = true;
+        wp_continuation_work(continuation, WP_EFFORT_LONG, generate, after_building);
+    }
+}
+
+/* A few bytes can ask for a great deal: shapes that all cross, or a dense network. */
+static bool may_build_long(const wp_job *job, const upload *own)
+{
+    return own->import.description.kind == WP_MAP_MESH || job->arguments.profiles.json ||
+           job->arguments.space.json || job->arguments.obstacles.json ||
+           job->arguments.regions.json;
+}
+
+static void after_reading(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    if (job->problem.code == WP_NO_PROBLEM && job->arguments.persist.json &&
+        job->arguments.persist.flag && !job->api->host->store) {
+        wp_fail_field(&job->problem, "persist", WP_UNSUPPORTED,
+                      "this server keeps all maps in memory (--store): leave it out");
+    }
+    if (job->problem.code != WP_NO_PROBLEM) {
+        wp_job_finish(job);
+    } else if (job->arguments.fork.json) {
+        wp_fork_start(job, after_building);
+    } else if (job->arguments.generate.json) {
+        find_mask(continuation);
+    } else {
+        bool is_long = job->is_heavy || may_build_long(job, job->state);
+        wp_continuation_work(continuation, is_long ? WP_EFFORT_LONG : WP_EFFORT_SLICED, build,
+                             after_building);
+    }
+}
+
+static bool read_body(wp_continuation *continuation, const wp_slice *slice)
+{
+    (void)slice;
+    wp_job *job = continuation->job;
+    upload *own = job->state;
+    bool is_open = own->import.format || wp_import_open(&own->import);
+    bool may_expand = is_open && (own->import.format->may_expand || wp_is_packed_map(&own->import));
+    if (is_open && (job->is_heavy || !may_expand)) {
+        own->is_read = wp_import_read(&own->import);
+    }
+    return true;
+}
+
+/* A small body may turn out to be of a format that is long work. */
+static void after_opening(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    const upload *own = job->state;
+    if (own->is_read || job->problem.code != WP_NO_PROBLEM) {
+        after_reading(continuation);
+    } else {
+        job->is_heavy = true;
+        wp_continuation_work(continuation, WP_EFFORT_LONG, read_body, after_reading);
+    }
+}
+
+/* What can be refused, or need not be done, is seen before the work of reading it. */
+static void begin(wp_continuation *continuation)
+{
+    wp_job *job = continuation->job;
+    const wp_map_head *head = &job->entry->latest.head;
+    if (!wp_entry_open(job->entry, WP_LOAD_HEAD, continuation, begin)) {
+        return;
+    }
+    if (!wp_check_conditions(job, head) || wp_file_is_served(job)) {
+        wp_job_finish(job);
+        return;
+    }
+    upload *own = wp_job_create_state(job, sizeof *own, discard);
+    if (own) {
+        own->import = (wp_import){.content = wp_writer_text(&job->body),
+                                  .options = &job->arguments,
+                                  .arena = &job->arena,
+                                  .limits = &job->api->limits,
+                                  .problem = &job->problem,
+                                  .cancel = &job->is_abandoned};
+        job->is_heavy =
+            job->body.bytes.count > BRIEF_BODY_BYTES || wp_is_packed(own->import.content);
+        wp_continuation_work(continuation, job->is_heavy ? WP_EFFORT_LONG : WP_EFFORT_SLICED,
+                             read_body, after_opening);
+    }
+}
+
+static void handle_upload(wp_job *job)
+{
+    begin(&job->continuation);
+}
+
+const wp_route wp_put_map_route = {
+    .methods = WP_PUT,
+    .path = "/v1/maps/{id}",
+    .name = "put_map",
+    .help = "Create or replace a map.",
+    .fields = {{wp_upload_fields, WP_FILE_FIELDS, wp_movement_fields, wp_summary_fields}},
+    .reply = "Summary",
+    .handle = handle_upload,
+    .is_upload = true,
+    .is_write = true,
+};

@@ -1,0 +1,10 @@
+/* Laying a query's shapes over a grid that is still being made. */
+#pragma once
+
+#include "grid/query/escape.h"
+
+/* `grid` shares all that it has with `old`. What it changes it keeps in its `overlay`. */
+wp_status wp_grid_overlay(wp_grid *grid, const wp_grid *old, const wp_query_overlay *overlay);
+
+/* The same, to open cells of `old` that an overlay has blocked. */
+wp_status wp_grid_open_cells(wp_grid *grid, const wp_grid *old, const wp_cell_list *cells);

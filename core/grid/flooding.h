@@ -1,6 +1,0 @@
-/* Floods of a grid: the method `flood` of its space. */
-#pragma once
-
-#include "search/flood.h"
-
-wp_status wp_grid_flood(const wp_space *space, const wp_flood_options *options, wp_flood **flood);

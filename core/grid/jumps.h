@@ -1,7 +1,0 @@
-/* A grid's edges as jumps: jump point search, for grids of uniform cost. */
-#pragma once
-
-#include "grid/graph.h"
-
-/* The cells must be squares with no zones, and any goals just points. */
-wp_status wp_grid_use_jumps(wp_grid_graph *graph, wp_arena *arena);

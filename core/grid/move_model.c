@@ -1,0 +1,108 @@
+#include "grid/move_model.h"
+
+enum {
+    CELLS_A_WORK = 64
+};
+
+typedef struct wp_dearest {
+    wp_arena *arena;
+    double *line;    /* room for the prices along one row under a tile's agents */
+    double *columns; /* and for the dearest of each agent's part of each such row */
+    double *tiles[]; /* NULL until they are needed */
+} dearest;
+
+/* Writes the greatest of each `size` values running, for a tile's width of them, `stride` apart.
+ * Windows that share a value are grown outward from it together. */
+static void slide(const double *values, size_t size, double *greatest, size_t stride)
+{
+    for (size_t first = 0; first < WP_TILE_SIDE; first += size) {
+        size_t end = first + size < WP_TILE_SIDE ? first + size : WP_TILE_SIDE;
+        double most = 0;
+        for (size_t i = end; i-- > first;) {
+            greatest[i * stride] = most = wp_max(most, values[i]);
+        }
+        most = 0;
+        for (size_t i = first, next = end; i < end; i++) {
+            for (; next < i + size; next++) {
+                most = wp_max(most, values[next]);
+            }
+            greatest[i * stride] = wp_max(greatest[i * stride], most);
+        }
+    }
+}
+
+static void price_tile(wp_move_model *move_model, wp_cell corner, double *tile)
+{
+    const dearest *own = move_model->dearest;
+    const wp_grid *grid = move_model->grid;
+    size_t size = (size_t)grid->size;
+    size_t side = WP_TILE_SIDE + size - 1;
+    for (size_t y = 0; y < side; y++) {
+        for (size_t x = 0; x < side; x++) {
+            wp_cell cell = {corner.x + (int32_t)x, corner.y + (int32_t)y};
+            bool is_inside =
+                cell.x < move_model->layout.width && cell.y < move_model->layout.height;
+            wp_terrain terrain = is_inside ? *wp_cells_from(&grid->cells, cell) : WP_NO_TERRAIN;
+            /* What is off a raster's mesh has no price either. */
+            own->line[x] = terrain < move_model->prices.count
+                               ? move_model->prices.of_terrain[terrain]
+                               : INFINITY;
+        }
+        slide(own->line, size, own->columns + y, side);
+    }
+    for (size_t x = 0; x < WP_TILE_SIDE; x++) {
+        slide(own->columns + x * side, size, tile + x, WP_TILE_SIDE);
+    }
+    move_model->work += (int64_t)(side * side / CELLS_A_WORK);
+}
+
+double wp_move_model_dearest(wp_move_model *move_model, wp_node node)
+{
+    double **tile = &move_model->dearest->tiles[node / WP_TILE_CELLS];
+    if (!*tile) {
+        *tile = wp_arena_allocate(move_model->dearest->arena, WP_TILE_CELLS, sizeof **tile);
+        if (!*tile) {
+            return wp_grid_price(move_model->grid, &move_model->prices,
+                                 wp_cell_at(&move_model->layout, node));
+        }
+        price_tile(move_model, wp_tile_corner(&move_model->layout, node / WP_TILE_CELLS), *tile);
+    }
+    return (*tile)[node % WP_TILE_CELLS];
+}
+
+static wp_status begin_dearest(wp_move_model *move_model, wp_arena *arena)
+{
+    size_t bytes = sizeof(dearest) + move_model->grid->cells.tiles.count * sizeof(double *);
+    size_t side = WP_TILE_SIDE + (size_t)move_model->grid->size - 1;
+    dearest *own = wp_arena_allocate(arena, 1, bytes);
+    double *room = wp_arena_allocate(arena, (WP_TILE_SIDE + 1) * side, sizeof *room);
+    WP_TRY_ALLOC(own && room);
+    move_model->dearest = memset(own, 0, bytes);
+    *own = (dearest){arena, room, room + side};
+    return WP_OK;
+}
+
+wp_status wp_move_model_init(wp_move_model *move_model, const wp_grid *grid,
+                             const wp_movement *movement, wp_direction direction, wp_arena *arena)
+{
+    bool has_squares = grid->frame.topology == WP_SQUARES;
+    double across = wp_grid_step_length(grid, movement, 1, 0);
+    double down = wp_grid_step_length(grid, movement, 0, 1);
+    double slant = wp_grid_step_length(grid, movement, 1, 1);
+    const wp_prices *prices = &movement->prices;
+    *move_model = (wp_move_model){
+        .grid = grid,
+        .layout = grid->cells.layout,
+        .prices = *prices,
+        .direction = direction,
+        .rule = has_squares ? movement->diagonal : WP_DIAGONAL_ALWAYS,
+        .diagonal = has_squares && across == down ? movement->diagonal_cost : slant / across,
+        .lengths = {slant, down, slant, 0, across, 0, across, 0, slant, down, slant},
+        /* Pruning counts on a diagonal being clearly cheaper than two straight steps, even when
+         * both are added to a long, dear path. If not, the neighbours of a cell could each leave it
+         * to the next. */
+        .can_prune = has_squares && (across + down - slant) * prices->least >
+                                        1e-5 * prices->most * wp_max(across, down),
+    };
+    return grid->size > 1 && !prices->uniform ? begin_dearest(move_model, arena) : WP_OK;
+}

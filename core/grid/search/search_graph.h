@@ -1,0 +1,36 @@
+/* A grid as the best-first loop sees it, all but the edges: nodes, estimates and paths. */
+#pragma once
+
+#include "grid/move_model.h"
+#include "grid/query/targets.h"
+
+typedef struct wp_grid_graph {
+    wp_graph graph;
+    const wp_grid *grid;
+    const wp_path_options *options;
+    wp_move_model move_model;
+    wp_metric heuristic;
+    wp_cell goal;             /* on no line of the map, if there are targets */
+    wp_grid_targets *targets; /* may be NULL */
+    /* With targets, the estimate falls by this for each unit of range; in flight, it rises. */
+    double range_rate;
+    /* For jps.c: the cells besides `goal` that must be nodes, by rows and by columns. */
+    uint32_t *marks[2];
+    size_t mark_count;
+} wp_grid_graph;
+
+/* Its edges are then chosen from steps.h or jps.h. It leads to `goals` unless that is NULL, and
+ * then its targets must be gathered before it is searched. */
+wp_status wp_grid_graph_init(wp_grid_graph *graph, const wp_grid *grid, wp_search *search,
+                             const wp_goals *goals);
+
+/* Counts what its move model and its targets have done since the last time. */
+static inline void wp_grid_graph_count_work(wp_grid_graph *graph)
+{
+    graph->graph.extra_work += graph->move_model.work;
+    graph->move_model.work = 0;
+    if (graph->targets) {
+        graph->graph.extra_work += graph->targets->work;
+        graph->targets->work = 0;
+    }
+}

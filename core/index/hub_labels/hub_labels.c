@@ -1,0 +1,237 @@
+#include "index/hub_labels/hub_labels.h"
+
+#include "index/hub_labels/label_storage.h"
+
+void wp_hubs_destroy(wp_hubs *hubs)
+{
+    if (!hubs) {
+        return;
+    }
+    for (int side = hubs->labels[0] != hubs->labels[1]; side >= 0; side--) {
+        for (size_t i = 0; hubs->labels[side] && i < hubs->node_count; i++) {
+            wp_free(hubs->labels[side][i].entries);
+        }
+        wp_free(hubs->labels[side]);
+    }
+    wp_free(hubs);
+}
+
+size_t wp_hubs_bytes(const wp_hubs *hubs)
+{
+    return hubs->bytes;
+}
+
+#define EACH_ENTRY(entry, label)                                                                   \
+    for (const wp_hub_entry *(entry) = (label).entries, *end_ = (entry) + (label).count;           \
+         (entry) != end_; (entry)++)
+
+/* A cost for each hub, in memory that is declared as words. */
+typedef double __attribute__((may_alias)) hub_cost;
+
+static void clear(hub_cost *table, const wp_hub_label *labels, const wp_edge *joins, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        EACH_ENTRY(entry, labels[joins[i].node])
+        {
+            table[entry->hub] = INFINITY;
+        }
+    }
+}
+
+static void spread(hub_cost *table, const wp_hub_label *labels, const wp_edge *joins, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        double start = joins[i].cost;
+        EACH_ENTRY(entry, labels[joins[i].node])
+        {
+            table[entry->hub] = wp_min(start + entry->cost, table[entry->hub]);
+        }
+    }
+}
+
+/* A node, and one entry of its label. */
+typedef struct foothold {
+    wp_node node;
+    const wp_hub_entry *entry;
+} foothold;
+
+/* NULL if the label lacks the hub. */
+static const wp_hub_entry *entry_for(wp_hub_label label, uint32_t hub)
+{
+    const wp_hub_entry *first = label.entries;
+    for (size_t count = label.count; count > 1; count -= count / 2) {
+        first += first[count / 2].hub <= hub ? count / 2 : 0;
+    }
+    return label.count > 0 && first->hub == hub ? first : NULL;
+}
+
+static foothold best_join(const wp_hubs *hubs, const wp_hub_query *query, uint32_t hub)
+{
+    foothold best = {0};
+    double least = INFINITY;
+    for (size_t i = 0; i < query->counts[WP_FORWARD]; i++) {
+        wp_edge join = query->joins[WP_FORWARD][i];
+        const wp_hub_entry *entry = entry_for(hubs->labels[WP_FORWARD][join.node], hub);
+        if (entry && join.cost + entry->cost < least) {
+            least = join.cost + entry->cost;
+            best = (foothold){join.node, entry};
+        }
+    }
+    return best;
+}
+
+static bool is_at_hub(foothold at)
+{
+    return !at.entry || at.entry->next == at.node;
+}
+
+static foothold climb(const wp_hub_label *labels, foothold at)
+{
+    return (foothold){at.entry->next, &labels[at.entry->next].entries[at.entry->next_place]};
+}
+
+/* Each step up to the hub misses the cache, so the two ends climb in turns. */
+static wp_status unfold(const wp_hubs *hubs, foothold start, foothold goal, wp_search *search)
+{
+    uint64_t *descent = search->words.items;
+    size_t count = 0;
+    while (!is_at_hub(start) || !is_at_hub(goal)) {
+        if (!is_at_hub(start)) {
+            WP_TRY_ALLOC(WP_PUSH(&search->chain, start.node));
+            start = climb(hubs->labels[WP_FORWARD], start);
+        }
+        if (!is_at_hub(goal)) {
+            descent[count++] = goal.node;
+            goal = climb(hubs->labels[WP_BACKWARD], goal);
+        }
+    }
+    WP_TRY_ALLOC(WP_RESERVE(&search->chain, count + 1));
+    search->chain.items[search->chain.count++] = start.node;
+    while (count > 0) {
+        search->chain.items[search->chain.count++] = (wp_node)descent[--count];
+    }
+    return WP_OK;
+}
+
+/* Sets `goal` to its side of the cheapest way, if that lowers the cost. */
+static wp_status meet(const wp_hubs *hubs, wp_hub_query *query, wp_search *search, foothold *goal)
+{
+    search->words.count = 0;
+    WP_TRY_ALLOC(WP_RESERVE(&search->words, hubs->node_count));
+    if (query->counts[WP_FORWARD] == 0 || query->counts[WP_BACKWARD] == 0) {
+        return WP_OK;
+    }
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < query->counts[side]; i++) {
+            const wp_hub_entry *entries = hubs->labels[side][query->joins[side][i].node].entries;
+            __builtin_prefetch(entries);
+        }
+    }
+    hub_cost *table = (hub_cost *)search->words.items;
+    const wp_hub_label *arriving = hubs->labels[WP_BACKWARD];
+    const wp_edge *joins = query->joins[WP_BACKWARD];
+    /* Only the goal's hubs will be read, so the rest of the table may hold anything. */
+    clear(table, arriving, joins, query->counts[WP_BACKWARD]);
+    spread(table, hubs->labels[WP_FORWARD], query->joins[WP_FORWARD], query->counts[WP_FORWARD]);
+    double least = query->cost;
+    for (size_t i = 0; i < query->counts[WP_BACKWARD]; i++) {
+        wp_edge join = joins[i];
+        EACH_ENTRY(entry, arriving[join.node])
+        {
+            double cost = table[entry->hub] + entry->cost + join.cost;
+            if (cost < least) {
+                least = cost;
+                *goal = (foothold){join.node, entry};
+            }
+        }
+    }
+    query->cost = least;
+    return WP_OK;
+}
+
+wp_status wp_hubs_measure(const wp_hubs *hubs, wp_hub_query *query, wp_search *search)
+{
+    return meet(hubs, query, search, &(foothold){0});
+}
+
+wp_status wp_hubs_find(const wp_hubs *hubs, wp_hub_query *query, wp_search *search)
+{
+    foothold goal = {0};
+    search->chain.count = 0;
+    WP_TRY(meet(hubs, query, search, &goal));
+    return goal.entry ? unfold(hubs, best_join(hubs, query, goal.entry->hub), goal, search) : WP_OK;
+}
+
+/* Many to many. The targets' joins are merged into one label each, which every
+ * source then meets. */
+typedef struct matrix {
+    const wp_hubs *hubs;
+    wp_join_end *join;
+    void *context;
+    wp_joins joins;
+    hub_cost *table; /* INFINITY between uses */
+    wp_joins merged; /* of hubs, for one target after another */
+    size_t *ends;    /* of each target's part of those */
+} matrix;
+
+static wp_status spread_end(matrix *work, wp_direction side, size_t end)
+{
+    work->joins.count = 0;
+    WP_TRY(work->join(work->context, side, end, &work->joins));
+    spread(work->table, work->hubs->labels[side], work->joins.items, work->joins.count);
+    return WP_OK;
+}
+
+static wp_status merge_target(matrix *work, size_t target)
+{
+    WP_TRY(spread_end(work, WP_BACKWARD, target));
+    for (size_t i = 0; i < work->joins.count; i++) {
+        wp_hub_label label = work->hubs->labels[WP_BACKWARD][work->joins.items[i].node];
+        WP_TRY_ALLOC(WP_RESERVE(&work->merged, label.count));
+        EACH_ENTRY(entry, label)
+        {
+            work->merged.items[work->merged.count] = (wp_edge){entry->hub, work->table[entry->hub]};
+            work->merged.count += work->table[entry->hub] < INFINITY;
+            work->table[entry->hub] = INFINITY;
+        }
+    }
+    work->ends[target] = work->merged.count;
+    return WP_OK;
+}
+
+static wp_status fill(matrix *work, size_t source_count, size_t target_count, double *costs)
+{
+    WP_TRY_ALLOC(work->table && work->ends);
+    for (size_t i = 0; i < work->hubs->node_count; i++) {
+        work->table[i] = INFINITY;
+    }
+    for (size_t target = 0; target < target_count; target++) {
+        WP_TRY(merge_target(work, target));
+    }
+    const wp_edge *merged = work->merged.items;
+    for (size_t source = 0; source < source_count; source++) {
+        WP_TRY(spread_end(work, WP_FORWARD, source));
+        for (size_t target = 0, i = 0; target < target_count; target++) {
+            double least = INFINITY;
+            for (; i < work->ends[target]; i++) {
+                least = wp_min(work->table[merged[i].node] + merged[i].cost, least);
+            }
+            *costs++ = least;
+        }
+        clear(work->table, work->hubs->labels[WP_FORWARD], work->joins.items, work->joins.count);
+    }
+    return WP_OK;
+}
+
+wp_status wp_hubs_costs(const wp_hubs *hubs, wp_join_end *join, void *context, size_t source_count,
+                        size_t target_count, double *costs)
+{
+    matrix work = {hubs, join, context, .table = wp_allocate(hubs->node_count, sizeof(double)),
+                   .ends = wp_allocate(target_count, sizeof(size_t))};
+    wp_status status = fill(&work, source_count, target_count, costs);
+    WP_ARRAY_FREE(&work.joins);
+    WP_ARRAY_FREE(&work.merged);
+    wp_free(work.table);
+    wp_free(work.ends);
+    return status;
+}

@@ -1,0 +1,73 @@
+/* Exact cheapest paths on any graph, by hub labels.
+ *
+ * Each node has a label: a short list of hubs, with the cost to each. Any two labels share a hub
+ * that lies on a cheapest path between their nodes, so a query only compares lists. (Abraham and
+ * others, "Hierarchical Hub Labelings", 2012.) Once built they never change, and any thread may
+ * ask. */
+#pragma once
+
+#include "search/best_first.h"
+#include "search/index.h"
+
+/* Some edges of one node: from `first` up to `end`. */
+typedef struct wp_edge_run {
+    uint32_t first;
+    uint32_t end;
+} wp_edge_run;
+
+/* Whether the user can find a way between two nodes, in either direction, that has this cost, which
+ * is the least. Chains may then leave out the nodes between them. */
+typedef bool wp_can_skip(const void *context, wp_node a, wp_node b, double cost);
+
+/* The edges that leave node `i` are those from `firsts[i]` up to `firsts[i + 1]`. Costs are finite
+ * and not negative. Unless it is directed, each edge is listed at both of its ends. Queries are
+ * faster if nodes that are near each other have numbers that are. */
+typedef struct wp_csr_graph {
+    size_t node_count;
+    const uint32_t *firsts;
+    const wp_edge *edges;
+    bool is_directed;
+    /* May be NULL, and must be if it is directed. For each edge, those that may follow it, which
+     * must hold of the way back too. Labels are then exact between two nodes only if all their
+     * cheapest paths keep to that. */
+    const wp_edge_run *sequels;
+    wp_can_skip *can_skip; /* may be NULL */
+    const void *context;
+} wp_csr_graph;
+
+typedef struct wp_hubs wp_hubs;
+
+/* How one end of a path is joined to the graph: some nodes, and the cost between it and each. */
+typedef WP_ARRAY(wp_edge) wp_joins;
+
+/* The graph is only borrowed. The work done, and the memory kept, are taken out of `budget`. */
+wp_status wp_hubs_build(wp_hubs **hubs, const wp_csr_graph *graph, wp_index_budget *budget);
+
+/* Accepts NULL. */
+void wp_hubs_destroy(wp_hubs *hubs);
+
+size_t wp_hubs_bytes(const wp_hubs *hubs);
+
+typedef struct wp_hub_query {
+    const wp_edge *joins[2]; /* by wp_direction: those of the start, and those of the goal */
+    size_t counts[2];
+    /* The caller sets this to the cost of a way that it knows, or INFINITY. It is lowered if there
+     * is a cheaper one, joins included. */
+    double cost;
+} wp_hub_query;
+
+/* Sets `search->chain` to the nodes of the cheapest way, from a join of the start to one of the
+ * goal; or empties it, if none is cheaper than `query->cost`. It overwrites `search->words` and
+ * `search->open`, and leaves the rest of the search alone. */
+wp_status wp_hubs_find(const wp_hubs *hubs, wp_hub_query *query, wp_search *search);
+
+/* The same, but it only lowers the cost. */
+wp_status wp_hubs_measure(const wp_hubs *hubs, wp_hub_query *query, wp_search *search);
+
+/* Appends the joins of a source (WP_FORWARD) or of a target to an empty list. */
+typedef wp_status wp_join_end(void *context, wp_direction side, size_t end, wp_joins *joins);
+
+/* Sets the costs from each source to each target, by rows, with INFINITY for no way through the
+ * graph. Each end is joined once. */
+wp_status wp_hubs_costs(const wp_hubs *hubs, wp_join_end *join, void *context, size_t source_count,
+                        size_t target_count, double *costs);

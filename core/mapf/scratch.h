@@ -1,0 +1,29 @@
+/* All of a plan's memory is in one arena, which is counted and freed as a whole. */
+#pragma once
+
+#include <string.h>
+
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
+
+/* NULL when memory runs out. */
+static inline void *wp_scratch_zeroed(wp_arena *arena, size_t count, size_t size)
+{
+    void *memory = wp_arena_allocate(arena, count, size);
+    return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+/* As WP_RESERVE and WP_PUSH, for an array that is in an arena. It doubles, so what it leaves behind
+ * is less than it holds. */
+#define WP_SCRATCH_RESERVE(arena, array, extra)                                                    \
+    ((array)->capacity - (array)->count >= (extra) ||                                              \
+     wp_scratch_grow(arena, &(array)->items, &(array)->capacity, (array)->count + (extra),         \
+                     sizeof(__typeof__(*(array)->items))))
+
+#define WP_SCRATCH_PUSH(arena, array, ...)                                                         \
+    (WP_SCRATCH_RESERVE(arena, array, 1) &&                                                        \
+     ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+
+/* For WP_SCRATCH_RESERVE alone. `items` is the address of the array's pointer. */
+bool wp_scratch_grow(wp_arena *arena, void *items, size_t *capacity, size_t needed,
+                     size_t item_size);

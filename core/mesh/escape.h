@@ -1,9 +1,0 @@
-/* The way out for an agent on a mesh that stands in what it avoids. */
-#pragma once
-
-#include "search/ways_out.h"
-
-/* Finds the paths of ways whose ground and start are set. `narrowed` is that ground less what is
- * avoided, and the start is not on it. */
-wp_status wp_mesh_find_ways_out(wp_ways_out *ways, const wp_space *narrowed,
-                                const wp_prices *prices, const wp_cancel *cancel);

@@ -1,8 +1,0 @@
-/* Numbering a mesh afresh. */
-#pragma once
-
-#include "mesh/mesh.h"
-
-/* Makes a complete mesh of the same polygons and joins, with no gaps in its numbers. Polygons share
- * a vertex where they are joined around it. `mesh` may be coarse, or not yet complete. */
-wp_status wp_mesh_pack(wp_mesh **packed, const wp_mesh *mesh);

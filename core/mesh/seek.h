@@ -1,7 +1,0 @@
-/* The true shortest path across a mesh of uniform cost, for a search that has goals or links. */
-#pragma once
-
-#include "mesh/mesh.h"
-#include "search/search.h"
-
-wp_status wp_seek_start(const wp_mesh *mesh, wp_search *search);

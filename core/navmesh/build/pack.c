@@ -1,0 +1,73 @@
+#include "navmesh/build/pack.h"
+
+#include "navmesh/query/locate.h"
+
+/* What becomes of a side. */
+typedef struct renaming {
+    uint32_t half_edge;
+    uint32_t vertex; /* counted from 1 */
+} renaming;
+
+typedef struct packing {
+    const wp_navmesh *old;
+    wp_navmesh *mesh;
+    renaming *names;
+    uint32_t *ring;
+} packing;
+
+static wp_status name_vertex(packing *p, uint32_t half_edge)
+{
+    WP_TRY_ALLOC(WP_PUSH(&p->mesh->vertices, wp_half_edge_at(p->old, half_edge)->at));
+    uint32_t first = wp_fan_first(p->old, half_edge);
+    for (half_edge = first; half_edge != WP_NONE;
+         half_edge = wp_fan_next(p->old, half_edge, first)) {
+        p->names[half_edge].vertex = (uint32_t)p->mesh->vertices.count;
+    }
+    return WP_OK;
+}
+
+static wp_status copy_polygon(packing *p, uint32_t index)
+{
+    const wp_polygon *polygon = wp_polygon_at(p->old, index);
+    uint32_t count = 0;
+    WP_HALF_EDGES_EACH(i, p->old, index)
+    {
+        WP_TRY(p->names[i].vertex == 0 ? name_vertex(p, i) : WP_OK);
+        p->names[i].half_edge = (uint32_t)p->mesh->half_edges.count + count;
+        p->ring[count++] = p->names[i].vertex - 1;
+    }
+    WP_TRY(wp_navmesh_add_polygon(p->mesh, p->ring, count, polygon->terrain));
+    WP_LAST(&p->mesh->polygons).origin = polygon->origin;
+    return WP_OK;
+}
+
+static wp_status pack(packing *p)
+{
+    WP_TRY_ALLOC(p->mesh && p->names && p->ring);
+    size_t span = wp_navmesh_polygon_span(p->old);
+    for (uint32_t polygon = 0; polygon < span; polygon++) {
+        WP_TRY(wp_polygon_at(p->old, polygon)->half_edge_count > 0 ? copy_polygon(p, polygon)
+                                                                   : WP_OK);
+    }
+    for (uint32_t polygon = 0; polygon < span; polygon++) {
+        WP_HALF_EDGES_EACH(i, p->old, polygon)
+        {
+            uint32_t twin = wp_half_edge_at(p->old, i)->twin;
+            p->mesh->half_edges.items[p->names[i].half_edge].twin =
+                twin == WP_NONE ? WP_NONE : p->names[twin].half_edge;
+        }
+    }
+    p->mesh->uneroded = wp_ref_retain(p->old->uneroded);
+    return wp_navmesh_complete(p->mesh);
+}
+
+wp_status wp_navmesh_pack(wp_navmesh **packed, const wp_navmesh *mesh)
+{
+    packing p = {mesh, wp_navmesh_create_like(mesh),
+                 wp_allocate_zeroed(wp_navmesh_half_edge_span(mesh), sizeof(renaming)),
+                 wp_allocate(mesh->most_half_edges, sizeof(uint32_t))};
+    wp_status status = pack(&p);
+    wp_free(p.names);
+    wp_free(p.ring);
+    return wp_navmesh_deliver(packed, p.mesh, status);
+}

@@ -1,0 +1,261 @@
+/* The mesh space: convex polygons on a lattice, joined along whole sides.
+ *
+ * Two polygons are joined only where their sides say so. Queries get from one to the next by those
+ * joins and never by coordinates, so areas that touch at a point stay apart and floors may
+ * overlap. Corners may be straight.
+ *
+ * A mesh that was built whole lies in dense arrays. An edited one is coarse: it amends the arrays
+ * of its base, its numbers have gaps, and it has no list of vertices. */
+#pragma once
+
+#include "base/containers/cow_array.h"
+#include "geometry/box_tree.h"
+#include "geometry/polygon/outline.h"
+#include "navmesh/detail_mesh.h"
+#include "search/components/component_aliases.h"
+#include "search/space.h"
+
+#define WP_NONE UINT32_MAX
+
+/* One side of a polygon, which lies on its left, with the vertex where it starts. */
+typedef struct wp_half_edge {
+    wp_fixed_point at;
+    uint32_t next;
+    uint32_t twin; /* the same side as the neighbour has it; WP_NONE for a wall */
+    /* The ranks of the polygons that a shortest path across this side can end in: `span` of them
+     * from `first_rank`, wrapping around. See dead_ends.h. */
+    uint32_t first_rank;
+    uint32_t span;
+    uint32_t corner; /* WP_NONE unless a wall juts out at the vertex */
+    uint32_t polygon;
+    uint32_t previous;
+    uint32_t vertex; /* unless the mesh is coarse */
+} wp_half_edge;
+
+typedef struct wp_polygon {
+    uint32_t first_half_edge; /* they lie together, unless the mesh is coarse */
+    uint32_t half_edge_count; /* 0 in a gap */
+    uint32_t component;       /* as it was labelled: read it with wp_polygon_component */
+    uint32_t rank;
+    uint32_t origin; /* the polygon of a ready mesh that it is part of; or else 0 */
+    uint32_t birth;  /* the stitch that made it, counted from 1 */
+    wp_terrain terrain;
+} wp_polygon;
+
+/* A vertex where the walkable angle is over 180 degrees: the only kind that a shortest path turns
+ * at. That angle runs counter-clockwise from one wall to the other.
+ *
+ * A corner is *winding* if the angle is over 360 degrees, as at the centre of a spiral stair. One
+ * direction from it may then lie on several floors, so directions cannot tell what its walls hide.
+ * The ways along both walls are zero, and a search looks all around the corner. */
+typedef struct wp_reflex_vertex {
+    wp_fixed_point at;
+    wp_fixed_point first_wall; /* the way along it, from the corner */
+    wp_fixed_point last_wall;
+    uint32_t first_half_edge; /* the sides that start at it, in the polygons beside those walls */
+    uint32_t last_half_edge;
+} wp_reflex_vertex;
+
+enum {
+    WP_MOST_TIERS = 12
+};
+
+/* How a coarse mesh differs from its base. All that it points to is shared. */
+typedef struct wp_navmesh_edits {
+    wp_cow_array half_edges;
+    wp_cow_array polygons;
+    wp_cow_array corners;
+    uint32_t stitch_count;
+    size_t made_count; /* of the polygons that stitches have made, and are still there */
+    uint32_t label_count;
+    const wp_component_aliases *aliases;
+    const struct wp_dead_end_overrides *dead_end_overrides; /* see dead_ends.h */
+    const struct wp_tier *tiers[WP_MOST_TIERS];             /* see index.h */
+    size_t tier_count;
+} wp_navmesh_edits;
+
+typedef struct wp_navmesh {
+    wp_space space;
+    wp_lattice lattice;
+    wp_box bounds; /* the map's */
+    double area;
+    wp_int128 twice_area;   /* in square steps */
+    size_t most_half_edges; /* no polygon has more */
+    bool has_forks;         /* or had, before an edit: see wp_half_edge_starts_at_fork */
+    /* If a radius has moved the walls: the same ground without it. It may be coarse. */
+    const struct wp_navmesh *uneroded;
+    /* A level's heights and, unless this is it, the mesh that its features are carved from. */
+    const wp_detail_mesh *detail_mesh;
+    const struct wp_navmesh *uncarved;
+    WP_ARRAY(wp_terrain) terrains; /* of a ready mesh: each that it has, once */
+
+    /* These are empty if it is coarse. */
+    wp_fixed_points vertices;
+    WP_ARRAY(wp_half_edge) half_edges;
+    WP_ARRAY(wp_polygon) polygons;
+    WP_ARRAY(wp_reflex_vertex) corners;
+    WP_ARRAY(double) component_areas;
+    wp_box_tree polygon_tree;
+
+    /* And these if it is not. */
+    const struct wp_navmesh *base;
+    wp_navmesh_edits edits;
+} wp_navmesh;
+
+#define WP_HALF_EDGES_EACH(half_edge, mesh, polygon)                                               \
+    for (uint32_t(half_edge) = wp_polygon_at(mesh, polygon)->first_half_edge,                      \
+        half_edge##_left = wp_polygon_at(mesh, polygon)->half_edge_count;                          \
+         half_edge##_left > 0;                                                                     \
+         half_edge##_left--, (half_edge) = wp_half_edge_at(mesh, half_edge)->next)
+
+/* For inner loops, which are compiled once for each value of `has_stale_components`. */
+WP_INLINE const wp_half_edge *wp_half_edge_in(const wp_navmesh *mesh, bool has_stale_components,
+                                              uint32_t half_edge)
+{
+    return has_stale_components
+               ? wp_cow_array_at(&mesh->edits.half_edges, half_edge, sizeof(wp_half_edge))
+               : &mesh->half_edges.items[half_edge];
+}
+
+static inline const wp_half_edge *wp_half_edge_at(const wp_navmesh *mesh, uint32_t half_edge)
+{
+    return wp_half_edge_in(mesh, mesh->space.has_stale_components, half_edge);
+}
+
+static inline const wp_polygon *wp_polygon_at(const wp_navmesh *mesh, uint32_t polygon)
+{
+    return mesh->space.has_stale_components
+               ? wp_cow_array_at(&mesh->edits.polygons, polygon, sizeof(wp_polygon))
+               : &mesh->polygons.items[polygon];
+}
+
+static inline const wp_reflex_vertex *wp_reflex_vertex_at(const wp_navmesh *mesh, uint32_t corner)
+{
+    return mesh->space.has_stale_components
+               ? wp_cow_array_at(&mesh->edits.corners, corner, sizeof(wp_reflex_vertex))
+               : &mesh->corners.items[corner];
+}
+
+static inline bool wp_reflex_vertex_is_winding(const wp_reflex_vertex *corner)
+{
+    return (corner->first_wall.x | corner->first_wall.y) == 0;
+}
+
+/* Whether the ground goes all the way around the vertex where the side starts, so that a line
+ * from it may have a choice of floors, or of the two faces of a wall with no thickness. */
+static inline bool wp_half_edge_starts_at_fork(const wp_navmesh *mesh,
+                                               const wp_half_edge *half_edge)
+{
+    if (half_edge->corner == WP_NONE) {
+        return false;
+    }
+    const wp_reflex_vertex *corner = wp_reflex_vertex_at(mesh, half_edge->corner);
+    return wp_cross(corner->first_wall, corner->last_wall) == 0;
+}
+
+static inline wp_poly_point wp_reflex_vertex_poly_point(const wp_navmesh *mesh, uint32_t corner)
+{
+    const wp_reflex_vertex *own = wp_reflex_vertex_at(mesh, corner);
+    return (wp_poly_point){own->at, wp_half_edge_at(mesh, own->first_half_edge)->polygon};
+}
+
+static inline wp_fixed_point wp_half_edge_end(const wp_navmesh *mesh, const wp_half_edge *half_edge)
+{
+    return wp_half_edge_at(mesh, half_edge->next)->at;
+}
+
+/* The polygon across a side; WP_NONE for a wall. */
+static inline uint32_t wp_half_edge_beyond(const wp_navmesh *mesh, const wp_half_edge *half_edge)
+{
+    return half_edge->twin == WP_NONE ? WP_NONE : wp_half_edge_at(mesh, half_edge->twin)->polygon;
+}
+
+static inline uint32_t wp_polygon_component(const wp_navmesh *mesh, uint32_t polygon)
+{
+    uint32_t label = wp_polygon_at(mesh, polygon)->component;
+    return mesh->edits.aliases ? wp_component_aliases_find(mesh->edits.aliases, label) : label;
+}
+
+static inline size_t wp_navmesh_polygon_count(const wp_navmesh *mesh)
+{
+    return mesh->base ? mesh->edits.polygons.count : mesh->polygons.count;
+}
+
+/* A span is one more than the greatest index. */
+static inline size_t wp_navmesh_polygon_span(const wp_navmesh *mesh)
+{
+    return mesh->base ? mesh->edits.polygons.span : mesh->polygons.count;
+}
+
+static inline size_t wp_navmesh_half_edge_span(const wp_navmesh *mesh)
+{
+    return mesh->base ? mesh->edits.half_edges.span : mesh->half_edges.count;
+}
+
+static inline size_t wp_navmesh_reflex_vertex_span(const wp_navmesh *mesh)
+{
+    return mesh->base ? mesh->edits.corners.span : mesh->corners.count;
+}
+
+/* The triangles that it could be cut into, which are seldom fewer than its vertices. */
+static inline size_t wp_navmesh_vertex_estimate(const wp_navmesh *mesh)
+{
+    return (mesh->base ? mesh->edits.half_edges.count : mesh->half_edges.count) -
+           2 * wp_navmesh_polygon_count(mesh);
+}
+
+/* Accepts NULL. */
+static inline void wp_navmesh_release(const wp_navmesh *mesh)
+{
+    wp_ref_release(mesh);
+}
+
+/* As wp_space_deliver. */
+static inline wp_status wp_navmesh_deliver(wp_navmesh **result, wp_navmesh *mesh, wp_status status)
+{
+    if (status == WP_OK) {
+        *result = mesh;
+    } else {
+        wp_navmesh_release(mesh);
+    }
+    return status;
+}
+
+static inline wp_poly_point wp_poly_point_of(const wp_location *location)
+{
+    return (wp_poly_point){location->fixed_point, location->index};
+}
+
+/* To make one: create it, add its vertices and polygons, join their sides, and complete it.
+ * Release it as a space at any point. NULL when memory runs out. */
+wp_navmesh *wp_navmesh_create(const wp_lattice *lattice, wp_box bounds);
+
+/* The same, for one that is made from `old`: it has its lattice, bounds and heights. */
+wp_navmesh *wp_navmesh_create_like(const wp_navmesh *old);
+
+/* The vertices are counter-clockwise and convex. All its sides start as walls. */
+wp_status wp_navmesh_add_polygon(wp_navmesh *mesh, const uint32_t *vertices, size_t count,
+                                 wp_terrain terrain);
+
+/* Derives the rest. */
+wp_status wp_navmesh_complete(wp_navmesh *mesh);
+
+/* A method of the space, and of a network on it. */
+wp_status wp_navmesh_check_goals(const wp_space *space, const wp_path_options *options);
+
+/* Sums up its footprint, once it will change no more. */
+void wp_navmesh_count_memory(wp_navmesh *mesh);
+
+/* Whether there is a corner where the side `first` starts, and if so which. That side is the first
+ * of its fan (see wp_fan_first). */
+bool wp_navmesh_find_reflex_vertex(const wp_navmesh *mesh, uint32_t first,
+                                   wp_reflex_vertex *corner);
+
+/* In square steps. */
+wp_int128 wp_polygon_twice_area(const wp_navmesh *mesh, uint32_t polygon);
+
+/* The mean of its vertices, in steps. */
+wp_point wp_polygon_centre(const wp_navmesh *mesh, uint32_t polygon);
+
+/* A wp_box_of_item, whose context is a mesh. */
+wp_box wp_polygon_box(const void *mesh, size_t polygon);

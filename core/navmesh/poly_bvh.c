@@ -1,0 +1,155 @@
+#include "navmesh/poly_bvh.h"
+
+enum {
+    TIER_RATIO = 4
+};
+
+/* A reference-counted object. */
+typedef struct wp_tier {
+    wp_box_tree tree;
+    uint32_t birth;
+} tier;
+
+static bool is_current(const wp_navmesh *mesh, uint32_t polygon, uint32_t tree_birth)
+{
+    const wp_polygon *own = wp_polygon_at(mesh, polygon);
+    return own->half_edge_count > 0 && own->birth <= tree_birth;
+}
+
+typedef struct relay {
+    const wp_navmesh *mesh;
+    uint32_t tree_birth;
+    double limit;
+    wp_box_measure *measure;
+    wp_item_visit *visit;
+    void *context;
+} relay;
+
+static double relay_measure(void *context, const wp_box *box)
+{
+    const relay *r = context;
+    return r->measure(r->context, box);
+}
+
+static double relay_visit(void *context, uint32_t polygon, double limit)
+{
+    relay *r = context;
+    if (is_current(r->mesh, polygon, r->tree_birth)) {
+        r->limit = r->visit(r->context, polygon, limit);
+    }
+    return r->limit;
+}
+
+void wp_navmesh_search_tiers(const wp_navmesh *mesh, double limit, wp_box_measure *measure,
+                             wp_item_visit *visit, void *context)
+{
+    relay r = {mesh, 0, limit, measure, visit, context};
+    for (size_t i = 0; i <= mesh->edits.tier_count; i++) {
+        const tier *own = i > 0 ? mesh->edits.tiers[i - 1] : NULL;
+        r.tree_birth = own ? own->birth : 0;
+        wp_box_tree_search(own ? &own->tree : &mesh->base->polygon_tree, r.limit, relay_measure,
+                           relay_visit, &r);
+    }
+}
+
+typedef struct gathering {
+    const wp_navmesh *mesh;
+    const wp_box *box;
+    size_t most;
+    wp_keyed_list *found;
+    wp_status status;
+} gathering;
+
+static double measure_overlap(void *context, const wp_box *box)
+{
+    const gathering *g = context;
+    return !wp_boxes_meet(box, g->box);
+}
+
+/* Whether a side of the polygon has all of the box behind it. */
+static bool faces_away(const wp_navmesh *mesh, uint32_t polygon, const wp_box *box)
+{
+    WP_HALF_EDGES_EACH(i, mesh, polygon)
+    {
+        wp_point a = wp_fixed_to_point(wp_half_edge_at(mesh, i)->at);
+        wp_point b = wp_fixed_to_point(wp_half_edge_end(mesh, wp_half_edge_at(mesh, i)));
+        wp_point innermost = {b.y < a.y ? box->high.x + 1 : box->low.x - 1,
+                              b.x > a.x ? box->high.y + 1 : box->low.y - 1};
+        if (wp_twice_area(a, b, innermost) < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double gather(void *context, uint32_t polygon, double limit)
+{
+    gathering *g = context;
+    if (!faces_away(g->mesh, polygon, g->box)) {
+        g->status = !WP_PUSH(g->found, (wp_keyed){polygon}) ? WP_NO_MEMORY
+                    : g->found->count > g->most             ? WP_TOO_MANY_VERTICES
+                                                            : WP_OK;
+    }
+    return g->status == WP_OK ? limit : -1;
+}
+
+wp_status wp_navmesh_find_within(const wp_navmesh *mesh, const wp_box *box, size_t most,
+                                 wp_keyed_list *found)
+{
+    gathering g = {mesh, box, most, found, WP_OK};
+    wp_navmesh_search(mesh, 0, measure_overlap, gather, &g);
+    return g.status;
+}
+
+wp_status wp_navmesh_find_all(const wp_navmesh *mesh, wp_polygon_set *all)
+{
+    for (uint32_t i = 0; i < wp_navmesh_polygon_span(mesh); i++) {
+        WP_TRY_ALLOC(wp_polygon_at(mesh, i)->half_edge_count == 0 || WP_PUSH(all, (wp_keyed){i}));
+    }
+    return WP_OK;
+}
+
+static void end_tier(void *piece)
+{
+    wp_box_tree_free(&((tier *)piece)->tree);
+}
+
+static wp_status swallow_tiers(wp_navmesh *mesh, wp_keyed_list *made)
+{
+    wp_navmesh_edits *edits = &mesh->edits;
+    for (; edits->tier_count > 0; edits->tier_count--) {
+        const tier *last = edits->tiers[edits->tier_count - 1];
+        size_t count = last->tree.level_starts[1];
+        if (count > TIER_RATIO * made->count && edits->tier_count < WP_MOST_TIERS) {
+            break;
+        }
+        for (size_t i = 0; i < count; i++) {
+            WP_TRY_ALLOC(!is_current(mesh, last->tree.items[i], last->birth) ||
+                         WP_PUSH(made, (wp_keyed){last->tree.items[i]}));
+        }
+        wp_ref_release(last);
+    }
+    return WP_OK;
+}
+
+static wp_box listed_box(const void *context, size_t place)
+{
+    const gathering *g = context;
+    return wp_polygon_box(g->mesh, wp_set_member(g->found, place));
+}
+
+wp_status wp_navmesh_add_tier(wp_navmesh *mesh, wp_keyed_list *made)
+{
+    WP_TRY(swallow_tiers(mesh, made));
+    tier *own = wp_ref_create(sizeof *own, end_tier);
+    WP_TRY_ALLOC(own);
+    mesh->edits.tiers[mesh->edits.tier_count++] = own;
+    own->birth = mesh->edits.stitch_count;
+    WP_TRY(wp_box_tree_create(&own->tree, made->count, listed_box,
+                              &(gathering){.mesh = mesh, .found = made}));
+    for (size_t i = 0; i < made->count; i++) {
+        own->tree.items[i] = wp_set_member(made, own->tree.items[i]);
+    }
+    wp_ref_add_bytes(own, wp_box_tree_held_bytes(&own->tree));
+    return WP_OK;
+}

@@ -1,0 +1,39 @@
+/* Finding a mesh's polygons by where they are.
+ *
+ * An edited mesh keeps the box tree of its base, and has a few more, its tiers, for the polygons
+ * that have been made since. No tree ever changes: an entry is stale if its polygon has gone, or is
+ * younger than the tree. A new tier swallows those that are not much larger, so there are few.
+ * (Bentley and Saxe, "Decomposable Searching Problems", 1980.) */
+#pragma once
+
+#include "base/containers/keyed.h"
+#include "navmesh/navmesh.h"
+
+/* Some polygons of a mesh: their numbers are the keys, in order. */
+typedef wp_keyed_list wp_polygon_set;
+
+/* For wp_navmesh_search alone. */
+void wp_navmesh_search_tiers(const wp_navmesh *mesh, double limit, wp_box_measure *measure,
+                             wp_item_visit *visit, void *context);
+
+/* As wp_box_tree_search, in steps. The items are polygons. */
+WP_INLINE void wp_navmesh_search(const wp_navmesh *mesh, double limit, wp_box_measure *measure,
+                                 wp_item_visit *visit, void *context)
+{
+    if (mesh->base) {
+        wp_navmesh_search_tiers(mesh, limit, measure, visit, context);
+    } else {
+        wp_box_tree_search(&mesh->polygon_tree, limit, measure, visit, context);
+    }
+}
+
+/* Appends the polygons that meet a box, in steps, or come within a step of it. It stops with
+ * WP_TOO_MANY_VERTICES once the list has more than `most`. */
+wp_status wp_navmesh_find_within(const wp_navmesh *mesh, const wp_box *box, size_t most,
+                                 wp_keyed_list *found);
+
+/* `all` starts empty. */
+wp_status wp_navmesh_find_all(const wp_navmesh *mesh, wp_polygon_set *all);
+
+/* Takes in the polygons that the latest stitch has made, and may add others to their list. */
+wp_status wp_navmesh_add_tier(wp_navmesh *mesh, wp_keyed_list *made);

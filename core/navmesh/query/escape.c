@@ -1,0 +1,170 @@
+/* Dijkstra's search over the corners, each of which looks around for more corners and for the edge
+ * of the narrowed mesh. Mostly the start sees the way out, and is all that looks. */
+#include "navmesh/query/escape.h"
+
+#include <stdlib.h>
+
+#include "base/containers/heap.h"
+#include "geometry/rounding.h"
+#include "navmesh/query/floors.h"
+#include "navmesh/query/pinch.h"
+#include "navmesh/query/visibility_walk.h"
+#include "navmesh/search/waypoints.h"
+
+/* The start, a corner or an exit, and a way to it. */
+typedef struct stop {
+    wp_poly_point place;
+    double steps;
+    uint32_t before; /* an index into the turns, or WP_NONE */
+    uint32_t corner;
+} stop;
+
+typedef struct escaping {
+    wp_visibility_walk gaze;
+    double slack; /* in steps: ways that differ by no more are equally near */
+    double least; /* of the ways out */
+    uint32_t current;
+    WP_ARRAY(stop) turns;
+    WP_ARRAY(stop) exits;
+    wp_heap heap;     /* of turns */
+    wp_nodes corners; /* the cost of each is that of the shortest way to it so far */
+    bool lacks_memory;
+} escaping;
+
+static void see_edge(wp_visibility_walk *gaze, wp_poly_point place, double steps)
+{
+    escaping *e = WP_CONTAINER(gaze, escaping, gaze);
+    double behind = e->turns.items[e->current].steps;
+    e->lacks_memory |= !WP_PUSH(&e->exits, (stop){place, behind + steps, e->current});
+    e->least = wp_min(e->least, behind + steps);
+    gaze->reach = e->least + e->slack - behind;
+}
+
+static bool add_turn(escaping *e, stop turn)
+{
+    if (!wp_heap_reserve(&e->heap, 1) || !WP_PUSH(&e->turns, turn)) {
+        return false;
+    }
+    wp_heap_push(&e->heap, wp_heap_key_of(turn.steps, e->turns.count - 1));
+    return true;
+}
+
+static void see_corner(wp_visibility_walk *gaze, const wp_half_edge *half_edge, double steps)
+{
+    escaping *e = WP_CONTAINER(gaze, escaping, gaze);
+    steps += e->turns.items[e->current].steps;
+    wp_record *record = wp_nodes_write(&e->corners, half_edge->corner);
+    if (!record) {
+        e->lacks_memory = true;
+    } else if (!wp_record_is_seen(&e->corners, record) || steps < record->cost) {
+        *record = (wp_record){steps, half_edge->corner, e->corners.stamp};
+        stop turn = {{half_edge->at, half_edge->polygon}, steps, e->current, half_edge->corner};
+        e->lacks_memory |= !add_turn(e, turn);
+    }
+}
+
+static wp_status find_exits(escaping *e, wp_poly_point start, const wp_cancel *cancel)
+{
+    WP_TRY(wp_nodes_begin(&e->corners, 0, true));
+    WP_TRY_ALLOC(add_turn(e, (stop){start, 0, WP_NONE, WP_NONE}));
+    while (e->heap.count > 0 && wp_heap_cost(e->heap.items[0]) < e->least) {
+        WP_TRY(wp_cancel_poll(cancel));
+        e->current = (uint32_t)wp_heap_pop(&e->heap);
+        stop turn = e->turns.items[e->current];
+        if (turn.corner == WP_NONE || turn.steps == wp_nodes_at(&e->corners, turn.corner)->cost) {
+            e->gaze.eye = turn.place;
+            e->gaze.reach = e->least + e->slack - turn.steps;
+            wp_visibility_walk_around(&e->gaze);
+            WP_TRY_ALLOC(!e->lacks_memory);
+        }
+    }
+    return WP_OK;
+}
+
+static int compare_exits(const void *first, const void *second)
+{
+    const stop *a = first;
+    const stop *b = second;
+    if (a->steps != b->steps) {
+        return a->steps < b->steps ? -1 : 1;
+    }
+    if (a->place.at.x != b->place.at.x) {
+        return a->place.at.x < b->place.at.x ? -1 : 1;
+    }
+    return (a->place.at.y > b->place.at.y) - (a->place.at.y < b->place.at.y);
+}
+
+/* All of a circle is equally near its centre. A dozen of its points stand for the rest. */
+static bool is_beside_another(const wp_ways_out *ways, wp_point exit)
+{
+    bool is_beside = false;
+    for (size_t i = 0; i < ways->count; i++) {
+        const wp_path *other = &ways->paths[i];
+        is_beside |= wp_distance(exit, wp_path_end(other).point) < other->length / 2;
+    }
+    return is_beside;
+}
+
+/* Smoothing measures the way, and lays it on a level's surface. */
+static wp_status add_way(const escaping *e, wp_ways_out *ways, const stop *exit,
+                         const wp_prices *prices)
+{
+    const wp_navmesh *target = e->gaze.target;
+    wp_position end = wp_navmesh_position(target, wp_navmesh_off_pinch(target, exit->place));
+    if (is_beside_another(ways, end.point)) {
+        return WP_OK;
+    }
+    wp_path *path = &ways->paths[ways->count];
+    bool has_heights = target->detail_mesh != NULL;
+    wp_path_clear(path, WP_DETAIL_TURNS);
+    WP_TRY(wp_path_add(path, end, has_heights));
+    for (uint32_t turn = exit->before; turn != 0; turn = e->turns.items[turn].before) {
+        wp_position corner = wp_navmesh_position(e->gaze.ground, e->turns.items[turn].place);
+        WP_TRY(wp_path_add(path, corner, has_heights));
+    }
+    WP_TRY(wp_path_add(path, wp_position_of(&ways->start), has_heights));
+    WP_REVERSE(&path->points);
+    WP_REVERSE(&path->heights);
+    size_t blocked_at = 0;
+    WP_TRY(wp_navmesh_smooth(ways->ground, &(wp_movement){.prices = *prices}, path, &blocked_at,
+                             NULL));
+    ways->count += blocked_at == SIZE_MAX;
+    return WP_OK;
+}
+
+static wp_status add_ways(escaping *e, wp_ways_out *ways, const wp_prices *prices)
+{
+    if (e->exits.count == 0) {
+        return WP_OK;
+    }
+    qsort(e->exits.items, e->exits.count, sizeof(stop), compare_exits);
+    for (size_t i = 0; i < e->exits.count && ways->count < WP_COUNT(ways->paths); i++) {
+        if (e->exits.items[i].steps <= e->least + e->slack) {
+            WP_TRY(add_way(e, ways, &e->exits.items[i], prices));
+        }
+    }
+    return WP_OK;
+}
+
+wp_status wp_navmesh_find_ways_out(wp_ways_out *ways, const wp_space *overlaid,
+                                   const wp_prices *prices, const wp_cancel *cancel)
+{
+    const wp_navmesh *ground = (const wp_navmesh *)ways->ground;
+    double allowance = wp_rounding_allowance(&ground->bounds, ways->start.point);
+    escaping e = {.gaze = {.ground = ground,
+                           .target = (const wp_navmesh *)overlaid,
+                           .see_edge = see_edge,
+                           .see_corner = see_corner},
+                  .slack = allowance / ground->lattice.step,
+                  .least = INFINITY};
+    ways->count = 0;
+    wp_status status = find_exits(&e, wp_poly_point_of(&ways->start), cancel);
+    if (status == WP_OK) {
+        status = add_ways(&e, ways, prices);
+    }
+    WP_ARRAY_FREE(&e.turns);
+    WP_ARRAY_FREE(&e.exits);
+    WP_ARRAY_FREE(&e.heap);
+    wp_nodes_free(&e.corners);
+    return status;
+}

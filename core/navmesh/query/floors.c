@@ -1,0 +1,277 @@
+#include "navmesh/query/floors.h"
+
+#include "navmesh/poly_bvh.h"
+#include "navmesh/query/graze.h"
+#include "navmesh/query/locate.h"
+#include "navmesh/query/pinch.h"
+#include "navmesh/query/ray.h"
+#include "navmesh/query/sample.h"
+#include "navmesh/query/slide.h"
+
+bool wp_navmesh_list_poly_point(const wp_navmesh *mesh, wp_poly_point place, wp_points *points,
+                                wp_heights *heights)
+{
+    return WP_PUSH(points, wp_lattice_point(&mesh->lattice, place.at)) &&
+           (!mesh->detail_mesh || !heights || WP_PUSH(heights, wp_navmesh_height(mesh, place)));
+}
+
+bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point place, uint32_t other)
+{
+    return !mesh->detail_mesh || wp_navmesh_joins(mesh, place, other) ||
+           fabs(wp_navmesh_height(mesh, place) -
+                wp_navmesh_height(mesh, (wp_poly_point){place.at, other})) <=
+               mesh->detail_mesh->tolerance;
+}
+
+wp_band wp_band_around(const wp_navmesh *level, double height, double distance)
+{
+    return wp_band_grown((wp_band){height, height},
+                         wp_max(distance, level->detail_mesh->agent.height / 2));
+}
+
+typedef struct finding {
+    wp_point point; /* in steps */
+    const wp_navmesh *mesh;
+    double height;
+    uint32_t component;
+    double reach;     /* in the map's units, as are the distances */
+    double allowance; /* in steps */
+    wp_poly_point best;
+    double best_distance;
+    int best_merit;
+} finding;
+
+static finding start_finding(const wp_space *space, wp_position position, uint32_t component)
+{
+    const wp_navmesh *mesh = (const wp_navmesh *)space;
+    return (finding){.point = wp_lattice_scale(&mesh->lattice, position.point),
+                     .mesh = mesh,
+                     .height = position.height,
+                     .component = component,
+                     .best_distance = INFINITY};
+}
+
+static bool is_wanted(const finding *find, uint32_t polygon)
+{
+    return find->component == WP_ANY_COMPONENT ||
+           find->component == wp_polygon_component(find->mesh, polygon);
+}
+
+/* Of floors that are equally near, it takes one that is wanted, and then one that holds it. A floor
+ * that it was rounded off counts as further by more than a slope could make up for. */
+static double weigh_floor(void *context, uint32_t polygon, double limit)
+{
+    finding *find = context;
+    const wp_navmesh *mesh = find->mesh;
+    if (!wp_polygon_is_near(mesh, polygon, find->point, find->allowance)) {
+        return limit;
+    }
+    wp_poly_point place = {wp_fixed_round(find->point), polygon};
+    bool holds = wp_polygon_holds(mesh, polygon, place.at);
+    double across = 0;
+    if (!holds) {
+        wp_point near = wp_polygon_nearest(mesh, polygon, find->point);
+        across = wp_distance(near, find->point);
+        if (across > find->allowance) {
+            return limit;
+        }
+        place = wp_navmesh_settle(mesh, polygon, near);
+    }
+    double rise = fabs(wp_navmesh_height(mesh, place) - find->height);
+    double distance = rise + 2 * wp_lattice_length(&mesh->lattice, across);
+    double gain = find->best_distance - distance;
+    int merit = 2 * is_wanted(find, polygon) + holds;
+    if (rise <= mesh->detail_mesh->agent.height &&
+        (fabs(gain) <= mesh->detail_mesh->tolerance ? merit > find->best_merit : gain > 0)) {
+        find->best = place;
+        find->best_distance = distance;
+        find->best_merit = merit;
+    }
+    return limit;
+}
+
+static finding find_floor(const wp_space *space, wp_position position, uint32_t component)
+{
+    finding find = start_finding(space, position, component);
+    const wp_navmesh *mesh = find.mesh;
+    find.allowance =
+        wp_navmesh_allowance(space, position.point) / mesh->lattice.step + WP_SLACK_STEPS;
+    wp_navmesh_search(mesh, find.allowance * find.allowance, wp_measure_from_point, weigh_floor,
+                      &find);
+    return find;
+}
+
+/* Where a radius or an avoided shape has taken away the floor that a position is on, that must not
+ * put it on the one above or below. */
+static bool has_nearer_floor(const finding *find, wp_position position)
+{
+    const wp_navmesh *mesh = find->mesh;
+    const wp_space *whole = mesh->space.open_ground;
+    if (!whole && mesh->uneroded) {
+        whole = &mesh->uneroded->space;
+    }
+    double margin = mesh->detail_mesh->agent.height / 2;
+    return whole && find->best_distance > margin &&
+           find_floor(whole, position, WP_ANY_COMPONENT).best_distance <
+               find->best_distance - margin / 2;
+}
+
+static wp_location locate(const wp_space *space, wp_position position, uint32_t component)
+{
+    finding find = find_floor(space, position, component);
+    const wp_navmesh *mesh = find.mesh;
+    if (isinf(find.best_distance) || has_nearer_floor(&find, position)) {
+        wp_band near = wp_band_grown((wp_band){position.height, position.height},
+                                     mesh->detail_mesh->agent.height);
+        bool is_outside = wp_box_distance_squared(&mesh->bounds, position.point) > 0 ||
+                          wp_bands_gap(mesh->detail_mesh->band, near) > 0;
+        return (wp_location){.ground = is_outside ? WP_GROUND_OUTSIDE : WP_GROUND_BLOCKED};
+    }
+    return wp_navmesh_take_back(mesh, position, find.best);
+}
+
+static double square_of_steps(const finding *find, double distance)
+{
+    double steps = distance / find->mesh->lattice.step + WP_SLACK_STEPS;
+    return steps * steps;
+}
+
+/* A position within the agent's height of a floor is on it, so only the rest of the way up or down
+ * counts against the reach. */
+static double offer_floor(void *context, uint32_t polygon, double limit)
+{
+    finding *find = context;
+    const wp_navmesh *mesh = find->mesh;
+    if (!is_wanted(find, polygon)) {
+        return limit;
+    }
+    wp_point near = wp_polygon_holds(mesh, polygon, wp_fixed_round(find->point))
+                        ? find->point
+                        : wp_polygon_nearest(mesh, polygon, find->point);
+    wp_poly_point place = wp_navmesh_settle(mesh, polygon, near);
+    double across = wp_lattice_length(&mesh->lattice, wp_distance(near, find->point));
+    double rise = fabs(wp_navmesh_height(mesh, place) - find->height);
+    if (hypot(across, rise) >= find->best_distance ||
+        hypot(across, wp_max(rise - mesh->detail_mesh->agent.height, 0)) > find->reach) {
+        return limit;
+    }
+    find->best = place;
+    find->best_distance = hypot(across, rise);
+    return wp_min(limit, square_of_steps(find, find->best_distance));
+}
+
+static void nearest(const wp_space *space, wp_position position, uint32_t component,
+                    wp_nearest *found)
+{
+    finding find = start_finding(space, position, component);
+    const wp_navmesh *mesh = find.mesh;
+    wp_location own = locate(space, position, component);
+    if (own.ground == WP_GROUND_WALKABLE && is_wanted(&find, own.index)) {
+        find.best = wp_poly_point_of(&own);
+        /* Beside a ledge, a point that is level with it means the ledge, not the ground below. */
+        find.best_distance = fabs(own.height - position.height) / 2;
+    }
+    if (find.best_distance > mesh->detail_mesh->tolerance) {
+        find.reach = found->distance + WP_SLACK_STEPS * mesh->lattice.step;
+        wp_navmesh_search(mesh, square_of_steps(&find, wp_min(find.reach, find.best_distance)),
+                          wp_measure_from_point, offer_floor, &find);
+    }
+    found->count = isfinite(find.best_distance) != 0;
+    found->distance = 0;
+    if (found->count > 0) {
+        found->ties[0] = wp_navmesh_location(mesh, wp_navmesh_off_pinch(mesh, find.best));
+        found->distance = wp_position_distance(position, wp_position_of(&found->ties[0]));
+    }
+}
+
+/* The nearest wall of a point's own floor is in clear line of it, and no other floor's is. */
+static double measure_walls(void *context, uint32_t polygon, double limit)
+{
+    finding *find = context;
+    const wp_navmesh *mesh = find->mesh;
+    WP_HALF_EDGES_EACH(i, mesh, polygon)
+    {
+        const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
+        wp_point a = wp_fixed_to_point(half_edge->at);
+        wp_point b = wp_fixed_to_point(wp_half_edge_end(mesh, half_edge));
+        wp_point on_wall = wp_segment_nearest(a, b, find->point);
+        double steps = wp_distance(on_wall, find->point);
+        if (half_edge->twin != WP_NONE || steps * steps >= limit) {
+            continue;
+        }
+        wp_poly_point end = wp_navmesh_settle(mesh, polygon, on_wall);
+        wp_ray ray = {.from = find->best, .to = end.at};
+        if (!wp_navmesh_cast(mesh, &ray) || wp_navmesh_joins(mesh, end, ray.polygon)) {
+            find->best_distance = steps * ray.fraction;
+            limit = find->best_distance * find->best_distance;
+        }
+    }
+    return limit;
+}
+
+static double clearance(const wp_space *space, const wp_location *location)
+{
+    finding find = start_finding(space, wp_position_of(location), WP_ANY_COMPONENT);
+    find.best = wp_poly_point_of(location);
+    if (find.mesh->uneroded) {
+        finding on_uneroded =
+            find_floor(&find.mesh->uneroded->space, wp_position_of(location), WP_ANY_COMPONENT);
+        find = isfinite(on_uneroded.best_distance) ? on_uneroded : find;
+    }
+    wp_navmesh_search(find.mesh, INFINITY, wp_measure_from_point, measure_walls, &find);
+    return wp_lattice_length(&find.mesh->lattice, rint(find.best_distance)) +
+           find.mesh->detail_mesh->agent.radius;
+}
+
+/* The place to aim at for a point that has been located. It has no polygon unless it is walkable.
+ */
+static wp_poly_point aim_for(const wp_navmesh *mesh, wp_fixed_point from,
+                             const wp_location *location, wp_point point)
+{
+    return (wp_poly_point){wp_ray_target_at(mesh, from, location, point),
+                           location->ground == WP_GROUND_WALKABLE ? location->index : WP_NONE};
+}
+
+/* A line that gets to `to` in plan view, but on another floor, has met a floor or a ceiling. */
+static wp_hit raycast(const wp_space *space, wp_position from, wp_position to)
+{
+    const wp_navmesh *mesh = (const wp_navmesh *)space;
+    wp_location start = locate(space, from, WP_ANY_COMPONENT);
+    wp_location goal = locate(space, to, WP_ANY_COMPONENT);
+    if (start.ground != WP_GROUND_WALKABLE) {
+        return (wp_hit){.point = from.point, .height = from.height};
+    }
+    wp_ray ray = {.from = wp_poly_point_of(&start)};
+    wp_ray_aim(&ray, aim_for(mesh, start.fixed_point, &goal, to.point));
+    if (!wp_navmesh_cast_from_any_area(mesh, &ray) && goal.ground == WP_GROUND_WALKABLE) {
+        wp_navmesh_excuse_graze(mesh, &ray);
+    }
+    wp_hit hit = wp_ray_hit(mesh, &ray, to.point);
+    hit.height = wp_navmesh_height(mesh, wp_ray_end(mesh, &ray));
+    if (hit.is_clear && (goal.ground != WP_GROUND_WALKABLE ||
+                         !wp_navmesh_shares_point(mesh, wp_poly_point_of(&goal), ray.polygon))) {
+        hit.is_clear = false;
+        hit.normal_height = to.height > hit.height ? -1 : 1;
+    }
+    return hit;
+}
+
+static wp_position slide(const wp_space *space, const wp_location *from, wp_position to)
+{
+    const wp_navmesh *mesh = (const wp_navmesh *)space;
+    wp_location located = locate(space, to, WP_ANY_COMPONENT);
+    wp_poly_point goal = aim_for(mesh, from->fixed_point, &located, to.point);
+    wp_poly_point end = wp_navmesh_slide_towards(mesh, wp_poly_point_of(from), goal, to.point);
+    wp_position position = wp_navmesh_position(mesh, end);
+    if (wp_fixed_equal(end.at, goal.at)) {
+        position.point = located.ground == WP_GROUND_WALKABLE ? located.point : to.point;
+    }
+    return position;
+}
+
+const wp_floor_methods wp_navmesh_floors = {.locate = locate,
+                                            .nearest = nearest,
+                                            .clearance = clearance,
+                                            .raycast = raycast,
+                                            .slide = slide,
+                                            .sample = wp_navmesh_sample_floors};

@@ -1,0 +1,162 @@
+#include "navmesh/query/graze.h"
+
+#include "geometry/rounding.h"
+#include "navmesh/query/floors.h"
+#include "navmesh/query/locate.h"
+#include "navmesh/query/pinch.h"
+
+enum {
+    MOST_AIMS = 16,
+    MOST_CASTS = 4096
+};
+
+typedef struct grazing {
+    const wp_navmesh *mesh;
+    wp_point ends[2]; /* of the line, in steps */
+    double allowance; /* in steps */
+    wp_poly_point here;
+    wp_fixed_point before;          /* the last bend */
+    wp_fixed_point aims[MOST_AIMS]; /* the end of the line, and the vertices to pass first */
+    size_t aim_count;
+    size_t cast_count;
+} grazing;
+
+static grazing begin(const wp_navmesh *mesh, wp_poly_point from, wp_fixed_point to)
+{
+    double allowance =
+        wp_max(wp_rounding_allowance(&mesh->bounds, wp_lattice_point(&mesh->lattice, from.at)),
+               wp_rounding_allowance(&mesh->bounds, wp_lattice_point(&mesh->lattice, to)));
+    return (grazing){.mesh = mesh,
+                     .ends = {wp_fixed_to_point(from.at), wp_fixed_to_point(to)},
+                     .allowance = allowance / mesh->lattice.step,
+                     .here = from,
+                     .before = from.at,
+                     .aims = {to},
+                     .aim_count = 1};
+}
+
+static bool may_bend_at(const grazing *g, wp_fixed_point vertex)
+{
+    bool is_new = !wp_fixed_equal(vertex, g->here.at) && !wp_fixed_equal(vertex, g->before);
+    for (size_t i = 0; i < g->aim_count; i++) {
+        is_new &= !wp_fixed_equal(vertex, g->aims[i]);
+    }
+    return is_new &&
+           wp_segment_distance(g->ends[0], g->ends[1], wp_fixed_to_point(vertex)) <= g->allowance;
+}
+
+/* The far end of the other wall at a vertex where `wall` starts or ends. */
+static wp_fixed_point find_other_end(const wp_navmesh *mesh, uint32_t wall, wp_fixed_point vertex)
+{
+    const wp_half_edge *own = wp_half_edge_at(mesh, wall);
+    if (!wp_fixed_equal(own->at, vertex)) {
+        return wp_half_edge_end(mesh, wp_half_edge_at(mesh, wp_fan_first(mesh, own->next)));
+    }
+    uint32_t last = wall;
+    for (uint32_t half_edge = wall; half_edge != WP_NONE;
+         half_edge = wp_fan_next(mesh, half_edge, wall)) {
+        last = half_edge;
+    }
+    return wp_half_edge_at(mesh, wp_half_edge_at(mesh, last)->previous)->at;
+}
+
+/* Aims for an end of the wall that is in the way: the nearer to the present aim, if both will do.
+ * From one of its ends, the other wall there stands for it too. */
+static bool aim_around(grazing *g, uint32_t wall)
+{
+    const wp_half_edge *half_edge = wp_half_edge_at(g->mesh, wall);
+    wp_fixed_point vertices[] = {half_edge->at, wp_half_edge_end(g->mesh, half_edge)};
+    double least = INFINITY;
+    for (size_t i = 0; i < 2 && g->aim_count < MOST_AIMS; i++) {
+        wp_fixed_point vertex = vertices[i];
+        if (wp_fixed_equal(vertex, g->here.at)) {
+            vertex = find_other_end(g->mesh, wall, vertex);
+        }
+        double steps = wp_way_length(wp_way(vertex, g->aims[g->aim_count - 1]));
+        if (steps < least && may_bend_at(g, vertex)) {
+            least = steps;
+            g->aims[g->aim_count] = vertex;
+        }
+    }
+    g->aim_count += isfinite(least) != 0;
+    return isfinite(least);
+}
+
+/* Goes on to the next bend, or to the end. Returns false if it cannot. */
+static bool advance(grazing *g)
+{
+    while (g->cast_count++ < MOST_CASTS) {
+        wp_ray ray = {.from = g->here, .to = g->aims[g->aim_count - 1]};
+        if (wp_navmesh_cast(g->mesh, &ray)) {
+            g->before = g->here.at;
+            g->here = wp_ray_end(g->mesh, &ray);
+            g->aim_count--;
+            return true;
+        }
+        if (!aim_around(g, ray.wall)) {
+            return false;
+        }
+    }
+    return false;
+}
+
+void wp_navmesh_excuse_graze(const wp_navmesh *mesh, wp_ray *ray)
+{
+    grazing g = begin(mesh, ray->from, ray->to);
+    bool is_clear = aim_around(&g, ray->wall);
+    while (is_clear && g.aim_count > 0) {
+        is_clear = advance(&g);
+    }
+    if (is_clear) {
+        ray->polygon = g.here.polygon;
+        ray->wall = WP_NONE;
+        ray->fraction = 1;
+    }
+}
+
+/* Appends the bends from `here` to `end`, and that itself. `here` gets no polygon if it cannot. */
+static wp_status mend_segment(const wp_navmesh *mesh, wp_poly_point *here, wp_poly_point end,
+                              wp_path *mended)
+{
+    grazing g = begin(mesh, *here, end.at);
+    while (g.aim_count > 0 && advance(&g)) {
+        WP_TRY_ALLOC(wp_navmesh_list_poly_point(mesh, g.here, &mended->points, &mended->heights));
+    }
+    *here = g.here;
+    if (g.aim_count > 0 || !wp_navmesh_shares_point(mesh, end, g.here.polygon)) {
+        here->polygon = WP_NONE;
+    }
+    return WP_OK;
+}
+
+static wp_status mend(const wp_navmesh *mesh, const wp_path *path, wp_path *mended,
+                      size_t *blocked_at, const wp_cancel *cancel)
+{
+    wp_poly_point here = {0};
+    for (size_t i = 0; i < path->points.count; i++) {
+        WP_TRY(wp_cancel_poll(cancel));
+        wp_position given = {path->points.items[i], mesh->detail_mesh ? path->heights.items[i] : 0};
+        wp_location found = wp_locate(&mesh->space, given, WP_ANY_COMPONENT);
+        *blocked_at = i > 0 ? i - 1 : 0;
+        if (found.ground != WP_GROUND_WALKABLE) {
+            return WP_OK;
+        }
+        here = i > 0 ? here : wp_poly_point_of(&found);
+        WP_TRY(mend_segment(mesh, &here, wp_poly_point_of(&found), mended));
+        if (here.polygon == WP_NONE) {
+            return WP_OK;
+        }
+    }
+    *blocked_at = SIZE_MAX;
+    return WP_OK;
+}
+
+wp_status wp_navmesh_mend_path(const wp_navmesh *mesh, wp_path *path, size_t *blocked_at,
+                               const wp_cancel *cancel)
+{
+    wp_path mended = {.detail = path->detail};
+    wp_status status = mend(mesh, path, &mended, blocked_at, cancel);
+    wp_path_free(path);
+    *path = mended;
+    return status;
+}

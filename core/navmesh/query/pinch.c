@@ -1,0 +1,134 @@
+#include "navmesh/query/pinch.h"
+
+#include "navmesh/poly_bvh.h"
+#include "navmesh/query/floors.h"
+#include "navmesh/query/locate.h"
+
+#define OFF_STEPS 16.0
+
+static bool is_across_half_edge(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon)
+{
+    WP_HALF_EDGES_EACH(i, mesh, place.polygon)
+    {
+        const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
+        if (wp_half_edge_beyond(mesh, half_edge) == other_polygon &&
+            wp_goes_straight(half_edge->at, place.at, wp_half_edge_end(mesh, half_edge))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon)
+{
+    uint32_t half_edge =
+        place.polygon == other_polygon ? WP_NONE : wp_navmesh_half_edge_from(mesh, place);
+    if (half_edge == WP_NONE) {
+        return place.polygon == other_polygon || is_across_half_edge(mesh, place, other_polygon);
+    }
+    uint32_t first = wp_fan_first(mesh, half_edge);
+    for (half_edge = first; half_edge != WP_NONE; half_edge = wp_fan_next(mesh, half_edge, first)) {
+        if (wp_half_edge_at(mesh, half_edge)->polygon == other_polygon) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct pinching {
+    wp_point point; /* in steps */
+    const wp_navmesh *mesh;
+    wp_poly_point place;
+    bool is_pinch;
+    wp_ray *ray; /* if not NULL, the best so far of those from each area */
+} pinching;
+
+static double try_area(void *context, uint32_t polygon, double limit)
+{
+    pinching *p = context;
+    if (!wp_polygon_holds(p->mesh, polygon, p->place.at) ||
+        wp_navmesh_joins(p->mesh, p->place, polygon) ||
+        !wp_navmesh_shares_point(p->mesh, p->place, polygon)) {
+        return limit;
+    }
+    p->is_pinch = true;
+    if (!p->ray) {
+        return -1;
+    }
+    wp_ray other = {.from = {p->place.at, polygon}, .to = p->ray->to, .goal = p->ray->goal};
+    wp_navmesh_cast(p->mesh, &other);
+    *p->ray = other.fraction > p->ray->fraction ? other : *p->ray;
+    return limit;
+}
+
+static bool is_pinch(const wp_navmesh *mesh, wp_poly_point place, wp_ray *ray)
+{
+    pinching p = {wp_fixed_to_point(place.at), mesh, place, false, ray};
+    if (wp_navmesh_half_edge_from(mesh, place) != WP_NONE) {
+        wp_navmesh_search(mesh, 0, wp_measure_from_point, try_area, &p);
+    }
+    return p.is_pinch;
+}
+
+static wp_poly_point step_inward(const wp_navmesh *mesh, wp_poly_point place, double steps)
+{
+    wp_point at = wp_fixed_to_point(place.at);
+    wp_point centre = wp_polygon_centre(mesh, place.polygon);
+    wp_point near = wp_between(at, centre, wp_min(steps / wp_distance(at, centre), 1));
+    return wp_navmesh_settle(mesh, place.polygon, near);
+}
+
+wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point place)
+{
+    return is_pinch(mesh, place, NULL) ? step_inward(mesh, place, OFF_STEPS) : place;
+}
+
+wp_position wp_navmesh_secure(const wp_space *space, wp_position position)
+{
+    const wp_navmesh *mesh = (const wp_navmesh *)space;
+    wp_location found = wp_locate(space, position, WP_ANY_COMPONENT);
+    if (found.ground != WP_GROUND_WALKABLE) {
+        return position;
+    }
+    double steps = wp_navmesh_allowance(space, position.point) / mesh->lattice.step;
+    WP_HALF_EDGES_EACH(i, mesh, found.index)
+    {
+        wp_poly_point vertex = {wp_half_edge_at(mesh, i)->at, found.index};
+        if (wp_way_length(wp_way(found.fixed_point, vertex.at)) < steps &&
+            is_pinch(mesh, vertex, NULL)) {
+            return wp_navmesh_position(mesh, step_inward(mesh, vertex, steps));
+        }
+    }
+    return position;
+}
+
+bool wp_navmesh_is_ambiguous(const wp_space *space, const wp_location *location)
+{
+    pinching p = {wp_fixed_to_point(location->fixed_point), (const wp_navmesh *)space,
+                  wp_poly_point_of(location)};
+    wp_navmesh_search(p.mesh, 0, wp_measure_from_point, try_area, &p);
+    return p.is_pinch;
+}
+
+bool wp_navmesh_cast_from_any_area(const wp_navmesh *mesh, wp_ray *ray)
+{
+    if (!wp_navmesh_cast(mesh, ray) && ray->fraction == 0) {
+        is_pinch(mesh, ray->from, ray);
+    }
+    return ray->wall == WP_NONE;
+}
+
+void wp_navmesh_face_ends(const wp_navmesh *mesh, wp_search *search)
+{
+    if (search->options.goals) {
+        return;
+    }
+    wp_ray ray = {.from = wp_poly_point_of(&search->start)};
+    wp_ray_aim(&ray, wp_poly_point_of(&search->goal));
+    if ((is_pinch(mesh, ray.from, NULL) || is_pinch(mesh, wp_poly_point_of(&search->goal), NULL)) &&
+        wp_navmesh_cast_from_any_area(mesh, &ray) &&
+        wp_navmesh_shares_point(mesh, wp_poly_point_of(&search->goal), ray.polygon)) {
+        search->start.index = ray.from.polygon;
+        search->goal.index = ray.polygon;
+    }
+}

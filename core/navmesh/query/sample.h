@@ -1,0 +1,13 @@
+/* Random points, uniform over a mesh's area. */
+#pragma once
+
+#include "navmesh/navmesh.h"
+
+/* Appends the places: none, if there is no area to draw from. */
+wp_status wp_navmesh_sample_poly_points(const wp_navmesh *mesh, const wp_sampling *sampling,
+                                        wp_poly_points *places);
+
+/* The same, as methods of the space and of its floors. */
+wp_status wp_navmesh_sample(const wp_space *space, const wp_sampling *sampling, wp_points *points);
+wp_status wp_navmesh_sample_floors(const wp_space *space, const wp_sampling *sampling,
+                                   wp_points *points, wp_heights *heights);

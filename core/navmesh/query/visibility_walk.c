@@ -1,0 +1,221 @@
+#include "navmesh/query/visibility_walk.h"
+
+#include <string.h>
+
+#include "navmesh/poly_bvh.h"
+#include "navmesh/query/floors.h"
+#include "navmesh/query/locate.h"
+
+enum {
+    /* With more cones than this waiting, the furthest is given up. */
+    MOST_CONES = 256
+};
+
+/* What is seen of a polygon: all that lies between two ways from the eye. Both are zero for a
+ * polygon that holds the eye. */
+typedef struct cone {
+    wp_fixed_point right;
+    wp_fixed_point left;
+    uint32_t polygon;
+    double steps; /* no part of it is nearer */
+} cone;
+
+typedef struct gazing {
+    wp_visibility_walk *gaze;
+    wp_point eye; /* in steps */
+    cone current;
+    wp_box box;               /* of the current polygon */
+    cone waiting[MOST_CONES]; /* the furthest first */
+    size_t waiting_count;
+} gazing;
+
+bool wp_poly_points_share_floor(const wp_navmesh *mesh, wp_poly_point place,
+                                const wp_navmesh *other_mesh, wp_poly_point other)
+{
+    return !mesh->detail_mesh ||
+           fabs(wp_navmesh_height(mesh, place) - wp_navmesh_height(other_mesh, other)) <=
+               mesh->detail_mesh->agent.height / 2;
+}
+
+static bool is_all_around(const cone *view)
+{
+    return wp_fixed_equal(view->right, view->left);
+}
+
+/* Narrows the shares of a wall to where it is left of a line, give or take `slack` steps. */
+static wp_band keep_left(wp_band shares, const wp_fixed_point wall[2], wp_fixed_point from,
+                         wp_fixed_point way, double slack)
+{
+    double margin = slack * wp_way_length(way);
+    double first = (double)wp_cross(way, wp_way(from, wall[0])) + margin;
+    double last = (double)wp_cross(way, wp_way(from, wall[1])) + margin;
+    if (first < 0 && last < 0) {
+        return WP_EMPTY_BAND;
+    }
+    if (first < 0) {
+        shares.low = wp_max(shares.low, first / (first - last));
+    } else if (last < 0) {
+        shares.high = wp_min(shares.high, first / (first - last));
+    }
+    return shares;
+}
+
+/* The shares of a wall that are in the current cone. What lies along one of the ground's own walls
+ * is left out, since that may be on its other face. */
+static wp_band find_seen_part(const gazing *g, const wp_fixed_point wall[2])
+{
+    const wp_navmesh *ground = g->gaze->ground;
+    wp_fixed_point eye = g->gaze->eye.at;
+    wp_band shares = {0, 1};
+    shares = keep_left(shares, wall, eye, g->current.right, 0);
+    shares = keep_left(shares, wall, eye, wp_way(g->current.left, (wp_fixed_point){0, 0}), 0);
+    WP_HALF_EDGES_EACH(i, ground, g->current.polygon)
+    {
+        const wp_half_edge *half_edge = wp_half_edge_at(ground, i);
+        shares = keep_left(shares, wall, half_edge->at,
+                           wp_way(half_edge->at, wp_half_edge_end(ground, half_edge)),
+                           half_edge->twin == WP_NONE ? -WP_SLACK_STEPS : WP_SLACK_STEPS);
+    }
+    return shares;
+}
+
+static void look_at_wall(const gazing *g, const wp_half_edge *half_edge)
+{
+    wp_visibility_walk *gaze = g->gaze;
+    const wp_fixed_point wall[] = {half_edge->at, wp_half_edge_end(gaze->target, half_edge)};
+    if (wp_orient(wall[0], wall[1], gaze->eye.at) >= 0) {
+        return;
+    }
+    wp_band shares = find_seen_part(g, wall);
+    if (shares.low > shares.high) {
+        return;
+    }
+    wp_point a = wp_fixed_to_point(wall[0]);
+    wp_point b = wp_fixed_to_point(wall[1]);
+    wp_point near =
+        wp_between(a, b, wp_clamp(wp_nearest_share(a, b, g->eye), shares.low, shares.high));
+    double steps = wp_distance(near, g->eye);
+    if (steps > gaze->reach) {
+        return;
+    }
+    wp_poly_point place = wp_navmesh_settle(gaze->target, half_edge->polygon, near);
+    if (wp_poly_points_share_floor(gaze->target, place, gaze->ground,
+                                   (wp_poly_point){place.at, g->current.polygon})) {
+        gaze->see_edge(gaze, place, steps);
+    }
+}
+
+static double measure_box(void *context, const wp_box *box)
+{
+    const gazing *g = context;
+    return wp_boxes_meet(box, &g->box) ? wp_box_distance_squared(box, g->eye) : NAN;
+}
+
+static double look_at_polygon(void *context, uint32_t polygon, double limit)
+{
+    (void)limit;
+    const gazing *g = context;
+    WP_HALF_EDGES_EACH(i, g->gaze->target, polygon)
+    {
+        const wp_half_edge *half_edge = wp_half_edge_at(g->gaze->target, i);
+        if (half_edge->twin == WP_NONE) {
+            look_at_wall(g, half_edge);
+        }
+    }
+    return g->gaze->reach * g->gaze->reach;
+}
+
+static void add_cone(gazing *g, cone next)
+{
+    if (g->waiting_count == MOST_CONES) {
+        memmove(g->waiting, g->waiting + 1, --g->waiting_count * sizeof(cone));
+    }
+    size_t place = g->waiting_count++;
+    for (; place > 0 && g->waiting[place - 1].steps < next.steps; place--) {
+        g->waiting[place] = g->waiting[place - 1];
+    }
+    g->waiting[place] = next;
+}
+
+static void look_across(gazing *g, const wp_half_edge *half_edge)
+{
+    const wp_navmesh *ground = g->gaze->ground;
+    const cone *view = &g->current;
+    wp_fixed_point end = wp_half_edge_end(ground, half_edge);
+    cone next = {
+        wp_way(g->gaze->eye.at, half_edge->at), wp_way(g->gaze->eye.at, end),
+        wp_half_edge_beyond(ground, half_edge),
+        wp_segment_distance(wp_fixed_to_point(half_edge->at), wp_fixed_to_point(end), g->eye)};
+    if (wp_cross(next.right, next.left) <= 0 || next.steps > g->gaze->reach) {
+        return;
+    }
+    if (!is_all_around(view)) {
+        next.right = wp_cross(view->right, next.right) > 0 ? next.right : view->right;
+        next.left = wp_cross(next.left, view->left) > 0 ? next.left : view->left;
+    }
+    if (wp_cross(next.right, next.left) > 0) {
+        add_cone(g, next);
+    }
+}
+
+static void look_at_corner(const gazing *g, const wp_half_edge *half_edge)
+{
+    wp_fixed_point way = wp_way(g->gaze->eye.at, half_edge->at);
+    double steps = wp_way_length(way);
+    if (steps <= g->gaze->reach && wp_cross(g->current.right, way) >= 0 &&
+        wp_cross(way, g->current.left) >= 0) {
+        g->gaze->see_corner(g->gaze, half_edge, steps);
+    }
+}
+
+static void look_into(gazing *g, cone view)
+{
+    const wp_visibility_walk *gaze = g->gaze;
+    g->current = view;
+    g->box = wp_box_grown(wp_polygon_box(gaze->ground, view.polygon), WP_SLACK_STEPS);
+    wp_navmesh_search(gaze->target, gaze->reach * gaze->reach, measure_box, look_at_polygon, g);
+    WP_HALF_EDGES_EACH(i, gaze->ground, view.polygon)
+    {
+        const wp_half_edge *half_edge = wp_half_edge_at(gaze->ground, i);
+        if (gaze->see_corner && half_edge->corner != WP_NONE) {
+            look_at_corner(g, half_edge);
+        }
+        if (half_edge->twin != WP_NONE) {
+            look_across(g, half_edge);
+        }
+    }
+}
+
+/* An eye on a side or at a vertex is in several polygons. */
+static void look_into_holders(gazing *g)
+{
+    const wp_navmesh *ground = g->gaze->ground;
+    wp_poly_point eye = g->gaze->eye;
+    uint32_t first = wp_navmesh_half_edge_from(ground, eye);
+    if (first != WP_NONE) {
+        first = wp_fan_first(ground, first);
+        for (uint32_t half_edge = first; half_edge != WP_NONE;
+             half_edge = wp_fan_next(ground, half_edge, first)) {
+            look_into(g, (cone){.polygon = wp_half_edge_at(ground, half_edge)->polygon});
+        }
+        return;
+    }
+    look_into(g, (cone){.polygon = eye.polygon});
+    WP_HALF_EDGES_EACH(i, ground, eye.polygon)
+    {
+        const wp_half_edge *half_edge = wp_half_edge_at(ground, i);
+        if (half_edge->twin != WP_NONE &&
+            wp_goes_straight(half_edge->at, eye.at, wp_half_edge_end(ground, half_edge))) {
+            look_into(g, (cone){.polygon = wp_half_edge_beyond(ground, half_edge)});
+        }
+    }
+}
+
+void wp_visibility_walk_around(wp_visibility_walk *gaze)
+{
+    gazing g = {gaze, wp_fixed_to_point(gaze->eye.at)};
+    look_into_holders(&g);
+    while (g.waiting_count > 0 && g.waiting[g.waiting_count - 1].steps <= gaze->reach) {
+        look_into(&g, g.waiting[--g.waiting_count]);
+    }
+}

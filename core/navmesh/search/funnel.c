@@ -1,0 +1,65 @@
+/* Two taut chains lead from an apex to the two ends of the latest side. A new end shortens its own
+ * chain; if it then passes the other chain, the way wraps around that one's first places, and the
+ * apex moves on. (Lee and Preparata, 1984.) */
+#include "navmesh/search/funnel.h"
+
+enum {
+    LEFT,
+    RIGHT
+};
+
+typedef struct funnel {
+    wp_poly_point *chains; /* the left one grows down from the apex, and the right one up */
+    ptrdiff_t apex;
+    ptrdiff_t ends[2];
+    wp_poly_points *turns; /* has room */
+} funnel;
+
+static void add(funnel *f, wp_poly_point place, int hand)
+{
+    wp_fixed_point fixed_point = place.at;
+    const wp_poly_point *chains = f->chains;
+    int outward = hand == LEFT ? -1 : 1;
+    ptrdiff_t end = f->ends[hand];
+    if (wp_fixed_equal(fixed_point, chains[end].at)) {
+        return;
+    }
+    while (end != f->apex &&
+           outward * wp_orient(chains[end - outward].at, chains[end].at, fixed_point) >= 0) {
+        end -= outward;
+    }
+    while (end == f->apex && f->apex != f->ends[!hand] &&
+           outward * wp_orient(chains[f->apex].at, chains[f->apex - outward].at, fixed_point) > 0) {
+        end = f->apex -= outward;
+        f->turns->items[f->turns->count++] = chains[f->apex];
+    }
+    f->ends[hand] = end + outward;
+    f->chains[end + outward] = place;
+}
+
+wp_status wp_funnel(const wp_navmesh *mesh, wp_poly_point from, const uint32_t *entries,
+                    size_t count, wp_poly_point to, wp_poly_points *turns)
+{
+    ptrdiff_t middle = 2 * (ptrdiff_t)count + 2;
+    funnel f = {wp_allocate(2 * (size_t)middle + 1, sizeof(wp_poly_point)),
+                middle,
+                {middle, middle},
+                turns};
+    if (!f.chains || !WP_RESERVE(turns, 2 * count + 2)) {
+        wp_free(f.chains);
+        return WP_NO_MEMORY;
+    }
+    f.chains[middle] = from;
+    for (size_t i = 0; i < count; i++) {
+        const wp_half_edge *half_edge = wp_half_edge_at(mesh, entries[i]);
+        add(&f, (wp_poly_point){half_edge->at, half_edge->polygon}, LEFT);
+        add(&f, (wp_poly_point){wp_half_edge_end(mesh, half_edge), half_edge->polygon}, RIGHT);
+    }
+    add(&f, to, LEFT);
+    for (ptrdiff_t i = f.apex - 1; i > f.ends[LEFT]; i--) {
+        turns->items[turns->count++] = f.chains[i];
+    }
+    turns->items[turns->count++] = to;
+    wp_free(f.chains);
+    return WP_OK;
+}

@@ -1,0 +1,18 @@
+/* The ends of a map's links, by the polygons that hold them. */
+#pragma once
+
+#include "base/containers/keyed.h"
+#include "navmesh/query/locate.h"
+#include "search/links/offmesh_links.h"
+
+/* All that it points to is in an arena. */
+typedef struct wp_link_endpoints {
+    const wp_location *ends;
+    uint32_t count;
+    wp_holders *holders;      /* of each end */
+    wp_keyed_list by_polygon; /* the items are ends */
+} wp_link_endpoints;
+
+/* `offmesh_links` may be NULL. */
+wp_status wp_link_endpoints_create(wp_link_endpoints *gates, const wp_navmesh *mesh,
+                                   const wp_offmesh_links *offmesh_links, wp_arena *arena);

@@ -1,0 +1,301 @@
+#include "navmesh/search/waypoints.h"
+
+#include "navmesh/query/floors.h"
+#include "navmesh/query/graze.h"
+#include "navmesh/query/locate.h"
+#include "navmesh/query/pinch.h"
+#include "navmesh/search/path_heights.h"
+
+typedef struct waypoint {
+    wp_poly_point place;
+    double cost; /* from the start, in steps */
+    size_t index;
+} waypoint;
+
+typedef struct route {
+    const wp_navmesh *mesh;
+    const wp_prices *prices;
+    waypoint *points;
+    const wp_cancel *cancel; /* once it says to stop, what is made is of no use */
+    size_t count;
+} route;
+
+static bool is_wanted(const route *way)
+{
+    return wp_cancel_poll(way->cancel) == WP_OK;
+}
+
+/* Follows the turns from `polygon`. Returns the first segment that is not clear, or SIZE_MAX. */
+static size_t follow(route *way, const wp_poly_points *turns, uint32_t polygon)
+{
+    size_t blocked_at = SIZE_MAX;
+    way->count = turns->count;
+    way->points[0] = (waypoint){.place = {turns->items[0].at, polygon}};
+    for (size_t i = 1; i < turns->count; i++) {
+        if (!is_wanted(way)) {
+            return i - 1;
+        }
+        const waypoint *last = &way->points[i - 1];
+        wp_ray ray = {.from = last->place, .prices = way->prices->of_terrain};
+        wp_ray_aim(&ray, turns->items[i]);
+        wp_poly_point place = {ray.to, 0};
+        if (wp_navmesh_cast(way->mesh, &ray)) {
+            place.polygon = ray.polygon;
+        } else {
+            blocked_at = blocked_at == SIZE_MAX ? i - 1 : blocked_at;
+            wp_position beyond = {wp_lattice_point(&way->mesh->lattice, ray.to),
+                                  wp_navmesh_height(way->mesh, wp_ray_end(way->mesh, &ray))};
+            wp_location found = wp_locate(&way->mesh->space, beyond, WP_ANY_COMPONENT);
+            place = found.ground == WP_GROUND_WALKABLE ? wp_poly_point_of(&found) : last->place;
+        }
+        way->points[i] = (waypoint){place, last->cost + ray.cost, i};
+    }
+    return blocked_at;
+}
+
+/* Each waypoint in turn cuts out as many before it as it can. None that is left can be skipped,
+ * and it takes fewer than two rays a waypoint. */
+static void shorten(route *way)
+{
+    size_t kept = 1;
+    double saved = 0;
+    for (size_t i = 1; i < way->count; i++) {
+        waypoint next = way->points[i];
+        double old_cost = next.cost;
+        next.cost -= saved;
+        for (; kept >= 2 && is_wanted(way); kept--) {
+            const waypoint *from = &way->points[kept - 2];
+            wp_ray ray = {.from = from->place, .prices = way->prices->of_terrain};
+            if (!wp_navmesh_cast_to(way->mesh, &ray, next.place) ||
+                ray.cost > (next.cost - from->cost) * (1 + 1e-12)) {
+                break;
+            }
+            next.cost = from->cost + ray.cost;
+        }
+        saved = old_cost - next.cost;
+        way->points[kept++] = next;
+    }
+    way->count = kept;
+}
+
+/* Drops repeats and, if `turns_only`, the places where the way goes straight on. */
+static void tidy(wp_poly_points *turns, bool turns_only)
+{
+    wp_poly_point *items = turns->items;
+    size_t kept = 1;
+    for (size_t i = 1; i < turns->count; i++) {
+        if (!wp_fixed_equal(items[i].at, items[kept - 1].at)) {
+            kept -= turns_only && kept >= 2 &&
+                    wp_goes_straight(items[kept - 2].at, items[kept - 1].at, items[i].at);
+            items[kept++] = items[i];
+        }
+    }
+    turns->count = kept;
+}
+
+static void take_turns(const route *way, wp_poly_points *turns)
+{
+    turns->count = way->count;
+    for (size_t i = 0; i < way->count; i++) {
+        turns->items[i] = way->points[i].place;
+    }
+}
+
+static double length_of(const wp_lattice *lattice, const wp_poly_points *turns)
+{
+    double steps = 0;
+    for (size_t i = 1; i < turns->count; i++) {
+        steps += wp_way_length(wp_way(turns->items[i - 1].at, turns->items[i].at));
+    }
+    return wp_lattice_length(lattice, steps);
+}
+
+/* Smooths the turns if asked, and sets the cost that the ground under them comes to. */
+static wp_status price(const wp_navmesh *mesh, wp_search *search, uint32_t first_polygon)
+{
+    wp_poly_points *turns = &search->turns;
+    route way = {mesh, &search->options.movement.prices,
+                 wp_allocate(turns->count, sizeof(waypoint))};
+    if (!way.points) {
+        return WP_NO_MEMORY;
+    }
+    follow(&way, turns, first_polygon);
+    /* A corridor that was chosen by price may bend for no reason. */
+    if (search->options.smooth ||
+        (search->options.algorithm == WP_ALGORITHM_AUTO && search->space == &mesh->space)) {
+        shorten(&way);
+    }
+    take_turns(&way, turns);
+    search->path.cost = wp_lattice_length(&mesh->lattice, way.points[way.count - 1].cost);
+    wp_free(way.points);
+    return WP_OK;
+}
+
+typedef struct listing {
+    wp_ray ray;
+    const wp_navmesh *mesh;
+    wp_points *points;
+    bool lacks_memory;
+} listing;
+
+static void list_crossing(wp_ray *ray, double fraction)
+{
+    listing *l = WP_CONTAINER(ray, listing, ray);
+    wp_fixed_point at = wp_fixed_round(
+        wp_between(wp_fixed_to_point(ray->from.at), wp_fixed_to_point(ray->to), fraction));
+    wp_point point = wp_lattice_point(&l->mesh->lattice, at);
+    bool is_new = fraction < 1 && !wp_fixed_equal(at, ray->from.at) &&
+                  !wp_points_equal(point, WP_LAST(l->points));
+    l->lacks_memory |= is_new && !WP_PUSH(l->points, point);
+}
+
+static wp_status list_points(const wp_navmesh *mesh, wp_search *search, const wp_location *from,
+                             const wp_location *to, bool with_crossings)
+{
+    const wp_poly_points *turns = &search->turns;
+    wp_points *points = &search->path.points;
+    listing l = {{.from = wp_poly_point_of(from), .pass = list_crossing}, mesh, points};
+    wp_ray *ray = &l.ray;
+    bool has_memory = WP_PUSH(points, from->point);
+    for (size_t i = 1; has_memory && i < turns->count; i++) {
+        wp_ray_aim(ray, turns->items[i]);
+        if (with_crossings && (with_crossings = wp_navmesh_cast(mesh, ray))) {
+            ray->from = wp_ray_end(mesh, ray);
+        }
+        /* The ends are given back as they came, not as the lattice has them. */
+        bool is_end = to && i + 1 == turns->count && wp_fixed_equal(ray->to, to->fixed_point);
+        wp_point point = is_end ? to->point : wp_lattice_point(&mesh->lattice, ray->to);
+        points->count -=
+            points->count > 1 &&
+            wp_points_equal(WP_LAST(points), wp_lattice_point(&mesh->lattice, ray->to));
+        has_memory = !l.lacks_memory && WP_PUSH(points, point);
+    }
+    return has_memory ? WP_OK : WP_NO_MEMORY;
+}
+
+wp_status wp_navmesh_finish_path(const wp_navmesh *mesh, wp_search *search, const wp_location *from,
+                                 const wp_location *to, bool cells_are_polygons)
+{
+    const wp_prices *prices = &search->options.movement.prices;
+    wp_path *path = &search->path;
+    wp_poly_points *turns = &search->turns;
+    bool wants_cells = path->detail == WP_DETAIL_CELLS;
+    tidy(turns, !wants_cells);
+    if (!prices->uniform || search->options.smooth) {
+        WP_TRY(price(mesh, search, from->index));
+    }
+    path->length = length_of(&mesh->lattice, turns);
+    path->cost = prices->uniform ? path->length * prices->least : path->cost;
+    if (path->detail == WP_DETAIL_NONE) {
+        return WP_OK;
+    }
+    bool with_crossings = wants_cells && cells_are_polygons;
+    return mesh->detail_mesh
+               ? wp_navmesh_add_path_heights(mesh, turns, from, to, with_crossings, path)
+               : list_points(mesh, search, from, to, with_crossings);
+}
+
+static size_t smooth_points(route *way, wp_poly_points *turns, wp_path *path)
+{
+    wp_point *points = path->points.items;
+    wp_ray first = {0};
+    if (!wp_navmesh_cast_between(way->mesh, points[0], points[path->points.count > 1], &first)) {
+        return 0;
+    }
+    for (size_t i = 0; i < path->points.count; i++) {
+        wp_location found = wp_navmesh_locate(&way->mesh->space, points[i], WP_ANY_COMPONENT);
+        turns->items[turns->count++] =
+            (wp_poly_point){wp_ray_target_at(way->mesh, first.from.at, &found, points[i]), WP_NONE};
+        points[i] = found.ground == WP_GROUND_WALKABLE ? found.point : points[i];
+    }
+    size_t blocked_at = follow(way, turns, first.from.polygon);
+    if (blocked_at != SIZE_MAX) {
+        return blocked_at;
+    }
+    shorten(way);
+    path->length = 0;
+    path->points.count = way->count;
+    for (size_t i = 1; i < way->count; i++) {
+        points[i] = points[way->points[i].index];
+        path->length += wp_distance(points[i - 1], points[i]);
+    }
+    path->cost = way->prices->uniform
+                     ? path->length * way->prices->least
+                     : wp_lattice_length(&way->mesh->lattice, way->points[way->count - 1].cost);
+    return SIZE_MAX;
+}
+
+/* Each line must arrive on the floor that its end is on. */
+static size_t follow_floors(route *way, wp_poly_points *turns, const wp_path *path,
+                            wp_location ends[2])
+{
+    const wp_navmesh *mesh = way->mesh;
+    for (size_t i = 0; i < path->points.count; i++) {
+        wp_location found =
+            wp_locate(&mesh->space, wp_position_at(path->points.items, path->heights.items, i),
+                      WP_ANY_COMPONENT);
+        wp_ray ray = {.from = wp_poly_point_of(&ends[1])};
+        if (found.ground != WP_GROUND_WALKABLE || !is_wanted(way) ||
+            (i > 0 && !wp_navmesh_cast_to(mesh, &ray, wp_poly_point_of(&found)))) {
+            return i - (i > 0);
+        }
+        ends[0] = i == 0 ? found : ends[0];
+        ends[1] = found;
+        turns->items[turns->count++] = wp_poly_point_of(&found);
+    }
+    return follow(way, turns, ends[0].index);
+}
+
+static wp_status smooth_floors(route *way, wp_poly_points *turns, wp_path *path, size_t *blocked_at)
+{
+    const wp_lattice *lattice = &way->mesh->lattice;
+    wp_location ends[2] = {0};
+    *blocked_at = follow_floors(way, turns, path, ends);
+    if (*blocked_at != SIZE_MAX) {
+        return WP_OK;
+    }
+    shorten(way);
+    take_turns(way, turns);
+    tidy(turns, true);
+    wp_path_clear(path, path->detail);
+    path->length = length_of(lattice, turns);
+    path->cost = way->prices->uniform
+                     ? path->length * way->prices->least
+                     : wp_lattice_length(lattice, way->points[way->count - 1].cost);
+    return wp_navmesh_add_path_heights(way->mesh, turns, &ends[0], &ends[1], false, path);
+}
+
+static wp_status smooth_exactly(const wp_navmesh *mesh, const wp_prices *prices, wp_path *path,
+                                size_t *blocked_at, const wp_cancel *cancel)
+{
+    route way = {mesh, prices, wp_allocate(path->points.count, sizeof(waypoint)), cancel};
+    wp_poly_points turns = {0};
+    wp_status status = way.points && WP_RESERVE(&turns, path->points.count) ? WP_OK : WP_NO_MEMORY;
+    if (status == WP_OK && path->heights.count > 0) {
+        status = smooth_floors(&way, &turns, path, blocked_at);
+    } else if (status == WP_OK) {
+        *blocked_at = smooth_points(&way, &turns, path);
+    }
+    wp_free(way.points);
+    WP_ARRAY_FREE(&turns);
+    return status == WP_OK ? wp_cancel_poll(cancel) : status;
+}
+
+wp_status wp_navmesh_smooth(const wp_space *space, const wp_movement *movement, wp_path *path,
+                            size_t *blocked_at, const wp_cancel *cancel)
+{
+    const wp_navmesh *mesh = (const wp_navmesh *)space;
+    WP_TRY(smooth_exactly(mesh, &movement->prices, path, blocked_at, cancel));
+    if (*blocked_at == SIZE_MAX) {
+        return WP_OK;
+    }
+    size_t first_fault = *blocked_at;
+    WP_TRY(wp_navmesh_mend_path(mesh, path, blocked_at, cancel));
+    if (*blocked_at != SIZE_MAX) {
+        *blocked_at = *blocked_at > first_fault ? *blocked_at : first_fault;
+        return WP_OK;
+    }
+    WP_TRY(smooth_exactly(mesh, &movement->prices, path, blocked_at, cancel));
+    *blocked_at = *blocked_at == SIZE_MAX ? SIZE_MAX : first_fault;
+    return WP_OK;
+}

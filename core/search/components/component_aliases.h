@@ -1,0 +1,35 @@
+/* Component labels that edits have merged.
+ *
+ * Relabelling one side of a door that opens would take time in the size of the map. So what is
+ * stored keeps its old labels, and they are read through this short list. NULL is the empty one. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/ref.h"
+#include "base/status.h"
+
+/* With more than this, a space should be labelled afresh. */
+enum {
+    WP_MOST_ALIASES = 1024
+};
+
+/* A reference-counted object. */
+typedef struct wp_component_aliases {
+    size_t count;
+    struct wp_component_alias {
+        uint32_t label;
+        uint32_t component;
+    } items[]; /* in the order of their labels */
+} wp_component_aliases;
+
+/* The component that a stored label now stands for. */
+uint32_t wp_component_aliases_find(const wp_component_aliases *aliases, uint32_t label);
+
+/* Makes two labels stand for one component. `aliases` is a reference, which may be replaced. */
+wp_status wp_component_aliases_merge(const wp_component_aliases **aliases, uint32_t a, uint32_t b);
+
+static inline bool wp_component_aliases_are_many(const wp_component_aliases *aliases)
+{
+    return aliases && aliases->count > WP_MOST_ALIASES;
+}

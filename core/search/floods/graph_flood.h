@@ -1,0 +1,45 @@
+/* A flood over any wp_graph: Dijkstra's algorithm from many sources, with the map's links.
+ *
+ * A space makes one, gives it its sources and what is wanted, and delivers it. Only `read` is the
+ * space's own, since only that knows which nodes stand for a point. */
+#pragma once
+
+#include "search/best_first.h"
+#include "search/floods/flood.h"
+
+typedef wp_status wp_flood_read(const wp_flood *flood, wp_point point, wp_reading *reading);
+
+typedef struct wp_graph_flood {
+    wp_flood flood;
+    wp_graph *graph; /* its own copy */
+
+    /* For graph_flood.c. */
+    wp_flood_methods methods;
+    size_t graph_bytes;
+    wp_nodes nodes;
+    size_t declared_bytes;
+    wp_heap open;
+    wp_edge *edges;
+    wp_indices wanted;  /* that may not be closed yet */
+    size_t asked_count; /* of the nodes, whether they are goals */
+} wp_graph_flood;
+
+/* `graph` begins a struct of `graph_bytes`, which is copied, and may point into the space or the
+ * sources. It expands in the options' direction, and changes nothing outside that struct. If it has
+ * `is_goal`, the first steps make each node that is one a source. Its estimate, `refine`,
+ * `entry_cost`, start and goal are not used. NULL when memory runs out. */
+wp_graph_flood *wp_graph_flood_create(const wp_space *space, const wp_flood_options *options,
+                                      const wp_graph *graph, size_t graph_bytes,
+                                      wp_flood_read *read);
+
+/* These two come before the first step. */
+
+/* Makes a node a source, at that cost. */
+wp_status wp_graph_flood_seed(wp_graph_flood *flood, wp_node node, double cost);
+
+/* If the options want only some points, it stops once it has closed each node given here. */
+wp_status wp_graph_flood_want(wp_graph_flood *flood, wp_node node);
+
+/* A node's least cost, and the node that it was reached from, which for a source is itself. NULL if
+ * it was not reached. */
+const wp_record *wp_graph_flood_record(const wp_graph_flood *flood, wp_node node);

@@ -1,0 +1,224 @@
+#include "search/links/offmesh_links.h"
+
+#include <stdlib.h>
+
+#include "base/containers/keyed.h"
+
+/* A link's end while they are being sorted. */
+typedef struct placed {
+    wp_location location;
+    uint32_t number; /* twice the link's, and one more for its second end */
+} placed;
+
+static int compare_places(const void *first, const void *second)
+{
+    const wp_location *a = first;
+    const wp_location *b = second;
+    return a->index != b->index ? wp_compare_indices(&a->index, &b->index)
+           : a->fixed_point.x != b->fixed_point.x
+               ? (a->fixed_point.x > b->fixed_point.x) - (a->fixed_point.x < b->fixed_point.x)
+               : (a->fixed_point.y > b->fixed_point.y) - (a->fixed_point.y < b->fixed_point.y);
+}
+
+static void end_offmesh_links(void *piece)
+{
+    wp_offmesh_links *own = piece;
+    wp_space_release(own->space);
+    wp_ref_release(own->links);
+}
+
+/* Where the ends are: as the links say, give or take `snap`; or else as on `earlier`. */
+typedef struct source {
+    const void *links;
+    size_t link_count;
+    double snap;
+    const wp_offmesh_links *earlier;
+} source;
+
+static wp_location locate_end(const wp_space *space, const source *from, uint32_t number)
+{
+    const wp_link_plan *link = (const wp_link_plan *)from->links + number / 2;
+    wp_position position = wp_position_at(link->ends, link->heights, number % 2);
+    if (from->earlier) {
+        uint32_t end = from->earlier->link_ends[number];
+        if (end == WP_NO_END) {
+            return (wp_location){.ground = WP_GROUND_BLOCKED};
+        }
+        position = wp_position_of(&from->earlier->ends[end]);
+    }
+    wp_location location = wp_locate(space, position, WP_ANY_COMPONENT);
+    wp_snap(space, position, from->snap, &location);
+    return location;
+}
+
+static void place_ends(wp_offmesh_links *own, const source *from, placed *places)
+{
+    uint32_t *numbers = own->link_ends;
+    size_t count = 0;
+    for (uint32_t i = 0; i < 2 * own->link_count; i++) {
+        numbers[i] = WP_NO_END;
+        places[count] = (placed){locate_end(own->space, from, i), i};
+        count += places[count].location.ground == WP_GROUND_WALKABLE;
+    }
+    qsort(places, count, sizeof *places, compare_places);
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || compare_places(&places[i - 1], &places[i]) != 0) {
+            own->ends[own->end_count++] = places[i].location;
+        }
+        numbers[places[i].number] = (uint32_t)own->end_count - 1;
+    }
+}
+
+/* A ladder has a length, though none in plan view. */
+static double length_between(const wp_space *space, const wp_location *a, const wp_location *b)
+{
+    return space->floors ? wp_position_distance(wp_position_of(a), wp_position_of(b))
+                         : wp_space_distance(space, a->point, b->point);
+}
+
+/* The first pass counts each end's off-mesh links, and the second puts them in place. */
+static void list_offmesh_links(wp_offmesh_links *own, wp_direction direction)
+{
+    const uint32_t *numbers = own->link_ends;
+    const wp_link_plan *links = own->links;
+    uint32_t *firsts = own->firsts[direction];
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < 2 * own->link_count; i++) {
+            wp_offmesh_link offmesh_link = {&links[i / 2], numbers[i], numbers[i ^ 1]};
+            if (offmesh_link.from == WP_NO_END || offmesh_link.to == WP_NO_END ||
+                offmesh_link.from == offmesh_link.to ||
+                (i % 2 == 1 && offmesh_link.link->is_directed)) {
+                continue;
+            }
+            uint32_t end = direction == WP_FORWARD ? offmesh_link.from : offmesh_link.to;
+            if (pass == 0) {
+                firsts[end + 2]++;
+                continue;
+            }
+            offmesh_link.length = length_between(own->space, &own->ends[offmesh_link.from],
+                                                 &own->ends[offmesh_link.to]);
+            own->lists[direction][firsts[end + 1]++] = offmesh_link;
+        }
+        for (size_t end = 0; pass == 0 && end < own->end_count; end++) {
+            firsts[end + 2] += firsts[end + 1];
+        }
+    }
+    own->count = firsts[own->end_count];
+}
+
+static wp_status create(const wp_offmesh_links **offmesh_links, const wp_space *space,
+                        const source *from)
+{
+    size_t most = 2 * from->link_count;
+    placed *places = wp_allocate(most, sizeof(placed));
+    size_t bytes = sizeof(wp_offmesh_links) +
+                   most * (sizeof(wp_location) + 2 * sizeof(wp_offmesh_link)) +
+                   3 * (most + 2) * sizeof(uint32_t);
+    wp_offmesh_links *own = places ? wp_ref_create(bytes, end_offmesh_links) : NULL;
+    if (own) {
+        *own = (wp_offmesh_links){.space = wp_space_retain(space),
+                                  .ends = (wp_location *)(own + 1),
+                                  .links = wp_ref_retain(from->links),
+                                  .link_count = from->link_count};
+        own->lists[0] = (wp_offmesh_link *)(own->ends + most);
+        own->lists[1] = own->lists[0] + most;
+        own->firsts[0] = (uint32_t *)(own->lists[1] + most);
+        own->firsts[1] = own->firsts[0] + most + 2;
+        own->link_ends = own->firsts[1] + most + 2;
+        place_ends(own, from, places);
+        list_offmesh_links(own, WP_FORWARD);
+        list_offmesh_links(own, WP_BACKWARD);
+        *offmesh_links = own;
+    }
+    wp_free(places);
+    return own ? WP_OK : WP_NO_MEMORY;
+}
+
+wp_status wp_offmesh_links_create(const wp_offmesh_links **offmesh_links, const wp_space *space,
+                                  const void *links, size_t link_count, double snap)
+{
+    return create(offmesh_links, space, &(source){links, link_count, snap});
+}
+
+wp_status wp_offmesh_links_on(const wp_offmesh_links **result,
+                              const wp_offmesh_links *offmesh_links, const wp_space *space)
+{
+    if (offmesh_links && offmesh_links->space != space) {
+        WP_TRY(
+            create(result, space,
+                   &(source){offmesh_links->links, offmesh_links->link_count, 0, offmesh_links}));
+    } else {
+        *result = wp_ref_retain(offmesh_links);
+    }
+    if (*result && (*result)->count == 0) {
+        wp_ref_release(*result);
+        *result = NULL;
+    }
+    return WP_OK;
+}
+
+uint32_t wp_offmesh_links_first_end(const wp_offmesh_links *offmesh_links, uint32_t index)
+{
+    size_t low = 0;
+    size_t high = offmesh_links->end_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (offmesh_links->ends[middle].index < index) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < offmesh_links->end_count && offmesh_links->ends[low].index == index ? (uint32_t)low
+                                                                                     : WP_NO_END;
+}
+
+double wp_offmesh_link_cost(const wp_offmesh_link *offmesh_link, const wp_prices *prices)
+{
+    const wp_link_plan *link = offmesh_link->link;
+    double price = link->terrain == WP_NO_TERRAIN ? 1 : prices->of_terrain[link->terrain];
+    return isinf(price) ? price : isnan(link->cost) ? offmesh_link->length * price : link->cost;
+}
+
+/* `hops` are pairs of components as keys, in order. The item marks one that has been taken. */
+static wp_status follow_hops(wp_keyed_list *hops, wp_indices *components)
+{
+    for (size_t next = 0; next < components->count; next++) {
+        uint64_t from = components->items[next];
+        size_t low = wp_keyed_first(hops, from << 32);
+        for (wp_keyed *hop = hops->items + low;
+             low < hops->count && hop->key >> 32 == from && hop->item == 0; hop++, low++) {
+            hop->item = 1;
+            WP_TRY_ALLOC(WP_PUSH(components, (uint32_t)hop->key));
+        }
+    }
+    qsort(components->items, components->count, sizeof(uint32_t), wp_compare_indices);
+    size_t kept = 1;
+    for (size_t i = 1; i < components->count; i++) {
+        if (components->items[i] != components->items[kept - 1]) {
+            components->items[kept++] = components->items[i];
+        }
+    }
+    components->count = kept;
+    return WP_OK;
+}
+
+wp_status wp_offmesh_links_spread(const wp_offmesh_links *offmesh_links, const wp_prices *prices,
+                                  uint32_t component, wp_indices *components)
+{
+    wp_keyed_list hops = {0};
+    components->count = 0;
+    WP_TRY_ALLOC(WP_PUSH(components, component) && WP_RESERVE(&hops, offmesh_links->count));
+    for (size_t i = 0; i < offmesh_links->count; i++) {
+        const wp_offmesh_link *offmesh_link = &offmesh_links->lists[WP_FORWARD][i];
+        uint64_t from = offmesh_links->ends[offmesh_link->from].component;
+        uint64_t to = offmesh_links->ends[offmesh_link->to].component;
+        if (from != to && isfinite(wp_offmesh_link_cost(offmesh_link, prices))) {
+            hops.items[hops.count++] = (wp_keyed){from << 32 | to, 0};
+        }
+    }
+    hops.count = wp_sort_unique(hops.items, hops.count);
+    wp_status status = follow_hops(&hops, components);
+    WP_ARRAY_FREE(&hops);
+    return status;
+}

@@ -1,0 +1,19 @@
+/* All timers on one libuv timer. For the loop alone. */
+#pragma once
+
+#include <uv.h>
+
+#include "host.h"
+
+typedef struct wp_timers {
+    uv_timer_t handle;
+    wp_list_node list; /* the soonest first */
+    bool is_hurried;
+} wp_timers;
+
+void wp_timers_init(wp_timers *timers, uv_loop_t *loop);
+
+void wp_timers_set(wp_timers *timers, wp_timer *timer);
+
+/* From now on every idle timer rings at once: the process is stopping. */
+void wp_timers_hurry(wp_timers *timers);
