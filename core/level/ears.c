@@ -16,9 +16,10 @@ typedef struct face {
 
 static wp_point seen(const face *f, size_t corner)
 {
-    wp_position own = f->model->vertices.items[f->corners[corner % f->count]];
-    return f->axis == 0 ? own.point
-                        : (wp_point){f->axis == 1 ? own.point.x : own.point.y, own.height};
+    wp_position position = f->model->vertices.items[f->corners[corner % f->count]];
+    return f->axis == 0
+               ? position.point
+               : (wp_point){f->axis == 1 ? position.point.x : position.point.y, position.height};
 }
 
 static double turn(const face *f, size_t a, size_t b, size_t c)
@@ -58,11 +59,11 @@ static bool is_ear(const face *f, size_t first)
 {
     bool is_clear = turn(f, first, first + 1, first + 2) >= 0;
     for (size_t i = first + 3; is_clear && i < first + f->count; i++) {
-        wp_point own = seen(f, i);
+        wp_point point = seen(f, i);
         is_clear = turn(f, first, first + 1, i) < 0 || turn(f, first + 1, first + 2, i) < 0 ||
-                   turn(f, first + 2, first, i) < 0 || wp_points_equal(own, seen(f, first)) ||
-                   wp_points_equal(own, seen(f, first + 1)) ||
-                   wp_points_equal(own, seen(f, first + 2));
+                   turn(f, first + 2, first, i) < 0 || wp_points_equal(point, seen(f, first)) ||
+                   wp_points_equal(point, seen(f, first + 1)) ||
+                   wp_points_equal(point, seen(f, first + 2));
     }
     return is_clear;
 }

@@ -17,7 +17,7 @@ typedef struct finding {
     wp_bake_plan *plan;
     WP_ARRAY(layer) layers; /* the highest first */
     size_t unpaid_work;
-    uint32_t *first_half_edges; /* by half-edge: the side that the highest floor has there */
+    uint32_t *first_half_edges; /* by half-edge: the half-edge that the highest floor has there */
 } finding;
 
 void wp_floor_cells_free(wp_floor_cells *cells)
@@ -35,15 +35,15 @@ double wp_face_height_at(const wp_face *face, const wp_bake_plan *plan, wp_point
 }
 
 /* Of faces at one height, give or take rounding, the first stays on top. */
-static wp_status insert_layer(finding *f, layer own)
+static wp_status insert_layer(finding *f, layer new_layer)
 {
-    WP_TRY_ALLOC(WP_PUSH(&f->layers, own));
+    WP_TRY_ALLOC(WP_PUSH(&f->layers, new_layer));
     layer *layers = f->layers.items;
     size_t place = f->layers.count - 1;
-    for (; place > 0 && layers[place - 1].height < own.height - f->plan->skin / 8; place--) {
+    for (; place > 0 && layers[place - 1].height < new_layer.height - f->plan->skin / 8; place--) {
         layers[place] = layers[place - 1];
     }
-    layers[place] = own;
+    layers[place] = new_layer;
     f->unpaid_work += 1 + (f->layers.count - place) / 64;
     return WP_OK;
 }
@@ -73,10 +73,10 @@ static wp_status add_floors(void *context, uint32_t edge, const uint64_t *coveri
     };
     finding *f = context;
     const wp_triangulation *t = &f->cells->arrangement.triangles;
-    wp_floor_cell own = {.twins = {WP_NO_FLOOR, WP_NO_FLOOR, WP_NO_FLOOR}};
+    wp_floor_cell floor_cell = {.twins = {WP_NO_FLOOR, WP_NO_FLOOR, WP_NO_FLOOR}};
     wp_point centre = {0, 0};
     for (size_t i = 0; i < 3; i++, edge = t->edges[edge].next) {
-        own.edges[i] = edge;
+        floor_cell.edges[i] = edge;
         centre.x += (double)wp_edge_origin(t, edge).x / 3;
         centre.y += (double)wp_edge_origin(t, edge).y / 3;
     }
@@ -85,12 +85,12 @@ static wp_status add_floors(void *context, uint32_t edge, const uint64_t *coveri
     for (size_t i = 0; i < f->layers.count; i++) {
         bool has_room = i == 0 || layers[i - 1].height - layers[i].height >= f->plan->headroom;
         if (has_room && !layers[i].is_blocked) {
-            own.face = layers[i].face;
-            if (own.is_stacked) {
+            floor_cell.face = layers[i].face;
+            if (floor_cell.is_stacked) {
                 WP_LAST(&f->cells->items).is_stacked = true;
             }
-            WP_TRY_ALLOC(WP_PUSH(&f->cells->items, own));
-            own.is_stacked = true;
+            WP_TRY_ALLOC(WP_PUSH(&f->cells->items, floor_cell));
+            floor_cell.is_stacked = true;
         }
     }
     if (++f->unpaid_work < LEAST_PAYMENT) {
@@ -101,15 +101,16 @@ static wp_status add_floors(void *context, uint32_t edge, const uint64_t *coveri
     return wp_bake_spend(f->plan, work);
 }
 
-/* The same side of the next floor down in its cell, or WP_NO_FLOOR. */
+/* The same half-edge of the next floor down in its cell, or WP_NO_FLOOR. */
 static uint32_t half_edge_below(const wp_floor_cells *cells, uint32_t half_edge)
 {
-    const wp_floor_cell *own = &cells->items.items[half_edge / 3];
-    bool has_more = half_edge / 3 + 1 < cells->items.count && own[1].edges[0] == own->edges[0];
+    const wp_floor_cell *floor_cell = &cells->items.items[half_edge / 3];
+    bool has_more =
+        half_edge / 3 + 1 < cells->items.count && floor_cell[1].edges[0] == floor_cell->edges[0];
     return has_more ? half_edge + 3 : WP_NO_FLOOR;
 }
 
-/* How far the second side's floor is above the first's, at whichever end they differ more. */
+/* How far the second half-edge's floor is above the first's, at whichever end they differ more. */
 static double step_between(const finding *f, uint32_t half_edge, uint32_t other)
 {
     const wp_floor_cell *cells = f->cells->items.items;
@@ -180,7 +181,9 @@ wp_status wp_floor_cells_find(wp_floor_cells *cells, const wp_footprints *footpr
     }
     wp_status status =
         wp_arrangement_visit(&cells->arrangement, &footprints->outline, &build, add_floors, &f);
-    status = status == WP_OK ? join_floors(&f) : status;
+    if (status == WP_OK) {
+        status = join_floors(&f);
+    }
     WP_ARRAY_FREE(&f.layers);
     wp_free(f.first_half_edges);
     return status;

@@ -10,11 +10,11 @@
 
 #define WP_NO_FLOOR UINT32_MAX
 
-/* A cell, on one of the faces that an agent can stand on there. Its three sides have the numbers
- * from three times its own. */
+/* A cell, on one of the faces that an agent can stand on there. Its three half-edges have the
+ * numbers from three times its own. */
 typedef struct wp_floor_cell {
     uint32_t edges[3]; /* the half-edges of the triangulation */
-    uint32_t twins[3]; /* the sides that those are joined to, or WP_NO_FLOOR */
+    uint32_t twins[3]; /* the half-edges that those are joined to, or WP_NO_FLOOR */
     uint32_t face;
     bool is_stacked; /* the cell has another floor */
 } wp_floor_cell;

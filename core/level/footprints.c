@@ -50,75 +50,75 @@ void wp_footprints_free(wp_footprints *footprints)
 }
 
 /* Keeps what lies where a measure, which is given for each corner, is not negative. */
-static void keep(part *own, const double *measures)
+static void keep(part *piece, const double *measures)
 {
     part whole;
-    whole.count = own->count;
+    whole.count = piece->count;
     for (size_t i = 0; i < whole.count; i++) {
-        whole.corners[i] = own->corners[i];
+        whole.corners[i] = piece->corners[i];
     }
-    own->count = wp_clip_positions_by(whole.corners, measures, whole.count, own->corners);
-    own->count = own->count < MOST_CORNERS ? own->count : MOST_CORNERS;
+    piece->count = wp_clip_positions_by(whole.corners, measures, whole.count, piece->corners);
+    piece->count = piece->count < MOST_CORNERS ? piece->count : MOST_CORNERS;
 }
 
 /* Keeps what lies above a height if `sign` is 1, or below it if `sign` is -1. */
-static void keep_heights(part *own, double height, double sign)
+static void keep_heights(part *piece, double height, double sign)
 {
     double measures[MOST_CORNERS];
-    for (size_t i = 0; i < own->count; i++) {
-        measures[i] = sign * (own->corners[i].height - height);
+    for (size_t i = 0; i < piece->count; i++) {
+        measures[i] = sign * (piece->corners[i].height - height);
     }
-    keep(own, measures);
+    keep(piece, measures);
 }
 
-static void keep_side(part *own, wp_point at, wp_point inward, double margin)
+static void keep_side(part *piece, wp_point at, wp_point inward, double margin)
 {
     double measures[MOST_CORNERS];
-    for (size_t i = 0; i < own->count; i++) {
-        measures[i] = wp_depth(own->corners[i].point, at, inward) + margin;
+    for (size_t i = 0; i < piece->count; i++) {
+        measures[i] = wp_depth(piece->corners[i].point, at, inward) + margin;
     }
-    keep(own, measures);
+    keep(piece, measures);
 }
 
 /* Keeps what lies over the ground face, or within a margin of its edges. */
-static void keep_over_ground(const drawing *d, part *own, double margin)
+static void keep_over_ground(const drawing *d, part *piece, double margin)
 {
     for (size_t i = 0; i < 3; i++) {
-        keep_side(own, d->ground->corners[i].point, d->inward[i], margin);
+        keep_side(piece, d->ground->corners[i].point, d->inward[i], margin);
     }
 }
 
-static wp_band heights_of(const part *own)
+static wp_band heights_of(const part *piece)
 {
     wp_band band = WP_EMPTY_BAND;
-    for (size_t i = 0; i < own->count; i++) {
-        band = wp_band_with(band, own->corners[i].height);
+    for (size_t i = 0; i < piece->count; i++) {
+        band = wp_band_with(band, piece->corners[i].height);
     }
     return band;
 }
 
-static void take_whole(const drawing *d, const wp_face *face, part *own)
+static void take_whole(const drawing *d, const wp_face *face, part *piece)
 {
-    own->count = 3;
+    piece->count = 3;
     for (size_t i = 0; i < 3; i++) {
-        own->corners[i] = face->corners[i];
-        own->corners[i].height -= wp_face_height(d->ground, face->corners[i].point);
+        piece->corners[i] = face->corners[i];
+        piece->corners[i].height -= wp_face_height(d->ground, face->corners[i].point);
     }
 }
 
 /* Cuts a ring at one border of the tile. Faces that share an edge must cut it at the same fixed
  * point, so that fixed point does not depend on which way the edge runs. */
-static void cut_at_border(ring *own, bool is_x, int64_t limit, int64_t sign)
+static void cut_at_border(ring *footprint, bool is_x, int64_t limit, int64_t sign)
 {
-    ring whole = *own;
-    own->count = 0;
-    for (size_t i = 0; i < whole.count && own->count + 2 <= MOST_FIXED_POINTS; i++) {
+    ring whole = *footprint;
+    footprint->count = 0;
+    for (size_t i = 0; i < whole.count && footprint->count + 2 <= MOST_FIXED_POINTS; i++) {
         wp_fixed_point a = whole.fixed_points[i];
         wp_fixed_point b = whole.fixed_points[(i + 1) % whole.count];
         int64_t a_depth = sign * ((is_x ? a.x : a.y) - limit);
         int64_t b_depth = sign * ((is_x ? b.x : b.y) - limit);
         if (a_depth >= 0) {
-            own->fixed_points[own->count++] = a;
+            footprint->fixed_points[footprint->count++] = a;
         }
         if ((a_depth > 0 && b_depth < 0) || (a_depth < 0 && b_depth > 0)) {
             wp_fixed_point in = a_depth > 0 ? a : b;
@@ -127,28 +127,29 @@ static void cut_at_border(ring *own, bool is_x, int64_t limit, int64_t sign)
                 (double)(a_depth > 0 ? a_depth : b_depth) / fabs((double)(a_depth - b_depth));
             wp_fixed_point cut =
                 wp_fixed_round(wp_between(wp_fixed_to_point(in), wp_fixed_to_point(out), share));
-            own->fixed_points[own->count++] =
+            footprint->fixed_points[footprint->count++] =
                 is_x ? (wp_fixed_point){limit, cut.y} : (wp_fixed_point){cut.x, limit};
         }
     }
 }
 
-static wp_status add_ring(const drawing *d, ring *own, uint32_t layer)
+static wp_status add_ring(const drawing *d, ring *footprint, uint32_t layer)
 {
     const wp_bake_tile *tile = d->tile;
     bool is_inside = true;
-    for (size_t i = 0; i < own->count; i++) {
-        wp_fixed_point fixed_point = own->fixed_points[i];
+    for (size_t i = 0; i < footprint->count; i++) {
+        wp_fixed_point fixed_point = footprint->fixed_points[i];
         is_inside &= fixed_point.x >= tile->low.x && fixed_point.x <= tile->high.x &&
                      fixed_point.y >= tile->low.y && fixed_point.y <= tile->high.y;
     }
     if (!is_inside) {
-        cut_at_border(own, true, tile->low.x, 1);
-        cut_at_border(own, true, tile->high.x, -1);
-        cut_at_border(own, false, tile->low.y, 1);
-        cut_at_border(own, false, tile->high.y, -1);
+        cut_at_border(footprint, true, tile->low.x, 1);
+        cut_at_border(footprint, true, tile->high.x, -1);
+        cut_at_border(footprint, false, tile->low.y, 1);
+        cut_at_border(footprint, false, tile->high.y, -1);
     }
-    return wp_outline_add_ring(&d->result->outline, own->fixed_points, own->count, layer);
+    return wp_outline_add_ring(&d->result->outline, footprint->fixed_points, footprint->count,
+                               layer);
 }
 
 /* The direction in which a face is level. One that is level all over gives that of an edge. */
@@ -166,12 +167,12 @@ static wp_point strike_of(const wp_face *face)
     return length > 0 ? (wp_point){way.x / length, way.y / length} : (wp_point){1, 0};
 }
 
-static wp_band depths_of(const part *own, wp_point direction)
+static wp_band depths_of(const part *piece, wp_point direction)
 {
     wp_band band = WP_EMPTY_BAND;
-    for (size_t i = 0; i < own->count; i++) {
-        band =
-            wp_band_with(band, wp_depth(own->corners[i].point, own->corners[0].point, direction));
+    for (size_t i = 0; i < piece->count; i++) {
+        band = wp_band_with(band,
+                            wp_depth(piece->corners[i].point, piece->corners[0].point, direction));
     }
     return band;
 }
@@ -185,30 +186,30 @@ static wp_fixed_point fixed_point_from(const drawing *d, wp_point start, wp_poin
 
 /* Blocks the ground under a part, grown by a square that lies along the face. So a wall moves by
  * just the margin, and a box keeps its sharp corners. */
-static wp_status add_footprint(const drawing *d, const part *own, wp_point along, double margin)
+static wp_status add_footprint(const drawing *d, const part *piece, wp_point along, double margin)
 {
     static const wp_point square[] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
-    if (own->count == 0) {
+    if (piece->count == 0) {
         return WP_OK;
     }
-    wp_band width = depths_of(own, (wp_point){-along.y, along.x});
+    wp_band width = depths_of(piece, (wp_point){-along.y, along.x});
     ring grown;
     grown.count = 0;
     if (width.high - width.low < margin / 8) {
-        wp_band length = wp_band_grown(depths_of(own, along), margin);
+        wp_band length = wp_band_grown(depths_of(piece, along), margin);
         width = wp_band_grown(width, margin);
         for (size_t i = 0; i < 4; i++) {
             grown.fixed_points[grown.count++] = fixed_point_from(
-                d, own->corners[0].point, along, square[i].x < 0 ? length.low : length.high,
+                d, piece->corners[0].point, along, square[i].x < 0 ? length.low : length.high,
                 square[i].y < 0 ? width.low : width.high);
         }
     } else {
         wp_fixed_point fixed_points[4 * MOST_CORNERS];
-        for (size_t i = 0; i < 4 * own->count; i++) {
-            fixed_points[i] = fixed_point_from(d, own->corners[i / 4].point, along,
+        for (size_t i = 0; i < 4 * piece->count; i++) {
+            fixed_points[i] = fixed_point_from(d, piece->corners[i / 4].point, along,
                                                margin * square[i % 4].x, margin * square[i % 4].y);
         }
-        grown.count = wp_convex_hull(fixed_points, 4 * own->count, grown.fixed_points);
+        grown.count = wp_convex_hull(fixed_points, 4 * piece->count, grown.fixed_points);
     }
     return add_ring(d, &grown, wp_blocked_layer(d->index));
 }
@@ -232,32 +233,32 @@ static wp_status add_foot(const drawing *d, const wp_face *face, const part *tal
 static wp_status block(const drawing *d, const wp_face *face, bool is_ground)
 {
     const wp_bake_plan *plan = d->plan;
-    part own;
-    take_whole(d, face, &own);
-    keep_heights(&own, plan->climb, 1);
-    if (own.count == 0) {
+    part piece;
+    take_whole(d, face, &piece);
+    keep_heights(&piece, plan->climb, 1);
+    if (piece.count == 0) {
         return WP_OK;
     }
     double slope = wp_face_slope(face);
     wp_point along = strike_of(face);
     if (!is_ground && slope > plan->max_slope && slope < UPRIGHT_SLOPE) {
-        WP_TRY(add_foot(d, face, &own, along));
+        WP_TRY(add_foot(d, face, &piece, along));
     }
-    keep_heights(&own, plan->headroom, -1);
-    keep_over_ground(d, &own, 2 * plan->skin);
+    keep_heights(&piece, plan->headroom, -1);
+    keep_over_ground(d, &piece, 2 * plan->skin);
     /* The top of a box keeps within the skin of its sides. */
     bool is_wall = !is_ground && slope > M_PI / 4 && slope < 3 * M_PI / 4;
-    return add_footprint(d, &own, along, is_wall ? plan->skin : plan->skin / 4);
+    return add_footprint(d, &piece, along, is_wall ? plan->skin : plan->skin / 4);
 }
 
 /* Adds the line where another ground face comes up through this one. */
-static wp_status add_crease(const drawing *d, const part *own)
+static wp_status add_crease(const drawing *d, const part *piece)
 {
     ring crease;
     crease.count = 0;
-    for (size_t i = 0; i < own->count && crease.count < 2; i++) {
-        wp_position a = own->corners[i];
-        wp_position b = own->corners[(i + 1) % own->count];
+    for (size_t i = 0; i < piece->count && crease.count < 2; i++) {
+        wp_position a = piece->corners[i];
+        wp_position b = piece->corners[(i + 1) % piece->count];
         if ((a.height < 0) != (b.height < 0)) {
             wp_point point = wp_between(a.point, b.point, a.height / (a.height - b.height));
             crease.fixed_points[crease.count++] = wp_bake_fixed_point(d->plan, point);
@@ -269,16 +270,16 @@ static wp_status add_crease(const drawing *d, const part *own)
 static wp_status compare_ground(const drawing *d, size_t other)
 {
     double skin = d->plan->skin;
-    part own;
-    take_whole(d, &d->result->faces.items[other], &own);
-    keep_over_ground(d, &own, TOUCH_STEPS * d->plan->lattice.step);
-    wp_band heights = heights_of(&own);
+    part piece;
+    take_whole(d, &d->result->faces.items[other], &piece);
+    keep_over_ground(d, &piece, TOUCH_STEPS * d->plan->lattice.step);
+    wp_band heights = heights_of(&piece);
     if (heights.low < -skin || heights.high > skin) {
         wp_keyed_list *conflicts = &d->result->conflicts;
         WP_TRY_ALLOC(WP_PUSH(conflicts, (wp_keyed){d->index, (uint32_t)other}) &&
                      WP_PUSH(conflicts, (wp_keyed){other, (uint32_t)d->index}));
     }
-    return heights.low < -skin / 8 && heights.high > skin / 8 ? add_crease(d, &own) : WP_OK;
+    return heights.low < -skin / 8 && heights.high > skin / 8 ? add_crease(d, &piece) : WP_OK;
 }
 
 static wp_status draw_ground(drawing *d, const wp_soup *soup, const uint32_t *members)
@@ -286,18 +287,19 @@ static wp_status draw_ground(drawing *d, const wp_soup *soup, const uint32_t *me
     const wp_bake_plan *plan = d->plan;
     const wp_face *faces = d->result->faces.items;
     d->ground = &faces[d->index];
-    ring own;
-    own.count = 3;
+    ring footprint;
+    footprint.count = 3;
     for (size_t i = 0; i < 3; i++) {
         wp_point a = d->ground->corners[i].point;
         wp_point b = d->ground->corners[(i + 1) % 3].point;
         d->inward[i] = (wp_point){(a.y - b.y) / wp_distance(a, b), (b.x - a.x) / wp_distance(a, b)};
-        own.fixed_points[i] = wp_bake_fixed_point(plan, a);
+        footprint.fixed_points[i] = wp_bake_fixed_point(plan, a);
     }
-    if (wp_orient(own.fixed_points[0], own.fixed_points[1], own.fixed_points[2]) <= 0) {
+    if (wp_orient(footprint.fixed_points[0], footprint.fixed_points[1],
+                  footprint.fixed_points[2]) <= 0) {
         return WP_OK;
     }
-    WP_TRY(add_ring(d, &own, wp_ground_layer(d->index)));
+    WP_TRY(add_ring(d, &footprint, wp_ground_layer(d->index)));
     wp_box window = wp_box_grown(d->ground->volume.box, 2 * plan->skin);
     wp_band band = d->ground->volume.band;
     band = (wp_band){band.low + plan->climb, band.high + plan->headroom};

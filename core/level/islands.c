@@ -40,24 +40,24 @@ typedef struct probing {
 static void survey_polygon(probing *p, uint32_t polygon)
 {
     const wp_navmesh *mesh = p->mesh;
-    island *own = &p->islands[mesh->polygons.items[polygon].component];
+    island *land = &p->islands[mesh->polygons.items[polygon].component];
     WP_HALF_EDGES_EACH(i, mesh, polygon)
     {
         const wp_half_edge *half_edge = &mesh->half_edges.items[i];
         if (half_edge->twin == WP_NONE) {
-            own->perimeter +=
+            land->perimeter +=
                 wp_way_length(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge))) *
                 mesh->lattice.step;
-            own->extent = wp_volume_with(
-                own->extent, wp_navmesh_position(mesh, (wp_poly_point){half_edge->at, polygon}));
+            land->extent = wp_volume_with(
+                land->extent, wp_navmesh_position(mesh, (wp_poly_point){half_edge->at, polygon}));
         }
     }
     double area = (double)wp_polygon_twice_area(mesh, polygon);
-    if (area > own->largest_area) {
-        own->largest_area = area;
-        own->probe = wp_fixed_round(wp_polygon_centre(mesh, polygon));
-        own->probe_height = wp_navmesh_height(mesh, (wp_poly_point){own->probe, polygon}) +
-                            (p->plan->climb + p->plan->headroom) / 2;
+    if (area > land->largest_area) {
+        land->largest_area = area;
+        land->probe = wp_fixed_round(wp_polygon_centre(mesh, polygon));
+        land->probe_height = wp_navmesh_height(mesh, (wp_poly_point){land->probe, polygon}) +
+                             (p->plan->climb + p->plan->headroom) / 2;
     }
 }
 
@@ -86,24 +86,24 @@ static int hand_of(wp_fixed_point a, wp_fixed_point b, wp_fixed_point fixed_poin
 static double meet_probe(void *context, uint32_t index, double limit)
 {
     probing *p = context;
-    const island *own = &p->islands[index];
+    const island *land = &p->islands[index];
     const wp_shell *shell = &p->shells->items.items[p->shell];
     int hand = wp_orient(p->fixed_points[0], p->fixed_points[1], p->fixed_points[2]);
     p->look_count++;
     for (size_t i = 0; i < 3; i++) {
-        if (hand_of(p->fixed_points[i], p->fixed_points[(i + 1) % 3], own->probe) != hand) {
+        if (hand_of(p->fixed_points[i], p->fixed_points[(i + 1) % 3], land->probe) != hand) {
             return limit;
         }
     }
     /* An island that is lower than the rim, or wider than the shell, may lead out of it. */
     wp_box around = wp_box_grown(shell->extent.box, p->plan->skin);
-    bool is_shut_in = shell->rim <= own->extent.band.low + p->plan->climb &&
-                      wp_box_distance_squared(&around, own->extent.box.low) == 0 &&
-                      wp_box_distance_squared(&around, own->extent.box.high) == 0;
-    wp_point point = wp_lattice_point(&p->plan->lattice, own->probe);
+    bool is_shut_in = shell->rim <= land->extent.band.low + p->plan->climb &&
+                      wp_box_distance_squared(&around, land->extent.box.low) == 0 &&
+                      wp_box_distance_squared(&around, land->extent.box.high) == 0;
+    wp_point point = wp_lattice_point(&p->plan->lattice, land->probe);
     double height =
         p->face.normal.height == 0 ? p->face.volume.band.high : wp_face_height(&p->face, point);
-    if (is_shut_in && height > own->probe_height) {
+    if (is_shut_in && height > land->probe_height) {
         wp_keyed crossing = {(uint64_t)index << 32 | p->shell, hand > 0};
         p->lacks_memory |= !WP_PUSH(&p->crossings, crossing);
     }
@@ -135,9 +135,9 @@ static wp_status find_crossings(probing *p)
 
 static double size_of(const wp_shell *shell)
 {
-    const wp_volume *own = &shell->extent;
-    return (own->box.high.x - own->box.low.x) * (own->box.high.y - own->box.low.y) *
-           (own->band.high - own->band.low);
+    const wp_volume *extent = &shell->extent;
+    return (extent->box.high.x - extent->box.low.x) * (extent->box.high.y - extent->box.low.y) *
+           (extent->band.high - extent->band.low);
 }
 
 /* The smallest shell around an island decides, so a room inside a solid keeps its floor. */
@@ -214,7 +214,9 @@ wp_status wp_level_drop_islands(wp_navmesh **mesh, const wp_soup *soup, const wp
     WP_TRY_ALLOC(p.islands);
     wp_shells parted = {0};
     wp_status status = judge(&p, shells, &parted);
-    status = status == WP_OK ? repack(mesh, p.islands) : status;
+    if (status == WP_OK) {
+        status = repack(mesh, p.islands);
+    }
     wp_shells_free(&parted);
     wp_free(p.islands);
     wp_box_tree_free(&p.tree);

@@ -165,7 +165,9 @@ static wp_status divide_tile(dividing *d)
     if (d->tile.ground_count > MOST_GROUND_FACES || d->tile.count > MOST_FACES) {
         wp_fixed_point size = wp_way(d->tile.low, d->tile.high);
         WP_TRY(try_cut(d, size.x >= size.y, &is_cut));
-        WP_TRY(is_cut ? WP_OK : try_cut(d, size.x < size.y, &is_cut));
+        if (!is_cut) {
+            WP_TRY(try_cut(d, size.x < size.y, &is_cut));
+        }
     }
     return is_cut ? WP_OK : keep_tile(d);
 }
@@ -216,10 +218,14 @@ wp_status wp_partition_create(wp_partition *partition, const wp_soup *soup, wp_b
     wp_keyed_list ground = {0};
     wp_status status = take_all(&d, &ground);
     WP_ARRAY_FREE(&ground);
-    status = status == WP_OK ? push_storeys(&d) : status;
+    if (status == WP_OK) {
+        status = push_storeys(&d);
+    }
     while (status == WP_OK && d.waiting.count > 0) {
         status = take_tile(&d);
-        status = status == WP_OK ? divide_tile(&d) : status;
+        if (status == WP_OK) {
+            status = divide_tile(&d);
+        }
     }
     wp_free(d.volumes);
     WP_ARRAY_FREE(&d.waiting);

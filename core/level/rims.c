@@ -49,16 +49,16 @@ static wp_status list_rims(mending *m)
     for (size_t first = 0, end = 0; first < soup->half_edges.count; first = end) {
         end = wp_soup_edge_run_end(soup, first);
         bool has_ground[2] = {false, false}; /* by the way that it runs */
-        uint32_t own = 0;
+        uint32_t half_edge = 0;
         for (size_t i = first; i < end; i++) {
             if (soup->is_ground.items[half_edges[i].item / 3]) {
-                own = half_edges[i].item;
-                has_ground[wp_soup_edge_sign(soup, own) > 0] = true;
+                half_edge = half_edges[i].item;
+                has_ground[wp_soup_edge_sign(soup, half_edge) > 0] = true;
             }
         }
         if (has_ground[0] != has_ground[1]) {
-            rim found = {{soup->vertices.items[soup->corners.items[own]],
-                          soup->vertices.items[wp_soup_edge_end(soup, own)]}};
+            rim found = {{soup->vertices.items[soup->corners.items[half_edge]],
+                          soup->vertices.items[wp_soup_edge_end(soup, half_edge)]}};
             WP_TRY_ALLOC(WP_PUSH(&m->rims, found));
         }
     }
@@ -67,8 +67,8 @@ static wp_status list_rims(mending *m)
 
 static wp_box rim_box(const void *rims, size_t index)
 {
-    const rim *own = (const rim *)rims + index;
-    return wp_box_with((wp_box){own->ends[0].point, own->ends[0].point}, own->ends[1].point);
+    const rim *edge = (const rim *)rims + index;
+    return wp_box_with((wp_box){edge->ends[0].point, edge->ends[0].point}, edge->ends[1].point);
 }
 
 static wp_point into_frame(const mending *m, wp_point point)
@@ -111,19 +111,19 @@ static bool keep_beside(const mending *m, wp_position ends[2], wp_band distances
            fabs(ends[0].point.x - ends[1].point.x) > m->plan->skin / 64;
 }
 
-static bool is_along_an_axis(const rim *own)
+static bool is_along_an_axis(const rim *edge)
 {
-    return own->ends[0].point.x == own->ends[1].point.x ||
-           own->ends[0].point.y == own->ends[1].point.y;
+    return edge->ends[0].point.x == edge->ends[1].point.x ||
+           edge->ends[0].point.y == edge->ends[1].point.y;
 }
 
 /* Whether the two meet exactly on the lattice too. One rim that ends in the middle of a slanting
  * one does not, once both are rounded. */
-static bool fits_exactly(const rim *own, const rim *other, const wp_position ends[2])
+static bool fits_exactly(const rim *edge, const rim *other, const wp_position ends[2])
 {
-    return (wp_points_equal(own->ends[0].point, other->ends[1].point) &&
-            wp_points_equal(own->ends[1].point, other->ends[0].point)) ||
-           (is_along_an_axis(own) && ends[0].point.y == 0 && ends[1].point.y == 0);
+    return (wp_points_equal(edge->ends[0].point, other->ends[1].point) &&
+            wp_points_equal(edge->ends[1].point, other->ends[0].point)) ||
+           (is_along_an_axis(edge) && ends[0].point.y == 0 && ends[1].point.y == 0);
 }
 
 /* The lower of two rims reaches across, so that the step stays where the upper one is. The heights
@@ -184,13 +184,14 @@ static double measure_overlap(void *context, const wp_box *box)
 static double meet_rim(void *context, uint32_t other, double limit)
 {
     mending *m = context;
-    const rim *own = &m->rims.items[m->index];
+    const rim *edge = &m->rims.items[m->index];
     wp_position ends[2];
     for (size_t i = 0; i < 2; i++) {
         wp_position end = m->rims.items[other].ends[i];
         ends[i].point = into_frame(m, end.point);
         double share = ends[i].point.x / m->length;
-        ends[i].height = end.height - wp_position_between(own->ends[0], own->ends[1], share).height;
+        ends[i].height =
+            end.height - wp_position_between(edge->ends[0], edge->ends[1], share).height;
     }
     double cosine = (ends[1].point.x - ends[0].point.x) / wp_distance(ends[0].point, ends[1].point);
     m->look_count++;
@@ -205,9 +206,9 @@ static double meet_rim(void *context, uint32_t other, double limit)
 static wp_status mend_rim(mending *m, uint32_t index)
 {
     const wp_bake_plan *plan = m->plan;
-    const rim *own = &m->rims.items[index];
-    wp_point from = own->ends[0].point;
-    wp_point to = own->ends[1].point;
+    const rim *edge = &m->rims.items[index];
+    wp_point from = edge->ends[0].point;
+    wp_point to = edge->ends[1].point;
     m->index = index;
     m->length = wp_distance(from, to);
     m->along = (wp_point){(to.x - from.x) / m->length, (to.y - from.y) / m->length};

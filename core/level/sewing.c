@@ -13,7 +13,7 @@ typedef struct stretch {
     int64_t high;
     double heights[2]; /* at those two */
     uint32_t half_edge;
-    bool is_rising; /* the side runs from `low` to `high` */
+    bool is_rising; /* the half-edge runs from `low` to `high` */
 } stretch;
 
 typedef struct sewing {
@@ -61,35 +61,35 @@ static int compare(const void *left, const void *right)
     return wp_compare_indices(&a->half_edge, &b->half_edge);
 }
 
-static double height_at(const stretch *own, int64_t place)
+static double height_at(const stretch *span, int64_t place)
 {
-    double share = (double)(place - own->low) / (double)(own->high - own->low);
-    return own->heights[0] + share * (own->heights[1] - own->heights[0]);
+    double share = (double)(place - span->low) / (double)(span->high - span->low);
+    return span->heights[0] + share * (span->heights[1] - span->heights[0]);
 }
 
-/* Takes the part up to `place` off a stretch, and sets `part` to the side that it has. */
-static wp_status take_part(sewing *s, stretch *own, int64_t place, uint32_t *part)
+/* Takes the part up to `place` off a stretch, and sets `part` to the half-edge that it has. */
+static wp_status take_part(sewing *s, stretch *span, int64_t place, uint32_t *part)
 {
-    *part = own->half_edge;
-    own->heights[0] = height_at(own, place);
-    own->low = place;
-    if (place == own->high) {
+    *part = span->half_edge;
+    span->heights[0] = height_at(span, place);
+    span->low = place;
+    if (place == span->high) {
         return WP_OK;
     }
     uint32_t later = (uint32_t)s->sheets->half_edges.count;
-    wp_half_edge rest = s->sheets->half_edges.items[own->half_edge];
-    if (own->line & 1) {
+    wp_half_edge rest = s->sheets->half_edges.items[span->half_edge];
+    if (span->line & 1) {
         rest.at.x = place;
     } else {
         rest.at.y = place;
     }
-    rest.previous = own->half_edge;
+    rest.previous = span->half_edge;
     WP_TRY_ALLOC(WP_PUSH(&s->sheets->half_edges, rest));
     wp_half_edge *half_edges = s->sheets->half_edges.items;
     half_edges[rest.next].previous = later;
-    half_edges[own->half_edge].next = later;
-    if (own->is_rising) {
-        own->half_edge = later;
+    half_edges[span->half_edge].next = later;
+    if (span->is_rising) {
+        span->half_edge = later;
     } else {
         *part = later;
     }
@@ -111,7 +111,9 @@ static wp_status try_joining(sewing *s, stretch *a, stretch *b)
     stretch *both[] = {a, b};
     uint32_t parts[2];
     for (size_t i = 0; i < 2; i++) {
-        WP_TRY(both[i]->low < low ? take_part(s, both[i], low, &parts[i]) : WP_OK);
+        if (both[i]->low < low) {
+            WP_TRY(take_part(s, both[i], low, &parts[i]));
+        }
         WP_TRY(take_part(s, both[i], high, &parts[i]));
     }
     s->sheets->half_edges.items[parts[0]].twin = parts[1];
@@ -121,15 +123,15 @@ static wp_status try_joining(sewing *s, stretch *a, stretch *b)
 
 static wp_status take_in(sewing *s, uint32_t index)
 {
-    stretch *own = &s->stretches.items[index];
-    int64_t start = own->low;
+    stretch *span = &s->stretches.items[index];
+    int64_t start = span->low;
     size_t kept = 0;
     WP_TRY(wp_bake_spend(s->plan, s->open.count / LOOKS_A_UNIT));
     for (size_t i = 0; i < s->open.count; i++) {
         stretch *other = &s->stretches.items[s->open.items[i]];
-        if (other->line == own->line && other->high > start && other->high > other->low) {
+        if (other->line == span->line && other->high > start && other->high > other->low) {
             s->open.items[kept++] = s->open.items[i];
-            WP_TRY(try_joining(s, other, own));
+            WP_TRY(try_joining(s, other, span));
         }
     }
     s->open.count = kept;

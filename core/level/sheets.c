@@ -1,5 +1,6 @@
 #include "level/sheets.h"
 
+#include "base/assert.h"
 #include "level/floor_cells.h"
 
 /* What is known of one ground face of the tile. */
@@ -19,7 +20,8 @@ typedef struct gathering {
     wp_floor_cells cells;
     member *members;
     uint32_t *next_cells; /* of the same face */
-    uint32_t *borders;    /* by side of a cell: its number among the sheets' sides, or WP_NONE */
+    uint32_t
+        *borders; /* by half-edge of a cell: its number among the sheets' half-edges, or WP_NONE */
     wp_indices frontier;
     wp_band stacked; /* of the sheet in hand */
 } gathering;
@@ -65,11 +67,11 @@ static void list_cells(gathering *g)
     }
     for (uint32_t i = 0; i < g->cells.items.count; i++) {
         const wp_floor_cell *cell = &g->cells.items.items[i];
-        member *own = &g->members[cell->face];
-        g->next_cells[i] = own->first_cell;
-        own->first_cell = i;
+        member *state = &g->members[cell->face];
+        g->next_cells[i] = state->first_cell;
+        state->first_cell = i;
         for (uint32_t half_edge = 3 * i; cell->is_stacked && half_edge < 3 * i + 3; half_edge++) {
-            own->stacked = wp_band_with(own->stacked, start_height(g, half_edge));
+            state->stacked = wp_band_with(state->stacked, start_height(g, half_edge));
         }
     }
 }
@@ -79,10 +81,10 @@ static void list_cells(gathering *g)
  * it, a sheet rises by less than the headroom. */
 static bool may_take(const gathering *g, uint32_t face)
 {
-    const member *own = &g->members[face];
-    wp_band both = wp_band_union(g->stacked, own->stacked);
-    bool is_stacked = own->stacked.low <= own->stacked.high;
-    return own->sheet == WP_NONE && own->barred != g->result->sheets.items.count &&
+    const member *state = &g->members[face];
+    wp_band both = wp_band_union(g->stacked, state->stacked);
+    bool is_stacked = state->stacked.low <= state->stacked.high;
+    return state->sheet == WP_NONE && state->barred != g->result->sheets.items.count &&
            (!is_stacked || both.high - both.low < g->plan->headroom);
 }
 
@@ -157,8 +159,8 @@ static void link_borders(gathering *g)
 {
     wp_half_edge *half_edges = g->result->sheets.half_edges.items;
     for (uint32_t half_edge = 0; half_edge < 3 * g->cells.items.count; half_edge++) {
-        uint32_t own = g->borders[half_edge];
-        if (own == WP_NONE) {
+        uint32_t border = g->borders[half_edge];
+        if (border == WP_NONE) {
             continue;
         }
         uint32_t next = next_half_edge(half_edge);
@@ -166,9 +168,10 @@ static void link_borders(gathering *g)
             next = next_half_edge(cell_of(g, next)->twins[next % 3]);
         }
         uint32_t twin = cell_of(g, half_edge)->twins[half_edge % 3];
-        half_edges[own].twin = twin == WP_NO_FLOOR ? WP_NONE : g->borders[twin];
-        half_edges[own].next = g->borders[next];
-        half_edges[g->borders[next]].previous = own;
+        WP_ASSERT(twin == WP_NO_FLOOR || g->borders[twin] != WP_NONE);
+        half_edges[border].twin = twin == WP_NO_FLOOR ? WP_NONE : g->borders[twin];
+        half_edges[border].next = g->borders[next];
+        half_edges[g->borders[next]].previous = border;
     }
 }
 
@@ -197,8 +200,12 @@ wp_status wp_bake_tile_sheets(wp_baked_sheets *result, const wp_soup *soup,
     gathering g = {result, plan, &partition->tiles.items[tile]};
     g.soup_faces = partition->members.items + g.tile->first;
     wp_status status = wp_footprints_draw(&g.footprints, soup, partition, tile, plan);
-    status = status == WP_OK ? wp_floor_cells_find(&g.cells, &g.footprints, plan) : status;
-    status = status == WP_OK ? gather(&g) : status;
+    if (status == WP_OK) {
+        status = wp_floor_cells_find(&g.cells, &g.footprints, plan);
+    }
+    if (status == WP_OK) {
+        status = gather(&g);
+    }
     wp_footprints_free(&g.footprints);
     wp_floor_cells_free(&g.cells);
     wp_free(g.members);

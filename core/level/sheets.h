@@ -5,14 +5,14 @@
 #include "level/partition.h"
 #include "navmesh/build/remesh.h"
 
-/* A side that lies on the border of its tile, and is not yet joined to the next tile. */
+/* A half-edge that lies on the border of its tile, and is not yet joined to the next tile. */
 typedef struct wp_open_half_edge {
     uint32_t half_edge;
     double heights[2]; /* of its start and its end */
 } wp_open_half_edge;
 
-/* A zeroed one is empty. Here a sheet's detail triangles are a run of `faces`, and its sides also
- * have their `previous`. They need not lie together until wp_sheets_straighten has run. */
+/* A zeroed one is empty. Here a sheet's detail triangles are a run of `faces`, and its half-edges
+ * also have their `previous`. They need not lie together until wp_sheets_straighten has run. */
 typedef struct wp_baked_sheets {
     wp_sheets sheets;
     wp_indices faces; /* of the soup */

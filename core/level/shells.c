@@ -73,23 +73,23 @@ static wp_status find_open_edges(surveying *s, size_t first, size_t end)
 {
     const wp_keyed *half_edges = s->soup->half_edges.items;
     for (size_t i = first; i < end; i++) {
-        uint32_t own = half_edges[i].item;
-        s->balances[s->shells->of_face[own / 3]] += wp_soup_edge_sign(s->soup, own);
+        uint32_t half_edge = half_edges[i].item;
+        s->balances[s->shells->of_face[half_edge / 3]] += wp_soup_edge_sign(s->soup, half_edge);
     }
     for (size_t i = first; i < end; i++) {
-        open_edge own = {half_edges[i].item, s->shells->of_face[half_edges[i].item / 3]};
-        int sign = wp_soup_edge_sign(s->soup, own.half_edge);
-        if (s->balances[own.shell] * sign > 0) {
-            s->balances[own.shell] -= sign;
-            WP_TRY_ALLOC(WP_PUSH(&s->open_edges, own));
+        open_edge edge = {half_edges[i].item, s->shells->of_face[half_edges[i].item / 3]};
+        int sign = wp_soup_edge_sign(s->soup, edge.half_edge);
+        if (s->balances[edge.shell] * sign > 0) {
+            s->balances[edge.shell] -= sign;
+            WP_TRY_ALLOC(WP_PUSH(&s->open_edges, edge));
         }
     }
     return WP_OK;
 }
 
-static uint32_t loop_of(surveying *s, const open_edge *own)
+static uint32_t loop_of(surveying *s, const open_edge *edge)
 {
-    return wp_union_find_root(s->loop_sets, s->soup->corners.items[own->half_edge]);
+    return wp_union_find_root(s->loop_sets, s->soup->corners.items[edge->half_edge]);
 }
 
 static void measure_loops(surveying *s)
@@ -99,14 +99,15 @@ static void measure_loops(surveying *s)
         s->loop_sets[i] = i;
     }
     for (size_t i = 0; i < s->open_edges.count; i++) {
-        uint32_t own = s->open_edges.items[i].half_edge;
-        wp_union_find_unite(s->loop_sets, soup->corners.items[own], wp_soup_edge_end(soup, own));
+        uint32_t half_edge = s->open_edges.items[i].half_edge;
+        wp_union_find_unite(s->loop_sets, soup->corners.items[half_edge],
+                            wp_soup_edge_end(soup, half_edge));
     }
     for (size_t i = 0; i < s->open_edges.count; i++) {
-        uint32_t own = s->open_edges.items[i].half_edge;
+        uint32_t half_edge = s->open_edges.items[i].half_edge;
         uint32_t root = loop_of(s, &s->open_edges.items[i]);
-        wp_position from = soup->vertices.items[soup->corners.items[own]];
-        wp_position to = soup->vertices.items[wp_soup_edge_end(soup, own)];
+        wp_position from = soup->vertices.items[soup->corners.items[half_edge]];
+        wp_position to = soup->vertices.items[wp_soup_edge_end(soup, half_edge)];
         wp_position normal = wp_triangle_normal(soup->vertices.items[root], from, to);
         loop *sum = &s->loops[root];
         sum->twice_area.point.x += normal.point.x;
@@ -126,12 +127,12 @@ static wp_status find_rims(surveying *s)
     }
     measure_loops(s);
     for (size_t i = 0; i < s->open_edges.count; i++) {
-        const open_edge *own = &s->open_edges.items[i];
-        const loop *around = &s->loops[loop_of(s, own)];
+        const open_edge *edge = &s->open_edges.items[i];
+        const loop *around = &s->loops[loop_of(s, edge)];
         double area = wp_position_distance((wp_position){0}, around->twice_area) / 2;
         if (area > SEAM_SHARE * around->length * around->length) {
-            wp_shell *shell = &s->shells->items.items[own->shell];
-            double height = soup->vertices.items[soup->corners.items[own->half_edge]].height;
+            wp_shell *shell = &s->shells->items.items[edge->shell];
+            double height = soup->vertices.items[soup->corners.items[edge->half_edge]].height;
             shell->rim = wp_max(shell->rim, height);
         }
     }

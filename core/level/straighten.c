@@ -1,20 +1,23 @@
 #include "level/straighten.h"
 
+#include "base/assert.h"
+
 enum {
     LOOKS_A_UNIT = 256, /* of work */
     MOST_PINHOLE_HALF_EDGES = 8,
 };
 
-/* A side that has been taken out has no `next`. */
+/* A half-edge that has been taken out has no `next`. */
 typedef struct straightening {
     wp_sheets *sheets;
     wp_bake_plan *plan;
     double tolerance;  /* in steps */
-    double *errors;    /* by side: how far it may be from the sides that it stands for */
-    uint32_t *numbers; /* by side: its new number */
+    double *errors;    /* by half-edge: how far it may be from the half-edges that it stands for */
+    uint32_t *numbers; /* by half-edge: its new number */
 } straightening;
 
-/* Puts the sides that are left in the order of their sheets, and of their rings within those. */
+/* Puts the half-edges that are left in the order of their sheets, and of their rings within those.
+ */
 static wp_status regroup(straightening *s)
 {
     wp_sheets *sheets = s->sheets;
@@ -46,6 +49,8 @@ static wp_status regroup(straightening *s)
         if (s->numbers[i] != WP_NONE) {
             wp_half_edge *half_edge = &half_edges[s->numbers[i]];
             *half_edge = old[i];
+            WP_ASSERT(old[old[i].next].previous == i && old[old[i].next].polygon == old[i].polygon);
+            WP_ASSERT(old[i].twin == WP_NONE || old[old[i].twin].twin == i);
             half_edge->next = s->numbers[half_edge->next];
             half_edge->previous = s->numbers[half_edge->previous];
             half_edge->twin = half_edge->twin == WP_NONE ? WP_NONE : s->numbers[half_edge->twin];
@@ -57,7 +62,7 @@ static wp_status regroup(straightening *s)
     return WP_OK;
 }
 
-/* Whether a sheet has a vertex in the triangle, other than at the ends of its first side. */
+/* Whether a sheet has a vertex in the triangle, other than at the ends of its first half-edge. */
 static bool has_vertex_within(const wp_sheets *sheets, uint32_t apex, wp_fixed_point a,
                               wp_fixed_point b)
 {
@@ -96,12 +101,13 @@ static void take_out(straightening *s, uint32_t half_edge, double error)
     half_edges[half_edge].next = WP_NONE;
 }
 
-/* Takes out the vertex where a side starts, if it can go. Returns the sides that were looked at. */
+/* Takes out the vertex where a half-edge starts, if it can go. Returns the half-edges that were
+ * looked at. */
 static size_t try_taking_out(straightening *s, uint32_t half_edge)
 {
     wp_half_edge *half_edges = s->sheets->half_edges.items;
     uint32_t before = half_edges[half_edge].previous;
-    /* In the neighbour, this side starts at the same vertex. */
+    /* In the neighbour, this half-edge starts at the same vertex. */
     uint32_t across = half_edges[before].twin;
     uint32_t across_before = across == WP_NONE ? WP_NONE : half_edges[across].previous;
     wp_fixed_point from = half_edges[before].at;

@@ -7,5 +7,5 @@
 #include "level/sheets.h"
 
 /* No border moves by more than an eighth of the skin, and none comes to cross another. Afterwards
- * the sides of each sheet lie together. */
+ * the half-edges of each sheet lie together. */
 wp_status wp_sheets_straighten(wp_sheets *sheets, wp_bake_plan *plan);

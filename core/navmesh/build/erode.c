@@ -1,8 +1,8 @@
 /* Each wall sweeps out a band as it moves in, and each corner that juts out sweeps a fan of
  * triangles. Plan view cannot tell which floors such a sweep lies on. So the sweep is flooded from
- * its wall across the sides that it meets, and only in the direction that it moves. That takes it
- * up and down steps, but never around the pole of a spiral stair. Each sheet then loses the sweeps
- * that have reached it. */
+ * its wall across the half-edges that it meets, and only in the direction that it moves. That takes
+ * it up and down steps, but never around the pole of a spiral stair. Each sheet then loses the
+ * sweeps that have reached it. */
 #include "navmesh/build/erode.h"
 
 #include "base/budget.h"
@@ -13,7 +13,7 @@
 /* Of the agent's height: how far a corner's tangents may stand off from its circle. */
 #define MOST_EXCESS 0.025
 
-/* A side must run this far through a sweep, in steps, to be more than a touch. */
+/* A half-edge must run this far through a sweep, in steps, to be more than a touch. */
 #define LEAST_MEETING 4.0
 
 /* A convex, counter-clockwise shape: from the wall's start to its end, then out and back. In a
@@ -40,8 +40,8 @@ typedef struct eroding {
     wp_keyed_list reached;  /* polygons, and later sheets, with the sweeps that reach them */
     wp_sheets sheets;
 
-    bool *is_swept;     /* by side */
-    uint32_t *borders;  /* by side: what it has become among the sheets' sides */
+    bool *is_swept;     /* by half-edge */
+    uint32_t *borders;  /* by half-edge: what it has become among the sheets' half-edges */
     bool *is_lost;      /* by polygon: all of it is too near to a wall */
     uint32_t *floods;   /* by polygon: the last sweep to reach it, counted from 1 */
     uint32_t *sheet_of; /* by polygon */
@@ -88,14 +88,14 @@ static wp_status pass_corner(eroding *e, uint32_t *wall)
 static wp_status add_fan(eroding *e, wp_fixed_point corner, double turn)
 {
     const wp_fixed_points *tangents = &e->tangents;
-    const sector *own = e->sectors.items;
+    const sector *around = e->sectors.items;
     for (size_t i = 1; i < tangents->count; i++) {
         double middle = M_PI / 2 + turn * (double)i / (double)tangents->count;
-        while (own->end_angle < middle && own < &WP_LAST(&e->sectors)) {
-            own++;
+        while (around->end_angle < middle && around < &WP_LAST(&e->sectors)) {
+            around++;
         }
         sweep triangle = {
-            {corner, corner}, {tangents->items[i - 1], tangents->items[i]}, own->polygon};
+            {corner, corner}, {tangents->items[i - 1], tangents->items[i]}, around->polygon};
         WP_TRY_ALLOC(WP_PUSH(&e->sweeps, triangle));
     }
     return WP_OK;
@@ -118,22 +118,25 @@ static wp_status sweep_ring(eroding *e, uint32_t wall)
         sweep band = {
             {half_edge->at, corner}, {outer_start, e->tangents.items[0]}, half_edge->polygon};
         WP_TRY_ALLOC(WP_PUSH(&e->sweeps, band));
-        WP_TRY(turn > 0 ? add_fan(e, corner, turn) : WP_OK);
+        if (turn > 0) {
+            WP_TRY(add_fan(e, corner, turn));
+        }
         outer_start = WP_LAST(&e->tangents);
     }
     e->sweeps.items[first].outer[0] = outer_start;
     return e->sweeps.count > 4 * e->build->max_mesh_vertices ? WP_TOO_MANY_VERTICES : WP_OK;
 }
 
-/* Whether the sweep passes out of a polygon through the side from `a` to `b`. */
-static bool passes_out(const sweep *own, wp_fixed_point a, wp_fixed_point b)
+/* Whether the sweep passes out of a polygon through the half-edge from `a` to `b`. */
+static bool passes_out(const sweep *shape, wp_fixed_point a, wp_fixed_point b)
 {
     wp_fixed_point way = wp_way(a, b);
-    if (wp_cross(way, wp_way(own->inner[0], own->outer[0])) >= 0 &&
-        wp_cross(way, wp_way(own->inner[1], own->outer[1])) >= 0) {
+    if (wp_cross(way, wp_way(shape->inner[0], shape->outer[0])) >= 0 &&
+        wp_cross(way, wp_way(shape->inner[1], shape->outer[1])) >= 0) {
         return false;
     }
-    const wp_fixed_point ring[] = {own->inner[0], own->inner[1], own->outer[1], own->outer[0]};
+    const wp_fixed_point ring[] = {shape->inner[0], shape->inner[1], shape->outer[1],
+                                   shape->outer[0]};
     wp_band inside = {0, 1};
     for (size_t i = 0; i < 4; i++) {
         wp_fixed_point edge = wp_way(ring[i], ring[(i + 1) % 4]);
@@ -148,14 +151,14 @@ static bool passes_out(const sweep *own, wp_fixed_point a, wp_fixed_point b)
             inside.high = wp_min(inside.high, a_depth / (a_depth - b_depth));
         }
     }
-    /* A side that is all inside counts however short it is. */
+    /* A half-edge that is all inside counts however short it is. */
     return inside.high - inside.low >= wp_min(LEAST_MEETING / wp_way_length(way), 1);
 }
 
-static bool is_within_radius(const eroding *e, const sweep *own, uint32_t polygon)
+static bool is_within_radius(const eroding *e, const sweep *shape, uint32_t polygon)
 {
-    wp_point from = wp_fixed_to_point(own->inner[0]);
-    wp_point to = wp_fixed_to_point(own->inner[1]);
+    wp_point from = wp_fixed_to_point(shape->inner[0]);
+    wp_point to = wp_fixed_to_point(shape->inner[1]);
     WP_HALF_EDGES_EACH(i, e->level, polygon)
     {
         wp_point vertex = wp_fixed_to_point(e->level->half_edges.items[i].at);
@@ -181,16 +184,16 @@ static wp_status reach(eroding *e, uint32_t index, uint32_t polygon)
 
 static wp_status flood(eroding *e, uint32_t index)
 {
-    const sweep *own = &e->sweeps.items[index];
+    const sweep *shape = &e->sweeps.items[index];
     WP_TRY(wp_cancel_poll(e->build->cancel));
-    WP_TRY(reach(e, index, own->polygon));
+    WP_TRY(reach(e, index, shape->polygon));
     while (e->frontier.count > 0) {
         uint32_t polygon = e->frontier.items[--e->frontier.count];
         WP_HALF_EDGES_EACH(i, e->level, polygon)
         {
             const wp_half_edge *half_edge = &e->level->half_edges.items[i];
             if (!is_wall(e, i) &&
-                passes_out(own, half_edge->at, wp_half_edge_end(e->level, half_edge))) {
+                passes_out(shape, half_edge->at, wp_half_edge_end(e->level, half_edge))) {
                 WP_TRY(reach(e, index, wp_half_edge_beyond(e->level, half_edge)));
             }
         }
@@ -198,7 +201,7 @@ static wp_status flood(eroding *e, uint32_t index)
     return WP_OK;
 }
 
-/* The sheet across a side; WP_NONE if there is no ground there, or none that is left. */
+/* The sheet across a half-edge; WP_NONE if there is no ground there, or none that is left. */
 static uint32_t sheet_beyond(const eroding *e, uint32_t half_edge)
 {
     uint32_t polygon = wp_half_edge_beyond(e->level, &e->level->half_edges.items[half_edge]);
@@ -227,7 +230,7 @@ static wp_status number_sheets(eroding *e)
     return WP_OK;
 }
 
-/* Lists the sides around each sheet. For now, each has the level's side in `vertex`. */
+/* Lists the half-edges around each sheet. For now, each has the level's half-edge in `vertex`. */
 static wp_status list_borders(eroding *e)
 {
     wp_sheets *sheets = &e->sheets;
@@ -239,9 +242,9 @@ static wp_status list_borders(eroding *e)
             continue;
         }
         e->borders[i] = (uint32_t)sheets->half_edges.count;
-        wp_polygon *own = &sheets->items.items[sheet];
-        if (own->half_edge_count++ == 0) {
-            own->first_half_edge = e->borders[i];
+        wp_polygon *record = &sheets->items.items[sheet];
+        if (record->half_edge_count++ == 0) {
+            record->first_half_edge = e->borders[i];
         }
         WP_TRY_ALLOC(WP_PUSH(&sheets->half_edges,
                              (wp_half_edge){.at = half_edge->at, .polygon = sheet, .vertex = i}));
@@ -299,13 +302,13 @@ static wp_status draw_sweeps(const void *context, uint32_t sheet, wp_outline *ou
     WP_TRY_ALLOC(WP_PUSH(&outline->paints, WP_NO_PAINT));
     bool goes_on = false;
     for (size_t i = first; i < end; i++) {
-        const sweep *own = &e->sweeps.items[e->reached.items[i].item];
-        WP_TRY_ALLOC(goes_on || add_segment(outline, own->outer[0], own->inner[0]));
+        const sweep *shape = &e->sweeps.items[e->reached.items[i].item];
+        WP_TRY_ALLOC(goes_on || add_segment(outline, shape->outer[0], shape->inner[0]));
         goes_on =
-            i + 1 < end && are_side_by_side(own, &e->sweeps.items[e->reached.items[i + 1].item]);
-        WP_TRY_ALLOC(add_segment(outline, own->inner[0], own->inner[1]) &&
-                     add_segment(outline, own->outer[1], own->outer[0]) &&
-                     (goes_on || add_segment(outline, own->inner[1], own->outer[1])));
+            i + 1 < end && are_side_by_side(shape, &e->sweeps.items[e->reached.items[i + 1].item]);
+        WP_TRY_ALLOC(add_segment(outline, shape->inner[0], shape->inner[1]) &&
+                     add_segment(outline, shape->outer[1], shape->outer[0]) &&
+                     (goes_on || add_segment(outline, shape->inner[1], shape->outer[1])));
     }
     return WP_OK;
 }
@@ -386,8 +389,12 @@ wp_status wp_navmesh_erode_level(wp_navmesh **eroded, const wp_navmesh *level, c
                  .sheet_of = wp_allocate(polygon_count, sizeof(uint32_t))};
     wp_navmesh *mesh = NULL;
     wp_status status = has_room(level, radius) ? find_sheets(&e) : WP_OK;
-    status = status == WP_OK ? make_mesh(&e, radius, &mesh) : status;
-    status = status == WP_OK ? finish(mesh, level) : status;
+    if (status == WP_OK) {
+        status = make_mesh(&e, radius, &mesh);
+    }
+    if (status == WP_OK) {
+        status = finish(mesh, level);
+    }
     WP_ARRAY_FREE(&e.sweeps);
     WP_ARRAY_FREE(&e.reached);
     wp_sheets_free(&e.sheets);

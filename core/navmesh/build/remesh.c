@@ -1,7 +1,8 @@
-/* Two neighbours must cut their common side at the same fixed points. They do where a shape crosses
- * it, since both round the crossing of the same two segments. But rounding also bends a side
- * through fixed points that are merely near, and that only one of them may know of. So all are
- * rounded once beforehand, and each tells its neighbours of the fixed points on their sides. */
+/* Two neighbours must cut their common half-edge at the same fixed points. They do where a shape
+ * crosses it, since both round the crossing of the same two segments. But rounding also bends a
+ * half-edge through fixed points that are merely near, and that only one of them may know of. So
+ * all are rounded once beforehand, and each tells its neighbours of the fixed points on their
+ * half-edges. */
 #include "navmesh/build/remesh.h"
 
 #include "base/parallel.h"
@@ -65,12 +66,12 @@ static wp_fixed_point end_of(const wp_remeshing *job, const wp_half_edge *half_e
 static wp_status draw(scratch *s, uint32_t sheet)
 {
     const wp_remeshing *job = s->whole->job;
-    const wp_polygon *own = &job->sheets[sheet];
+    const wp_polygon *record = &job->sheets[sheet];
     WP_TRY(wp_cancel_poll(s->whole->build->cancel));
     s->outline.segments.count = s->outline.paints.count = 0;
-    WP_TRY_ALLOC(WP_PUSH(&s->outline.paints, own->terrain));
-    for (uint32_t i = 0; i < own->half_edge_count; i++) {
-        const wp_half_edge *half_edge = &job->half_edges[own->first_half_edge + i];
+    WP_TRY_ALLOC(WP_PUSH(&s->outline.paints, record->terrain));
+    for (uint32_t i = 0; i < record->half_edge_count; i++) {
+        const wp_half_edge *half_edge = &job->half_edges[record->first_half_edge + i];
         WP_TRY_ALLOC(
             WP_PUSH(&s->outline.segments, (wp_segment){half_edge->at, end_of(job, half_edge)}));
     }
@@ -95,13 +96,14 @@ static bool is_plain(const scratch *s, uint32_t sheet)
     return true;
 }
 
-/* Crosses a side of the sheet, other than `entry`, that passes both fixed points. Returns that side
- * as the neighbour has it, or WP_NONE. */
+/* Crosses a half-edge of the sheet, other than `entry`, that passes both fixed points. Returns that
+ * half-edge as the neighbour has it, or WP_NONE. */
 static uint32_t cross_at(const wp_remeshing *job, uint32_t sheet, uint32_t entry, wp_fixed_point a,
                          wp_fixed_point b)
 {
-    const wp_polygon *own = &job->sheets[sheet];
-    for (uint32_t i = own->first_half_edge; i < own->first_half_edge + own->half_edge_count; i++) {
+    const wp_polygon *record = &job->sheets[sheet];
+    for (uint32_t i = record->first_half_edge;
+         i < record->first_half_edge + record->half_edge_count; i++) {
         const wp_half_edge *half_edge = &job->half_edges[i];
         if (i != entry && half_edge->twin != WP_NONE &&
             wp_segment_passes(half_edge->at, end_of(job, half_edge), a) &&
@@ -141,7 +143,7 @@ static wp_status tell_neighbours(scratch *s, uint32_t sheet)
     }
     s->rounded.fixed_points.count = s->rounded.pieces.count = 0;
     WP_TRY(wp_snap_round(&s->outline, s->whole->build, &s->rounded));
-    /* The first pieces are those of the sheet's sides, in their order. */
+    /* The first pieces are those of the sheet's half-edges, in their order. */
     const wp_half_edge *half_edge = &job->half_edges[job->sheets[sheet].first_half_edge];
     const wp_piece *pieces = s->rounded.pieces.items;
     for (size_t i = 0; i < s->rounded.pieces.count && pieces[i].layer == 0; i++) {
@@ -220,11 +222,11 @@ static wp_status mesh_batch(void *context, size_t index)
 
 static wp_status gather_pins(remeshing *r)
 {
-    for (const batch *own = r->batches; own < r->batches + r->batch_count; own++) {
-        for (size_t i = 0; i < own->pins.count; i++) {
-            wp_keyed entry = {own->pins.items[i].sheet, (uint32_t)r->pinned_fixed_points.count};
+    for (const batch *each = r->batches; each < r->batches + r->batch_count; each++) {
+        for (size_t i = 0; i < each->pins.count; i++) {
+            wp_keyed entry = {each->pins.items[i].sheet, (uint32_t)r->pinned_fixed_points.count};
             WP_TRY_ALLOC(WP_PUSH(&r->pins, entry) &&
-                         WP_PUSH(&r->pinned_fixed_points, own->pins.items[i].fixed_point));
+                         WP_PUSH(&r->pinned_fixed_points, each->pins.items[i].fixed_point));
         }
     }
     wp_sort_keyed(r->pins.items, r->pins.count);
@@ -354,8 +356,12 @@ wp_status wp_remesh_level(wp_navmesh **level, const wp_lattice *lattice, wp_box 
     wp_navmesh *packed = NULL;
     wp_points corners = {0};
     wp_status status = wp_remesh(patch, &job, build);
-    status = status == WP_OK ? wp_navmesh_pack(&packed, patch) : status;
-    status = status == WP_OK ? cover_polygons(packed, detail_mesh, sheets, &corners) : status;
+    if (status == WP_OK) {
+        status = wp_navmesh_pack(&packed, patch);
+    }
+    if (status == WP_OK) {
+        status = cover_polygons(packed, detail_mesh, sheets, &corners);
+    }
     wp_navmesh_release(patch);
     WP_ARRAY_FREE(&corners);
     return wp_navmesh_deliver(level, packed, status);

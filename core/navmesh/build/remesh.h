@@ -8,9 +8,9 @@
 #include "base/build.h"
 #include "navmesh/poly_bvh.h"
 
-/* Sheets, in the records that a mesh has for its polygons. The sides of one sheet lie together in
- * the list. They need not make a convex ring, nor just one. Of a side, only `at`, `next`, `twin`
- * and `polygon` are read, and the last of those is its sheet. */
+/* Sheets, in the records that a mesh has for its polygons. The half-edges of one sheet lie together
+ * in the list. They need not make a convex ring, nor just one. Of a half-edge, only `at`, `next`,
+ * `twin` and `polygon` are read, and the last of those is its sheet. */
 typedef struct wp_sheets {
     WP_ARRAY(wp_half_edge) half_edges;
     WP_ARRAY(wp_polygon) items;
@@ -19,7 +19,7 @@ typedef struct wp_sheets {
 
 void wp_sheets_free(wp_sheets *sheets);
 
-/* A side as it is in a longer list, where its own list starts at these numbers. */
+/* A half-edge as it is in a longer list, where its own list starts at these numbers. */
 static inline wp_half_edge wp_half_edge_renumbered(wp_half_edge half_edge, uint32_t first_half_edge,
                                                    uint32_t first_polygon)
 {
