@@ -33,20 +33,24 @@ if(WAYPOST_TESTS)
 
     # The first python3 on the path is not always the one that the system's packages are for.
     foreach(python python3 /usr/bin/python3)
-        execute_process(COMMAND ${python} -c "import pytest, fastjsonschema"
+        execute_process(COMMAND ${python} -c "import pytest, xdist, fastjsonschema"
                         RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
         if(NOT missing AND NOT test_python)
             set(test_python ${python})
         endif()
     endforeach()
     if(NOT test_python)
-        message(FATAL_ERROR "The server tests need Python 3 with pytest and fastjsonschema")
+        message(FATAL_ERROR "The server tests need Python 3 with pytest, xdist and fastjsonschema")
     endif()
     add_test(NAME store-sqlite COMMAND test_sqlite)
     add_test(NAME store-postgres
              COMMAND ${test_python} ${CMAKE_CURRENT_SOURCE_DIR}/support/postgres.py
                      $<TARGET_FILE:test_postgres>)
-    add_test(NAME server COMMAND ${test_python} -m pytest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    # Many of these tests wait for timers and disks, so there are more processes than cores.
+    cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+    math(EXPR processes "${cores} + 1")
+    add_test(NAME server COMMAND ${test_python} -m pytest -n ${processes} --maxprocesses 8 --dist loadfile
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     # It takes as long as all the others together, so it starts first.
     set_tests_properties(server PROPERTIES ENVIRONMENT "WAYPOST_BINARY=$<TARGET_FILE:waypost>"
                                            COST 1000)

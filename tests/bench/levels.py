@@ -47,7 +47,8 @@ def baking() -> None:
     for spacing in (8, 4):
         content = hills(1000, spacing, 2000).encode()
         turns = [(time_bake(BINARY, content), time_bake(old, content)) for _ in range(3)]
-        (first, second, busy), (old_first, old_second, _) = map(min, zip(*turns))
+        first, second, busy = min(ours for ours, _ in turns)
+        old_first, old_second, _ = min(theirs for _, theirs in turns)
         rows.append({"triangles": 2 * content.count(b"\nf "), "bake s": first, "cores busy": busy,
                      "second radius s": second, "second ÷ bake": second / first,
                      "1.0: bake s": old_first, "1.0: second radius s": old_second,

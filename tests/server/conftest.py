@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from contract import Contract
@@ -5,13 +7,25 @@ from daemon import Daemon, Response
 from postgres import Postgres
 
 
-@pytest.fixture(scope="session")
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the tests of each file that can reach BENCH_DATA, itself or through a *_data module."""
+    for module in {item.module for item in items}:
+        with open(module.__file__) as source:
+            reads_data = re.search(r"BENCH_DATA|^(from|import) \w+_data\b", source.read(), re.M)
+        for item in items:
+            if reads_data and item.module is module:
+                item.add_marker("data")
+
+
+@pytest.fixture(scope="module")
 def server():
+    """Each file has daemons of its own, so files can run in any order and at once."""
     with Daemon() as daemon:
         yield daemon
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def stored_server():
     with Daemon(store="maps.db") as daemon:
         yield daemon
@@ -31,13 +45,13 @@ def location(request, tmp_path_factory):
     return request.getfixturevalue("postgres").new_database()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def replica(postgres):
     with Daemon(store=postgres.new_database()) as daemon:
         yield daemon
 
 
-@pytest.fixture(scope="session", params=["server", "stored_server", "replica"])
+@pytest.fixture(scope="module", params=["server", "stored_server", "replica"])
 def either_server(request):
     return request.getfixturevalue(request.param)
 

@@ -503,7 +503,7 @@ export type Limits = {
   max_grid_side: number;
   /** The limit on a mesh's vertices, or a graph's nodes. */
   max_mesh_vertices: number;
-  /** The limit on the voxels that a level is baked in. */
+  /** The limit on the cells of work that a bake may take. */
   max_level_voxels: number;
   /** The limit on a network's edges. */
   max_network_edges: number;
@@ -772,7 +772,7 @@ export type NativeMap = Movement & {
   max_climb?: number;
   /** The steepest ground that it can walk on, in degrees. @default 45 */
   max_slope?: number;
-  /** The side of the voxels that a level is baked in. By default, a tenth of the agent's height. */
+  /** The finest detail of a level's ground: a narrower crack is bridged, and a narrower island dropped. By default, a tenth of the agent's height. */
   voxel_size?: number;
 };
 
@@ -1177,7 +1177,7 @@ export type PutMapFields = Movement & {
   max_climb?: number;
   /** The steepest ground that it can walk on, in degrees. @default 45 */
   max_slope?: number;
-  /** The side of the voxels that a level is baked in. By default, a tenth of the agent's height. */
+  /** The finest detail of a level's ground: a narrower crack is bridged, and a narrower island dropped. By default, a tenth of the agent's height. */
   voxel_size?: number;
   /** Hold the reply while the map's index is being built. @default false */
   wait?: boolean;
