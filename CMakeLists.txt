@@ -41,7 +41,7 @@ endif()
 if(WAYPOST_COVERAGE)
     # Threads lose counts unless those are atomic, which the core's inner loops cannot afford.
     set(is_core "$<IN_LIST:$<TARGET_PROPERTY:NAME>,waypost_core;test_core>")
-    add_compile_options(--coverage "$<IF:${is_core},-O1,-Og;-fprofile-update=atomic>")
+    add_compile_options(--coverage -Og "$<$<NOT:${is_core}>:-fprofile-update=atomic>")
     add_link_options(--coverage)
 endif()
 

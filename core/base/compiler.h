@@ -13,8 +13,13 @@
 #define WP_PRINTF(format_index, first_index)                                                       \
     __attribute__((format(printf, format_index, first_index)))
 
-/* For a hot function whose constant arguments should select its branches at compile time. */
+/* For a hot function whose constant arguments should select its branches at compile time. Only
+ * optimised builds, which define NDEBUG, force that: -Og cannot inline a call through a pointer. */
+#ifdef NDEBUG
 #define WP_INLINE static inline __attribute__((always_inline))
+#else
+#define WP_INLINE static inline
+#endif
 
 /* For what a hot function seldom calls, and should keep no registers for. */
 #define WP_COLD static __attribute__((cold, noinline))
