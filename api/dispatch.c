@@ -4,8 +4,8 @@
 #include "catalog/indexing.h"
 #include "catalog/loading.h"
 #include "jobs/job.h"
-#include "jobs/quotas.h"
 #include "routes/maps/conditions.h"
+#include "json/quotas.h"
 #include "json/suggest.h"
 #include "json/text.h"
 #include "json/url.h"
@@ -119,11 +119,17 @@ static void refuse_version(wp_job *job, uint64_t wanted)
     }
 }
 
+/* The request's argument of this name, or NULL if its route has no such field. */
+static wp_argument *find_argument(const wp_job *job, const char *name)
+{
+    return wp_fields_argument(&job->route->fields, job->request, name);
+}
+
 static void hold_map(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
     wp_entry *entry = job->entry;
-    uint64_t wanted = (uint64_t)job->arguments.min_version.number;
+    uint64_t wanted = job->min_version;
     bool is_early = entry->current.head.version < wanted;
     if (!wp_entry_open(entry, is_early ? WP_LOAD_HEAD : WP_LOAD_MAP, continuation, hold_map)) {
         return;
@@ -154,8 +160,8 @@ static json_t *parse_all_but_queries(wp_job *job)
     wp_text body = wp_without_bom(wp_writer_text(&job->body));
     wp_json_list list;
     wp_problem unsaid;
-    if (wp_effort_of_reading(body.length) == WP_EFFORT_SMALL || job->arguments.edits.json ||
-        !wp_fields_find(&job->route->fields, "queries") ||
+    if (wp_effort_of_reading(body.length) == WP_EFFORT_SMALL || !find_argument(job, "queries") ||
+        wp_is_set(find_argument(job, "edits")) ||
         !wp_json_list_find(&list, &job->arena, body, "queries", limits->max_batch_queries)) {
         return NULL;
     }
@@ -178,7 +184,7 @@ static bool read_body(wp_job *job)
                                job->api->limits.max_json_bytes, &job->problem);
         wp_writer_free(&job->body);
     }
-    return object && wp_fields_read(&job->route->fields, &job->arguments, object, &job->problem);
+    return object && wp_fields_read(&job->route->fields, job->request, object, &job->problem);
 }
 
 static bool read_fields(wp_continuation *continuation, const wp_slice *slice)
@@ -186,10 +192,9 @@ static bool read_fields(wp_continuation *continuation, const wp_slice *slice)
     (void)slice;
     wp_job *job = continuation->job;
     const wp_fields *fields = &job->route->fields;
-    if (wp_url_read_fields(fields, &job->arguments, job->query_string, &job->arena,
-                           &job->problem) &&
-        read_body(job) && wp_fields_complete(fields, &job->arguments, &job->problem)) {
-        wp_check_quotas(&job->arguments, &job->api->limits, &job->problem);
+    if (wp_url_read_fields(fields, job->request, job->query_string, &job->arena, &job->problem) &&
+        read_body(job) && wp_fields_complete(fields, job->request, &job->problem)) {
+        wp_check_quotas(fields, job->request, &job->api->limits, &job->problem);
     }
     return true;
 }
@@ -197,16 +202,18 @@ static bool read_fields(wp_continuation *continuation, const wp_slice *slice)
 static void after_reading(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    if (job->is_read_only && json_array_size(job->arguments.edits.json) == 0) {
-        job->arguments.edits = (wp_argument){0};
+    wp_argument *edits = job->route->operation ? NULL : find_argument(job, "edits");
+    if (edits && job->is_read_only && json_array_size(edits->json) == 0) {
+        *edits = (wp_argument){0};
     }
-    if (job->problem.code != WP_NO_PROBLEM || !check_right(job, job->arguments.edits.json)) {
+    if (job->problem.code != WP_NO_PROBLEM || !check_right(job, edits && wp_is_set(edits))) {
         wp_job_finish(job);
         return;
     }
-    if (wp_fields_find(&job->route->fields, "timeout_ms")) {
-        continuation->deadline_ns =
-            job->arrived_ns + wp_timeout_ns(&job->arguments, &job->api->limits);
+    const wp_argument *timeout_ms = find_argument(job, "timeout_ms");
+    if (timeout_ms) { /* a route has both of these fields, or neither */
+        continuation->deadline_ns = job->arrived_ns + wp_timeout_ns(timeout_ms, &job->api->limits);
+        job->min_version = (uint64_t)find_argument(job, "min_version")->number;
     }
     if (job->entry && !job->route->is_write) {
         hold_map(continuation);
@@ -243,6 +250,16 @@ static bool pin_entry(wp_job *job)
     return job->entry || !job->map_id || wp_check(&job->problem, WP_NO_MEMORY);
 }
 
+static bool create_request(wp_job *job)
+{
+    size_t size = job->route->operation ? sizeof(wp_arguments) : job->route->request_size;
+    job->request = wp_arena_allocate(&job->arena, 1, size);
+    if (job->request) {
+        memset(job->request, 0, size);
+    }
+    return wp_check_memory(&job->problem, job->request);
+}
+
 /* Accepts NULL. */
 static bool keep_text(wp_job *job, const char **kept, const char *text)
 {
@@ -269,7 +286,7 @@ wp_job *wp_api_start_job(wp_api *api, wp_request *request, wp_notify *notify, vo
     wp_text path = {request->target, strcspn(request->target, "?")};
     const char *query_string = path.bytes + path.length + (path.bytes[path.length] == '?');
     if (find_route(job, request->method, path) && check_right(job, job->route->is_write) &&
-        pin_entry(job) && keep_text(job, &job->query_string, query_string) &&
+        pin_entry(job) && create_request(job) && keep_text(job, &job->query_string, query_string) &&
         keep_text(job, &job->if_match, request->if_match) &&
         keep_text(job, &job->if_none_match, request->if_none_match)) {
         begin(&job->continuation);

@@ -87,7 +87,7 @@ static wp_status add_subject(wp_index_plan *plan, wp_snapshot *snapshot, const c
 {
     WP_TRY_ALLOC(WP_PUSH(&plan->subjects, (subject){0}));
     subject *own = &WP_LAST(&plan->subjects);
-    wp_arguments options = wp_arguments_naming(profile);
+    wp_query_options options = wp_options_naming(profile);
     wp_problem problem;
     WP_TRY_ALLOC(wp_query_filter_resolve(&own->agent, snapshot, &options, NULL,
                                          (wp_query_filter_needs){0}, &problem));

@@ -239,7 +239,7 @@ static bool parse_base(wp_task *task, const wp_slice *slice)
 {
     (void)slice;
     load *own = WP_CONTAINER(task, load, task);
-    wp_arguments options = {0};
+    wp_upload_request options = {0};
     wp_arena arena = {0};
     wp_import import = {wp_writer_text(&own->read.content), &options, &arena, &own->limits,
                         &own->problem};
@@ -443,8 +443,7 @@ bool wp_entry_open(wp_entry *entry, wp_load_depth need, wp_continuation *continu
 {
     const wp_job *job = continuation->job;
     const wp_map_head *head = &entry->current.head;
-    bool must_ask = !head->exists || job->route->is_upload ||
-                    (double)head->version < job->arguments.min_version.number;
+    bool must_ask = !head->exists || job->route->is_upload || head->version < job->min_version;
     return wp_entry_open_fresh(entry, need, must_ask ? job->arrived_ns : 0, continuation, again);
 }
 

@@ -102,7 +102,7 @@ static bool read_shapes(const wp_point_reader *reader, json_t *list, unsigned fo
     return shapes || !list;
 }
 
-bool wp_read_query_overlay(const wp_point_reader *reader, const wp_arguments *arguments,
+bool wp_read_query_overlay(const wp_point_reader *reader, const wp_movement_options *arguments,
                            wp_query_overlay *overlay)
 {
     json_t *zones = reader->agent->setting & WP_ON_GRID ? arguments->zones.json : NULL;

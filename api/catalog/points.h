@@ -38,7 +38,7 @@ bool wp_read_point_list(const wp_point_reader *reader, const char *name, json_t 
                         wp_point_list *places);
 
 /* Sets the narrowing's shapes from `avoid` and, where they have a meaning, `zones`. */
-bool wp_read_query_overlay(const wp_point_reader *reader, const wp_arguments *arguments,
+bool wp_read_query_overlay(const wp_point_reader *reader, const wp_movement_options *arguments,
                            wp_query_overlay *overlay);
 
 /* Sets the plan's targets. */

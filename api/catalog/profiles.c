@@ -4,7 +4,7 @@
 
 #include "catalog/points.h"
 #include "catalog/spaces.h"
-#include "jobs/quotas.h"
+#include "json/quotas.h"
 
 static const wp_fields movement_fields = {{wp_movement_fields}};
 
@@ -43,7 +43,7 @@ static void write_sorted_prices(wp_writer *text, json_t *prices)
 }
 
 /* Everything is written in a fixed order, so equal profiles have equal text. */
-static void write_profile(wp_writer *text, const char *name, wp_arguments *options)
+static void write_profile(wp_writer *text, const char *name, wp_movement_options *options)
 {
     wp_write(wp_write_key(text, name), "{");
     for (const wp_field *field = wp_movement_fields; field->name; field++) {
@@ -57,7 +57,7 @@ static void write_profile(wp_writer *text, const char *name, wp_arguments *optio
     wp_write(text, "}");
 }
 
-bool wp_has_movement_options(wp_arguments *options)
+bool wp_has_movement_options(wp_movement_options *options)
 {
     for (const wp_field *field = wp_movement_fields; field->name; field++) {
         if (wp_field_argument(field, options)->json) {
@@ -68,8 +68,8 @@ bool wp_has_movement_options(wp_arguments *options)
 }
 
 /* "default" comes first, and has the upload's loose options too. */
-static bool write_named(wp_writer *text, const char *name, json_t *object, wp_arguments options,
-                        wp_problem *problem)
+static bool write_named(wp_writer *text, const char *name, json_t *object,
+                        wp_movement_options options, wp_problem *problem)
 {
     if (name[0] == '\0' || strlen(name) > WP_MAX_NAME_BYTES) {
         return wp_fail_field(problem, "profiles", WP_INVALID,
@@ -85,7 +85,7 @@ static bool write_named(wp_writer *text, const char *name, json_t *object, wp_ar
     return true;
 }
 
-bool wp_profiles_write(wp_writer *text, const wp_arguments *upload, const wp_limits *limits,
+bool wp_profiles_write(wp_writer *text, const wp_upload_request *upload, const wp_limits *limits,
                        wp_problem *problem)
 {
     size_t count = json_object_size(upload->profiles.json);
@@ -94,7 +94,7 @@ bool wp_profiles_write(wp_writer *text, const wp_arguments *upload, const wp_lim
                              "%zu profiles are over the limit of %zu (--max-profiles)", count,
                              limits->max_profiles);
     }
-    wp_arguments loose = *upload;
+    wp_movement_options loose = upload->movement;
     loose.costs = (wp_argument){0}; /* those are the map's */
     json_t *profiles = upload->profiles.json;
     const char **names = sort_names(profiles, text);
@@ -102,8 +102,8 @@ bool wp_profiles_write(wp_writer *text, const wp_arguments *upload, const wp_lim
     bool ok = write_named(text, "default", json_object_get(profiles, "default"), loose, problem);
     for (size_t i = 0; ok && names && i < json_object_size(profiles); i++) {
         ok = strcmp(names[i], "default") == 0 ||
-             write_named(text, names[i], json_object_get(profiles, names[i]), (wp_arguments){0},
-                         problem);
+             write_named(text, names[i], json_object_get(profiles, names[i]),
+                         (wp_movement_options){0}, problem);
     }
     wp_write(text, "}");
     wp_free((void *)names);
@@ -111,8 +111,8 @@ bool wp_profiles_write(wp_writer *text, const wp_arguments *upload, const wp_lim
 }
 
 /* The upload's JSON may be vast, so the snapshot keeps a copy of just this part. */
-bool wp_profiles_set(wp_snapshot *snapshot, const wp_arguments *upload, const wp_limits *limits,
-                     wp_problem *problem)
+bool wp_profiles_set(wp_snapshot *snapshot, const wp_upload_request *upload,
+                     const wp_limits *limits, wp_problem *problem)
 {
     wp_writer text = {0};
     wp_ref_release(snapshot->profiles);
@@ -129,15 +129,15 @@ static bool find_space_key(const wp_snapshot *snapshot, const char *name, const 
                            wp_space_key *space_key, wp_problem *problem)
 {
     json_t *object = json_object_get(wp_snapshot_profiles(snapshot), name);
-    wp_arguments options = wp_arguments_naming(name);
+    wp_query_options options = wp_options_naming(name);
     wp_query_filter agent = {0};
     wp_arena arena = {0};
     bool ok = wp_check_terrains(snapshot->map, json_object_get(object, "costs"), problem) &&
               wp_query_filter_resolve(&agent, snapshot, &options, NULL, (wp_query_filter_needs){0},
                                       problem) &&
-              wp_check_quotas(&options, limits, problem) &&
+              wp_check_quotas(&movement_fields, &options, limits, problem) &&
               wp_read_query_overlay(&(wp_point_reader){snapshot->map, &agent, &arena, problem},
-                                    &options, &(wp_query_overlay){0});
+                                    &options.movement, &(wp_query_overlay){0});
     wp_arena_free(&arena);
     *space_key = agent.space_key;
     wp_query_filter_free(&agent);

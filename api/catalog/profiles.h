@@ -1,19 +1,19 @@
 /* A map's profiles: named sets of movement options, checked and prepared with it. */
 #pragma once
 
-#include "arguments.h"
 #include "catalog/spaces.h"
+#include "formats/upload_fields.h"
 #include "request_limits.h"
 
-bool wp_has_movement_options(wp_arguments *options);
+bool wp_has_movement_options(wp_movement_options *options);
 
 /* Writes the `profiles` of an upload, whose other movement options set the one called "default". */
-bool wp_profiles_write(wp_writer *text, const wp_arguments *upload, const wp_limits *limits,
+bool wp_profiles_write(wp_writer *text, const wp_upload_request *upload, const wp_limits *limits,
                        wp_problem *problem);
 
 /* Gives them to a snapshot that is not yet published. */
-bool wp_profiles_set(wp_snapshot *snapshot, const wp_arguments *upload, const wp_limits *limits,
-                     wp_problem *problem);
+bool wp_profiles_set(wp_snapshot *snapshot, const wp_upload_request *upload,
+                     const wp_limits *limits, wp_problem *problem);
 
 /* Checks them against its map, and makes the space of each. If that would take longer than `how`
  * allows, it sets `is_unfinished` instead, and may be called again. */

@@ -15,8 +15,8 @@ static bool find_profile(const wp_snapshot *snapshot, const wp_argument *name, j
                          wp_problem *problem)
 {
     *profile =
-        json_object_get(wp_snapshot_profiles(snapshot), name->json ? name->string : "default");
-    if (*profile || !name->json || strcmp(name->string, "default") == 0) {
+        json_object_get(wp_snapshot_profiles(snapshot), wp_is_set(name) ? name->string : "default");
+    if (*profile || !wp_is_set(name) || strcmp(name->string, "default") == 0) {
         return true;
     }
     wp_nearest_name nearest = {.typed = name->string};
@@ -159,17 +159,17 @@ double wp_argument_height(const wp_argument *point, wp_up up)
 }
 
 bool wp_query_filter_check_fields(const wp_query_filter *agent, const wp_fields *fields,
-                                  wp_arguments *arguments, wp_problem *problem)
+                                  void *request, wp_problem *problem)
 {
     WP_FIELDS_EACH (field, fields) {
         if (field->settings != 0 && !(field->settings & agent->setting) &&
-            wp_field_argument(field, arguments)->origin == WP_GIVEN) {
+            wp_field_argument(field, request)->origin == WP_GIVEN) {
             return wp_fail_field(problem, field->name, WP_UNSUPPORTED,
                                  "%s has no meaning here: leave it out, or use %s", field->name,
                                  wp_settings_text(field->settings));
         }
         if (field->type == WP_POINT) {
-            wp_argument *given = wp_field_argument(field, arguments);
+            wp_argument *given = wp_field_argument(field, request);
             if (given->json &&
                 (!wp_query_filter_check_point(agent, given, problem) ||
                  (agent->has_whole_points && !wp_check_cell(given->point, given->json, problem)))) {
@@ -216,14 +216,14 @@ static bool choose_space(wp_query_filter *agent, const wp_map *map, const wp_arg
     return true;
 }
 
-static bool has_oblong_cells(const wp_map *map, const wp_arguments *arguments)
+static bool has_oblong_cells(const wp_map *map, const wp_movement_options *arguments)
 {
     return arguments->units.choice == WP_UNITS_WORLD &&
            map->frame.cell_size.x != map->frame.cell_size.y;
 }
 
 static bool check_meaning(const wp_query_filter *agent, const wp_map *map,
-                          const wp_arguments *arguments, wp_query_filter_needs needs,
+                          const wp_movement_options *arguments, wp_query_filter_needs needs,
                           wp_problem *problem)
 {
     bool is_grid = map->kind == WP_MAP_GRID;
@@ -267,7 +267,8 @@ static bool settle_baked_radius(wp_query_filter *agent, const wp_argument *asked
                own);
 }
 
-static void fill_space_key(wp_query_filter *agent, const wp_map *map, const wp_arguments *arguments)
+static void fill_space_key(wp_query_filter *agent, const wp_map *map,
+                           const wp_movement_options *arguments)
 {
     enum {
         DEFAULT_RASTER_CELLS = 256
@@ -289,11 +290,12 @@ static void fill_space_key(wp_query_filter *agent, const wp_map *map, const wp_a
 }
 
 bool wp_query_filter_resolve(wp_query_filter *agent, const wp_snapshot *snapshot,
-                             wp_arguments *arguments, json_t *defaults, wp_query_filter_needs needs,
-                             wp_problem *problem)
+                             wp_query_options *options, json_t *defaults,
+                             wp_query_filter_needs needs, wp_problem *problem)
 {
+    wp_movement_options *arguments = &options->movement;
     json_t *profile = NULL;
-    if (!find_profile(snapshot, &arguments->profile, &profile, problem) ||
+    if (!find_profile(snapshot, &options->profile, &profile, problem) ||
         !wp_fields_inherit(&movement_fields, arguments, profile, problem) ||
         !wp_fields_complete(&movement_fields, arguments, problem) ||
         !choose_space(agent, snapshot->map, &arguments->space, needs, problem) ||

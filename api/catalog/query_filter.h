@@ -4,9 +4,9 @@
  * to give an option wins, except that `costs` are merged, terrain by terrain. */
 #pragma once
 
-#include "arguments.h"
 #include "catalog/snapshot.h"
 #include "map/spaces/space_key.h"
+#include "json/query_fields.h"
 
 /* A zeroed agent is empty. */
 typedef struct wp_query_filter {
@@ -28,22 +28,21 @@ typedef struct wp_query_filter_needs {
 } wp_query_filter_needs;
 
 /* Those of a query that gives only `profile`. */
-static inline wp_arguments wp_arguments_naming(const char *profile)
+static inline wp_query_options wp_options_naming(const char *profile)
 {
-    /* Any JSON marks it as set. */
-    return (wp_arguments){.profile = {.json = json_true(), .string = profile}};
+    return (wp_query_options){.profile = {WP_GIVEN, .string = profile}};
 }
 
-/* `arguments` already hold the query's fields and what `defaults` (which may be NULL) adds to
+/* `options` already hold the query's fields and what `defaults` (which may be NULL) adds to
  * them. This adds the profile's. Any thread. */
 bool wp_query_filter_resolve(wp_query_filter *agent, const wp_snapshot *snapshot,
-                             wp_arguments *arguments, json_t *defaults, wp_query_filter_needs needs,
-                             wp_problem *problem);
+                             wp_query_options *options, json_t *defaults,
+                             wp_query_filter_needs needs, wp_problem *problem);
 
 /* Refuses any of the fields that was given and has no meaning for this agent, or is a point
  * that should be a cell, or have another count of coordinates. */
 bool wp_query_filter_check_fields(const wp_query_filter *agent, const wp_fields *fields,
-                                  wp_arguments *arguments, wp_problem *problem);
+                                  void *request, wp_problem *problem);
 
 /* Reads a point of a level. If it has no height, the problem tells the level's bounds. */
 bool wp_read_level_point(const wp_map *level, json_t *value, wp_position *position,

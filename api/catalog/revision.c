@@ -76,7 +76,7 @@ static bool apply_to_draft(wp_revision *revision, wp_editing *editing, wp_durati
     wp_snapshot_set_map(snapshot, map);
     snapshot->faces_bytes = revision->parent->faces_bytes;
     snapshot->shape_count += editing->shape_count;
-    wp_arguments profiles = {.profiles = {.json = editing->profiles}};
+    wp_upload_request profiles = {.profiles = {.json = editing->profiles}};
     return !revision->has_new_profiles ||
            wp_profiles_set(snapshot, &profiles, revision->limits, editing->problem) ||
            blame_profiles_edit(revision);

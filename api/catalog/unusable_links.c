@@ -57,7 +57,7 @@ static void warn(wp_writer *warnings, const char *profile, const wp_offmesh_link
 /* The profiles have been checked, so only memory can fail here. */
 static void check_profile(wp_writer *warnings, wp_snapshot *snapshot, const char *profile)
 {
-    wp_arguments options = wp_arguments_naming(profile);
+    wp_query_options options = wp_options_naming(profile);
     wp_query_filter agent = {0};
     wp_linked_space linked_space = {0};
     if (wp_query_filter_resolve(&agent, snapshot, &options, NULL, (wp_query_filter_needs){0},

@@ -121,7 +121,7 @@ bool wp_import_terrains(wp_import *import, const char *open, const char *blocked
     }
     const char *name = NULL;
     json_t *price = NULL;
-    json_object_foreach (import->options->costs.json, name, price) {
+    json_object_foreach (import->options->movement.costs.json, name, price) {
         wp_status status = wp_terrains_set(&import->description.terrains, name, wp_price_of(price));
         if (!wp_check(import->problem, status)) {
             return wp_fail_within(import->problem, "costs");

@@ -1,7 +1,7 @@
 /* Map formats. A reader takes bytes and leaves a plain description; it builds nothing. */
 #pragma once
 
-#include "arguments.h"
+#include "formats/upload_fields.h"
 #include "map/map.h"
 #include "request_limits.h"
 #include "json/text.h"
@@ -17,8 +17,8 @@ typedef struct wp_file {
 typedef struct wp_import {
     /* Set by the caller. */
     wp_text content; /* a reader finds its own file here: unpacked and, unless binary, as UTF-8 */
-    wp_arguments *options; /* the native reader adds the body's fields */
-    wp_arena *arena;       /* for what `options` must outlive the reading with */
+    wp_upload_request *options; /* the native reader adds the body's fields */
+    wp_arena *arena;            /* for what `options` must outlive the reading with */
     const wp_limits *limits;
     wp_problem *problem;
     const wp_cancel *cancel; /* may be NULL */

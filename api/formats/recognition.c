@@ -115,7 +115,7 @@ static bool recognise_json(wp_import *import, wp_sample sample)
 static bool recognise_text(wp_import *import)
 {
     wp_sample sample = {import->content, NULL, xml_root_of(import->content),
-                        import->options->costs.json};
+                        import->options->movement.costs.json};
     wp_lines lines = {.rest = sample.content};
     if (wp_starts_with(lines.rest, "--") && wp_next_line(&lines) &&
         wp_starts_with(lines.rest, "Content-Disposition:")) {

@@ -91,7 +91,7 @@ static wp_lines skip_title(wp_import *import)
     size_t count = 0;
     for (wp_lines lines = all; count < MOST_TITLE_LINES && wp_next_line(&lines);) {
         wp_text line = wp_trim_end(lines.line);
-        wording own = wording_of(line, import->options->costs.json);
+        wording own = wording_of(line, import->options->movement.costs.json);
         if (own != DRAWN) {
             widths[count++] = own == WORDED ? 0 : wp_count_characters(line);
             body = lines;

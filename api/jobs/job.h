@@ -28,7 +28,8 @@ struct wp_job {
     wp_source_file source;
     wp_writer body;
     wp_json_list unparsed; /* in the body: the queries of a batch, if its lanes are to parse them */
-    wp_arguments arguments;
+    void *request;         /* the struct that its route's fields are read into, in the arena */
+    uint64_t min_version;  /* 0 unless the request gave one */
     uint64_t arrived_ns;
     wp_meter meter; /* its part of the host's request meter */
 

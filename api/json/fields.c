@@ -20,6 +20,12 @@ const wp_field *wp_fields_find(const wp_fields *fields, const char *name)
     return NULL;
 }
 
+wp_argument *wp_fields_argument(const wp_fields *fields, void *arguments, const char *name)
+{
+    const wp_field *field = wp_fields_find(fields, name);
+    return field ? wp_field_argument(field, arguments) : NULL;
+}
+
 bool wp_fields_refuse(const wp_fields *fields, const char *name, wp_problem *problem)
 {
     wp_nearest_name nearest = {.typed = name};

@@ -5,6 +5,7 @@
  * wp_argument members, at the row's offset. */
 #pragma once
 
+#include "engine/queries/options.h"
 #include "json/json.h"
 #include "json/number.h"
 
@@ -25,15 +26,28 @@ typedef enum wp_field_type {
     WP_ANY,
 } wp_field_type;
 
+/* Which of the server's limits applies to a field's number, or to the length of its list. If a
+ * request is over several, the first in this order is reported. */
+typedef enum wp_quota {
+    WP_NO_QUOTA,
+    WP_QUOTA_TIMEOUT,
+    WP_QUOTA_INTERVAL,
+    WP_QUOTA_POINTS,
+    WP_QUOTA_EDITS,
+    WP_QUOTA_AGENTS,
+    WP_QUOTA_PAIRS, /* a matrix's targets, which are counted once for each of its `sources` */
+    WP_QUOTA_SHAPES,
+} wp_quota;
+
 typedef struct wp_field {
     const char *name; /* NULL ends a table */
     size_t offset;
     wp_field_type type;
     const char *help;
     bool required;
-    bool takes_height; /* its points may have three coordinates, for whoever knows the map to check
-                        */
+    bool takes_height; /* its points may have three coordinates, if the map is a level */
     unsigned settings; /* the wp_setting bits where it has a meaning; 0 for all */
+    wp_quota quota;
     bool has_default;
     double default_value; /* of a flag, a number or a choice's index */
     double least;
@@ -43,9 +57,11 @@ typedef struct wp_field {
     const char *schema;         /* of an object or a list, by its name in schemas.json */
 } wp_field;
 
-/* Parts of a row. The first begins it, for a member of the struct `holder`. */
+/* The parts of a row. It begins with WP_FIELD, for a member of the struct `holder`, or with WP_ROW
+ * if it has help. Choices are listed in the order of their enum. */
 #define WP_FIELD(holder, member, kind)                                                             \
     .name = #member, .offset = offsetof(holder, member), .type = (kind)
+#define WP_ROW(holder, member, kind, text) WP_FIELD(holder, member, kind), .help = (text)
 #define WP_DEFAULT(value) .has_default = true, .default_value = (value)
 #define WP_ONE_OF(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -53,7 +69,8 @@ enum {
     WP_MAX_FIELD_TABLES = 6
 };
 
-/* All the fields of one request. Places not used are NULL, and the last always is. */
+/* All the fields of one request, as tables followed by NULL. Each table is for the request's
+ * struct, or for a struct with which that one begins. */
 typedef struct wp_fields {
     const wp_field *tables[WP_MAX_FIELD_TABLES + 1];
 } wp_fields;
@@ -62,27 +79,8 @@ typedef struct wp_fields {
     for (const wp_field *const *table_ = (fields)->tables; *table_; table_++)                      \
         for (const wp_field *(field) = *table_; (field)->name; (field)++)
 
-typedef enum wp_origin {
-    WP_UNSET, /* it holds its default, if it has one */
-    WP_INHERITED,
-    WP_GIVEN,
-} wp_origin;
-
-typedef struct wp_argument {
-    wp_origin origin;
-    int choice;   /* for a point: WP_SPATIAL if it has three coordinates, and `point` is not set */
-    json_t *json; /* as it was sent; NULL if unset */
-    union {
-        bool flag;
-        double number; /* an integer too: those are exact, being below 2^53 */
-        const char *string;
-        wp_point point;
-    };
-} wp_argument;
-
 enum {
-    WP_MAX_NAME_BYTES = 128,
-    WP_SPATIAL = 1
+    WP_MAX_NAME_BYTES = 128
 };
 
 const wp_field *wp_fields_find(const wp_fields *fields, const char *name);
@@ -95,11 +93,8 @@ static inline wp_argument *wp_field_argument(const wp_field *field, void *argume
     return (wp_argument *)(void *)((char *)arguments + field->offset);
 }
 
-/* The number that was sent, or else `fallback`. */
-static inline double wp_number_or(const wp_argument *argument, double fallback)
-{
-    return argument->json ? argument->number : fallback;
-}
+/* The argument of the field with this name, or NULL if there is no such field. */
+wp_argument *wp_fields_argument(const wp_fields *fields, void *arguments, const char *name);
 
 /* Reads one value that the request gives. null is the same as giving none. */
 bool wp_field_read(const wp_field *field, void *arguments, json_t *value, wp_problem *problem);

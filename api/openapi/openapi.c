@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "formats/native/edits.h"
 #include "formats/native/generation.h"
 #include "formats/native/native.h"
 #include "request_limits.h"

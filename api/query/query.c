@@ -53,8 +53,8 @@ bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults)
     query->phase = 0;
     query->space = NULL;
     query->ways_out = NULL;
-    if (!wp_query_filter_resolve(&query->agent, query->job->snapshot, query->arguments, defaults,
-                                 operation->needs, query->problem) ||
+    if (!wp_query_filter_resolve(&query->agent, query->job->snapshot, &query->arguments->common,
+                                 defaults, operation->needs, query->problem) ||
         !wp_query_filter_check_fields(&query->agent, &route->fields, query->arguments,
                                       query->problem) ||
         (operation->check && !operation->check(query))) {
@@ -255,7 +255,7 @@ void wp_query_start(wp_job *job, size_t state_size, wp_stage *ready)
         return;
     }
     *query = (wp_query){.job = job,
-                        .arguments = &job->arguments,
+                        .arguments = job->request,
                         .problem = &job->problem,
                         .deadline_ns = job->continuation.deadline_ns,
                         .ready = ready,

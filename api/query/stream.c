@@ -2,8 +2,8 @@
  *
  * A worker writes some events, the client reads them, and only then is more work asked for. So a
  * slow reader slows its own search and nothing else, and a stream that waits holds no thread. */
-#include "jobs/quotas.h"
 #include "query/query.h"
+#include "json/quotas.h"
 
 enum {
     SENT_AT_BYTES = 32 << 10
@@ -69,7 +69,7 @@ static bool produce(wp_continuation *continuation, const wp_slice *slice)
     wp_job *job = continuation->job;
     stream *state = job->state;
     wp_writer *out = &job->output;
-    bool is_paced = job->arguments.interval_ms.number > 0;
+    bool is_paced = ((const wp_query_options *)job->request)->interval_ms.number > 0;
     wp_progress progress = WP_EVENT;
     do {
         progress = write_event(state, slice, out);
@@ -96,7 +96,8 @@ static void ask_for_events(wp_continuation *continuation)
 static void after_reading(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    uint64_t interval_ns = (uint64_t)job->arguments.interval_ms.number * WP_NS_PER_MS;
+    uint64_t interval_ns =
+        (uint64_t)((const wp_query_options *)job->request)->interval_ms.number * WP_NS_PER_MS;
     if (interval_ns == 0) {
         ask_for_events(continuation);
     } else {
@@ -118,7 +119,8 @@ static void send_events(wp_continuation *continuation)
 static void begin(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    ((stream *)job->state)->query.time_left_ns = wp_timeout_ns(&job->arguments, &job->api->limits);
+    ((stream *)job->state)->query.time_left_ns =
+        wp_timeout_ns(&((const wp_query_options *)job->request)->timeout_ms, &job->api->limits);
     ask_for_events(continuation);
 }
 

@@ -55,7 +55,7 @@ static bool read_shapes(wp_query *query, json_t *avoid, json_t *zones)
     wp_arena_reset(&view->arena);
     wp_point_reader reader = wp_query_reader(query);
     reader.arena = &view->arena;
-    if (!wp_read_query_overlay(&reader, query->arguments, &view->overlay)) {
+    if (!wp_read_query_overlay(&reader, &query->arguments->common.movement, &view->overlay)) {
         return false;
     }
     view->source = wp_space_retain(query->linked_space.space);

@@ -23,7 +23,8 @@ typedef struct wp_route {
     const char *name; /* as an `op`, in the metrics and in OpenAPI */
     const char *help;
     wp_fields fields;
-    const char *reply; /* its schema's name in schemas.json; NULL if there is no body */
+    size_t request_size; /* of the struct that the fields are read into */
+    const char *reply;   /* its schema's name in schemas.json; NULL if there is no body */
     /* Called on the loop, with the fields read and, unless it is a write, the map held. */
     void (*handle)(wp_job *job);
     const wp_operation *operation; /* for a query */

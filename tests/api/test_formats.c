@@ -93,7 +93,7 @@ static wp_code read_map(wp_text content, const wp_format **format)
     static const wp_fields fields = {{WP_FILE_FIELDS}};
     wp_limits limits = wp_default_limits();
     limits.max_grid_cells = limits.max_unpacked_bytes = 1 << 16;
-    wp_arguments options = {0};
+    wp_upload_request options = {0};
     wp_arena arena = {0};
     wp_problem problem = {0};
     wp_import import = {content, &options, &arena, &limits, &problem};

@@ -36,7 +36,7 @@ static char *read_file(const char *path, size_t *length)
 static wp_map *load_map(const char *path)
 {
     wp_json_setup();
-    wp_arguments options = {0};
+    wp_upload_request options = {0};
     wp_arena arena = {0};
     wp_limits limits = wp_default_limits();
     wp_problem problem;

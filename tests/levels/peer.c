@@ -26,7 +26,7 @@ static bool read_numbers(float *numbers, size_t count)
 
 static wp_map *load_level(const char *path)
 {
-    wp_arguments options = {0};
+    wp_upload_request options = {0};
     wp_arena arena = {0};
     wp_limits limits = wp_default_limits();
     wp_problem problem;

@@ -66,7 +66,7 @@ static bool is_listed(const reader *r, const char *name)
 static bool is_known(const reader *r, const char *name)
 {
     return wp_has_word(". # 0 1", name) || is_listed(r, name) ||
-           json_object_get(r->import->options->costs.json, name);
+           json_object_get(r->import->options->movement.costs.json, name);
 }
 
 /* Whether a line could name all the columns but the first, which the last row uses. */
@@ -418,7 +418,7 @@ static bool read_table(reader *r)
 
 static bool read_csv(wp_import *import)
 {
-    char separator = wp_find_separator(import->content, import->options->costs.json);
+    char separator = wp_find_separator(import->content, import->options->movement.costs.json);
     reader r = {.import = import, .separator = (char)(separator ? separator : ',')};
     bool ok = wp_check_line_breaks(import) && read_blocked(&r) && read_table(&r);
     wp_terrains_free(&r.blocked);

@@ -69,7 +69,7 @@ static bool refuse_as_ambiguous(const wp_ldtk_level *level, size_t int_grid_coun
 
 static bool assign_roles(const wp_ldtk_level *level)
 {
-    const wp_arguments *given = level->import->options;
+    const wp_upload_request *given = level->import->options;
     bool is_given = given->blocking_layers.json || given->walkable_layers.json;
     size_t int_grid_count = 0;
     bool is_settled = is_given;
@@ -167,7 +167,7 @@ static void mark_values(const wp_ldtk_level *level)
             wp_ldtk_value *value = &layer->values[j];
             spelling spelt = spell(value->number, value->name);
             value->blocks = blocks(&import->options->blocked, layer, value);
-            json_t *price = json_object_get(import->options->costs.json, shown(&spelt));
+            json_t *price = json_object_get(import->options->movement.costs.json, shown(&spelt));
             if (layer->is_int_grid &&
                 (price && value->number != 0 ? json_is_null(price) : value->blocks)) {
                 wp_name_list_add(&values, shown(&spelt));
@@ -181,7 +181,8 @@ static void mark_values(const wp_ldtk_level *level)
     if (import->options->empty.choice == WP_EMPTY_BLOCKED) {
         wp_add_to_rule(import, "blocking: cells with no value or tile", NULL);
     }
-    if (values.count > 1 && !import->options->blocked.json && !import->options->costs.json) {
+    if (values.count > 1 && !import->options->blocked.json &&
+        !import->options->movement.costs.json) {
         wp_import_warn(
             import, "all values but 0 block: %s. To choose among them, use blocked=", values.text);
     }
@@ -190,7 +191,7 @@ static void mark_values(const wp_ldtk_level *level)
 bool wp_ldtk_decide(wp_ldtk_level *level)
 {
     wp_import *import = level->import;
-    const wp_arguments *given = import->options;
+    const wp_upload_request *given = import->options;
     if (!wp_check_given_layers(import, level->layer_names, level->layer_count) ||
         !assign_roles(level)) {
         return false;

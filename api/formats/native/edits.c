@@ -4,13 +4,38 @@
 #include "formats/native/native.h"
 #include "json/shapes.h"
 
+/* The fields of one edit. */
+typedef struct edit_arguments {
+    wp_argument set, shapes, add, remove, costs, profiles, units;
+    wp_argument add_node, remove_node, add_edge, remove_edge;
+} edit_arguments;
+
+#define EDIT(...) WP_ROW(edit_arguments, __VA_ARGS__)
+
+const wp_field wp_edit_item_fields[] = {
+    {EDIT(set, WP_ANY, "A terrain to paint on a grid."), .schema = "Terrain"},
+    {EDIT(shapes, WP_LIST, "Where to paint it."), .schema = "Places"},
+    {EDIT(add, WP_OBJECT, "An obstacle, a region or a link. It replaces any with its id."),
+     .schema = "Feature"},
+    {EDIT(units, WP_CHOICE, "What this edit is measured in."), WP_ONE_OF("cells", "world")},
+    {EDIT(remove, WP_STRING, "The id of one to take out.")},
+    {EDIT(costs, WP_PRICES, "Prices to merge over the map's.")},
+    {EDIT(profiles, WP_OBJECT, "Profiles to set, or with null to remove."),
+     .schema = "ProfileEdits"},
+    {EDIT(add_node, WP_POINT, "A node for a graph. It gets the next index.")},
+    {EDIT(remove_node, WP_INTEGER, "A node to take out with its edges. No index shifts.")},
+    {EDIT(add_edge, WP_LIST, "An edge, in place of any between those nodes."), .schema = "Edge"},
+    {EDIT(remove_edge, WP_LIST, "The two nodes of an edge to take out."), .schema = "Edge"},
+    {0},
+};
+
 bool wp_editing_check(wp_editing *editing, wp_status status)
 {
     editing->is_over_budget = status == WP_OVER_BUDGET;
     return wp_check(editing->problem, status);
 }
 
-static unsigned forms_on(const wp_editing *editing, const wp_edit_arguments *edit)
+static unsigned forms_on(const wp_editing *editing, const edit_arguments *edit)
 {
     bool is_in_world =
         edit->units.json ? edit->units.choice == WP_UNITS_WORLD : editing->is_in_world;
@@ -42,7 +67,7 @@ static bool read_paint(wp_editing *editing, json_t *value, wp_terrain *terrain)
                 : wp_fail_expected(editing->problem, "a terrain's name", value);
 }
 
-static bool paint(wp_editing *editing, const wp_edit_arguments *edit)
+static bool paint(wp_editing *editing, const edit_arguments *edit)
 {
     wp_terrain terrain = 0;
     if (!read_paint(editing, edit->set.json, &terrain)) {
@@ -62,7 +87,7 @@ static bool paint(wp_editing *editing, const wp_edit_arguments *edit)
     return true;
 }
 
-static bool read_feature(wp_editing *editing, const wp_edit_arguments *edit, wp_shape *shape,
+static bool read_feature(wp_editing *editing, const edit_arguments *edit, wp_shape *shape,
                          wp_feature_kind *kind)
 {
     const wp_map *map = editing->draft.map;
@@ -88,7 +113,7 @@ static bool read_feature(wp_editing *editing, const wp_edit_arguments *edit, wp_
            wp_fail_within(problem, "terrain");
 }
 
-static bool add(wp_editing *editing, const wp_edit_arguments *edit)
+static bool add(wp_editing *editing, const edit_arguments *edit)
 {
     const wp_map *map = editing->draft.map;
     wp_shape shape = {0};
@@ -105,12 +130,12 @@ static bool add(wp_editing *editing, const wp_edit_arguments *edit)
                                  editing->limits, editing->problem);
 }
 
-static bool take_out(wp_editing *editing, const wp_edit_arguments *edit)
+static bool take_out(wp_editing *editing, const edit_arguments *edit)
 {
     return wp_editing_check(editing, wp_draft_remove(&editing->draft, edit->remove.string));
 }
 
-static bool set_prices(wp_editing *editing, const wp_edit_arguments *edit)
+static bool set_prices(wp_editing *editing, const edit_arguments *edit)
 {
     const char *name = NULL;
     json_t *price = NULL;
@@ -135,7 +160,7 @@ static void write_survivors(wp_writer *text, json_t *object, json_t *later)
     }
 }
 
-static bool set_profiles(wp_editing *editing, const wp_edit_arguments *edit)
+static bool set_profiles(wp_editing *editing, const edit_arguments *edit)
 {
     wp_writer text = {0};
     wp_write(&text, "{");
@@ -152,7 +177,7 @@ static bool set_profiles(wp_editing *editing, const wp_edit_arguments *edit)
     return merged != NULL;
 }
 
-static bool add_node(wp_editing *editing, const wp_edit_arguments *edit)
+static bool add_node(wp_editing *editing, const edit_arguments *edit)
 {
     wp_point point = {0, 0};
     return wp_read_position(edit->add_node.json, &point, editing->problem) &&
@@ -161,13 +186,13 @@ static bool add_node(wp_editing *editing, const wp_edit_arguments *edit)
            wp_editing_check(editing, wp_draft_add_node(&editing->draft, point));
 }
 
-static bool remove_node(wp_editing *editing, const wp_edit_arguments *edit)
+static bool remove_node(wp_editing *editing, const edit_arguments *edit)
 {
     uint32_t node = (uint32_t)wp_min(edit->remove_node.number, WP_NONE);
     return wp_editing_check(editing, wp_draft_remove_node(&editing->draft, node));
 }
 
-static bool add_edge(wp_editing *editing, const wp_edit_arguments *edit)
+static bool add_edge(wp_editing *editing, const edit_arguments *edit)
 {
     wp_draft *draft = &editing->draft;
     wp_network_edge edge = {0};
@@ -188,7 +213,7 @@ static bool add_edge(wp_editing *editing, const wp_edit_arguments *edit)
                     editing->limits->max_network_edges));
 }
 
-static bool remove_edge(wp_editing *editing, const wp_edit_arguments *edit)
+static bool remove_edge(wp_editing *editing, const edit_arguments *edit)
 {
     json_t *list = edit->remove_edge.json;
     wp_network_edge edge = {0};
@@ -206,7 +231,7 @@ enum {
 
 static const struct verb {
     const char *name;
-    bool (*apply)(wp_editing *editing, const wp_edit_arguments *edit);
+    bool (*apply)(wp_editing *editing, const edit_arguments *edit);
     unsigned kinds;
     const char *instead;
 } verbs[] = {
@@ -240,7 +265,7 @@ static bool apply(wp_editing *editing, json_t *object)
 {
     static const wp_fields fields = {{wp_edit_item_fields}};
     wp_problem *problem = editing->problem;
-    wp_edit_arguments edit = {0};
+    edit_arguments edit = {0};
     if (!wp_fields_read(&fields, &edit, object, problem)) {
         return false;
     }

@@ -3,6 +3,7 @@
 
 #include "map/draft.h"
 #include "request_limits.h"
+#include "json/fields.h"
 #include "json/json.h"
 
 typedef struct wp_editing {
@@ -28,3 +29,6 @@ bool wp_apply_edits(wp_editing *editing, json_t *edits);
 /* Writes the fewest edits that make `after` of its ancestor `before`, with commas between. */
 void wp_write_edits(wp_writer *writer, const wp_map *before, json_t *profiles_before,
                     const wp_map *after, json_t *profiles_after);
+
+/* The fields of one edit. */
+extern const wp_field wp_edit_item_fields[];

@@ -5,7 +5,7 @@
 
 static unsigned forms_on(const wp_import *import)
 {
-    bool is_in_world = import->options->units.choice == WP_UNITS_WORLD;
+    bool is_in_world = import->options->movement.units.choice == WP_UNITS_WORLD;
     return import->description.kind == WP_MAP_GRID
                ? wp_shape_forms_on_grid(is_in_world)
                : wp_shape_forms_on_level(import->description.up);
@@ -123,7 +123,7 @@ bool wp_check_on_grid(const wp_shape *shape, const wp_layout *layout, const wp_f
 
 bool wp_read_features(wp_import *import)
 {
-    const wp_arguments *body = import->options;
+    const wp_upload_request *body = import->options;
     wp_description *map = &import->description;
     size_t vertex_count = wp_shape_vertex_count(&map->boundary);
     if (!read_shapes(import, body->obstacles.json, WP_FORM_LIST | WP_FORM_ID, &map->obstacles,

@@ -103,7 +103,7 @@ static bool read_terrains(wp_import *import)
 
 bool wp_read_native_faces(wp_import *import)
 {
-    const wp_arguments *body = import->options;
+    const wp_upload_request *body = import->options;
     wp_description *description = &import->description;
     description->kind = WP_MAP_MESH;
     description->has_faces = !body->triangles.json;
@@ -144,12 +144,12 @@ static bool read_edge(wp_import *import, json_t *list, wp_network_edge *edge)
 
 bool wp_read_native_graph(wp_import *import)
 {
-    const wp_arguments *body = import->options;
+    const wp_upload_request *body = import->options;
     wp_description *description = &import->description;
     description->kind = WP_MAP_GRAPH;
     description->is_directed = body->directed.flag;
     size_t count = json_array_size(body->edges.json);
-    if (json_object_size(body->costs.json) > 0) {
+    if (json_object_size(body->movement.costs.json) > 0) {
         return wp_fail_field(
             import->problem, "costs", WP_UNSUPPORTED,
             "a graph has no terrains: give each edge its cost, as [from, to, cost]");

@@ -3,7 +3,7 @@
 #include "formats/native/native.h"
 #include "json/positions.h"
 
-bool wp_is_native_level(const wp_arguments *body)
+bool wp_is_native_level(const wp_upload_request *body)
 {
     double coordinates[3];
     return body->triangles.json ||
@@ -68,7 +68,7 @@ static bool read_triangle(wp_import *import, json_t *list)
 
 static bool read_model(wp_import *import)
 {
-    const wp_arguments *body = import->options;
+    const wp_upload_request *body = import->options;
     const wp_argument *ready[] = {&body->polygons, &body->neighbors, &body->terrains, &body->detail,
                                   &body->baked_radius};
     for (size_t i = 0; i < WP_COUNT(ready); i++) {
@@ -92,7 +92,7 @@ static bool read_model(wp_import *import)
 
 bool wp_read_native_level(wp_import *import)
 {
-    const wp_arguments *body = import->options;
+    const wp_upload_request *body = import->options;
     const char *when = "for a ready mesh, which is not baked: leave it out";
     wp_import_begin_level(import);
     if (body->triangles.json) {

@@ -20,7 +20,7 @@ bool wp_import_set_bounds(wp_import *import, wp_box box);
 bool wp_read_edge(json_t *list, size_t node_count, wp_network_edge *edge, wp_problem *problem);
 
 /* Whether native JSON with `vertices` is a level. */
-bool wp_is_native_level(const wp_arguments *body);
+bool wp_is_native_level(const wp_upload_request *body);
 
 /* Reads the vertices of one, and all of it if it has `triangles`. If not, it is a ready mesh whose
  * polygons the caller reads, between these two. */

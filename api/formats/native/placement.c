@@ -28,7 +28,7 @@ static bool read_cell_size(json_t *value, wp_frame *frame, wp_problem *problem)
 
 static bool refuse_off_grid(wp_import *import)
 {
-    const wp_arguments *given = import->options;
+    const wp_upload_request *given = import->options;
     const char *name = given->origin.json      ? "origin"
                        : given->cell_size.json ? "cell_size"
                        : given->topology.json  ? "topology"
@@ -40,7 +40,7 @@ static bool refuse_off_grid(wp_import *import)
 
 bool wp_read_placement(wp_import *import)
 {
-    const wp_arguments *given = import->options;
+    const wp_upload_request *given = import->options;
     wp_problem *problem = import->problem;
     wp_frame *frame = &import->description.frame;
     if (import->description.kind != WP_MAP_GRID || given->fork.json) {

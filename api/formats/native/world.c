@@ -37,7 +37,7 @@ static bool read_bounds(wp_import *import)
 
 static bool read_extent(wp_import *import, wp_description *world)
 {
-    const wp_arguments *body = import->options;
+    const wp_upload_request *body = import->options;
     if (body->bounds.json && body->boundary.json) {
         return wp_fail_field(import->problem, "boundary", WP_INVALID_MAP,
                              "expected either \"bounds\" or \"boundary\", found both");

@@ -58,7 +58,7 @@ static rank rank_of(const wp_import *trial, const char *path)
 
 static bool examine(const wp_import *import, const wp_file *file, rank *result)
 {
-    wp_arguments options = {.costs = import->options->costs};
+    wp_upload_request options = {.movement.costs = import->options->movement.costs};
     wp_arena arena = {0};
     wp_problem problem = {0};
     wp_import trial = {file->content, &options, &arena, import->limits, &problem};
@@ -188,7 +188,7 @@ bool wp_pack_with_companions(wp_file map, const wp_file *neighbours, size_t coun
                              const wp_limits *limits, wp_writer *archive, wp_problem *problem)
 {
     static const wp_fields fields = {{WP_FILE_FIELDS}};
-    wp_arguments options = {0};
+    wp_upload_request options = {0};
     wp_arena arena = {0};
     wp_problem found = {0};
     wp_import trial = {map.content, &options, &arena, limits, &found, .path = map.path};

@@ -124,7 +124,7 @@ static bool add_character(wp_grid_reader *reader, wp_text character)
     if (wp_spell_character(character, reader->legend, name)) {
         terrain = json_string_value(json_object_get(reader->legend, name));
     } else {
-        wp_spell_character(character, import->options->costs.json, name);
+        wp_spell_character(character, import->options->movement.costs.json, name);
     }
     if (!wp_grid_reader_add_cell(reader, terrain)) {
         return false;

@@ -183,7 +183,7 @@ static bool check_patterns(wp_import *import, const char *option, const wp_argum
 
 bool wp_check_given_layers(wp_import *import, const wp_layer_name *layers, size_t count)
 {
-    const wp_arguments *given = import->options;
+    const wp_upload_request *given = import->options;
     if (given->walkable_layers.json && given->empty.json && given->empty.choice == WP_EMPTY_OPEN) {
         return wp_fail_field(import->problem, "empty", WP_UNSUPPORTED,
                              "with walkable_layers all else blocks: leave empty=open out");

@@ -8,22 +8,22 @@ enum {
 };
 
 const wp_field wp_level_fields[] = {
-    {WP_ARGUMENT(up, WP_CHOICE, "The axis of a 3D level that points up."),
+    {WP_UPLOAD(up, WP_CHOICE, "The axis of a 3D level that points up."),
      .choices = wp_up_names + WP_Y_UP, WP_DEFAULT(0)},
-    {WP_ARGUMENT(
+    {WP_UPLOAD(
          agent_height, WP_NUMBER,
          "The headroom that a level's agent needs, and how far from a floor a point may be. By "
          "default 2, or a Detour mesh's own."),
      .least = 1e-6, .most = 1e9},
-    {WP_ARGUMENT(max_climb, WP_NUMBER,
-                 "The highest step that it can take. By default, 0.45 of its height."),
+    {WP_UPLOAD(max_climb, WP_NUMBER,
+               "The highest step that it can take. By default, 0.45 of its height."),
      .most = 1e9},
-    {WP_ARGUMENT(max_slope, WP_NUMBER, "The steepest ground that it can walk on, in degrees."),
+    {WP_UPLOAD(max_slope, WP_NUMBER, "The steepest ground that it can walk on, in degrees."),
      .most = 90, WP_DEFAULT(45)},
-    {WP_ARGUMENT(voxel_size, WP_NUMBER,
-                 "The finest detail of a level's ground: a narrower crack is bridged, and a "
-                 "narrower island "
-                 "dropped. By default, a tenth of the agent's height."),
+    {WP_UPLOAD(voxel_size, WP_NUMBER,
+               "The finest detail of a level's ground: a narrower crack is bridged, and a "
+               "narrower island "
+               "dropped. By default, a tenth of the agent's height."),
      .least = 1e-7, .most = 1e9},
     {0},
 };
@@ -46,7 +46,7 @@ bool wp_import_check_triangle_count(wp_import *import, size_t count)
 
 bool wp_import_settle_model(wp_import *import)
 {
-    const wp_arguments *given = import->options;
+    const wp_upload_request *given = import->options;
     wp_model *model = &import->description.model;
     double height = wp_number_or(&given->agent_height, WP_DEFAULT_AGENT_HEIGHT);
     model->up = import->description.up;

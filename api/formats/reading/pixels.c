@@ -53,7 +53,7 @@ static bool find_swatches(wp_pixels *image)
 static bool follow_ros(wp_pixels *image)
 {
     wp_import *import = image->import;
-    const wp_arguments *options = import->options;
+    const wp_upload_request *options = import->options;
     const wp_ros_map *ros = &image->ros;
     if (options->threshold.json || options->invert.json) {
         const char *name = options->threshold.json ? "threshold" : "invert";
@@ -157,7 +157,7 @@ static wp_terrain terrain_of(wp_pixels *image, wp_pixel pixel)
     if (image->ros.path) {
         return terrain_in_ros(image, shade, pixel.alpha, key.colour == ROS_GREY);
     }
-    const wp_arguments *options = image->import->options;
+    const wp_upload_request *options = image->import->options;
     return (shade < options->threshold.number) != options->invert.flag ? WP_TERRAIN_WALL
                                                                        : WP_TERRAIN_OPEN;
 }

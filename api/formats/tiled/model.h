@@ -155,7 +155,7 @@ bool wp_tiled_read(wp_tiled *map, wp_import *import);
 void wp_tiled_free(wp_tiled *map);
 
 /* Whether a default rule is to say what blocks, since no option does. */
-static inline bool wp_tiled_has_no_rule(const wp_arguments *given)
+static inline bool wp_tiled_has_no_rule(const wp_upload_request *given)
 {
     return !given->blocking_layers.json && !given->blocking_property.json &&
            !given->walkable_layers.json;

@@ -79,7 +79,7 @@ static bool is_denial(const char *name)
     return false;
 }
 
-static bool would_block(const wp_arguments *given, const char *name)
+static bool would_block(const wp_upload_request *given, const char *name)
 {
     if (given->blocking_property.json) {
         return strcasecmp(name, given->blocking_property.string) == 0;

@@ -163,7 +163,7 @@ static bool refuse_as_ambiguous(const wp_tiled *map, const wp_layer_name *names)
 
 static bool check_options(const wp_tiled *map)
 {
-    const wp_arguments *given = map->import->options;
+    const wp_upload_request *given = map->import->options;
     if (!given->blocking_property.json || map->tells_blocking) {
         return true;
     }
@@ -223,7 +223,7 @@ static void warn(wp_import *import, const survey *found, const wp_tiled_rules *r
 
 static bool decide(wp_tiled *map, const wp_layer_name *names, wp_tiled_rules *rules)
 {
-    const wp_arguments *given = map->import->options;
+    const wp_upload_request *given = map->import->options;
     survey found = {0};
     survey_map(&found, map);
     bool is_given = !wp_tiled_has_no_rule(given) || given->tile_shapes.json;

@@ -14,9 +14,11 @@ enum {
 };
 
 static const wp_field edit_fields[] = {
-    {WP_ARGUMENT(edits, WP_LIST, "The changes, in order: all are made, or none."), .required = true,
-     .schema = "Edits"},
-    {WP_ARGUMENT(units, WP_CHOICE, "What the edits are measured in."), WP_ONE_OF("cells", "world")},
+    {WP_ROW(wp_edit_request, edits, WP_LIST, "The changes, in order: all are made, or none."),
+     .required = true, .schema = "Edits", .quota = WP_QUOTA_EDITS},
+    {WP_ROW(wp_edit_request, units, WP_CHOICE, "What the edits are measured in."),
+     WP_ONE_OF("cells", "world")},
+    {WP_WAIT_ROW(wp_edit_request)},
     {0},
 };
 
@@ -110,7 +112,8 @@ static void begin(wp_continuation *continuation);
 /* Whether another process may have written a version on which the edits would fare otherwise. */
 static bool may_be_outdated(const wp_job *job, const edit *own)
 {
-    return !own->must_settle && json_array_size(job->arguments.edits.json) > 0 &&
+    const wp_edit_request *request = job->request;
+    return !own->must_settle && json_array_size(request->edits.json) > 0 &&
            !wp_entry_is_fresh(job->api, job->entry, job->arrived_ns);
 }
 
@@ -160,14 +163,6 @@ static bool awaits_space(wp_continuation *continuation, edit *own, wp_snapshot *
            wp_spaces_await(parent, dropped, continuation, begin) == WP_OK;
 }
 
-/* A batch's edits follow its defaults. */
-static bool is_in_world(const wp_arguments *arguments)
-{
-    const char *usual = json_string_value(json_object_get(arguments->defaults.json, "units"));
-    return arguments->units.json ? arguments->units.choice == WP_UNITS_WORLD
-                                 : usual && strcmp(usual, "world") == 0;
-}
-
 static bool meets_conditions(wp_job *job)
 {
     const wp_map_head *head = &job->entry->latest.head;
@@ -195,12 +190,13 @@ static void begin(wp_continuation *continuation)
     if (awaits_space(continuation, own, latest->snapshot)) {
         return;
     }
+    const wp_edit_request *request = job->request;
     forget_revision(own);
     wp_change_begin(&own->change, job->entry);
     own->revision = (wp_revision){.parent = wp_snapshot_retain(latest->snapshot),
                                   .snapshot = wp_snapshot_branch(latest->snapshot),
-                                  .edits = job->arguments.edits.json,
-                                  .is_in_world = is_in_world(&job->arguments),
+                                  .edits = request->edits.json,
+                                  .is_in_world = request->units.choice == WP_UNITS_WORLD,
                                   .limits = &job->api->limits,
                                   .cancel = &job->is_abandoned,
                                   .arena = &job->arena,
@@ -240,7 +236,8 @@ const wp_route wp_edit_map_route = {
     .path = "/v1/maps/{id}",
     .name = "edit_map",
     .help = "Change a map.",
-    .fields = {{edit_fields, wp_summary_fields}},
+    .fields = {{edit_fields}},
+    .request_size = sizeof(wp_edit_request),
     .reply = "Summary",
     .handle = handle_edit,
     .is_write = true,

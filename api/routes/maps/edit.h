@@ -3,6 +3,11 @@
 
 #include "jobs/job.h"
 
+/* The request of a PATCH, and the first member of a batch's. */
+typedef struct wp_edit_request {
+    wp_argument edits, units, wait;
+} wp_edit_request;
+
 /* Refuses the request in view of the map that its edits would make. Any thread. */
 typedef bool wp_edit_check(wp_job *job, const wp_map *map);
 

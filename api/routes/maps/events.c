@@ -3,6 +3,7 @@
  * Events wait here while the client reads earlier ones. If it falls far behind, later versions are
  * told as one, with the bounds of them all, so it misses no change and holds little memory. */
 #include "jobs/job.h"
+#include "routes/maps/maps.h"
 
 enum {
     MOST_WAITING_BYTES = 64 << 10
@@ -138,6 +139,7 @@ const wp_route wp_watch_map_route = {
     .name = "watch_map",
     .help = "Hear of each new version, as server-sent events.",
     .fields = {{wp_version_fields}},
+    .request_size = sizeof(wp_version_options),
     .reply = "MapEvent",
     .handle = handle_events,
     .is_stream = true,

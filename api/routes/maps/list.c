@@ -7,9 +7,13 @@ enum {
     PAGE_BYTES = 512 << 10
 };
 
+typedef struct list_request {
+    wp_argument after, limit;
+} list_request;
+
 static const wp_field list_fields[] = {
-    {WP_ARGUMENT(after, WP_STRING, "The previous page's \"next\".")},
-    {WP_ARGUMENT(limit, WP_INTEGER, "The most maps on a page."), .least = 1, .most = 1000,
+    {WP_ROW(list_request, after, WP_STRING, "The previous page's \"next\".")},
+    {WP_ROW(list_request, limit, WP_INTEGER, "The most maps on a page."), .least = 1, .most = 1000,
      WP_DEFAULT(1000)},
     {0},
 };
@@ -127,13 +131,13 @@ static void handle_list(wp_job *job)
     if (!list) {
         return;
     }
-    const wp_arguments *arguments = &job->arguments;
+    const list_request *request = job->request;
     wp_store *store = job->api->host->store;
     list->job = job;
     /* One more than a page, to learn whether there is another. */
     list->request = (wp_store_request){.action = WP_STORE_LIST,
-                                       .id = arguments->after.json ? arguments->after.string : "",
-                                       .list_count = (size_t)arguments->limit.number + 1,
+                                       .id = request->after.json ? request->after.string : "",
+                                       .list_count = (size_t)request->limit.number + 1,
                                        .list_bytes = PAGE_BYTES,
                                        .then = after_listing};
     job->holds++;
@@ -150,6 +154,7 @@ const wp_route wp_list_maps_route = {
     .name = "list_maps",
     .help = "List the maps, by id.",
     .fields = {{list_fields}},
+    .request_size = sizeof(list_request),
     .reply = "MapList",
     .handle = handle_list,
 };

@@ -8,6 +8,14 @@
 #include "formats/native/fitting.h"
 #include "routes/maps/conditions.h"
 
+const wp_field wp_version_fields[] = {
+    {WP_ROW(wp_version_options, min_version, WP_INTEGER,
+            "Wait until the map has reached this version.")},
+    {WP_ROW(wp_version_options, timeout_ms, WP_INTEGER, "How long to wait for the map."),
+     .least = 1, WP_DEFAULT(60000), .quota = WP_QUOTA_TIMEOUT},
+    {0},
+};
+
 /* Whether a client may hold a summary of this version that differs from `summary`. Each replica
  * builds its own index, so another may have told of that otherwise. */
 static bool may_have_differed(wp_job *job, const wp_version *version, wp_text summary)
@@ -53,7 +61,8 @@ static void await_index(wp_continuation *continuation)
 
 void wp_reply_with_summary(wp_job *job, const wp_version *version)
 {
-    if (!job->arguments.wait.flag || job->entry->current.snapshot != version->snapshot) {
+    bool waits = wp_fields_argument(&job->route->fields, job->request, "wait")->flag;
+    if (!waits || job->entry->current.snapshot != version->snapshot) {
         reply(job, version);
         return;
     }
@@ -63,6 +72,13 @@ void wp_reply_with_summary(wp_job *job, const wp_version *version)
     wp_job_wait_longest(job, job->api->host->now_ns());
     await_index(&job->continuation);
 }
+
+typedef struct summary_request {
+    wp_version_options version;
+    wp_argument wait;
+} summary_request;
+
+static const wp_field summary_fields[] = {{WP_WAIT_ROW(summary_request)}, {0}};
 
 static void handle_summary(wp_job *job)
 {
@@ -74,7 +90,8 @@ const wp_route wp_get_map_route = {
     .path = "/v1/maps/{id}",
     .name = "get_map",
     .help = "Describe a map.",
-    .fields = {{wp_summary_fields, wp_version_fields}},
+    .fields = {{summary_fields, wp_version_fields}},
+    .request_size = sizeof(summary_request),
     .reply = "Summary",
     .handle = handle_summary,
     .only_watches = true,
@@ -86,9 +103,14 @@ enum {
     FORM_PACKED
 };
 
+typedef struct export_request {
+    wp_version_options version;
+    wp_argument form;
+} export_request;
+
 static const wp_field export_fields[] = {
-    {WP_ARGUMENT(form, WP_CHOICE,
-                 "By default the full form, or a smaller one if an upload could not take that."),
+    {WP_ROW(export_request, form, WP_CHOICE,
+            "By default the full form, or a smaller one if an upload could not take that."),
      WP_ONE_OF("auto", "full", "packed"), WP_DEFAULT(FORM_AUTO)},
     {0},
 };
@@ -99,7 +121,7 @@ static bool write_export(wp_continuation *continuation, const wp_slice *slice)
     wp_job *job = continuation->job;
     const wp_map *map = job->snapshot->map;
     json_t *profiles = wp_snapshot_profiles(job->snapshot);
-    int form = job->arguments.form.choice;
+    int form = ((const export_request *)job->request)->form.choice;
     if (form == FORM_FULL) {
         wp_write_map(&job->output, map, profiles, false);
     } else if (form == FORM_PACKED) {
@@ -123,6 +145,7 @@ const wp_route wp_export_map_route = {
     .name = "export_map",
     .help = "Get a map as native JSON.",
     .fields = {{export_fields, wp_version_fields}},
+    .request_size = sizeof(export_request),
     .reply = "Map",
     .handle = handle_export,
 };

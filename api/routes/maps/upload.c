@@ -115,8 +115,9 @@ static void commit(wp_continuation *continuation)
 
 static bool check_replacement(wp_job *job, const wp_map_head *head)
 {
+    const wp_upload_request *request = job->request;
     return wp_check_conditions(job, head) &&
-           (!job->arguments.fork.json || !head->exists || job->if_match ||
+           (!request->fork.json || !head->exists || job->if_match ||
             wp_fail(&job->problem, WP_VERSION_CONFLICT,
                     "the map exists, at version %llu: a fork replaces one only with If-Match",
                     (unsigned long long)head->version));
@@ -124,15 +125,15 @@ static bool check_replacement(wp_job *job, const wp_map_head *head)
 
 static void describe_change(wp_job *job, upload *own)
 {
-    const wp_arguments *arguments = &job->arguments;
+    const wp_upload_request *request = job->request;
     const wp_version *latest = &job->entry->latest;
     wp_version *version = &own->change.version;
     wp_change_begin(&own->change, job->entry);
     wp_change_set(&own->change, own->prepared,
-                  job->api->host->store && (!arguments->persist.json || arguments->persist.flag));
-    version->head.is_fork = arguments->fork.json != NULL;
+                  job->api->host->store && (!request->persist.json || request->persist.flag));
+    version->head.is_fork = request->fork.json != NULL;
     version->head.ttl_ms =
-        arguments->ttl_s.json ? (uint64_t)llround(arguments->ttl_s.number * 1000) : 0;
+        request->ttl_s.json ? (uint64_t)llround(request->ttl_s.number * 1000) : 0;
     version->head.source = job->source.fingerprint;
     version->head.source_ms = job->source.modified_ms;
     wp_record_begin(&own->change.record, own->prepared, 0);
@@ -146,8 +147,9 @@ static void describe_change(wp_job *job, upload *own)
 static void take_turn(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
+    const wp_upload_request *request = job->request;
     upload *own = job->state;
-    wp_load_depth need = job->arguments.fork.json ? WP_LOAD_HEAD : WP_LOAD_MAP_IF_SOUND;
+    wp_load_depth need = request->fork.json ? WP_LOAD_HEAD : WP_LOAD_MAP_IF_SOUND;
     if (!wp_acquire_write_lock(continuation, need, true, take_turn)) {
         return;
     }
@@ -216,24 +218,25 @@ static void find_mask(wp_continuation *continuation)
 /* A few bytes can ask for a great deal: shapes that all cross, or a dense network. */
 static bool may_build_long(const wp_job *job, const upload *own)
 {
-    return own->import.description.kind == WP_MAP_MESH || job->arguments.profiles.json ||
-           job->arguments.space.json || job->arguments.obstacles.json ||
-           job->arguments.regions.json;
+    const wp_upload_request *request = job->request;
+    return own->import.description.kind == WP_MAP_MESH || request->profiles.json ||
+           request->movement.space.json || request->obstacles.json || request->regions.json;
 }
 
 static void after_reading(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    if (job->problem.code == WP_NO_PROBLEM && job->arguments.persist.json &&
-        job->arguments.persist.flag && !job->api->host->store) {
+    const wp_upload_request *request = job->request;
+    if (job->problem.code == WP_NO_PROBLEM && request->persist.json && request->persist.flag &&
+        !job->api->host->store) {
         wp_fail_field(&job->problem, "persist", WP_UNSUPPORTED,
                       "this server keeps all maps in memory (--store): leave it out");
     }
     if (job->problem.code != WP_NO_PROBLEM) {
         wp_job_finish(job);
-    } else if (job->arguments.fork.json) {
+    } else if (request->fork.json) {
         wp_fork_start(job, after_building);
-    } else if (job->arguments.generate.json) {
+    } else if (request->generate.json) {
         find_mask(continuation);
     } else {
         bool is_long = job->is_heavy || may_build_long(job, job->state);
@@ -283,7 +286,7 @@ static void begin(wp_continuation *continuation)
     upload *own = wp_job_create_state(job, sizeof *own, discard);
     if (own) {
         own->import = (wp_import){.content = wp_writer_text(&job->body),
-                                  .options = &job->arguments,
+                                  .options = job->request,
                                   .arena = &job->arena,
                                   .limits = &job->api->limits,
                                   .problem = &job->problem,
@@ -300,12 +303,15 @@ static void handle_upload(wp_job *job)
     begin(&job->continuation);
 }
 
+static const wp_field wait_fields[] = {{WP_WAIT_ROW(wp_upload_request)}, {0}};
+
 const wp_route wp_put_map_route = {
     .methods = WP_PUT,
     .path = "/v1/maps/{id}",
     .name = "put_map",
     .help = "Create or replace a map.",
-    .fields = {{wp_upload_fields, WP_FILE_FIELDS, wp_movement_fields, wp_summary_fields}},
+    .fields = {{wp_upload_fields, WP_FILE_FIELDS, wp_movement_fields, wait_fields}},
+    .request_size = sizeof(wp_upload_request),
     .reply = "Summary",
     .handle = handle_upload,
     .is_upload = true,

@@ -4,9 +4,9 @@
  * that chunk's own text, and takes another, so the lanes finish together however uneven the
  * queries are. A lane returns to the loop only for a space or a field that it does not yet hold.
  * The first lane starts on the loop, and a small batch is over before it needs a worker. */
-#include "jobs/quotas.h"
 #include "routes/maps/edit.h"
 #include "routes/queries/batch_item.h"
+#include "json/quotas.h"
 
 enum {
     MOST_CHUNK_QUERIES = 32,
@@ -16,18 +16,30 @@ enum {
     CLOSING_BYTES = 64,
 };
 
+typedef struct batch_request {
+    wp_edit_request edit;
+    wp_argument queries, defaults, min_version, timeout_ms;
+} batch_request;
+
+static batch_request *request_of(const wp_job *job)
+{
+    return job->request;
+}
+
 static const wp_field batch_fields[] = {
-    {WP_ARGUMENT(queries, WP_LIST, "The queries, each with the fields of its route."),
+    {WP_ROW(batch_request, queries, WP_LIST, "The queries, each with the fields of its route."),
      .required = true, .schema = "BatchQueries"},
-    {WP_ARGUMENT(edits, WP_LIST, "Changes to make first, all or none, as in PATCH."),
-     .schema = "Edits"},
-    {WP_ARGUMENT(units, WP_CHOICE, "What the edits are measured in."), WP_ONE_OF("cells", "world")},
-    {WP_ARGUMENT(defaults, WP_OBJECT,
-                 "Fields for each query that has a use for them and lacks its own."),
+    {WP_ROW(wp_edit_request, edits, WP_LIST, "Changes to make first, all or none, as in PATCH."),
+     .schema = "Edits", .quota = WP_QUOTA_EDITS},
+    {WP_ROW(wp_edit_request, units, WP_CHOICE, "What the edits are measured in."),
+     WP_ONE_OF("cells", "world")},
+    {WP_ROW(batch_request, defaults, WP_OBJECT,
+            "Fields for each query that has a use for them and lacks its own."),
      .schema = "BatchQuery"},
-    {WP_ARGUMENT(min_version, WP_INTEGER, "Wait until the map has reached this version.")},
-    {WP_ARGUMENT(timeout_ms, WP_INTEGER, "How long the whole batch may take."), .least = 1,
-     WP_DEFAULT(60000)},
+    {WP_ROW(batch_request, min_version, WP_INTEGER,
+            "Wait until the map has reached this version.")},
+    {WP_ROW(batch_request, timeout_ms, WP_INTEGER, "How long the whole batch may take."),
+     .least = 1, WP_DEFAULT(60000), .quota = WP_QUOTA_TIMEOUT},
     {0},
 };
 
@@ -127,7 +139,7 @@ static bool take_chunk(batch *all, lane *own)
     own->index = atomic_fetch_add(&all->next_chunk, 1) * all->chunk_queries;
     size_t end = own->index + all->chunk_queries;
     own->end = end < all->count ? end : all->count;
-    own->items = job->arguments.queries.json;
+    own->items = request_of(job)->queries.json;
     return own->index < all->count && (job->unparsed.count == 0 || parse_chunk(all, own));
 }
 
@@ -160,7 +172,7 @@ static wp_progress answer(lane *own, const wp_slice *slice, wp_writer *out)
     if (!query->has_begun) {
         /* Its own timeout counts from now, within that of the batch. */
         uint64_t own_ns =
-            slice->now_ns() + wp_timeout_ns(&own->arguments, &query->job->api->limits);
+            slice->now_ns() + wp_timeout_ns(&own->arguments.timeout_ms, &query->job->api->limits);
         query->deadline_ns =
             own_ns < own->continuation.deadline_ns ? own_ns : own->continuation.deadline_ns;
     }
@@ -321,7 +333,7 @@ static batch *create_batch(wp_job *job, size_t count)
     size_t share = count / (worker_count * CHUNKS_PER_LANE) + 1;
     all->count = count;
     job->api->metrics.batch_query_count += count;
-    all->defaults = job->arguments.defaults.json;
+    all->defaults = request_of(job)->defaults.json;
     all->chunk_queries = share < MOST_CHUNK_QUERIES ? share : MOST_CHUNK_QUERIES;
     all->chunk_count = (count + all->chunk_queries - 1) / all->chunk_queries;
     all->lane_count = lane_count;
@@ -341,13 +353,13 @@ static batch *create_batch(wp_job *job, size_t count)
 static bool check_batch(wp_job *job, const wp_map *map)
 {
     const wp_limits *limits = &job->api->limits;
-    size_t count = json_array_size(job->arguments.queries.json);
+    size_t count = json_array_size(request_of(job)->queries.json);
     if (count > limits->max_batch_queries) {
         return wp_fail_field(&job->problem, "queries", WP_TOO_LARGE,
                              "%zu queries are over the limit of %zu (--max-batch-queries)", count,
                              limits->max_batch_queries);
     }
-    return wp_batch_check_defaults(job->arguments.defaults.json, map, limits, &job->problem);
+    return wp_batch_check_defaults(request_of(job)->defaults.json, map, limits, &job->problem);
 }
 
 static bool check_held_map(wp_continuation *continuation, const wp_slice *slice)
@@ -360,7 +372,7 @@ static bool check_held_map(wp_continuation *continuation, const wp_slice *slice)
 static void start_lanes(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    size_t count = job->unparsed.count + json_array_size(job->arguments.queries.json);
+    size_t count = job->unparsed.count + json_array_size(request_of(job)->queries.json);
     if (job->problem.code != WP_NO_PROBLEM) {
         wp_job_finish(job);
         return;
@@ -379,12 +391,19 @@ static void start_lanes(wp_continuation *continuation)
 
 static void handle_batch(wp_job *job)
 {
-    if (job->arguments.edits.json) {
+    wp_edit_request *edit = &request_of(job)->edit;
+    if (wp_is_set(&edit->edits)) {
+        /* Edits that name no units are in those of the defaults. */
+        const char *units =
+            json_string_value(json_object_get(request_of(job)->defaults.json, "units"));
+        if (!wp_is_set(&edit->units) && units && strcmp(units, "world") == 0) {
+            edit->units.choice = WP_UNITS_WORLD;
+        }
         wp_edit_start(job, check_batch, start_lanes);
         return;
     }
     wp_write(&job->output, "{");
-    if (job->arguments.defaults.json) {
+    if (request_of(job)->defaults.json) {
         wp_continuation_work(&job->continuation, WP_EFFORT_SMALL, check_held_map, start_lanes);
     } else {
         check_held_map(&job->continuation, NULL);
@@ -398,6 +417,7 @@ const wp_route wp_batch_route = {
     .name = "batch",
     .help = "Answer many queries, all on one version.",
     .fields = {{batch_fields}},
+    .request_size = sizeof(batch_request),
     .reply = "Batch",
     .handle = handle_batch,
 };

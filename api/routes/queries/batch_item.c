@@ -1,6 +1,6 @@
 #include "routes/queries/batch_item.h"
 
-#include "jobs/quotas.h"
+#include "json/quotas.h"
 #include "json/suggest.h"
 
 /* The route that `op` names, or the default if it is NULL. */
@@ -49,7 +49,7 @@ static bool check_default(const char *name, json_t *value, const wp_route *usual
         const wp_field *field = wp_route_is_batchable(route) ? wp_fields_find(&fields, name) : NULL;
         wp_arguments arguments = {0};
         if (field && wp_field_read(field, &arguments, value, &refusal) &&
-            wp_check_quotas(&arguments, limits, &refusal)) {
+            wp_check_quotas(&fields, &arguments, limits, &refusal)) {
             return true;
         }
     }
@@ -99,6 +99,6 @@ bool wp_batch_read_item(wp_query *query, json_t *item, json_t *defaults)
     return wp_fields_read(&fields, arguments, item, problem) &&
            wp_fields_inherit(&fields, arguments, defaults, problem) &&
            wp_fields_complete(&fields, arguments, problem) &&
-           wp_check_quotas(arguments, &query->job->api->limits, problem) && check_version(query) &&
-           wp_query_prepare(query, route, defaults);
+           wp_check_quotas(&fields, arguments, &query->job->api->limits, problem) &&
+           check_version(query) && wp_query_prepare(query, route, defaults);
 }

@@ -19,7 +19,7 @@ enum {
 
 static const wp_field distance_fields[] = {
     {WP_ARGUMENT(targets, WP_SHAPES, "The shapes or terrains that distances are to."),
-     .required = true, .schema = "Targets"},
+     .required = true, .schema = "Targets", .quota = WP_QUOTA_SHAPES},
     {WP_ARGUMENT(max_cost, WP_NUMBER, "What is further than this counts as unreachable.")},
     {WP_ARGUMENT(points, WP_POINTS, "Answer for just these points, each with where to go next."),
      .takes_height = true},

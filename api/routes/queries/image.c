@@ -334,7 +334,7 @@ static void excuse(wp_argument *argument, bool has_meaning)
 
 static void handle_image(wp_job *job)
 {
-    wp_arguments *given = &job->arguments;
+    wp_arguments *given = job->request;
     bool has_ground = job->snapshot->map->kind != WP_MAP_GRAPH;
     bool has_network = has_ground && shows(given, SHOW_NETWORK);
     bool has_samples = has_network && (given->node_rule.choice & WP_NODES_SAMPLES);

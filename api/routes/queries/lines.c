@@ -12,7 +12,7 @@ static const wp_field move_fields[] = {
 
 static const wp_field smooth_fields[] = {
     {WP_ARGUMENT(path, WP_POINTS, "The path to check and shorten."), .takes_height = true,
-     .required = true},
+     .required = true, .quota = WP_QUOTA_SHAPES},
     {0},
 };
 

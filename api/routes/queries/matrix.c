@@ -15,7 +15,7 @@ static const wp_field matrix_fields[] = {
     {WP_ARGUMENT(sources, WP_POINTS, "The point that each row is from."), .takes_height = true,
      .required = true},
     {WP_ARGUMENT(targets, WP_POINTS, "The point that each column is to."), .takes_height = true,
-     .required = true},
+     .required = true, .quota = WP_QUOTA_PAIRS},
     {WP_ARGUMENT(snap, WP_NUMBER, "Move a blocked or outside point, as a path's end is moved.")},
     {WP_ARGUMENT(max_cost, WP_NUMBER, "Give up on paths that cost more than this.")},
     {0},

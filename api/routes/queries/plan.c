@@ -20,7 +20,7 @@ enum {
 
 static const wp_field plan_fields[] = {
     {WP_ARGUMENT(agents, WP_LIST, "Where each agent starts, and where it is to end."),
-     .required = true, .schema = "PlanAgents"},
+     .required = true, .schema = "PlanAgents", .quota = WP_QUOTA_AGENTS},
     {WP_ARGUMENT(improve_ms, WP_INTEGER,
                  "How long to go on improving the first plan, within timeout_ms."),
      WP_DEFAULT(0)},

@@ -20,7 +20,7 @@ static const wp_field nearest_fields[] = {
 };
 
 static const wp_field random_fields[] = {
-    {WP_ARGUMENT(count, WP_INTEGER, "How many points."), WP_DEFAULT(1)},
+    {WP_ARGUMENT(count, WP_INTEGER, "How many points."), WP_DEFAULT(1), .quota = WP_QUOTA_POINTS},
     {WP_ARGUMENT(around, WP_POINT, "The centre of a disc to keep to."), .takes_height = true},
     {WP_ARGUMENT(within, WP_NUMBER, "The radius of that disc."), .is_above_least = true},
     {WP_ARGUMENT(reachable_from, WP_POINT, "Take only what is connected to this point."),

@@ -17,7 +17,7 @@ enum {
 
 static const wp_field steer_fields[] = {
     {WP_ARGUMENT(agents, WP_LIST, "Where each agent is, and what it wants."), .required = true,
-     .schema = "SteerAgents"},
+     .schema = "SteerAgents", .quota = WP_QUOTA_AGENTS},
     {WP_ARGUMENT(dt, WP_NUMBER, "How many seconds a step lasts."), .least = 1e-6, .most = 1e6,
      WP_DEFAULT(0.1)},
     {WP_ARGUMENT(steps, WP_INTEGER, "How many steps to take."), WP_DEFAULT(1)},
@@ -32,7 +32,8 @@ static const wp_field steer_fields[] = {
 
 static const wp_field steer_stream_fields[] = {
     {WP_ARGUMENT(every, WP_INTEGER, "Steps for each progress event."), .least = 1, WP_DEFAULT(1)},
-    {WP_ARGUMENT(interval_ms, WP_INTEGER, "The least pause between events."), WP_DEFAULT(0)},
+    {WP_ARGUMENT(interval_ms, WP_INTEGER, "The least pause between events."), WP_DEFAULT(0),
+     .quota = WP_QUOTA_INTERVAL},
     {0},
 };
 

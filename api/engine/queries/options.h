@@ -1,0 +1,78 @@
+/* The parts of a request that all queries share.
+ *
+ * A request is a struct with a wp_argument for each of its fields. A route's table of fields says
+ * how each one is read. Requests that share fields share a struct, which must be their first
+ * member, so that one table serves them all. */
+#pragma once
+
+#include "geometry/point.h"
+
+/* Where a value came from, from the weakest source to the strongest. */
+typedef enum wp_origin {
+    WP_UNSET,     /* the argument holds its default, if it has one */
+    WP_INHERITED, /* from a batch's defaults, or a profile */
+    WP_GIVEN,     /* by the request itself */
+} wp_origin;
+
+/* The value of one field. Its row in the table says which member holds it. */
+typedef struct wp_argument {
+    wp_origin origin;
+    /* A choice's index, or a bit for each of several choices. For a point, WP_SPATIAL means that it
+     * has three coordinates, which cannot be put in `point` until the map's up axis is known. */
+    int choice;
+    struct json_t *json; /* the value as it was sent, or NULL if unset; opaque to the engine */
+    union {
+        bool flag;
+        double number; /* an integer too: those are exact, being below 2^53 */
+        const char *string;
+        wp_point point;
+    };
+} wp_argument;
+
+enum {
+    WP_SPATIAL = 1
+};
+
+static inline bool wp_is_set(const wp_argument *argument)
+{
+    return argument->origin != WP_UNSET;
+}
+
+/* The number that was sent, or else `fallback`. */
+static inline double wp_number_or(const wp_argument *argument, double fallback)
+{
+    return wp_is_set(argument) ? argument->number : fallback;
+}
+
+/* The choices of `units`. */
+enum {
+    WP_UNITS_CELLS,
+    WP_UNITS_WORLD
+};
+
+/* How an agent moves. A map's profiles are named sets of these. */
+typedef struct wp_movement_options {
+    wp_argument space, units, diagonal, diagonal_cost, costs, size, avoid, zones;
+    wp_argument radius, raster_size, node_rule, edge_rule, sample_count, seed;
+} wp_movement_options;
+
+/* The first member of every query's request. */
+typedef struct wp_query_options {
+    wp_movement_options movement;
+    wp_argument profile, min_version, timeout_ms;
+    wp_argument every, interval_ms; /* for a stream */
+    wp_argument op, id;             /* for a query in a batch */
+} wp_query_options;
+
+/* What a query runs on, as bits: a kind of space, on a kind of map where that matters. */
+typedef enum wp_setting {
+    WP_ON_CELLS = 1,  /* a grid map's own grid, of squares */
+    WP_ON_RASTER = 2, /* a mesh map's */
+    WP_ON_MESH = 4,
+    WP_ON_NETWORK = 8, /* over a mesh */
+    WP_ON_GRAPH = 16,
+    WP_ON_HEXES = 32,
+    WP_ON_SQUARES = WP_ON_CELLS | WP_ON_RASTER,
+    WP_ON_GRID = WP_ON_SQUARES | WP_ON_HEXES,
+    WP_ON_POLYGONS = WP_ON_MESH | WP_ON_NETWORK,
+} wp_setting;
