@@ -5,6 +5,7 @@
  * sweeps that have reached it. */
 #include "navmesh/build/erode.h"
 
+#include "base/assert.h"
 #include "base/budget.h"
 #include "geometry/polygon/intersection_budget.h"
 #include "geometry/polygon/offset.h"
@@ -242,6 +243,7 @@ static wp_status list_borders(eroding *e)
             continue;
         }
         e->borders[i] = (uint32_t)sheets->half_edges.count;
+        WP_ASSERT(sheets->items.items && sheet < sheets->items.count);
         wp_polygon *record = &sheets->items.items[sheet];
         if (record->half_edge_count++ == 0) {
             record->first_half_edge = e->borders[i];
