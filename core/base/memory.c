@@ -9,8 +9,8 @@
 static atomic_size_t held_bytes;
 static atomic_size_t allocations_until_failure;
 
-/* The bytes to ask for, or 0 if this allocation must fail. */
-static size_t admit(size_t count, size_t size)
+/* Returns the number of bytes to ask the C library for, or 0 if this allocation must fail. */
+static size_t bytes_to_request(size_t count, size_t size)
 {
     if (atomic_load_explicit(&allocations_until_failure, memory_order_relaxed) != 0 &&
         atomic_fetch_sub(&allocations_until_failure, 1) == 1) {
@@ -23,7 +23,7 @@ static size_t admit(size_t count, size_t size)
     return bytes > 0 ? bytes : 1;
 }
 
-static void *counted(void *memory, size_t bytes_before)
+static void *count_held(void *memory, size_t bytes_before)
 {
     if (memory) {
         atomic_fetch_add_explicit(&held_bytes, malloc_usable_size(memory) - bytes_before,
@@ -39,15 +39,15 @@ void *wp_allocate(size_t count, size_t size)
 
 void *wp_allocate_zeroed(size_t count, size_t size)
 {
-    size_t bytes = admit(count, size);
-    return bytes > 0 ? counted(calloc(1, bytes), 0) : NULL;
+    size_t bytes = bytes_to_request(count, size);
+    return bytes > 0 ? count_held(calloc(1, bytes), 0) : NULL;
 }
 
 void *wp_reallocate(void *memory, size_t count, size_t size)
 {
-    size_t bytes = admit(count, size);
+    size_t bytes = bytes_to_request(count, size);
     size_t bytes_before = malloc_usable_size(memory);
-    return bytes > 0 ? counted(realloc(memory, bytes), bytes_before) : NULL;
+    return bytes > 0 ? count_held(realloc(memory, bytes), bytes_before) : NULL;
 }
 
 char *wp_copy_text(const char *text, size_t length)

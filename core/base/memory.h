@@ -3,7 +3,8 @@
 
 #include <stddef.h>
 
-/* Each returns NULL on failure, overflow of `count * size` included. Zero bytes is no failure. */
+/* Each returns NULL on failure, which includes overflow of `count * size`. Asking for zero bytes
+ * succeeds. */
 void *wp_allocate(size_t count, size_t size);
 void *wp_allocate_zeroed(size_t count, size_t size);
 /* On failure `memory` is untouched and still the caller's. */
@@ -19,7 +20,7 @@ void wp_memory_trim(void);
 
 size_t wp_memory_held_bytes(void);
 
-/* What an allocation takes, with the C library's header before it. */
+/* The bytes that an allocation occupies, including the C library's header. */
 size_t wp_memory_size(const void *memory);
 
 /* Makes the `nth` allocation from now fail, counting from 1; 0 makes none fail. Returns how many

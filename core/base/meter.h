@@ -1,6 +1,7 @@
-/* A bound on the memory of many holders together. Any thread.
+/* A meter bounds the memory of many holders together. Any thread may use it.
  *
- * A holder may always have a little, so that small work goes on while large work is refused. */
+ * Each holder is always allowed WP_METER_GRACE_BYTES, so that small requests go on while large
+ * ones are refused. */
 #pragma once
 
 #include <stdatomic.h>
@@ -13,9 +14,10 @@ enum {
 
 typedef struct wp_meter {
     size_t limit_bytes;
-    struct wp_meter *whole; /* if it counts a part of what that one does */
+    struct wp_meter *whole; /* the parent meter, which counts these bytes too; may be NULL */
     atomic_size_t bytes;
-    _Atomic(const struct wp_meter *) refuser; /* of the last refusal: itself, or the whole */
+    /* Which meter caused the last refusal: this one, or a parent. */
+    _Atomic(const struct wp_meter *) refuser;
 } wp_meter;
 
 static inline void wp_meter_give_back(wp_meter *meter, size_t bytes)
@@ -25,13 +27,16 @@ static inline void wp_meter_give_back(wp_meter *meter, size_t bytes)
     }
 }
 
-/* Counts `more` for one who has `held`, unless it is refused. A NULL meter refuses nothing. */
+/* Counts `more` bytes for a holder that already has `held`. Returns false, and counts nothing,
+ * if that is refused. A NULL meter refuses nothing. */
 static inline bool wp_meter_take(wp_meter *meter, size_t held, size_t more)
 {
     const wp_meter *refuser = NULL;
     for (wp_meter *at = meter; at; at = at->whole) {
         bool is_over = atomic_fetch_add(&at->bytes, more) + more > at->limit_bytes;
-        refuser = is_over && !refuser ? at : refuser;
+        if (is_over && !refuser) {
+            refuser = at;
+        }
     }
     if (!refuser || held + more <= WP_METER_GRACE_BYTES) {
         return true;

@@ -1,39 +1,40 @@
-/* Pieces of memory that versions of maps, and their spaces, share.
+/* Reference-counted objects, which versions of maps and their spaces share.
  *
- * A piece is reference counted, and does not change while it has more than one holder, so any
- * thread may read it. Since nobody can say whose a reference-counted object is, what maps and
- * spaces keep is counted here, for the whole process. */
+ * An object does not change while it has more than one holder, so any thread may read it. A
+ * shared object has no single owner to charge, so the memory of all of them is counted here, for
+ * the whole process. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Lets go of what a piece refers to, when its last holder releases it. */
-typedef void wp_ref_destroy(void *piece);
+/* Releases what an object refers to. It is called when the last holder releases the object. */
+typedef void wp_ref_destroy(void *object);
 
-/* A zeroed piece with one holder; NULL when memory runs out. `end` may be NULL. */
-void *wp_ref_create(size_t bytes, wp_ref_destroy *end);
+/* Returns a zeroed object with one holder, or NULL when memory runs out. `destroy` may be NULL. */
+void *wp_ref_create(size_t bytes, wp_ref_destroy *destroy);
 
 /* Both accept NULL. */
-void *wp_ref_retain(const void *piece);
-void wp_ref_release(const void *piece);
+void *wp_ref_retain(const void *object);
+void wp_ref_release(const void *object);
 
-/* Whether the caller is its only holder, and so may change it. */
-bool wp_ref_is_sole(const void *piece);
+/* Whether the caller is the object's only holder, and so may change it. */
+bool wp_ref_is_sole(const void *object);
 
-/* What the piece itself takes; 0 for NULL. */
-size_t wp_ref_bytes(const void *piece);
+/* The bytes of the object itself, without the objects that it refers to; 0 for NULL. */
+size_t wp_ref_bytes(const void *object);
 
-/* Counts memory that a piece holds in plain allocations, from now until its end. */
-void wp_ref_add_bytes(void *piece, size_t bytes);
+/* Counts memory that an object holds in plain allocations, until the object is destroyed. */
+void wp_ref_add_bytes(void *object, size_t bytes);
 
-/* Of all pieces. */
+/* The bytes of all the objects in the process. */
 size_t wp_ref_total_bytes(void);
 
 /* The memory that something made of reference-counted objects holds. */
 typedef struct wp_footprint {
     size_t whole_bytes;
-    size_t edited_bytes; /* the part of it that edits have made, and so is not shared with a base */
+    size_t edited_bytes; /* the part that edits have made, which no base map shares */
 } wp_footprint;
 
 static inline void wp_footprint_add(wp_footprint *sum, wp_footprint part)
@@ -42,11 +43,25 @@ static inline void wp_footprint_add(wp_footprint *sum, wp_footprint part)
     sum->edited_bytes += part.edited_bytes;
 }
 
-/* Marks a piece as made by an edit. */
-void wp_ref_mark_edited(void *piece);
+/* Marks an object as made by an edit. */
+void wp_ref_mark_edited(void *object);
 
-/* Of the piece itself; nothing for NULL. */
-wp_footprint wp_ref_footprint(const void *piece);
+/* The footprint of the object itself; zero for NULL. */
+wp_footprint wp_ref_footprint(const void *object);
 
-/* Takes one piece out of a footprint and puts another in. Either may be NULL. */
-void wp_footprint_replace(wp_footprint *footprint, const void *old, const void *piece);
+/* Takes `old` out of a footprint and adds `object`. Either may be NULL. */
+void wp_footprint_replace(wp_footprint *footprint, const void *old, const void *object);
+
+/* A bare reference count, for something shared that needs no destructor and no accounting. */
+typedef atomic_size_t wp_references;
+
+static inline void wp_references_add(wp_references *references)
+{
+    atomic_fetch_add_explicit(references, 1, memory_order_relaxed);
+}
+
+/* Returns true if that was the last reference. */
+static inline bool wp_references_drop(wp_references *references)
+{
+    return atomic_fetch_sub_explicit(references, 1, memory_order_acq_rel) == 1;
+}

@@ -28,7 +28,7 @@ typedef enum wp_status {
 } wp_status;
 #undef WP_STATUS_NAME
 
-/* A static phrase for people. */
+/* Returns a static phrase that describes the status to people. */
 const char *wp_status_message(wp_status status);
 
 /* Returns from the calling function if `call` fails. Only for functions with nothing to undo. */
@@ -40,5 +40,5 @@ const char *wp_status_message(wp_status status);
         }                                                                                          \
     } while (0)
 
-/* The same for a condition that is false when memory has run out. */
+/* Returns WP_NO_MEMORY from the calling function if the condition is false. */
 #define WP_TRY_ALLOC(has_memory) WP_TRY((has_memory) ? WP_OK : WP_NO_MEMORY)

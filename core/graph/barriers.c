@@ -1,7 +1,7 @@
 #include "graph/barriers.h"
 
-#include "base/budget.h"
-#include "base/containers/keyed.h"
+#include "base/build.h"
+#include "base/containers/sort.h"
 #include "geometry/rounding.h"
 #include "search/escape.h"
 

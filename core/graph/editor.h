@@ -2,7 +2,7 @@
  * that it touches. After a failure the editor is fit only to be freed. */
 #pragma once
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "graph/node_graph.h"
 
 /* A zeroed one has not begun. */

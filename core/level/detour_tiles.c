@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "base/containers/union_find.h"
 
 enum {

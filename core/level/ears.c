@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "base/budget.h"
+#include "base/build.h"
 
 typedef struct face {
     const wp_model *model;

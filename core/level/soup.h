@@ -2,7 +2,7 @@
  * ground and the rest. */
 #pragma once
 
-#include "base/containers/keyed.h"
+#include "base/containers/sort.h"
 #include "level/bake_plan.h"
 
 /* A zeroed one is empty. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "map/links.h"
 #include "map/painting.h"
 

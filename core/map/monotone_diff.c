@@ -1,6 +1,6 @@
 #include "map/monotone_diff.h"
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "graph/node_graph.h"
 #include "map/difference.h"
 

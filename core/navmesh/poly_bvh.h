@@ -6,7 +6,7 @@
  * (Bentley and Saxe, "Decomposable Searching Problems", 1980.) */
 #pragma once
 
-#include "base/containers/keyed.h"
+#include "base/containers/sort.h"
 #include "navmesh/navmesh.h"
 
 /* Some polygons of a mesh: their numbers are the keys, in order. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/containers/keyed.h"
+#include "base/containers/sort.h"
 #include "navmesh/query/locate.h"
 
 static wp_status add_holder(wp_keyed_list *list, wp_keyed holder, wp_arena *arena)

@@ -106,7 +106,7 @@ typedef struct wp_query_overlay {
     /* May be NULL. The cells or the node under it stay open, and so do their nearest ways out of
      * the shapes. A mesh makes no use of it: see ways_out.h. */
     const wp_point *from;
-    size_t budget;        /* see base/budget.h */
+    size_t budget;        /* see base/build.h */
     wp_diagonal diagonal; /* of those ways, on a grid */
 } wp_query_overlay;
 

@@ -1,13 +1,13 @@
-/* Copying a table must not take a reference to each of its blocks, since those are all over memory.
- * So references are held by groups of places: tables that share a group have the same blocks there,
- * and the last to leave it releases them. */
+/* Copying a table must not take a reference to each of its blocks, since those are scattered
+ * over memory. So references are held by groups of 64 places. Tables that share a group have the
+ * same blocks in it, and the last table to leave the group releases them. */
 #include "base/containers/blocks.h"
 
 #include <string.h>
 
+#include "base/assert.h"
 #include "base/compiler.h"
 #include "base/memory.h"
-#include "base/references.h"
 
 enum {
     GROUP_PLACES = 64
@@ -16,81 +16,86 @@ enum {
 typedef struct wp_block_table {
     size_t group_count;
     wp_footprint footprint;
-    uint32_t plain[16];     /* where blocks that repeat a single word were stored, by its hash */
-    wp_references **groups; /* after the places; NULL for one that has no block */
+    /* Where blocks that repeat a single word were stored, by that word's hash. */
+    uint32_t uniform_places[16];
+    /* A reference count for each group, or NULL if the group has no block. The array lies after
+     * `at`. */
+    wp_references **groups;
     const void *at[];
-} table;
+} block_table;
 
-static bool is_edited(const void *piece)
+static bool is_edited(const void *object)
 {
-    return wp_ref_footprint(piece).edited_bytes > 0;
+    return wp_ref_footprint(object).edited_bytes > 0;
 }
 
-static void leave_group(table *own, size_t group)
+static void leave_group(block_table *table, size_t group)
 {
-    if (own->groups[group] && wp_references_drop(own->groups[group])) {
+    if (table->groups[group] && wp_references_drop(table->groups[group])) {
         for (size_t i = 0; i < GROUP_PLACES; i++) {
-            wp_ref_release(own->at[group * GROUP_PLACES + i]);
+            wp_ref_release(table->at[group * GROUP_PLACES + i]);
         }
-        wp_free(own->groups[group]);
+        wp_free(table->groups[group]);
     }
 }
 
-static void end_table(void *piece)
+static void destroy_table(void *object)
 {
-    table *own = piece;
-    for (size_t group = 0; group < own->group_count; group++) {
-        leave_group(own, group);
+    block_table *table = object;
+    for (size_t group = 0; group < table->group_count; group++) {
+        leave_group(table, group);
     }
 }
 
-/* Gives `blocks` a table of its own, with at least `count` places. */
-static wp_status own_table(wp_blocks *blocks, size_t count)
+/* Gives `blocks` a table that nothing else shares, with at least `count` places. */
+static wp_status unshare_table(wp_blocks *blocks, size_t count)
 {
-    const table *old = blocks->table;
+    const block_table *old = blocks->table;
     size_t group_count = (count + GROUP_PLACES - 1) / GROUP_PLACES;
     if (old && old->group_count >= group_count && wp_ref_is_sole(old)) {
         return WP_OK;
     }
-    table *own =
-        wp_ref_create(sizeof *own + group_count * (GROUP_PLACES + 1) * sizeof(void *), end_table);
-    WP_TRY_ALLOC(own);
-    own->group_count = group_count;
-    own->groups = (wp_references **)(void *)&own->at[group_count * GROUP_PLACES];
+    block_table *table = wp_ref_create(
+        sizeof *table + group_count * (GROUP_PLACES + 1) * sizeof(void *), destroy_table);
+    WP_TRY_ALLOC(table);
+    table->group_count = group_count;
+    table->groups = (wp_references **)(void *)&table->at[group_count * GROUP_PLACES];
     if (old) {
-        wp_ref_mark_edited(own);
-        own->footprint = old->footprint;
-        memcpy((void *)own->at, old->at, old->group_count * GROUP_PLACES * sizeof(void *));
+        wp_ref_mark_edited(table);
+        table->footprint = old->footprint;
+        memcpy((void *)table->at, old->at, old->group_count * GROUP_PLACES * sizeof(void *));
     }
     for (size_t group = 0; old && group < old->group_count; group++) {
-        own->groups[group] = old->groups[group];
-        if (own->groups[group]) {
-            wp_references_add(own->groups[group]);
+        table->groups[group] = old->groups[group];
+        if (table->groups[group]) {
+            wp_references_add(table->groups[group]);
         }
     }
-    wp_footprint_replace(&own->footprint, old, own);
+    wp_footprint_replace(&table->footprint, old, table);
     wp_ref_release(old);
-    blocks->table = own;
-    blocks->at = own->at;
+    blocks->table = table;
+    blocks->at = table->at;
     return WP_OK;
 }
 
-static wp_status own_place(wp_blocks *blocks, size_t index)
+/* Makes the table, and the group that holds the place, writable. */
+static wp_status unshare_place(wp_blocks *blocks, size_t index)
 {
-    WP_TRY(own_table(blocks, blocks->count));
-    table *own = blocks->table;
+    WP_ASSERT(index < blocks->count);
+    WP_TRY(unshare_table(blocks, blocks->count));
+    block_table *table = blocks->table;
     size_t group = index / GROUP_PLACES;
-    if (own->groups[group] && atomic_load(own->groups[group]) == 1) {
+    if (table->groups[group] && atomic_load(table->groups[group]) == 1) {
         return WP_OK;
     }
     wp_references *holders = WP_NEW(wp_references);
     WP_TRY_ALLOC(holders);
     atomic_init(holders, 1);
     for (size_t i = 0; i < GROUP_PLACES; i++) {
-        wp_ref_retain(own->at[group * GROUP_PLACES + i]);
+        wp_ref_retain(table->at[group * GROUP_PLACES + i]);
     }
-    leave_group(own, group);
-    own->groups[group] = holders;
+    leave_group(table, group);
+    table->groups[group] = holders;
     return WP_OK;
 }
 
@@ -103,37 +108,41 @@ wp_status wp_blocks_create(wp_blocks *blocks, size_t count, size_t block_bytes)
 wp_status wp_blocks_grow(wp_blocks *blocks, size_t count)
 {
     if (count > blocks->count) {
-        WP_TRY(own_table(blocks, count));
+        WP_TRY(unshare_table(blocks, count));
         blocks->count = count;
     }
     return WP_OK;
 }
 
-wp_status wp_blocks_put(wp_blocks *blocks, size_t index, const void *piece)
+wp_status wp_blocks_put(wp_blocks *blocks, size_t index, const void *object)
 {
-    if (own_place(blocks, index) != WP_OK) {
-        wp_ref_release(piece);
+    if (unshare_place(blocks, index) != WP_OK) {
+        wp_ref_release(object);
         return WP_NO_MEMORY;
     }
-    /* A block of the original may stand at other places too, so it is still counted when it goes,
-     * and not counted again when it comes back. */
+    /* A block of the original table may stand at other places too. So it stays in the footprint
+     * when it is replaced, and is not counted again when it is restored. */
     const void *old = blocks->at[index];
-    bool is_back = piece && is_edited(blocks->table) && !is_edited(piece) && !wp_ref_is_sole(piece);
+    bool is_restored =
+        object && is_edited(blocks->table) && !is_edited(object) && !wp_ref_is_sole(object);
     wp_footprint_replace(&blocks->table->footprint, is_edited(old) ? old : NULL,
-                         is_back ? NULL : piece);
+                         is_restored ? NULL : object);
     wp_ref_release(old);
-    blocks->at[index] = piece;
+    blocks->at[index] = object;
     return WP_OK;
 }
 
 wp_status wp_blocks_store(wp_blocks *blocks, size_t index, const void *content)
 {
-    WP_TRY(own_place(blocks, index));
+    WP_TRY(unshare_place(blocks, index));
+    WP_ASSERT(!blocks->at[index] && blocks->block_bytes % sizeof(uint32_t) == 0);
     uint32_t word = 0;
     memcpy(&word, content, sizeof word);
-    if (memcmp(content, (const char *)content + sizeof word, blocks->block_bytes - sizeof word) ==
-        0) {
-        uint32_t *remembered = &blocks->table->plain[word % WP_COUNT(blocks->table->plain)];
+    bool is_uniform = memcmp(content, (const char *)content + sizeof word,
+                             blocks->block_bytes - sizeof word) == 0;
+    if (is_uniform) {
+        uint32_t *remembered =
+            &blocks->table->uniform_places[word % WP_COUNT(blocks->table->uniform_places)];
         const void *twin = blocks->at[*remembered];
         if (twin && memcmp(twin, content, blocks->block_bytes) == 0) {
             blocks->at[index] = wp_ref_retain(twin);
@@ -154,7 +163,7 @@ wp_blocks wp_blocks_share(const wp_blocks *blocks)
 
 void *wp_blocks_write(wp_blocks *blocks, size_t index)
 {
-    if (own_place(blocks, index) != WP_OK) {
+    if (unshare_place(blocks, index) != WP_OK) {
         return NULL;
     }
     const void *old = blocks->at[index];

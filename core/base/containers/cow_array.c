@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/assert.h"
+
 wp_cow_array wp_cow_array_over(const void *original, size_t count, size_t item_bytes)
 {
     return (wp_cow_array){.original = original,
@@ -35,6 +37,7 @@ static wp_status copy_out(wp_cow_array *array, size_t place)
 
 void *wp_cow_array_write(wp_cow_array *array, uint32_t index)
 {
+    WP_ASSERT(index < array->span);
     size_t place = index / WP_COW_PAGE_ITEMS;
     if (wp_blocks_grow(&array->pages, array->span / WP_COW_PAGE_ITEMS + 1) != WP_OK ||
         (!array->pages.at[place] && copy_out(array, place) != WP_OK)) {
@@ -56,6 +59,7 @@ uint32_t wp_cow_array_take(wp_cow_array *array)
 
 wp_status wp_cow_array_vacate(wp_cow_array *array, uint32_t index)
 {
+    WP_ASSERT(array->count > 0);
     void *item = wp_cow_array_write(array, index);
     WP_TRY_ALLOC(item);
     memcpy(memset(item, 0, array->item_bytes), &array->first_vacant, sizeof index);

@@ -44,13 +44,13 @@ WP_INLINE void wp_heap_rise(wp_heap_key *keys, size_t place, wp_heap_key key)
     keys[place] = key;
 }
 
-/* There must be room. */
+/* Room must have been made with wp_heap_reserve. */
 WP_INLINE void wp_heap_push(wp_heap *heap, wp_heap_key key)
 {
     wp_heap_rise(heap->items, heap->count++, key);
 }
 
-/* Takes out the least key and puts in `key`, which must be no less. */
+/* Removes and returns the least key, and inserts `key`, which must be no less than it. */
 WP_INLINE wp_heap_key wp_heap_replace(wp_heap *heap, wp_heap_key key)
 {
     wp_heap_key *keys = heap->items;

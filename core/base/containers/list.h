@@ -1,5 +1,5 @@
-/* Intrusive circular lists. A list is a link that stands for both ends. A zeroed link is in no
- * list. */
+/* Intrusive circular lists. The list itself is a sentinel node that stands for both ends. A
+ * zeroed node is in no list. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,10 +10,10 @@ typedef struct wp_list_node {
     struct wp_list_node *next;
 } wp_list_node;
 
-/* The body may remove `link`, and no other. */
-#define WP_LIST_EACH(link, list)                                                                   \
-    for (wp_list_node * (link) = (list)->next, *link##_next = (link)->next; (link) != (list);      \
-         (link) = link##_next, link##_next = (link)->next)
+/* The body may remove `node`, and no other. */
+#define WP_LIST_EACH(node, list)                                                                   \
+    for (wp_list_node * (node) = (list)->next, *node##_next = (node)->next; (node) != (list);      \
+         (node) = node##_next, node##_next = (node)->next)
 
 static inline void wp_list_init(wp_list_node *list)
 {
@@ -25,35 +25,35 @@ static inline bool wp_list_is_empty(const wp_list_node *list)
     return list->next == list;
 }
 
-/* Puts `link` before `place`: at the end, if that is the list itself. */
-static inline void wp_list_insert(wp_list_node *place, wp_list_node *link)
+/* Inserts `node` before `place`. If `place` is the list itself, that appends it. */
+static inline void wp_list_insert(wp_list_node *place, wp_list_node *node)
 {
-    *link = (wp_list_node){.previous = place->previous, .next = place};
-    place->previous->next = link;
-    place->previous = link;
+    *node = (wp_list_node){.previous = place->previous, .next = place};
+    place->previous->next = node;
+    place->previous = node;
 }
 
-static inline bool wp_list_node_is_listed(const wp_list_node *link)
+static inline bool wp_list_node_is_listed(const wp_list_node *node)
 {
-    return link->next != NULL;
+    return node->next != NULL;
 }
 
-/* Does nothing to a link that is in no list. */
-static inline void wp_list_remove(wp_list_node *link)
+/* Does nothing to a node that is in no list. */
+static inline void wp_list_remove(wp_list_node *node)
 {
-    if (wp_list_node_is_listed(link)) {
-        link->previous->next = link->next;
-        link->next->previous = link->previous;
-        *link = (wp_list_node){0};
+    if (wp_list_node_is_listed(node)) {
+        node->previous->next = node->next;
+        node->next->previous = node->previous;
+        *node = (wp_list_node){0};
     }
 }
 
-/* `link` must be in `list`. */
-static inline void wp_list_put_first(wp_list_node *list, wp_list_node *link)
+/* Moves `node`, which must be in `list`, to the front. */
+static inline void wp_list_put_first(wp_list_node *list, wp_list_node *node)
 {
-    link->previous->next = link->next;
-    link->next->previous = link->previous;
-    wp_list_insert(list->next, link);
+    node->previous->next = node->next;
+    node->next->previous = node->previous;
+    wp_list_insert(list->next, node);
 }
 
 /* Makes `to`, which need not be initialised, a list of all that was in `from`. */
@@ -67,7 +67,7 @@ static inline void wp_list_move(wp_list_node *to, wp_list_node *from)
     }
 }
 
-/* Removes and returns the first link, or NULL. */
+/* Removes and returns the first node, or NULL if the list is empty. */
 static inline wp_list_node *wp_list_take(wp_list_node *list)
 {
     wp_list_node *first = list->next;

@@ -1,5 +1,5 @@
-/* Disjoint sets over 0 to n - 1, in an array where each member starts as its own parent.
- * A set is named by its least member, so a parent never comes after its child. */
+/* Union-find: disjoint sets over 0 to n - 1, in an array where each member starts as its own
+ * parent. The root of a set is its least member, so a parent never comes after its child. */
 #pragma once
 
 #include <stdbool.h>
@@ -14,7 +14,7 @@ static inline uint32_t wp_union_find_root(uint32_t *parents, uint32_t member)
     return member;
 }
 
-/* False if they were in one set already. */
+/* Merges the sets of two members. Returns false if they were in one set already. */
 static inline bool wp_union_find_unite(uint32_t *parents, uint32_t a, uint32_t b)
 {
     a = wp_union_find_root(parents, a);

@@ -1,6 +1,6 @@
 #include "geometry/polygon/intersection_budget.h"
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "geometry/box_tree.h"
 
 enum {

@@ -4,7 +4,7 @@
  */
 #include "geometry/polygon/splice.h"
 
-#include "base/containers/keyed.h"
+#include "base/containers/sort.h"
 
 #define FARTHEST 0x1p41
 #define MOST_APART 64.0 /* steps, between two accounts of one border */

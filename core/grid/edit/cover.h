@@ -5,7 +5,7 @@
  * On hexes a circle has the cells within its radius, in steps, of the one at its centre. */
 #pragma once
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "geometry/shape.h"
 #include "grid/windows.h"
 

@@ -3,7 +3,7 @@
  * the whole component could tell whether it has split. */
 #include "grid/edit/repair.h"
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "base/containers/sort.h"
 #include "grid/build/component_labelling.h"
 #include "grid/moves.h"

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-#include "base/containers/keyed.h"
+#include "base/containers/sort.h"
 #include "grid/moves.h"
 
 /* An edge must be this far inside a cell to run through it, which is more than a float rounds. */

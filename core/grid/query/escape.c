@@ -1,6 +1,6 @@
 #include "grid/query/escape.h"
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "grid/moves.h"
 #include "search/escape.h"
 

@@ -1,6 +1,6 @@
 #include "map/spaces/meshing.h"
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "geometry/polygon/offset.h"
 #include "map/spaces/carving.h"
 #include "map/spaces/tracing.h"

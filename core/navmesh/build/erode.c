@@ -6,7 +6,7 @@
 #include "navmesh/build/erode.h"
 
 #include "base/assert.h"
-#include "base/budget.h"
+#include "base/build.h"
 #include "geometry/polygon/intersection_budget.h"
 #include "geometry/polygon/offset.h"
 #include "navmesh/build/remesh.h"

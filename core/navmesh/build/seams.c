@@ -1,6 +1,6 @@
 #include "navmesh/build/seams.h"
 
-#include "base/budget.h"
+#include "base/build.h"
 
 /* Of the greatest coordinate: between two and five units in the last place of a float32. */
 #define FLOAT_NOISE 3e-7

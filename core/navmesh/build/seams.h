@@ -6,7 +6,7 @@
  * whole sides in common. */
 #pragma once
 
-#include "base/containers/keyed.h"
+#include "base/containers/sort.h"
 #include "navmesh/navmesh.h"
 
 /* How far apart two copies of one vertex may be, in steps. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/budget.h"
+#include "base/build.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
 

@@ -1,7 +1,7 @@
 /* The ends of a map's links, by the polygons that hold them. */
 #pragma once
 
-#include "base/containers/keyed.h"
+#include "base/containers/sort.h"
 #include "navmesh/query/locate.h"
 #include "search/links/offmesh_links.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/containers/keyed.h"
+#include "base/containers/sort.h"
 
 /* A link's end while they are being sorted. */
 typedef struct placed {
