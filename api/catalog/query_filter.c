@@ -146,16 +146,7 @@ bool wp_query_filter_check_point(const wp_query_filter *agent, wp_argument *give
     if (agent->up == WP_FLAT) {
         return given->choice != WP_SPATIAL || wp_read_point(given->json, &given->point, problem);
     }
-    wp_position position = {0};
-    bool ok = wp_read_level_point(agent->map, given->json, &position, problem);
-    given->point = position.point;
-    return ok;
-}
-
-double wp_argument_height(const wp_argument *point, wp_up up)
-{
-    double coordinates[3] = {0};
-    return wp_is_spatial(point->json, coordinates) ? wp_position_from(coordinates, up).height : 0;
+    return wp_read_level_point(agent->map, given->json, &given->position, problem);
 }
 
 bool wp_query_filter_check_fields(const wp_query_filter *agent, const wp_fields *fields,
@@ -289,6 +280,13 @@ static void fill_space_key(wp_query_filter *agent, const wp_map *map,
     wp_space_key_complete(&agent->space_key, map, &agent->movement);
 }
 
+wp_query_options wp_options_naming(const char *profile)
+{
+    wp_query_options options = {.profile = {WP_GIVEN, .string = profile}};
+    wp_fields_complete(&movement_fields, &options, NULL); /* none of them is required */
+    return options;
+}
+
 bool wp_query_filter_resolve(wp_query_filter *agent, const wp_snapshot *snapshot,
                              wp_query_options *options, json_t *defaults,
                              wp_query_filter_needs needs, wp_problem *problem)
@@ -297,7 +295,6 @@ bool wp_query_filter_resolve(wp_query_filter *agent, const wp_snapshot *snapshot
     json_t *profile = NULL;
     if (!find_profile(snapshot, &options->profile, &profile, problem) ||
         !wp_fields_inherit(&movement_fields, arguments, profile, problem) ||
-        !wp_fields_complete(&movement_fields, arguments, problem) ||
         !choose_space(agent, snapshot->map, &arguments->space, needs, problem) ||
         !check_meaning(agent, snapshot->map, arguments, needs, problem) ||
         !resolve_prices(agent, snapshot, &arguments->costs, profile, defaults, problem)) {

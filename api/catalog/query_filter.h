@@ -28,10 +28,7 @@ typedef struct wp_query_filter_needs {
 } wp_query_filter_needs;
 
 /* Those of a query that gives only `profile`. */
-static inline wp_query_options wp_options_naming(const char *profile)
-{
-    return (wp_query_options){.profile = {WP_GIVEN, .string = profile}};
-}
+wp_query_options wp_options_naming(const char *profile);
 
 /* `options` already hold the query's fields and what `defaults` (which may be NULL) adds to
  * them. This adds the profile's. Any thread. */
@@ -55,17 +52,6 @@ bool wp_fail_with_bounds(wp_problem *problem, const wp_map *level);
  * `point` in plan view. */
 bool wp_query_filter_check_point(const wp_query_filter *agent, wp_argument *given,
                                  wp_problem *problem);
-
-/* For wp_query_filter_position alone. */
-double wp_argument_height(const wp_argument *point, wp_up up);
-
-/* Of a point that has been checked, or that is unset. */
-static inline wp_position wp_query_filter_position(const wp_query_filter *agent,
-                                                   const wp_argument *point)
-{
-    return (wp_position){point->point,
-                         agent->up == WP_FLAT ? 0 : wp_argument_height(point, agent->up)};
-}
 
 /* Finds a terrain that a query names, or offers the nearest name. */
 bool wp_find_terrain(const wp_terrains *terrains, const char *name, wp_terrain *terrain,

@@ -13,8 +13,7 @@ static size_t close_of_string(wp_text text, size_t at)
     return at < text.length ? at : text.length;
 }
 
-/* The place of the next comma or closing bracket that is not within a string or brackets. */
-static size_t end_of_value(wp_text text, size_t at)
+size_t wp_json_end_of_value(wp_text text, size_t at)
 {
     static const signed char nesting[256] = {['['] = 1, ['{'] = 1, [']'] = -1, ['}'] = -1};
     for (ptrdiff_t depth = 0; at < text.length; at++) {
@@ -51,7 +50,7 @@ static size_t find_opening(wp_text object, const char *name)
             take(object, &inner, "\"") && take(object, &inner, ":") && take(object, &inner, "[")) {
             return inner - 1;
         }
-        at = end_of_value(object, at);
+        at = wp_json_end_of_value(object, at);
     }
     return 0;
 }
@@ -73,7 +72,7 @@ bool wp_json_list_find(wp_json_list *list, wp_arena *arena, wp_text object, cons
             return true;
         }
         size_t reach = at + MOST_ITEM_BYTES < object.length ? at + MOST_ITEM_BYTES : object.length;
-        at = end_of_value((wp_text){object.bytes, reach}, at + 1);
+        at = wp_json_end_of_value((wp_text){object.bytes, reach}, at + 1);
         if (at == reach) {
             break;
         }
@@ -101,15 +100,14 @@ json_t *wp_json_list_parse_frame(const wp_json_list *list, wp_arena *arena, size
     return parse_joined(parts, arena, limit_bytes, problem);
 }
 
-json_t *wp_json_list_parse_items(const wp_json_list *list, size_t first, size_t end,
-                                 wp_arena *arena, wp_problem *problem)
+json_t *wp_json_list_parse_item(const wp_json_list *list, size_t index, wp_arena *arena,
+                                wp_problem *problem)
 {
-    size_t start = list->marks[first] + 1;
-    wp_text parts[3] = {{"[", 1}, {list->object.bytes + start, list->marks[end] - start}, {"]", 1}};
-    json_t *items = parse_joined(parts, arena, SIZE_MAX, problem);
-    if (items && json_array_size(items) != end - first) {
-        wp_fail(problem, WP_MALFORMED, "not valid JSON: an item of a list is missing");
+    /* The parser would pass over a byte order mark, which may not stand inside a list. */
+    wp_text text = wp_json_list_item(list, index);
+    if (wp_without_bom(text).length != text.length) {
+        wp_fail(problem, WP_MALFORMED, "not valid JSON: an item begins with a byte order mark");
         return NULL;
     }
-    return items;
+    return wp_json_parse(arena, text, SIZE_MAX, problem);
 }

@@ -1,4 +1,4 @@
-/* A long list inside a JSON object, whose items can be parsed a few at a time and on any thread.
+/* A long list inside a JSON object, whose items can be parsed one at a time and on any thread.
  *
  * Finding the items only follows brackets and quotes, at a thirtieth of the cost of parsing them.
  * It checks nothing: the object is valid JSON if its frame and all its items parse. */
@@ -24,6 +24,17 @@ bool wp_json_list_find(wp_json_list *list, wp_arena *arena, wp_text object, cons
 json_t *wp_json_list_parse_frame(const wp_json_list *list, wp_arena *arena, size_t limit_bytes,
                                  wp_problem *problem);
 
-/* A list of the items from `first` to just before `end`. */
-json_t *wp_json_list_parse_items(const wp_json_list *list, size_t first, size_t end,
-                                 wp_arena *arena, wp_problem *problem);
+/* One item of the list. */
+json_t *wp_json_list_parse_item(const wp_json_list *list, size_t index, wp_arena *arena,
+                                wp_problem *problem);
+
+/* The text of one item. */
+static inline wp_text wp_json_list_item(const wp_json_list *list, size_t index)
+{
+    size_t start = list->marks[index] + 1;
+    return (wp_text){list->object.bytes + start, list->marks[index + 1] - start};
+}
+
+/* The place of the next comma or closing bracket that is not within a string or brackets, or else
+ * the text's length. */
+size_t wp_json_end_of_value(wp_text text, size_t at);

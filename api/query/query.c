@@ -43,16 +43,23 @@ static wp_status ask_whether_to_stop(const wp_cancel *cancel)
                : wp_cancel_poll(&query->job->is_abandoned);
 }
 
-bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults)
+void wp_query_restart(wp_query *query)
 {
     end_operation(query);
-    const wp_operation *operation = query->operation = route->operation;
-    query->has_begun = query->needs_components = query->places_itself = false;
-    query->effort = WP_EFFORT_SMALL;
-    query->cancel.ask = ask_whether_to_stop;
+    query->has_begun = false;
     query->phase = 0;
     query->space = NULL;
     query->ways_out = NULL;
+}
+
+bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults)
+{
+    wp_query_restart(query);
+    query->route = route;
+    const wp_operation *operation = query->operation = route->operation;
+    query->needs_components = query->places_itself = false;
+    query->effort = WP_EFFORT_SMALL;
+    query->cancel.ask = ask_whether_to_stop;
     if (!wp_query_filter_resolve(&query->agent, query->job->snapshot, &query->arguments->common,
                                  defaults, operation->needs, query->problem) ||
         !wp_query_filter_check_fields(&query->agent, &route->fields, query->arguments,

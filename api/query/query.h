@@ -27,6 +27,7 @@ typedef struct wp_query_view {
 /* A zeroed query is empty, and one may be used again for the next. */
 typedef struct wp_query {
     wp_job *job;
+    const wp_route *route;
     const wp_operation *operation;
     bool is_batched;
     wp_arguments *arguments;
@@ -86,6 +87,9 @@ struct wp_operation {
 
 /* Sets the query up for `arguments`, which hold the query's fields and those from `defaults`. */
 bool wp_query_prepare(wp_query *query, const wp_route *route, json_t *defaults);
+
+/* Makes a query that has been prepared ready to run again, after only its points have changed. */
+void wp_query_restart(wp_query *query);
 
 /* These two are for the loop. Each returns true if the query can go on. If not, either its problem
  * is set or the continuation has been parked, to call `again`. A job that needs a worker and is not
@@ -170,7 +174,8 @@ static inline wp_position wp_query_secure(const wp_query *query, wp_position pos
 /* Of one of the query's points. */
 static inline wp_position wp_query_position(const wp_query *query, const wp_argument *point)
 {
-    return wp_query_filter_position(&query->agent, point);
+    (void)query;
+    return point->position;
 }
 
 /* For a reply to a point that is on no floor of a level: tells the level's bounds and up axis. */

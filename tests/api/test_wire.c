@@ -48,11 +48,9 @@ static bool parses_in_parts(wp_text text, bool *is_found)
     *is_found = wp_json_list_find(&list, &arena, text, "q", 100);
     bool parses = *is_found && wp_json_list_parse_frame(&list, &arena, SIZE_MAX, &problem);
     for (size_t i = 0; parses && i < list.count; i++) {
-        json_t *items = wp_json_list_parse_items(&list, i, i + 1, &arena, &problem);
-        parses = items != NULL;
-        REQUIRE(!items || !whole ||
-                    json_equal(json_array_get(items, 0),
-                               json_array_get(json_object_get(whole, "q"), i)),
+        json_t *item = wp_json_list_parse_item(&list, i, &arena, &problem);
+        parses = item != NULL;
+        REQUIRE(!item || !whole || json_equal(item, json_array_get(json_object_get(whole, "q"), i)),
                 "item %zu of %s", i, text.bytes);
     }
     REQUIRE(!*is_found || parses == (whole != NULL), "%s", text.bytes);

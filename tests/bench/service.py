@@ -26,9 +26,10 @@ def short_paths(grid: Grid) -> list[str]:
             for query in sample(short or [min(grid.queries, key=lambda query: query.length)])]
 
 
-def time_batches(server: Daemon, queries: list[Query]) -> tuple[float, float]:
+def time_batches(server: Daemon, queries: list[Query],
+                 detail: str = "turns") -> tuple[float, float]:
     """Microseconds a query, of the server's processor time and by the clock."""
-    body = json.dumps({"queries": [
+    body = json.dumps({"defaults": {"detail": detail}, "queries": [
         {"from": query.start, "to": query.goal} for query in queries]}).encode()
     results = server.request("POST", "/v1/maps/m/batch", body).json["results"]
     assert all(query.accepts(path["cost"]) for query, path in zip(queries, results, strict=True))
@@ -56,11 +57,13 @@ def overheads() -> None:
             floors, shorts = zip(*((load(server, ["/healthz"])[1],
                                     load(server, short_paths(grid))[1]) for _ in range(2)))
             searches = time_grid("bench_index" if is_indexed else "bench_grid", grid, queries)
+            search_us = searches["indexed" if is_indexed else "jps"]
             cpu_us, clock_us = time_batches(server, queries)
             rows.append({
                 "map": grid.name, "short path ÷ /healthz": min(shorts) / min(floors),
                 "batch CPU µs": cpu_us,
-                "less the search": cpu_us - searches["indexed" if is_indexed else "jps"],
+                "less the search": cpu_us - search_us,
+                "with detail=none": time_batches(server, queries, "none")[0] - search_us,
                 "1 worker ÷ 2": time_batches(single, queries)[1] / clock_us})
     print_table(f"Short paths, and batches of {BATCH_SIZE:,}: server CPU, and time a query", rows)
 

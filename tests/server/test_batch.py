@@ -91,3 +91,32 @@ def test_each_query_of_a_long_batch_avoids_its_own_shapes(server):
     results = server.ask("batch-lane", "batch", {"queries": [
         {"op": "reachable", "from": [0, 0], "avoid": [[x, 0]]} for x in walls]})["results"]
     assert [result["count"] for result in results] == walls
+
+
+def test_queries_that_differ_only_in_their_points_are_answered_as_if_alone(server):
+    server.put("batch-repeats", {"rows": ["." * 9] * 9})
+    points = ["[1,2]", " [ 3 , 4 ] ", "[-0,0]", "[-1,2]", "[2.0,1]", "[2.5,1.25]", "[1e0,2]",
+              "[1,2,3]", "[1]", "null", '{"x":5,"y":6}', "[12345678901234567,1]", '["1",2]']
+    ids = ["7", "-8", "7.5", '"a"', "null"]
+    items = [f'{{"id":{id_},"from":{start},"to":{goal}{rest}}}'
+             for rest in ["", ',"units":"world"', ',"op":"raycast"', ',"avoid":[[2,2]]']
+             for point in points for other_id in ids
+             for id_, start, goal in [(1, "[0,0]", "[8,8]"), (other_id, point, "[8,7]")]]
+
+    def ask(some):
+        body = '{"queries":[' + ",".join(some) + "]}"
+        results = server.request("POST", "/v1/maps/batch-repeats/batch", body).json["results"]
+        for result in results:
+            result.get("error", {}).pop("field", None)  # it has the query's index
+        return [{**result, "algorithm": None, "expanded": None} for result in results]
+
+    # A short batch is parsed whole.
+    assert ask(items) == [result for i in range(0, len(items), 10)
+                          for result in ask(items[i:i + 10])]
+
+
+@pytest.mark.parametrize("point", ["[01,0]", "[1.,0]", "[-,0]", "[1,0,]", "[1,0]]", "[1,0] 1"])
+def test_a_malformed_point_among_like_queries_fails_the_batch(server, refused, point):
+    items = ['{"from":[0,0],"to":[1,0]}'] * 500
+    items[405] = '{"from":[0,0],"to":' + point + "}"
+    refused(server.request("POST", BATCH, '{"queries":[' + ",".join(items) + "]}"), "malformed")

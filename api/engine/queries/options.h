@@ -5,7 +5,7 @@
  * member, so that one table serves them all. */
 #pragma once
 
-#include "geometry/point.h"
+#include "geometry/position.h"
 
 /* Where a value came from, from the weakest source to the strongest. */
 typedef enum wp_origin {
@@ -26,6 +26,7 @@ typedef struct wp_argument {
         double number; /* an integer too: those are exact, being below 2^53 */
         const char *string;
         wp_point point;
+        wp_position position; /* the same point, with its height on a level */
     };
 } wp_argument;
 

@@ -6,6 +6,7 @@
  * The first lane starts on the loop, and a small batch is over before it needs a worker. */
 #include "routes/maps/edit.h"
 #include "routes/queries/batch_item.h"
+#include "routes/queries/batch_repeat.h"
 #include "json/quotas.h"
 
 enum {
@@ -50,12 +51,13 @@ typedef struct held_space {
 
 typedef struct lane {
     wp_continuation continuation;
-    size_t index;  /* of the query in hand, or next */
-    size_t end;    /* of the chunk */
-    json_t *items; /* the queries from `first_item` on */
-    size_t first_item;
-    size_t chunk_bytes; /* that the last one took */
-    wp_arena arena;     /* of those, if the lane has parsed them */
+    size_t index;       /* of the query in hand, or next */
+    size_t end;         /* of the chunk */
+    size_t chunk_bytes; /* that the last chunk's results took */
+    json_t *item;       /* the query that was last read in full */
+    json_t *id;         /* its id, or that of the defaults, or NULL */
+    wp_text item_text;  /* of the last query, if the next may repeat it; or else empty */
+    wp_arena arena;     /* of that item, if the lane has parsed it */
     bool has_query;
     bool needs_space;
     bool needs_field;
@@ -109,25 +111,6 @@ static wp_linked_space find_held(const lane *own)
     return (wp_linked_space){0};
 }
 
-/* Each chunk is parsed into the memory of the last, which is warm. */
-static bool parse_chunk(batch *all, lane *own)
-{
-    wp_query_view *view = &own->query.view;
-    if ((view->avoid && view->avoid != json_object_get(all->defaults, "avoid")) ||
-        (view->zones && view->zones != json_object_get(all->defaults, "zones"))) {
-        wp_query_view_free(view);
-    }
-    wp_arena_reset(&own->arena);
-    own->first_item = own->index;
-    own->items = wp_json_list_parse_items(&own->continuation.job->unparsed, own->index, own->end,
-                                          &own->arena, &own->problem);
-    if (!own->items) {
-        atomic_store(&all->has_unread_chunk, true);
-        atomic_store(&all->is_lost, true);
-    }
-    return own->items != NULL;
-}
-
 /* False when there are none left, or the batch has already failed. */
 static bool take_chunk(batch *all, lane *own)
 {
@@ -139,28 +122,72 @@ static bool take_chunk(batch *all, lane *own)
     own->index = atomic_fetch_add(&all->next_chunk, 1) * all->chunk_queries;
     size_t end = own->index + all->chunk_queries;
     own->end = end < all->count ? end : all->count;
-    own->items = request_of(job)->queries.json;
-    return own->index < all->count && (job->unparsed.count == 0 || parse_chunk(all, own));
+    return own->index < all->count;
 }
 
-static void begin_query(const batch *all, lane *own, wp_writer *out)
+/* Sets the lane's item to its next query. Each is parsed into the memory of the last, which is
+ * warm. False if it cannot be parsed. */
+static bool fetch_item(lane *own)
 {
-    json_t *item = json_array_get(own->items, own->index - own->first_item);
-    json_t *id = json_object_get(item, "id");
-    id = id ? id : json_object_get(all->defaults, "id");
+    const wp_job *job = own->continuation.job;
+    own->item_text = (wp_text){0};
+    if (job->unparsed.count == 0) {
+        own->item = json_array_get(request_of(job)->queries.json, own->index);
+        return true;
+    }
+    /* A view knows its shapes by the address of their JSON, which the next item may reuse. */
+    wp_query_view *view = &own->query.view;
+    if ((view->avoid && view->avoid == json_object_get(own->item, "avoid")) ||
+        (view->zones && view->zones == json_object_get(own->item, "zones"))) {
+        wp_query_view_free(view);
+    }
+    wp_arena_reset(&own->arena);
+    own->item = wp_json_list_parse_item(&job->unparsed, own->index, &own->arena, &own->problem);
+    return own->item != NULL;
+}
+
+static void prepare_item(const batch *all, lane *own)
+{
+    const wp_json_list *unparsed = &own->continuation.job->unparsed;
+    if (wp_batch_read_item(&own->query, own->item, all->defaults)) {
+        own->query.linked_space = find_held(own);
+        own->needs_space = !own->query.linked_space.space;
+        if (unparsed->count > 0 && !own->needs_space) {
+            own->item_text = wp_json_list_item(unparsed, own->index);
+        }
+    }
+}
+
+/* Reads the next query, and opens its result. False if the query cannot be parsed. */
+static bool begin_query(const batch *all, lane *own, wp_writer *out)
+{
+    bool is_repeat =
+        own->item_text.length > 0 &&
+        wp_batch_read_repeat(&own->query, own->item, own->item_text,
+                             wp_json_list_item(&own->continuation.job->unparsed, own->index));
+    if (!is_repeat) {
+        if (!fetch_item(own)) {
+            return false;
+        }
+        own->id = json_object_get(own->item, "id");
+        own->id = own->id ? own->id : json_object_get(all->defaults, "id");
+    }
     wp_write(out, own->index > 0 ? ",{" : "{");
-    if (id) {
-        wp_write_json(wp_write_key(out, "id"), id);
+    if (own->id) {
+        wp_write_json(wp_write_key(out, "id"), own->id);
     }
     own->result_start = out->bytes.count;
     own->has_query = true;
     own->problem.code = WP_NO_PROBLEM;
     if (own->is_late) {
         wp_fail(&own->problem, WP_DEADLINE, "timeout_ms passed before the query could begin");
-    } else if (wp_batch_read_item(&own->query, item, all->defaults)) {
-        own->query.linked_space = find_held(own);
-        own->needs_space = !own->query.linked_space.space;
+    } else if (is_repeat) {
+        own->item_text = wp_json_list_item(&own->continuation.job->unparsed, own->index);
+        wp_query_restart(&own->query);
+    } else {
+        prepare_item(all, own);
     }
+    return true;
 }
 
 static wp_progress answer(lane *own, const wp_slice *slice, wp_writer *out)
@@ -203,8 +230,10 @@ static bool run_lane(wp_continuation *continuation, const wp_slice *slice)
         if (out->bytes.count == 0 && own->chunk_bytes <= INLINE_JOIN_BYTES) {
             wp_writer_expect(out, own->chunk_bytes + own->chunk_bytes / 2);
         }
-        if (!own->has_query) {
-            begin_query(all, own, out);
+        if (!own->has_query && !begin_query(all, own, out)) {
+            atomic_store(&all->has_unread_chunk, true);
+            atomic_store(&all->is_lost, true);
+            break;
         }
         if (own->needs_space) {
             return true;

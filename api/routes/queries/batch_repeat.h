@@ -1,0 +1,15 @@
+/* Reads a batch's query straight from its text, if it repeats the query before it.
+ *
+ * Most long batches ask one question about many points. Parsing such a query, filling in its
+ * defaults and resolving its movement options would cost more than an indexed search does. So if
+ * its text differs from that of a query in hand only in its points and its id, just those are
+ * read, into the request that is already prepared. Anything unusual, and anything wrong, is left
+ * to the full reader, which alone words the refusals. */
+#pragma once
+
+#include "query/query.h"
+
+/* `query` and its JSON, `model`, are as `model_text` describes them. If `text` repeats that, this
+ * gives them its points and its id, and returns true. Otherwise the query must be read again before
+ * it is used. */
+bool wp_batch_read_repeat(wp_query *query, json_t *model, wp_text model_text, wp_text text);
