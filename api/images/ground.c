@@ -287,7 +287,7 @@ static void draw_graph(painting *p)
         add_area(p, &p->corners,
                  wp_barriers_block_node(graph->barriers, node)
                      ? WP_UNREACHED
-                     : colour_of(p, WP_WALL, wp_components_at(&graph->labels, node)),
+                     : colour_of(p, WP_WALL, wp_components_at(&graph->components, node)),
                  point);
     }
     heat_areas(p);

@@ -2,14 +2,17 @@
 
 #include <string.h>
 
-/* In cells. */
+#include "base/assert.h"
+
+/* Prices, in the units of wp_spend. */
 enum {
     PAGE_PRICE = 64,
     EDGE_PRICE = 2,
     SORTING_PRICE = 128,
-    /* Work that earlier edits have put off must show that it is not brief, but a graph of any size
-     * must be able to afford it. */
-    MOST_ARREARS = 1 << 20
+    /* Work that earlier edits have deferred is charged, so that the edit does not pass for
+     * brief. The charge is capped, so that a graph of any size can afford it. */
+    MOST_DEFERRED_WORK = 1 << 20,
+    MOST_VALIDATED_EDGES = 1024
 };
 
 wp_status wp_graph_editor_begin(wp_graph_editor *editor, const wp_space *old)
@@ -19,8 +22,9 @@ wp_status wp_graph_editor_begin(wp_graph_editor *editor, const wp_space *old)
     return editor->graph ? WP_OK : WP_NO_MEMORY;
 }
 
-/* The page of a node, to be written and then given to `note_page`. */
-static wp_status own_page(wp_graph_editor *editor, size_t node, size_t *budget, wp_node_page **page)
+/* Sets `page` to a writable copy of a node's page. Pass it to `note_page` after writing it. */
+static wp_status writable_page(wp_graph_editor *editor, size_t node, size_t *budget,
+                               wp_node_page **page)
 {
     wp_node_pages *pages = &editor->graph->pages;
     size_t index = node / WP_NODES_A_PAGE;
@@ -60,7 +64,7 @@ static void put_list(wp_graph_editor *editor, wp_node_page *page, uint32_t node,
     note_page(editor, page);
 }
 
-/* Sets one end's record of an edge. */
+/* Sets or, if the cost is NAN, removes an edge in the list of one of its ends. */
 static wp_status set_end(wp_graph_editor *editor, uint32_t node, wp_direction direction,
                          wp_edge edge, size_t *budget)
 {
@@ -70,7 +74,7 @@ static wp_status set_end(wp_graph_editor *editor, uint32_t node, wp_direction di
     size_t count = before + after + (isnan(edge.cost) ? 0 : 1);
     wp_node_page *page = NULL;
     WP_TRY(wp_spend(budget, count * EDGE_PRICE));
-    WP_TRY(own_page(editor, node, budget, &page));
+    WP_TRY(writable_page(editor, node, budget, &page));
     wp_edge_list *list = NULL;
     if (count > 0) {
         list = wp_ref_create(sizeof *list + count * sizeof edge, NULL);
@@ -97,27 +101,27 @@ static bool is_alone(const wp_node_graph *graph, uint32_t node)
            !wp_node_graph_edges(graph, node, WP_BACKWARD);
 }
 
-/* For an edge that is about to be made. */
-static wp_status join(wp_node_graph *graph, uint32_t a, uint32_t b)
+/* Puts two nodes in one component, before an edge is made between them. */
+static wp_status join_components(wp_node_graph *graph, uint32_t a, uint32_t b)
 {
-    wp_components *labels = &graph->labels;
-    uint32_t of_a = wp_components_at(labels, a);
-    uint32_t of_b = wp_components_at(labels, b);
-    if (of_a == of_b || wp_components_need_compaction(labels)) {
+    wp_components *components = &graph->components;
+    uint32_t of_a = wp_components_at(components, a);
+    uint32_t of_b = wp_components_at(components, b);
+    if (of_a == of_b || wp_components_need_compaction(components)) {
         return WP_OK;
     }
     /* A new node's first edge is the usual case, and needs no alias. */
     if (is_alone(graph, b)) {
-        return wp_components_set(labels, b, of_a);
+        return wp_components_set(components, b, of_a);
     }
     if (is_alone(graph, a)) {
-        return wp_components_set(labels, a, of_b);
+        return wp_components_set(components, a, of_b);
     }
-    labels->has_stale_components = true;
-    return wp_component_aliases_merge(&labels->aliases, of_a, of_b);
+    components->has_stale_components = true;
+    return wp_component_aliases_merge(&components->aliases, of_a, of_b);
 }
 
-static wp_direction way_back(const wp_node_graph *graph, wp_direction direction)
+static wp_direction reverse_direction(const wp_node_graph *graph, wp_direction direction)
 {
     return graph->is_directed && direction == WP_FORWARD ? WP_BACKWARD : WP_FORWARD;
 }
@@ -125,26 +129,27 @@ static wp_direction way_back(const wp_node_graph *graph, wp_direction direction)
 wp_status wp_graph_set_edge(wp_graph_editor *editor, wp_network_edge edge, size_t *budget)
 {
     wp_node_graph *graph = editor->graph;
+    WP_ASSERT(wp_node_exists(&graph->pages, edge.from) && wp_node_exists(&graph->pages, edge.to));
     const wp_edge *old = wp_edge_to(wp_node_graph_edges(graph, edge.from, WP_FORWARD), edge.to);
     if (old ? old->cost == edge.cost : isnan(edge.cost)) {
         return WP_OK;
     }
     if (isnan(edge.cost)) {
         graph->edge_count--;
-        graph->labels.has_stale_components = true;
+        graph->components.has_stale_components = true;
     } else if (!old) {
         graph->edge_count++;
-        WP_TRY(join(graph, edge.from, edge.to));
+        WP_TRY(join_components(graph, edge.from, edge.to));
     }
     WP_TRY(set_end(editor, edge.from, WP_FORWARD, (wp_edge){edge.to, edge.cost}, budget));
-    return set_end(editor, edge.to, way_back(graph, WP_FORWARD), (wp_edge){edge.from, edge.cost},
-                   budget);
+    return set_end(editor, edge.to, reverse_direction(graph, WP_FORWARD),
+                   (wp_edge){edge.from, edge.cost}, budget);
 }
 
 static wp_status set_point(wp_graph_editor *editor, size_t node, wp_point point, size_t *budget)
 {
     wp_node_page *page = NULL;
-    WP_TRY(own_page(editor, node, budget, &page));
+    WP_TRY(writable_page(editor, node, budget, &page));
     page->points[node % WP_NODES_A_PAGE] = point;
     note_page(editor, page);
     return WP_OK;
@@ -155,24 +160,24 @@ wp_status wp_graph_add_node(wp_graph_editor *editor, wp_point point, size_t *bud
     wp_node_graph *graph = editor->graph;
     WP_TRY(set_point(editor, graph->span, point, budget));
     graph->node_count++;
-    return wp_components_set(&graph->labels, (uint32_t)graph->span++, WP_ANY_COMPONENT);
+    return wp_components_set(&graph->components, (uint32_t)graph->span++, WP_ANY_COMPONENT);
 }
 
 /* Drops one of a node's lists at once, and each of its edges from the list at the other end. */
-static wp_status cut_off(wp_graph_editor *editor, uint32_t node, wp_direction direction,
-                         size_t *budget)
+static wp_status remove_edges(wp_graph_editor *editor, uint32_t node, wp_direction direction,
+                              size_t *budget)
 {
     wp_node_graph *graph = editor->graph;
     const wp_edge_list *list = wp_node_edges(&graph->pages, node, direction);
     for (size_t i = 0; i < wp_degree(list); i++) {
         uint32_t other = list->edges[i].node;
         if (other != node || graph->is_directed) {
-            WP_TRY(
-                set_end(editor, other, way_back(graph, direction), (wp_edge){node, NAN}, budget));
+            WP_TRY(set_end(editor, other, reverse_direction(graph, direction), (wp_edge){node, NAN},
+                           budget));
         }
     }
     wp_node_page *page = NULL;
-    WP_TRY(own_page(editor, node, budget, &page));
+    WP_TRY(writable_page(editor, node, budget, &page));
     graph->edge_count -= wp_degree(list);
     put_list(editor, page, node, direction, NULL);
     return WP_OK;
@@ -180,28 +185,50 @@ static wp_status cut_off(wp_graph_editor *editor, uint32_t node, wp_direction di
 
 wp_status wp_graph_remove_node(wp_graph_editor *editor, uint32_t node, size_t *budget)
 {
-    WP_TRY(cut_off(editor, node, WP_FORWARD, budget));
-    WP_TRY(cut_off(editor, node, WP_BACKWARD, budget));
+    WP_ASSERT(wp_node_exists(&editor->graph->pages, node));
+    WP_TRY(remove_edges(editor, node, WP_FORWARD, budget));
+    WP_TRY(remove_edges(editor, node, WP_BACKWARD, budget));
     editor->graph->node_count--;
-    editor->graph->labels.has_stale_components = true;
+    editor->graph->components.has_stale_components = true;
     return set_point(editor, node, (wp_point){NAN, NAN}, budget);
+}
+
+/* For assertions: whether the edges in the edited pages each lie within one component. */
+static bool are_components_valid(const wp_graph_editor *editor)
+{
+    const wp_node_graph *graph = editor->graph;
+    size_t edges_left = MOST_VALIDATED_EDGES;
+    WP_EACH_UNSHARED_BLOCK (page, &editor->old_pages, &graph->pages) {
+        for (size_t node = page * WP_NODES_A_PAGE; node / WP_NODES_A_PAGE == page; node++) {
+            const wp_edge_list *list = wp_node_graph_edges(graph, node, WP_FORWARD);
+            for (size_t i = 0; i < wp_degree(list) && edges_left > 0; i++, edges_left--) {
+                if (wp_components_at(&graph->components, (uint32_t)node) !=
+                    wp_components_at(&graph->components, list->edges[i].node)) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
 }
 
 wp_status wp_graph_editor_finish(wp_graph_editor *editor, size_t *budget)
 {
     wp_node_graph *graph = editor->graph;
-    bool needs_compaction = wp_components_need_compaction(&graph->labels);
-    size_t arrears = wp_node_index_backlog(&graph->index, graph->span) * SORTING_PRICE +
-                     (needs_compaction ? (graph->span + graph->edge_count) * EDGE_PRICE : 0) +
-                     (editor->has_shrunk ? graph->pages.count : 0);
-    WP_TRY(wp_spend(budget, arrears < MOST_ARREARS ? arrears : MOST_ARREARS));
+    bool needs_compaction = wp_components_need_compaction(&graph->components);
+    size_t deferred_work = wp_node_index_backlog(&graph->index, graph->span) * SORTING_PRICE +
+                           (needs_compaction ? (graph->span + graph->edge_count) * EDGE_PRICE : 0) +
+                           (editor->has_shrunk ? graph->pages.count : 0);
+    WP_TRY(
+        wp_spend(budget, deferred_work < MOST_DEFERRED_WORK ? deferred_work : MOST_DEFERRED_WORK));
     if (editor->has_shrunk) {
         graph->extremes = wp_pages_extremes(&graph->pages);
     }
     WP_TRY(wp_node_index_extend(&graph->index, &graph->pages, graph->span));
     if (needs_compaction) {
-        WP_TRY(wp_node_graph_label(graph));
+        WP_TRY(wp_node_graph_find_components(graph));
     }
+    WP_ASSERT(are_components_valid(editor));
     wp_node_graph_seal(graph);
     return WP_OK;
 }

@@ -37,7 +37,7 @@ static double offer_node(void *context, uint32_t node)
         }
         return nearest->distance;
     }
-    found.component = wp_components_at(&find->graph->labels, node);
+    found.component = wp_components_at(&find->graph->components, node);
     if (find->component != WP_ANY_COMPONENT && find->component != found.component) {
         return nearest->distance;
     }
@@ -90,7 +90,7 @@ static wp_status make_exact(const wp_space *space, wp_space **exact)
 {
     wp_node_graph *graph = wp_node_graph_copy((const wp_node_graph *)space);
     WP_TRY_ALLOC(graph);
-    return deliver(exact, graph, wp_node_graph_label(graph));
+    return deliver(exact, graph, wp_node_graph_find_components(graph));
 }
 
 static void destroy(wp_space *space)
@@ -98,7 +98,7 @@ static void destroy(wp_space *space)
     wp_node_graph *graph = (wp_node_graph *)space;
     wp_blocks_destroy(&graph->pages);
     wp_node_index_destroy(&graph->index);
-    wp_components_destroy(&graph->labels);
+    wp_components_destroy(&graph->components);
     wp_ref_release(graph->barriers);
 }
 
@@ -114,7 +114,7 @@ static wp_status build(wp_node_graph *graph, const wp_points *nodes, const wp_ne
 {
     WP_TRY(wp_build_pages(graph, nodes, edges));
     WP_TRY(wp_node_index_extend(&graph->index, &graph->pages, graph->span));
-    return wp_node_graph_label(graph);
+    return wp_node_graph_find_components(graph);
 }
 
 wp_status wp_node_graph_create(wp_space **space, const wp_points *nodes,
@@ -133,7 +133,7 @@ wp_status wp_node_graph_apply_overlay(wp_space **overlaid, const wp_space *space
                                      : (wp_location){.ground = WP_GROUND_OUTSIDE};
     wp_node_graph *graph = wp_node_graph_copy((const wp_node_graph *)wp_space_best_known(space));
     WP_TRY_ALLOC(graph);
-    graph->labels.has_stale_components = true;
+    graph->components.has_stale_components = true;
     return deliver(overlaid, graph,
                    wp_barriers_create(&graph->barriers, &graph->pages, wp_node_graph_bounds(graph),
                                       from.ground == WP_GROUND_WALKABLE ? from.index : WP_NO_NODE,
@@ -174,7 +174,7 @@ wp_node_graph *wp_node_graph_copy(const wp_node_graph *old)
         graph->pages = wp_blocks_share(&old->pages);
         graph->list_footprint = old->list_footprint;
         graph->index = wp_node_index_share(&old->index);
-        graph->labels = wp_components_share(&old->labels);
+        graph->components = wp_components_share(&old->components);
         graph->barriers = wp_ref_retain(old->barriers);
     }
     return graph;
@@ -206,18 +206,18 @@ static wp_status label(wp_node_graph *graph, uint32_t *sets, size_t block_count)
             wp_union_find_unite(sets, at.edge.from, at.edge.to);
         }
     }
-    wp_components *labels = &graph->labels;
-    wp_components_destroy(labels);
-    WP_TRY(wp_components_create(labels, block_count, LABEL_BITS));
-    labels->is_remade = wp_ref_footprint(graph).edited_bytes > 0;
-    WP_TRY(wp_components_number(labels, sets, graph->span, size_of_node, graph));
+    wp_components *components = &graph->components;
+    wp_components_destroy(components);
+    WP_TRY(wp_components_create(components, block_count, LABEL_BITS));
+    components->is_remade = wp_ref_footprint(graph).edited_bytes > 0;
+    WP_TRY(wp_components_number(components, sets, graph->span, size_of_node, graph));
     for (size_t i = 0; i < block_count; i++) {
-        WP_TRY(wp_blocks_store(&labels->blocks, i, sets + i * LABELS_A_BLOCK));
+        WP_TRY(wp_blocks_store(&components->blocks, i, sets + i * LABELS_A_BLOCK));
     }
     return WP_OK;
 }
 
-wp_status wp_node_graph_label(wp_node_graph *graph)
+wp_status wp_node_graph_find_components(wp_node_graph *graph)
 {
     size_t block_count = (graph->span + LABELS_A_BLOCK - 1) / LABELS_A_BLOCK;
     uint32_t *sets = wp_allocate_zeroed(block_count * LABELS_A_BLOCK, sizeof *sets);
@@ -233,5 +233,5 @@ void wp_node_graph_seal(wp_node_graph *graph)
     wp_footprint_add(&graph->space.footprint, wp_blocks_footprint(&graph->pages));
     wp_footprint_add(&graph->space.footprint, wp_node_index_footprint(&graph->index));
     wp_footprint_add(&graph->space.footprint, wp_ref_footprint(graph->barriers));
-    wp_components_report(&graph->labels, &graph->space);
+    wp_components_report(&graph->components, &graph->space);
 }

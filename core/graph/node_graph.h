@@ -18,7 +18,7 @@ typedef struct wp_node_graph {
     wp_node_pages pages;
     wp_footprint list_footprint;
     wp_node_index index;
-    wp_components labels;
+    wp_components components;
     const wp_barriers *barriers; /* NULL unless it has been narrowed */
 } wp_node_graph;
 
@@ -58,7 +58,7 @@ bool wp_node_graph_next_edge(const wp_node_graph *graph, wp_edge_cursor *cursor)
 wp_node_graph *wp_node_graph_copy(const wp_node_graph *old);
 
 /* Replaces its labels with exact ones. */
-wp_status wp_node_graph_label(wp_node_graph *graph);
+wp_status wp_node_graph_find_components(wp_node_graph *graph);
 
 /* Sets what its space reports. */
 void wp_node_graph_seal(wp_node_graph *graph);

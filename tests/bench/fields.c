@@ -1,7 +1,7 @@
 /* bench_fields MAP QUERIES ROUND: times whole fields beside libtcod's, and jump point search for a
  * large agent and with cells to avoid. */
 #include "base/random.h"
-#include "grid/grid.h"
+#include "grid/space.h"
 #include "search/floods/flood.h"
 #include "subject.h"
 #include "tcod.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "drafting.h"
-#include "grid/grid.h"
+#include "grid/space.h"
 #include "grid_shapes.h"
 #include "harness.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "grid/grid.h"
+#include "grid/space.h"
 #include "harness.h"
 #include "searching.h"
 

@@ -330,7 +330,7 @@ TEST(a_graph_that_grows_an_edit_at_a_time_stays_small_and_connected)
                 own);
         wp_map_release(map);
         map = next;
-        const wp_components *labels = &graph_of(map)->labels;
+        const wp_components *labels = &graph_of(map)->components;
         REQUIRE(wp_components_at(labels, 0) == wp_components_at(labels, i + 1) &&
                     !wp_components_need_compaction(labels),
                 "edge %u", i);

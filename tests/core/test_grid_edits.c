@@ -1,6 +1,7 @@
 /* What edits of grids and meshes cost, report and refuse. */
 #include "drafting.h"
 #include "failing.h"
+#include "grid/edit/repair.h"
 #include "grid/grid.h"
 #include "grid_shapes.h"
 #include "grid_world.h"

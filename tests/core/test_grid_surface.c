@@ -4,8 +4,8 @@
 
 #include "base/random.h"
 #include "failing.h"
-#include "grid/grid.h"
 #include "grid/query/surface.h"
+#include "grid/space.h"
 #include "harness.h"
 #include "searching.h"
 

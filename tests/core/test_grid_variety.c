@@ -1,7 +1,7 @@
 /* Searches and floods under random combinations of options, against plain Dijkstra. */
 #include <stdlib.h>
 
-#include "grid/grid.h"
+#include "grid/space.h"
 #include "grid_variety.h"
 #include "harness.h"
 #include "search/floods/flood.h"

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "failing.h"
-#include "grid/grid.h"
+#include "grid/space.h"
 #include "grid_variety.h"
 #include "harness.h"
 #include "index/subgoals/grid_index.h"

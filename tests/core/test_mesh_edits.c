@@ -1,5 +1,6 @@
 /* Meshes that are repaired after edits, against fresh ones and the oracle. */
 #include "failing.h"
+#include "grid/space.h"
 #include "harness.h"
 #include "map/spaces/meshing.h"
 #include "map/spaces/rasterising.h"

@@ -1,5 +1,5 @@
 /* Steps, budgets and scratch memory. */
-#include "grid/grid.h"
+#include "grid/space.h"
 #include "grid_world.h"
 #include "harness.h"
 #include "search/floods/flood.h"

@@ -16,8 +16,10 @@ LAYERS = [
     ["core/base"],
     ["core/geometry"],
     ["core/search"],
-    ["core/grid", "core/navmesh"],
-    ["core/graph", "core/network", "core/level", "core/walkers", "core/crowd"],
+    ["core/navmesh"],
+    ["core/grid"],  # a raster is a grid that lies on a navmesh
+    ["core/network", "core/level", "core/walkers", "core/crowd"],
+    ["core/graph"],
     ["core/index", "core/mapf"],
     ["core/map"],
     ["core/generate"],

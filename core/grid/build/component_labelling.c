@@ -1,6 +1,6 @@
-/* Each row is cut into runs of open cells, and runs that overlap in neighbouring rows are joined.
- * Blocked cells take the label of an open one in their tile, so the many tiles that hold a single
- * component are all one shared block. */
+/* Connected-component labelling by runs and union-find. Each row is cut into runs of open cells,
+ * and runs that touch in neighbouring rows are united. A blocked cell takes the label of an open
+ * cell in its tile, so the many tiles that hold a single component are all one shared block. */
 #include "grid/build/component_labelling.h"
 
 #include "base/containers/array.h"
@@ -18,7 +18,7 @@ typedef struct labelling {
     const wp_grid *grid;
     const wp_layout *layout;
     WP_ARRAY(run) runs;
-    wp_indices sets;    /* one a run */
+    wp_indices sets;    /* the union-find parent of each run */
     size_t *row_starts; /* the first run of each row, and the end of the last */
     uint32_t *band;     /* one row of tiles */
 } labelling;
@@ -45,14 +45,19 @@ static bool reaches_down(const wp_grid *grid, wp_cell cell, int dx)
     return wp_joining_moves(grid->frame.topology, grid->across_corners, cell) & wp_move(4 + dx);
 }
 
-/* Whether a run in row `y` is joined to one in the next. Where diamonds are in columns, only every
- * other one reaches down, and not straight, so the first three that might are tried. */
+/* Whether run `a`, in row `y`, is joined to run `b` in the next row. Where diamonds are in
+ * columns, only every other cell reaches down, and only diagonally, so the first three
+ * candidates are tried. */
 static bool are_joined(const wp_grid *grid, run a, run b, int32_t y)
 {
     if (!wp_has_diamonds(grid->frame.topology)) {
-        return a.end == b.first   ? reaches_down(grid, (wp_cell){a.end - 1, y}, 1)
-               : a.first == b.end ? reaches_down(grid, (wp_cell){a.first, y}, -1)
-                                  : a.first < b.end && b.first < a.end;
+        if (a.end == b.first) {
+            return reaches_down(grid, (wp_cell){a.end - 1, y}, 1);
+        }
+        if (a.first == b.end) {
+            return reaches_down(grid, (wp_cell){a.first, y}, -1);
+        }
+        return a.first < b.end && b.first < a.end;
     }
     int32_t first = a.first < b.first ? b.first - 1 : a.first;
     for (int32_t x = first; x < first + 3 && x < a.end; x++) {
@@ -95,11 +100,11 @@ static void fill_blocked(uint32_t *tile)
     }
 }
 
-static wp_status store_band(labelling *work, wp_components *labels, int32_t top)
+static wp_status store_band(labelling *work, wp_components *components, int32_t top)
 {
     const wp_layout *layout = work->layout;
     size_t tile_count = (size_t)wp_tiles_over(layout->width);
-    memset(work->band, 0xFF, tile_count * labels->blocks.block_bytes);
+    memset(work->band, 0xFF, tile_count * components->blocks.block_bytes);
     for (int32_t y = top; work->runs.items && y < top + WP_TILE_SIDE && y < layout->height; y++) {
         uint32_t *row = work->band + wp_row_index(layout, y - top);
         for (size_t i = work->row_starts[y]; i < work->row_starts[y + 1]; i++) {
@@ -111,19 +116,19 @@ static wp_status store_band(labelling *work, wp_components *labels, int32_t top)
     for (size_t i = 0; i < tile_count; i++) {
         uint32_t *tile = work->band + i * WP_TILE_CELLS;
         fill_blocked(tile);
-        WP_TRY(
-            wp_blocks_store(&labels->blocks, wp_row_index(layout, top) / WP_TILE_CELLS + i, tile));
+        WP_TRY(wp_blocks_store(&components->blocks, wp_row_index(layout, top) / WP_TILE_CELLS + i,
+                               tile));
     }
     return WP_OK;
 }
 
 static double run_length(const void *runs, size_t index)
 {
-    const run *own = (const run *)runs + index;
-    return own->end - own->first;
+    const run *open_run = (const run *)runs + index;
+    return open_run->end - open_run->first;
 }
 
-static wp_status label(labelling *work, wp_components *labels, const wp_cancel *cancel)
+static wp_status label(labelling *work, wp_components *components, const wp_cancel *cancel)
 {
     for (int32_t y = 0; y < work->layout->height; y++) {
         WP_TRY(wp_cancel_poll(cancel));
@@ -133,27 +138,29 @@ static wp_status label(labelling *work, wp_components *labels, const wp_cancel *
             join_to_row_above(work, y);
         }
     }
-    WP_TRY(wp_components_number(labels, work->sets.items, work->sets.count, run_length,
+    WP_TRY(wp_components_number(components, work->sets.items, work->sets.count, run_length,
                                 work->runs.items));
     for (int32_t top = 0; top < work->layout->height; top += WP_TILE_SIDE) {
         WP_TRY(wp_cancel_poll(cancel));
-        WP_TRY(store_band(work, labels, top));
+        WP_TRY(store_band(work, components, top));
     }
     return WP_OK;
 }
 
-wp_status wp_label_cells(wp_grid *grid, const wp_cancel *cancel)
+wp_status wp_grid_find_components(wp_grid *grid, const wp_cancel *cancel)
 {
     const wp_layout *layout = &grid->cells.layout;
-    wp_components *labels = &grid->labels;
-    WP_TRY(wp_components_create(labels, wp_layout_span(layout) / WP_TILE_CELLS, 2 * WP_TILE_BITS));
+    wp_components *components = &grid->components;
+    WP_TRY(
+        wp_components_create(components, wp_layout_span(layout) / WP_TILE_CELLS, 2 * WP_TILE_BITS));
     labelling work = {
         .grid = grid,
         .layout = layout,
         .row_starts = wp_allocate_zeroed((size_t)layout->height + 1, sizeof(size_t)),
-        .band = wp_allocate((size_t)wp_tiles_over(layout->width), labels->blocks.block_bytes),
+        .band = wp_allocate((size_t)wp_tiles_over(layout->width), components->blocks.block_bytes),
     };
-    wp_status status = work.row_starts && work.band ? label(&work, labels, cancel) : WP_NO_MEMORY;
+    wp_status status =
+        work.row_starts && work.band ? label(&work, components, cancel) : WP_NO_MEMORY;
     WP_ARRAY_FREE(&work.runs);
     WP_ARRAY_FREE(&work.sets);
     wp_free(work.row_starts);

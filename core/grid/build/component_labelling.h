@@ -3,5 +3,5 @@
 
 #include "grid/grid.h"
 
-/* Its labels must be empty. Destroy them even after a failure. */
-wp_status wp_label_cells(wp_grid *grid, const wp_cancel *cancel);
+/* The grid's components must be empty. Destroy them even after a failure. */
+wp_status wp_grid_find_components(wp_grid *grid, const wp_cancel *cancel);

@@ -205,6 +205,6 @@ wp_status wp_grid_overlay(wp_grid *grid, const wp_grid *old, const wp_query_over
     wp_status status = lay_shapes(&work, overlay);
     WP_ARRAY_FREE(&work.spans);
     wp_ref_add_bytes(own, own->memory.total_bytes);
-    grid->labels.has_stale_components |= overlay->avoid_count > 0;
+    grid->components.has_stale_components |= overlay->avoid_count > 0;
     return status;
 }

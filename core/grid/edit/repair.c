@@ -1,6 +1,7 @@
-/* The bits of all tiles that have changed are put right first. Then each cell that has opened joins
- * the components around it. Nothing is done about a cell that has closed, since only a search of
- * the whole component could tell whether it has split. */
+/* The bits of all the tiles that have changed are corrected first. Then each cell that has
+ * opened joins the components around it. Nothing is done about a cell that has closed, since
+ * only a search of the whole component could tell whether it has split. That is why a repaired
+ * grid's components are stale. */
 #include "grid/edit/repair.h"
 
 #include "base/build.h"
@@ -11,22 +12,24 @@
 enum {
     BRIEF_TILES = 16,
     BRIEF_CELLS = 256,
-    BRIEF_TABLE_PLACES = 1 << 15, /* those of the tiles, rows and columns, which are copied whole */
+    /* In the tables of tiles, rows and columns, which are copied whole. */
+    BRIEF_TABLE_PLACES = 1 << 15,
     /* Labelling this many cells afresh takes as long as joining one to its neighbours. */
     CELLS_A_JOIN = 16,
-    /* Repairs that began with few enough give up on these. A brief one cannot reach them. */
-    TOO_MANY_ALIASES = WP_MOST_ALIASES + 4 * BRIEF_CELLS
+    /* A repair that reaches this many aliases rebuilds the components. A brief repair cannot
+     * reach it. */
+    TOO_MANY_ALIASES = WP_MOST_ALIASES + 4 * BRIEF_CELLS,
+    MOST_VALIDATED_CELLS = 4096
 };
 
-/* What the edits have done to the bits. */
-typedef struct mending {
+typedef struct repair {
     wp_grid *grid;
     const wp_grid *old;
-    wp_keyed_list tiles; /* as keys, those that have cells to join; some more than once */
-} mending;
+    wp_keyed_list tiles; /* as keys, the tiles where cells have opened; some more than once */
+} repair;
 
-/* Sets `window` to hold the points whose bodies cover a change in a tile. Returns how many such
- * there can be. */
+/* Sets `window` around the cells where the agent's body covers a change in this tile. Returns an
+ * upper bound on how many such cells there are. */
 static size_t find_changes(const wp_cells *before, const wp_cells *after, size_t tile, int32_t size,
                            wp_window *window)
 {
@@ -38,13 +41,13 @@ static size_t find_changes(const wp_cells *before, const wp_cells *after, size_t
     return count < wp_window_area(*window) ? count : wp_window_area(*window);
 }
 
-/* Of a tile's row: the cells that are open in `a` and not in `b`. */
+/* Returns the bits of one row of a tile that are open in `a` and not in `b`. */
 static uint32_t opened_in(const wp_grid *a, const wp_grid *b, wp_cell first)
 {
     return wp_bit_rows_word(&a->rows, first) & ~wp_bit_rows_word(&b->rows, first);
 }
 
-static wp_status mend_bits(mending *work, wp_bit_source source, wp_window window)
+static wp_status repair_bits(repair *work, wp_bit_source source, wp_window window)
 {
     wp_grid *grid = work->grid;
     WP_TRY(wp_bit_rows_update(&grid->rows, &source, window));
@@ -59,36 +62,48 @@ static wp_status mend_bits(mending *work, wp_bit_source source, wp_window window
         uint32_t tile = wp_cell_index(&grid->cells.layout, corner) / WP_TILE_CELLS;
         WP_TRY_ALLOC(opened == 0 || WP_PUSH(&work->tiles, (wp_keyed){tile}));
     }
-    grid->labels.has_stale_components |= flips != 0;
+    grid->components.has_stale_components |= flips != 0;
     source.transposed = true;
     return flips != 0 ? wp_bit_rows_update(&grid->columns, &source, window) : WP_OK;
 }
 
-/* Cells are joined in the order of their indices, so a later one that has opened has no label. */
+/* The moves to a cell's open neighbours that are in its component. */
+static wp_moves joining_moves(const wp_grid *grid, wp_cell cell)
+{
+    return wp_open_around(&grid->rows, cell) &
+           wp_joining_moves(grid->frame.topology, grid->across_corners, cell);
+}
+
+static uint32_t component_of(const wp_grid *grid, wp_cell cell)
+{
+    return wp_components_at(&grid->components, wp_cell_index(&grid->cells.layout, cell));
+}
+
+/* Puts a cell that has opened in the component of its neighbours, and merges those. Cells are
+ * joined in the order of their indices, so a later neighbour that has also opened has no
+ * component yet. */
 static wp_status join_cell(wp_grid *grid, const wp_grid *old, wp_cell cell)
 {
     const wp_layout *layout = &grid->cells.layout;
     uint32_t index = wp_cell_index(layout, cell);
     uint32_t component = WP_ANY_COMPONENT;
-    wp_moves moves = wp_open_around(&grid->rows, cell) &
-                     wp_joining_moves(grid->frame.topology, grid->across_corners, cell);
-    for (; moves != 0; moves &= moves - 1) {
+    for (wp_moves moves = joining_moves(grid, cell); moves != 0; moves &= moves - 1) {
         wp_cell step = wp_step_of(__builtin_ctz(moves));
         wp_cell next = {cell.x + step.x, cell.y + step.y};
         if (wp_cell_index(layout, next) > index && !wp_bit_rows_is_open(&old->rows, next)) {
             continue;
         }
-        uint32_t other = wp_components_at(&grid->labels, wp_cell_index(layout, next));
+        uint32_t other = component_of(grid, next);
         if (component != WP_ANY_COMPONENT && component != other) {
-            WP_TRY(wp_component_aliases_merge(&grid->labels.aliases, component, other));
+            WP_TRY(wp_component_aliases_merge(&grid->components.aliases, component, other));
         }
-        component = wp_component_aliases_find(grid->labels.aliases, other);
+        component = wp_component_aliases_find(grid->components.aliases, other);
     }
-    return wp_components_set(&grid->labels, index, component);
+    return wp_components_set(&grid->components, index, component);
 }
 
 /* Sets a bit for each cell of a tile that has opened, and returns how many have. */
-static size_t find_opened(const mending *work, wp_cell corner, uint32_t opened[WP_TILE_SIDE])
+static size_t find_opened(const repair *work, wp_cell corner, uint32_t opened[WP_TILE_SIDE])
 {
     size_t count = 0;
     for (int32_t y = 0; y < WP_TILE_SIDE; y++) {
@@ -100,7 +115,7 @@ static size_t find_opened(const mending *work, wp_cell corner, uint32_t opened[W
     return count;
 }
 
-static wp_status join_tile(const mending *work, wp_cell corner)
+static wp_status join_tile(const repair *work, wp_cell corner)
 {
     uint32_t opened[WP_TILE_SIDE];
     find_opened(work, corner, opened);
@@ -113,15 +128,15 @@ static wp_status join_tile(const mending *work, wp_cell corner)
     return WP_OK;
 }
 
-wp_status wp_grid_label_afresh(wp_grid *grid, const wp_cancel *cancel)
+wp_status wp_grid_rebuild_components(wp_grid *grid, const wp_cancel *cancel)
 {
-    wp_components_destroy(&grid->labels);
-    WP_TRY(wp_label_cells(grid, cancel));
-    grid->labels.is_remade = true;
+    wp_components_destroy(&grid->components);
+    WP_TRY(wp_grid_find_components(grid, cancel));
+    grid->components.is_remade = true;
     return WP_OK;
 }
 
-static wp_status mend_labels(mending *work, const wp_cancel *cancel)
+static wp_status repair_components(repair *work, const wp_cancel *cancel)
 {
     wp_grid *grid = work->grid;
     const wp_layout *layout = &grid->cells.layout;
@@ -132,21 +147,21 @@ static wp_status mend_labels(mending *work, const wp_cancel *cancel)
         uint32_t opened[WP_TILE_SIDE];
         opened_count += find_opened(work, wp_tile_corner(layout, tiles[i].key), opened);
     }
-    if (wp_components_need_compaction(&grid->labels) ||
+    if (wp_components_need_compaction(&grid->components) ||
         opened_count > BRIEF_CELLS + wp_window_area(wp_whole_window(layout)) / CELLS_A_JOIN) {
-        return wp_grid_label_afresh(grid, cancel);
+        return wp_grid_rebuild_components(grid, cancel);
     }
     for (size_t i = 0; i < count; i++) {
         WP_TRY(wp_cancel_poll(cancel));
         WP_TRY(join_tile(work, wp_tile_corner(layout, tiles[i].key)));
-        if (grid->labels.aliases && grid->labels.aliases->count > TOO_MANY_ALIASES) {
-            return wp_grid_label_afresh(grid, cancel);
+        if (grid->components.aliases && grid->components.aliases->count > TOO_MANY_ALIASES) {
+            return wp_grid_rebuild_components(grid, cancel);
         }
     }
     return WP_OK;
 }
 
-static wp_status mend(mending *work, const bool *open, const wp_cancel *cancel)
+static wp_status repair_all(repair *work, const bool *open, const wp_cancel *cancel)
 {
     wp_grid *grid = work->grid;
     wp_bit_source source = {&grid->cells, open, grid->size, .cancel = cancel};
@@ -159,18 +174,19 @@ static wp_status mend(mending *work, const bool *open, const wp_cancel *cancel)
             continue;
         }
         if (wp_spend(&cells_left, wp_window_area(window)) != WP_OK) {
-            WP_TRY(mend_bits(work, source, whole));
+            WP_TRY(repair_bits(work, source, whole));
             break;
         }
-        WP_TRY(mend_bits(work, source, window));
+        WP_TRY(repair_bits(work, source, window));
     }
-    return mend_labels(work, cancel);
+    return repair_components(work, cancel);
 }
 
-wp_status wp_grid_mend(wp_grid *grid, const wp_grid *old, const bool *open, const wp_cancel *cancel)
+wp_status wp_grid_repair_in_place(wp_grid *grid, const wp_grid *old, const bool *open,
+                                  const wp_cancel *cancel)
 {
-    mending work = {grid, old};
-    wp_status status = mend(&work, open, cancel);
+    repair work = {grid, old};
+    wp_status status = repair_all(&work, open, cancel);
     WP_ARRAY_FREE(&work.tiles);
     return status;
 }
@@ -193,5 +209,45 @@ bool wp_grid_repair_is_brief(const wp_cells *before, const wp_cells *after, int3
 
 bool wp_grid_needs_compaction(const wp_space *space)
 {
-    return wp_components_need_compaction(&((const wp_grid *)wp_space_best_known(space))->labels);
+    return wp_components_need_compaction(
+        &((const wp_grid *)wp_space_best_known(space))->components);
+}
+
+static bool is_cell_valid(const wp_grid *grid, wp_cell cell)
+{
+    bool is_open = wp_bit_rows_is_open(&grid->rows, cell);
+    if (is_open != wp_bit_rows_is_open(&grid->columns, (wp_cell){cell.y, cell.x})) {
+        return false;
+    }
+    if (!is_open) {
+        return true;
+    }
+    uint32_t component = component_of(grid, cell);
+    for (wp_moves moves = joining_moves(grid, cell); moves != 0; moves &= moves - 1) {
+        wp_cell step = wp_step_of(__builtin_ctz(moves));
+        if (component_of(grid, (wp_cell){cell.x + step.x, cell.y + step.y}) != component) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool wp_grid_repair_is_valid(const wp_grid *grid, const wp_grid *old)
+{
+    size_t cells_left = MOST_VALIDATED_CELLS;
+    WP_EACH_UNSHARED_TILE (tile, &old->cells, &grid->cells) {
+        wp_window window;
+        if (find_changes(&old->cells, &grid->cells, tile, grid->size, &window) == 0) {
+            continue;
+        }
+        WP_EACH_CELL (cell, window) {
+            if (cells_left-- == 0) {
+                return true;
+            }
+            if (!is_cell_valid(grid, cell)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }

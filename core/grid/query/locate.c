@@ -10,7 +10,7 @@ wp_location wp_grid_location(const wp_grid *grid, wp_cell cell)
     uint32_t index = wp_cell_index(&grid->cells.layout, cell);
     return (wp_location){.ground = WP_GROUND_WALKABLE,
                          .point = wp_cell_centre(&grid->frame, cell),
-                         .component = wp_components_at(&grid->labels, index),
+                         .component = wp_components_at(&grid->components, index),
                          .index = index,
                          .terrain = wp_cells_terrain(&grid->cells, index)};
 }

@@ -80,7 +80,7 @@ static void choose_sources(placing *work, const double *scores)
 {
     double best[MOST_COMPONENTS] = {0};
     for (uint32_t place = 0; place < work->landmarks->cell_count; place++) {
-        uint32_t component = wp_components_at(&work->grid->labels, work->indices[place]);
+        uint32_t component = wp_components_at(&work->grid->components, work->indices[place]);
         if (component < work->component_count && scores[place] >= best[component]) {
             best[component] = scores[place];
             work->sources[component] = place;

@@ -1,7 +1,7 @@
 #include "map/spaces/query_overlay.h"
 
 #include "graph/node_graph.h"
-#include "grid/grid.h"
+#include "grid/space.h"
 #include "map/spaces/raster_overlay.h"
 
 /* A mesh that is new is told what open ground it lies on. */

@@ -3,6 +3,7 @@
  * agent that stands in an area do the areas go with those, so that it gets a way out. */
 #include "map/spaces/raster_overlay.h"
 
+#include "grid/space.h"
 #include "map/spaces/rasterising.h"
 
 typedef struct avoiding {

@@ -7,6 +7,7 @@
 #include "geometry/polygon/offset.h"
 #include "grid/edit/cover.h"
 #include "grid/moves.h"
+#include "grid/space.h"
 #include "map/spaces/changes.h"
 #include "navmesh/poly_bvh.h"
 #include "navmesh/query/locate.h"

@@ -7,6 +7,7 @@
 
 #include "base/build.h"
 #include "grid/query/raster.h"
+#include "grid/space.h"
 #include "map/map.h"
 #include "navmesh/navmesh.h"
 

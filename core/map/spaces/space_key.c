@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "grid/edit/repair.h"
+#include "grid/space.h"
 #include "map/spaces/meshing.h"
 #include "map/spaces/rasterising.h"
 

@@ -1,19 +1,13 @@
 #include "search/components/component_aliases.h"
 
-/* Where the label is, or belongs. */
+#include "base/containers/sort.h"
+
+/* The place where the label is, or belongs. */
 static size_t place_of(const wp_component_aliases *aliases, uint32_t label)
 {
-    size_t low = 0;
-    size_t high = aliases ? aliases->count : 0;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (aliases->items[middle].label < label) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    size_t place = 0;
+    WP_LOWER_BOUND(place, aliases ? aliases->count : 0, aliases->items[place].label < label);
+    return place;
 }
 
 uint32_t wp_component_aliases_find(const wp_component_aliases *aliases, uint32_t label)
@@ -43,7 +37,7 @@ wp_status wp_component_aliases_merge(const wp_component_aliases **aliases, uint3
     for (size_t i = 0; i < count; i++) {
         struct wp_component_alias alias = old->items[i];
         alias.component = alias.component == added.label ? added.component : alias.component;
-        merged->items[i + (i >= place)] = alias;
+        merged->items[i < place ? i : i + 1] = alias;
     }
     wp_ref_release(old);
     *aliases = merged;

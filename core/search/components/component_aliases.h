@@ -1,7 +1,8 @@
-/* Component labels that edits have merged.
+/* The component labels that edits have merged.
  *
- * Relabelling one side of a door that opens would take time in the size of the map. So what is
- * stored keeps its old labels, and they are read through this short list. NULL is the empty one. */
+ * When a door opens, relabelling one side of it would take time in proportion to the map. So
+ * cells and nodes keep their old labels, which are read through this short list of aliases. NULL
+ * is the empty list. */
 #pragma once
 
 #include <stdint.h>
@@ -9,7 +10,7 @@
 #include "base/ref.h"
 #include "base/status.h"
 
-/* With more than this, a space should be labelled afresh. */
+/* A space with more aliases than this should have its components rebuilt. */
 enum {
     WP_MOST_ALIASES = 1024
 };
@@ -23,7 +24,7 @@ typedef struct wp_component_aliases {
     } items[]; /* in the order of their labels */
 } wp_component_aliases;
 
-/* The component that a stored label now stands for. */
+/* The component that a stored label stands for. */
 uint32_t wp_component_aliases_find(const wp_component_aliases *aliases, uint32_t label);
 
 /* Makes two labels stand for one component. `aliases` is a reference, which may be replaced. */
