@@ -2,8 +2,9 @@
  * Everything here is called on the loop (see host.h). */
 #pragma once
 
-#include "host.h"
-#include "request_limits.h"
+#include "engine/tasks/host.h"
+#include "engine/tasks/limits.h"
+#include "store.h"
 #include "json/problem.h"
 
 typedef struct wp_api wp_api;

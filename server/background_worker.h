@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "host.h"
+#include "engine/tasks/host.h"
 
 /* The loop's, except where marked. */
 typedef struct wp_background_worker {

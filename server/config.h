@@ -1,7 +1,7 @@
 /* The daemon's settings, from its flags and its environment. */
 #pragma once
 
-#include "request_limits.h"
+#include "engine/tasks/limits.h"
 
 /* In the order of their flags' choices. */
 enum {

@@ -10,7 +10,8 @@
 
 #include <uv.h>
 
-#include "host.h"
+#include "engine/tasks/host.h"
+#include "json/writer.h"
 
 typedef enum wp_queue {
     WP_QUEUE_NEW,

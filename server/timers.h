@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "host.h"
+#include "engine/tasks/host.h"
 
 typedef struct wp_timers {
     uv_timer_t handle;

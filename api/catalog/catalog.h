@@ -7,7 +7,8 @@
 #include "catalog/notices.h"
 #include "catalog/snapshot.h"
 #include "catalog/tags.h"
-#include "host.h"
+#include "engine/tasks/host.h"
+#include "store.h"
 
 typedef struct wp_job wp_job;
 
@@ -142,14 +143,3 @@ void wp_catalog_stop(wp_catalog *catalog);
 
 /* Unloads all. Once nothing is pinned, that leaves it holding no memory. */
 void wp_catalog_close(wp_catalog *catalog);
-
-/* Has the timer ring by then: it is set, unless it is due sooner already. */
-static inline void wp_timer_set_by(wp_host *host, wp_timer *timer, void (*fire)(wp_timer *timer),
-                                   uint64_t due_ns)
-{
-    if (!wp_list_node_is_listed(&timer->link) || timer->due_ns > due_ns) {
-        wp_list_remove(&timer->link);
-        *timer = (wp_timer){.fire = fire, .due_ns = due_ns};
-        host->set_timer(host, timer);
-    }
-}

@@ -185,7 +185,7 @@ static void after_storing(wp_store_request *request)
     wp_entry *entry = own->entry;
     wp_continuation *continuation = wp_list_is_empty(&own->waiters)
                                         ? NULL
-                                        : WP_CONTAINER(own->waiters.next, wp_continuation, parked);
+                                        : WP_CONTAINER(own->waiters.next, wp_continuation, waiter.link);
     wp_cache_hold(api);
     entry->commit_count--;
     if (request->outcome == WP_STORE_DONE) {

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "catalog/spaces.h"
-#include "request_limits.h"
+#include "engine/tasks/limits.h"
 
 /* For every root that is read, before either check is made of it or of its descendants. */
 void wp_weigh_faces(wp_snapshot *root);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "catalog/spaces.h"
+#include "engine/tasks/limits.h"
 #include "formats/upload_fields.h"
-#include "request_limits.h"
 
 bool wp_has_movement_options(wp_movement_options *options);
 

@@ -1,9 +1,9 @@
 /* Map formats. A reader takes bytes and leaves a plain description; it builds nothing. */
 #pragma once
 
+#include "engine/tasks/limits.h"
 #include "formats/upload_fields.h"
 #include "map/map.h"
-#include "request_limits.h"
 #include "json/text.h"
 
 typedef struct wp_format wp_format;

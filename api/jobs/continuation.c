@@ -38,10 +38,20 @@ static void fire(wp_timer *timer)
     continuation->next(continuation);
 }
 
+static void wake(wp_waiter *waiter, wp_status status)
+{
+    wp_continuation *continuation = WP_CONTAINER(waiter, wp_continuation, waiter);
+    wp_continuation_unpark(continuation);
+    continuation->wake_status = status;
+    continuation->next(continuation);
+}
+
 void wp_continuation_init(wp_continuation *continuation, wp_job *job)
 {
-    *continuation = (wp_continuation){
-        .job = job, .task = {.work = run_work, .then = after_work}, .timer = {.fire = fire}};
+    *continuation = (wp_continuation){.job = job,
+                                      .task = {.work = run_work, .then = after_work},
+                                      .timer = {.fire = fire},
+                                      .waiter = {.wake = wake}};
     wp_list_insert(&job->continuations, &continuation->in_job);
 }
 
@@ -87,7 +97,7 @@ static void park(wp_continuation *continuation, wp_list_node *waiters, wp_stage 
     continuation->next = next;
     continuation->is_late = false;
     if (waiters) {
-        wp_list_insert(waiters, &continuation->parked);
+        wp_waiter_park(&continuation->waiter, waiters);
     }
     continuation->timer.is_idle = is_idle;
     continuation->timer.due_ns = continuation->deadline_ns;
@@ -104,40 +114,29 @@ void wp_continuation_idle(wp_continuation *continuation, wp_list_node *waiters, 
     park(continuation, waiters, next, true);
 }
 
+wp_waiter *wp_continuation_waiter(wp_continuation *continuation, wp_stage *next)
+{
+    park(continuation, NULL, next, false);
+    return &continuation->waiter;
+}
+
 void wp_continuation_wait(wp_continuation *continuation, wp_list_node *waiters, wp_stage *next)
 {
     continuation->next = next;
     continuation->is_late = false;
-    wp_list_insert(waiters, &continuation->parked);
+    wp_waiter_park(&continuation->waiter, waiters);
 }
 
 void wp_continuation_unpark(wp_continuation *continuation)
 {
-    wp_list_remove(&continuation->parked);
+    wp_list_remove(&continuation->waiter.link);
     wp_list_remove(&continuation->timer.link);
-}
-
-void wp_wake(wp_list_node *waiters, wp_status status)
-{
-    /* A woken continuation may park in the same list again, so they are all moved out first. */
-    wp_list_node woken;
-    wp_list_move(&woken, waiters);
-    for (wp_list_node *link = wp_list_take(&woken); link; link = wp_list_take(&woken)) {
-        wp_continuation *continuation = WP_CONTAINER(link, wp_continuation, parked);
-        wp_continuation_unpark(continuation);
-        continuation->wake_status = status;
-        continuation->next(continuation);
-    }
 }
 
 bool wp_call_first(wp_list_node *waiters)
 {
-    wp_list_node *link = wp_list_take(waiters);
-    if (link) {
-        wp_continuation *continuation = WP_CONTAINER(link, wp_continuation, parked);
-        wp_continuation_unpark(continuation);
-        continuation->is_called = true;
-        continuation->next(continuation);
+    if (!wp_list_is_empty(waiters)) {
+        WP_CONTAINER(waiters->next, wp_continuation, waiter.link)->is_called = true;
     }
-    return link != NULL;
+    return wp_wake_first(waiters, WP_OK);
 }

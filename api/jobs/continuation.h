@@ -5,8 +5,8 @@
  * the client goes away, the next stage never comes. */
 #pragma once
 
-#include "base/status.h"
-#include "host.h"
+#include "engine/tasks/host.h"
+#include "engine/tasks/waiter.h"
 
 typedef struct wp_job wp_job;
 typedef struct wp_continuation wp_continuation;
@@ -35,7 +35,7 @@ struct wp_continuation {
     wp_timer timer;
     bool is_late;
     bool is_called; /* by wp_call_first; whoever needs to know clears it */
-    wp_list_node parked;
+    wp_waiter waiter;
     wp_list_node in_job;
 };
 
@@ -57,7 +57,11 @@ void wp_continuation_park(wp_continuation *continuation, wp_list_node *waiters, 
  * process stops. */
 void wp_continuation_idle(wp_continuation *continuation, wp_list_node *waiters, wp_stage *next);
 
-/* The same, with no deadline. */
+/* Starts the deadline, and returns the waiter for the engine to park. `next` is called when that
+ * waiter is woken or the deadline passes. */
+wp_waiter *wp_continuation_waiter(wp_continuation *continuation, wp_stage *next);
+
+/* Calls `next` when `waiters` are woken, however long that takes. */
 void wp_continuation_wait(wp_continuation *continuation, wp_list_node *waiters, wp_stage *next);
 
 /* Leaves the list and calls off the timer. Harmless if it is not parked. */
@@ -68,9 +72,6 @@ static inline bool wp_continuation_is_late(const wp_continuation *continuation)
 {
     return continuation->is_late;
 }
-
-/* Wakes all that are parked in the list, leaving `status` in their `wake_status`. */
-void wp_wake(wp_list_node *waiters, wp_status status);
 
 /* Wakes the one that has waited longest. False if there is none. */
 bool wp_call_first(wp_list_node *waiters);

@@ -1,6 +1,6 @@
 #include "json/quotas.h"
 
-#include "host.h"
+#include "engine/tasks/host.h"
 
 bool wp_check_quota(const char *name, double amount, wp_quota quota, const wp_limits *limits,
                     wp_problem *problem)

@@ -1,7 +1,7 @@
 /* Holds the times and counts that a request asks for to the server's limits. */
 #pragma once
 
-#include "request_limits.h"
+#include "engine/tasks/limits.h"
 #include "json/fields.h"
 
 /* Refuses an amount that is over a limit, blaming the field `name`. */

@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 
+#include "engine/tasks/limits.h"
 #include "formats/native/edits.h"
 #include "formats/native/generation.h"
 #include "formats/native/native.h"
-#include "request_limits.h"
 #include "routes/routes.h"
 
 /* Embedded by the build. */

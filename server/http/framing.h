@@ -3,7 +3,7 @@
 
 #include <microhttpd.h>
 
-#include "request_limits.h"
+#include "engine/tasks/limits.h"
 #include "json/problem.h"
 
 /* Refuses, from the headers alone, a body that is too large or whose length is in doubt. */

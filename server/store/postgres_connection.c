@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <uv.h>
 
-#include "host.h"
+#include "engine/tasks/host.h"
 #include "store/map_record.h"
 
 enum {

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/status.h"
-#include "host.h"
+#include "engine/tasks/host.h"
 #include "log.h"
 #include "store/reading.h"
 #include "store/writing.h"

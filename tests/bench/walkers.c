@@ -3,7 +3,7 @@
  * of the shortest, and the share that it finds. If asked, it also times each. */
 #include <stdio.h>
 
-#include "request_limits.h"
+#include "engine/tasks/limits.h"
 #include "subject.h"
 
 typedef struct method {

@@ -23,6 +23,7 @@ LAYERS = [
     ["core/index", "core/mapf"],
     ["core/map"],
     ["core/generate"],
+    ["api/engine"],
     ["api"],
     ["server"],
 ]

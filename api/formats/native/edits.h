@@ -1,8 +1,8 @@
 /* Edits in JSON. */
 #pragma once
 
+#include "engine/tasks/limits.h"
 #include "map/draft.h"
-#include "request_limits.h"
 #include "json/fields.h"
 #include "json/json.h"
 

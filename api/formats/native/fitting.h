@@ -4,8 +4,8 @@
  * but packed (packed.h). */
 #pragma once
 
+#include "engine/tasks/limits.h"
 #include "formats/native/lean.h"
-#include "request_limits.h"
 
 /* Sizes are estimated so that parsing takes at most this many bytes for each, a grid's rows aside.
  */
