@@ -7,22 +7,23 @@
 
 enum {
     VERTEX_PRICE = 4, /* in cells */
-    HALF_EDGES_A_WORK = 8,
+    SIDES_A_WORK = 8,
     MOST_STRIDES = 1024, /* along one edge, in looking for where it leaves the shapes */
 };
 
 struct wp_barriers {
     wp_node_pages pages;
     wp_node spared;
-    wp_keyed_list ways_out; /* the edges of those, and each of their nodes as an edge to itself */
-    double slack; /* this near to a shape's edge is on it, so that decimals mean what they say */
+    /* The edges of the ways out, and each of their nodes as an edge to itself. */
+    wp_keyed_list ways_out;
+    double slack; /* a point this near to a shape's border is on it, despite decimal rounding */
     wp_box_tree tree;
     wp_shape shapes[];
 };
 
-static void end_barriers(void *piece)
+static void destroy_barriers(void *object)
 {
-    wp_barriers *barriers = piece;
+    wp_barriers *barriers = object;
     wp_blocks_destroy(&barriers->pages);
     wp_box_tree_free(&barriers->tree);
     WP_ARRAY_FREE(&barriers->ways_out);
@@ -33,7 +34,7 @@ static size_t room_for(const wp_shape *shape)
     return (wp_shape_bytes(shape) / sizeof(double) + 1) * sizeof(double);
 }
 
-/* One that has no points gets any, and blocks nothing there. */
+/* A shape with no points gets an arbitrary box, where it blocks nothing. */
 static wp_box box_of(const void *context, size_t index)
 {
     const wp_barriers *barriers = context;
@@ -41,7 +42,7 @@ static wp_box box_of(const void *context, size_t index)
     return wp_box_is_empty(&box) ? (wp_box){0} : wp_box_grown(box, barriers->slack);
 }
 
-static wp_status copy_shapes(wp_barriers **barriers, const wp_node_pages *pages, wp_box bounds,
+static wp_status copy_shapes(wp_barriers **created, const wp_node_pages *pages, wp_box bounds,
                              const wp_query_overlay *overlay, size_t *budget)
 {
     size_t count = overlay->avoid_count;
@@ -50,41 +51,42 @@ static wp_status copy_shapes(wp_barriers **barriers, const wp_node_pages *pages,
         WP_TRY(wp_spend(budget, VERTEX_PRICE * wp_shape_vertex_count(&overlay->avoid[i])));
         bytes += room_for(&overlay->avoid[i]);
     }
-    wp_barriers *own = wp_ref_create(bytes, end_barriers);
-    WP_TRY_ALLOC(own);
-    *barriers = own;
-    own->pages = wp_blocks_share(pages);
-    own->spared = WP_NO_NODE;
-    own->slack =
+    wp_barriers *barriers = wp_ref_create(bytes, destroy_barriers);
+    WP_TRY_ALLOC(barriers);
+    *created = barriers;
+    barriers->pages = wp_blocks_share(pages);
+    barriers->spared = WP_NO_NODE;
+    barriers->slack =
         1e-13 * wp_max(wp_max(-bounds.low.x, bounds.high.x), wp_max(-bounds.low.y, bounds.high.y));
-    char *room = (char *)(own->shapes + count);
+    char *room = (char *)(barriers->shapes + count);
     for (size_t i = 0; i < count; i++) {
-        own->shapes[i] = wp_shape_copy(&overlay->avoid[i], room);
-        room += room_for(&own->shapes[i]);
+        barriers->shapes[i] = wp_shape_copy(&overlay->avoid[i], room);
+        room += room_for(&barriers->shapes[i]);
     }
-    WP_TRY(wp_box_tree_create(&own->tree, count, box_of, own));
-    wp_ref_add_bytes(own, wp_box_tree_held_bytes(&own->tree));
+    WP_TRY(wp_box_tree_create(&barriers->tree, count, box_of, barriers));
+    wp_ref_add_bytes(barriers, wp_box_tree_held_bytes(&barriers->tree));
     return WP_OK;
 }
 
-/* An edge or, with equal ends, a node that is being looked at. */
+/* A test of one edge against the shapes or, if its ends are equal, of one node. */
 typedef struct probe {
     const wp_barriers *barriers;
     wp_point ends[2];
-    bool is_spared[2]; /* the shapes over that end do not count for being there */
+    bool is_spared[2]; /* that end may lie inside a shape */
     double slack;      /* how deep it may go into a shape between its ends */
     wp_box box;
-    size_t half_edge_count; /* that have been looked at */
+    size_t side_count; /* the shapes' sides that have been looked at */
     bool is_blocked;
 } probe;
 
 static double depth_of(probe *look, const wp_shape *shape, wp_point point)
 {
-    look->half_edge_count += shape->kind == WP_SHAPE_POLYGON ? wp_shape_vertex_count(shape) : 1;
+    look->side_count += shape->kind == WP_SHAPE_POLYGON ? wp_shape_vertex_count(shape) : 1;
     return wp_shape_depth(shape, point);
 }
 
-/* The first share of the edge beyond `share` where it meets a side of the shape; or else 1. */
+/* The first fraction of the edge beyond `share` at which it meets a side of the shape, or else
+ * 1. */
 static double next_meeting(const probe *look, const wp_shape *shape, double share)
 {
     wp_point from = look->ends[0];
@@ -174,7 +176,7 @@ bool wp_barriers_block_edge(const wp_barriers *barriers, wp_node from, wp_node t
                   barriers->slack};
     bool answer =
         !wp_keyed_includes(&barriers->ways_out, key_of_edge(from, to)) && is_blocked(&look);
-    *work += 1 + (int64_t)(look.half_edge_count / HALF_EDGES_A_WORK);
+    *work += 1 + (int64_t)(look.side_count / SIDES_A_WORK);
     return answer;
 }
 
@@ -184,116 +186,119 @@ bool wp_barriers_block_node(const wp_barriers *barriers, wp_node node)
     return barriers && wp_barriers_block_edge(barriers, node, node, &work);
 }
 
-typedef struct escaping {
+typedef struct escape_search {
     wp_escape escape;
-    probe look;       /* it counts the sides for all that is asked */
+    probe look;       /* it also counts the sides that measuring depths looks at */
     double depth;     /* of the point in hand, in the shape that it is deepest in */
     double allowance; /* a point that is no deeper than this is out */
     size_t budget;
-} escaping;
+} escape_search;
 
-static double sound_shape(void *context, uint32_t index, double limit)
+static double measure_depth(void *context, uint32_t index, double limit)
 {
-    escaping *e = WP_CONTAINER(context, escaping, look);
-    const wp_shape *shape = &e->look.barriers->shapes[index];
-    e->depth = wp_max(e->depth, depth_of(&e->look, shape, e->look.box.low));
+    escape_search *search = WP_CONTAINER(context, escape_search, look);
+    const wp_shape *shape = &search->look.barriers->shapes[index];
+    search->depth = wp_max(search->depth, depth_of(&search->look, shape, search->look.box.low));
     return limit;
 }
 
-static double depth_at(escaping *e, wp_point point)
+static double depth_at(escape_search *search, wp_point point)
 {
-    e->depth = -INFINITY;
-    e->look.box = (wp_box){point, point};
-    wp_box_tree_search(&e->look.barriers->tree, 1, measure, sound_shape, &e->look);
-    return e->depth;
+    search->depth = -INFINITY;
+    search->look.box = (wp_box){point, point};
+    wp_box_tree_search(&search->look.barriers->tree, 1, measure, measure_depth, &search->look);
+    return search->depth;
 }
 
-/* The share of an edge at which it is out. No stride as long as the depth can overshoot that. */
-static double find_exit(escaping *e, wp_point from, wp_point to)
+/* The fraction of an edge at which it leaves the shapes. A stride as long as the current depth
+ * cannot overshoot that point. */
+static double find_exit(escape_search *search, wp_point from, wp_point to)
 {
     double share = 0;
-    while (share < 1 && depth_at(e, wp_between(from, to, share)) > e->allowance) {
-        share += wp_max(e->depth / wp_distance(from, to), 1.0 / MOST_STRIDES);
+    while (share < 1 && depth_at(search, wp_between(from, to, share)) > search->allowance) {
+        share += wp_max(search->depth / wp_distance(from, to), 1.0 / MOST_STRIDES);
     }
     return wp_min(share, 1);
 }
 
 /* Returns false if the edge goes into a shape again once it is out. */
-static bool judge_step(escaping *e, wp_escape_step *step)
+static bool judge_step(escape_search *search, wp_escape_step *step)
 {
-    const wp_barriers *barriers = e->look.barriers;
+    const wp_barriers *barriers = search->look.barriers;
     wp_point from = wp_node_point(&barriers->pages, step->from);
     wp_point to = wp_node_point(&barriers->pages, step->to);
-    double share = find_exit(e, from, to);
+    double share = find_exit(search, from, to);
     wp_point exit = wp_between(from, to, share);
-    step->leads_out = depth_at(e, to) < -barriers->slack;
+    step->leads_out = depth_at(search, to) < -barriers->slack;
     step->length = wp_distance(from, step->leads_out ? exit : to);
     if (share == 1) {
         return true;
     }
-    if (!step->leads_out && depth_at(e, wp_between(exit, to, 0.5)) < -barriers->slack) {
+    if (!step->leads_out && depth_at(search, wp_between(exit, to, 0.5)) < -barriers->slack) {
         return false;
     }
-    e->look = (probe){barriers,
-                      {exit, to},
-                      {true, true},
-                      barriers->slack + 2 * e->allowance,
-                      .half_edge_count = e->look.half_edge_count};
-    return !is_blocked(&e->look);
+    search->look = (probe){barriers,
+                           {exit, to},
+                           {true, true},
+                           barriers->slack + 2 * search->allowance,
+                           .side_count = search->look.side_count};
+    return !is_blocked(&search->look);
 }
 
 static wp_status list_steps(wp_escape *escape, wp_node node, wp_escape_steps *steps)
 {
-    escaping *e = WP_CONTAINER(escape, escaping, escape);
-    const wp_edge_list *list = wp_node_edges(&e->look.barriers->pages, node, WP_FORWARD);
+    escape_search *search = WP_CONTAINER(escape, escape_search, escape);
+    const wp_edge_list *list = wp_node_edges(&search->look.barriers->pages, node, WP_FORWARD);
     for (size_t i = 0; i < wp_degree(list); i++) {
         wp_escape_step step = {node, list->edges[i].node};
-        e->look.half_edge_count = 0;
-        WP_TRY_ALLOC(!judge_step(e, &step) || WP_PUSH(steps, step));
-        WP_TRY(wp_spend(&e->budget, VERTEX_PRICE * (1 + e->look.half_edge_count)));
+        search->look.side_count = 0;
+        if (judge_step(search, &step)) {
+            WP_TRY_ALLOC(WP_PUSH(steps, step));
+        }
+        WP_TRY(wp_spend(&search->budget, VERTEX_PRICE * (1 + search->look.side_count)));
     }
     return WP_OK;
 }
 
-static wp_status spare_steps(wp_barriers *own, const wp_escape_steps *steps)
+static wp_status spare_steps(wp_barriers *barriers, const wp_escape_steps *steps)
 {
-    wp_keyed_list *ways = &own->ways_out;
+    wp_keyed_list *ways = &barriers->ways_out;
     WP_TRY_ALLOC(WP_RESERVE(ways, 1 + 2 * steps->count));
-    ways->items[ways->count++] = (wp_keyed){key_of_edge(own->spared, own->spared)};
+    ways->items[ways->count++] = (wp_keyed){key_of_edge(barriers->spared, barriers->spared)};
     for (size_t i = 0; i < steps->count; i++) {
         const wp_escape_step *step = &steps->items[i];
         ways->items[ways->count++] = (wp_keyed){key_of_edge(step->from, step->from)};
         ways->items[ways->count++] = (wp_keyed){key_of_edge(step->from, step->to)};
     }
     wp_keyed_make_set(ways);
-    wp_ref_add_bytes(own, WP_ARRAY_BYTES(ways));
+    wp_ref_add_bytes(barriers, WP_ARRAY_BYTES(ways));
     return WP_OK;
 }
 
-static wp_status spare_ways_out(wp_barriers *own, wp_node start, wp_box bounds, size_t budget)
+static wp_status spare_ways_out(wp_barriers *barriers, wp_node start, wp_box bounds, size_t budget)
 {
-    double allowance = wp_rounding_allowance(&bounds, wp_node_point(&own->pages, start));
-    escaping e = {
-        {list_steps, start, 2 * allowance}, {own}, .allowance = allowance, .budget = budget};
+    double allowance = wp_rounding_allowance(&bounds, wp_node_point(&barriers->pages, start));
+    escape_search search = {
+        {list_steps, start, 2 * allowance}, {barriers}, .allowance = allowance, .budget = budget};
     wp_escape_steps steps = {0};
-    own->spared = start;
-    wp_status status = wp_find_escapes(&e.escape, &steps);
+    barriers->spared = start;
+    wp_status status = wp_find_escapes(&search.escape, &steps);
     if (status == WP_OK) {
-        status = spare_steps(own, &steps);
+        status = spare_steps(barriers, &steps);
     }
     WP_ARRAY_FREE(&steps);
     return status;
 }
 
-wp_status wp_barriers_create(const wp_barriers **barriers, const wp_node_pages *pages,
-                             wp_box bounds, wp_node spared, const wp_query_overlay *overlay)
+wp_status wp_barriers_create(const wp_barriers **created, const wp_node_pages *pages, wp_box bounds,
+                             wp_node spared, const wp_query_overlay *overlay)
 {
-    wp_barriers *own = NULL;
+    wp_barriers *barriers = NULL;
     size_t budget = overlay->budget;
-    wp_status status = copy_shapes(&own, pages, bounds, overlay, &budget);
-    *barriers = own;
-    if (status != WP_OK || spared == WP_NO_NODE || !wp_barriers_block_node(own, spared)) {
+    wp_status status = copy_shapes(&barriers, pages, bounds, overlay, &budget);
+    *created = barriers;
+    if (status != WP_OK || spared == WP_NO_NODE || !wp_barriers_block_node(barriers, spared)) {
         return status;
     }
-    return spare_ways_out(own, spared, bounds, budget);
+    return spare_ways_out(barriers, spared, bounds, budget);
 }

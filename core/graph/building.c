@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* Nobody else holds the pages yet. */
+/* The graph is new, so nothing shares its pages and they may be written. */
 static wp_node_page *page_at(wp_node_graph *graph, size_t node)
 {
     return (wp_node_page *)wp_page_of(&graph->pages, node);
@@ -32,9 +32,10 @@ static wp_status add_nodes(wp_node_graph *graph, const wp_points *nodes)
     return WP_OK;
 }
 
-/* Hands each edge to the lists that it belongs in or, given `degrees`, only counts it there. */
-static void deal(wp_node_graph *graph, const wp_network_edges *edges, wp_direction direction,
-                 size_t *degrees)
+/* Appends each edge to the lists that it belongs in or, if `degrees` is given, only counts it
+ * there. */
+static void distribute_edges(wp_node_graph *graph, const wp_network_edges *edges,
+                             wp_direction direction, size_t *degrees)
 {
     size_t ways = graph->is_directed ? 1 : 2;
     for (size_t i = 0; i < edges->count * ways; i++) {
@@ -78,7 +79,7 @@ static void keep_cheapest(wp_edge_list *list)
 static wp_status fill_lists(wp_node_graph *graph, const wp_network_edges *edges,
                             wp_direction direction, size_t *degrees)
 {
-    deal(graph, edges, direction, degrees);
+    distribute_edges(graph, edges, direction, degrees);
     for (size_t node = 0; node < graph->span; node++) {
         if (degrees[node] > 0) {
             wp_edge_list *list =
@@ -88,7 +89,7 @@ static wp_status fill_lists(wp_node_graph *graph, const wp_network_edges *edges,
             wp_footprint_replace(&graph->list_footprint, NULL, list);
         }
     }
-    deal(graph, edges, direction, NULL);
+    distribute_edges(graph, edges, direction, NULL);
     for (uint32_t node = 0; node < graph->span; node++) {
         wp_edge_list *list = list_at(graph, node, direction);
         if (list) {

@@ -3,6 +3,6 @@
 
 #include "graph/node_graph.h"
 
-/* Sets its counts and extremes too. */
+/* It also sets the graph's counts and extremes. */
 wp_status wp_build_pages(wp_node_graph *graph, const wp_points *nodes,
                          const wp_network_edges *edges);

@@ -10,35 +10,35 @@ enum {
     LABELS_A_BLOCK = 1 << LABEL_BITS
 };
 
-typedef struct finding {
+typedef struct nearest_query {
     const wp_node_graph *graph;
     wp_point point;
     uint32_t component;
     wp_nearest *nearest;
-} finding;
+} nearest_query;
 
-/* Ties are kept in the order of their indices, and the greatest are dropped, so that the order in
- * which they are met does not matter. */
+/* Ties are kept in the order of their indices, and the greatest are dropped, so the result does
+ * not depend on the order of the visits. */
 static double offer_node(void *context, uint32_t node)
 {
-    const finding *find = context;
-    wp_nearest *nearest = find->nearest;
+    const nearest_query *query = context;
+    wp_nearest *nearest = query->nearest;
     wp_location found = {.ground = WP_GROUND_WALKABLE,
-                         .point = wp_node_point(&find->graph->pages, node),
+                         .point = wp_node_point(&query->graph->pages, node),
                          .index = node};
-    double distance = wp_distance(find->point, found.point);
+    double distance = wp_distance(query->point, found.point);
     if (distance > nearest->distance) {
         return nearest->distance;
     }
-    if (wp_barriers_block_node(find->graph->barriers, node)) {
+    if (wp_barriers_block_node(query->graph->barriers, node)) {
         if (nearest->names_node && distance < nearest->distance) {
             nearest->count = 0;
             nearest->distance = distance;
         }
         return nearest->distance;
     }
-    found.component = wp_components_at(&find->graph->components, node);
-    if (find->component != WP_ANY_COMPONENT && find->component != found.component) {
+    found.component = wp_components_at(&query->graph->components, node);
+    if (query->component != WP_ANY_COMPONENT && query->component != found.component) {
         return nearest->distance;
     }
     for (size_t i = 0; distance == nearest->distance && i < nearest->count; i++) {
@@ -56,9 +56,9 @@ static void find_nearest(const wp_space *space, wp_point point, uint32_t compone
                          wp_nearest *nearest)
 {
     const wp_node_graph *graph = (const wp_node_graph *)space;
-    finding find = {graph, point, component, nearest};
+    nearest_query query = {graph, point, component, nearest};
     wp_node_index_search(&graph->index, &graph->pages, graph->span, point, nearest->distance,
-                         offer_node, &find);
+                         offer_node, &query);
 }
 
 static double allowance(const wp_space *space, wp_point point)
@@ -196,7 +196,7 @@ static bool joins(const wp_node_graph *graph, wp_network_edge edge)
 }
 
 /* `sets` has room for whole blocks. */
-static wp_status label(wp_node_graph *graph, uint32_t *sets, size_t block_count)
+static wp_status find_components(wp_node_graph *graph, uint32_t *sets, size_t block_count)
 {
     for (uint32_t node = 0; node < graph->span; node++) {
         sets[node] = node;
@@ -222,7 +222,7 @@ wp_status wp_node_graph_find_components(wp_node_graph *graph)
     size_t block_count = (graph->span + LABELS_A_BLOCK - 1) / LABELS_A_BLOCK;
     uint32_t *sets = wp_allocate_zeroed(block_count * LABELS_A_BLOCK, sizeof *sets);
     WP_TRY_ALLOC(sets);
-    wp_status status = label(graph, sets, block_count);
+    wp_status status = find_components(graph, sets, block_count);
     wp_free(sets);
     return status;
 }

@@ -1,8 +1,8 @@
 #include "graph/pages.h"
 
-static void end_page(void *piece)
+static void destroy_page(void *object)
 {
-    const wp_node_page *page = piece;
+    const wp_node_page *page = object;
     for (size_t i = 0; i < WP_NODES_A_PAGE; i++) {
         wp_ref_release(page->lists[WP_FORWARD][i]);
         wp_ref_release(page->lists[WP_BACKWARD][i]);
@@ -11,7 +11,7 @@ static void end_page(void *piece)
 
 wp_node_page *wp_node_page_copy(const wp_node_page *old)
 {
-    wp_node_page *page = wp_ref_create(sizeof *page, end_page);
+    wp_node_page *page = wp_ref_create(sizeof *page, destroy_page);
     if (!page) {
         return NULL;
     }
@@ -29,7 +29,8 @@ void wp_node_page_sum_up(wp_node_page *page)
     wp_extremes sum = WP_NO_EXTREMES;
     for (size_t i = 0; i < WP_NODES_A_PAGE; i++) {
         const wp_edge_list *list = page->lists[WP_FORWARD][i];
-        /* Not -0, or which zero is the extreme would depend on the order. */
+        /* Adding 0 turns -0 into 0. Otherwise the sign of a zero extreme would depend on the
+         * order of the nodes. */
         wp_point point = {page->points[i].x + 0.0, page->points[i].y + 0.0};
         sum.box = isnan(point.x) ? sum.box : wp_box_with(sum.box, point);
         sum.least_rate = list ? wp_min(sum.least_rate, list->least_rate) : sum.least_rate;
@@ -48,14 +49,9 @@ wp_extremes wp_pages_extremes(const wp_node_pages *pages)
 
 size_t wp_edge_place(const wp_edge_list *list, uint32_t node)
 {
-    size_t low = 0;
-    for (size_t count = wp_degree(list); count > 0; count /= 2) {
-        if (list->edges[low + count / 2].node < node) {
-            low += count / 2 + 1;
-            count--;
-        }
-    }
-    return low;
+    size_t place = 0;
+    WP_LOWER_BOUND(place, wp_degree(list), list->edges[place].node < node);
+    return place;
 }
 
 const wp_edge *wp_edge_to(const wp_edge_list *list, uint32_t node)

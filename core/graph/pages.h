@@ -1,8 +1,7 @@
 /* The nodes and edges of an uploaded graph, in pages that are copied on write.
  *
- * Each node's edges are a reference-counted object of their own, in the order of the nodes that
- * they lead to, with at most one to each. So how a graph is held does not depend on how it came to
- * be. */
+ * Each node's edges are a reference-counted list, sorted by the node that they lead to, with at
+ * most one edge to each. So a graph's layout does not depend on the edits that made it. */
 #pragma once
 
 #include "base/containers/blocks.h"
@@ -12,14 +11,14 @@ enum {
     WP_NODES_A_PAGE = 64
 };
 
-/* A reference-counted object. NULL is the empty one. */
+/* A reference-counted object. NULL is the empty list. */
 typedef struct wp_edge_list {
     size_t count;
-    double least_rate; /* of cost to length */
+    double least_rate; /* the least ratio of an edge's cost to its length */
     wp_edge edges[];
 } wp_edge_list;
 
-/* What is known of some nodes as a whole. */
+/* A summary of some nodes and their edges. */
 typedef struct wp_extremes {
     wp_box box;
     double least_rate; /* INFINITY if no edge has any length */
@@ -37,10 +36,11 @@ typedef struct wp_node_page {
 
 typedef wp_blocks wp_node_pages;
 
-/* A page that shares the lists of `old`, or with NULL has no nodes. NULL when memory runs out. */
+/* Returns a page that shares the lists of `old` or, if that is NULL, has no nodes. Returns NULL
+ * when memory runs out. */
 wp_node_page *wp_node_page_copy(const wp_node_page *old);
 
-/* Works out its extremes. */
+/* Recomputes the page's extremes. */
 void wp_node_page_sum_up(wp_node_page *page);
 
 static inline wp_extremes wp_extremes_of_both(wp_extremes a, wp_extremes b)
@@ -48,7 +48,7 @@ static inline wp_extremes wp_extremes_of_both(wp_extremes a, wp_extremes b)
     return (wp_extremes){wp_box_union(a.box, b.box), wp_min(a.least_rate, b.least_rate)};
 }
 
-/* Of all pages, from those of each. */
+/* Combines the extremes of all the pages. */
 wp_extremes wp_pages_extremes(const wp_node_pages *pages);
 
 static inline const wp_node_page *wp_page_of(const wp_node_pages *pages, size_t node)
@@ -61,7 +61,7 @@ static inline wp_point wp_node_point(const wp_node_pages *pages, size_t node)
     return wp_page_of(pages, node)->points[node % WP_NODES_A_PAGE];
 }
 
-/* Takes any number. */
+/* `node` may be beyond the last page. */
 static inline bool wp_node_exists(const wp_node_pages *pages, size_t node)
 {
     return node / WP_NODES_A_PAGE < pages->count && !isnan(wp_node_point(pages, node).x);
@@ -81,8 +81,8 @@ static inline size_t wp_degree(const wp_edge_list *list)
 /* Where in the list the edge to `node` is, or belongs. */
 size_t wp_edge_place(const wp_edge_list *list, uint32_t node);
 
-/* NULL if there is none. */
+/* Returns the edge to `node`, or NULL. */
 const wp_edge *wp_edge_to(const wp_edge_list *list, uint32_t node);
 
-/* Works out the least rate of a list of `node`'s. */
+/* Recomputes the least rate of a list that belongs to `node`. */
 void wp_edge_list_sum_up(wp_edge_list *list, const wp_node_pages *pages, uint32_t node);

@@ -15,11 +15,11 @@ typedef enum wp_map_kind {
     WP_MAP_GRAPH,
 } wp_map_kind;
 
-/* A zeroed one is empty. */
+/* A zeroed description is empty. */
 typedef struct wp_description {
     wp_map_kind kind;
     wp_terrains terrains;
-    wp_arena arena; /* what its shapes point to */
+    wp_arena arena; /* holds the points and ids of its shapes */
     wp_shapes obstacles;
     wp_shapes regions; /* a later one lies over an earlier */
     wp_shapes links;
@@ -27,8 +27,8 @@ typedef struct wp_description {
     int32_t width;
     int32_t height;
     wp_terrain *cells; /* by rows */
-    wp_frame frame;    /* of its world units; a size of 0 stands for 1 */
-    wp_shapes under;   /* what `cells` hides of the ground beneath obstacles and regions */
+    wp_frame frame;    /* in world units; a cell size of 0 stands for 1 */
+    wp_shapes under;   /* the ground beneath obstacles and regions, which `cells` hides */
 
     bool has_faces; /* a mesh has either these or a boundary */
     wp_faces faces;
@@ -39,14 +39,14 @@ typedef struct wp_description {
     wp_up up;
     wp_model model;
     WP_ARRAY(double)
-    link_reaches; /* how far the ends of the first links may lie beside the faces */
+    link_reaches; /* for each of the first links, how far its ends may lie from the faces */
 
-    wp_points nodes; /* one whose x is NAN has been removed */
+    wp_points nodes; /* a node whose x is NAN has been removed */
     wp_network_edges edges;
     bool is_directed;
 
     /* What wp_map_create had to repair, or found amiss. */
-    size_t stray_link_count;    /* of those, with an end that is further */
+    size_t stray_link_count;    /* links that were dropped because an end was out of reach */
     size_t repeated_node_count; /* nodes at the place of an earlier one */
     wp_face_flaws face_flaws;
     wp_bake_report bake_report;

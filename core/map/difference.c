@@ -59,8 +59,9 @@ static wp_status list_runs(wp_runs *runs, const wp_cells *before, const wp_cells
     return WP_OK;
 }
 
-/* Lists the edges of `list`, from one node, that `other` lacks; with `or_differ`, or has at another
- * cost. Those whose other node has gone have gone with it. */
+/* Appends the edges of `list`, which leave the node `from`, that `other` lacks. With `or_differ`
+ * it also appends those that `other` has at another cost. Edges to a removed node are left out,
+ * since they go with that node. */
 static wp_status list_edges(wp_network_edges *found, const wp_node_graph *after, uint32_t from,
                             const wp_edge_list *list, const wp_edge_list *other, bool or_differ)
 {
@@ -86,7 +87,10 @@ static wp_status compare_node(wp_difference *difference, const wp_node_graph *be
     }
     if (!exists) {
         bool has_gone = is_new || wp_node_exists(&before->pages, node);
-        return !has_gone || WP_PUSH(&difference->removed_nodes, node) ? WP_OK : WP_NO_MEMORY;
+        if (has_gone) {
+            WP_TRY_ALLOC(WP_PUSH(&difference->removed_nodes, node));
+        }
+        return WP_OK;
     }
     const wp_edge_list *old = is_new ? NULL : wp_node_graph_edges(before, node, WP_FORWARD);
     const wp_edge_list *now = wp_node_graph_edges(after, node, WP_FORWARD);

@@ -1,5 +1,5 @@
-/* What edits have made of a map, in as few steps as it takes. Finding it takes time in what they
- * touched. */
+/* The net effect of the edits between two versions of a map. Finding it takes time in proportion
+ * to what the edits touched. */
 #pragma once
 
 #include "map/map.h"
@@ -13,20 +13,22 @@ typedef struct wp_run {
 
 typedef WP_ARRAY(wp_run) wp_runs;
 
-/* Applied in this order, after the prices, its members make the later map. It borrows from both. */
+/* Applying the prices, and then these members in order, makes the later map. It borrows from
+ * both maps. */
 typedef struct wp_difference {
     wp_runs painted; /* on the ground, in the order of their terrains */
     wp_feature_list removed;
     wp_feature_list added;
 
-    wp_points added_nodes; /* one that has gone again is at any place, and is also removed */
+    /* A node that was added and then removed is here, at any point, and in `removed_nodes`. */
+    wp_points added_nodes;
     wp_indices removed_nodes;
     wp_network_edges removed_edges;
     wp_network_edges added_edges;
 } wp_difference;
 
-/* `after` has come from `before` by edits. `difference` starts zeroed; free it even after a
- * failure. */
+/* `after` must have come from `before` by edits. `difference` starts zeroed; free it even after
+ * a failure. */
 wp_status wp_difference_find(wp_difference *difference, const wp_map *before, const wp_map *after);
 
 void wp_difference_free(wp_difference *difference);

@@ -6,12 +6,12 @@
 #include "map/links.h"
 #include "map/painting.h"
 
-/* In cells. */
+/* Prices, in the units of wp_spend. */
 enum {
     VERTEX_PRICE = 4,
     FEATURE_PRICE = 64,
     TERRAIN_PRICE = 16,
-    IDS_A_CELL = 4 /* how many are searched in the time of one */
+    IDS_A_CELL = 4 /* how many ids can be searched in the time of one cell */
 };
 
 wp_status wp_draft_begin(wp_draft *draft, const wp_map *map, size_t budget)
@@ -48,16 +48,16 @@ static void touch(wp_draft *draft, wp_box box)
     draft->touched = wp_box_union(draft->touched, wp_map_clip(draft->map, box));
 }
 
-static wp_status own_terrains(wp_draft *draft)
+static wp_status unshare_terrains(wp_draft *draft)
 {
     wp_map *map = draft->map;
     if (!wp_ref_is_sole(map->terrains)) {
         WP_TRY(wp_spend(&draft->budget, map->terrains->count * TERRAIN_PRICE));
-        wp_terrains *own = wp_terrains_copy(map->terrains);
-        WP_TRY_ALLOC(own);
-        wp_ref_mark_edited(own);
+        wp_terrains *copy = wp_terrains_copy(map->terrains);
+        WP_TRY_ALLOC(copy);
+        wp_ref_mark_edited(copy);
         wp_ref_release(map->terrains);
-        map->terrains = own;
+        map->terrains = copy;
     }
     return WP_OK;
 }
@@ -90,11 +90,12 @@ wp_status wp_draft_set_price(wp_draft *draft, const char *terrain, double price)
     } else {
         return WP_OK;
     }
-    WP_TRY(own_terrains(draft));
+    WP_TRY(unshare_terrains(draft));
     WP_TRY(wp_terrains_set((wp_terrains *)map->terrains, terrain, price));
-    return opens_or_closes && map->kind == WP_MAP_GRID
-               ? wp_paint_thin_regions(map, known, &draft->budget)
-               : WP_OK;
+    if (opens_or_closes && map->kind == WP_MAP_GRID) {
+        return wp_paint_thin_regions(map, known, &draft->budget);
+    }
+    return WP_OK;
 }
 
 wp_status wp_draft_paint(wp_draft *draft, const wp_shape *shape)
@@ -104,9 +105,9 @@ wp_status wp_draft_paint(wp_draft *draft, const wp_shape *shape)
     return WP_OK;
 }
 
-/* Takes out any feature with this id, and hands over a reference to it even on failure. What it
- * covers is still to be painted again. */
-static wp_status take_out(wp_draft *draft, const char *id, const wp_feature **taken)
+/* Removes any feature with this id. It hands over a reference to an obstacle or a region, even
+ * on failure, since the cells that it covers must still be repainted. */
+static wp_status remove_feature(wp_draft *draft, const char *id, const wp_feature **taken)
 {
     wp_features *links = &draft->map->links;
     WP_TRY(wp_spend(&draft->budget, (draft->map->features.count + links->count) / IDS_A_CELL));
@@ -123,7 +124,7 @@ static wp_status take_out(wp_draft *draft, const char *id, const wp_feature **ta
     return wp_map_remove_feature(draft->map, *taken);
 }
 
-static wp_status put_in(wp_draft *draft, wp_feature_kind kind, const wp_shape *shape)
+static wp_status add_feature(wp_draft *draft, wp_feature_kind kind, const wp_shape *shape)
 {
     wp_map *map = draft->map;
     WP_TRY(wp_spend(&draft->budget, FEATURE_PRICE + wp_shape_vertex_count(shape) * VERTEX_PRICE));
@@ -136,15 +137,15 @@ static wp_status put_in(wp_draft *draft, wp_feature_kind kind, const wp_shape *s
     return map->kind == WP_MAP_GRID ? wp_paint_feature(map, kind, shape, &draft->budget) : WP_OK;
 }
 
-/* Either `id` or `shape` may be NULL. The old one is painted out last, so that cells which both
- * cover do not change and change back. */
+/* Removes the feature with `id` and adds `shape`; either may be NULL. The old feature is painted
+ * out last, so that cells which both cover do not change and change back. */
 static wp_status replace(wp_draft *draft, const char *id, wp_feature_kind kind,
                          const wp_shape *shape)
 {
     const wp_feature *old = NULL;
-    wp_status status = id ? take_out(draft, id, &old) : WP_OK;
+    wp_status status = id ? remove_feature(draft, id, &old) : WP_OK;
     if (status == WP_OK && shape) {
-        status = put_in(draft, kind, shape);
+        status = add_feature(draft, kind, shape);
     }
     if (status == WP_OK && old && draft->map->kind == WP_MAP_GRID) {
         status = wp_paint_again(draft->map, &old->shape, &draft->budget);

@@ -2,26 +2,31 @@
 
 #include <string.h>
 
+#include "base/assert.h"
+
 enum {
     PAGE_FEATURES = 64
 };
 
-/* Its box and the hashes of its ids spare a search most looks at the features themselves. */
-typedef struct page {
+/* A page's box, and the hashes of its features' ids, let a search skip most of the features
+ * themselves. */
+typedef struct feature_page {
     size_t count;
     wp_box box;
     uint32_t hashes[PAGE_FEATURES];
     const wp_feature *features[PAGE_FEATURES];
-} page;
+} feature_page;
 
-typedef struct wp_feature_book {
+/* Unlike a wp_blocks, this table shrinks when a page empties, so features may come and go for
+ * ever. */
+typedef struct wp_feature_table {
     uint64_t next_serial;
     wp_footprint footprint;
     bool is_edited;
     size_t page_count;
     size_t capacity;
-    page *pages[]; /* none is empty */
-} book;
+    feature_page *pages[]; /* no page is empty */
+} feature_table;
 
 /* FNV-1a. */
 static uint32_t hash_of(const char *id)
@@ -35,95 +40,100 @@ static uint32_t hash_of(const char *id)
 
 static size_t page_count(const wp_features *features)
 {
-    return features->book ? features->book->page_count : 0;
+    return features->table ? features->table->page_count : 0;
 }
 
-static void end_page(void *piece)
+static void destroy_page(void *object)
 {
-    const page *own = piece;
-    for (size_t i = 0; i < own->count; i++) {
-        wp_ref_release(own->features[i]);
+    const feature_page *page = object;
+    for (size_t i = 0; i < page->count; i++) {
+        wp_ref_release(page->features[i]);
     }
 }
 
-static void end_book(void *piece)
+static void destroy_table(void *object)
 {
-    const book *own = piece;
-    for (size_t i = 0; i < own->page_count; i++) {
-        wp_ref_release(own->pages[i]);
+    const feature_table *table = object;
+    for (size_t i = 0; i < table->page_count; i++) {
+        wp_ref_release(table->pages[i]);
     }
 }
 
-/* Counts a new piece of the book in place of `old`, which may be NULL. */
-static void take_in(book *own, const void *old, void *piece)
+/* Counts a new object in the table's footprint, and releases `old`, which may be NULL. */
+static void replace_object(feature_table *table, const void *old, void *object)
 {
-    if (own->is_edited) {
-        wp_ref_mark_edited(piece);
+    if (table->is_edited) {
+        wp_ref_mark_edited(object);
     }
-    wp_footprint_replace(&own->footprint, old, piece);
+    wp_footprint_replace(&table->footprint, old, object);
     wp_ref_release(old);
 }
 
-/* Gives the list a book of its own, with room for one more page. */
-static wp_status own_book(wp_features *features)
+/* Gives the list a table that nothing else shares, with room for one more page. */
+static wp_status unshare_table(wp_features *features)
 {
-    const book *old = features->book;
+    const feature_table *old = features->table;
     size_t count = page_count(features);
     bool is_shared = old && !wp_ref_is_sole(old);
     if (old && !is_shared && old->capacity > count) {
         return WP_OK;
     }
     size_t capacity = count + count / 4 + 2;
-    book *own = wp_ref_create(sizeof *own + capacity * sizeof(page *), end_book);
-    WP_TRY_ALLOC(own);
+    feature_table *table =
+        wp_ref_create(sizeof *table + capacity * sizeof(feature_page *), destroy_table);
+    WP_TRY_ALLOC(table);
     if (old) {
-        *own = *old;
+        *table = *old;
     }
-    own->is_edited |= is_shared;
-    own->capacity = capacity;
+    table->is_edited |= is_shared;
+    table->capacity = capacity;
     for (size_t i = 0; i < count; i++) {
-        own->pages[i] = wp_ref_retain(old->pages[i]);
+        table->pages[i] = wp_ref_retain(old->pages[i]);
     }
-    take_in(own, old, own);
-    features->book = own;
+    replace_object(table, old, table);
+    features->table = table;
     return WP_OK;
 }
 
-/* A page that may be written: a new one, if `index` is the count. NULL when memory runs out. */
-static page *own_page(book *own, size_t index)
+/* Returns a page for writing: a new one, if `index` is the count of pages. Returns NULL when
+ * memory runs out. */
+static feature_page *writable_page(feature_table *table, size_t index)
 {
-    page *old = index < own->page_count ? own->pages[index] : NULL;
+    feature_page *old = index < table->page_count ? table->pages[index] : NULL;
     if (old && wp_ref_is_sole(old)) {
         return old;
     }
-    page *copy = wp_ref_create(sizeof *copy, end_page);
+    feature_page *copy = wp_ref_create(sizeof *copy, destroy_page);
     if (!copy) {
         return NULL;
     }
-    *copy = old ? *old : (page){.box = WP_EMPTY_BOX};
+    *copy = old ? *old : (feature_page){.box = WP_EMPTY_BOX};
     for (size_t i = 0; i < copy->count; i++) {
         wp_ref_retain(copy->features[i]);
     }
-    own->page_count += !old;
-    take_in(own, old, copy);
-    return own->pages[index] = copy;
+    if (!old) {
+        table->page_count++;
+    }
+    replace_object(table, old, copy);
+    return table->pages[index] = copy;
 }
 
 wp_status wp_features_add(wp_features *features, wp_feature_kind kind, const wp_shape *shape,
                           wp_box box)
 {
-    WP_TRY(own_book(features));
-    book *own = features->book;
-    size_t count = own->page_count;
+    WP_TRY(unshare_table(features));
+    feature_table *table = features->table;
+    size_t count = table->page_count;
     wp_feature *feature = wp_ref_create(sizeof *feature + wp_shape_bytes(shape), NULL);
     WP_TRY_ALLOC(feature);
-    page *last = own_page(own, count - (count > 0 && own->pages[count - 1]->count < PAGE_FEATURES));
+    bool has_room = count > 0 && table->pages[count - 1]->count < PAGE_FEATURES;
+    feature_page *last = writable_page(table, has_room ? count - 1 : count);
     if (!last) {
         wp_ref_release(feature);
         return WP_NO_MEMORY;
     }
-    *feature = (wp_feature){kind, wp_shape_copy(shape, feature + 1), box, own->next_serial++};
-    take_in(own, NULL, feature);
+    *feature = (wp_feature){kind, wp_shape_copy(shape, feature + 1), box, table->next_serial++};
+    replace_object(table, NULL, feature);
     last->box = wp_box_union(last->box, box);
     last->hashes[last->count] = hash_of(shape->id);
     last->features[last->count++] = feature;
@@ -136,11 +146,11 @@ const wp_feature *wp_features_find(const wp_features *features, const char *id)
 {
     uint32_t hash = hash_of(id);
     for (size_t index = page_count(features); index-- > 0;) {
-        const page *own = features->book->pages[index];
-        for (size_t i = 0; i < own->count; i++) {
-            if (own->hashes[i] == hash && own->features[i]->shape.id &&
-                strcmp(own->features[i]->shape.id, id) == 0) {
-                return own->features[i];
+        const feature_page *page = features->table->pages[index];
+        for (size_t i = 0; i < page->count; i++) {
+            if (page->hashes[i] == hash && page->features[i]->shape.id &&
+                strcmp(page->features[i]->shape.id, id) == 0) {
+                return page->features[i];
             }
         }
     }
@@ -149,13 +159,13 @@ const wp_feature *wp_features_find(const wp_features *features, const char *id)
 
 wp_status wp_features_remove(wp_features *features, const wp_feature *feature)
 {
-    WP_TRY(own_book(features));
-    book *own = features->book;
-    size_t index = own->page_count - 1;
-    while (own->pages[index]->features[0]->serial > feature->serial) {
+    WP_TRY(unshare_table(features));
+    feature_table *table = features->table;
+    size_t index = table->page_count - 1;
+    while (table->pages[index]->features[0]->serial > feature->serial) {
         index--;
     }
-    page *holder = own_page(own, index);
+    feature_page *holder = writable_page(table, index);
     WP_TRY_ALLOC(holder);
     size_t kept = 0;
     holder->box = WP_EMPTY_BOX;
@@ -166,16 +176,17 @@ wp_status wp_features_remove(wp_features *features, const wp_feature *feature)
             holder->features[kept++] = holder->features[i];
         }
     }
+    WP_ASSERT(kept + 1 == holder->count);
     holder->count = kept;
     features->count--;
     features->vertex_count -= wp_shape_vertex_count(&feature->shape);
-    wp_footprint_replace(&own->footprint, feature, NULL);
+    wp_footprint_replace(&table->footprint, feature, NULL);
     wp_ref_release(feature);
     if (kept == 0) {
-        wp_footprint_replace(&own->footprint, holder, NULL);
+        wp_footprint_replace(&table->footprint, holder, NULL);
         wp_ref_release(holder);
-        memmove((void *)&own->pages[index], (void *)&own->pages[index + 1],
-                (--own->page_count - index) * sizeof(page *));
+        memmove((void *)&table->pages[index], (void *)&table->pages[index + 1],
+                (--table->page_count - index) * sizeof(feature_page *));
     }
     return WP_OK;
 }
@@ -183,11 +194,11 @@ wp_status wp_features_remove(wp_features *features, const wp_feature *feature)
 wp_status wp_features_within(const wp_features *features, const wp_box *box, wp_feature_list *found)
 {
     for (size_t index = 0; index < page_count(features); index++) {
-        const page *own = features->book->pages[index];
-        size_t count = !box || wp_boxes_meet(box, &own->box) ? own->count : 0;
+        const feature_page *page = features->table->pages[index];
+        size_t count = !box || wp_boxes_meet(box, &page->box) ? page->count : 0;
         for (size_t i = 0; i < count; i++) {
-            if (!box || wp_boxes_meet(box, &own->features[i]->box)) {
-                WP_TRY_ALLOC(WP_PUSH(found, own->features[i]));
+            if (!box || wp_boxes_meet(box, &page->features[i]->box)) {
+                WP_TRY_ALLOC(WP_PUSH(found, page->features[i]));
             }
         }
     }
@@ -201,9 +212,9 @@ typedef struct cursor {
 } cursor;
 
 /* NULL at the end. */
-static const page *page_at(const cursor *at)
+static const feature_page *page_at(const cursor *at)
 {
-    return at->page < page_count(at->features) ? at->features->book->pages[at->page] : NULL;
+    return at->page < page_count(at->features) ? at->features->table->pages[at->page] : NULL;
 }
 
 static uint64_t serial_at(const cursor *at)
@@ -213,9 +224,9 @@ static uint64_t serial_at(const cursor *at)
 
 static const wp_feature *take(cursor *at)
 {
-    const page *own = page_at(at);
-    const wp_feature *feature = own->features[at->place++];
-    if (at->place == own->count) {
+    const feature_page *page = page_at(at);
+    const wp_feature *feature = page->features[at->place++];
+    if (at->place == page->count) {
         *at = (cursor){at->features, at->page + 1, 0};
     }
     return feature;
@@ -244,17 +255,17 @@ wp_status wp_features_compare(const wp_features *before, const wp_features *afte
 
 wp_features wp_features_share(const wp_features *features)
 {
-    wp_ref_retain(features->book);
+    wp_ref_retain(features->table);
     return *features;
 }
 
 wp_footprint wp_features_footprint(const wp_features *features)
 {
-    return features->book ? features->book->footprint : (wp_footprint){0};
+    return features->table ? features->table->footprint : (wp_footprint){0};
 }
 
 void wp_features_destroy(wp_features *features)
 {
-    wp_ref_release(features->book);
+    wp_ref_release(features->table);
     *features = (wp_features){0};
 }

@@ -6,7 +6,7 @@ static const wp_node_graph *graph_of(const wp_draft *draft)
     return draft->editor.graph ? draft->editor.graph : (const wp_node_graph *)draft->map->ready;
 }
 
-/* Readies the draft for an edit at a place. */
+/* Prepares the draft for an edit at a point. */
 static wp_status touch(wp_draft *draft, wp_point point)
 {
     draft->is_changed = true;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/assert.h"
 #include "geometry/weld.h"
 #include "graph/node_graph.h"
 #include "grid/edit/thin.h"
@@ -21,7 +22,7 @@ wp_box wp_map_clip(const wp_map *map, wp_box box)
     return wp_boxes_meet(&map->bounds, &box) ? wp_box_common(box, map->bounds) : WP_EMPTY_BOX;
 }
 
-static bool is_a_use(const wp_map *map, wp_feature_kind kind, wp_box box)
+static bool counts_as_terrain_use(const wp_map *map, wp_feature_kind kind, wp_box box)
 {
     box = wp_map_clip(map, box);
     return map->kind == WP_MAP_MESH && kind == WP_FEATURE_REGION && box.low.x < box.high.x &&
@@ -31,7 +32,7 @@ static bool is_a_use(const wp_map *map, wp_feature_kind kind, wp_box box)
 wp_status wp_map_add_feature(wp_map *map, wp_feature_kind kind, const wp_shape *shape)
 {
     wp_box box = wp_map_shape_box(map, shape);
-    if (is_a_use(map, kind, box)) {
+    if (counts_as_terrain_use(map, kind, box)) {
         map->terrain_uses[shape->terrain]++;
     }
     return wp_features_add(&map->features, kind, shape, box);
@@ -39,7 +40,8 @@ wp_status wp_map_add_feature(wp_map *map, wp_feature_kind kind, const wp_shape *
 
 wp_status wp_map_remove_feature(wp_map *map, const wp_feature *feature)
 {
-    if (is_a_use(map, feature->kind, feature->box)) {
+    if (counts_as_terrain_use(map, feature->kind, feature->box)) {
+        WP_ASSERT(map->terrain_uses[feature->shape.terrain] > 0);
         map->terrain_uses[feature->shape.terrain]--;
     }
     return wp_features_remove(&map->features, feature);
@@ -79,10 +81,11 @@ static wp_status fill_world(wp_map *map, wp_description *description, const wp_b
                            &map->features, build, description->shape_flaws);
 }
 
-/* Moves a link's ends onto a level's mesh. False if one is not within reach of it. */
+/* Moves a link's ends onto a level's mesh. Returns false if an end is further than `reach` from
+ * it. */
 static bool ground_link(const wp_space *level, wp_shape *link, double reach)
 {
-    /* They are in the description's arena. */
+    /* The points are in the description's arena, so they may be changed. */
     wp_point *ends = (wp_point *)link->rings[0].points;
     for (size_t i = 0; i < 2; i++) {
         wp_nearest nearest = {.distance = reach};
@@ -168,19 +171,23 @@ static wp_status fill(wp_map *map, wp_description *description, const wp_build *
     map->terrains = wp_terrains_copy(&description->terrains);
     map->terrain_uses = wp_ref_create(description->terrains.count * sizeof(size_t), NULL);
     WP_TRY_ALLOC(map->terrains && map->terrain_uses);
-    if (map->kind == WP_MAP_MESH) {
-        map->up = description->up;
-        return description->has_faces ? fill_from_faces(map, description)
-               : map->up != WP_FLAT   ? fill_from_model(map, description, build)
-                                      : fill_world(map, description, build);
+    if (map->kind == WP_MAP_GRID) {
+        return fill_grid(map, description, build);
     }
-    return map->kind == WP_MAP_GRID ? fill_grid(map, description, build)
-                                    : fill_graph(map, description);
+    if (map->kind == WP_MAP_GRAPH) {
+        return fill_graph(map, description);
+    }
+    map->up = description->up;
+    if (description->has_faces) {
+        return fill_from_faces(map, description);
+    }
+    return map->up == WP_FLAT ? fill_world(map, description, build)
+                              : fill_from_model(map, description, build);
 }
 
-static void end_map(void *piece)
+static void destroy_map(void *object)
 {
-    wp_map *map = piece;
+    wp_map *map = object;
     wp_ref_release(map->terrains);
     wp_ref_release(map->terrain_uses);
     wp_features_destroy(&map->features);
@@ -194,7 +201,7 @@ static void end_map(void *piece)
 
 wp_status wp_map_create(wp_map **created, wp_description *description, const wp_build *build)
 {
-    wp_map *map = wp_ref_create(sizeof *map, end_map);
+    wp_map *map = wp_ref_create(sizeof *map, destroy_map);
     WP_TRY_ALLOC(map);
     map->kind = description->kind;
     wp_status status = fill(map, description, build);
@@ -213,7 +220,7 @@ wp_map *wp_map_copy(const wp_map *map)
 {
     size_t bytes = map->terrains->count * sizeof(size_t);
     size_t *uses = wp_ref_create(bytes, NULL);
-    wp_map *copy = uses ? wp_ref_create(sizeof *copy, end_map) : NULL;
+    wp_map *copy = uses ? wp_ref_create(sizeof *copy, destroy_map) : NULL;
     if (!copy) {
         wp_ref_release(uses);
         return NULL;
@@ -237,13 +244,13 @@ wp_map *wp_map_copy(const wp_map *map)
     return copy;
 }
 
-/* What the ground does not share with the cells. */
+/* The footprint of the ground's tiles that the cells do not share. */
 static wp_footprint hidden_footprint(const wp_map *map)
 {
     const wp_blocks *tiles = &map->ground.tiles;
     wp_footprint sum =
         wp_ref_footprint(tiles->table == map->cells.tiles.table ? NULL : tiles->table);
-    const void *last = NULL; /* one plain tile stands at many places */
+    const void *last = NULL; /* one uniform tile stands at many places */
     WP_EACH_UNSHARED_TILE (tile, &map->cells, &map->ground) {
         wp_footprint_add(&sum, wp_ref_footprint(tiles->at[tile] == last ? NULL : tiles->at[tile]));
         last = tiles->at[tile];
@@ -255,9 +262,9 @@ wp_footprint wp_map_footprint(const wp_map *map)
 {
     wp_footprint sum = wp_features_footprint(&map->features);
     wp_footprint_add(&sum, wp_features_footprint(&map->links));
-    const void *pieces[] = {map, map->terrains, map->terrain_uses, map->world, map->scenery};
-    for (size_t i = 0; i < WP_COUNT(pieces); i++) {
-        wp_footprint_add(&sum, wp_ref_footprint(pieces[i]));
+    const void *objects[] = {map, map->terrains, map->terrain_uses, map->world, map->scenery};
+    for (size_t i = 0; i < WP_COUNT(objects); i++) {
+        wp_footprint_add(&sum, wp_ref_footprint(objects[i]));
     }
     wp_footprint_add(&sum, wp_blocks_footprint(&map->cells.tiles));
     wp_footprint_add(&sum, hidden_footprint(map));

@@ -1,4 +1,5 @@
-/* Whether edits have only made a map stricter (see search/index.h). */
+/* Whether edits have only made a map stricter: they opened nothing, and made nothing cheaper. An
+ * index of the earlier version then still gives lower bounds (see search/index.h). */
 #pragma once
 
 #include "map/map.h"
@@ -8,14 +9,16 @@ enum {
 };
 
 typedef struct wp_monotone_diff {
-    bool may_be_stricter; /* if the prices agree */
+    bool may_be_stricter; /* it is stricter, unless the prices say otherwise */
     size_t repaint_count;
-    wp_terrain repaints[WP_MOST_REPAINTS][2]; /* what some cell was, and what it is */
+    /* The terrain that some cell had, and the one it has. */
+    wp_terrain repaints[WP_MOST_REPAINTS][2];
 } wp_monotone_diff;
 
-/* `after` has come from `before` by edits. If those are many, it gives up within some 100 µs. */
+/* `after` must have come from `before` by edits. If there are many, it gives up within about 100
+ * µs. */
 wp_monotone_diff wp_monotone_diff_between(const wp_map *before, const wp_map *after);
 
-/* Whether nothing of `before` costs less now than it did. */
-bool wp_monotone_diff_is_stricter(const wp_monotone_diff *monotone_diff, const wp_map *before,
+/* Whether nothing in `before` has become cheaper, given the prices then and now. */
+bool wp_monotone_diff_is_stricter(const wp_monotone_diff *diff, const wp_map *before,
                                   const wp_prices *then, const wp_prices *now);

@@ -10,7 +10,8 @@ enum {
     /* A new map's shapes may cover the largest grid this many times, and a few cells more. */
     MOST_COATS = 4,
     SPARE_CELLS = 1 << 20,
-    /* Beyond that, what each may spend, since the size of an upload bounds their number. */
+    /* Each shape may spend this much more, since the size of an upload bounds the number of
+     * shapes. */
     SHAPE_ALLOWANCE = 16,
     /* Looking at this many features' boxes takes as long as painting a cell. */
     BOXES_A_CELL = 2
@@ -24,7 +25,7 @@ typedef struct canvas {
     size_t *starts;       /* of each span in `terrains` */
     wp_terrain *terrains; /* after `starts`, in one allocation */
     wp_feature_list features;
-    wp_spans layer; /* what one of those covers */
+    wp_spans layer; /* the cells that one of those features covers */
 } canvas;
 
 static void fill(wp_terrain *terrains, size_t count, wp_terrain terrain)
@@ -46,8 +47,8 @@ static void coat(wp_terrain *terrains, size_t count, wp_feature_kind kind, const
     }
 }
 
-/* The cells of a window that a feature shows in. One that blocks has those of its thin parts too.
- */
+/* Finds the cells of a window that a feature covers. A feature that blocks also covers the cells
+ * of its thin parts. */
 static wp_status find_cells(wp_spans *spans, const wp_map *map, wp_feature_kind kind,
                             const wp_shape *shape, wp_window window, size_t *budget)
 {
@@ -145,8 +146,8 @@ static canvas canvas_on(wp_map *map, size_t *budget)
     return work;
 }
 
-/* Spreads the canvas over the cells of a feature, all of its terrain. */
-static wp_status spread(canvas *work, wp_feature_kind kind, const wp_shape *shape)
+/* Makes the canvas cover the cells of a feature, and fills it with the feature's terrain. */
+static wp_status init_canvas(canvas *work, wp_feature_kind kind, const wp_shape *shape)
 {
     wp_terrain terrain = kind == WP_FEATURE_OBSTACLE ? WP_TERRAIN_WALL : shape->terrain;
     wp_window whole = wp_whole_window(&work->map->cells.layout);
@@ -166,7 +167,7 @@ static wp_status spread(canvas *work, wp_feature_kind kind, const wp_shape *shap
     return WP_OK;
 }
 
-static wp_status put_away(canvas *work, wp_status status)
+static wp_status free_canvas(canvas *work, wp_status status)
 {
     WP_ARRAY_FREE(&work->spans);
     wp_free(work->starts);
@@ -176,15 +177,15 @@ static wp_status put_away(canvas *work, wp_status status)
 }
 
 /* The part of one of the canvas's spans that lies in one tile. */
-typedef struct piece {
+typedef struct tile_run {
     size_t next_span;
     wp_cell first;
     size_t length;
     wp_terrain *terrains; /* on the canvas */
-} piece;
+} tile_run;
 
-/* Steps through them all, from a zeroed piece. False after the last. */
-static bool next_piece(const canvas *work, piece *at)
+/* Steps through all the runs, starting from a zeroed one. Returns false after the last. */
+static bool next_tile_run(const canvas *work, tile_run *at)
 {
     at->first.x += (int32_t)at->length;
     if (at->next_span == 0 || at->first.x == work->spans.items[at->next_span - 1].end) {
@@ -205,14 +206,14 @@ static wp_status paint_span(canvas *work, wp_span span, const wp_feature *featur
 {
     for (size_t i = wp_spans_first_reaching(&work->spans, (wp_cell){span.first, span.y});
          i < work->spans.count; i++) {
-        wp_span own = work->spans.items[i];
-        if (own.y > span.y || own.first >= span.end) {
+        wp_span canvas_span = work->spans.items[i];
+        if (canvas_span.y > span.y || canvas_span.first >= span.end) {
             break;
         }
-        int32_t first = own.first > span.first ? own.first : span.first;
-        size_t count = (size_t)((own.end < span.end ? own.end : span.end) - first);
+        int32_t first = canvas_span.first > span.first ? canvas_span.first : span.first;
+        size_t count = (size_t)((canvas_span.end < span.end ? canvas_span.end : span.end) - first);
         WP_TRY(wp_spend(work->budget, count));
-        coat(work->terrains + work->starts[i] + (first - own.first), count, feature->kind,
+        coat(work->terrains + work->starts[i] + (first - canvas_span.first), count, feature->kind,
              &feature->shape);
     }
     return WP_OK;
@@ -241,15 +242,15 @@ static wp_status paint_features(canvas *work, wp_feature_kind kind)
 /* Copies `cells` to the canvas. */
 static void copy_from(const canvas *work, const wp_cells *cells)
 {
-    for (piece at = {0}; next_piece(work, &at);) {
+    for (tile_run at = {0}; next_tile_run(work, &at);) {
         memcpy(at.terrains, wp_cells_from(cells, at.first), at.length * sizeof(wp_terrain));
     }
 }
 
 /* Copies the canvas to `cells`, and counts what changes in `uses` unless that is NULL. */
-static wp_status transfer(const canvas *work, wp_cells *cells, size_t *uses)
+static wp_status copy_to(const canvas *work, wp_cells *cells, size_t *uses)
 {
-    for (piece at = {0}; next_piece(work, &at);) {
+    for (tile_run at = {0}; next_tile_run(work, &at);) {
         size_t bytes = at.length * sizeof(wp_terrain);
         if (memcmp(wp_cells_from(cells, at.first), at.terrains, bytes) == 0) {
             continue;
@@ -272,7 +273,7 @@ static wp_status share_tiles(const canvas *work, wp_cells *cells, const wp_cells
 {
     /* For each column of tiles, one more than the last row of tiles that was tried. */
     uint16_t last_bands[WP_MAX_GRID_SIDE / WP_TILE_SIDE] = {0};
-    for (piece at = {0}; next_piece(work, &at);) {
+    for (tile_run at = {0}; next_tile_run(work, &at);) {
         uint16_t band = (uint16_t)(at.first.y / WP_TILE_SIDE + 1);
         if (last_bands[at.first.x / WP_TILE_SIDE] != band) {
             last_bands[at.first.x / WP_TILE_SIDE] = band;
@@ -284,35 +285,37 @@ static wp_status share_tiles(const canvas *work, wp_cells *cells, const wp_cells
     return WP_OK;
 }
 
-static wp_status show(const canvas *work)
+static wp_status copy_to_map(const canvas *work)
 {
     wp_map *map = work->map;
-    WP_TRY(transfer(work, &map->cells, map->terrain_uses));
+    WP_TRY(copy_to(work, &map->cells, map->terrain_uses));
     return share_tiles(work, &map->cells, &map->ground);
 }
 
 static wp_status paint_ground(canvas *work, const wp_shape *shape)
 {
     wp_map *map = work->map;
-    WP_TRY(spread(work, WP_FEATURE_REGION, shape));
+    WP_TRY(init_canvas(work, WP_FEATURE_REGION, shape));
     if (map->features.count == 0) {
-        /* Letting go first spares a second edit from copying again what the first one did. */
+        /* Releasing the cells first saves a second edit from copying again the tiles that the
+         * first one copied. */
         wp_cells_destroy(&map->cells);
-        WP_TRY(transfer(work, &map->ground, map->terrain_uses));
+        WP_TRY(copy_to(work, &map->ground, map->terrain_uses));
         map->cells = wp_cells_share(&map->ground);
         return WP_OK;
     }
-    WP_TRY(transfer(work, &map->ground, NULL));
+    WP_TRY(copy_to(work, &map->ground, NULL));
     WP_TRY(paint_features(work, WP_FEATURE_REGION));
     WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
-    WP_TRY(transfer(work, &map->cells, map->terrain_uses));
-    /* This way round, since the cells keep their tile if the paint was hidden. */
+    WP_TRY(copy_to(work, &map->cells, map->terrain_uses));
+    /* The ground takes the cells' tiles, and not the reverse, since the cells keep their tile if
+     * a feature hid the paint. */
     return share_tiles(work, &map->ground, &map->cells);
 }
 
 static wp_status paint_feature(canvas *work, wp_feature_kind kind, const wp_shape *shape)
 {
-    WP_TRY(spread(work, kind, shape));
+    WP_TRY(init_canvas(work, kind, shape));
     if (shape->spares_walls) {
         /* Obstacles show as walls, so this spares them too. */
         copy_from(work, &work->map->cells);
@@ -321,17 +324,17 @@ static wp_status paint_feature(canvas *work, wp_feature_kind kind, const wp_shap
         WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
     }
     WP_TRY(add_costs(work->map, shape, 1, &work->layer));
-    return show(work);
+    return copy_to_map(work);
 }
 
 static wp_status paint_again(canvas *work, const wp_shape *shape)
 {
     /* No feature of this shape has more cells than an obstacle. */
-    WP_TRY(spread(work, WP_FEATURE_OBSTACLE, shape));
+    WP_TRY(init_canvas(work, WP_FEATURE_OBSTACLE, shape));
     copy_from(work, &work->map->ground);
     WP_TRY(paint_features(work, WP_FEATURE_REGION));
     WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
-    return show(work);
+    return copy_to_map(work);
 }
 
 static wp_status paint_out(canvas *work, const wp_shape *shape)
@@ -346,19 +349,19 @@ static wp_status paint_out(canvas *work, const wp_shape *shape)
 wp_status wp_paint_ground(wp_map *map, const wp_shape *shape, size_t *budget)
 {
     canvas work = canvas_on(map, budget);
-    return put_away(&work, paint_ground(&work, shape));
+    return free_canvas(&work, paint_ground(&work, shape));
 }
 
 wp_status wp_paint_feature(wp_map *map, wp_feature_kind kind, const wp_shape *shape, size_t *budget)
 {
     canvas work = canvas_on(map, budget);
-    return put_away(&work, paint_feature(&work, kind, shape));
+    return free_canvas(&work, paint_feature(&work, kind, shape));
 }
 
 wp_status wp_paint_again(wp_map *map, const wp_shape *shape, size_t *budget)
 {
     canvas work = canvas_on(map, budget);
-    return put_away(&work, paint_out(&work, shape));
+    return free_canvas(&work, paint_out(&work, shape));
 }
 
 wp_status wp_paint_thin_regions(wp_map *map, wp_terrain terrain, size_t *budget)
@@ -372,7 +375,7 @@ wp_status wp_paint_thin_regions(wp_map *map, wp_terrain terrain, size_t *budget)
         if (features.items[i]->kind == WP_FEATURE_REGION && shape->terrain == terrain &&
             wp_may_be_thin(shape, &frame)) {
             canvas work = canvas_on(map, budget);
-            status = put_away(&work, paint_again(&work, shape));
+            status = free_canvas(&work, paint_again(&work, shape));
         }
     }
     WP_ARRAY_FREE(&features);

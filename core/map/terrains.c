@@ -2,22 +2,16 @@
 
 #include <string.h>
 
+#include "base/containers/sort.h"
 #include "base/ref.h"
 
 /* The place in `by_name` where `name` is, or belongs. */
 static size_t place_of(const wp_terrains *terrains, const char *name)
 {
-    size_t low = 0;
-    size_t high = terrains->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (strcmp(terrains->names.items[terrains->by_name.items[middle]], name) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    const wp_terrain *order = terrains->by_name.items;
+    size_t place = 0;
+    WP_LOWER_BOUND(place, terrains->count, strcmp(terrains->names.items[order[place]], name) < 0);
+    return place;
 }
 
 bool wp_terrains_find(const wp_terrains *terrains, const char *name, wp_terrain *terrain)
@@ -56,14 +50,14 @@ wp_status wp_terrains_set(wp_terrains *terrains, const char *name, double price)
     return WP_OK;
 }
 
-static void end_terrains(void *piece)
+static void destroy_terrains(void *object)
 {
-    wp_terrains_free(piece);
+    wp_terrains_free(object);
 }
 
 wp_terrains *wp_terrains_copy(const wp_terrains *terrains)
 {
-    wp_terrains *copy = wp_ref_create(sizeof *copy, end_terrains);
+    wp_terrains *copy = wp_ref_create(sizeof *copy, destroy_terrains);
     size_t bytes = 0;
     for (size_t i = 0; copy && i < terrains->count; i++) {
         if (wp_terrains_set(copy, terrains->names.items[i], terrains->prices.items[i]) != WP_OK) {

@@ -17,7 +17,7 @@ bool wp_terrains_find(const wp_terrains *terrains, const char *name, wp_terrain 
 /* Sets the price of the terrain of that name, adding it if it is new. */
 wp_status wp_terrains_set(wp_terrains *terrains, const char *name, double price);
 
-/* A copy as a reference-counted object, which may still be set. NULL when memory runs out. */
+/* Returns a reference-counted copy, whose prices may still be set, or NULL when memory runs out. */
 wp_terrains *wp_terrains_copy(const wp_terrains *terrains);
 
 void wp_terrains_free(wp_terrains *terrains);

@@ -1,8 +1,8 @@
 #include "map/world.h"
 
-static void end_world(void *piece)
+static void destroy_world(void *object)
 {
-    wp_world *world = piece;
+    wp_world *world = object;
     wp_features_destroy(&world->features);
     wp_outline_free(&world->outline);
 }
@@ -12,7 +12,9 @@ static wp_status clip_features(const wp_clipping *clipping, const wp_feature_lis
 {
     shapes->count = 0;
     for (size_t i = 0; i < list->count; i++) {
-        WP_TRY_ALLOC(list->items[i]->kind != kind || WP_PUSH(shapes, list->items[i]->shape));
+        if (list->items[i]->kind == kind) {
+            WP_TRY_ALLOC(WP_PUSH(shapes, list->items[i]->shape));
+        }
     }
     wp_shape_role role = kind == WP_FEATURE_OBSTACLE ? WP_ROLE_OBSTACLE : WP_ROLE_REGION;
     return shapes->count > 0 ? wp_clip_shapes(clipping, shapes->items, shapes->count, role, flaws)
@@ -53,7 +55,7 @@ wp_status wp_world_create(const wp_world **created, const wp_shape *boundary, bo
                           wp_box bounds, const wp_features *features, const wp_build *build,
                           uint8_t *flaws)
 {
-    wp_world *world = wp_ref_create(sizeof *world + wp_shape_bytes(boundary), end_world);
+    wp_world *world = wp_ref_create(sizeof *world + wp_shape_bytes(boundary), destroy_world);
     WP_TRY_ALLOC(world);
     *world = (wp_world){wp_shape_copy(boundary, world + 1), is_box, wp_lattice_for(bounds),
                         wp_features_share(features)};

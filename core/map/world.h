@@ -11,7 +11,8 @@ typedef struct wp_world {
     bool is_box; /* the boundary is just the bounds */
     wp_lattice lattice;
     wp_features features; /* as they were uploaded */
-    wp_outline outline;   /* the boundary and those, repaired and merged; its paints are terrains */
+    /* The boundary and those features, repaired and merged; its paints are terrains. */
+    wp_outline outline;
 } wp_world;
 
 /* `features` has the obstacles before the regions. Sets `flaws` to wp_flaw bits: the boundary's,
@@ -20,7 +21,7 @@ wp_status wp_world_create(const wp_world **created, const wp_shape *boundary, bo
                           wp_box bounds, const wp_features *features, const wp_build *build,
                           uint8_t *flaws);
 
-/* Sets the clipping's outline, which is empty, to the boundary with any features. `flaws` may be
- * NULL. */
+/* Sets the clipping's outline, which must be empty, to the world's boundary with the given
+ * features. `flaws` may be NULL. */
 wp_status wp_world_clip(const wp_world *world, const wp_features *features,
                         const wp_clipping *clipping, uint8_t *flaws);

@@ -27,7 +27,7 @@ wp_status wp_changes_add(wp_changes *changes, const wp_feature_list *features,
     return WP_OK;
 }
 
-/* `open` speaks only for the terrains that the map still uses. */
+/* `open` is only meaningful for the terrains that the map still uses. */
 static bool is_blocked(const wp_map *map, const bool *open, wp_terrain terrain)
 {
     return open && !open[terrain] && map->terrain_uses[terrain] > 0;

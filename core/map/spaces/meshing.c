@@ -29,12 +29,14 @@ typedef struct meshing {
     const wp_build *build;
     wp_box bounds;
     bool is_edit;
-    const wp_navmesh *ready;  /* that features are carved into; NULL for a grid or a world */
+    /* The mesh that features are carved into; NULL for a grid or a world. */
+    const wp_navmesh *source;
     const wp_navmesh *eroded; /* on a level with a radius: that mesh, with its walls moved in */
     wp_shapes extra;          /* obstacles that the map does not have, as regions of WP_NO_PAINT */
 } meshing;
 
-/* `old` is one of the map's meshes, or NULL. */
+/* Returns the eroded level that `old` was carved from, or NULL if there is none. `old` may be
+ * NULL. */
 static const wp_navmesh *eroded_of(const wp_space *old)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)old;
@@ -44,7 +46,7 @@ static const wp_navmesh *eroded_of(const wp_space *old)
     return mesh->uncarved ? mesh->uncarved : mesh;
 }
 
-static meshing begin(const wp_meshing *asked, const wp_space *old)
+static meshing begin_meshing(const wp_meshing *asked, const wp_space *old)
 {
     const wp_map *map = asked->map;
     wp_box bounds =
@@ -59,49 +61,51 @@ static meshing begin(const wp_meshing *asked, const wp_space *old)
                      eroded_of(old)};
 }
 
-static wp_status draw_map(const meshing *m, const wp_box *frame, wp_outline *outline)
+static wp_status draw_map(const meshing *work, const wp_box *frame, wp_outline *outline)
 {
-    const wp_world *world = m->map->world;
+    const wp_world *world = work->map->world;
     if (!world) {
-        return wp_trace_cells(outline, &m->map->cells, m->bounds, m->open, frame, m->build);
+        return wp_trace_cells(outline, &work->map->cells, work->bounds, work->open, frame,
+                              work->build);
     }
-    wp_clipping clipping = {&world->lattice, m->map->bounds, m->build, outline, frame};
-    WP_TRY(!frame && wp_features_are_shared(&m->map->features, &world->features)
+    wp_clipping clipping = {&world->lattice, work->map->bounds, work->build, outline, frame};
+    WP_TRY(!frame && wp_features_are_shared(&work->map->features, &world->features)
                ? wp_outline_add_layers(outline, &world->outline, 0, UINT32_MAX)
-               : wp_world_clip(world, &m->map->features, &clipping, NULL));
+               : wp_world_clip(world, &work->map->features, &clipping, NULL));
     uint16_t *paints = outline->paints.items;
     for (size_t i = 0; i < outline->paints.count; i++) {
-        paints[i] = m->open[paints[i]] ? paints[i] : WP_NO_PAINT;
+        paints[i] = work->open[paints[i]] ? paints[i] : WP_NO_PAINT;
     }
     return WP_OK;
 }
 
-/* A wp_ground_source for grids and worlds. Without a frame, it gives all. */
+/* A wp_ground_source for grids and worlds. Without a frame, it draws the whole map. */
 static wp_status draw_ground(const void *context, const wp_box *frame, wp_outline *outline)
 {
-    const meshing *m = context;
-    WP_TRY(draw_map(m, frame, outline));
-    wp_lattice lattice = wp_lattice_for(m->bounds);
-    wp_clipping clipping = {&lattice, m->bounds, m->build, outline, frame};
-    for (size_t i = 0; i < m->extra.count; i++) {
-        wp_box box = wp_lattice_box(&lattice, wp_shape_box(&m->extra.items[i]));
+    const meshing *work = context;
+    WP_TRY(draw_map(work, frame, outline));
+    wp_lattice lattice = wp_lattice_for(work->bounds);
+    wp_clipping clipping = {&lattice, work->bounds, work->build, outline, frame};
+    for (size_t i = 0; i < work->extra.count; i++) {
+        wp_box box = wp_lattice_box(&lattice, wp_shape_box(&work->extra.items[i]));
         if (!frame || wp_boxes_meet(&box, frame)) {
-            WP_TRY(wp_clip_shapes(&clipping, &m->extra.items[i], 1, WP_ROLE_REGION, NULL));
+            WP_TRY(wp_clip_shapes(&clipping, &work->extra.items[i], 1, WP_ROLE_REGION, NULL));
         }
     }
     return WP_OK;
 }
 
-static wp_status build_uneroded(const meshing *m, wp_navmesh **uneroded)
+static wp_status build_uneroded(const meshing *work, wp_navmesh **uneroded)
 {
-    if (m->ready) {
-        return wp_carve_features(uneroded, m->map, m->ready, m->open, &m->extra, m->build);
+    if (work->source) {
+        return wp_carve_features(uneroded, work->map, work->source, work->open, &work->extra,
+                                 work->build);
     }
-    wp_navmesh_plan plan = {.bounds = m->bounds};
+    wp_navmesh_plan plan = {.bounds = work->bounds};
     plan.lattice = wp_lattice_for(plan.bounds);
-    wp_status status = draw_ground(m, NULL, &plan.outline);
+    wp_status status = draw_ground(work, NULL, &plan.outline);
     if (status == WP_OK) {
-        status = wp_navmesh_build(uneroded, &plan, m->build);
+        status = wp_navmesh_build(uneroded, &plan, work->build);
     }
     wp_outline_free(&plan.outline);
     return status;
@@ -109,69 +113,72 @@ static wp_status build_uneroded(const meshing *m, wp_navmesh **uneroded)
 
 /* Each of these three repairs the old mesh if there is one and it can, and otherwise builds. */
 
-static wp_status make_uneroded(const meshing *m, wp_navmesh **uneroded, const wp_navmesh *old,
+static wp_status make_uneroded(const meshing *work, wp_navmesh **uneroded, const wp_navmesh *old,
                                const wp_boxes *changes)
 {
     if (old) {
         wp_status status =
-            m->ready ? wp_carve_features_again(uneroded, m->map, m->ready, m->open, &m->extra,
-                                               m->build, old, changes)
-                     : wp_navmesh_repair(uneroded, old, changes, draw_ground, m, m->build);
+            work->source
+                ? wp_carve_features_again(uneroded, work->map, work->source, work->open,
+                                          &work->extra, work->build, old, changes)
+                : wp_navmesh_repair(uneroded, old, changes, draw_ground, work, work->build);
         if (!wp_repair_gave_up(status)) {
             return status;
         }
     }
-    return build_uneroded(m, uneroded);
+    return build_uneroded(work, uneroded);
 }
 
-static wp_status erode_flat_mesh(const meshing *m, wp_navmesh **mesh, const wp_navmesh *uneroded,
+static wp_status erode_flat_mesh(const meshing *work, wp_navmesh **mesh, const wp_navmesh *uneroded,
                                  const wp_navmesh *old, const wp_boxes *changes)
 {
     if (old) {
         wp_status status =
-            wp_navmesh_repair_eroded(mesh, old, changes, uneroded, m->radius, m->build);
+            wp_navmesh_repair_eroded(mesh, old, changes, uneroded, work->radius, work->build);
         if (!wp_repair_gave_up(status)) {
             return status;
         }
     }
-    return wp_navmesh_erode_flat(mesh, uneroded, m->radius, m->build);
+    return wp_navmesh_erode_flat(mesh, uneroded, work->radius, work->build);
 }
 
 /* The features are grown by the radius, and carved from walls that have been moved already. */
-static wp_status carve_eroded_level(const meshing *m, wp_navmesh **mesh, const wp_navmesh *uneroded,
-                                    const wp_navmesh *old, const wp_boxes *changes)
+static wp_status carve_eroded_level(const meshing *work, wp_navmesh **mesh,
+                                    const wp_navmesh *uneroded, const wp_navmesh *old,
+                                    const wp_boxes *changes)
 {
-    meshing on_eroded = *m;
-    on_eroded.ready = m->eroded;
+    meshing on_eroded = *work;
+    on_eroded.source = work->eroded;
     WP_TRY(make_uneroded(&on_eroded, mesh, old, changes));
-    if (*mesh != m->eroded) {
+    if (*mesh != work->eroded) {
         (*mesh)->uneroded = wp_ref_retain(uneroded);
         wp_navmesh_count_memory(*mesh);
     }
     return WP_OK;
 }
 
-/* What an edit had to build whole, it shares with no other version. */
-static void claim(const meshing *m, wp_navmesh *mesh)
+/* A mesh that an edit had to build whole is shared with no other version, so it counts as
+ * edited. */
+static void mark_if_edited(const meshing *work, wp_navmesh *mesh)
 {
-    if (m->is_edit && mesh != m->ready && mesh != m->eroded) {
+    if (work->is_edit && mesh != work->source && mesh != work->eroded) {
         wp_ref_mark_edited(mesh);
     }
 }
 
-static wp_status make(const meshing *m, wp_space **space, const wp_navmesh *old,
+static wp_status make(const meshing *work, wp_space **space, const wp_navmesh *old,
                       const wp_boxes *changes)
 {
     wp_navmesh *mesh = NULL;
-    WP_TRY(make_uneroded(m, &mesh, old && old->uneroded ? old->uneroded : old, changes));
-    claim(m, mesh);
-    if (m->eroded || (m->radius > 0 && !mesh->detail_mesh)) {
+    WP_TRY(make_uneroded(work, &mesh, old && old->uneroded ? old->uneroded : old, changes));
+    mark_if_edited(work, mesh);
+    if (work->eroded || (work->radius > 0 && !mesh->detail_mesh)) {
         wp_navmesh *uneroded = mesh;
-        wp_status status = m->eroded ? carve_eroded_level(m, &mesh, uneroded, old, changes)
-                                     : erode_flat_mesh(m, &mesh, uneroded, old, changes);
+        wp_status status = work->eroded ? carve_eroded_level(work, &mesh, uneroded, old, changes)
+                                        : erode_flat_mesh(work, &mesh, uneroded, old, changes);
         wp_navmesh_release(uneroded);
         WP_TRY(status);
-        claim(m, mesh);
+        mark_if_edited(work, mesh);
     }
     *space = &mesh->space;
     return WP_OK;
@@ -179,30 +186,30 @@ static wp_status make(const meshing *m, wp_space **space, const wp_navmesh *old,
 
 wp_status wp_navmesh_of_map(wp_space **space, const wp_meshing *asked)
 {
-    meshing m = begin(asked, NULL);
+    meshing work = begin_meshing(asked, NULL);
     wp_navmesh *eroded = NULL;
-    bool moves_walls = m.ready && m.radius > 0 && wp_baked_reach(m.ready) == 0;
-    if (moves_walls && m.ready->detail_mesh) {
-        WP_TRY(wp_navmesh_erode_level(&eroded, m.ready, m.open, m.radius, m.build));
-        m.eroded = eroded;
+    bool moves_walls = work.source && work.radius > 0 && wp_baked_reach(work.source) == 0;
+    if (moves_walls && work.source->detail_mesh) {
+        WP_TRY(wp_navmesh_erode_level(&eroded, work.source, work.open, work.radius, work.build));
+        work.eroded = eroded;
     } else if (moves_walls) {
-        WP_TRY(wp_navmesh_check_single_floor(m.ready, m.build));
+        WP_TRY(wp_navmesh_check_single_floor(work.source, work.build));
     }
-    wp_status status = make(&m, space, NULL, NULL);
+    wp_status status = make(&work, space, NULL, NULL);
     wp_navmesh_release(eroded);
     return status;
 }
 
-/* `status` is how the finding of the changes went. They are freed. */
-static wp_status remake(const meshing *m, wp_space **space, const wp_space *old,
+/* Finishes a repair, given the status of the search for changes. It frees the changes. */
+static wp_status remake(const meshing *work, wp_space **space, const wp_space *old,
                         wp_changes *changes, wp_status status)
 {
     if (wp_repair_gave_up(status)) {
-        status = make(m, space, NULL, NULL);
+        status = make(work, space, NULL, NULL);
     } else if (status == WP_OK && changes->boxes.count == 0) {
         *space = wp_space_retain(old);
     } else if (status == WP_OK) {
-        status = make(m, space, (const wp_navmesh *)old, &changes->boxes);
+        status = make(work, space, (const wp_navmesh *)old, &changes->boxes);
     }
     WP_ARRAY_FREE(&changes->boxes);
     return status;
@@ -211,20 +218,21 @@ static wp_status remake(const meshing *m, wp_space **space, const wp_space *old,
 wp_status wp_navmesh_of_edited_map(wp_space **space, const wp_meshing *asked, const wp_map *before,
                                    const wp_space *old)
 {
-    meshing m = begin(asked, old);
+    meshing work = begin_meshing(asked, old);
     wp_changes changes = {WP_MOST_CHANGES};
-    wp_status status = wp_changes_find(&changes, before, m.map, (const wp_navmesh *)old, m.open);
-    return remake(&m, space, old, &changes, status);
+    wp_status status =
+        wp_changes_find(&changes, before, work.map, (const wp_navmesh *)old, work.open);
+    return remake(&work, space, old, &changes, status);
 }
 
-static wp_status choose_obstacles(meshing *m, const wp_query_overlay *overlay)
+static wp_status choose_obstacles(meshing *work, const wp_query_overlay *overlay)
 {
     size_t budget = overlay->budget;
     for (size_t i = 0; i < overlay->avoid_count; i++) {
         const wp_shape *shape = &overlay->avoid[i];
         WP_TRY(wp_spend(&budget, CELLS_A_VERTEX * wp_shape_vertex_count(shape)));
-        WP_TRY_ALLOC(WP_PUSH(&m->extra, *shape));
-        WP_LAST(&m->extra).terrain = WP_NO_PAINT;
+        WP_TRY_ALLOC(WP_PUSH(&work->extra, *shape));
+        WP_LAST(&work->extra).terrain = WP_NO_PAINT;
     }
     return WP_OK;
 }
@@ -233,14 +241,14 @@ wp_status wp_navmesh_with_obstacles(wp_space **space, const wp_meshing *asked, c
                                     const wp_query_overlay *overlay)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)old;
-    meshing m = begin(asked, old);
+    meshing work = begin_meshing(asked, old);
     wp_changes changes = {WP_MOST_CHANGES};
-    wp_status status = choose_obstacles(&m, overlay);
-    for (size_t i = 0; status == WP_OK && i < m.extra.count; i++) {
-        status = wp_changes_add_box(&changes, wp_shape_box(&m.extra.items[i]), mesh);
+    wp_status status = choose_obstacles(&work, overlay);
+    for (size_t i = 0; status == WP_OK && i < work.extra.count; i++) {
+        status = wp_changes_add_box(&changes, wp_shape_box(&work.extra.items[i]), mesh);
     }
-    status = remake(&m, space, old, &changes, status);
-    WP_ARRAY_FREE(&m.extra);
+    status = remake(&work, space, old, &changes, status);
+    WP_ARRAY_FREE(&work.extra);
     return status;
 }
 
@@ -254,10 +262,10 @@ typedef struct survey {
 static wp_status survey_box(survey *s, const wp_map *map, const wp_navmesh *mesh, wp_box box)
 {
     size_t first = s->polygons.count;
-    const wp_navmesh *ready = (const wp_navmesh *)map->ready;
-    WP_TRY(wp_navmesh_find_within(ready ? ready : mesh, &box, BRIEF_POLYGONS, &s->polygons));
-    for (size_t i = first; ready && i < s->polygons.count; i++) {
-        box = wp_box_union(box, wp_polygon_box(ready, wp_set_member(&s->polygons, i)));
+    const wp_navmesh *source = (const wp_navmesh *)map->ready;
+    WP_TRY(wp_navmesh_find_within(source ? source : mesh, &box, BRIEF_POLYGONS, &s->polygons));
+    for (size_t i = first; source && i < s->polygons.count; i++) {
+        box = wp_box_union(box, wp_polygon_box(source, wp_set_member(&s->polygons, i)));
     }
     box = wp_lattice_unscale(&mesh->lattice, box);
     return map->kind == WP_MAP_GRID ? WP_OK

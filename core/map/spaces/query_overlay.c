@@ -4,7 +4,7 @@
 #include "grid/space.h"
 #include "map/spaces/raster_overlay.h"
 
-/* A mesh that is new is told what open ground it lies on. */
+/* If the overlay makes a new mesh, this also sets its `open_ground`. */
 static wp_status overlay_mesh(wp_space **overlaid, const wp_space_key *space_key, const wp_map *map,
                               const wp_space *space, const wp_query_overlay *overlay,
                               const wp_build *build)
@@ -17,8 +17,9 @@ static wp_status overlay_mesh(wp_space **overlaid, const wp_space_key *space_key
     return WP_OK;
 }
 
-/* Closing the edges that cross the shapes may leave no way around them, so the network is derived
- * again. That is for the `hull` rule alone, since the others take time for every clear line. */
+/* Closing the edges that cross the shapes may leave no way around them, so the network is
+ * derived again. That is done only for the `hull` rule, since the other rules take time for
+ * every clear line. */
 static wp_status move_network(wp_space **overlaid, const wp_space_key *space_key,
                               const wp_space *network, const wp_space *mesh, const wp_build *build)
 {
@@ -55,6 +56,8 @@ wp_status wp_apply_overlay(wp_space **overlaid, const wp_space_key *space_key, c
     if (map->kind == WP_MAP_GRAPH) {
         return wp_node_graph_apply_overlay(overlaid, space, overlay);
     }
-    return (space_key->space == WP_SPACE_MESH ? overlay_mesh : overlay_network)(
-        overlaid, space_key, map, space, overlay, build);
+    if (space_key->space == WP_SPACE_MESH) {
+        return overlay_mesh(overlaid, space_key, map, space, overlay, build);
+    }
+    return overlay_network(overlaid, space_key, map, space, overlay, build);
 }

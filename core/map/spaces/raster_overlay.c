@@ -1,6 +1,7 @@
-/* The areas are laid first, and spare no cell: an agent beside one is moved to a cell on its own
- * side, as it is beside any wall. Then the points and zones are laid as on any grid. Only for an
- * agent that stands in an area do the areas go with those, so that it gets a way out. */
+/* The avoided areas are laid first, and leave no cell open for the agent: an agent beside an
+ * area is moved to a cell on its own side, as it is beside any wall. Then the points and zones
+ * are laid as on any grid. Only if the agent stands inside an area are the areas laid together
+ * with those, so that it gets a way out. */
 #include "map/spaces/raster_overlay.h"
 
 #include "grid/space.h"
@@ -11,7 +12,7 @@ typedef struct avoiding {
     const wp_grid *raster;
     wp_query_overlay asked;
     wp_shapes areas;
-    wp_shapes cells; /* rectangles of those that the areas close, and then the points */
+    wp_shapes cells; /* rectangles of the cells that the areas close, and then the points */
     size_t closed_count;
     wp_space *mesh;   /* with the areas */
     wp_space *ground; /* the raster on that mesh */
@@ -54,7 +55,7 @@ static wp_status find_closed_cells(avoiding *work, const wp_map *map, const wp_b
     return take_shapes(&work->asked, true, &work->cells);
 }
 
-/* Tells a grid that has just been narrowed what it lies on. `unavoided` may be NULL. */
+/* Sets the mesh of a grid that an overlay has just made. `unavoided` may be NULL. */
 static void set_ground(const wp_space *space, const wp_space *mesh, const wp_space *unavoided)
 {
     for (; space; space = space->once_out) {
@@ -102,8 +103,8 @@ static wp_status lay_rest(wp_space **overlaid, const avoiding *work, const wp_sp
     return WP_OK;
 }
 
-static wp_status narrow(wp_space **overlaid, avoiding *work, const wp_map *map,
-                        const wp_build *build)
+static wp_status apply_overlay(wp_space **overlaid, avoiding *work, const wp_map *map,
+                               const wp_build *build)
 {
     const wp_space *whole = &work->raster->space;
     if (!wp_avoids_areas(&work->asked)) {
@@ -123,7 +124,7 @@ wp_status wp_raster_apply_overlay(wp_space **overlaid, const wp_space_key *space
                                   const wp_query_overlay *overlay, const wp_build *build)
 {
     avoiding work = {space_key, (const wp_grid *)space, *overlay};
-    wp_status status = narrow(overlaid, &work, map, build);
+    wp_status status = apply_overlay(overlaid, &work, map, build);
     WP_ARRAY_FREE(&work.areas);
     WP_ARRAY_FREE(&work.cells);
     wp_space_release(work.mesh);

@@ -4,10 +4,11 @@
 
 #include "map/spaces/space_key.h"
 
-/* Whether it has shapes of that other kind, which take a repair of the mesh. */
+/* Whether the overlay avoids any shape but a point. Such shapes need a repair of the mesh. */
 bool wp_avoids_areas(const wp_query_overlay *overlay);
 
-/* As wp_apply_overlay. Its `from` is where the agent really stands, not the centre of a cell. */
+/* Like wp_apply_overlay. The overlay's `from` is where the agent really stands, not the centre
+ * of a cell. */
 wp_status wp_raster_apply_overlay(wp_space **overlaid, const wp_space_key *space_key,
                                   const wp_map *map, const wp_space *space,
                                   const wp_query_overlay *overlay, const wp_build *build);

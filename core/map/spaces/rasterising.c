@@ -1,5 +1,6 @@
-/* A tile is worked out at a time, with a margin. Each centre is placed in a polygon. Polygons are
- * convex, so a ray need be cast only for a step from one polygon to another. */
+/* Cells are worked out a tile at a time, with a margin. Each cell's centre is placed in a
+ * polygon. Polygons are convex, so a ray need only be cast for a step from one polygon to
+ * another. */
 #include "map/spaces/rasterising.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@
 enum {
     /* A diagonal step depends on the cells beside it, and those on their own neighbours. */
     MARGIN = 2,
-    PATCH_HALF_EDGE = WP_TILE_SIDE + 2 * MARGIN
+    PATCH_SIDE = WP_TILE_SIDE + 2 * MARGIN
 };
 
 typedef struct sample {
@@ -31,13 +32,13 @@ typedef struct raster {
     const wp_navmesh *mesh;
     wp_diagonal rule;
     const wp_cancel *cancel;
-    wp_point first_centre; /* of the whole grid, in steps */
+    wp_point first_centre; /* of the whole grid, in lattice units */
     double cell_steps;
-    double reach; /* in steps: how far from a changed obstacle a centre may open or close */
+    double reach; /* in lattice units: how far from a changed obstacle a centre may open or close */
     wp_window whole;
 
     wp_window patch; /* the cells in hand, with their margin */
-    sample samples[PATCH_HALF_EDGE * PATCH_HALF_EDGE];
+    sample samples[PATCH_SIDE * PATCH_SIDE];
 } raster;
 
 static void begin(raster *r, const wp_rasterising *asked, const wp_frame *frame, wp_window whole)
@@ -58,7 +59,7 @@ static wp_point centre_of(const raster *r, wp_cell cell)
                       r->first_centre.y + cell.y * r->cell_steps};
 }
 
-/* The cells of the window whose centres are in a box, which is in steps. */
+/* The cells of the window whose centres are in a box, which is in lattice units. */
 static wp_window cells_within(const raster *r, wp_window window, wp_box box)
 {
     wp_point first = r->first_centre;
@@ -70,26 +71,26 @@ static wp_window cells_within(const raster *r, wp_window window, wp_box box)
 
 static sample *sample_at(raster *r, wp_cell cell)
 {
-    return &r->samples[(cell.y - r->patch.first.y) * PATCH_HALF_EDGE + cell.x - r->patch.first.x];
+    return &r->samples[(cell.y - r->patch.first.y) * PATCH_SIDE + cell.x - r->patch.first.x];
 }
 
-static wp_poly_point place_of(raster *r, wp_cell cell)
+static wp_poly_point poly_point_of(raster *r, wp_cell cell)
 {
     return wp_navmesh_settle(r->mesh, sample_at(r, cell)->polygon, centre_of(r, cell));
 }
 
 static void place_centre(raster *r, wp_cell cell, uint32_t polygon)
 {
-    sample *own = sample_at(r, cell);
+    sample *centre = sample_at(r, cell);
     wp_terrain terrain = wp_polygon_at(r->mesh, polygon)->terrain;
-    if (own->polygon == WP_NONE) {
-        *own = (sample){polygon, terrain};
+    if (centre->polygon == WP_NONE) {
+        *centre = (sample){polygon, terrain};
         return;
     }
-    wp_ray ray = {.from = place_of(r, cell)};
+    wp_ray ray = {.from = poly_point_of(r, cell)};
     wp_poly_point inside = wp_navmesh_settle(r->mesh, polygon, wp_polygon_centre(r->mesh, polygon));
-    own->is_split |= !wp_navmesh_cast_to(r->mesh, &ray, inside);
-    own->terrain = own->terrain < terrain ? terrain : own->terrain;
+    centre->is_split |= !wp_navmesh_cast_to(r->mesh, &ray, inside);
+    centre->terrain = centre->terrain < terrain ? terrain : centre->terrain;
 }
 
 /* A centre on a side counts, give or take the lattice's step. */
@@ -132,14 +133,14 @@ static wp_status place_centres(raster *r)
     return status;
 }
 
-static bool is_on_ground(const sample *own)
+static bool is_on_ground(const sample *centre)
 {
-    return own->polygon != WP_NONE && !own->is_split;
+    return centre->polygon != WP_NONE && !centre->is_split;
 }
 
-static bool is_uncut(const sample *own)
+static bool is_uncut(const sample *centre)
 {
-    return is_on_ground(own) && !own->is_cut;
+    return is_on_ground(centre) && !centre->is_cut;
 }
 
 /* The end of a step that is nearer to a wall that cuts it; NULL if it is clear. */
@@ -148,8 +149,8 @@ static sample *find_cut_end(raster *r, wp_cell from, wp_cell to)
     if (sample_at(r, from)->polygon == sample_at(r, to)->polygon) {
         return NULL;
     }
-    wp_ray there = {.from = place_of(r, from)};
-    wp_ray back = {.from = place_of(r, to)};
+    wp_ray there = {.from = poly_point_of(r, from)};
+    wp_ray back = {.from = poly_point_of(r, to)};
     if (wp_navmesh_cast_to(r->mesh, &there, back.from)) {
         return NULL;
     }
@@ -170,17 +171,17 @@ static void check_straight_step(raster *r, wp_cell from, wp_cell to)
 
 static void check_diagonal_step(raster *r, wp_cell from, wp_cell to)
 {
-    static const int half_edges_needed[] = {[WP_DIAGONAL_NEVER] = 3,
-                                            [WP_DIAGONAL_NO_CORNERS] = 2,
-                                            [WP_DIAGONAL_ONE_CORNER] = 1,
-                                            [WP_DIAGONAL_ALWAYS] = 0};
+    static const int sides_needed[] = {[WP_DIAGONAL_NEVER] = 3,
+                                       [WP_DIAGONAL_NO_CORNERS] = 2,
+                                       [WP_DIAGONAL_ONE_CORNER] = 1,
+                                       [WP_DIAGONAL_ALWAYS] = 0};
     if (!wp_window_holds(r->patch, to) || !is_uncut(sample_at(r, from)) ||
         !is_uncut(sample_at(r, to))) {
         return;
     }
-    int half_edges = is_uncut(sample_at(r, (wp_cell){from.x, to.y})) +
+    int open_sides = is_uncut(sample_at(r, (wp_cell){from.x, to.y})) +
                      is_uncut(sample_at(r, (wp_cell){to.x, from.y}));
-    sample *end = half_edges >= half_edges_needed[r->rule] ? find_cut_end(r, from, to) : NULL;
+    sample *end = open_sides >= sides_needed[r->rule] ? find_cut_end(r, from, to) : NULL;
     if (end) {
         end->is_clipped = true;
     }
@@ -204,8 +205,8 @@ static wp_status survey(raster *r, wp_window window)
 
 static wp_terrain terrain_at(raster *r, wp_cell cell)
 {
-    const sample *own = sample_at(r, cell);
-    return is_uncut(own) && !own->is_clipped ? own->terrain : WP_OFF_MESH;
+    const sample *centre = sample_at(r, cell);
+    return is_uncut(centre) && !centre->is_clipped ? centre->terrain : WP_OFF_MESH;
 }
 
 static wp_window part_in_tile(wp_window window, wp_cell corner)
@@ -249,7 +250,7 @@ wp_status wp_rasterise(wp_grid_plan *plan, const wp_rasterising *asked, double c
     return status;
 }
 
-/* The cells that may change with the obstacles in a box, which is in steps. */
+/* The cells that may change with the obstacles in a box, which is in lattice units. */
 static wp_window cells_around(const raster *r, wp_box box)
 {
     wp_window window = cells_within(r, r->whole, wp_box_grown(box, r->reach));
@@ -296,7 +297,7 @@ wp_status wp_rasterise_again(wp_grid_plan *plan, const wp_rasterising *asked, co
     return status;
 }
 
-/* `spans` is room to work in. */
+/* Appends rectangles that cover the closed cells of `part`. `spans` is scratch memory. */
 static wp_status list_closed(raster *r, wp_window part, const wp_frame *frame, wp_spans *spans,
                              wp_shapes *closed)
 {

@@ -21,12 +21,12 @@ typedef struct wp_rasterising {
 /* Sets the plan's frame and cells. */
 wp_status wp_rasterise(wp_grid_plan *plan, const wp_rasterising *asked, double cell_size);
 
-/* The same for the mesh of `map`, given the grid that was rasterised alike from that of `before`,
- * an ancestor. The cells share each tile that has not changed. */
+/* Does the same for the mesh of `map`, given `old`: the grid that was rasterised in the same way
+ * from `before`, an ancestor. The cells share each tile that has not changed. */
 wp_status wp_rasterise_again(wp_grid_plan *plan, const wp_rasterising *asked, const wp_map *before,
                              const wp_map *map, const wp_grid *old);
 
-/* For a mesh that is the raster's own with an obstacle more: appends rectangles, which cover the
- * cells around that obstacle that it would leave closed. */
+/* `asked` names the raster's mesh with one more obstacle. This appends rectangles that cover the
+ * closed cells around that obstacle. */
 wp_status wp_rasterise_obstacle(wp_shapes *closed, const wp_rasterising *asked, const wp_grid *old,
                                 const wp_shape *obstacle, size_t *budget);

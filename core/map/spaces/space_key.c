@@ -75,13 +75,16 @@ wp_space_key wp_space_key_for(const wp_space_key *space_key, const wp_map *map)
         for (uint64_t bits = adapted.blocked[word]; bits != 0; bits &= bits - 1) {
             size_t terrain = 64 * word + (size_t)__builtin_ctzll(bits);
             bool is_used = terrain < map->terrains->count && map->terrain_uses[terrain] > 0;
-            adapted.blocked[word] &= ~((uint64_t)!is_used << terrain % 64);
+            if (!is_used) {
+                adapted.blocked[word] &= ~(UINT64_C(1) << terrain % 64);
+            }
         }
     }
     return adapted;
 }
 
-/* They need agree only on the terrains that both maps use: any other is all within the edits. */
+/* The keys need only agree on the terrains that both maps use, since any other terrain lies
+ * wholly within the edits. */
 bool wp_space_key_follows(const wp_space_key *space_key, const wp_map *map,
                           const wp_repair_source *repair_source)
 {
@@ -108,16 +111,15 @@ wp_duration wp_space_repair_duration(const wp_map *map, const wp_repair_source *
     if (space_key->space != WP_SPACE_GRID || map->kind != WP_MAP_GRID) {
         return WP_LENGTHY;
     }
-    bool is_small =
-        !wp_grid_needs_compaction(repair_source->space) &&
-        wp_grid_repair_is_brief(&repair_source->map->cells, &map->cells, space_key->size);
-    return is_small                                            ? WP_INSTANT
-           : wp_layout_span(&map->cells.layout) <= BRIEF_CELLS ? WP_BRIEF
-                                                               : WP_LENGTHY;
+    if (!wp_grid_needs_compaction(repair_source->space) &&
+        wp_grid_repair_is_brief(&repair_source->map->cells, &map->cells, space_key->size)) {
+        return WP_INSTANT;
+    }
+    return wp_layout_span(&map->cells.layout) <= BRIEF_CELLS ? WP_BRIEF : WP_LENGTHY;
 }
 
-/* What one space is made from. Either of the last two may be NULL. */
-typedef struct making {
+/* What one space is made from. `base` and `repair_source` may be NULL. */
+typedef struct space_inputs {
     const wp_space_key *space_key;
     const wp_map *map;
     const wp_build *build;
@@ -125,7 +127,7 @@ typedef struct making {
     const wp_repair_source *repair_source;
     /* One past the last terrain stands for what is off a mesh, since "#" may have a price. */
     bool open[WP_MAX_TERRAINS + 1];
-} making;
+} space_inputs;
 
 static void find_open(const wp_space_key *space_key, const wp_map *map, bool open[WP_MAX_TERRAINS])
 {
@@ -135,7 +137,7 @@ static void find_open(const wp_space_key *space_key, const wp_map *map, bool ope
     }
 }
 
-static wp_status rasterise(const making *from, wp_grid_plan *plan)
+static wp_status rasterise(const space_inputs *from, wp_grid_plan *plan)
 {
     const wp_repair_source *old = from->repair_source;
     const wp_space_key *space_key = from->space_key;
@@ -146,7 +148,7 @@ static wp_status rasterise(const making *from, wp_grid_plan *plan)
                : wp_rasterise(plan, &asked, space_key->raster_size);
 }
 
-static wp_status make_grid(const making *from, wp_space **space)
+static wp_status make_grid(const space_inputs *from, wp_space **space)
 {
     wp_grid_plan plan = {.frame = wp_map_frame(from->map, from->space_key->is_in_world),
                          .size = from->space_key->size,
@@ -164,7 +166,7 @@ static wp_status make_grid(const making *from, wp_space **space)
                : wp_grid_create(space, &plan, from->build->cancel);
 }
 
-static wp_status make_network(const making *from, wp_space **space)
+static wp_status make_network(const space_inputs *from, wp_space **space)
 {
     if (from->map->kind == WP_MAP_GRAPH) {
         *space = wp_space_retain(from->map->ready);
@@ -183,10 +185,13 @@ wp_status wp_space_repair(const wp_space_key *space_key, const wp_map *map, wp_s
                           const wp_repair_source *repair_source, const wp_build *build,
                           wp_space **space)
 {
-    making from = {space_key, map, build, base, repair_source};
+    space_inputs from = {space_key, map, build, base, repair_source};
     find_open(space_key, map, from.open);
-    if (space_key->space != WP_SPACE_MESH) {
-        return (space_key->space == WP_SPACE_GRID ? make_grid : make_network)(&from, space);
+    if (space_key->space == WP_SPACE_GRID) {
+        return make_grid(&from, space);
+    }
+    if (space_key->space == WP_SPACE_NETWORK) {
+        return make_network(&from, space);
     }
     wp_meshing meshing = {map, from.open, space_key->radius, build, space_key->is_in_world};
     return repair_source

@@ -1,7 +1,7 @@
 /* How a space derives from a map.
  *
- * A space key holds just those movement options that change what is built. Queries with equal
- * space keys can share one space, so the space key is what a cache keys on. */
+ * A space key holds only those movement options that change what is built. Queries with equal
+ * keys can share one space, so spaces are cached by key. */
 #pragma once
 
 #include "map/map.h"
@@ -31,8 +31,8 @@ wp_space_kind wp_default_space(const wp_map *map);
 /* Fills in the space key from the movement, and zeroes whatever its `space` makes no use of. */
 void wp_space_key_complete(wp_space_key *space_key, const wp_map *map, const wp_movement *movement);
 
-/* How far a point of open ground may be from where the agent can stand: its radius, and on a raster
- * with one the way across a cell. */
+/* How far a point of open ground may be from where the agent can stand: its radius and, on a
+ * raster with a radius, the diagonal of a cell too. */
 static inline double wp_space_key_snap(const wp_space_key *space_key)
 {
     return space_key->radius > 0 ? space_key->radius + WP_SQRT2 * space_key->raster_size : 0;
@@ -41,16 +41,16 @@ static inline double wp_space_key_snap(const wp_space_key *space_key)
 bool wp_space_keys_equal(const wp_space_key *a, const wp_space_key *b);
 bool wp_space_keys_differ_only_in_terrains(const wp_space_key *a, const wp_space_key *b);
 
-/* Whether the space is made from another, a mesh, and if so the space key of that. */
+/* Returns whether the space is made from a mesh, and sets `base` to the key of that mesh. */
 bool wp_space_key_base(const wp_space_key *space_key, const wp_map *map, wp_space_key *base);
 
-/* Builds the space. `base` is the space
- * that wp_space_key_base names, or NULL. Any thread. */
+/* Builds the space. `base` is the space that wp_space_key_base names, or NULL. Any thread may
+ * call it. */
 wp_status wp_space_build(const wp_space_key *space_key, const wp_map *map, wp_space *base,
                          const wp_build *build, wp_space **space);
 
-/* The same for a mesh, by a local repair: the `avoid` shapes, which are in its coordinates, become
- * obstacles. With none it is `mesh` again. */
+/* Repairs a mesh locally so that the `avoid` shapes, which are in its coordinates, are
+ * obstacles. With no shapes the result is `mesh` itself. */
 wp_status wp_navmesh_avoid(wp_space **overlaid, const wp_space_key *space_key, const wp_map *map,
                            const wp_space *mesh, const wp_query_overlay *overlay,
                            const wp_build *build);
@@ -65,7 +65,7 @@ typedef struct wp_repair_source {
     wp_space *space;
 } wp_repair_source;
 
-/* Whether repairing the repair source would give the space key's space. */
+/* Whether repairing the source's space would give the space that the key names. */
 bool wp_space_key_follows(const wp_space_key *space_key, const wp_map *map,
                           const wp_repair_source *repair_source);
 
@@ -77,7 +77,8 @@ typedef enum wp_duration {
 
 wp_duration wp_space_repair_duration(const wp_map *map, const wp_repair_source *repair_source);
 
-/* Like wp_space_build, from a repair source that it follows. The result shares all that it can. */
+/* Like wp_space_build, but from a source for which wp_space_key_follows holds. The result shares
+ * all that it can with the source's space. */
 wp_status wp_space_repair(const wp_space_key *space_key, const wp_map *map, wp_space *base,
                           const wp_repair_source *repair_source, const wp_build *build,
                           wp_space **space);

@@ -24,7 +24,8 @@ static uint16_t paint_at(const tracing *t, int32_t along, int32_t across)
     return t->open[terrain] ? terrain : WP_NO_PAINT;
 }
 
-/* In whole numbers, so that cells whose size is whole steps all have just that size. */
+/* This uses integers, so that cells whose size is a whole number of lattice units all have
+ * exactly that size. */
 static wp_fixed_point corner_at(const tracing *t, int32_t along, int32_t across)
 {
     const wp_layout *layout = &t->cells->layout;
@@ -34,19 +35,20 @@ static wp_fixed_point corner_at(const tracing *t, int32_t along, int32_t across)
                                 (t->size.y * corner.y + layout->height / 2) / layout->height};
 }
 
-/* Adds a stretch of border with `own` on its left, to the layers that it bounds. */
-static wp_status add_border(const tracing *t, wp_fixed_point from, wp_fixed_point to, uint16_t own,
-                            uint16_t other)
+/* Adds a stretch of border with `paint` on its left, to the layers that it bounds. */
+static wp_status add_border(const tracing *t, wp_fixed_point from, wp_fixed_point to,
+                            uint16_t paint, uint16_t other)
 {
     wp_outline *outline = t->outline;
-    if (own == WP_NO_PAINT) {
+    if (paint == WP_NO_PAINT) {
         return WP_OK;
     }
-    outline->paints.items[0] =
-        outline->paints.items[0] == WP_NO_PAINT ? own : outline->paints.items[0];
+    if (outline->paints.items[0] == WP_NO_PAINT) {
+        outline->paints.items[0] = paint;
+    }
     if ((other == WP_NO_PAINT && !WP_PUSH(&outline->segments, (wp_segment){from, to, 0})) ||
-        (own != outline->paints.items[0] &&
-         !WP_PUSH(&outline->segments, (wp_segment){from, to, own + 1U}))) {
+        (paint != outline->paints.items[0] &&
+         !WP_PUSH(&outline->segments, (wp_segment){from, to, paint + 1U}))) {
         return WP_NO_MEMORY;
     }
     return outline->segments.count > t->max_segments ? WP_TOO_MANY_VERTICES : WP_OK;
@@ -71,7 +73,7 @@ static wp_status trace_line(const tracing *t, int32_t across, int32_t start, int
     return WP_OK;
 }
 
-/* The cell that is `margin` cells on from a point in steps, or else the nearest border. */
+/* The cell that is `margin` cells on from a point in lattice units, clamped to the grid. */
 static wp_cell cell_within(const tracing *t, wp_point point, double margin)
 {
     const wp_layout *layout = &t->cells->layout;

@@ -5,7 +5,7 @@
 #include "geometry/polygon/outline.h"
 #include "map/map.h"
 
-/* Of a grid of squares, in either units. */
+/* The bounds of a grid of squares, in world units or in cells. */
 static inline wp_box wp_cells_bounds(const wp_map *map, bool is_in_world)
 {
     wp_frame frame = wp_map_frame(map, is_in_world);
@@ -14,7 +14,8 @@ static inline wp_box wp_cells_bounds(const wp_map *map, bool is_in_world)
                      frame.origin.y + map->cells.layout.height * frame.cell_size.y}};
 }
 
-/* Sets an empty outline to that of the cells, which fill `bounds`, on the lattice for those. `open`
- * says which terrains are. With a frame, in steps, the cells far from it count as blocked. */
+/* Sets an empty outline to that of the open cells. The cells fill `bounds`, and the outline is
+ * on the lattice for those bounds. `open` says which terrains are walkable. If there is a frame,
+ * which is in lattice units, cells far from it count as blocked. */
 wp_status wp_trace_cells(wp_outline *outline, const wp_cells *cells, wp_box bounds,
                          const bool *open, const wp_box *frame, const wp_build *build);
