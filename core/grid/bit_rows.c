@@ -20,13 +20,14 @@ static uint32_t read_word(const wp_cells *cells, const bool *open, bool transpos
 }
 
 /* Lines are read from the last to the first, as if they were rows. */
-typedef struct reading {
+typedef struct line_reader {
     const wp_bit_source *source;
-    wp_window cells; /* those that decide the ones wanted; it begins with a whole word */
-    /* For each of their columns: in how many lines running the agent's width has fitted there. */
+    wp_window cells; /* the cells that decide the wanted bits; the window begins on a word */
+    /* For each column of those cells: in how many consecutive lines the agent's width has fitted
+     * there. */
     uint16_t *depths;
     uint32_t *words; /* of the line in hand, from its first cell */
-} reading;
+} line_reader;
 
 static wp_window whole_of(const wp_bit_source *source)
 {
@@ -34,8 +35,8 @@ static wp_window whole_of(const wp_bit_source *source)
     return source->transposed ? wp_window_turned(whole) : whole;
 }
 
-/* Leaves the bits where the agent fits. */
-static void erode(const reading *work)
+/* Clears the bits of the current line where the agent does not fit. */
+static void erode(const line_reader *work)
 {
     int32_t size = work->source->size;
     int32_t width = 0;
@@ -52,15 +53,15 @@ static wp_status rewrite(wp_bit_rows *rows, const uint32_t *words, int32_t line,
 {
     for (int32_t x = window.first.x; x < window.end.x; x += WP_TILE_SIDE) {
         if (words[x / WP_TILE_SIDE] != wp_bit_rows_word(rows, (wp_cell){x, line})) {
-            uint32_t *own = wp_blocks_write(rows, (size_t)line + 1);
-            WP_TRY_ALLOC(own);
-            own[WP_MARGIN_WORDS + x / WP_TILE_SIDE] = words[x / WP_TILE_SIDE];
+            uint32_t *line_words = wp_blocks_write(rows, (size_t)line + 1);
+            WP_TRY_ALLOC(line_words);
+            line_words[WP_MARGIN_WORDS + x / WP_TILE_SIDE] = words[x / WP_TILE_SIDE];
         }
     }
     return WP_OK;
 }
 
-static wp_status read_lines(wp_bit_rows *rows, const reading *work, wp_window window)
+static wp_status read_lines(wp_bit_rows *rows, const line_reader *work, wp_window window)
 {
     const wp_bit_source *source = work->source;
     for (int32_t line = work->cells.end.y - 1; line >= window.first.y; line--) {
@@ -81,7 +82,7 @@ static wp_status read_lines(wp_bit_rows *rows, const reading *work, wp_window wi
     return WP_OK;
 }
 
-/* Lines that are not there yet are made, if the window spans them. */
+/* Lines that do not exist yet are created. The window must then span their whole length. */
 wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_bit_source *source, wp_window window)
 {
     uint32_t words[MOST_WORDS];
@@ -90,8 +91,8 @@ wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_bit_source *source, wp_
     window.first.x = wp_corner_of(window.first).x;
     wp_cell end = {wp_tiles_over(window.end.x) * WP_TILE_SIDE + source->size - 1,
                    window.end.y + source->size - 1};
-    reading work = {source, wp_window_overlap((wp_window){window.first, end}, whole_of(source)),
-                    .words = words + WP_MARGIN_WORDS};
+    line_reader work = {source, wp_window_overlap((wp_window){window.first, end}, whole_of(source)),
+                        .words = words + WP_MARGIN_WORDS};
     if (source->size > 1) {
         work.depths =
             wp_allocate_zeroed((size_t)(work.cells.end.x - window.first.x), sizeof(uint16_t));

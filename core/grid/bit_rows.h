@@ -18,8 +18,8 @@ enum {
 
 typedef wp_blocks wp_bit_rows;
 
-/* A cell is open if a square of `size` cells a side, with its top left there, is all on the map and
- * all of terrains that are. */
+/* What bit rows are made from. A cell is open if the square of `size` cells a side that has its
+ * top left corner there lies wholly on the map, and wholly on open terrains. */
 typedef struct wp_bit_source {
     const wp_cells *cells;
     const bool *open;
@@ -31,7 +31,7 @@ typedef struct wp_bit_source {
 /* Destroy `rows` with wp_blocks_destroy, even after a failure. */
 wp_status wp_bit_rows_create(wp_bit_rows *rows, const wp_bit_source *source);
 
-/* Reads the cells of a window again, and more to its sides, and copies the lines that change. */
+/* Recomputes the bits of a window, rounded out to whole words, and copies the lines that change. */
 wp_status wp_bit_rows_update(wp_bit_rows *rows, const wp_bit_source *source, wp_window window);
 
 /* `line` may be -1 or one past the last. Cell `i` is bit `WP_BIT_ROW_MARGIN + i`. */
@@ -47,14 +47,15 @@ static inline uint64_t wp_load_bits(const uint8_t *row, size_t byte)
     return bits;
 }
 
-/* Cells from `first`, which may be -1, upwards from bit 0. At least 57 are there. */
+/* The bits of the cells from `first` on, starting at bit 0. At least 57 are valid. `first` may
+ * be -1. */
 static inline uint64_t wp_bits_from(const uint8_t *row, int32_t first)
 {
     size_t bit = (size_t)first + WP_BIT_ROW_MARGIN;
     return wp_load_bits(row, bit / 8) >> bit % 8;
 }
 
-/* A tile's width of cells. */
+/* The bits of a tile's width of cells, from `first` on. */
 static inline uint32_t wp_bit_rows_word(const wp_bit_rows *rows, wp_cell first)
 {
     return (uint32_t)wp_bits_from(wp_bit_row(rows, first.y), first.x);
@@ -65,5 +66,6 @@ static inline bool wp_bit_rows_is_open(const wp_bit_rows *rows, wp_cell cell)
     return wp_bits_from(wp_bit_row(rows, cell.y), cell.x) & 1;
 }
 
-/* The first cell from `first` on that is `open`, or not; `length` if there is none before. */
+/* The first cell from `first` on whose bit equals `open`. The result is `length` or more if
+ * there is none before `length`. */
 int32_t wp_bit_row_find(const uint8_t *row, int32_t first, int32_t length, bool open);

@@ -13,7 +13,7 @@ typedef struct wp_cells {
 /* Copies `rows`, which holds `width` x `height` terrains. Destroy `cells` even after a failure. */
 wp_status wp_cells_create(wp_cells *cells, int32_t width, int32_t height, const wp_terrain *rows);
 
-/* The same cells, in constant time. Writing to either leaves the other alone. */
+/* Returns a copy in constant time. Writing to either leaves the other unchanged. */
 static inline wp_cells wp_cells_share(const wp_cells *cells)
 {
     return (wp_cells){cells->layout, wp_blocks_share(&cells->tiles)};
@@ -33,16 +33,17 @@ static inline const wp_terrain *wp_cells_from(const wp_cells *cells, wp_cell cel
     return (const wp_terrain *)cells->tiles.at[index / WP_TILE_CELLS] + index % WP_TILE_CELLS;
 }
 
-/* These are for two grids of one size. */
+/* The functions below take two grids of the same size. */
 
-/* The body runs for each tile that they do not share, in order. */
+/* Runs the body, in order, for each tile that the two do not share. */
 #define WP_EACH_UNSHARED_TILE(tile, a, b) WP_EACH_UNSHARED_BLOCK (tile, &(a)->tiles, &(b)->tiles)
 
-/* Sets a bit for each cell of a tile where they differ, a word a row. Returns how many do. */
+/* Sets a bit for each cell of a tile where the two differ, with one word for each row. Returns
+ * how many cells differ. */
 size_t wp_cells_compare_tile(const wp_cells *a, const wp_cells *b, size_t tile,
                              uint32_t changes[WP_TILE_SIDE]);
 
-/* The same cells, as their indices in order. */
+/* Lists the indices of the cells that differ, in order, and returns how many there are. */
 size_t wp_cells_list_changes(const wp_cells *a, const wp_cells *b, size_t tile,
                              uint32_t indices[WP_TILE_CELLS]);
 

@@ -15,20 +15,21 @@ WP_INLINE bool wp_is_open(const wp_bit_rows *rows, int32_t x, int32_t y)
     return wp_bit_rows_is_open(rows, (wp_cell){x, y});
 }
 
-/* Along a diagonal or, where there are none, a column. */
+/* Whether a step is legal along a diagonal or, under a rule without diagonals, along a column. */
 WP_INLINE bool wp_can_step(const wp_bit_rows *rows, wp_cell cell, int dx, int dy, wp_diagonal rule)
 {
     if (rule == WP_DIAGONAL_NEVER || rule == WP_DIAGONAL_ALWAYS) {
         return wp_is_open(rows, cell.x + dx, cell.y + dy);
     }
-    /* The step crosses a block of 2 x 2 cells, of which its own is known to be open. */
+    /* The step crosses a block of 2 x 2 cells, in which the cell that it leaves is known to be
+     * open. */
     int32_t left = dx < 0 ? cell.x - 1 : cell.x;
-    uint64_t own_row = wp_bits_from(wp_bit_row(rows, cell.y), left) & 3;
+    uint64_t this_row = wp_bits_from(wp_bit_row(rows, cell.y), left) & 3;
     uint64_t next_row = wp_bits_from(wp_bit_row(rows, cell.y + dy), left) & 3;
     if (rule == WP_DIAGONAL_NO_CORNERS) {
-        return (own_row & next_row) == 3;
+        return (this_row & next_row) == 3;
     }
-    return (next_row >> (dx > 0) & 1) && (own_row == 3 || next_row == 3);
+    return (next_row >> (dx > 0) & 1) && (this_row == 3 || next_row == 3);
 }
 
 /* Whether a diagonal that has just cut past a wall may have to turn around it. */

@@ -7,8 +7,8 @@ static int32_t whole(double cells)
     return (int32_t)floor(wp_clamp(cells, -0x1p29, 0x1p29));
 }
 
-/* In cells from the first corner, and as if the hexes were in rows. It is the nearer of two
- * centres, once they are regular. */
+/* The hex that holds `at`, which is in cells from the first corner and as if the hexes were in
+ * rows. It is the nearer of two centres, once the hexes are made regular. */
 static wp_cell hex_at(wp_topology topology, wp_point at)
 {
     wp_cell nearest = {0, 0};
@@ -28,8 +28,8 @@ static wp_cell hex_at(wp_topology topology, wp_point at)
 
 wp_cell wp_frame_cell(const wp_frame *frame, wp_point point)
 {
-    wp_point at = {wp_clamp((point.x - frame->origin.x) / frame->cell_size.x, -0x1p29, 0x1p29),
-                   wp_clamp((point.y - frame->origin.y) / frame->cell_size.y, -0x1p29, 0x1p29)};
+    wp_point at = wp_point_in_cells(frame, point);
+    at = (wp_point){wp_clamp(at.x, -0x1p29, 0x1p29), wp_clamp(at.y, -0x1p29, 0x1p29)};
     if (frame->topology == WP_SQUARES || frame->is_in_cells) {
         return (wp_cell){whole(at.x), whole(at.y)};
     }
@@ -50,7 +50,10 @@ int64_t wp_hex_steps(wp_topology topology, wp_cell a, wp_cell b)
     int64_t rows = llabs((int64_t)a.y - b.y);
     int64_t halves = llabs(2 * ((int64_t)a.x - b.x) + wp_is_shifted(topology, a.y) -
                            wp_is_shifted(topology, b.y));
-    return halves <= rows ? rows : wp_has_diamonds(topology) ? halves : (halves + rows) / 2;
+    if (halves <= rows) {
+        return rows;
+    }
+    return wp_has_diamonds(topology) ? halves : (halves + rows) / 2;
 }
 
 double wp_frame_distance(const wp_frame *frame, wp_point a, wp_point b)

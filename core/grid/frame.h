@@ -4,11 +4,12 @@
 #include "geometry/point.h"
 #include "grid/layout.h"
 
-/* Of hexes, the odd or even rows are shifted right by half a cell, or the columns down.
+/* On a hex grid, the odd or the even rows are shifted right by half a cell, or the columns are
+ * shifted down.
  *
- * The diamonds of a staggered grid lie in the same way. They are hexes whose two sides along a line
- * have shrunk to points, so each has four neighbours, and none in its own line. What is said of
- * hexes holds for them too, unless they are named. */
+ * The diamonds of a staggered grid lie in the same way. They are hexes whose two sides along a
+ * line have shrunk to points, so each has four neighbours, and none in its own line. Whatever
+ * the comments say of hexes holds for diamonds too, unless diamonds are named. */
 typedef enum wp_topology {
     WP_SQUARES,
     WP_HEX_ODD_R,
@@ -26,8 +27,9 @@ typedef struct wp_frame {
     wp_point origin;
     wp_point cell_size;
     wp_topology topology;
-    bool is_in_cells;   /* a point is just a column and a row, so no hex is shifted */
-    bool has_far_edges; /* they belong to the last cells: a raster's do, as they are its mesh's */
+    bool is_in_cells; /* a point is just a column and a row, so no hex is shifted */
+    /* The far edges belong to the last cells, as on a raster, whose mesh includes them. */
+    bool has_far_edges;
 } wp_frame;
 
 static inline wp_frame wp_cell_frame(wp_topology topology)
@@ -58,7 +60,8 @@ static inline bool wp_has_joined_rows(wp_topology topology)
     return !wp_has_diamonds(topology) || wp_has_hex_columns(topology);
 }
 
-/* The square of how far apart the lines of regular hexes are, if those in a line are 1 apart. */
+/* The squared distance between the lines of regular hexes whose centres are 1 apart within a
+ * line. */
 static inline double wp_pitch_squared(wp_topology topology)
 {
     return wp_has_diamonds(topology) ? 0.25 : 0.75;
@@ -80,19 +83,28 @@ static inline wp_point wp_cell_centre(const wp_frame *frame, wp_cell cell)
 {
     wp_point at = {cell.x + 0.5, cell.y + 0.5};
     if (frame->topology != WP_SQUARES && !frame->is_in_cells) {
-        bool has_columns = wp_has_hex_columns(frame->topology);
-        *(has_columns ? &at.y : &at.x) +=
-            wp_is_shifted(frame->topology, has_columns ? cell.x : cell.y) ? 0.5 : 0;
+        if (wp_has_hex_columns(frame->topology)) {
+            at.y += wp_is_shifted(frame->topology, cell.x) ? 0.5 : 0;
+        } else {
+            at.x += wp_is_shifted(frame->topology, cell.y) ? 0.5 : 0;
+        }
     }
     return (wp_point){frame->origin.x + at.x * frame->cell_size.x,
                       frame->origin.y + at.y * frame->cell_size.y};
 }
 
-/* The cell that holds a point, on the map or off it. One absurdly far is drawn in. */
+/* A point measured in cells from the grid's first corner, as if no hex were shifted. */
+static inline wp_point wp_point_in_cells(const wp_frame *frame, wp_point point)
+{
+    return (wp_point){(point.x - frame->origin.x) / frame->cell_size.x,
+                      (point.y - frame->origin.y) / frame->cell_size.y};
+}
+
+/* The cell that holds a point, on the map or off it. An absurdly distant point is clamped. */
 wp_cell wp_frame_cell(const wp_frame *frame, wp_point point);
 
-/* Every step between hexes is as long as the one along a row or, if they are in columns, down one.
- * Between diamonds, it is as long as their sides. */
+/* The length of a step between hexes: that of a step along a row or, if the hexes are in
+ * columns, down a column. Between diamonds, it is the length of their sides. */
 static inline double wp_hex_step_length(const wp_frame *frame)
 {
     wp_point size = frame->cell_size;
@@ -104,5 +116,5 @@ static inline double wp_hex_step_length(const wp_frame *frame)
 
 int64_t wp_hex_steps(wp_topology topology, wp_cell a, wp_cell b);
 
-/* In a straight line; but between hexes, the length of the steps. */
+/* The straight distance or, between hexes, the length of the steps. */
 double wp_frame_distance(const wp_frame *frame, wp_point a, wp_point b);

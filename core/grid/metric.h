@@ -1,7 +1,7 @@
-/* Ways to measure between two cells, with no regard to walls.
+/* Distance metrics between two cells, which ignore walls.
  *
- * None ever shrinks as a cell moves away along its row or its column. So of a window's cells the
- * nearest is found by clamping. Steps between diamonds are the exception: see wp_nearest_in. */
+ * No metric shrinks as a cell moves away along its row or its column, so the nearest cell of a
+ * window is found by clamping. Steps between diamonds are the exception: see wp_nearest_in. */
 #pragma once
 
 #include <stdlib.h>
@@ -18,11 +18,11 @@ typedef enum wp_metric_kind {
 typedef struct wp_metric {
     wp_metric_kind kind;
     wp_topology topology;
-    /* For each cell of the longer and of the shorter side of the way: if that goes mostly across,
-     * and if it goes mostly down. */
+    /* The cost of each cell along the longer side of the way, and along the shorter. Index 0 is
+     * for a way that goes mostly across, and 1 for a way that goes mostly down. */
     double long_rates[2];
     double short_rates[2];
-    double aspect; /* a step down over a step across */
+    double aspect; /* the ratio of a step down to a step across */
 } wp_metric;
 
 /* A step across is `rate`, and a diagonal one `diagonal` times that. */
@@ -37,20 +37,20 @@ static inline wp_metric wp_metric_of(wp_metric_kind kind, const wp_frame *frame,
                        aspect};
 }
 
-/* What a step across is long. */
+/* The length of a step across. */
 static inline double wp_frame_unit(const wp_frame *frame)
 {
     return frame->topology == WP_SQUARES ? frame->cell_size.x : wp_hex_step_length(frame);
 }
 
-/* That of ranges: the straight line or, on hexes, the steps. */
+/* The metric in which ranges are measured: the straight line or, on hexes, the steps. */
 static inline wp_metric wp_ruler_of(const wp_frame *frame)
 {
     return wp_metric_of(frame->topology == WP_SQUARES ? WP_BY_LINE : WP_BY_HEXES, frame,
                         wp_frame_unit(frame), 1);
 }
 
-/* `is_even` promises that its aspect is 1. */
+/* `is_even` promises that the metric's aspect is 1. */
 WP_INLINE double wp_measure_sides(const wp_metric *metric, wp_cell a, wp_cell b, bool is_even)
 {
     int32_t across = abs(a.x - b.x);
@@ -70,8 +70,11 @@ WP_INLINE double wp_measure_line(const wp_metric *metric, wp_cell a, wp_cell b)
 
 WP_INLINE double wp_measure(const wp_metric *metric, wp_cell a, wp_cell b)
 {
-    return metric->kind == WP_BY_SIDES ? wp_measure_sides(metric, a, b, false)
-           : metric->kind == WP_BY_LINE
-               ? wp_measure_line(metric, a, b)
-               : metric->long_rates[0] * (double)wp_hex_steps(metric->topology, a, b);
+    if (metric->kind == WP_BY_SIDES) {
+        return wp_measure_sides(metric, a, b, false);
+    }
+    if (metric->kind == WP_BY_LINE) {
+        return wp_measure_line(metric, a, b);
+    }
+    return metric->long_rates[0] * (double)wp_hex_steps(metric->topology, a, b);
 }

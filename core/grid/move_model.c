@@ -4,16 +4,16 @@ enum {
     CELLS_A_WORK = 64
 };
 
-typedef struct wp_dearest {
+typedef struct wp_body_prices {
     wp_arena *arena;
-    double *line;    /* room for the prices along one row under a tile's agents */
-    double *columns; /* and for the dearest of each agent's part of each such row */
+    double *line;    /* scratch: the prices along one row under a tile's agents */
+    double *columns; /* scratch: the sliding maxima of all those rows, transposed */
     double *tiles[]; /* NULL until they are needed */
-} dearest;
+} body_prices;
 
-/* Writes the greatest of each `size` values running, for a tile's width of them, `stride` apart.
- * Windows that share a value are grown outward from it together. */
-static void slide(const double *values, size_t size, double *greatest, size_t stride)
+/* Writes the maximum of each run of `size` values, for a tile's width of runs, `stride` apart.
+ * Runs that share a value are grown outward from it together. (van Herk, 1992.) */
+static void sliding_maximum(const double *values, size_t size, double *greatest, size_t stride)
 {
     for (size_t first = 0; first < WP_TILE_SIDE; first += size) {
         size_t end = first + size < WP_TILE_SIDE ? first + size : WP_TILE_SIDE;
@@ -33,7 +33,7 @@ static void slide(const double *values, size_t size, double *greatest, size_t st
 
 static void price_tile(wp_move_model *move_model, wp_cell corner, double *tile)
 {
-    const dearest *own = move_model->dearest;
+    const body_prices *cache = move_model->body_prices;
     const wp_grid *grid = move_model->grid;
     size_t size = (size_t)grid->size;
     size_t side = WP_TILE_SIDE + size - 1;
@@ -44,23 +44,23 @@ static void price_tile(wp_move_model *move_model, wp_cell corner, double *tile)
                 cell.x < move_model->layout.width && cell.y < move_model->layout.height;
             wp_terrain terrain = is_inside ? *wp_cells_from(&grid->cells, cell) : WP_NO_TERRAIN;
             /* What is off a raster's mesh has no price either. */
-            own->line[x] = terrain < move_model->prices.count
-                               ? move_model->prices.of_terrain[terrain]
-                               : INFINITY;
+            cache->line[x] = terrain < move_model->prices.count
+                                 ? move_model->prices.of_terrain[terrain]
+                                 : INFINITY;
         }
-        slide(own->line, size, own->columns + y, side);
+        sliding_maximum(cache->line, size, cache->columns + y, side);
     }
     for (size_t x = 0; x < WP_TILE_SIDE; x++) {
-        slide(own->columns + x * side, size, tile + x, WP_TILE_SIDE);
+        sliding_maximum(cache->columns + x * side, size, tile + x, WP_TILE_SIDE);
     }
     move_model->work += (int64_t)(side * side / CELLS_A_WORK);
 }
 
-double wp_move_model_dearest(wp_move_model *move_model, wp_node node)
+double wp_move_model_body_price(wp_move_model *move_model, wp_node node)
 {
-    double **tile = &move_model->dearest->tiles[node / WP_TILE_CELLS];
+    double **tile = &move_model->body_prices->tiles[node / WP_TILE_CELLS];
     if (!*tile) {
-        *tile = wp_arena_allocate(move_model->dearest->arena, WP_TILE_CELLS, sizeof **tile);
+        *tile = wp_arena_allocate(move_model->body_prices->arena, WP_TILE_CELLS, sizeof **tile);
         if (!*tile) {
             return wp_grid_price(move_model->grid, &move_model->prices,
                                  wp_cell_at(&move_model->layout, node));
@@ -70,15 +70,15 @@ double wp_move_model_dearest(wp_move_model *move_model, wp_node node)
     return (*tile)[node % WP_TILE_CELLS];
 }
 
-static wp_status begin_dearest(wp_move_model *move_model, wp_arena *arena)
+static wp_status begin_body_prices(wp_move_model *move_model, wp_arena *arena)
 {
-    size_t bytes = sizeof(dearest) + move_model->grid->cells.tiles.count * sizeof(double *);
+    size_t bytes = sizeof(body_prices) + move_model->grid->cells.tiles.count * sizeof(double *);
     size_t side = WP_TILE_SIDE + (size_t)move_model->grid->size - 1;
-    dearest *own = wp_arena_allocate(arena, 1, bytes);
+    body_prices *cache = wp_arena_allocate(arena, 1, bytes);
     double *room = wp_arena_allocate(arena, (WP_TILE_SIDE + 1) * side, sizeof *room);
-    WP_TRY_ALLOC(own && room);
-    move_model->dearest = memset(own, 0, bytes);
-    *own = (dearest){arena, room, room + side};
+    WP_TRY_ALLOC(cache && room);
+    move_model->body_prices = memset(cache, 0, bytes);
+    *cache = (body_prices){arena, room, room + side};
     return WP_OK;
 }
 
@@ -104,5 +104,5 @@ wp_status wp_move_model_init(wp_move_model *move_model, const wp_grid *grid,
         .can_prune = has_squares && (across + down - slant) * prices->least >
                                         1e-5 * prices->most * wp_max(across, down),
     };
-    return grid->size > 1 && !prices->uniform ? begin_dearest(move_model, arena) : WP_OK;
+    return grid->size > 1 && !prices->uniform ? begin_body_prices(move_model, arena) : WP_OK;
 }

@@ -10,41 +10,42 @@ enum {
     WP_MOST_STEPS = 8
 };
 
-/* It learns as it is used, so it is for one thread at a time. */
+/* It caches prices as it is used, so only one thread may use it at a time. */
 typedef struct wp_move_model {
     const wp_grid *grid;
     wp_layout layout;
     wp_prices prices;
     wp_direction direction;
-    wp_diagonal rule;             /* on hexes it allows all */
-    double diagonal;              /* what such a step costs, over one across */
+    wp_diagonal rule;             /* WP_DIAGONAL_ALWAYS on hexes */
+    double diagonal;              /* the cost of a diagonal step, relative to a step across */
     double lengths[WP_MOVE_BITS]; /* of each move, at a price of 1 */
     bool can_prune;               /* canonical moves are enough amid cells of one price */
-    /* For a large agent on priced ground, its prices in each tile that it has met; else NULL. */
-    struct wp_dearest *dearest;
-    int64_t work; /* done beyond its steps, for the user to take away */
+    /* For a large agent on priced ground: the highest price under its body at each cell, for the
+     * tiles that it has met. Otherwise NULL. */
+    struct wp_body_prices *body_prices;
+    int64_t work; /* extra work done so far; the caller charges and resets it */
 } wp_move_model;
 
-/* What it comes to need, it keeps in `arena`. */
+/* The move model allocates what it needs from `arena`. */
 wp_status wp_move_model_init(wp_move_model *move_model, const wp_grid *grid,
                              const wp_movement *movement, wp_direction direction, wp_arena *arena);
 
-/* Whether terrain alone sets the cost of its steps, and they are between squares. Functions that
- * are told so by a constant leave out all the rest. */
+/* Whether the cells are squares, and terrain alone sets the cost of a step. The functions below
+ * leave out all other cases when their `is_plain` is a constant true. */
 static inline bool wp_move_model_is_plain(const wp_move_model *move_model)
 {
-    return !move_model->dearest && !move_model->grid->zones &&
+    return !move_model->body_prices && !move_model->grid->zones &&
            move_model->grid->frame.topology == WP_SQUARES;
 }
 
 /* For wp_move_model_price alone. */
-double wp_move_model_dearest(wp_move_model *move_model, wp_node node);
+double wp_move_model_body_price(wp_move_model *move_model, wp_node node);
 
 /* As wp_grid_price, in time that hardly grows with the agent. */
 WP_INLINE double wp_move_model_price(wp_move_model *move_model, wp_node node, bool is_plain)
 {
-    return !is_plain && move_model->dearest
-               ? wp_move_model_dearest(move_model, node)
+    return !is_plain && move_model->body_prices
+               ? wp_move_model_body_price(move_model, node)
                : move_model->prices.of_terrain[wp_cells_terrain(&move_model->grid->cells, node)];
 }
 
@@ -69,7 +70,7 @@ WP_INLINE wp_node wp_neighbour(const wp_around *cells, int bit)
     return cells->rows[bit >> 2] + cells->columns[bit & 3];
 }
 
-/* Whether the open cells around one are all like it, and no zone is near. */
+/* Whether the open cells around a cell all have its price, and no zone is near. */
 WP_INLINE bool wp_is_even_around(wp_move_model *move_model, const wp_around *cells, wp_moves open,
                                  bool is_plain)
 {
@@ -79,17 +80,17 @@ WP_INLINE bool wp_is_even_around(wp_move_model *move_model, const wp_around *cel
     for (wp_moves rest = open; !is_plain && grid->zones && rest != 0; rest &= rest - 1) {
         differences |= wp_grid_zone_tile(grid, wp_neighbour(cells, __builtin_ctz(rest))) != NULL;
     }
-    if (!is_plain && move_model->dearest) {
-        double own = wp_move_model_dearest(move_model, node);
+    if (!is_plain && move_model->body_prices) {
+        double middle = wp_move_model_body_price(move_model, node);
         for (; open != 0; open &= open - 1) {
-            differences |=
-                own != wp_move_model_dearest(move_model, wp_neighbour(cells, __builtin_ctz(open)));
+            differences |= middle != wp_move_model_body_price(
+                                         move_model, wp_neighbour(cells, __builtin_ctz(open)));
         }
     } else if (is_plain || !move_model->prices.uniform) {
-        wp_terrain own = wp_cells_terrain(&grid->cells, node);
+        wp_terrain middle = wp_cells_terrain(&grid->cells, node);
         for (; open != 0; open &= open - 1) {
             differences |=
-                own ^ wp_cells_terrain(&grid->cells, wp_neighbour(cells, __builtin_ctz(open)));
+                middle ^ wp_cells_terrain(&grid->cells, wp_neighbour(cells, __builtin_ctz(open)));
         }
     }
     return differences == 0;
@@ -101,8 +102,9 @@ typedef struct wp_steps {
     size_t count;
 } wp_steps;
 
-/* Writes an edge for each, in the order of their bits. Unless `last` is NULL, it is the step that
- * came here, and those that need not follow it are left out. Zones that stop are the caller's. */
+/* Writes an edge for each step, in the order of their bits. `last` may be NULL. Otherwise it is
+ * the step that led here, and steps that no canonical path takes after it are left out. The
+ * caller deals with zones that stop. */
 WP_INLINE wp_steps wp_move_model_steps(wp_move_model *move_model, wp_node node, const wp_cell *last,
                                        bool is_plain, wp_edge *edges)
 {
@@ -116,10 +118,13 @@ WP_INLINE wp_steps wp_move_model_steps(wp_move_model *move_model, wp_node node, 
     if (is_even) {
         steps.moves &= wp_canonical_moves(open, move_model->rule, *last);
     }
-    /* The one price of them all, or 0 if they may differ. */
-    double price = move_model->prices.uniform ? move_model->prices.least
-                   : is_even || is_backward   ? wp_move_model_price(move_model, node, is_plain)
-                                              : 0;
+    /* The price of all the steps, or 0 if their prices may differ. */
+    double price = 0;
+    if (move_model->prices.uniform) {
+        price = move_model->prices.least;
+    } else if (is_even || is_backward) {
+        price = wp_move_model_price(move_model, node, is_plain);
+    }
     for (wp_moves moves = steps.moves; moves != 0; moves &= moves - 1) {
         int bit = __builtin_ctz(moves);
         wp_node next = wp_neighbour(&cells, bit);

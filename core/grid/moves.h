@@ -29,19 +29,26 @@ WP_INLINE wp_cell wp_step_of(int bit)
     return (wp_cell){(bit & 3) - 1, (bit >> 2) - 1};
 }
 
+/* The neighbour of a cell that the move at `bit` leads to. */
+WP_INLINE wp_cell wp_cell_after(wp_cell cell, int bit)
+{
+    wp_cell step = wp_step_of(bit);
+    return (wp_cell){cell.x + step.x, cell.y + step.y};
+}
+
 /* A hex touches the four cells that a square does, and two more on the side that it leans to. A
  * diamond lacks the two in its own line. */
 WP_INLINE wp_moves wp_hex_moves(wp_topology topology, wp_cell cell)
 {
-    wp_moves diagonals = wp_has_hex_columns(topology)
-                             ? wp_is_shifted(topology, cell.x) ? 0x500 : 0x005
-                         : wp_is_shifted(topology, cell.y) ? 0x404
-                                                           : 0x101;
+    wp_moves diagonals = wp_is_shifted(topology, cell.y) ? 0x404 : 0x101;
+    if (wp_has_hex_columns(topology)) {
+        diagonals = wp_is_shifted(topology, cell.x) ? 0x500 : 0x005;
+    }
     wp_moves along = wp_has_hex_columns(topology) ? 0x202 : 0x050;
     return (WP_MOVES_STRAIGHT | diagonals) & ~(wp_has_diamonds(topology) ? along : 0);
 }
 
-/* The moves to the cells that are of this one's component, if they are open. */
+/* The moves to the neighbours that are in this cell's component if they are open. */
 WP_INLINE wp_moves wp_joining_moves(wp_topology topology, bool across_corners, wp_cell cell)
 {
     return topology != WP_SQUARES ? wp_hex_moves(topology, cell)
@@ -65,14 +72,18 @@ WP_INLINE wp_moves wp_legal_moves(wp_moves open, wp_diagonal rule)
     /* Each straight neighbour, spread to the two diagonals beside it. */
     wp_moves above_or_below = (open & 0x202) << 1 | (open & 0x202) >> 1;
     wp_moves left_or_right = (open & 0x050) << 4 | (open & 0x050) >> 4;
-    wp_moves diagonals = rule == WP_DIAGONAL_NO_CORNERS   ? above_or_below & left_or_right
-                         : rule == WP_DIAGONAL_ONE_CORNER ? above_or_below | left_or_right
-                         : rule == WP_DIAGONAL_ALWAYS     ? WP_MOVES_DIAGONAL
-                                                          : 0;
+    wp_moves diagonals = 0;
+    if (rule == WP_DIAGONAL_NO_CORNERS) {
+        diagonals = above_or_below & left_or_right;
+    } else if (rule == WP_DIAGONAL_ONE_CORNER) {
+        diagonals = above_or_below | left_or_right;
+    } else if (rule == WP_DIAGONAL_ALWAYS) {
+        diagonals = WP_MOVES_DIAGONAL;
+    }
     return open & (WP_MOVES_STRAIGHT | diagonals);
 }
 
-/* The same on any grid. Hexes have no rule. */
+/* The legal moves on any grid. Hexes have no diagonal rule. */
 WP_INLINE wp_moves wp_moves_from(wp_moves open, wp_topology topology, wp_diagonal rule,
                                  wp_cell cell)
 {

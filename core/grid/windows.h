@@ -43,7 +43,7 @@ static inline bool wp_window_is_empty(wp_window window)
     return window.first.x >= window.end.x || window.first.y >= window.end.y;
 }
 
-/* 0 if it is empty. */
+/* The number of cells in a window, which is 0 if it is empty. */
 static inline size_t wp_window_area(wp_window window)
 {
     return (size_t)wp_greater(window.end.x - window.first.x, 0) *
@@ -73,7 +73,8 @@ static inline wp_window wp_window_turned(wp_window window)
     return (wp_window){{window.first.y, window.first.x}, {window.end.y, window.end.x}};
 }
 
-/* The points of an agent of that size whose body covers some of it. It must not be empty. */
+/* The cells where an agent of that size, standing by its top left corner, covers some of the
+ * window. The window must not be empty. */
 static inline wp_window wp_window_reach(wp_window window, int32_t size)
 {
     window.first = (wp_cell){wp_greater(window.first.x - size + 1, 0),
@@ -128,7 +129,7 @@ static inline wp_window wp_window_around(const uint32_t *rows, wp_cell corner)
                               corner.y + WP_TILE_SIDE - __builtin_clz(lines)}};
 }
 
-/* Takes the span at `next`, and with it those after it that make a rectangle. */
+/* Takes the span at `next`, and as many of the following spans as make a rectangle with it. */
 static inline wp_window wp_take_window(const wp_spans *spans, size_t *next)
 {
     wp_span span = spans->items[*next];
@@ -142,9 +143,9 @@ static inline wp_window wp_take_window(const wp_spans *spans, size_t *next)
     return window;
 }
 
-/* The cell of a window, which is not empty, that is nearest to `cell`.
+/* The cell of a window that is nearest to `cell`. The window must not be empty.
  *
- * Among diamonds, the way to a cell far along a line is a step shorter to every other line. */
+ * Among diamonds, a cell far along a line is one step nearer in every other line. */
 static inline wp_cell wp_nearest_in(wp_topology topology, wp_window window, wp_cell cell)
 {
     wp_cell clamped = {wp_lesser(wp_greater(cell.x, window.first.x), window.end.x - 1),

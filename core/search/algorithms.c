@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-/* It never starts, since a space's `choose` puts another in its place. */
+/* `auto` has no `start`, since a space's `choose` puts another algorithm in its place. */
 const wp_algorithm_def wp_auto = {.runs_on = WP_RUNS_ANYWHERE,
                                   .guidance = WP_TAKES_WEIGHTED_HEURISTIC};
 

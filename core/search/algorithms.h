@@ -30,7 +30,7 @@ typedef enum wp_algorithm {
 } wp_algorithm;
 #undef WP_ENUMERATOR
 
-/* As bits. */
+/* The kinds of space that an algorithm runs on, as bits. */
 typedef enum wp_runs_on {
     WP_RUNS_ON_SQUARES = 1,
     WP_RUNS_ON_HEXES = 2,
@@ -42,12 +42,12 @@ typedef enum wp_runs_on {
     WP_RUNS_ANYWHERE = WP_RUNS_ON_GRIDS | WP_RUNS_ON_MESHES | WP_RUNS_ON_NETWORKS,
 } wp_runs_on;
 
-/* What it makes of a query's `heuristic` and `weight`. */
+/* How an algorithm uses a query's `heuristic` and `weight`. */
 typedef enum wp_guidance {
     WP_TAKES_NO_HEURISTIC,
     WP_TAKES_HEURISTIC,
     WP_TAKES_WEIGHTED_HEURISTIC,
-    WP_TAKES_STRAIGHT_LINE, /* its own is the Euclidean one, at a weight of 1 */
+    WP_TAKES_STRAIGHT_LINE, /* it always uses the Euclidean heuristic, at a weight of 1 */
 } wp_guidance;
 
 struct wp_graph;
@@ -64,13 +64,13 @@ typedef struct wp_algorithm_def {
     bool is_random;     /* it takes a seed */
     bool needs_one_aim; /* it heads for a point, so it takes no targets and cannot flee */
 
-    /* Why it cannot run with these options, if it cannot. May be NULL. */
+    /* Returns why the algorithm cannot run with these options, or WP_OK. May be NULL. */
     wp_status (*check)(const struct wp_space *space, const struct wp_path_options *options);
-    /* Gives the search its stepper. On a grid, `graph` begins a wp_grid_graph whose edges are
-     * single steps and whose targets have been gathered. On a mesh it is that of corridor_astar.h.
-     */
+    /* Sets the search's `search_ops` and state. On a grid, `graph` is the first member of a
+     * wp_grid_graph whose edges are single steps and whose targets have been gathered. On a mesh
+     * it is the graph of corridor_astar.h. */
     wp_status (*start)(struct wp_search *search, struct wp_graph *graph);
-    /* Unless it is NULL, this stands for `start` on a mesh, which then makes no graph. */
+    /* If this is set, a mesh calls it instead of `start`, and makes no graph. */
     wp_status (*start_on_mesh)(struct wp_search *search, const struct wp_navmesh *mesh);
 } wp_algorithm_def;
 
@@ -78,7 +78,7 @@ typedef struct wp_algorithm_def {
 WP_ALGORITHMS(WP_DECLARATION)
 #undef WP_DECLARATION
 
-/* Both by wp_algorithm. The names end with NULL. */
+/* Both arrays are indexed by wp_algorithm. The names end with NULL. */
 extern const wp_algorithm_def *const wp_algorithm_defs[];
 extern const char *const wp_algorithm_names[];
 

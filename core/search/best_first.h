@@ -29,23 +29,25 @@ struct wp_graph {
      * called for each stretch between them, which may be a single node. */
     wp_status (*refine)(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path);
 
-    /* For a search with `goals`, in place of `goal`: whether a node is one, and if so of which
-     * target; and, for a partial path, how far it is from being one. */
+    /* For a search with `goals`, these replace `goal`. The first says whether a node is a goal,
+     * and of which target. The second, for a partial path, says how far a node is from being a
+     * goal. */
     bool (*is_goal)(const wp_graph *graph, wp_node node, size_t *target);
     double (*shortfall)(const wp_graph *graph, wp_node node);
 
-    /* For links, which the loop adds to the edges (see linked_graph.h): the end of a link that a
-     * node is and may be left by, or WP_NO_END; and the node of an end. With NULL, a node is a
-     * location's index. */
+    /* For links, which the loop adds to the edges (see linked_graph.h). The first returns the
+     * link end by which a node may be left, or WP_NO_END. The second returns the node of an end.
+     * If they are NULL, a node is a location's index. */
     uint32_t (*end_at)(const wp_graph *graph, wp_node node);
     wp_node (*node_of_end)(const wp_graph *graph, uint32_t end);
     double (*entry_cost)(const wp_graph *graph, wp_node from,
-                         wp_node to); /* for one; may be NULL */
+                         wp_node to); /* what zones add to a link; may be NULL */
     /* For walkers: whether a path may pass through a node. One that may not is entered only as a
      * goal. May be NULL. */
     bool (*is_passable)(const wp_graph *graph, wp_node node);
 
-    double least_rate; /* no edge costs less for the straight distance between its points */
+    /* The least ratio of an edge's cost to the straight distance between its ends. */
+    double least_rate;
 
     size_t node_count;
     size_t max_degree;
@@ -74,12 +76,12 @@ static inline wp_node wp_graph_node_of_end(const wp_graph *graph,
     return graph->node_of_end ? graph->node_of_end(graph, end) : offmesh_links->ends[end].index;
 }
 
-/* A node's priority is its cost, its estimate and its turn of arrival, weighted. */
+/* A node's priority is a weighted sum of its cost, its estimate and its order of arrival. */
 typedef struct wp_ordering {
     double cost_weight;
     double estimate_weight;
     double turn_weight;
-    bool is_optimal; /* on the graph in hand, it guarantees the least cost */
+    bool is_optimal; /* it guarantees the least cost on this graph */
 } wp_ordering;
 
 /* For a space: hands its graph to the search's algorithm. */

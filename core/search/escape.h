@@ -1,4 +1,5 @@
-/* The nearest ways out of what an agent avoids, among cells or nodes: Dijkstra's search. */
+/* Finding the shortest ways out of what an agent avoids, among cells or nodes, by Dijkstra's
+ * algorithm. */
 #pragma once
 
 #include "geometry/point.h"
@@ -7,7 +8,7 @@
 typedef struct wp_escape_step {
     wp_node from;
     wp_node to;
-    double length; /* of a step that leads out, it may be just that of the part inside */
+    double length; /* for a step that leads out, this may be just the length of the part inside */
     bool leads_out;
 } wp_escape_step;
 
@@ -20,6 +21,6 @@ typedef struct wp_escape {
     double slack; /* ways that differ by no more are equally near */
 } wp_escape;
 
-/* Sets `steps`, which starts empty, to those of all the shortest ways out. The caller frees them,
- * even after a failure. */
+/* Sets `steps`, which starts empty, to the steps of all the shortest ways out. The caller frees
+ * them, even after a failure. */
 wp_status wp_find_escapes(wp_escape *escape, wp_escape_steps *steps);

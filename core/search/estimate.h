@@ -22,14 +22,15 @@ static inline double wp_estimate(wp_heuristic heuristic, wp_point a, wp_point b)
     }
 }
 
-/* Whether it is never longer than the straight line. */
+/* Whether the heuristic never exceeds the straight distance. */
 static inline bool wp_estimate_is_consistent(wp_heuristic heuristic)
 {
     return heuristic != WP_HEURISTIC_OCTILE && heuristic != WP_HEURISTIC_MANHATTAN;
 }
 
-/* A point's shortfall, as the heuristic measures it along the line to the nearest target. That line
- * jumps from one target to another, so to stay consistent Chebyshev's takes the least for any. */
+/* A point's shortfall from the goals, as the heuristic measures it along the line to the nearest
+ * target. That line jumps from one target to another, so the Chebyshev heuristic stays
+ * consistent by assuming the most favourable direction. */
 static inline double wp_estimate_goals(wp_heuristic heuristic, const wp_goals *goals,
                                        wp_point point)
 {

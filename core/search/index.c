@@ -1,8 +1,8 @@
 #include "search/index.h"
 
-static void end_index(void *piece)
+static void destroy_index(void *object)
 {
-    wp_index *index = piece;
+    wp_index *index = object;
     index->methods->destroy(index);
     wp_ref_release(index->movement.offmesh_links);
     wp_space_release(index->space);
@@ -14,7 +14,7 @@ void *wp_index_create(size_t bytes, const wp_index_methods *methods, const wp_sp
     const wp_offmesh_links *offmesh_links = NULL;
     wp_index *index =
         wp_offmesh_links_on(&offmesh_links, movement->offmesh_links, space) == WP_OK
-            ? wp_ref_create(bytes + movement->prices.count * sizeof(double), end_index)
+            ? wp_ref_create(bytes + movement->prices.count * sizeof(double), destroy_index)
             : NULL;
     if (!index) {
         wp_ref_release(offmesh_links);

@@ -31,7 +31,7 @@ typedef struct wp_prices {
     size_t count; /* of the terrains */
 } wp_prices;
 
-/* `room` is for a price for each terrain. */
+/* Returns a copy whose prices are in `room`, which has space for a price for each terrain. */
 static inline wp_prices wp_prices_copy(const wp_prices *prices, double *room)
 {
     wp_prices copy = *prices;
@@ -46,7 +46,7 @@ typedef struct wp_movement {
     wp_diagonal diagonal;
     double diagonal_cost; /* where cells are not square it is √2, and stands for the true length */
     wp_prices prices;
-    /* Borrowed; NULL if the map has no links. Searches and floods set it to those of their space.
-     */
+    /* Borrowed; NULL if the map has no links. Searches and floods replace it with the links as
+     * placed on their own space. */
     const struct wp_offmesh_links *offmesh_links;
 } wp_movement;

@@ -1,9 +1,10 @@
-/* What one search knows about each node of a graph.
+/* The node table: what one search knows about each node of a graph.
  *
- * Records are never cleared: one counts only if it bears the stamp of the search that is running.
- * They come in pages, taken on first write, so a short search on a vast map needs little memory.
- * Pages not yet taken all read as one blank page, so reading needs no test. A search that touches
- * only a node here and there would take a page for nearly each, and uses a hash table instead. */
+ * Records are never cleared: a record counts only if it bears the stamp of the running search.
+ * Records come in pages that are allocated on first write, so a short search on a vast map needs
+ * little memory. Pages that are not yet allocated all read as one blank page, so reading needs
+ * no test. A search that touches only scattered nodes would need a page for nearly each of them,
+ * so it uses a hash table instead. */
 #pragma once
 
 #include <stdbool.h>
@@ -23,8 +24,8 @@ enum {
 
 typedef struct wp_record {
     double cost;
-    wp_node parent; /* the start is its own */
-    uint32_t stamp; /* the table's while the node is open, one more once it is closed */
+    wp_node parent; /* the start is its own parent */
+    uint32_t stamp; /* the table's stamp while the node is open, and one more once it is closed */
 } wp_record;
 
 typedef struct wp_slot {
@@ -80,14 +81,15 @@ WP_INLINE wp_slot *wp_nodes_slot(const wp_nodes *nodes, wp_node node)
     }
 }
 
-/* Valid until the next write. Only a record that is seen may be changed through it. */
+/* Returns a node's record, which is valid until the next write. It may be changed only if it is
+ * seen. */
 WP_INLINE wp_record *wp_nodes_at(const wp_nodes *nodes, wp_node node)
 {
     return nodes->is_sparse ? &wp_nodes_slot(nodes, node)->record
                             : &nodes->pages.items[node >> WP_PAGE_BITS][node % WP_PAGE_NODES];
 }
 
-/* The same, for a record that the caller will make seen. NULL when memory runs out. */
+/* Returns a record that the caller will mark as seen, or NULL when memory runs out. */
 WP_INLINE wp_record *wp_nodes_write(wp_nodes *nodes, wp_node node)
 {
     if (!nodes->is_sparse) {

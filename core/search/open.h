@@ -15,17 +15,17 @@ typedef struct wp_open {
     wp_heap_key held;
 } wp_open;
 
-/* The key for an item: by priority, then nearer the goal first, then by the item.
+/* The key for an item. Keys order by priority, then by nearness to the goal, then by the item.
  *
- * Priorities that differ only by the rounding of their sums must tie, or A* would explore all
- * of the many equal paths across open ground. So the last 12 bits are rounded away. */
+ * Priorities that differ only by the rounding of their sums must tie, or A* would explore all of
+ * the many equal paths across open ground. So the last 12 bits are rounded away. */
 WP_INLINE wp_heap_key wp_open_key(double priority, double estimate, uint32_t item)
 {
     return (wp_heap_key)((wp_key_of(priority) + 0x800) >> 12) << 64 |
            (wp_key_of(estimate) >> 32 << 32 | item);
 }
 
-/* Empties it, but for the item where the search starts. */
+/* Empties the list, and adds the item where the search starts. */
 WP_INLINE void wp_open_begin(wp_open *open, uint32_t item)
 {
     open->heap.count = 0;

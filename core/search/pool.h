@@ -1,5 +1,5 @@
-/* Searches to borrow, with their scratch memory warm, and a bound on what they hold together.
- * Any thread may borrow and return. */
+/* A pool of searches whose scratch memory is kept between uses, with a bound on the memory that
+ * they hold together. Any thread may borrow and return. */
 #pragma once
 
 #include "search/search.h"
@@ -18,5 +18,6 @@ wp_search *wp_search_borrow(wp_search_pool *pool);
 /* Accepts NULL. */
 void wp_search_return(wp_search *search);
 
-/* Counts what a borrowed search has grown to: WP_SCRATCH_FULL if that breaks the bound. */
+/* Counts the memory that a borrowed search has grown to. Returns WP_SCRATCH_FULL if that breaks
+ * the bound. */
 wp_status wp_search_pool_count(wp_search *search);

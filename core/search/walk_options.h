@@ -21,8 +21,8 @@ typedef struct wp_walk_options {
     double rejection; /* the repulsion inside an obstacle's circle */
     double tilt;      /* the exponent by which that falls off */
     double step;
-    /* Borrowed: the shapes that the mesh was made from and narrowed by, and the radius that widens
-     * them. With no `features`, the obstacles are the holes in the mesh. */
+    /* Borrowed: the map's features, the shapes that the query avoids, and the radius that widens
+     * both. With no `features`, the obstacles are the holes in the mesh. */
     const struct wp_features *features;
     const wp_shape *avoid;
     size_t avoid_count;

@@ -10,17 +10,17 @@
 /* A centre this near to an edge is on it, so that decimal fractions mean what they say. */
 #define SLACK 1e-9
 
-/* From a point further out than this, rounding would move an edge by more than that. */
+/* Measured from a point further out than this, rounding would move an edge by more than SLACK. */
 #define FAR 1e6
 
-/* In cells. */
+/* Prices, in the units of wp_spend. */
 enum {
     SPAN_PRICE = 4,
     EDGE_PRICE = 4,
     CROSSING_PRICE = 32
 };
 
-/* Evenly spaced centres. Measured against it, whole numbers are centres. */
+/* A lattice of evenly spaced centres. In its coordinates, the centres are at whole numbers. */
 typedef struct lattice {
     wp_point zero;
     wp_point spacing;
@@ -43,7 +43,7 @@ typedef enum event_kind {
     EVENT_KINDS
 } event_kind;
 
-/* Where the sweep is, as to one ring. Both are 0 again at the end of each row. */
+/* The sweep's state for one ring. Both members are 0 again at the end of each row. */
 typedef struct ring_state {
     int32_t winding;
     int32_t edges_here;
@@ -97,7 +97,8 @@ static bool has_two_lattices(const wp_frame *frame)
     return frame->topology != WP_SQUARES && !frame->is_in_cells;
 }
 
-/* That of the cells whose row or, if hexes are in columns, whose column is even (0) or odd (1). */
+/* The lattice of the cells in the even (0) or the odd (1) rows; or columns, if the hexes are in
+ * columns. */
 static lattice lattice_of(const wp_frame *frame, int32_t parity)
 {
     wp_point size = frame->cell_size;
@@ -146,10 +147,14 @@ static wp_box centres_around(const wp_shape *shape, const lattice *centres)
 {
     const double *n = shape->numbers;
     bool is_rect = shape->kind == WP_SHAPE_RECT;
-    wp_box box = is_rect ? (wp_box){{n[0], n[1]}, {n[0] + n[2], n[1] + n[3]}}
-                 : shape->kind == WP_SHAPE_CIRCLE
-                     ? (wp_box){{n[0] - n[2], n[1] - n[2]}, {n[0] + n[2], n[1] + n[2]}}
-                     : wp_shape_box(shape);
+    wp_box box;
+    if (is_rect) {
+        box = (wp_box){{n[0], n[1]}, {n[0] + n[2], n[1] + n[3]}};
+    } else if (shape->kind == WP_SHAPE_CIRCLE) {
+        box = (wp_box){{n[0] - n[2], n[1] - n[2]}, {n[0] + n[2], n[1] + n[2]}};
+    } else {
+        box = wp_shape_box(shape);
+    }
     wp_point low = measure(centres, box.low);
     wp_point high = measure(centres, box.high);
     return (wp_box){
@@ -158,7 +163,8 @@ static wp_box centres_around(const wp_shape *shape, const lattice *centres)
                 : (wp_point){end_of_centres(centres, high.x), end_of_centres(centres, high.y)}};
 }
 
-/* Whether it covers the cells within some steps of one. For a point, that is none. */
+/* Whether the shape covers the cells within some number of steps of one cell. For a point, that
+ * number is 0. */
 static bool goes_by_steps(const wp_shape *shape, const wp_frame *frame)
 {
     return shape->kind == WP_SHAPE_POINT ||
@@ -221,8 +227,9 @@ static wp_status cover_convex(wp_spans *spans, const wp_shape *shape, const latt
     return WP_OK;
 }
 
-/* How many columns to one `side`, 1 or -1, a row stays within `steps` of `middle`. Its cell in the
- * middle's column is. A step goes one column along or, between rows of hexes, half of one. */
+/* For how many columns to one `side`, which is 1 or -1, a row stays within `steps` of `middle`.
+ * The row's cell in the middle's column must be within them. A step goes one column along or,
+ * between rows of hexes, half a column. */
 static double reach_in_row(wp_topology topology, wp_cell middle, double steps, int32_t y,
                            int32_t side)
 {
@@ -236,8 +243,8 @@ static double reach_in_row(wp_topology topology, wp_cell middle, double steps, i
 }
 
 /* Adds those cells of a span that lie on the lattice of that parity. */
-static wp_status add_continuation(wp_spans *spans, wp_span span, wp_topology topology,
-                                  int32_t parity, size_t *budget)
+static wp_status add_strand(wp_spans *spans, wp_span span, wp_topology topology, int32_t parity,
+                            size_t *budget)
 {
     if (!wp_has_hex_columns(topology)) {
         return (span.y & 1) == parity ? wp_spans_add(spans, span) : WP_OK;
@@ -249,8 +256,8 @@ static wp_status add_continuation(wp_spans *spans, wp_span span, wp_topology top
     return WP_OK;
 }
 
-/* The diamonds within some steps of one fill a rectangle. In its first and last rows that may leave
- * out every other column, if those are the lines. */
+/* The diamonds within some steps of one diamond fill a rectangle. If the diamonds are in
+ * columns, the first and last rows may have only every other column. */
 static wp_status cover_diamonds(wp_spans *spans, wp_cell middle, double steps, wp_topology topology,
                                 wp_window window, size_t *budget)
 {
@@ -270,7 +277,7 @@ static wp_status cover_diamonds(wp_spans *spans, wp_cell middle, double steps, w
         if (is_within[0] || is_within[1]) {
             WP_TRY(is_within[0] == is_within[1]
                        ? wp_spans_add(spans, span)
-                       : add_continuation(spans, span, topology, is_within[1], budget));
+                       : add_strand(spans, span, topology, is_within[1], budget));
         }
     }
     return WP_OK;
@@ -430,31 +437,29 @@ static wp_status cover_lattice(wp_spans *spans, const wp_shape *shape, lattice c
                                            : cover_convex(spans, shape, &centres, window);
 }
 
-/* It uses up the continuations' spans, from their fronts. */
-static wp_status weave(wp_spans *spans, wp_spans continuations[2], wp_topology topology,
-                       size_t *budget)
+/* Merges the spans of the two lattices. It consumes the strands from their fronts. */
+static wp_status weave(wp_spans *spans, wp_spans strands[2], wp_topology topology, size_t *budget)
 {
     wp_span none = {INT32_MAX, 0, 0};
-    for (size_t next[2] = {0, 0};
-         next[0] < continuations[0].count || next[1] < continuations[1].count;) {
+    for (size_t next[2] = {0, 0}; next[0] < strands[0].count || next[1] < strands[1].count;) {
         wp_span *heads[2];
         for (size_t i = 0; i < 2; i++) {
-            heads[i] = next[i] < continuations[i].count ? &continuations[i].items[next[i]] : &none;
+            heads[i] = next[i] < strands[i].count ? &strands[i].items[next[i]] : &none;
         }
         int32_t leader = heads[1]->y != heads[0]->y ? heads[1]->y < heads[0]->y
                                                     : heads[1]->first < heads[0]->first;
-        wp_span piece = *heads[leader];
+        wp_span part = *heads[leader];
         const wp_span *other = heads[!leader];
-        bool is_on_both = other->y == piece.y && other->first == piece.first;
-        if (other->y == piece.y) {
-            piece.end = (int32_t)wp_min(piece.end, is_on_both ? other->end : other->first);
+        bool is_on_both = other->y == part.y && other->first == part.first;
+        if (other->y == part.y) {
+            part.end = (int32_t)wp_min(part.end, is_on_both ? other->end : other->first);
         }
-        WP_TRY(is_on_both ? wp_spans_add(spans, piece)
-                          : add_continuation(spans, piece, topology, leader, budget));
+        WP_TRY(is_on_both ? wp_spans_add(spans, part)
+                          : add_strand(spans, part, topology, leader, budget));
         for (int32_t i = 0; i < 2; i++) {
             if (is_on_both || i == leader) {
-                heads[i]->first = piece.end;
-                next[i] += piece.end == heads[i]->end;
+                heads[i]->first = part.end;
+                next[i] += part.end == heads[i]->end;
             }
         }
     }
@@ -464,17 +469,16 @@ static wp_status weave(wp_spans *spans, wp_spans continuations[2], wp_topology t
 static wp_status cover_hexes(wp_spans *spans, const wp_shape *shape, const wp_frame *frame,
                              wp_window window, size_t *budget)
 {
-    wp_spans continuations[2] = {{0}};
+    wp_spans strands[2] = {{0}};
     wp_status status = WP_OK;
     for (int32_t parity = 0; status == WP_OK && parity < 2; parity++) {
-        status =
-            cover_lattice(&continuations[parity], shape, lattice_of(frame, parity), window, budget);
+        status = cover_lattice(&strands[parity], shape, lattice_of(frame, parity), window, budget);
     }
     if (status == WP_OK) {
-        status = weave(spans, continuations, frame->topology, budget);
+        status = weave(spans, strands, frame->topology, budget);
     }
-    WP_ARRAY_FREE(&continuations[0]);
-    WP_ARRAY_FREE(&continuations[1]);
+    WP_ARRAY_FREE(&strands[0]);
+    WP_ARRAY_FREE(&strands[1]);
     return status;
 }
 
@@ -502,18 +506,12 @@ wp_status wp_cover(wp_spans *spans, const wp_shape *shape, const wp_frame *frame
 
 size_t wp_spans_first_reaching(const wp_spans *spans, wp_cell cell)
 {
-    size_t low = 0;
-    size_t high = spans->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        wp_span own = spans->items[middle];
-        if (own.y < cell.y || (own.y == cell.y && own.end <= cell.x)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    const wp_span *items = spans->items;
+    size_t place = 0;
+    WP_LOWER_BOUND(place, spans->count,
+                   items[place].y < cell.y ||
+                       (items[place].y == cell.y && items[place].end <= cell.x));
+    return place;
 }
 
 size_t wp_spans_cell_count(const wp_spans *spans)

@@ -1,6 +1,6 @@
-/* This is done for a single query, so it must take no longer than a quick search. Tables and lines
- * are copied into one arena when they are first changed. The rest are the old grid's, and stay for
- * as long as the new one holds the old tables. */
+/* An overlay is made for a single query, so it must take no longer than a quick search. Tables
+ * and lines are copied into one arena when they are first changed. The rest belong to the old
+ * grid, and stay alive for as long as the new grid holds the old tables. */
 #include "grid/edit/overlay.h"
 
 #include "base/containers/arena.h"
@@ -9,28 +9,28 @@
 
 /* A reference-counted object. */
 typedef struct overlay_memory {
-    const void *under; /* the old grid's own */
+    const void *under; /* the old grid's overlay, or NULL */
     wp_arena memory;
 } overlay_memory;
 
-typedef struct laying {
+typedef struct overlaying {
     wp_grid *grid;
     const wp_grid *old;
     wp_arena *memory;
     wp_window body; /* the cells under the agent, which stay open */
     wp_spans spans;
     size_t budget;
-} laying;
+} overlaying;
 
-static void end_overlay(void *piece)
+static void destroy_overlay(void *object)
 {
-    overlay_memory *own = piece;
-    wp_ref_release(own->under);
-    wp_arena_free(&own->memory);
+    overlay_memory *storage = object;
+    wp_ref_release(storage->under);
+    wp_arena_free(&storage->memory);
 }
 
-/* Zeroed if there is no original. NULL when memory runs out. */
-static void *copy_of(const laying *work, const void *original, size_t bytes)
+/* Returns a copy in the arena, zeroed if `original` is NULL, or NULL when memory runs out. */
+static void *copy_of(const overlaying *work, const void *original, size_t bytes)
 {
     void *copy = wp_arena_allocate(work->memory, 1, bytes);
     if (!copy) {
@@ -39,8 +39,9 @@ static void *copy_of(const laying *work, const void *original, size_t bytes)
     return original ? memcpy(copy, original, bytes) : memset(copy, 0, bytes);
 }
 
-/* The words of one row or column, to change. NULL when memory runs out. */
-static uint32_t *own_line(laying *work, wp_bit_rows *lines, const wp_bit_rows *old, int32_t line)
+/* Returns the words of one row or column for writing, or NULL when memory runs out. */
+static uint32_t *writable_line(overlaying *work, wp_bit_rows *lines, const wp_bit_rows *old,
+                               int32_t line)
 {
     if (lines->at == old->at) {
         lines->at = copy_of(work, old->at, old->count * sizeof *old->at);
@@ -53,13 +54,13 @@ static uint32_t *own_line(laying *work, wp_bit_rows *lines, const wp_bit_rows *o
 }
 
 /* Blocks a window of rows or, if it is turned, of columns. */
-static wp_status block_lines(laying *work, wp_bit_rows *lines, const wp_bit_rows *old,
+static wp_status block_lines(overlaying *work, wp_bit_rows *lines, const wp_bit_rows *old,
                              wp_window window)
 {
     size_t word_count = (size_t)(window.end.x - window.first.x) / WP_TILE_SIDE + 1;
     WP_TRY(wp_spend(&work->budget, word_count * (size_t)(window.end.y - window.first.y)));
     for (int32_t line = window.first.y; line < window.end.y; line++) {
-        uint32_t *words = own_line(work, lines, old, line);
+        uint32_t *words = writable_line(work, lines, old, line);
         WP_TRY_ALLOC(words);
         for (int32_t left = wp_corner_of(window.first).x; left < window.end.x;
              left += WP_TILE_SIDE) {
@@ -69,7 +70,7 @@ static wp_status block_lines(laying *work, wp_bit_rows *lines, const wp_bit_rows
     return WP_OK;
 }
 
-static wp_status block(laying *work, wp_window cells)
+static wp_status block(overlaying *work, wp_window cells)
 {
     if (wp_window_area(cells) == 0) {
         return WP_OK;
@@ -80,7 +81,7 @@ static wp_status block(laying *work, wp_window cells)
     return block_lines(work, &grid->columns, &work->old->columns, wp_window_turned(points));
 }
 
-static wp_status avoid(laying *work, const wp_shape *shape, wp_window cells)
+static wp_status avoid(overlaying *work, const wp_shape *shape, wp_window cells)
 {
     (void)shape;
     wp_window spared = wp_window_overlap(cells, work->body);
@@ -94,7 +95,7 @@ static wp_status avoid(laying *work, const wp_shape *shape, wp_window cells)
 }
 
 /* NULL when memory runs out. */
-static wp_zone_tile *own_zone_tile(laying *work, wp_cell corner)
+static wp_zone_tile *writable_zone_tile(overlaying *work, wp_cell corner)
 {
     wp_grid *grid = work->grid;
     if (grid->zones == work->old->zones) {
@@ -111,12 +112,12 @@ static wp_zone_tile *own_zone_tile(laying *work, wp_cell corner)
     return (wp_zone_tile *)*place;
 }
 
-static wp_status add_zone(laying *work, const wp_shape *zone, wp_window cells)
+static wp_status add_zone(overlaying *work, const wp_shape *zone, wp_window cells)
 {
     wp_window points = wp_window_reach(cells, work->grid->size);
     WP_TRY(wp_spend(&work->budget, wp_window_area(points)));
     WP_EACH_CORNER (corner, points) {
-        wp_zone_tile *tile = own_zone_tile(work, corner);
+        wp_zone_tile *tile = writable_zone_tile(work, corner);
         WP_TRY_ALLOC(tile);
         wp_window part = wp_window_overlap(points, wp_window_at(corner, WP_TILE_SIDE));
         for (int32_t y = part.first.y; zone->stops && y < part.end.y; y++) {
@@ -134,9 +135,9 @@ static wp_status add_zone(laying *work, const wp_shape *zone, wp_window cells)
 }
 
 /* Applies a shape to some of the cells that it covers. */
-typedef wp_status effect(laying *work, const wp_shape *shape, wp_window cells);
+typedef wp_status effect(overlaying *work, const wp_shape *shape, wp_window cells);
 
-static wp_status lay_shape(laying *work, const wp_shape *shape, effect *apply)
+static wp_status lay_shape(overlaying *work, const wp_shape *shape, effect *apply)
 {
     const wp_grid *grid = work->grid;
     if (shape->kind == WP_SHAPE_POINT) {
@@ -154,7 +155,7 @@ static wp_status lay_shape(laying *work, const wp_shape *shape, effect *apply)
     return WP_OK;
 }
 
-static wp_status lay_shapes(laying *work, const wp_query_overlay *overlay)
+static wp_status lay_shapes(overlaying *work, const wp_query_overlay *overlay)
 {
     for (size_t i = 0; i < overlay->avoid_count; i++) {
         WP_TRY(lay_shape(work, &overlay->avoid[i], avoid));
@@ -168,43 +169,43 @@ static wp_status lay_shapes(laying *work, const wp_query_overlay *overlay)
 /* NULL when memory runs out. */
 static overlay_memory *add_overlay(wp_grid *grid)
 {
-    overlay_memory *own = wp_ref_create(sizeof *own, end_overlay);
-    if (own) {
-        own->under = grid->overlay;
-        grid->overlay = own;
+    overlay_memory *storage = wp_ref_create(sizeof *storage, destroy_overlay);
+    if (storage) {
+        storage->under = grid->overlay;
+        grid->overlay = storage;
     }
-    return own;
+    return storage;
 }
 
 wp_status wp_grid_open_cells(wp_grid *grid, const wp_grid *old, const wp_cell_list *cells)
 {
-    overlay_memory *own = add_overlay(grid);
-    WP_TRY_ALLOC(own);
-    laying work = {grid, old, &own->memory};
+    overlay_memory *storage = add_overlay(grid);
+    WP_TRY_ALLOC(storage);
+    overlaying work = {grid, old, &storage->memory};
     for (size_t i = 0; i < cells->count; i++) {
         wp_cell cell = cells->items[i];
-        uint32_t *row = own_line(&work, &grid->rows, &old->rows, cell.y);
-        uint32_t *column = own_line(&work, &grid->columns, &old->columns, cell.x);
+        uint32_t *row = writable_line(&work, &grid->rows, &old->rows, cell.y);
+        uint32_t *column = writable_line(&work, &grid->columns, &old->columns, cell.x);
         WP_TRY_ALLOC(row && column);
         row[cell.x / WP_TILE_SIDE] |= 1U << cell.x % WP_TILE_SIDE;
         column[cell.y / WP_TILE_SIDE] |= 1U << cell.y % WP_TILE_SIDE;
     }
-    wp_ref_add_bytes(own, own->memory.total_bytes);
+    wp_ref_add_bytes(storage, storage->memory.total_bytes);
     return WP_OK;
 }
 
 wp_status wp_grid_overlay(wp_grid *grid, const wp_grid *old, const wp_query_overlay *overlay)
 {
-    overlay_memory *own = add_overlay(grid);
-    WP_TRY_ALLOC(own);
-    laying work = {grid, old, &own->memory, .budget = overlay->budget};
+    overlay_memory *storage = add_overlay(grid);
+    WP_TRY_ALLOC(storage);
+    overlaying work = {grid, old, &storage->memory, .budget = overlay->budget};
     wp_cell from;
     if (overlay->from && wp_grid_find_cell(grid, *overlay->from, &from)) {
         work.body = wp_window_at(from, grid->size);
     }
     wp_status status = lay_shapes(&work, overlay);
     WP_ARRAY_FREE(&work.spans);
-    wp_ref_add_bytes(own, own->memory.total_bytes);
+    wp_ref_add_bytes(storage, storage->memory.total_bytes);
     grid->components.has_stale_components |= overlay->avoid_count > 0;
     return status;
 }

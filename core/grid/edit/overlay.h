@@ -3,8 +3,8 @@
 
 #include "grid/query/escape.h"
 
-/* `grid` shares all that it has with `old`. What it changes it keeps in its `overlay`. */
+/* `grid` shares everything with `old`. It keeps what it changes in its `overlay`. */
 wp_status wp_grid_overlay(wp_grid *grid, const wp_grid *old, const wp_query_overlay *overlay);
 
-/* The same, to open cells of `old` that an overlay has blocked. */
+/* Likewise, but opens cells of `old` that an overlay has blocked. */
 wp_status wp_grid_open_cells(wp_grid *grid, const wp_grid *old, const wp_cell_list *cells);

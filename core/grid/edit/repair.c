@@ -88,8 +88,7 @@ static wp_status join_cell(wp_grid *grid, const wp_grid *old, wp_cell cell)
     uint32_t index = wp_cell_index(layout, cell);
     uint32_t component = WP_ANY_COMPONENT;
     for (wp_moves moves = joining_moves(grid, cell); moves != 0; moves &= moves - 1) {
-        wp_cell step = wp_step_of(__builtin_ctz(moves));
-        wp_cell next = {cell.x + step.x, cell.y + step.y};
+        wp_cell next = wp_cell_after(cell, __builtin_ctz(moves));
         if (wp_cell_index(layout, next) > index && !wp_bit_rows_is_open(&old->rows, next)) {
             continue;
         }
@@ -224,8 +223,7 @@ static bool is_cell_valid(const wp_grid *grid, wp_cell cell)
     }
     uint32_t component = component_of(grid, cell);
     for (wp_moves moves = joining_moves(grid, cell); moves != 0; moves &= moves - 1) {
-        wp_cell step = wp_step_of(__builtin_ctz(moves));
-        if (component_of(grid, (wp_cell){cell.x + step.x, cell.y + step.y}) != component) {
+        if (component_of(grid, wp_cell_after(cell, __builtin_ctz(moves))) != component) {
             return false;
         }
     }

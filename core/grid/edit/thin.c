@@ -14,12 +14,12 @@
 /* An edge must be this far inside a cell to run through it, which is more than a float rounds. */
 #define HAIR 1e-4
 
-/* The sharpest corner is of 29 degrees. This is its cosine, and the most that the way round it can
- * be for a chord of 1. */
+/* The sharpest corner is 29 degrees. These are its cosine, and the longest way round it for a
+ * chord of 1. */
 #define CORNER_COSINE 0.875
 #define CORNER_DETOUR 4
 
-/* Cell x and its onward steps lie between x less the one and x plus the other. Likewise in y. */
+/* Cell x and its onward steps lie between x - REACH_BACK and x + REACH_ON. Likewise in y. */
 #define REACH_BACK 0.5
 #define REACH_ON 2
 
@@ -29,7 +29,7 @@ enum {
     /* What decides whether a cell is blocked lies within this many cells of it. */
     CONTEXT = SMALL_SIDE + 2,
     CROSSING_PRICE = 8,
-    /* Of each step and its reverse, these go right or down. */
+    /* The moves that go right or down: one of each step and its reverse. */
     ONWARD_MOVES = 0x740
 };
 
@@ -85,16 +85,10 @@ bool wp_may_be_thin(const wp_shape *shape, const wp_frame *frame)
     }
 }
 
-static wp_point in_cells(const wp_frame *frame, wp_point point)
-{
-    return (wp_point){(point.x - frame->origin.x) / frame->cell_size.x,
-                      (point.y - frame->origin.y) / frame->cell_size.y};
-}
-
 static wp_box box_in_cells(const wp_shape *shape, const wp_frame *frame)
 {
     wp_box box = wp_shape_box(shape);
-    return (wp_box){in_cells(frame, box.low), in_cells(frame, box.high)};
+    return (wp_box){wp_point_in_cells(frame, box.low), wp_point_in_cells(frame, box.high)};
 }
 
 wp_window wp_cover_solid_window(const wp_shape *shape, const wp_frame *frame, wp_window window)
@@ -123,7 +117,7 @@ static wp_frame regular_frame(const wp_frame *given)
 static wp_point measure(const survey *work, wp_point point)
 {
     double back = work->shape->kind == WP_SHAPE_RECT ? HAIR / 10 : 0;
-    wp_point at = in_cells(work->given, point);
+    wp_point at = wp_point_in_cells(work->given, point);
     wp_point size = work->frame.cell_size;
     return (wp_point){(at.x - back) * size.x, (at.y - back) * size.y};
 }
@@ -139,13 +133,8 @@ static wp_cell cell_of(uint64_t key)
     return (wp_cell){(int32_t)(key & UINT32_MAX) - 2 * CONTEXT, (int32_t)(key >> 32) - 2 * CONTEXT};
 }
 
-static wp_cell neighbour_of(wp_cell cell, int bit)
-{
-    wp_cell step = wp_step_of(bit);
-    return (wp_cell){cell.x + step.x, cell.y + step.y};
-}
-
-/* It is told of a cell that the edge may run through, or whose onward steps it may cross. */
+/* A visitor is given each cell that the edge may run through, or whose onward steps it may
+ * cross. */
 typedef wp_status visitor(survey *work, const edge *side, wp_cell cell);
 
 /* The cells of the window that, with their onward steps, may meet a box that is in cells. */
@@ -158,8 +147,8 @@ static wp_window cells_near(wp_window window, wp_box box)
 
 static wp_status walk_edge(survey *work, const edge *side, visitor *visit)
 {
-    wp_point a = in_cells(&work->frame, side->from);
-    wp_point b = in_cells(&work->frame, side->to);
+    wp_point a = wp_point_in_cells(&work->frame, side->from);
+    wp_point b = wp_point_in_cells(&work->frame, side->to);
     wp_box box = wp_box_with((wp_box){a, a}, b);
     wp_window rows = cells_near(work->window, box);
     for (int32_t y = rows.first.y; y < rows.end.y && !wp_window_is_empty(rows); y++) {
@@ -230,7 +219,7 @@ static wp_status note_crossings(survey *work, const edge *side, wp_cell cell)
     wp_moves moves = wp_joining_moves(work->frame.topology, true, cell) & ONWARD_MOVES;
     for (; moves != 0; moves &= moves - 1) {
         int bit = __builtin_ctz(moves);
-        wp_point next = wp_cell_centre(&work->frame, neighbour_of(cell, bit));
+        wp_point next = wp_cell_centre(&work->frame, wp_cell_after(cell, bit));
         double from_left = wp_twice_area(centre, next, side->from);
         double to_left = wp_twice_area(centre, next, side->to);
         if ((from_left > 0) == (to_left > 0)) {
@@ -239,7 +228,7 @@ static wp_status note_crossings(survey *work, const edge *side, wp_cell cell)
         double along = from_left / (from_left - to_left);
         double share = wp_nearest_share(centre, next, wp_between(side->from, side->to, along));
         if (share > 0 && share < 1 && is_uncovered(work, cell) &&
-            is_uncovered(work, neighbour_of(cell, bit))) {
+            is_uncovered(work, wp_cell_after(cell, bit))) {
             double place = side->start + along * wp_distance(side->from, side->to);
             wp_point way = {side->to.x - side->from.x, side->to.y - side->from.y};
             WP_TRY(wp_spend(work->budget, CROSSING_PRICE));
@@ -250,12 +239,12 @@ static wp_status note_crossings(survey *work, const edge *side, wp_cell cell)
     return WP_OK;
 }
 
-static uint64_t step_key(const crossing *own)
+static uint64_t step_key(const crossing *met)
 {
-    return key_of(own->cell) * WP_MOVE_BITS + (uint64_t)own->bit;
+    return key_of(met->cell) * WP_MOVE_BITS + (uint64_t)met->bit;
 }
 
-/* By their steps, and then along each. */
+/* Orders crossings by their steps, and then along each step. */
 static int compare_crossings(const void *first, const void *second)
 {
     const crossing *a = first;
@@ -269,11 +258,12 @@ static int compare_crossings(const void *first, const void *second)
     return (a->place > b->place) - (a->place < b->place);
 }
 
-/* Whether a step goes through a thin part between these two, and not just through a corner. */
+/* Whether the part of a step between two crossings goes through a thin part, and not just
+ * through a corner. */
 static bool is_thin(const survey *work, const crossing *in, const crossing *out)
 {
     wp_point from = wp_cell_centre(&work->frame, in->cell);
-    wp_point to = wp_cell_centre(&work->frame, neighbour_of(in->cell, in->bit));
+    wp_point to = wp_cell_centre(&work->frame, wp_cell_after(in->cell, in->bit));
     double chord = (out->share - in->share) * wp_distance(from, to);
     if (work->frame.topology == WP_SQUARES && chord >= 1 - HAIR) {
         return false; /* A wall that is a cell thick is left to the diagonal rule. */
@@ -305,7 +295,7 @@ static wp_window cells_touching(wp_topology topology, wp_cell cell)
 /* The step's nearer end is blocked even if the part lies on the border of its two cells. */
 static wp_status note_thin_part(survey *work, const crossing *in, const crossing *out)
 {
-    wp_cell next = neighbour_of(in->cell, in->bit);
+    wp_cell next = wp_cell_after(in->cell, in->bit);
     WP_TRY_ALLOC(
         WP_PUSH(&work->blocked, (wp_keyed){key_of(in->share + out->share < 1 ? in->cell : next)}));
     wp_window around = wp_window_overlap(cells_touching(work->frame.topology, in->cell),
@@ -345,7 +335,7 @@ static bool runs_through(const wp_frame *frame, const edge *side, wp_cell cell)
     wp_moves moves =
         has_square_cells(frame) ? WP_MOVES_STRAIGHT : wp_hex_moves(frame->topology, cell);
     for (; moves != 0; moves &= moves - 1) {
-        wp_point next = wp_cell_centre(frame, neighbour_of(cell, __builtin_ctz(moves)));
+        wp_point next = wp_cell_centre(frame, wp_cell_after(cell, __builtin_ctz(moves)));
         wp_point way = {next.x - centre.x, next.y - centre.y};
         wp_point border = wp_between(centre, next, 0.5 - HAIR);
         double from_beyond = (side->from.x - border.x) * way.x + (side->from.y - border.y) * way.y;

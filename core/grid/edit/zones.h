@@ -3,7 +3,7 @@
 
 #include "grid/grid.h"
 
-/* What the zones say of one tile. A tile has one if an agent whose point is in it can cover a
+/* The zones within one tile. A tile has this record if an agent that stands in it can cover a
  * zone's cell. */
 typedef struct wp_zone_tile {
     uint32_t stops[WP_TILE_SIDE];      /* where the agent's body is stopped, a word a row */

@@ -1,6 +1,6 @@
-/* It is all worked out in cells, and as if the hexes were in rows. There a hexagon is where each of
- * six linear measures of the way from its centre is at most a half. Between centres
- * they are exact. */
+/* Everything is worked out in cells, and as if the hexes were in rows. In those coordinates a
+ * hexagon is the set of points where each of six linear measures of the offset from its centre
+ * is at most a half. The measures are exact between centres. */
 #include "grid/query/line_hexes.h"
 
 #include "grid/edit/cover.h"
@@ -14,7 +14,7 @@ typedef struct hex_line {
     wp_point from;
     wp_point way;
     double slack;
-    wp_point centre; /* of the hex that it has come to */
+    wp_point centre; /* of the hex that the line has reached */
 } hex_line;
 
 typedef struct crossing {
@@ -61,8 +61,8 @@ static bool is_open_beyond(const hex_line *line, wp_point side)
     return wp_bit_rows_is_open(&line->grid->rows, cell_of(line->grid->frame.topology, centre));
 }
 
-/* At a corner it leaves by the side that it heads for more squarely or, failing that,
- * an open one. */
+/* Finds the side by which the line leaves its hex. At a corner it takes the side that it heads
+ * for more squarely or, failing that, an open one. */
 static crossing find_exit(const hex_line *line)
 {
     wp_point offset = {line->from.x - line->centre.x, line->from.y - line->centre.y};
@@ -75,11 +75,14 @@ static crossing find_exit(const hex_line *line)
             continue;
         }
         double fraction = (0.5 - measure(topology, sides[i], offset)) / speed;
-        bool is_better =
-            fabs(fraction - best.fraction) * length > line->slack ? fraction < best.fraction
-            : fabs(speed - best.speed) > line->slack * length     ? speed > best.speed
-                                                                  : is_open_beyond(line, sides[i]);
-        best = is_better ? (crossing){sides[i], fraction, speed} : best;
+        bool is_better = fraction < best.fraction;
+        if (fabs(fraction - best.fraction) * length <= line->slack) {
+            bool is_as_square = fabs(speed - best.speed) <= line->slack * length;
+            is_better = is_as_square ? is_open_beyond(line, sides[i]) : speed > best.speed;
+        }
+        if (is_better) {
+            best = (crossing){sides[i], fraction, speed};
+        }
     }
     return best;
 }

@@ -8,7 +8,7 @@ typedef struct sliding {
     wp_line_end here;
     wp_line_end goal;
     double length_left;
-    wp_cell wall; /* the way into the one that it has met */
+    wp_cell wall; /* the direction into the wall that it has met */
     bool has_arrived;
 } sliding;
 
@@ -75,7 +75,7 @@ wp_point wp_grid_slide(const wp_space *space, const wp_movement *movement, const
                     wp_line_end_at(grid, to)};
     wp_line straight = wp_line_between(grid, move.rule, move.here, move.goal);
     move.length_left = wp_line_length(&straight);
-    /* It only ever gets nearer, in both x and y, so it passes no cell twice. */
+    /* The move only ever gets nearer to the goal, in both x and y, so it passes no cell twice. */
     for (bool goes_on = true; goes_on;) {
         goes_on = advance(&move) && follow(&move);
     }

@@ -16,7 +16,7 @@ typedef struct snapping {
     wp_nearest nearest;
     const wp_space *walls; /* on a raster: see wp_raster_walls_around */
     double slack;          /* of distances */
-    bool sees_far;         /* a line to the ring in hand has got over half of the way */
+    bool sees_far;         /* some line to the current ring has got over half of the way */
     bool tries_each;       /* in this ring, lines are also cast to where the agent cannot stand */
 } snapping;
 
@@ -26,7 +26,8 @@ static bool is_ground(const wp_grid *grid, wp_cell cell)
            wp_grid_opens(grid, *wp_cells_from(&grid->cells, cell));
 }
 
-/* These three give the share of the way to a cell that is clear, or INFINITY if all of it is. */
+/* These three return the fraction of the way to a cell that is clear, or INFINITY if all of it
+ * is. */
 
 static double look_over_squares(const snapping *s, wp_cell to)
 {
@@ -110,7 +111,8 @@ static void try_ring(snapping *s, int32_t away)
     }
 }
 
-/* Each time that the rings have doubled, it finds out whether walls hide all that is further. */
+/* Tries ever larger rings. Each time their size has doubled, it checks whether walls hide
+ * everything further out. */
 static void try_rings(snapping *s)
 {
     const wp_frame *frame = &s->grid->frame;

@@ -12,14 +12,15 @@ enum {
 typedef struct wp_patch {
     wp_window window;
     const uint32_t *rows; /* NULL if it is the whole window; else the bits of that window's tile */
-    uint32_t target;      /* the least of its cells' */
+    uint32_t target;      /* the least target among its cells */
     bool is_for_point;    /* the rest of the agent's body does not count */
-} patch;
+} target_patch;
 
-typedef WP_ARRAY(patch) patch_list;
+typedef WP_ARRAY(target_patch) patch_list;
 
 /* NULL when memory runs out. */
-static void *keep(wp_grid_targets *targets, const void *items, size_t bytes, size_t spare_bytes)
+static void *copy_to_arena(wp_grid_targets *targets, const void *items, size_t bytes,
+                           size_t spare_bytes)
 {
     void *copy = wp_arena_allocate(targets->arena, 1, bytes + spare_bytes);
     return copy && bytes > 0 ? memcpy(copy, items, bytes) : copy;
@@ -39,7 +40,8 @@ static wp_status cover_target(wp_spans *spans, const wp_shape *shape, const wp_g
     return spans->count > 0 ? WP_OK : wp_cover_solid(spans, shape, &grid->frame, whole, budget);
 }
 
-/* False if it is to be met exactly, and a raster's wall hides the centre of its cell from it. */
+/* Returns false if the point must be met exactly, and a raster's wall hides the centre of its
+ * cell from it. */
 static bool place_point(const wp_grid_targets *targets, wp_point point, wp_cell *cell)
 {
     const wp_grid *grid = targets->grid;
@@ -58,14 +60,15 @@ static wp_status cover_shapes(const wp_grid_targets *targets, patch_list *patche
         }
         if (shape->kind == WP_SHAPE_POINT) {
             wp_cell cell;
-            WP_TRY_ALLOC(!place_point(targets, wp_shape_anchor(shape), &cell) ||
-                         WP_PUSH(patches, (patch){wp_window_at(cell, 1), NULL, i,
-                                                  is_exact(targets->goals)}));
+            if (place_point(targets, wp_shape_anchor(shape), &cell)) {
+                WP_TRY_ALLOC(WP_PUSH(patches, (target_patch){wp_window_at(cell, 1), NULL, i,
+                                                             is_exact(targets->goals)}));
+            }
             continue;
         }
         WP_TRY(cover_target(spans, shape, grid, &budget));
         for (size_t next = 0; next < spans->count;) {
-            WP_TRY_ALLOC(WP_PUSH(patches, (patch){wp_take_window(spans, &next), NULL, i}));
+            WP_TRY_ALLOC(WP_PUSH(patches, (target_patch){wp_take_window(spans, &next), NULL, i}));
         }
     }
     return WP_OK;
@@ -95,8 +98,9 @@ wp_status wp_grid_targets_begin(wp_grid_targets *targets, const wp_grid *grid,
     wp_status status = cover_shapes(targets, &patches, &spans);
     if (status == WP_OK) {
         size_t spare_count = goals->has_terrains ? grid->cells.tiles.count : 1;
-        targets->patches = keep(targets, patches.items, patches.count * sizeof(patch),
-                                spare_count * sizeof(patch));
+        targets->patches =
+            copy_to_arena(targets, patches.items, patches.count * sizeof(target_patch),
+                          spare_count * sizeof(target_patch));
         targets->patch_count = patches.count;
     }
     WP_ARRAY_FREE(&patches);
@@ -113,7 +117,7 @@ static wp_status read_tile(wp_grid_targets *targets, wp_cell corner)
     int32_t width = wp_tile_extent(corner.x, cells->layout.width);
     int32_t height = wp_tile_extent(corner.y, cells->layout.height);
     bool is_plain = memcmp(terrains, terrains + 1, (WP_TILE_CELLS - 1) * sizeof *terrains) == 0;
-    patch found = {
+    target_patch found = {
         {corner, {corner.x + width, corner.y + height}}, NULL, targets->of_terrain[*terrains]};
     uint32_t rows[WP_TILE_SIDE] = {0};
     for (int32_t y = 0; !is_plain && y < height; y++) {
@@ -128,14 +132,14 @@ static wp_status read_tile(wp_grid_targets *targets, wp_cell corner)
     }
     if (!is_plain) {
         found.window = wp_window_around(rows, corner);
-        found.rows = keep(targets, rows, sizeof rows, 0);
+        found.rows = copy_to_arena(targets, rows, sizeof rows, 0);
         WP_TRY_ALLOC(found.rows);
     }
     targets->patches[targets->patch_count++] = found;
     return WP_OK;
 }
 
-/* From its first cell to its last. */
+/* The box from a window's first cell to its last. */
 static wp_box box_of_window(wp_window window)
 {
     return (wp_box){{window.first.x, window.first.y}, {window.end.x - 1, window.end.y - 1}};
@@ -143,18 +147,18 @@ static wp_box box_of_window(wp_window window)
 
 static wp_box box_of_patch(const void *patches, size_t index)
 {
-    return box_of_window(((const patch *)patches)[index].window);
+    return box_of_window(((const target_patch *)patches)[index].window);
 }
 
-static wp_status plant_tree(wp_grid_targets *targets)
+static wp_status build_tree(wp_grid_targets *targets)
 {
     wp_box_tree made;
     WP_TRY(wp_box_tree_create(&made, targets->patch_count, box_of_patch, targets->patches));
     wp_box_tree *tree = &targets->tree;
     *tree = made;
     tree->boxes =
-        keep(targets, made.boxes, made.level_starts[made.level_count] * sizeof(wp_box), 0);
-    tree->items = keep(targets, made.items, targets->patch_count * sizeof(uint32_t), 0);
+        copy_to_arena(targets, made.boxes, made.level_starts[made.level_count] * sizeof(wp_box), 0);
+    tree->items = copy_to_arena(targets, made.items, targets->patch_count * sizeof(uint32_t), 0);
     wp_box_tree_free(&made);
     targets->is_ready = tree->boxes && tree->items;
     return targets->is_ready ? WP_OK : WP_NO_MEMORY;
@@ -170,124 +174,127 @@ wp_status wp_grid_targets_gather(wp_grid_targets *targets, int64_t work)
         WP_TRY(read_tile(targets, targets->unread));
         targets->unread = wp_next_corner(whole, targets->unread);
     }
-    return plant_tree(targets);
+    return build_tree(targets);
 }
 
 /* A search of the tree from one cell. */
-typedef struct finding {
+typedef struct target_query {
     wp_grid_targets *targets;
     const wp_metric *metric;
     wp_cell cell;
     double distance;
     uint32_t target;
-} finding;
+} target_query;
 
-/* From the nearest cell of the agent's body. */
-static double measure_from_body(const finding *find, wp_cell cell)
+/* The distance to `cell` from the nearest cell of the agent's body. */
+static double measure_from_body(const target_query *query, wp_cell cell)
 {
-    int32_t size = find->targets->grid->size;
-    wp_cell own = find->cell;
+    int32_t size = query->targets->grid->size;
+    wp_cell from = query->cell;
     if (size > 1) {
-        own = wp_nearest_in(WP_SQUARES, wp_window_at(own, size), cell);
+        from = wp_nearest_in(WP_SQUARES, wp_window_at(from, size), cell);
     }
-    return wp_measure(find->metric, own, cell);
+    return wp_measure(query->metric, from, cell);
 }
 
-/* To a patch that is a whole window. */
-static double measure_patch(const finding *find, const patch *own)
+/* The distance to a patch that is a whole window. */
+static double measure_patch(const target_query *query, const target_patch *patch)
 {
-    wp_cell nearest = wp_nearest_in(find->metric->topology, own->window, find->cell);
-    return own->is_for_point ? wp_measure(find->metric, find->cell, nearest)
-                             : measure_from_body(find, nearest);
+    wp_cell nearest = wp_nearest_in(query->metric->topology, patch->window, query->cell);
+    return patch->is_for_point ? wp_measure(query->metric, query->cell, nearest)
+                               : measure_from_body(query, nearest);
 }
 
 static double measure_box(void *context, const wp_box *box)
 {
-    const finding *find = context;
+    const target_query *query = context;
     wp_window window = {{(int32_t)box->low.x, (int32_t)box->low.y},
                         {(int32_t)box->high.x + 1, (int32_t)box->high.y + 1}};
-    return measure_from_body(find, wp_nearest_in(find->metric->topology, window, find->cell));
+    return measure_from_body(query, wp_nearest_in(query->metric->topology, window, query->cell));
 }
 
-/* Takes in the set bits that are nearest on each side of `middle`. */
-static void approach_bits(finding *find, uint32_t row, wp_cell middle)
+/* Measures to the nearest set bit on each side of `middle`. */
+static void approach_bits(target_query *query, uint32_t row, wp_cell middle)
 {
     uint32_t right = row >> middle.x % WP_TILE_SIDE;
     uint32_t left = row << (WP_TILE_SIDE - 1 - middle.x % WP_TILE_SIDE);
     if (right != 0) {
         wp_cell cell = {middle.x + __builtin_ctz(right), middle.y};
-        find->distance = wp_min(find->distance, measure_from_body(find, cell));
+        query->distance = wp_min(query->distance, measure_from_body(query, cell));
     }
     if (left != 0) {
         wp_cell cell = {middle.x - __builtin_clz(left), middle.y};
-        find->distance = wp_min(find->distance, measure_from_body(find, cell));
+        query->distance = wp_min(query->distance, measure_from_body(query, cell));
     }
 }
 
-/* Takes in a patch's row. Returns false if it is too far off to matter. Among diamonds, a further
- * row or column may be a step nearer, so odd and even columns are taken apart. */
-static bool approach_row(finding *find, const patch *own, wp_cell middle, double limit)
+/* Measures to one row of a patch. Returns false if the row is too far off to matter. Among
+ * diamonds, a further row or column may be a step nearer, so odd and even columns are measured
+ * separately. */
+static bool approach_row(target_query *query, const target_patch *patch, wp_cell middle,
+                         double limit)
 {
     const uint32_t odd = 0xAAAAAAAA;
-    bool has_diamonds = wp_has_diamonds(find->metric->topology);
-    double slack = has_diamonds ? find->metric->long_rates[0] : 0;
-    if (!wp_window_holds(own->window, middle) ||
-        measure_from_body(find, middle) - slack > wp_min(limit, find->distance)) {
+    bool has_diamonds = wp_has_diamonds(query->metric->topology);
+    double slack = has_diamonds ? query->metric->long_rates[0] : 0;
+    if (!wp_window_holds(patch->window, middle) ||
+        measure_from_body(query, middle) - slack > wp_min(limit, query->distance)) {
         return false;
     }
-    uint32_t row = own->rows[middle.y % WP_TILE_SIDE];
-    approach_bits(find, has_diamonds ? row & ~odd : row, middle);
-    approach_bits(find, has_diamonds ? row & odd : 0, middle);
+    uint32_t row = patch->rows[middle.y % WP_TILE_SIDE];
+    approach_bits(query, has_diamonds ? row & ~odd : row, middle);
+    approach_bits(query, has_diamonds ? row & odd : 0, middle);
     return true;
 }
 
 static double approach(void *context, uint32_t index, double limit)
 {
-    finding *find = context;
-    const patch *own = &find->targets->patches[index];
-    wp_cell middle = wp_nearest_in(WP_SQUARES, own->window, find->cell);
-    find->targets->work++;
-    if (!own->rows) {
-        find->distance = wp_min(find->distance, measure_patch(find, own));
+    target_query *query = context;
+    const target_patch *patch = &query->targets->patches[index];
+    wp_cell middle = wp_nearest_in(WP_SQUARES, patch->window, query->cell);
+    query->targets->work++;
+    if (!patch->rows) {
+        query->distance = wp_min(query->distance, measure_patch(query, patch));
     }
-    for (int32_t away = 0, rows_in_reach = own->rows != NULL; rows_in_reach > 0; away++) {
-        rows_in_reach = approach_row(find, own, (wp_cell){middle.x, middle.y - away}, limit);
-        rows_in_reach += approach_row(find, own, (wp_cell){middle.x, middle.y + away + 1}, limit);
+    for (int32_t away = 0, rows_in_reach = patch->rows != NULL; rows_in_reach > 0; away++) {
+        rows_in_reach = approach_row(query, patch, (wp_cell){middle.x, middle.y - away}, limit);
+        rows_in_reach +=
+            approach_row(query, patch, (wp_cell){middle.x, middle.y + away + 1}, limit);
     }
     /* Others that are just as near are of no interest, and there may be many. */
-    return find->distance > 0 ? wp_min(limit, find->distance * (1 - 1e-15)) : -1;
+    return query->distance > 0 ? wp_min(limit, query->distance * (1 - 1e-15)) : -1;
 }
 
 double wp_grid_targets_distance(wp_grid_targets *targets, const wp_metric *metric, wp_cell cell,
                                 double limit)
 {
-    finding find = {targets, metric, cell, INFINITY};
+    target_query query = {targets, metric, cell, INFINITY};
     if (targets->patch_count == 1) {
-        approach(&find, 0, limit);
+        approach(&query, 0, limit);
     } else {
-        wp_box_tree_search(&targets->tree, limit, measure_box, approach, &find);
+        wp_box_tree_search(&targets->tree, limit, measure_box, approach, &query);
     }
-    return find.distance <= limit ? find.distance : INFINITY;
+    return query.distance <= limit ? query.distance : INFINITY;
 }
 
 static double take_least_target(void *context, uint32_t index, double limit)
 {
-    finding *find = context;
-    const wp_grid_targets *targets = find->targets;
-    const patch *own = &targets->patches[index];
-    if (!own->rows) {
-        if (own->target < find->target && measure_patch(find, own) <= limit) {
-            find->target = own->target;
+    target_query *query = context;
+    const wp_grid_targets *targets = query->targets;
+    const target_patch *patch = &targets->patches[index];
+    if (!patch->rows) {
+        if (patch->target < query->target && measure_patch(query, patch) <= limit) {
+            query->target = patch->target;
         }
         return limit;
     }
-    for (int32_t y = own->window.first.y; y < own->window.end.y && own->target < find->target;
-         y++) {
-        for (uint32_t bits = own->rows[y % WP_TILE_SIDE]; bits != 0; bits &= bits - 1) {
-            wp_cell cell = {wp_corner_of(own->window.first).x + __builtin_ctz(bits), y};
+    for (int32_t y = patch->window.first.y;
+         y < patch->window.end.y && patch->target < query->target; y++) {
+        for (uint32_t bits = patch->rows[y % WP_TILE_SIDE]; bits != 0; bits &= bits - 1) {
+            wp_cell cell = {wp_corner_of(patch->window.first).x + __builtin_ctz(bits), y};
             uint32_t target = targets->of_terrain[*wp_cells_from(&targets->grid->cells, cell)];
-            if (target < find->target && measure_from_body(find, cell) <= limit) {
-                find->target = target;
+            if (target < query->target && measure_from_body(query, cell) <= limit) {
+                query->target = target;
             }
         }
     }
@@ -306,9 +313,9 @@ bool wp_grid_is_goal(wp_grid_targets *targets, wp_cell cell, size_t *target)
     if (goals->flees) {
         reach = wp_cost_ceiling(wp_grid_targets_distance(targets, ruler, cell, INFINITY));
     }
-    finding find = {targets, ruler, cell, .target = NO_TARGET};
-    wp_box_tree_search(&targets->tree, reach, measure_box, take_least_target, &find);
-    *target = find.target == NO_TARGET ? 0 : find.target;
+    target_query query = {targets, ruler, cell, .target = NO_TARGET};
+    wp_box_tree_search(&targets->tree, reach, measure_box, take_least_target, &query);
+    *target = query.target == NO_TARGET ? 0 : query.target;
     return true;
 }
 
@@ -349,14 +356,14 @@ static double measure_from_tile(void *context, const wp_box *box)
 static double stamp(void *context, uint32_t index, double limit)
 {
     const stamping *work = context;
-    const patch *own = &work->targets->patches[index];
-    wp_window part = wp_window_overlap(own->window, work->tile);
+    const target_patch *patch = &work->targets->patches[index];
+    wp_window part = wp_window_overlap(patch->window, work->tile);
     uint32_t columns = wp_window_word(part, work->tile.first.x);
     for (int32_t y = part.first.y; y < part.end.y; y++) {
-        work->rows[y % WP_TILE_SIDE] |= own->rows ? own->rows[y % WP_TILE_SIDE] : columns;
+        work->rows[y % WP_TILE_SIDE] |= patch->rows ? patch->rows[y % WP_TILE_SIDE] : columns;
     }
     work->targets->work++;
-    return !own->rows && wp_window_area(part) == wp_window_area(work->tile) ? -1 : limit;
+    return !patch->rows && wp_window_area(part) == wp_window_area(work->tile) ? -1 : limit;
 }
 
 /* Returns whether a cell is a goal, and sets `margin` to how far around it all cells agree. */

@@ -5,6 +5,7 @@
  * which keeps that waste small and makes the run a plain loop over memory. */
 #include "grid/search/canonical_dijkstra.h"
 
+#include "base/assert.h"
 #include "grid/corners.h"
 
 enum {
@@ -12,7 +13,7 @@ enum {
     MOST_PUSHES = 4 * (2 * LONGEST_SWEEP + 1) + 4
 };
 
-typedef struct running {
+typedef struct run_state {
     wp_flooded *field;
     const wp_bit_rows *rows;
     const wp_bit_rows *columns;
@@ -24,12 +25,12 @@ typedef struct running {
     double slant;
     int64_t work;
     bool lacks_memory;
-} running;
+} run_state;
 
-/* A line's cells from one on, in the order that they are met, to the end of the tile. */
+/* The cells of a line from a given one on, up to a corner, a wall or the end of the tile. */
 typedef struct stretch {
     int count;
-    bool goes_on; /* from the last of them, which is not before a wall */
+    bool goes_on; /* the run continues from the last cell, since no wall ended it */
 } stretch;
 
 WP_INLINE stretch look_along(const wp_bit_rows *lines, int32_t line, int32_t first, int step,
@@ -54,7 +55,7 @@ WP_INLINE stretch look_along(const wp_bit_rows *lines, int32_t line, int32_t fir
     return (stretch){last + is_open, is_open};
 }
 
-WP_INLINE void run(running *work, wp_cell cell, double cost, int dx, int dy, wp_diagonal rule)
+WP_INLINE void run(run_state *work, wp_cell cell, double cost, int dx, int dy, wp_diagonal rule)
 {
     cell = (wp_cell){cell.x + dx, cell.y + dy};
     stretch ahead = dx != 0 ? look_along(work->rows, cell.y, cell.x, dx, rule)
@@ -86,7 +87,7 @@ WP_INLINE void run(running *work, wp_cell cell, double cost, int dx, int dy, wp_
 }
 
 /* As in jps.c, with runs for scans. The first step is known to be legal. */
-WP_INLINE void sweep(running *work, wp_cell cell, double cost, int dx, int dy, wp_diagonal rule)
+WP_INLINE void sweep(run_state *work, wp_cell cell, double cost, int dx, int dy, wp_diagonal rule)
 {
     int steps = 0;
     do {
@@ -111,7 +112,7 @@ WP_INLINE void sweep(running *work, wp_cell cell, double cost, int dx, int dy, w
     work->work -= steps / 2;
 }
 
-WP_INLINE void move(running *work, wp_cell cell, double cost, wp_moves moves, int bit,
+WP_INLINE void move(run_state *work, wp_cell cell, double cost, wp_moves moves, int bit,
                     wp_diagonal rule)
 {
     wp_cell step = wp_step_of(bit);
@@ -126,7 +127,7 @@ WP_INLINE void move(running *work, wp_cell cell, double cost, wp_moves moves, in
 }
 
 /* Each move has its direction as a constant. */
-WP_INLINE void go_on(running *work, wp_cell cell, double cost, int way, wp_diagonal rule)
+WP_INLINE void go_on(run_state *work, wp_cell cell, double cost, int way, wp_diagonal rule)
 {
     wp_moves open = wp_open_around(work->rows, cell);
     wp_moves moves = wp_legal_moves(open, rule) & wp_canonical_moves(open, rule, wp_step_of(way));
@@ -142,7 +143,7 @@ WP_INLINE void go_on(running *work, wp_cell cell, double cost, int way, wp_diago
     }
 }
 
-WP_INLINE wp_status spread(running *work, wp_diagonal rule)
+WP_INLINE wp_status spread(run_state *work, wp_diagonal rule)
 {
     wp_queued taken;
     while (work->work > 0 && wp_buckets_take(work->queue, &taken)) {
@@ -161,23 +162,33 @@ WP_INLINE wp_status spread(running *work, wp_diagonal rule)
 WP_WIDE wp_status wp_flood_runs(wp_flooded *field, const wp_move_model *move_model,
                                 wp_buckets *queue, int64_t *work)
 {
+    WP_ASSERT(wp_move_model_is_plain(move_model) && move_model->can_prune);
     const double *lengths = &move_model->lengths[WP_MOVE_MIDDLE];
     double price = move_model->prices.least;
-    running own = {field,
-                   &field->grid->rows,
-                   &field->grid->columns,
-                   queue,
-                   field->layout,
-                   field->slack,
-                   price * lengths[1],
-                   price * lengths[4],
-                   price * lengths[4 + 1],
-                   *work};
-    wp_status status =
-        move_model->rule == WP_DIAGONAL_NEVER        ? spread(&own, WP_DIAGONAL_NEVER)
-        : move_model->rule == WP_DIAGONAL_NO_CORNERS ? spread(&own, WP_DIAGONAL_NO_CORNERS)
-        : move_model->rule == WP_DIAGONAL_ONE_CORNER ? spread(&own, WP_DIAGONAL_ONE_CORNER)
-                                                     : spread(&own, WP_DIAGONAL_ALWAYS);
-    *work = own.work;
+    run_state state = {field,
+                       &field->grid->rows,
+                       &field->grid->columns,
+                       queue,
+                       field->layout,
+                       field->slack,
+                       price * lengths[1],
+                       price * lengths[4],
+                       price * lengths[4 + 1],
+                       *work};
+    wp_status status = WP_OK;
+    switch (move_model->rule) {
+    case WP_DIAGONAL_NEVER:
+        status = spread(&state, WP_DIAGONAL_NEVER);
+        break;
+    case WP_DIAGONAL_NO_CORNERS:
+        status = spread(&state, WP_DIAGONAL_NO_CORNERS);
+        break;
+    case WP_DIAGONAL_ONE_CORNER:
+        status = spread(&state, WP_DIAGONAL_ONE_CORNER);
+        break;
+    default:
+        status = spread(&state, WP_DIAGONAL_ALWAYS);
+    }
+    *work = state.work;
     return status;
 }

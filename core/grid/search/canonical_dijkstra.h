@@ -1,11 +1,12 @@
-/* Flooding squares of one price, a run of cells at a time. */
+/* Canonical Dijkstra: flooding squares of one price, a run of cells at a time. */
 #pragma once
 
 #include "grid/move_model.h"
 #include "grid/search/distance_field.h"
 #include "search/floods/buckets.h"
 
-/* Takes cells from the queue, where none is a source, and floods on from them until `work` is used
- * up. If some is left, the queue is empty. The move model must be plain and able to prune. */
+/* Takes cells from the queue, none of which is a source, and floods on from them until `work` is
+ * used up. If some work is left, the queue is empty. The move model must be plain and able to
+ * prune. */
 wp_status wp_flood_runs(wp_flooded *field, const wp_move_model *move_model, wp_buckets *queue,
                         int64_t *work);

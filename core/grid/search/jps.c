@@ -1,12 +1,12 @@
 /* Jump point search on bit rows.
  *
- * A canonical path (see moves.h) changes its mind only beside the corner of a wall. So instead of
- * queueing every cell, a node *scans* along its row or column for the next such corner, 56 cells
- * at a time, and *sweeps* diagonally, scanning both ways from each cell that it passes. The cells
- * of a sweep are never queued: an edge is a sweep and then a scan. (Harabor and Grastien,
+ * A canonical path (see moves.h) turns only beside the corner of a wall. So instead of queueing
+ * every cell, a node *scans* along its row or column for the next such corner, 56 cells at a
+ * time, and *sweeps* diagonally, scanning both ways from each cell that it passes. The cells of
+ * a sweep are never queued: an edge is a sweep and then a scan. (Harabor and Grastien,
  * "Improving Jump Point Search", 2014.) With no diagonals, vertical moves are the sweeps.
  *
- * A sweep stops at a node of its own after a while. That bounds the time of one expansion, and on
+ * A sweep makes a node after LONGEST_SWEEP cells. That bounds the time of one expansion, and on
  * open ground it lets the heuristic decide whether the rest of the sweep is ever needed.
  *
  * Targets and the ends of links are *marks*, which neither a scan nor a sweep passes. */
@@ -76,21 +76,16 @@ WP_INLINE uint32_t mark_of(int32_t line, int32_t at)
     return (uint32_t)line * 2 * WP_MAX_GRID_SIDE + (uint32_t)at;
 }
 
-/* How far the next mark lies from a cell, along its line. It is off the map if the
- * line has none. */
+/* How far the next mark lies from a cell, along its line. If the line has none, the distance
+ * leads off the map. */
 static int64_t distance_to_mark(const wp_grid_graph *graph, bool vertical, uint32_t from, int step)
 {
     const uint32_t *marks = graph->marks[vertical];
-    size_t low = 0;
-    for (size_t high = graph->mark_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (marks[middle] < (uint64_t)from + (step > 0)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    size_t place = 0;
+    WP_LOWER_BOUND(place, graph->mark_count, marks[place] < (uint64_t)from + (step > 0));
+    if (step < 0) {
+        place--; /* which wraps past the count if there is no mark before */
     }
-    size_t place = low - (step < 0);
     return place < graph->mark_count ? ((int64_t)marks[place] - from) * step : INT64_MAX;
 }
 
@@ -264,7 +259,7 @@ EXPAND_FOR(expand_no_corners, WP_DIAGONAL_NO_CORNERS)
 EXPAND_FOR(expand_one_corner, WP_DIAGONAL_ONE_CORNER)
 EXPAND_FOR(expand_always, WP_DIAGONAL_ALWAYS)
 
-/* With marks, or cells that are not square. */
+/* The general case: there are marks, or the cells are oblong. */
 WP_WIDE static size_t expand_any(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edges)
 {
     return expand(graph, node, parent, edges, ((const wp_grid_graph *)graph)->move_model.rule,
@@ -302,13 +297,14 @@ static wp_status set_marks(wp_grid_graph *graph, wp_arena *arena)
 
 wp_status wp_grid_use_jumps(wp_grid_graph *graph, wp_arena *arena)
 {
-    wp_diagonal rule = graph->move_model.rule;
+    static size_t (*const plain_expands[])(wp_graph *, wp_node, wp_node, wp_edge *) = {
+        [WP_DIAGONAL_NEVER] = expand_never,
+        [WP_DIAGONAL_NO_CORNERS] = expand_no_corners,
+        [WP_DIAGONAL_ONE_CORNER] = expand_one_corner,
+        [WP_DIAGONAL_ALWAYS] = expand_always};
     bool has_marks = graph->options->goals || graph->options->movement.offmesh_links;
-    graph->graph.expand = has_marks || graph->heuristic.aspect != 1 ? expand_any
-                          : rule == WP_DIAGONAL_NEVER               ? expand_never
-                          : rule == WP_DIAGONAL_NO_CORNERS          ? expand_no_corners
-                          : rule == WP_DIAGONAL_ONE_CORNER          ? expand_one_corner
-                                                                    : expand_always;
+    bool is_plain = !has_marks && graph->heuristic.aspect == 1;
+    graph->graph.expand = is_plain ? plain_expands[graph->move_model.rule] : expand_any;
     graph->graph.max_degree = MOST_JUMPS;
     graph->graph.pruned = true;
     graph->graph.sparse = true;

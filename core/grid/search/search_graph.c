@@ -2,39 +2,42 @@
 
 #include "grid/search/refine.h"
 
-WP_INLINE const wp_grid_graph *own(const wp_graph *base)
+WP_INLINE const wp_grid_graph *grid_graph_of(const wp_graph *base)
 {
     return (const wp_grid_graph *)base;
 }
 
 WP_INLINE wp_cell cell_of(const wp_graph *base, wp_node node)
 {
-    return wp_cell_at(&own(base)->move_model.layout, node);
+    return wp_cell_at(&grid_graph_of(base)->move_model.layout, node);
 }
 
 static wp_point point_of(const wp_graph *base, wp_node node)
 {
-    return wp_cell_centre(&own(base)->grid->frame, cell_of(base, node));
+    return wp_cell_centre(&grid_graph_of(base)->grid->frame, cell_of(base, node));
 }
 
 WP_WIDE static double estimate_by_even_sides(const wp_graph *base, wp_node node)
 {
-    return wp_measure_sides(&own(base)->heuristic, cell_of(base, node), own(base)->goal, true);
+    return wp_measure_sides(&grid_graph_of(base)->heuristic, cell_of(base, node),
+                            grid_graph_of(base)->goal, true);
 }
 
 static double estimate_by_line(const wp_graph *base, wp_node node)
 {
-    return wp_measure_line(&own(base)->heuristic, cell_of(base, node), own(base)->goal);
+    return wp_measure_line(&grid_graph_of(base)->heuristic, cell_of(base, node),
+                           grid_graph_of(base)->goal);
 }
 
 static double estimate_by_metric(const wp_graph *base, wp_node node)
 {
-    return wp_measure(&own(base)->heuristic, cell_of(base, node), own(base)->goal);
+    return wp_measure(&grid_graph_of(base)->heuristic, cell_of(base, node),
+                      grid_graph_of(base)->goal);
 }
 
 static double estimate_to_targets(const wp_graph *base, wp_node node)
 {
-    const wp_grid_graph *graph = own(base);
+    const wp_grid_graph *graph = grid_graph_of(base);
     wp_grid_targets *targets = graph->targets;
     double whole =
         wp_grid_targets_distance(targets, &graph->heuristic, cell_of(base, node), INFINITY);
@@ -45,25 +48,25 @@ static double estimate_to_targets(const wp_graph *base, wp_node node)
 
 static double shortfall(const wp_graph *base, wp_node node)
 {
-    wp_grid_targets *targets = own(base)->targets;
+    wp_grid_targets *targets = grid_graph_of(base)->targets;
     double limit = targets->goals->flees ? targets->goals->range : INFINITY;
     return wp_goals_shortfall(targets->goals, wp_grid_targets_distance(targets, &targets->ruler,
                                                                        cell_of(base, node), limit));
 }
 
-static double estimate_flight(const wp_graph *base, wp_node node)
+static double estimate_fleeing(const wp_graph *base, wp_node node)
 {
-    return own(base)->range_rate * shortfall(base, node);
+    return grid_graph_of(base)->range_rate * shortfall(base, node);
 }
 
 static bool is_goal(const wp_graph *base, wp_node node, size_t *target)
 {
-    return wp_grid_is_goal(own(base)->targets, cell_of(base, node), target);
+    return wp_grid_is_goal(grid_graph_of(base)->targets, cell_of(base, node), target);
 }
 
 static uint32_t end_at(const wp_graph *base, wp_node node)
 {
-    const wp_grid_graph *graph = own(base);
+    const wp_grid_graph *graph = grid_graph_of(base);
     return node != base->start && wp_grid_stops(graph->grid, cell_of(base, node))
                ? WP_NO_END
                : wp_offmesh_links_first_end(graph->options->movement.offmesh_links, node);
@@ -71,16 +74,16 @@ static uint32_t end_at(const wp_graph *base, wp_node node)
 
 static bool is_passable(const wp_graph *base, wp_node node)
 {
-    return !wp_grid_stops(own(base)->grid, cell_of(base, node));
+    return !wp_grid_stops(grid_graph_of(base)->grid, cell_of(base, node));
 }
 
 static double entry_cost(const wp_graph *base, wp_node from, wp_node to)
 {
-    return wp_grid_entry_cost(own(base)->grid, from, to);
+    return wp_grid_entry_cost(grid_graph_of(base)->grid, from, to);
 }
 
-/* The least that a step costs, for the straight distance between its centres. Two cells on a
- * diagonal have the steps of all. */
+/* The least ratio of a step's cost to the straight distance between its centres. Two cells on a
+ * diagonal have every kind of step between them. */
 static double least_rate(const wp_move_model *move_model)
 {
     const wp_frame *frame = &move_model->grid->frame;
@@ -89,8 +92,7 @@ static double least_rate(const wp_move_model *move_model)
         wp_moves moves =
             wp_joining_moves(frame->topology, move_model->rule != WP_DIAGONAL_NEVER, cell);
         for (; moves != 0; moves &= moves - 1) {
-            wp_cell step = wp_step_of(__builtin_ctz(moves));
-            wp_point next = wp_cell_centre(frame, (wp_cell){cell.x + step.x, cell.y + step.y});
+            wp_point next = wp_cell_centre(frame, wp_cell_after(cell, __builtin_ctz(moves)));
             least = wp_min(least, move_model->lengths[__builtin_ctz(moves)] /
                                       wp_distance(wp_cell_centre(frame, cell), next));
         }
@@ -98,7 +100,7 @@ static double least_rate(const wp_move_model *move_model)
     return least * move_model->prices.least;
 }
 
-/* The most that a metric makes of a unit of the ruler's distance. */
+/* The greatest ratio of a metric's distance to the ruler's. */
 static double steepest_rate(const wp_metric *metric, const wp_metric *ruler)
 {
     const double *sides = ruler->long_rates;
@@ -116,8 +118,8 @@ static double steepest_rate(const wp_metric *metric, const wp_metric *ruler)
     return steepest;
 }
 
-/* The least that a step costs, for a unit of the ruler's distance. */
-static double flight_rate(const wp_move_model *move_model)
+/* The least ratio of a step's cost to the ruler's distance. */
+static double fleeing_rate(const wp_move_model *move_model)
 {
     return move_model->grid->frame.topology == WP_SQUARES ? least_rate(move_model)
                                                           : move_model->prices.least;
@@ -132,15 +134,15 @@ static wp_status aim_at_targets(wp_grid_graph *graph, wp_search *search, const w
     graph->graph.goal = WP_NO_NODE;
     graph->graph.is_goal = is_goal;
     graph->graph.shortfall = shortfall;
-    graph->graph.estimate = goals->flees ? estimate_flight : estimate_to_targets;
+    graph->graph.estimate = goals->flees ? estimate_fleeing : estimate_to_targets;
     graph->graph.consistent |= goals->flees;
     graph->range_rate = goals->flees && search->options.heuristic != WP_HEURISTIC_ZERO
-                            ? flight_rate(&graph->move_model)
+                            ? fleeing_rate(&graph->move_model)
                             : steepest_rate(&graph->heuristic, &graph->targets->ruler);
     return WP_OK;
 }
 
-/* How many steps across the heuristic takes the way to a diagonal neighbour to cost. */
+/* The cost, in steps across, that the heuristic gives the way to a diagonal neighbour. */
 static double estimated_diagonal(wp_heuristic heuristic, const wp_move_model *move_model,
                                  double aspect, double actual)
 {
@@ -166,15 +168,18 @@ static void choose_heuristic(wp_grid_graph *graph, wp_heuristic heuristic)
     double aspect = wp_ruler_of(frame).aspect;
     double actual = move_model->rule == WP_DIAGONAL_NEVER ? 1 + aspect : move_model->diagonal;
     double estimated = estimated_diagonal(heuristic, move_model, aspect, actual);
-    wp_metric_kind kind = heuristic == WP_HEURISTIC_EUCLIDEAN                  ? WP_BY_LINE
-                          : heuristic == WP_HEURISTIC_TIGHTEST && !has_squares ? WP_BY_HEXES
-                                                                               : WP_BY_SIDES;
+    wp_metric_kind kind = WP_BY_SIDES;
+    graph->graph.estimate = aspect == 1 ? estimate_by_even_sides : estimate_by_metric;
+    if (heuristic == WP_HEURISTIC_EUCLIDEAN) {
+        kind = WP_BY_LINE;
+        graph->graph.estimate = estimate_by_line;
+    } else if (heuristic == WP_HEURISTIC_TIGHTEST && !has_squares) {
+        kind = WP_BY_HEXES;
+        graph->graph.estimate = estimate_by_metric;
+    }
     double rate =
         heuristic == WP_HEURISTIC_ZERO ? 0 : move_model->prices.least * wp_frame_unit(frame);
     graph->heuristic = wp_metric_of(kind, frame, rate, estimated);
-    graph->graph.estimate = kind == WP_BY_SIDES && aspect == 1 ? estimate_by_even_sides
-                            : kind == WP_BY_LINE               ? estimate_by_line
-                                                               : estimate_by_metric;
     graph->graph.consistent = estimated <= actual;
     graph->graph.equal_edges = move_model->prices.uniform && !graph->grid->zones && aspect == 1 &&
                                (move_model->rule == WP_DIAGONAL_NEVER || actual == 1);

@@ -31,10 +31,14 @@ WP_WIDE static size_t expand_any(wp_graph *base, wp_node node, wp_node parent, w
     return write_steps(base, node, parent, edges, base->pruned, false);
 }
 
+static bool is_plain(const wp_grid_graph *graph)
+{
+    return wp_move_model_is_plain(&graph->move_model) && !graph->targets;
+}
+
 void wp_grid_use_steps(wp_grid_graph *graph)
 {
-    graph->graph.expand =
-        wp_move_model_is_plain(&graph->move_model) && !graph->targets ? expand : expand_any;
+    graph->graph.expand = is_plain(graph) ? expand : expand_any;
     graph->graph.max_degree = WP_MOST_STEPS;
 }
 
@@ -42,7 +46,7 @@ void wp_grid_use_canonical_steps(wp_grid_graph *graph)
 {
     wp_grid_use_steps(graph);
     graph->graph.pruned = graph->move_model.can_prune;
-    if (graph->graph.pruned && graph->graph.expand == expand) {
+    if (graph->graph.pruned && is_plain(graph)) {
         graph->graph.expand = expand_canonical;
     }
 }

@@ -8,7 +8,7 @@ static wp_status join(wp_linked_components *joined, const wp_space *space,
 {
     size_t count = space->component_count;
     uint32_t *sets = joined->numbers = wp_allocate(count, sizeof *sets);
-    double *sizes = joined->own_sizes = wp_allocate_zeroed(count, sizeof *sizes);
+    double *sizes = joined->allocated_sizes = wp_allocate_zeroed(count, sizeof *sizes);
     WP_TRY_ALLOC(sets && sizes);
     for (uint32_t i = 0; i < count; i++) {
         sets[i] = i;
@@ -49,5 +49,5 @@ wp_status wp_join_components(wp_linked_components *joined, const wp_space *space
 void wp_linked_components_free(wp_linked_components *joined)
 {
     wp_free(joined->numbers);
-    wp_free(joined->own_sizes);
+    wp_free(joined->allocated_sizes);
 }

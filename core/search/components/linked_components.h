@@ -1,5 +1,5 @@
-/* The components of a space, with those that links join taken as one, whichever way
- * the links lead. */
+/* The components of a space, where those that links join count as one, whichever way the links
+ * lead. */
 #pragma once
 
 #include "search/links/offmesh_links.h"
@@ -7,11 +7,12 @@
 typedef struct wp_linked_components {
     size_t count;
     const double *sizes; /* the largest first */
-    uint32_t *numbers;   /* of each of the space's own components; NULL if they are the same */
-    double *own_sizes;
+    /* The joined component of each of the space's components; NULL if they are the same. */
+    uint32_t *numbers;
+    double *allocated_sizes;
 } wp_linked_components;
 
-/* The space is not coarse. Free the result even after a failure. */
+/* The space's components must be exact. Free the result even after a failure. */
 wp_status wp_join_components(wp_linked_components *joined, const wp_space *space,
                              const wp_movement *movement);
 

@@ -1,6 +1,6 @@
 #include "search/floods/buckets.h"
 
-/* Moves the buckets on to begin with the least that waits. */
+/* Moves the buckets' range on, so that it begins with the cheapest item in the heap. */
 static void refill(wp_buckets *queue)
 {
     queue->base = wp_heap_cost(queue->later.items[0]);

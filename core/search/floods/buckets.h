@@ -1,8 +1,10 @@
-/* A queue that gives items out by cost, give or take the width of a bucket.
+/* A bucket queue, which gives items out in the order of their costs, to within the width of a
+ * bucket.
  *
- * That is all the order that Dijkstra's search needs, if no edge is cheaper than the width: nothing
- * in a bucket can improve on anything else in it. (Dinitz, 1978.) The buckets span a stretch of
- * costs, and what lies beyond waits in a heap, so edges may be as dear as they like. */
+ * That is all the order that Dijkstra's algorithm needs if no edge is cheaper than the width,
+ * since nothing in a bucket can then improve on anything else in it. (Dinitz, 1978.) The buckets
+ * span a limited range of costs, and whatever lies beyond waits in a heap, so edges may be
+ * arbitrarily dear. */
 #pragma once
 
 #include "base/containers/heap.h"
@@ -17,13 +19,13 @@ typedef struct wp_queued {
     uint32_t next; /* in its bucket, or among the spare entries; 0 after the last */
 } wp_queued;
 
-/* It is empty when zeroed, and then needs its `density`. */
+/* A zeroed queue is empty. Set its `density` before use. */
 typedef struct wp_buckets {
-    double density; /* buckets a unit of cost; INFINITY gives the exact order */
-    double base;    /* where the first begins */
+    double density; /* buckets for each unit of cost; INFINITY gives the exact order */
+    double base;    /* the cost at which the first bucket begins */
     uint32_t current;
     uint32_t spare;
-    WP_ARRAY(wp_queued) entries; /* `count` of them have been used, and the first is never */
+    WP_ARRAY(wp_queued) entries; /* entries 1 to `count` have been used; entry 0 never is */
     wp_heap later;
     uint64_t filled[WP_BUCKET_COUNT / 64];
     uint32_t firsts[WP_BUCKET_COUNT];
@@ -63,7 +65,7 @@ WP_INLINE void wp_buckets_push(wp_buckets *queue, double cost, uint32_t item)
 /* For wp_buckets_take alone. */
 bool wp_buckets_advance(wp_buckets *queue);
 
-/* Returns false if it is empty. */
+/* Returns false if the queue is empty. */
 WP_INLINE bool wp_buckets_take(wp_buckets *queue, wp_queued *taken)
 {
     if (queue->firsts[queue->current] == 0 && !wp_buckets_advance(queue)) {
@@ -77,7 +79,7 @@ WP_INLINE bool wp_buckets_take(wp_buckets *queue, wp_queued *taken)
     return true;
 }
 
-/* Nothing in it costs less. */
+/* A lower bound on the costs in the queue. */
 static inline double wp_buckets_floor(const wp_buckets *queue)
 {
     return queue->base + queue->current / queue->density;

@@ -1,7 +1,7 @@
-/* Any graph, with the map's links as more edges.
+/* A wrapper that adds the map's links to any graph as more edges.
  *
- * A link's end is expanded as if the search began there, since the way that it came by says nothing
- * of the ways on. A graph that skips nodes must not skip those. */
+ * A link's end is expanded as if the search began there, since the way by which it was reached
+ * says nothing of the ways on. A graph that skips nodes must not skip the ends of links. */
 #pragma once
 
 #include "search/best_first.h"
