@@ -70,7 +70,6 @@ static wp_status prepare_faces(baking *b, wp_model *model, wp_bake_report *repor
     WP_TRY(wp_soup_find_ground(&b->soup, &b->plan));
     WP_TRY(wp_soup_mend_rims(&b->soup, &b->plan));
     WP_TRY(wp_partition_create(&b->partition, &b->soup, &b->plan));
-    report->has_ground = b->partition.tiles.count > 0;
     return WP_OK;
 }
 
@@ -124,6 +123,7 @@ static wp_status bake(baking *b, wp_model *model, wp_bake_report *report)
     WP_TRY(wp_remesh_level(&b->mesh, &b->plan.lattice, b->plan.extent.box, b->detail_mesh,
                            &(wp_level_sheets){&b->whole.sheets}, b->plan.build));
     WP_TRY(wp_level_drop_islands(&b->mesh, &b->soup, &b->shells, &b->plan));
+    report->has_ground = b->mesh->polygons.count > 0;
     WP_TRY_ALLOC(WP_PUSH(&b->mesh->terrains, 0));
     return b->mesh->vertices.count > b->plan.build->max_mesh_vertices ? WP_TOO_MANY_VERTICES
                                                                       : WP_OK;

@@ -23,7 +23,7 @@
 
 typedef struct wp_bake_report {
     wp_mirror_report mirror;
-    bool has_ground; /* some face looks up, and is level enough */
+    bool has_ground; /* the mesh has a polygon */
 } wp_bake_report;
 
 /* The model has a triangle. Its faces that are inside out are flipped. The mesh is all of terrain

@@ -33,13 +33,22 @@ typedef struct ring {
     size_t count;
 } ring;
 
+/* The footprint of an upright wall, before it is grown: a rectangle of next to no width. */
+typedef struct strip {
+    wp_point start;
+    wp_point along;
+    wp_band length; /* from the start, in that direction */
+    wp_band width;  /* and to the left of it */
+} strip;
+
 typedef struct drawing {
     wp_footprints *result;
     const wp_bake_plan *plan;
     const wp_bake_tile *tile;
     size_t index; /* of the ground face in hand */
     const wp_face *ground;
-    wp_point inward[3]; /* from its edges, of length 1 */
+    wp_point inward[3];     /* from its edges, of length 1 */
+    WP_ARRAY(strip) strips; /* of the walls on it */
 } drawing;
 
 void wp_footprints_free(wp_footprints *footprints)
@@ -167,14 +176,42 @@ static wp_point strike_of(const wp_face *face)
     return length > 0 ? (wp_point){way.x / length, way.y / length} : (wp_point){1, 0};
 }
 
-static wp_band depths_of(const part *piece, wp_point direction)
+static wp_band depths_of(const part *piece, wp_point start, wp_point direction)
 {
     wp_band band = WP_EMPTY_BAND;
     for (size_t i = 0; i < piece->count; i++) {
-        band = wp_band_with(band,
-                            wp_depth(piece->corners[i].point, piece->corners[0].point, direction));
+        band = wp_band_with(band, wp_depth(piece->corners[i].point, start, direction));
     }
     return band;
+}
+
+static strip strip_around(const part *piece, wp_point start, wp_point along)
+{
+    return (strip){start, along, depths_of(piece, start, along),
+                   depths_of(piece, start, (wp_point){-along.y, along.x})};
+}
+
+static bool is_thin(const drawing *d, wp_band width)
+{
+    return width.high - width.low < d->plan->skin / 8;
+}
+
+/* The parts of one wall become one strip. As separate footprints they would lie along each other
+ * but for rounding, and each would cross all the rest. */
+static wp_status add_strip(drawing *d, const part *piece, wp_point along)
+{
+    for (size_t i = d->strips.count; i-- > 0;) {
+        strip *old = &d->strips.items[i];
+        strip more = strip_around(piece, old->start, old->along);
+        wp_band width = wp_band_union(old->width, more.width);
+        if (is_thin(d, width) && wp_bands_gap(old->length, more.length) <= d->plan->skin) {
+            old->width = width;
+            old->length = wp_band_union(old->length, more.length);
+            return WP_OK;
+        }
+    }
+    WP_TRY_ALLOC(WP_PUSH(&d->strips, strip_around(piece, piece->corners[0].point, along)));
+    return WP_OK;
 }
 
 static wp_fixed_point fixed_point_from(const drawing *d, wp_point start, wp_point along, double x,
@@ -184,33 +221,33 @@ static wp_fixed_point fixed_point_from(const drawing *d, wp_point start, wp_poin
                                                    start.y + x * along.y + y * along.x});
 }
 
+static const wp_point square[] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+
+static wp_status draw_strip(const drawing *d, const strip *wall)
+{
+    wp_band length = wp_band_grown(wall->length, d->plan->skin);
+    wp_band width = wp_band_grown(wall->width, d->plan->skin);
+    ring grown;
+    grown.count = 4;
+    for (size_t i = 0; i < 4; i++) {
+        grown.fixed_points[i] = fixed_point_from(d, wall->start, wall->along,
+                                                 square[i].x < 0 ? length.low : length.high,
+                                                 square[i].y < 0 ? width.low : width.high);
+    }
+    return add_ring(d, &grown, wp_blocked_layer(d->index));
+}
+
 /* Blocks the ground under a part, grown by a square that lies along the face. So a wall moves by
  * just the margin, and a box keeps its sharp corners. */
 static wp_status add_footprint(const drawing *d, const part *piece, wp_point along, double margin)
 {
-    static const wp_point square[] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
-    if (piece->count == 0) {
-        return WP_OK;
+    wp_fixed_point fixed_points[4 * MOST_CORNERS];
+    for (size_t i = 0; i < 4 * piece->count; i++) {
+        fixed_points[i] = fixed_point_from(d, piece->corners[i / 4].point, along,
+                                           margin * square[i % 4].x, margin * square[i % 4].y);
     }
-    wp_band width = depths_of(piece, (wp_point){-along.y, along.x});
     ring grown;
-    grown.count = 0;
-    if (width.high - width.low < margin / 8) {
-        wp_band length = wp_band_grown(depths_of(piece, along), margin);
-        width = wp_band_grown(width, margin);
-        for (size_t i = 0; i < 4; i++) {
-            grown.fixed_points[grown.count++] = fixed_point_from(
-                d, piece->corners[0].point, along, square[i].x < 0 ? length.low : length.high,
-                square[i].y < 0 ? width.low : width.high);
-        }
-    } else {
-        wp_fixed_point fixed_points[4 * MOST_CORNERS];
-        for (size_t i = 0; i < 4 * piece->count; i++) {
-            fixed_points[i] = fixed_point_from(d, piece->corners[i / 4].point, along,
-                                               margin * square[i % 4].x, margin * square[i % 4].y);
-        }
-        grown.count = wp_convex_hull(fixed_points, 4 * piece->count, grown.fixed_points);
-    }
+    grown.count = wp_convex_hull(fixed_points, 4 * piece->count, grown.fixed_points);
     return add_ring(d, &grown, wp_blocked_layer(d->index));
 }
 
@@ -219,7 +256,7 @@ static wp_status add_footprint(const drawing *d, const part *piece, wp_point alo
 static wp_status add_foot(const drawing *d, const wp_face *face, const part *tall, wp_point along)
 {
     const wp_bake_plan *plan = d->plan;
-    wp_band length = depths_of(tall, along);
+    wp_band length = depths_of(tall, tall->corners[0].point, along);
     part foot;
     take_whole(d, face, &foot);
     keep_heights(&foot, plan->skin, 1);
@@ -230,13 +267,18 @@ static wp_status add_foot(const drawing *d, const wp_face *face, const part *tal
     return add_footprint(d, &foot, along, plan->skin / 4);
 }
 
-static wp_status block(const drawing *d, const wp_face *face, bool is_ground)
+/* `is_floor` says that the face is ground of this tile, and `is_ground` that it is of any. */
+static wp_status block(drawing *d, const wp_face *face, bool is_ground, bool is_floor)
 {
     const wp_bake_plan *plan = d->plan;
     part piece;
     take_whole(d, face, &piece);
+    /* A floor leaves no room under it anyway. It needs a footprint only where that changes. */
+    wp_band heights = heights_of(&piece);
+    bool is_plain_cover =
+        is_floor && heights.low > plan->climb + 2 * plan->skin && heights.high < plan->headroom;
     keep_heights(&piece, plan->climb, 1);
-    if (piece.count == 0) {
+    if (piece.count == 0 || is_plain_cover) {
         return WP_OK;
     }
     double slope = wp_face_slope(face);
@@ -246,9 +288,17 @@ static wp_status block(const drawing *d, const wp_face *face, bool is_ground)
     }
     keep_heights(&piece, plan->headroom, -1);
     keep_over_ground(d, &piece, 2 * plan->skin);
-    /* The top of a box keeps within the skin of its sides. */
-    bool is_wall = !is_ground && slope > M_PI / 4 && slope < 3 * M_PI / 4;
-    return add_footprint(d, &piece, along, is_wall ? plan->skin : plan->skin / 4);
+    if (piece.count == 0) {
+        return WP_OK;
+    }
+    if (is_ground || slope <= M_PI / 4 || slope >= 3 * M_PI / 4) {
+        /* The top of a box keeps within the skin of its sides. */
+        return add_footprint(d, &piece, along, plan->skin / 4);
+    }
+    if (is_thin(d, strip_around(&piece, piece.corners[0].point, along).width)) {
+        return add_strip(d, &piece, along);
+    }
+    return add_footprint(d, &piece, along, plan->skin);
 }
 
 /* Adds the line where another ground face comes up through this one. */
@@ -311,9 +361,14 @@ static wp_status draw_ground(drawing *d, const wp_soup *soup, const uint32_t *me
             WP_TRY(compare_ground(d, i));
         }
         if (wp_bands_gap(faces[i].volume.band, band) == 0) {
-            WP_TRY(block(d, &faces[i], soup->is_ground.items[members[i]]));
+            WP_TRY(
+                block(d, &faces[i], soup->is_ground.items[members[i]], i < d->tile->ground_count));
         }
     }
+    for (size_t i = 0; i < d->strips.count; i++) {
+        WP_TRY(draw_strip(d, &d->strips.items[i]));
+    }
+    d->strips.count = 0;
     return WP_OK;
 }
 
@@ -335,11 +390,16 @@ wp_status wp_footprints_draw(wp_footprints *footprints, const wp_soup *soup,
     wp_fixed_point high = d.tile->high;
     WP_TRY(wp_outline_add_ring(
         outline, (wp_fixed_point[]){low, {high.x, low.y}, high, {low.x, high.y}}, 4, 0));
-    for (; d.index < d.tile->ground_count; d.index++) {
+    wp_status status = WP_OK;
+    for (; status == WP_OK && d.index < d.tile->ground_count; d.index++) {
         size_t before = outline->segments.count + footprints->conflicts.count;
-        WP_TRY(draw_ground(&d, soup, members));
-        WP_TRY(wp_bake_spend(plan, outline->segments.count + footprints->conflicts.count - before));
+        status = draw_ground(&d, soup, members);
+        if (status == WP_OK) {
+            status =
+                wp_bake_spend(plan, outline->segments.count + footprints->conflicts.count - before);
+        }
     }
+    WP_ARRAY_FREE(&d.strips);
     wp_sort_keyed(footprints->conflicts.items, footprints->conflicts.count);
-    return WP_OK;
+    return status;
 }

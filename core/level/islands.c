@@ -110,24 +110,34 @@ static double meet_probe(void *context, uint32_t index, double limit)
     return limit;
 }
 
+static wp_status cross_face(probing *p, wp_face face, uint32_t shell)
+{
+    const wp_shell *around = &p->shells->items.items[shell];
+    if (around->rim + p->plan->headroom > around->extent.band.high + p->plan->climb) {
+        return WP_OK;
+    }
+    p->face = face;
+    p->shell = shell;
+    for (size_t i = 0; i < 3; i++) {
+        p->fixed_points[i] = wp_bake_fixed_point(p->plan, face.corners[i].point);
+    }
+    p->box = wp_box_grown(wp_lattice_box(&p->plan->lattice, face.volume.box), 1);
+    p->look_count = 0;
+    wp_box_tree_search(&p->tree, 0, measure_overlap, meet_probe, p);
+    WP_TRY_ALLOC(!p->lacks_memory);
+    return wp_bake_spend(p->plan, p->look_count / LOOKS_A_UNIT);
+}
+
 static wp_status find_crossings(probing *p)
 {
+    const wp_shells *shells = p->shells;
     p->crossings.count = 0;
-    for (size_t i = 0; i < p->shells->face_count; i++) {
-        p->shell = p->shells->of_face[i];
-        const wp_shell *shell = &p->shells->items.items[p->shell];
-        if (shell->rim + p->plan->headroom > shell->extent.band.high + p->plan->climb) {
-            continue;
-        }
-        p->face = wp_soup_face(p->soup, i);
-        for (size_t j = 0; j < 3; j++) {
-            p->fixed_points[j] = wp_bake_fixed_point(p->plan, p->face.corners[j].point);
-        }
-        p->box = wp_box_grown(wp_lattice_box(&p->plan->lattice, p->face.volume.box), 1);
-        p->look_count = 0;
-        wp_box_tree_search(&p->tree, 0, measure_overlap, meet_probe, p);
-        WP_TRY_ALLOC(!p->lacks_memory);
-        WP_TRY(wp_bake_spend(p->plan, p->look_count / LOOKS_A_UNIT));
+    for (size_t i = 0; i < shells->face_count; i++) {
+        WP_TRY(cross_face(p, wp_soup_face(p->soup, i), shells->of_face[i]));
+    }
+    for (size_t i = 0; i < shells->caps.count; i++) {
+        const wp_shell_cap *cap = &shells->caps.items[i];
+        WP_TRY(cross_face(p, wp_soup_triangle(p->soup, cap->vertices), cap->shell));
     }
     wp_sort_keyed(p->crossings.items, p->crossings.count);
     return WP_OK;
@@ -200,6 +210,13 @@ static wp_status repack(wp_navmesh **mesh, const island *islands)
         }
     }
     WP_TRY(wp_navmesh_pack(mesh, old));
+    /* The mesh is to be a ready one, each of whose polygons is its own origin. */
+    wp_poly_detail *covers = ((wp_detail_mesh *)old->detail_mesh)->covers.items;
+    for (uint32_t i = 0; i < (*mesh)->polygons.count; i++) {
+        wp_polygon *polygon = &(*mesh)->polygons.items[i];
+        covers[i] = covers[polygon->origin];
+        polygon->origin = i;
+    }
     wp_navmesh_release((*mesh)->uncarved);
     (*mesh)->uncarved = NULL;
     wp_navmesh_count_memory(*mesh);

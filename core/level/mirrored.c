@@ -30,7 +30,7 @@ static double height_of(const wp_shell *shell)
 static int facing_of(const wp_shell *shell)
 {
     double least = LEAST_VOLUME_SHARE * box_area(shell) * height_of(shell);
-    if (!wp_shell_is_closed(shell) || least == 0 || fabs(shell->volume) <= least) {
+    if (!shell->is_closed || least == 0 || fabs(shell->volume) <= least) {
         return 0;
     }
     return shell->volume > 0 ? 1 : -1;

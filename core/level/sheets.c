@@ -9,6 +9,8 @@ typedef struct member {
     uint32_t sheet;      /* or WP_NONE */
     uint32_t barred;     /* the last sheet that it conflicts with, counted from 1 */
     wp_band stacked;     /* its heights where it has another floor above or below it */
+    wp_band heights;     /* of all its cells */
+    bool is_level;
 } member;
 
 typedef struct gathering {
@@ -23,7 +25,11 @@ typedef struct gathering {
     uint32_t
         *borders; /* by half-edge of a cell: its number among the sheets' half-edges, or WP_NONE */
     wp_indices frontier;
-    wp_band stacked; /* of the sheet in hand */
+
+    /* The sheet in hand. */
+    wp_band heights;
+    wp_band stacked;
+    bool has_level_face;
 } gathering;
 
 void wp_baked_sheets_free(wp_baked_sheets *baked)
@@ -63,29 +69,46 @@ static uint32_t sheet_of(const gathering *g, uint32_t half_edge)
 static void list_cells(gathering *g)
 {
     for (size_t i = 0; i < g->tile->ground_count; i++) {
-        g->members[i] = (member){WP_NONE, WP_NONE, 0, WP_EMPTY_BAND};
+        g->members[i] = (member){WP_NONE, WP_NONE, 0, WP_EMPTY_BAND, WP_EMPTY_BAND};
+        wp_band heights = g->footprints.faces.items[i].volume.band;
+        g->members[i].is_level = heights.high - heights.low <= g->plan->skin / 8;
     }
     for (uint32_t i = 0; i < g->cells.items.count; i++) {
         const wp_floor_cell *cell = &g->cells.items.items[i];
         member *state = &g->members[cell->face];
         g->next_cells[i] = state->first_cell;
         state->first_cell = i;
-        for (uint32_t half_edge = 3 * i; cell->is_stacked && half_edge < 3 * i + 3; half_edge++) {
-            state->stacked = wp_band_with(state->stacked, start_height(g, half_edge));
+        for (uint32_t half_edge = 3 * i; half_edge < 3 * i + 3; half_edge++) {
+            double height = start_height(g, half_edge);
+            state->heights = wp_band_with(state->heights, height);
+            if (cell->is_stacked) {
+                state->stacked = wp_band_with(state->stacked, height);
+            }
         }
     }
 }
 
-/* A sheet that went nearly all the way round a spiral would have its two ends side by side in plan
- * view, and a radius would reach from one to the other. So where it has other floors above or below
- * it, a sheet rises by less than the headroom. */
+static bool is_low(const gathering *g, wp_band a, wp_band b)
+{
+    wp_band both = wp_band_union(a, b);
+    return both.high - both.low < g->plan->headroom;
+}
+
 static bool may_take(const gathering *g, uint32_t face)
 {
     const member *state = &g->members[face];
-    wp_band both = wp_band_union(g->stacked, state->stacked);
+    if (state->sheet != WP_NONE || state->barred == g->result->sheets.items.count) {
+        return false;
+    }
+    /* A shape's heights choose whole polygons, so a level floor does not share one with a ramp that
+     * leads to the next floor. */
+    if ((state->is_level || g->has_level_face) && !is_low(g, g->heights, state->heights)) {
+        return false;
+    }
+    /* A sheet that went nearly all the way round a spiral would have its two ends side by side in
+     * plan view, and a radius would reach from one to the other. */
     bool is_stacked = state->stacked.low <= state->stacked.high;
-    return state->sheet == WP_NONE && state->barred != g->result->sheets.items.count &&
-           (!is_stacked || both.high - both.low < g->plan->headroom);
+    return !is_stacked || is_low(g, g->stacked, state->stacked);
 }
 
 /* Adds a face to the latest sheet. */
@@ -95,6 +118,8 @@ static wp_status take(gathering *g, uint32_t face)
     uint32_t sheet_count = (uint32_t)result->sheets.items.count;
     g->members[face].sheet = sheet_count - 1;
     g->stacked = wp_band_union(g->stacked, g->members[face].stacked);
+    g->heights = wp_band_union(g->heights, g->members[face].heights);
+    g->has_level_face |= g->members[face].is_level;
     WP_KEYED_EACH (place, &g->footprints.conflicts, face) {
         g->members[g->footprints.conflicts.items[place].item].barred = sheet_count;
     }
@@ -109,7 +134,8 @@ static wp_status grow_sheet(gathering *g, uint32_t seed)
     WP_TRY_ALLOC(
         WP_PUSH(&sheets->items, (wp_polygon){0}) &&
         WP_PUSH(&sheets->detail_triangles, (wp_triangle_run){(uint32_t)g->result->faces.count}));
-    g->stacked = WP_EMPTY_BAND;
+    g->heights = g->stacked = WP_EMPTY_BAND;
+    g->has_level_face = false;
     g->frontier.count = 0;
     WP_TRY(take(g, seed));
     for (size_t next = 0; next < g->frontier.count; next++) {

@@ -6,6 +6,9 @@
  * length. A T-junction leaves such a loop. */
 #define SEAM_SHARE 1e-4
 
+/* A loop is level if it climbs by no more than this share of its length. */
+#define LEVEL_SHARE 1e-4
+
 /* A half-edge that no opposite one of its shell matches. */
 typedef struct open_edge {
     uint32_t half_edge;
@@ -16,6 +19,7 @@ typedef struct open_edge {
 typedef struct loop {
     wp_position twice_area; /* as seen along each axis */
     double length;
+    double climb; /* the heights that its edges gain or lose, together */
 } loop;
 
 typedef struct surveying {
@@ -30,6 +34,7 @@ typedef struct surveying {
 void wp_shells_free(wp_shells *shells)
 {
     WP_ARRAY_FREE(&shells->items);
+    WP_ARRAY_FREE(&shells->caps);
     wp_free(shells->of_face);
     *shells = (wp_shells){0};
 }
@@ -113,8 +118,31 @@ static void measure_loops(surveying *s)
         sum->twice_area.point.x += normal.point.x;
         sum->twice_area.point.y += normal.point.y;
         sum->twice_area.height += normal.height;
+        sum->climb += fabs(from.height - to.height);
         sum->length += wp_position_distance(from, to);
     }
+}
+
+static wp_status judge_open_edge(surveying *s, const open_edge *edge)
+{
+    uint32_t root = loop_of(s, edge);
+    const loop *around = &s->loops[root];
+    double area = wp_position_distance((wp_position){0}, around->twice_area) / 2;
+    if (area <= SEAM_SHARE * around->length * around->length) {
+        return WP_OK;
+    }
+    wp_shell *shell = &s->shells->items.items[edge->shell];
+    shell->is_closed = false;
+    uint32_t from = s->soup->corners.items[edge->half_edge];
+    bool lacks_bottom =
+        around->twice_area.height > 0 && around->climb <= LEVEL_SHARE * around->length;
+    if (lacks_bottom) {
+        wp_shell_cap cap = {{root, wp_soup_edge_end(s->soup, edge->half_edge), from}, edge->shell};
+        WP_TRY_ALLOC(WP_PUSH(&s->shells->caps, cap));
+    } else {
+        shell->rim = wp_max(shell->rim, s->soup->vertices.items[from].height);
+    }
+    return WP_OK;
 }
 
 static wp_status find_rims(surveying *s)
@@ -127,14 +155,7 @@ static wp_status find_rims(surveying *s)
     }
     measure_loops(s);
     for (size_t i = 0; i < s->open_edges.count; i++) {
-        const open_edge *edge = &s->open_edges.items[i];
-        const loop *around = &s->loops[loop_of(s, edge)];
-        double area = wp_position_distance((wp_position){0}, around->twice_area) / 2;
-        if (area > SEAM_SHARE * around->length * around->length) {
-            wp_shell *shell = &s->shells->items.items[edge->shell];
-            double height = soup->vertices.items[soup->corners.items[edge->half_edge]].height;
-            shell->rim = wp_max(shell->rim, height);
-        }
+        WP_TRY(judge_open_edge(s, &s->open_edges.items[i]));
     }
     return WP_OK;
 }
@@ -147,7 +168,7 @@ wp_status wp_shells_find(wp_shells *shells, const wp_soup *soup, wp_shell_rule r
     WP_TRY_ALLOC(shells->of_face);
     size_t count = join_faces(shells, soup, rule);
     while (shells->items.count < count) {
-        WP_TRY_ALLOC(WP_PUSH(&shells->items, (wp_shell){WP_EMPTY_VOLUME, -INFINITY}));
+        WP_TRY_ALLOC(WP_PUSH(&shells->items, (wp_shell){WP_EMPTY_VOLUME, true, -INFINITY}));
     }
     measure(shells, soup);
     surveying s = {shells, soup, wp_allocate_zeroed(count, sizeof(int32_t)),

@@ -6,16 +6,24 @@
 
 typedef struct wp_shell {
     wp_volume extent;
-    /* The height of its highest open edge, or -INFINITY if it is closed. Above that height it has
-     * an inside, so a block with no bottom face is solid too. */
+    bool is_closed;
+    /* The height of its highest open edge that has no cap, or -INFINITY. Above that height it has
+     * an inside. */
     double rim;
     double volume;    /* if it is closed; negative if its faces look in */
     double plan_area; /* of the faces that look up, less that of those that look down */
 } wp_shell;
 
+/* A triangle that stands in for a missing, level bottom, so a block without one is solid too. */
+typedef struct wp_shell_cap {
+    uint32_t vertices[3];
+    uint32_t shell;
+} wp_shell_cap;
+
 /* A zeroed one is empty. */
 typedef struct wp_shells {
     WP_ARRAY(wp_shell) items;
+    WP_ARRAY(wp_shell_cap) caps;
     uint32_t *of_face; /* for the model's own faces */
     size_t face_count;
     bool has_forks; /* some edge has more than two faces */
@@ -32,8 +40,3 @@ typedef enum wp_shell_rule {
 wp_status wp_shells_find(wp_shells *shells, const wp_soup *soup, wp_shell_rule rule);
 
 void wp_shells_free(wp_shells *shells);
-
-static inline bool wp_shell_is_closed(const wp_shell *shell)
-{
-    return isinf(shell->rim);
-}

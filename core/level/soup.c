@@ -55,11 +55,11 @@ wp_status wp_soup_create(wp_soup *soup, const wp_model *model, const wp_bake_pla
     return WP_OK;
 }
 
-wp_face wp_soup_face(const wp_soup *soup, size_t index)
+wp_face wp_soup_triangle(const wp_soup *soup, const uint32_t vertices[3])
 {
     wp_face face = {.volume = WP_EMPTY_VOLUME};
     for (size_t i = 0; i < 3; i++) {
-        face.corners[i] = soup->vertices.items[soup->corners.items[3 * index + i]];
+        face.corners[i] = soup->vertices.items[vertices[i]];
         face.volume = wp_volume_with(face.volume, face.corners[i]);
     }
     face.normal = wp_triangle_normal(face.corners[0], face.corners[1], face.corners[2]);

@@ -65,7 +65,12 @@ typedef struct wp_face {
     wp_position normal; /* as long as twice the face's area */
 } wp_face;
 
-wp_face wp_soup_face(const wp_soup *soup, size_t index);
+wp_face wp_soup_triangle(const wp_soup *soup, const uint32_t vertices[3]);
+
+static inline wp_face wp_soup_face(const wp_soup *soup, size_t index)
+{
+    return wp_soup_triangle(soup, &soup->corners.items[3 * index]);
+}
 
 /* The height of a face's plane, which is not upright, at any point. */
 static inline double wp_face_height(const wp_face *face, wp_point point)

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from daemon import Daemon
-from level_data import as_obj
+from level_data import as_obj, real_levels
 from level_shapes import box, fence, flipped, floor, hill_height, hills, prism
 
 SEEDS = range(12 * int(os.environ.get("TEST_SCALE", 1)))
@@ -306,6 +306,8 @@ def with_t_junction(faces):
     ([face for x in range(0, 20, 4) for z in range(0, 20, 4) for face in
       [floor(x, z, x + 4, z + 4)] + (box(x, z, x + 4, z + 4, 0, 4) if z == 8 else [])], False),
     (ROOM + box(6, 6, 14, 14, 0, 4), False),
+    (GROUND + [face for y in (0, 2.5) for i, face in enumerate(box(6, 6, 14, 14, y, y + 2.5))
+               if i != 1], False),
     (GROUND + box(6, 6, 14, 14, 2.2, 5), True),
     (GROUND + [floor(6, 6, 14, 14, 3)], True),
     (ROOM, True),
@@ -314,12 +316,17 @@ def with_t_junction(faces):
         face for x0, z0, x1, z1 in [(5, 5, 6, 15), (14, 5, 15, 15), (5, 5, 15, 6), (5, 14, 15, 15)]
         for face in box(x0, z0, x1, z1, 0, 3)], True),
 ], ids=["block", "overlapping", "stacked", "T-junction", "fence on its edge", "cubes on tiles",
-        "pillar in a room", "hanging block", "canopy", "room", "hollow solid", "walled in"])
+        "pillar in a room", "stacked with no bottoms",
+        "hanging block", "canopy", "room", "hollow solid", "walled in"])
 def test_solids_have_no_ground_inside(server, faces, has_floor):
     server.put("solid", as_obj(faces))
     assert is_walkable(server, "solid", [10, 0, 10], [2, 0, 2]) == [has_floor, True]
     points = server.ask("solid", "random", {"count": 300, "seed": 1})["points"]
     assert any(8 < x < 12 and 8 < z < 12 and y < 1 for x, y, z in points) == has_floor
+    # An obstacle is cut from what is left once the inside has been dropped.
+    for point in points[:10]:
+        crate = {"circle": [point[0], point[2], 0.3]}
+        assert is_walkable(server, "solid", point, avoid=[crate]) == [False]
 
 
 @pytest.mark.parametrize("ground", [GROUND, box(0, 0, 20, 20, -0.5, 0), box(0, 0, 20, 20, -9, 0)])
@@ -530,3 +537,37 @@ def test_tall_clutter_is_walkable_just_where_there_is_room(server, seed):
         elif not is_near:
             judged.append(is_on_floor)
     assert len(judged) > 60 and all(judged)
+
+
+@pytest.mark.parametrize("turn", [0, 0.3, 0.65])
+def test_steps_that_share_their_sides_bake_at_any_angle(server, turn):
+    def turned(x, y, z):
+        return [x * math.cos(turn) - z * math.sin(turn), y, x * math.sin(turn) + z * math.cos(turn)]
+
+    faces = [floor(0, 0, 20, 4)] + steps(25, 0.19, 0.28)
+    summary = server.put("flight?max_climb=0.3",
+                         as_obj([turned(*point) for point in face] for face in faces))
+    assert summary["polygon_count"] < 80
+    way = {"from": turned(1, 0, 2), "to": turned(11.5, 4.75, 2), "radius": 0.3}
+    assert server.ask("flight", "path", way)["cost"] == pytest.approx(10.5)
+
+
+def test_heights_tell_the_floors_at_the_ends_of_a_ramp_apart(server):
+    faces = [floor(0, 0, 5, 4), floor(5, 0, 15, 4, 0, 5), floor(15, 0, 20, 4, 5)]
+    server.put("ramp", as_obj(faces))
+    upstairs = {"rect": [-5, -5, 30, 30], "heights": [4.5, 6]}
+    assert is_walkable(server, "ramp", [2, 0, 2], [18, 5, 2], avoid=[upstairs]) == [True, False]
+
+
+@pytest.mark.parametrize("source", real_levels("*.obj"), ids=lambda path: path.name)
+def test_a_real_level_is_the_same_however_it_is_turned(server, source):
+    lines = [line.split() for line in source.read_text().splitlines()]
+    vertices = [[float(word) for word in words[1:4]] for words in lines if words[:1] == ["v"]]
+    faces = "".join(" ".join(words) + "\n" for words in lines if words[:1] == ["f"])
+    areas = []
+    for turn in (0, 0.651, 2.1):
+        cos, sin = math.cos(turn), math.sin(turn)
+        text = "".join(f"v {x * cos - z * sin + 7:.6f} {y} {x * sin + z * cos:.6f}\n"
+                       for x, y, z in vertices)
+        areas.append(server.put("turned?radius=0.4&max_climb=0.35", text + faces)["area"])
+    assert areas == pytest.approx([areas[0]] * 3, abs=0.3)
