@@ -113,7 +113,8 @@ static double meet_probe(void *context, uint32_t index, double limit)
 static wp_status cross_face(probing *p, wp_face face, uint32_t shell)
 {
     const wp_shell *around = &p->shells->items.items[shell];
-    if (around->rim + p->plan->headroom > around->extent.band.high + p->plan->climb) {
+    double inner_height = around->extent.band.high - wp_max(around->rim, around->extent.band.low);
+    if (inner_height < (p->plan->headroom - p->plan->climb) / 2) {
         return WP_OK;
     }
     p->face = face;

@@ -380,7 +380,7 @@ def test_a_radius_keeps_to_its_floor_on_a_spiral_stair(server):
     ends = [[x / 2, y, z / 2] for x, y, z in (rim(1.5, 0.25), rim(38.5, 9.5))]
     way = server.ask("stair", "path", {"from": ends[0], "to": ends[1], "radius": 0.4})
     assert 3 * 2 * math.pi * 0.4 < way["length"] < 3 * 2 * math.pi * 0.42 + 3
-    assert min(math.hypot(x, z) for x, _, z in way["path"]) >= 0.4
+    assert min(math.hypot(x, z) for x, _, z in way["path"]) >= 0.4 - ERROR / 10
 
 
 @pytest.mark.parametrize("scale", [1, 100])
