@@ -1,4 +1,4 @@
-/* Scattered walls, and the caves that a cellular automaton wears them into. */
+/* Scattered walls, and the caves that a cellular automaton smooths them into. */
 #include <string.h>
 
 #include "base/containers/union_find.h"
@@ -20,7 +20,7 @@ void wp_generate_scatter(const wp_generation *plan, wp_terrain *cells)
     }
 }
 
-static void wall_in(wp_terrain *cells, size_t width, size_t height)
+static void add_border(wp_terrain *cells, size_t width, size_t height)
 {
     for (size_t x = 0; x < width; x++) {
         cells[x] = cells[(height - 1) * width + x] = WP_TERRAIN_WALL;
@@ -30,8 +30,9 @@ static void wall_in(wp_terrain *cells, size_t width, size_t height)
     }
 }
 
-/* Each cell inside the border becomes what most of those around it were. `rows` is room for two. */
-static void wear(wp_terrain *cells, size_t width, size_t height, wp_terrain *rows)
+/* One round of the automaton: each cell inside the border takes the majority of its 3 x 3
+ * neighbourhood. `rows` is scratch for two rows. */
+static void smooth_once(wp_terrain *cells, size_t width, size_t height, wp_terrain *rows)
 {
     wp_terrain *above = memcpy(rows, cells, width * sizeof *cells);
     wp_terrain *sums = rows + width;
@@ -47,20 +48,24 @@ static void wear(wp_terrain *cells, size_t width, size_t height, wp_terrain *row
     }
 }
 
-/* Numbers the areas that open cells make along their sides. All walls are number 0. */
+/* Numbers the 4-connected areas of open cells, by union-find. Every wall gets the number 0. */
 static uint32_t number_areas(const wp_terrain *cells, uint32_t width, uint32_t count,
                              uint32_t *areas)
 {
     for (uint32_t i = 0; i < count; i++) {
-        areas[i] = cells[i] == WP_TERRAIN_WALL ? 0 : cells[i - 1] == WP_TERRAIN_OPEN ? i - 1 : i;
-        if (cells[i] == WP_TERRAIN_OPEN && cells[i - width] == WP_TERRAIN_OPEN) {
+        if (cells[i] == WP_TERRAIN_WALL) {
+            areas[i] = 0;
+            continue;
+        }
+        areas[i] = cells[i - 1] == WP_TERRAIN_OPEN ? i - 1 : i;
+        if (cells[i - width] == WP_TERRAIN_OPEN) {
             wp_union_find_unite(areas, i, i - width);
         }
     }
     return wp_union_find_number(areas, count);
 }
 
-/* Fills in all the areas but the first of the largest. */
+/* Fills in every area except the largest. Of equal areas it keeps the first. */
 static wp_status keep_largest(wp_terrain *cells, uint32_t width, uint32_t count)
 {
     uint32_t *areas = wp_allocate(count, sizeof *areas);
@@ -93,9 +98,9 @@ wp_status wp_generate_caves(const wp_generation *plan, wp_terrain *cells)
     wp_terrain *rows = wp_allocate(2 * width, sizeof *rows);
     WP_TRY_ALLOC(rows);
     wp_generate_scatter(plan, cells);
-    wall_in(cells, width, height);
+    add_border(cells, width, height);
     for (int round = 0; round < ROUNDS; round++) {
-        wear(cells, width, height, rows);
+        smooth_once(cells, width, height, rows);
     }
     wp_free(rows);
     WP_TRY(wp_cancel_poll(plan->cancel));

@@ -39,8 +39,9 @@ static inline bool wp_makes_maze(wp_generator generator)
 
 /* These set each of `cells`, by rows, to WP_TERRAIN_OPEN or WP_TERRAIN_WALL. */
 
-/* It is at least 3 cells a side. Its rooms are the cells with odd coordinates, inside a border of
- * walls. With no braid, each part of it is a tree, and the parts are as few as the mask allows. */
+/* The maze must be at least 3 cells on each side. Its rooms are the cells with odd coordinates,
+ * inside a border of walls. With no braid, each connected part of it is a tree, and there are as
+ * few parts as the mask allows. */
 wp_status wp_generate_maze(const wp_generation *plan, wp_terrain *cells);
 
 /* One connected cave, or none, inside a border of walls. */

@@ -9,7 +9,7 @@ enum {
     MOST_TIERS = 2
 };
 
-/* For each kind of space, the fastest first. */
+/* The builders to try for each kind of space, with the fastest index first. */
 static wp_index_build *const tiers[][MOST_TIERS] = {
     [WP_SPACE_GRID] = {wp_grid_index_build, wp_landmark_index_build},
     [WP_SPACE_MESH] = {wp_navmesh_index_build},

@@ -1,9 +1,11 @@
 #include "mapf/lacam.h"
 
+#include "base/assert.h"
+
 enum {
     FIRST_BUCKETS = 64,
-    /* Of so many returns to a known configuration, one goes to the first instead. */
-    RETURNS_A_FRESH_START = 1000
+    /* One in this many revisits of a known configuration goes back to the start instead. */
+    REVISITS_PER_RESTART = 1000
 };
 
 struct wp_configuration {
@@ -11,21 +13,22 @@ struct wp_configuration {
     const wp_configuration *parent;
     wp_configuration *next_in_bucket;
     uint64_t hash;
-    /* The moves to fix next are those of so many agents, and are the digits of this number. */
+    /* The next constraints: the digits of `combination` are the moves of the first `fixed_count`
+     * agents. */
     size_t fixed_count;
     uint64_t combination;
-    size_t settled_count; /* of the agents, whose guides know their nodes */
-    wp_node nodes[];      /* and after those, the agents by priority */
+    size_t settled_count; /* how many agents' heuristics have settled their nodes */
+    wp_node nodes[];      /* by agent; after them come the agents in order of priority */
 };
 
-static wp_traveller *order_of(const wp_lacam *lacam, const wp_configuration *configuration)
+static wp_mapf_agent *order_of(const wp_lacam *lacam, const wp_configuration *configuration)
 {
-    return (wp_traveller *)(configuration->nodes + lacam->fleet->count);
+    return (wp_mapf_agent *)(configuration->nodes + lacam->fleet->count);
 }
 
 static size_t configuration_bytes(const wp_fleet *fleet)
 {
-    return sizeof(wp_configuration) + fleet->count * (sizeof(wp_node) + sizeof(wp_traveller));
+    return sizeof(wp_configuration) + fleet->count * (sizeof(wp_node) + sizeof(wp_mapf_agent));
 }
 
 static uint64_t hash_of(const wp_node *nodes, size_t count)
@@ -52,7 +55,7 @@ static void put_in_bucket(wp_lacam *lacam, wp_configuration *configuration)
 static wp_status set_bucket_count(wp_lacam *lacam, size_t count)
 {
     lacam->buckets.count = 0;
-    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(lacam->fleet->roads.arena, &lacam->buckets, count));
+    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(lacam->fleet->graph.arena, &lacam->buckets, count));
     lacam->buckets.count = count;
     memset(lacam->buckets.items, 0, count * sizeof(wp_configuration *));
     for (size_t i = 0; i < lacam->met_count; i++) {
@@ -65,26 +68,28 @@ static wp_status end_at(wp_lacam *lacam, const wp_configuration *last)
 {
     lacam->way.count = 0;
     for (; last; last = last->parent) {
-        WP_TRY_ALLOC(WP_SCRATCH_PUSH(lacam->fleet->roads.arena, &lacam->way, last));
+        WP_TRY_ALLOC(WP_SCRATCH_PUSH(lacam->fleet->graph.arena, &lacam->way, last));
     }
     WP_REVERSE(&lacam->way);
     lacam->outcome = WP_FOUND;
     return WP_OK;
 }
 
-/* Those who have been away from their goals the longest come first. Returns how many are away. */
-static size_t set_priorities(const wp_lacam *lacam, wp_configuration *own)
+/* Orders the agents so that those who have been away from their goals the longest come first.
+ * Returns how many are away. */
+static size_t set_priorities(const wp_lacam *lacam, wp_configuration *config)
 {
     const wp_fleet *fleet = lacam->fleet;
-    const wp_traveller *before = own->parent ? order_of(lacam, own->parent) : lacam->first_order;
-    wp_traveller *order = order_of(lacam, own);
+    const wp_mapf_agent *before =
+        config->parent ? order_of(lacam, config->parent) : lacam->first_order;
+    wp_mapf_agent *order = order_of(lacam, config);
     size_t away_count = 0;
     for (size_t i = 0; i < fleet->count; i++) {
-        away_count += own->nodes[i] != fleet->guides[i].goal;
+        away_count += config->nodes[i] != fleet->heuristics[i].goal;
     }
     size_t places[] = {0, away_count};
     for (size_t i = 0; i < fleet->count; i++) {
-        order[places[own->nodes[before[i]] == fleet->guides[before[i]].goal]++] = before[i];
+        order[places[config->nodes[before[i]] == fleet->heuristics[before[i]].goal]++] = before[i];
     }
     return away_count;
 }
@@ -95,18 +100,18 @@ static wp_status add(wp_lacam *lacam, const wp_configuration *parent, const wp_n
     wp_fleet *fleet = lacam->fleet;
     if (lacam->met_count == lacam->all.count) {
         wp_configuration *made =
-            wp_arena_allocate(fleet->roads.arena, 1, configuration_bytes(fleet));
-        WP_TRY_ALLOC(made && WP_SCRATCH_PUSH(fleet->roads.arena, &lacam->all, made));
+            wp_arena_allocate(fleet->graph.arena, 1, configuration_bytes(fleet));
+        WP_TRY_ALLOC(made && WP_SCRATCH_PUSH(fleet->graph.arena, &lacam->all, made));
     }
     if (lacam->met_count == lacam->buckets.count) {
         WP_TRY(set_bucket_count(lacam, 2 * lacam->buckets.count));
     }
-    wp_configuration *own = lacam->all.items[lacam->met_count++];
-    *own = (wp_configuration){.parent = parent, .hash = hash};
-    memcpy(own->nodes, nodes, fleet->count * sizeof *nodes);
-    put_in_bucket(lacam, own);
-    wp_list_insert(lacam->open.next, &own->in_open);
-    return set_priorities(lacam, own) == 0 ? end_at(lacam, own) : WP_OK;
+    wp_configuration *config = lacam->all.items[lacam->met_count++];
+    *config = (wp_configuration){.parent = parent, .hash = hash};
+    memcpy(config->nodes, nodes, fleet->count * sizeof *nodes);
+    put_in_bucket(lacam, config);
+    wp_list_insert(lacam->open.next, &config->in_open);
+    return set_priorities(lacam, config) == 0 ? end_at(lacam, config) : WP_OK;
 }
 
 wp_status wp_lacam_restart(wp_lacam *lacam)
@@ -118,17 +123,18 @@ wp_status wp_lacam_restart(wp_lacam *lacam)
     WP_TRY(set_bucket_count(lacam, FIRST_BUCKETS));
     wp_node *starts = lacam->pibt.to;
     for (size_t i = 0; i < fleet->count; i++) {
-        starts[i] = fleet->guides[i].start;
+        starts[i] = fleet->heuristics[i].start;
     }
     return add(lacam, NULL, starts, hash_of(starts, fleet->count));
 }
 
 wp_status wp_lacam_create(wp_lacam *lacam, wp_fleet *fleet, size_t most_bytes)
 {
-    wp_arena *arena = fleet->roads.arena;
-    *lacam = (wp_lacam){.fleet = fleet,
-                        .first_order = wp_arena_allocate(arena, fleet->count, sizeof(wp_traveller)),
-                        .most_met = most_bytes / (configuration_bytes(fleet) + 4 * sizeof(void *))};
+    wp_arena *arena = fleet->graph.arena;
+    *lacam =
+        (wp_lacam){.fleet = fleet,
+                   .first_order = wp_arena_allocate(arena, fleet->count, sizeof(wp_mapf_agent)),
+                   .most_met = most_bytes / (configuration_bytes(fleet) + 4 * sizeof(void *))};
     wp_keyed *ranking = wp_arena_allocate(arena, fleet->count, sizeof *ranking);
     WP_TRY_ALLOC(lacam->first_order && ranking);
     for (uint32_t i = 0; i < fleet->count; i++) {
@@ -136,37 +142,39 @@ wp_status wp_lacam_create(wp_lacam *lacam, wp_fleet *fleet, size_t most_bytes)
     }
     wp_sort_keyed(ranking, fleet->count);
     for (size_t i = 0; i < fleet->count; i++) {
-        lacam->first_order[i] = (wp_traveller)ranking[i].item;
+        lacam->first_order[i] = (wp_mapf_agent)ranking[i].item;
     }
     WP_TRY(wp_pibt_create(&lacam->pibt, fleet));
     return wp_lacam_restart(lacam);
 }
 
-static wp_configuration *in_hand(const wp_lacam *lacam)
+static wp_configuration *current(const wp_lacam *lacam)
 {
     return WP_CONTAINER(lacam->open.next, wp_configuration, in_open);
 }
 
 const wp_node *wp_lacam_nodes(const wp_lacam *lacam)
 {
-    return wp_list_is_empty(&lacam->open) ? NULL : in_hand(lacam)->nodes;
+    return wp_list_is_empty(&lacam->open) ? NULL : current(lacam)->nodes;
 }
 
-/* It drops the configuration if a one-way road has led an agent to where it can never return. */
-static wp_status settle(wp_lacam *lacam, wp_configuration *own, int64_t most_work)
+/* Settles each agent's node in its heuristic. Drops the configuration if a one-way edge has led an
+ * agent to a node from which it cannot reach its goal. */
+static wp_status settle(wp_lacam *lacam, wp_configuration *config, int64_t most_work)
 {
     wp_fleet *fleet = lacam->fleet;
-    for (; own->settled_count < fleet->count; own->settled_count++) {
-        wp_rra_star *guide = &fleet->guides[own->settled_count];
-        wp_node node = own->nodes[own->settled_count];
-        bool is_done = own->parent && own->parent->nodes[own->settled_count] == node;
-        WP_TRY(is_done ? WP_OK
-                       : wp_rra_star_settle(guide, &fleet->roads, node, most_work, &is_done));
+    for (; config->settled_count < fleet->count; config->settled_count++) {
+        wp_rra_star *heuristic = &fleet->heuristics[config->settled_count];
+        wp_node node = config->nodes[config->settled_count];
+        bool is_done = config->parent && config->parent->nodes[config->settled_count] == node;
+        if (!is_done) {
+            WP_TRY(wp_rra_star_settle(heuristic, &fleet->graph, node, most_work, &is_done));
+        }
         if (!is_done) {
             break;
         }
-        if (wp_rra_star_ticks(guide, node) == WP_FAR) {
-            wp_list_remove(&own->in_open);
+        if (wp_rra_star_ticks(heuristic, node) == WP_FAR) {
+            wp_list_remove(&config->in_open);
             break;
         }
     }
@@ -174,28 +182,28 @@ static wp_status settle(wp_lacam *lacam, wp_configuration *own, int64_t most_wor
 }
 
 /* Fixes the moves of the next combination, and returns whether they are free of collisions. After
- * the last of all, the configuration is no longer open. */
-static bool fix_moves(wp_lacam *lacam, wp_configuration *own)
+ * its last combination, the configuration leaves the open list. */
+static bool apply_constraints(wp_lacam *lacam, wp_configuration *config)
 {
-    const wp_traveller *order = order_of(lacam, own);
-    wp_random shifts = {own->hash};
-    uint64_t digits = own->combination++;
+    const wp_mapf_agent *order = order_of(lacam, config);
+    wp_random shifts = {config->hash};
+    uint64_t digits = config->combination++;
     bool is_free = true;
     bool is_last = true;
-    for (size_t i = 0; i < own->fixed_count; i++) {
-        wp_node from = own->nodes[order[i]];
-        const wp_ways *ways = wp_ways_from(&lacam->fleet->roads, from);
-        uint32_t base = ways->count + 1;
+    for (size_t i = 0; i < config->fixed_count; i++) {
+        wp_node from = config->nodes[order[i]];
+        const wp_neighbours *adjacent = wp_successors_of(&lacam->fleet->graph, from);
+        uint32_t base = adjacent->count + 1;
         uint64_t way = (digits % base + wp_random_below(&shifts, base)) % base;
-        is_last &= digits % base == ways->count;
+        is_last &= digits % base == adjacent->count;
         digits /= base;
-        is_free = is_free &&
-                  wp_pibt_fix(&lacam->pibt, order[i], way < ways->count ? ways->nodes[way] : from);
+        is_free = is_free && wp_pibt_fix(&lacam->pibt, order[i],
+                                         way < adjacent->count ? adjacent->nodes[way] : from);
     }
     if (is_last) {
-        own->combination = 0;
-        if (own->fixed_count++ == lacam->fleet->count) {
-            wp_list_remove(&own->in_open);
+        config->combination = 0;
+        if (config->fixed_count++ == lacam->fleet->count) {
+            wp_list_remove(&config->in_open);
         }
     }
     return is_free;
@@ -214,7 +222,7 @@ static wp_status go_to(wp_lacam *lacam, const wp_configuration *parent, const wp
         return lacam->met_count < lacam->most_met ? add(lacam, parent, nodes, hash)
                                                   : wp_lacam_restart(lacam);
     }
-    if (wp_random_below(&lacam->fleet->random, RETURNS_A_FRESH_START) == 0) {
+    if (wp_random_below(&lacam->fleet->random, REVISITS_PER_RESTART) == 0) {
         known = lacam->all.items[0];
     }
     if (wp_list_node_is_listed(&known->in_open)) {
@@ -230,32 +238,35 @@ wp_status wp_lacam_expand(wp_lacam *lacam, int64_t most_work)
         return WP_OK;
     }
     wp_fleet *fleet = lacam->fleet;
-    wp_configuration *own = in_hand(lacam);
-    fleet->roads.work += 1 + (int64_t)fleet->count / 4;
-    WP_TRY(settle(lacam, own, most_work + (int64_t)fleet->count));
-    if (own->settled_count < fleet->count) {
+    wp_configuration *config = current(lacam);
+    fleet->graph.work += 1 + (int64_t)fleet->count / 4;
+    WP_TRY(settle(lacam, config, most_work + (int64_t)fleet->count));
+    if (config->settled_count < fleet->count) {
         return WP_OK;
     }
     lacam->expanded++;
-    wp_pibt_begin(&lacam->pibt, own->nodes);
-    bool is_found = fix_moves(lacam, own);
-    WP_TRY(is_found ? wp_pibt_choose(&lacam->pibt, order_of(lacam, own), &is_found) : WP_OK);
+    wp_pibt_begin(&lacam->pibt, config->nodes);
+    bool is_found = apply_constraints(lacam, config);
+    if (is_found) {
+        WP_TRY(wp_pibt_choose(&lacam->pibt, order_of(lacam, config), &is_found));
+    }
     wp_pibt_end(&lacam->pibt);
-    return is_found ? go_to(lacam, own, lacam->pibt.to) : WP_OK;
+    return is_found ? go_to(lacam, config, lacam->pibt.to) : WP_OK;
 }
 
 wp_status wp_lacam_trace(const wp_lacam *lacam, size_t agent, wp_itinerary *itinerary)
 {
+    WP_ASSERT(lacam->outcome == WP_FOUND);
     size_t count = lacam->way.count;
     while (count > 1 &&
-           lacam->way.items[count - 2]->nodes[agent] == lacam->fleet->guides[agent].goal) {
+           lacam->way.items[count - 2]->nodes[agent] == lacam->fleet->heuristics[agent].goal) {
         count--;
     }
     itinerary->count = 0;
-    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(lacam->fleet->roads.arena, itinerary, count));
+    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(lacam->fleet->graph.arena, itinerary, count));
     for (; itinerary->count < count; itinerary->count++) {
         itinerary->items[itinerary->count] = lacam->way.items[itinerary->count]->nodes[agent];
     }
-    lacam->fleet->roads.work += 1 + (int64_t)lacam->way.count / 16;
+    lacam->fleet->graph.work += 1 + (int64_t)lacam->way.count / 16;
     return WP_OK;
 }

@@ -1,9 +1,10 @@
-/* A first plan, by a depth-first search of configurations: where all the agents are at one tick.
+/* LaCAM finds a first plan by a depth-first search of configurations. A configuration is the nodes
+ * of all the agents at one tick.
  *
- * A configuration has vastly many successors, so they are made one at a time, by PIBT. Each time
- * that the search comes back for another, it fixes other moves for the first few agents, until it
- * has tried all moves of all of them. So it is as quick as PIBT where that works, and where there
- * is no plan it can prove so. (Okumura, "LaCAM: Search-Based Algorithm for Quick Multi-Agent
+ * A configuration has vastly many successors, so PIBT makes them one at a time. Each time that the
+ * search comes back for another, it constrains the first few agents to different moves, until it
+ * has tried every move of every agent. So it is as quick as PIBT where PIBT works, and it can prove
+ * that there is no plan. (Okumura, "LaCAM: Search-Based Algorithm for Quick Multi-Agent
  * Pathfinding", 2023.) */
 #pragma once
 
@@ -18,27 +19,28 @@ typedef struct wp_lacam {
 
     wp_fleet *fleet;
     wp_pibt pibt;
-    wp_traveller *first_order;
+    wp_mapf_agent *first_order;
     wp_list_node open; /* the first is expanded next */
-    /* Those that have been met. After a restart, the array goes on with some to use again. */
+    /* The first `met_count` are the explored configurations. Any others are left from before a
+     * restart, to be reused. */
     WP_ARRAY(wp_configuration *) all;
     size_t met_count;
     size_t most_met;
     WP_ARRAY(wp_configuration *) buckets;
-    WP_ARRAY(const wp_configuration *) way; /* once it is found: from the start to the goal */
+    WP_ARRAY(const wp_configuration *) way; /* the plan, once found: from the start to the goal */
 } wp_lacam;
 
-/* The agents' starts must have been settled. When its configurations would take more than about
- * `most_bytes`, it forgets them and starts again. It must not be moved. */
+/* The agents' starts must have been settled. When the configurations would take more than about
+ * `most_bytes`, the search forgets them and restarts. `lacam` must not be moved. */
 wp_status wp_lacam_create(wp_lacam *lacam, wp_fleet *fleet, size_t most_bytes);
 
-/* Begins another search, which will take other turns. */
+/* Begins another search, which will make different random choices. */
 wp_status wp_lacam_restart(wp_lacam *lacam);
 
-/* Makes one successor, unless the roads' work first comes to `most_work`. */
+/* Makes one successor, unless the graph's work reaches `most_work` first. */
 wp_status wp_lacam_expand(wp_lacam *lacam, int64_t most_work);
 
-/* The configuration in hand. NULL if there is none. */
+/* The nodes of the configuration that is expanded next, or NULL if there is none. */
 const wp_node *wp_lacam_nodes(const wp_lacam *lacam);
 
 /* Once a plan is found, gives an agent's part of it. */

@@ -1,43 +1,46 @@
 #include "mapf/pibt.h"
 
+#include "base/assert.h"
 #include "mapf/swap.h"
 
 enum {
     MOST_CONSIDERED = 8, /* of a node's neighbours, in breaking ties */
-    /* What counts against a move, among those that are equally near the goal. */
+    /* Penalties that break ties between moves that are equally near the goal. */
     ONE_WAY_ON = 1,
     BLOCKING = 3,
     NO_WAY_ON = 4,
     EVICTING = 4,
 };
 
-/* One agent's choosing. It waits while one that it has pushed does its own. */
+/* One frame of PIBT's recursion: an agent that is choosing its move. It waits while an agent that
+ * it has pushed chooses. */
 typedef struct wp_pibt_call {
-    wp_traveller agent;
-    wp_traveller partner; /* whom it backs away from, to swap places with */
+    wp_mapf_agent agent;
+    wp_mapf_agent partner; /* the agent that it backs away from in order to swap, or WP_NOBODY */
     size_t first_choice;
     size_t try_count;
-} call;
+} call_frame;
 
 wp_status wp_pibt_create(wp_pibt *pibt, wp_fleet *fleet)
 {
-    wp_arena *arena = fleet->roads.arena;
+    wp_arena *arena = fleet->graph.arena;
     *pibt = (wp_pibt){.fleet = fleet,
                       .to = wp_arena_allocate(arena, fleet->count, sizeof(wp_node)),
-                      .calls = wp_arena_allocate(arena, fleet->count, sizeof(call))};
+                      .calls = wp_arena_allocate(arena, fleet->count, sizeof(call_frame))};
     return pibt->to && pibt->calls ? WP_OK : WP_NO_MEMORY;
 }
 
-static wp_junction *junction_at(const wp_pibt *pibt, wp_node node)
+static wp_mapf_node *state_at(const wp_pibt *pibt, wp_node node)
 {
-    return wp_junction_at(&pibt->fleet->roads, node);
+    return wp_mapf_node_at(&pibt->fleet->graph, node);
 }
 
 void wp_pibt_begin(wp_pibt *pibt, const wp_node *from)
 {
     pibt->from = from;
     for (size_t i = 0; i < pibt->fleet->count; i++) {
-        junction_at(pibt, from[i])->occupant = (wp_traveller)i;
+        WP_ASSERT(state_at(pibt, from[i])->occupant == WP_NOBODY);
+        state_at(pibt, from[i])->occupant = (wp_mapf_agent)i;
         pibt->to[i] = WP_NO_NODE;
     }
 }
@@ -45,31 +48,31 @@ void wp_pibt_begin(wp_pibt *pibt, const wp_node *from)
 void wp_pibt_end(wp_pibt *pibt)
 {
     for (size_t i = 0; i < pibt->fleet->count; i++) {
-        junction_at(pibt, pibt->from[i])->occupant = WP_NOBODY;
+        state_at(pibt, pibt->from[i])->occupant = WP_NOBODY;
         if (pibt->to[i] != WP_NO_NODE) {
-            junction_at(pibt, pibt->to[i])->claimant = WP_NOBODY;
+            state_at(pibt, pibt->to[i])->claimant = WP_NOBODY;
         }
     }
 }
 
 static bool has_move(const wp_pibt *pibt, wp_node from, wp_node to)
 {
-    wp_traveller agent = junction_at(pibt, from)->occupant;
+    wp_mapf_agent agent = state_at(pibt, from)->occupant;
     return agent != WP_NOBODY && pibt->to[agent] == to;
 }
 
-static void claim(wp_pibt *pibt, wp_traveller agent, wp_node to)
+static void claim(wp_pibt *pibt, wp_mapf_agent agent, wp_node to)
 {
     pibt->to[agent] = to;
-    junction_at(pibt, to)->claimant = agent;
+    state_at(pibt, to)->claimant = agent;
 }
 
-bool wp_pibt_fix(wp_pibt *pibt, wp_traveller agent, wp_node to)
+bool wp_pibt_fix(wp_pibt *pibt, wp_mapf_agent agent, wp_node to)
 {
     wp_node from = pibt->from[agent];
     wp_node sides[2];
-    if (junction_at(pibt, to)->claimant != WP_NOBODY || has_move(pibt, to, from) ||
-        (wp_mapf_graph_find_crossing(&pibt->fleet->roads, from, to, sides) &&
+    if (state_at(pibt, to)->claimant != WP_NOBODY || has_move(pibt, to, from) ||
+        (wp_mapf_graph_find_crossing(&pibt->fleet->graph, from, to, sides) &&
          (has_move(pibt, sides[0], sides[1]) || has_move(pibt, sides[1], sides[0])))) {
         return false;
     }
@@ -77,41 +80,45 @@ bool wp_pibt_fix(wp_pibt *pibt, wp_traveller agent, wp_node to)
     return true;
 }
 
-/* Whether whoever is at a node wants to stay there, or to move to `toward`. */
+/* Whether an agent is at `node` and wants to stay there, or to move to `toward`. */
 static bool is_opposed(const wp_pibt *pibt, wp_node node, wp_node toward)
 {
-    wp_traveller agent = junction_at(pibt, node)->occupant;
+    wp_mapf_agent agent = state_at(pibt, node)->occupant;
     if (agent == WP_NOBODY) {
         return false;
     }
-    const wp_rra_star *guide = &pibt->fleet->guides[agent];
-    return node == guide->goal || wp_rra_star_leads(guide, node, toward);
+    const wp_rra_star *heuristic = &pibt->fleet->heuristics[agent];
+    return node == heuristic->goal || wp_rra_star_leads(heuristic, node, toward);
 }
 
-/* An agent that keeps two shortest ways open can step round whom it meets at no cost. */
-static uint32_t narrowness(const wp_pibt *pibt, const wp_rra_star *guide, wp_node to)
+/* The penalty for having few shortest paths onward from `to`. An agent with two can step round
+ * another agent at no cost. */
+static uint32_t narrowness(const wp_pibt *pibt, const wp_rra_star *heuristic, wp_node to)
 {
-    const wp_ways *ways = wp_ways_from(&pibt->fleet->roads, to);
-    uint32_t ticks = wp_rra_star_ticks(guide, to);
+    const wp_neighbours *adjacent = wp_successors_of(&pibt->fleet->graph, to);
+    uint32_t ticks = wp_rra_star_ticks(heuristic, to);
     uint32_t count = 0;
-    for (uint32_t i = 0; ways && i < ways->count && i < MOST_CONSIDERED; i++) {
-        count += wp_rra_star_ticks(guide, ways->nodes[i]) < ticks &&
-                 !is_opposed(pibt, ways->nodes[i], to);
+    for (uint32_t i = 0; adjacent && i < adjacent->count && i < MOST_CONSIDERED; i++) {
+        count += wp_rra_star_ticks(heuristic, adjacent->nodes[i]) < ticks &&
+                 !is_opposed(pibt, adjacent->nodes[i], to);
     }
-    return count == 0 ? NO_WAY_ON : count == 1 ? ONE_WAY_ON : 0;
+    if (count == 0) {
+        return NO_WAY_ON;
+    }
+    return count == 1 ? ONE_WAY_ON : 0;
 }
 
 /* How much a move would be in the way of the agent's neighbours. */
 static uint32_t hindrance(const wp_pibt *pibt, wp_node from, wp_node to,
-                          const wp_traveller *neighbours, size_t count)
+                          const wp_mapf_agent *neighbours, size_t count)
 {
     uint32_t sum = 0;
     for (size_t i = 0; i < count; i++) {
-        const wp_rra_star *guide = &pibt->fleet->guides[neighbours[i]];
+        const wp_rra_star *heuristic = &pibt->fleet->heuristics[neighbours[i]];
         wp_node at = pibt->from[neighbours[i]];
-        if (at == to && at == guide->goal) {
+        if (at == to && at == heuristic->goal) {
             sum += EVICTING;
-        } else if (wp_rra_star_leads(guide, at, at == to ? from : to)) {
+        } else if (wp_rra_star_leads(heuristic, at, at == to ? from : to)) {
             sum += BLOCKING;
         }
     }
@@ -119,95 +126,96 @@ static uint32_t hindrance(const wp_pibt *pibt, wp_node from, wp_node to,
 }
 
 /* Appends an agent's moves, each with a key that is least for the best. */
-static wp_status list_choices(wp_pibt *pibt, wp_traveller agent)
+static wp_status list_choices(wp_pibt *pibt, wp_mapf_agent agent)
 {
     wp_fleet *fleet = pibt->fleet;
-    const wp_rra_star *guide = &fleet->guides[agent];
+    const wp_rra_star *heuristic = &fleet->heuristics[agent];
     wp_node from = pibt->from[agent];
-    const wp_ways *ways = wp_ways_from(&fleet->roads, from);
-    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(fleet->roads.arena, &pibt->choices, ways->count + 1));
-    wp_traveller neighbours[MOST_CONSIDERED];
+    const wp_neighbours *adjacent = wp_successors_of(&fleet->graph, from);
+    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(fleet->graph.arena, &pibt->choices, adjacent->count + 1));
+    wp_mapf_agent neighbours[MOST_CONSIDERED];
     size_t count = 0;
-    for (uint32_t i = 0; i < ways->count && count < MOST_CONSIDERED; i++) {
-        neighbours[count] = junction_at(pibt, ways->nodes[i])->occupant;
+    for (uint32_t i = 0; i < adjacent->count && count < MOST_CONSIDERED; i++) {
+        neighbours[count] = state_at(pibt, adjacent->nodes[i])->occupant;
         count += neighbours[count] != WP_NOBODY;
     }
-    uint32_t own_ticks = wp_rra_star_ticks(guide, from);
-    for (uint32_t i = 0; i <= ways->count; i++) {
-        wp_node to = i < ways->count ? ways->nodes[i] : from;
-        uint64_t ticks = wp_rra_star_ticks(guide, to);
-        uint32_t faults = hindrance(pibt, from, to, neighbours, count) +
-                          (ticks < own_ticks ? narrowness(pibt, guide, to) : 0);
-        uint64_t key = ticks << 32 | faults << 24 | wp_random_bits(&fleet->random) >> 40;
+    uint32_t ticks_here = wp_rra_star_ticks(heuristic, from);
+    for (uint32_t i = 0; i <= adjacent->count; i++) {
+        wp_node to = i < adjacent->count ? adjacent->nodes[i] : from;
+        uint64_t ticks = wp_rra_star_ticks(heuristic, to);
+        uint32_t penalty = hindrance(pibt, from, to, neighbours, count) +
+                           (ticks < ticks_here ? narrowness(pibt, heuristic, to) : 0);
+        uint64_t key = ticks << 32 | penalty << 24 | wp_random_bits(&fleet->random) >> 40;
         pibt->choices.items[pibt->choices.count++] = (wp_keyed){key, to};
     }
-    fleet->roads.work += 1 + ways->count / 4;
+    fleet->graph.work += 1 + adjacent->count / 4;
     return WP_OK;
 }
 
-/* The best choice that a call has left or, if it is backing away, the worst. */
-static wp_keyed *next_choice(const wp_pibt *pibt, const call *own)
+/* The best choice that a frame has left or, if its agent is backing away, the worst. */
+static wp_keyed *next_choice(const wp_pibt *pibt, const call_frame *frame)
 {
-    wp_keyed *best = pibt->choices.items + own->first_choice;
+    wp_keyed *best = pibt->choices.items + frame->first_choice;
     for (wp_keyed *choice = best + 1; choice < pibt->choices.items + pibt->choices.count;
          choice++) {
-        best = (choice->key < best->key) == (own->partner == WP_NOBODY) ? choice : best;
+        best = (choice->key < best->key) == (frame->partner == WP_NOBODY) ? choice : best;
     }
     return best;
 }
 
-static wp_status begin_call(wp_pibt *pibt, wp_traveller agent)
+static wp_status begin_call(wp_pibt *pibt, wp_mapf_agent agent)
 {
-    call *own = &pibt->calls[pibt->depth++];
-    *own = (call){agent, WP_NOBODY, pibt->choices.count};
+    WP_ASSERT(pibt->depth < pibt->fleet->count);
+    call_frame *frame = &pibt->calls[pibt->depth++];
+    *frame = (call_frame){agent, WP_NOBODY, pibt->choices.count};
     WP_TRY(list_choices(pibt, agent));
-    own->partner = wp_find_swap_partner(pibt, agent, next_choice(pibt, own)->item);
+    frame->partner = wp_find_swap_partner(pibt, agent, next_choice(pibt, frame)->item);
     return WP_OK;
 }
 
 /* Claims the next choice that is free. False if there is none. */
-static bool claim_next(wp_pibt *pibt, call *own)
+static bool claim_next(wp_pibt *pibt, call_frame *frame)
 {
-    pibt->to[own->agent] = WP_NO_NODE;
-    while (pibt->choices.count > own->first_choice) {
-        wp_keyed *choice = next_choice(pibt, own);
+    pibt->to[frame->agent] = WP_NO_NODE;
+    while (pibt->choices.count > frame->first_choice) {
+        wp_keyed *choice = next_choice(pibt, frame);
         wp_node to = choice->item;
         *choice = pibt->choices.items[--pibt->choices.count];
-        own->try_count++;
-        if (wp_pibt_fix(pibt, own->agent, to)) {
+        frame->try_count++;
+        if (wp_pibt_fix(pibt, frame->agent, to)) {
             return true;
         }
     }
     return false;
 }
 
-/* All the calls in progress have their moves. Those who back away pull their
- * partners after them. */
+/* Unwinds the stack once every frame has its move. An agent that backs away pulls its partner after
+ * it. */
 static void end_calls(wp_pibt *pibt)
 {
     while (pibt->depth > 0) {
-        const call *own = &pibt->calls[--pibt->depth];
-        if (own->partner != WP_NOBODY && own->try_count == 1 &&
-            pibt->to[own->partner] == WP_NO_NODE) {
-            wp_pibt_fix(pibt, own->partner, pibt->from[own->agent]);
+        const call_frame *frame = &pibt->calls[--pibt->depth];
+        if (frame->partner != WP_NOBODY && frame->try_count == 1 &&
+            pibt->to[frame->partner] == WP_NO_NODE) {
+            wp_pibt_fix(pibt, frame->partner, pibt->from[frame->agent]);
         }
     }
 }
 
-static wp_status move_agent(wp_pibt *pibt, wp_traveller agent, bool *is_found)
+static wp_status move_agent(wp_pibt *pibt, wp_mapf_agent agent, bool *is_found)
 {
     pibt->depth = pibt->choices.count = 0;
     WP_TRY(begin_call(pibt, agent));
     while (pibt->depth > 0) {
-        call *own = &pibt->calls[pibt->depth - 1];
-        if (!claim_next(pibt, own)) {
-            /* It stays, in place of the one who pushed it. If none did, a fixed move is in its way.
-             */
+        call_frame *frame = &pibt->calls[pibt->depth - 1];
+        if (!claim_next(pibt, frame)) {
+            /* The agent stays, and takes back its node from the one that pushed it. If none pushed
+             * it, a fixed move is in its way and the tick fails. */
             *is_found = --pibt->depth > 0;
-            claim(pibt, own->agent, pibt->from[own->agent]);
+            claim(pibt, frame->agent, pibt->from[frame->agent]);
             continue;
         }
-        wp_traveller occupant = junction_at(pibt, pibt->to[own->agent])->occupant;
+        wp_mapf_agent occupant = state_at(pibt, pibt->to[frame->agent])->occupant;
         if (occupant != WP_NOBODY && pibt->to[occupant] == WP_NO_NODE) {
             WP_TRY(begin_call(pibt, occupant));
         } else {
@@ -217,16 +225,18 @@ static wp_status move_agent(wp_pibt *pibt, wp_traveller agent, bool *is_found)
     return WP_OK;
 }
 
-wp_status wp_pibt_choose(wp_pibt *pibt, const wp_traveller *order, bool *is_found)
+wp_status wp_pibt_choose(wp_pibt *pibt, const wp_mapf_agent *order, bool *is_found)
 {
     *is_found = true;
     for (size_t i = 0; i < pibt->fleet->count && *is_found; i++) {
-        wp_traveller agent = order[i];
+        wp_mapf_agent agent = order[i];
         wp_node from = pibt->from[agent];
         bool is_placed =
             pibt->to[agent] != WP_NO_NODE ||
-            (from == pibt->fleet->guides[agent].goal && wp_pibt_fix(pibt, agent, from));
-        WP_TRY(is_placed ? WP_OK : move_agent(pibt, agent, is_found));
+            (from == pibt->fleet->heuristics[agent].goal && wp_pibt_fix(pibt, agent, from));
+        if (!is_placed) {
+            WP_TRY(move_agent(pibt, agent, is_found));
+        }
     }
     return WP_OK;
 }

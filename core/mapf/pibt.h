@@ -1,9 +1,9 @@
-/* One tick for all agents, by priority inheritance with backtracking.
+/* PIBT, priority inheritance with backtracking, moves all the agents by one tick.
  *
- * In order of priority, each agent claims the best node that is not claimed. Whoever stands there
- * must move at once, and if it cannot, the first tries its next best. (Okumura, Machida, Défago and
- * Tamura, 2022.) Of equally good nodes it takes one that hinders its neighbours least. (Okumura and
- * Nagai, 2025.) */
+ * In order of priority, each agent claims the best node that is not claimed. Any agent that stands
+ * there must move at once, and if it cannot, the first agent tries its next best node. (Okumura,
+ * Machida, Défago and Tamura, 2022.) Among equally good nodes, an agent takes the one that hinders
+ * its neighbours least. (Okumura and Nagai, 2025.) */
 #pragma once
 
 #include "mapf/fleet.h"
@@ -19,14 +19,15 @@ typedef struct wp_pibt {
 
 wp_status wp_pibt_create(wp_pibt *pibt, wp_fleet *fleet);
 
-/* Puts the agents on nodes that their guides have settled. It borrows those until wp_pibt_end. */
+/* Puts the agents on nodes that their heuristics have settled. `from` is borrowed until
+ * wp_pibt_end. */
 void wp_pibt_begin(wp_pibt *pibt, const wp_node *from);
 
 /* Fixes an agent's move. False if that collides with one that is fixed already. */
-bool wp_pibt_fix(wp_pibt *pibt, wp_traveller agent, wp_node to);
+bool wp_pibt_fix(wp_pibt *pibt, wp_mapf_agent agent, wp_node to);
 
 /* Chooses the other moves, and sets `is_found` if there is one for each. */
-wp_status wp_pibt_choose(wp_pibt *pibt, const wp_traveller *order, bool *is_found);
+wp_status wp_pibt_choose(wp_pibt *pibt, const wp_mapf_agent *order, bool *is_found);
 
-/* Takes the agents off the roads. It leaves `to` as it is. */
+/* Takes the agents off the graph. It leaves `to` as it is. */
 void wp_pibt_end(wp_pibt *pibt);

@@ -1,8 +1,9 @@
-/* Paths for many agents, so that no two are at one node at once, swap nodes, or cross diagonally.
+/* Multi-agent pathfinding (MAPF): paths for many agents, such that no two are at one node at once,
+ * swap nodes, or cross diagonally.
  *
- * Like a search, it is start, step, result. Its steps find a first plan (lacam.h) and, for as long
- * as the caller goes on, better ones (lns.h). The same seed gives the same after the same
- * number of expansions, however they are sliced. */
+ * Like a search, a planner is start, step, result. Its steps find a first plan (lacam.h) and then,
+ * for as long as the caller goes on, better ones (lns.h). The same seed gives the same plan after
+ * the same number of expansions, however they are divided into steps. */
 #pragma once
 
 #include "mapf/lacam.h"
@@ -11,7 +12,7 @@
 #define WP_NO_AGENT SIZE_MAX
 
 typedef enum wp_planner_stage {
-    WP_PLANNER_GUIDING,
+    WP_PLANNER_SETTLING,
     WP_PLANNER_SEARCHING,
     WP_PLANNER_TRACING,
     WP_PLANNER_CANCELLING,
@@ -19,25 +20,25 @@ typedef enum wp_planner_stage {
     WP_PLANNER_IMPROVING,
 } wp_planner_stage;
 
-/* It must not be moved. */
+/* A planner points into itself, so it must not be moved. */
 typedef struct wp_planner {
     /* For callers to read. */
     wp_fleet fleet;
     wp_outcome outcome;    /* WP_SEARCHING until there is a plan, or proof that there is none */
-    size_t culprit;        /* who cannot reach its goal even alone, or WP_NO_AGENT */
-    bool has_lower_bound;  /* once all could */
-    uint64_t lower_bound;  /* the sum of costs, if each were alone */
-    uint64_t sum_of_costs; /* these two once there is a plan */
+    size_t culprit;        /* an agent that cannot reach its goal even alone, or WP_NO_AGENT */
+    bool has_lower_bound;  /* set once every agent is known to have a path */
+    uint64_t lower_bound;  /* the sum of costs, if each agent were alone */
+    uint64_t sum_of_costs; /* this and `itineraries` are set once there is a plan */
     wp_itinerary *itineraries;
 
     wp_planner_stage stage;
     size_t next; /* the agent that the stage has come to */
     size_t most_bytes;
     wp_lacam lacam;
-    wp_improver improver;
-    wp_itinerary *rivals; /* a plan that LaCAM has found, which may be better */
-    uint64_t rival_sum;
-    uint64_t patience_ends; /* the count of expansions at which the stage is given up */
+    wp_lns lns;
+    wp_itinerary *candidate; /* a plan that LaCAM has found, which may be better */
+    uint64_t candidate_sum;
+    uint64_t stall_limit; /* the count of expansions at which the stage is given up */
 } wp_planner;
 
 typedef struct wp_plan_options {
@@ -57,7 +58,7 @@ void wp_planner_free(wp_planner *planner);
 /* Each agent must be given nodes from wp_mapf_graph_find. No two may share a start, or a goal. */
 wp_status wp_planner_set_ends(wp_planner *planner, size_t agent, wp_node start, wp_node goal);
 
-/* It ends early when it finds the first plan. After an error the planner can only be freed. */
+/* Returns early when it finds the first plan. After an error the planner can only be freed. */
 wp_status wp_planner_step(wp_planner *planner, wp_budget budget);
 
 /* Whether steps can do no more: there is no plan, or none can be cheaper. */
@@ -70,11 +71,11 @@ static inline bool wp_planner_is_done(const wp_planner *planner)
 /* An expansion is a successor of a configuration, or a round of improvement. */
 static inline uint64_t wp_planner_expanded(const wp_planner *planner)
 {
-    return planner->lacam.expanded + planner->improver.round_count;
+    return planner->lacam.expanded + planner->lns.round_count;
 }
 
-/* Where the search for the first plan has an agent. */
+/* An agent's position in the current configuration of the search for a first plan. */
 wp_point wp_planner_position(const wp_planner *planner, size_t agent);
 
-/* Of the plan. */
+/* The tick at which the last agent arrives. There must be a plan. */
 size_t wp_planner_makespan(const wp_planner *planner);

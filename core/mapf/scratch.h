@@ -13,8 +13,8 @@ static inline void *wp_scratch_zeroed(wp_arena *arena, size_t count, size_t size
     return memory ? memset(memory, 0, count * size) : NULL;
 }
 
-/* As WP_RESERVE and WP_PUSH, for an array that is in an arena. It doubles, so what it leaves behind
- * is less than it holds. */
+/* As WP_RESERVE and WP_PUSH, for an array in an arena. The capacity doubles, so the memory that an
+ * array has abandoned is less than the memory that it holds. */
 #define WP_SCRATCH_RESERVE(arena, array, extra)                                                    \
     ((array)->capacity - (array)->count >= (extra) ||                                              \
      wp_scratch_grow(arena, &(array)->items, &(array)->capacity, (array)->count + (extra),         \

@@ -18,11 +18,10 @@ LAYERS = [
     ["core/search"],
     ["core/navmesh"],
     ["core/grid"],  # a raster is a grid that lies on a navmesh
-    ["core/network", "core/level", "core/walkers", "core/crowd"],
+    ["core/network", "core/level", "core/crowd"],
     ["core/graph"],
-    ["core/index", "core/mapf"],
     ["core/map"],
-    ["core/generate"],
+    ["core/index", "core/mapf", "core/walkers", "core/generate"],
     ["api/engine"],
     ["api"],
     ["server"],

@@ -85,9 +85,9 @@ static wp_status begin(wp_query *query, planning *own)
     size_t bytes = api->host->search_bytes / MEMORY_PARTS;
     wp_setting setting = query->agent.setting;
     wp_plan_options options = {
-        .kind = setting == WP_ON_GRAPH     ? WP_GRAPH_ROADS
-                : setting == WP_ON_NETWORK ? WP_NETWORK_ROADS
-                                           : WP_GRID_ROADS,
+        .kind = setting == WP_ON_GRAPH     ? WP_MAPF_NODE_GRAPH
+                : setting == WP_ON_NETWORK ? WP_MAPF_NETWORK
+                                           : WP_MAPF_GRID,
         .space = query->space,
         .movement = query->agent.movement,
         .agent_count = count,
@@ -114,7 +114,7 @@ static wp_status place_ends(wp_query *query, size_t agent, const wp_point *point
     for (size_t i = 0; i < 2; i++) {
         found[i] = wp_query_locate(query, query->space, (wp_position){points[i]});
         if (found[i].ground == WP_GROUND_WALKABLE) {
-            WP_TRY(wp_mapf_graph_find(&own->planner.fleet.roads, &found[i], &nodes[i]));
+            WP_TRY(wp_mapf_graph_find(&own->planner.fleet.graph, &found[i], &nodes[i]));
         }
         if (nodes[i] == WP_NO_NODE) {
             blame(own, agent, refusals[i][found[i].ground == WP_GROUND_OUTSIDE]);
@@ -159,7 +159,7 @@ static bool check_distinct(wp_query *query, planning *own, size_t side)
     wp_sort_keyed(ends, own->read_count);
     for (size_t i = 1; i < own->read_count; i++) {
         if (ends[i].key == ends[i - 1].key && ends[i].key != WP_NO_NODE) {
-            wp_point point = wp_mapf_graph_point(&own->planner.fleet.roads, (wp_node)ends[i].key);
+            wp_point point = wp_mapf_graph_point(&own->planner.fleet.graph, (wp_node)ends[i].key);
             wp_fail(query->problem, WP_INVALID, "agents %u and %u both %s at [%.10g, %.10g]",
                     ends[i - 1].item, ends[i].item, side == 0 ? "start" : "end", point.x, point.y);
             return wp_fail_within(query->problem, "agents[%u].%s", ends[i].item,
@@ -266,7 +266,7 @@ static void write_plan(const planning *own, wp_writer *out)
         wp_write(out, "[");
         for (size_t tick = 0; tick < itinerary->count; tick++) {
             wp_write_separator(out);
-            wp_write_point(out, wp_mapf_graph_point(&planner->fleet.roads, itinerary->items[tick]));
+            wp_write_point(out, wp_mapf_graph_point(&planner->fleet.graph, itinerary->items[tick]));
         }
         wp_write(out, "]");
     }

@@ -10,14 +10,18 @@ static wp_status list_edges(const wp_edge_source *source, uint32_t *firsts, wp_j
     for (wp_node node = 0; node < source->node_count; node++) {
         uint64_t work = 1;
         WP_TRY(source->append(source->context, node, edges, &work));
-        WP_TRY(edges->count > UINT32_MAX ? WP_OVER_BUDGET : wp_allow_work(budget, work));
+        if (edges->count > UINT32_MAX) {
+            return WP_OVER_BUDGET;
+        }
+        WP_TRY(wp_allow_work(budget, work));
         WP_TRY(wp_allow_bytes(budget, edges->count - firsts[node], sizeof(wp_edge)));
         firsts[node + 1] = (uint32_t)edges->count;
     }
     return WP_OK;
 }
 
-wp_status wp_hubs_gather(wp_hubs **hubs, const wp_edge_source *source, wp_index_budget *budget)
+wp_status wp_hubs_build_implicit(wp_hubs **hubs, const wp_edge_source *source,
+                                 wp_index_budget *budget)
 {
     size_t bytes_before = budget->bytes;
     WP_TRY(wp_allow_bytes(budget, source->node_count + 1, sizeof(uint32_t)));

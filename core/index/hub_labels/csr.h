@@ -1,4 +1,5 @@
-/* Hub labels over a graph whose edges are worked out node by node. */
+/* Builds hub labels for an implicit graph, by first listing its edges in compressed sparse row
+ * (CSR) form. */
 #pragma once
 
 #include "index/hub_labels/hub_labels.h"
@@ -12,5 +13,6 @@ typedef struct wp_edge_source {
     wp_can_skip *can_skip; /* may be NULL */
 } wp_edge_source;
 
-/* As wp_hubs_build. */
-wp_status wp_hubs_gather(wp_hubs **hubs, const wp_edge_source *source, wp_index_budget *budget);
+/* Lists the source's edges, and calls wp_hubs_build on them. */
+wp_status wp_hubs_build_implicit(wp_hubs **hubs, const wp_edge_source *source,
+                                 wp_index_budget *budget);

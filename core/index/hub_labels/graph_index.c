@@ -10,25 +10,26 @@ typedef struct graph_index {
     wp_hubs *hubs;
 } graph_index;
 
-/* Where edges cost nothing, the ways to a hub and from it may share nodes. */
+/* Removes loops from the chain. Where edges cost nothing, the paths to a hub and from it may share
+ * nodes. */
 static wp_status cut_loops(wp_search *search, size_t node_count)
 {
     search->words.count = 0;
     WP_TRY_ALLOC(WP_RESERVE(&search->words, node_count));
-    uint64_t *last_places = search->words.items;
+    uint64_t *last_seen = search->words.items;
     wp_node *chain = search->chain.items;
     for (size_t i = 0; i < search->chain.count; i++) {
-        last_places[chain[i]] = i;
+        last_seen[chain[i]] = i;
     }
     size_t kept = 0;
-    for (size_t i = 0; i < search->chain.count; i = last_places[chain[i]] + 1) {
+    for (size_t i = 0; i < search->chain.count; i = last_seen[chain[i]] + 1) {
         chain[kept++] = chain[i];
     }
     search->chain.count = kept;
     return WP_OK;
 }
 
-/* Whether the chain is as cheap for a stricter search as it is for the index. */
+/* Sets `holds` if the chain costs a stricter search no more than `cost`, which the index gave. */
 static wp_status still_holds(wp_search *search, double cost, bool *holds)
 {
     wp_graph *graph = search->state;
@@ -50,16 +51,18 @@ static wp_status still_holds(wp_search *search, double cost, bool *holds)
 static wp_status step(wp_search *search, wp_budget budget)
 {
     (void)budget;
-    const graph_index *own = (const graph_index *)search->options.index;
+    const graph_index *labelled = (const graph_index *)search->options.index;
     wp_edge ends[] = {{search->start.index, 0}, {search->goal.index, 0}};
     wp_hub_query query = {{&ends[0], &ends[1]}, {1, 1}, INFINITY};
-    WP_TRY(wp_hubs_find(own->hubs, &query, search));
-    WP_TRY(cut_loops(search, ((const wp_node_graph *)own->index.space)->span));
+    WP_TRY(wp_hubs_find(labelled->hubs, &query, search));
+    WP_TRY(cut_loops(search, ((const wp_node_graph *)labelled->index.space)->span));
     search->expanded += WP_COUNT(ends);
     wp_outcome outcome = wp_outcome_of_cost(search, query.cost);
-    /* Components ignore directions, so only a search can tell how near a partial path gets. */
+    /* Components ignore the directions of edges, so only an online search can tell how near to the
+     * goal a partial path gets. */
     bool holds = outcome == WP_FOUND || !search->options.partial;
-    if (outcome == WP_FOUND && (search->options.is_stricter || search->space != own->index.space)) {
+    if (outcome == WP_FOUND &&
+        (search->options.is_stricter || search->space != labelled->index.space)) {
         WP_TRY(still_holds(search, query.cost, &holds));
     }
     search->outcome = outcome;
@@ -70,7 +73,8 @@ static wp_status start(const wp_index *index, wp_search *search)
 {
     static const wp_search_ops search_ops = {step, wp_trace_found_chain};
     const wp_node_pages *pages = &((const wp_node_graph *)index->space)->pages;
-    /* On another space a link's end may have been moved to another node, and lead somewhere new. */
+    /* On another space a link's end may have moved to another node, and so open a route that the
+     * index does not know. */
     if (search->space != index->space &&
         (search->options.movement.offmesh_links || !wp_node_exists(pages, search->start.index) ||
          !wp_node_exists(pages, search->goal.index))) {
@@ -78,7 +82,9 @@ static wp_status start(const wp_index *index, wp_search *search)
     }
     wp_graph *graph = wp_node_graph_route(search->space, search);
     WP_TRY_ALLOC(graph);
-    WP_TRY(search->options.movement.offmesh_links ? wp_add_links(search, &graph) : WP_OK);
+    if (search->options.movement.offmesh_links) {
+        WP_TRY(wp_add_links(search, &graph));
+    }
     search->search_ops = &search_ops;
     search->state = graph;
     search->optimal = true;
@@ -128,16 +134,16 @@ static wp_status append_edges(const void *context, wp_node node, wp_joins *edges
     return WP_OK;
 }
 
-static wp_status build(graph_index *own, wp_index_budget budget)
+static wp_status build(graph_index *labelled, wp_index_budget budget)
 {
-    const wp_node_graph *graph = (const wp_node_graph *)own->index.space;
-    const wp_offmesh_links *offmesh_links = own->index.movement.offmesh_links;
-    wp_edge_source source = {graph->span, graph->is_directed, append_edges, &own->index};
+    const wp_node_graph *graph = (const wp_node_graph *)labelled->index.space;
+    const wp_offmesh_links *offmesh_links = labelled->index.movement.offmesh_links;
+    wp_edge_source source = {graph->span, graph->is_directed, append_edges, &labelled->index};
     for (size_t i = 0; offmesh_links && i < offmesh_links->count; i++) {
         source.is_directed |= offmesh_links->lists[WP_FORWARD][i].link->is_directed;
     }
-    WP_TRY(wp_hubs_gather(&own->hubs, &source, &budget));
-    wp_ref_add_bytes(own, wp_hubs_bytes(own->hubs));
+    WP_TRY(wp_hubs_build_implicit(&labelled->hubs, &source, &budget));
+    wp_ref_add_bytes(labelled, wp_hubs_bytes(labelled->hubs));
     return WP_OK;
 }
 
@@ -148,7 +154,7 @@ wp_status wp_graph_index_build(wp_index **index, const wp_space *space, const wp
     if (space->methods->start != wp_node_graph_start || ((const wp_node_graph *)space)->barriers) {
         return WP_NOT_INDEXED;
     }
-    graph_index *own = wp_index_create(sizeof *own, &methods, space, movement);
-    WP_TRY_ALLOC(own);
-    return wp_index_deliver(index, &own->index, build(own, *budget));
+    graph_index *labelled = wp_index_create(sizeof *labelled, &methods, space, movement);
+    WP_TRY_ALLOC(labelled);
+    return wp_index_deliver(index, &labelled->index, build(labelled, *budget));
 }

@@ -1,5 +1,6 @@
 #include "index/hub_labels/hub_labels.h"
 
+#include "base/assert.h"
 #include "index/hub_labels/label_storage.h"
 
 void wp_hubs_destroy(wp_hubs *hubs)
@@ -38,7 +39,7 @@ static void clear(hub_cost *table, const wp_hub_label *labels, const wp_edge *jo
     }
 }
 
-static void spread(hub_cost *table, const wp_hub_label *labels, const wp_edge *joins, size_t count)
+static void scatter(hub_cost *table, const wp_hub_label *labels, const wp_edge *joins, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         double start = joins[i].cost;
@@ -50,13 +51,13 @@ static void spread(hub_cost *table, const wp_hub_label *labels, const wp_edge *j
 }
 
 /* A node, and one entry of its label. */
-typedef struct foothold {
+typedef struct label_cursor {
     wp_node node;
     const wp_hub_entry *entry;
-} foothold;
+} label_cursor;
 
-/* NULL if the label lacks the hub. */
-static const wp_hub_entry *entry_for(wp_hub_label label, uint32_t hub)
+/* Finds a hub in a label by binary search. Returns NULL if the label lacks it. */
+static const wp_hub_entry *find_entry(wp_hub_label label, uint32_t hub)
 {
     const wp_hub_entry *first = label.entries;
     for (size_t count = label.count; count > 1; count -= count / 2) {
@@ -65,46 +66,49 @@ static const wp_hub_entry *entry_for(wp_hub_label label, uint32_t hub)
     return label.count > 0 && first->hub == hub ? first : NULL;
 }
 
-static foothold best_join(const wp_hubs *hubs, const wp_hub_query *query, uint32_t hub)
+static label_cursor best_join(const wp_hubs *hubs, const wp_hub_query *query, uint32_t hub)
 {
-    foothold best = {0};
+    label_cursor best = {0};
     double least = INFINITY;
     for (size_t i = 0; i < query->counts[WP_FORWARD]; i++) {
         wp_edge join = query->joins[WP_FORWARD][i];
-        const wp_hub_entry *entry = entry_for(hubs->labels[WP_FORWARD][join.node], hub);
+        const wp_hub_entry *entry = find_entry(hubs->labels[WP_FORWARD][join.node], hub);
         if (entry && join.cost + entry->cost < least) {
             least = join.cost + entry->cost;
-            best = (foothold){join.node, entry};
+            best = (label_cursor){join.node, entry};
         }
     }
     return best;
 }
 
-static bool is_at_hub(foothold at)
+static bool is_at_hub(label_cursor at)
 {
     return !at.entry || at.entry->next == at.node;
 }
 
-static foothold climb(const wp_hub_label *labels, foothold at)
+static label_cursor step_to_hub(const wp_hub_label *labels, label_cursor at)
 {
-    return (foothold){at.entry->next, &labels[at.entry->next].entries[at.entry->next_place]};
+    return (label_cursor){at.entry->next, &labels[at.entry->next].entries[at.entry->next_place]};
 }
 
-/* Each step up to the hub misses the cache, so the two ends climb in turns. */
-static wp_status unfold(const wp_hubs *hubs, foothold start, foothold goal, wp_search *search)
+/* Appends the path from `start` through the hub to `goal` to the chain. Each step towards the hub
+ * misses the cache, so the two ends take turns and their misses overlap. */
+static wp_status unpack_path(const wp_hubs *hubs, label_cursor start, label_cursor goal,
+                             wp_search *search)
 {
     uint64_t *descent = search->words.items;
     size_t count = 0;
     while (!is_at_hub(start) || !is_at_hub(goal)) {
         if (!is_at_hub(start)) {
             WP_TRY_ALLOC(WP_PUSH(&search->chain, start.node));
-            start = climb(hubs->labels[WP_FORWARD], start);
+            start = step_to_hub(hubs->labels[WP_FORWARD], start);
         }
         if (!is_at_hub(goal)) {
             descent[count++] = goal.node;
-            goal = climb(hubs->labels[WP_BACKWARD], goal);
+            goal = step_to_hub(hubs->labels[WP_BACKWARD], goal);
         }
     }
+    WP_ASSERT(start.node == goal.node);
     WP_TRY_ALLOC(WP_RESERVE(&search->chain, count + 1));
     search->chain.items[search->chain.count++] = start.node;
     while (count > 0) {
@@ -113,8 +117,10 @@ static wp_status unfold(const wp_hubs *hubs, foothold start, foothold goal, wp_s
     return WP_OK;
 }
 
-/* Sets `goal` to its side of the cheapest way, if that lowers the cost. */
-static wp_status meet(const wp_hubs *hubs, wp_hub_query *query, wp_search *search, foothold *goal)
+/* Intersects the labels of the start and the goal. If that lowers the query's cost, sets `goal` to
+ * the goal's entry for the best hub. */
+static wp_status find_best_hub(const wp_hubs *hubs, wp_hub_query *query, wp_search *search,
+                               label_cursor *goal)
 {
     search->words.count = 0;
     WP_TRY_ALLOC(WP_RESERVE(&search->words, hubs->node_count));
@@ -132,7 +138,7 @@ static wp_status meet(const wp_hubs *hubs, wp_hub_query *query, wp_search *searc
     const wp_edge *joins = query->joins[WP_BACKWARD];
     /* Only the goal's hubs will be read, so the rest of the table may hold anything. */
     clear(table, arriving, joins, query->counts[WP_BACKWARD]);
-    spread(table, hubs->labels[WP_FORWARD], query->joins[WP_FORWARD], query->counts[WP_FORWARD]);
+    scatter(table, hubs->labels[WP_FORWARD], query->joins[WP_FORWARD], query->counts[WP_FORWARD]);
     double least = query->cost;
     for (size_t i = 0; i < query->counts[WP_BACKWARD]; i++) {
         wp_edge join = joins[i];
@@ -141,7 +147,7 @@ static wp_status meet(const wp_hubs *hubs, wp_hub_query *query, wp_search *searc
             double cost = table[entry->hub] + entry->cost + join.cost;
             if (cost < least) {
                 least = cost;
-                *goal = (foothold){join.node, entry};
+                *goal = (label_cursor){join.node, entry};
             }
         }
     }
@@ -151,40 +157,41 @@ static wp_status meet(const wp_hubs *hubs, wp_hub_query *query, wp_search *searc
 
 wp_status wp_hubs_measure(const wp_hubs *hubs, wp_hub_query *query, wp_search *search)
 {
-    return meet(hubs, query, search, &(foothold){0});
+    return find_best_hub(hubs, query, search, &(label_cursor){0});
 }
 
 wp_status wp_hubs_find(const wp_hubs *hubs, wp_hub_query *query, wp_search *search)
 {
-    foothold goal = {0};
+    label_cursor goal = {0};
     search->chain.count = 0;
-    WP_TRY(meet(hubs, query, search, &goal));
-    return goal.entry ? unfold(hubs, best_join(hubs, query, goal.entry->hub), goal, search) : WP_OK;
+    WP_TRY(find_best_hub(hubs, query, search, &goal));
+    return goal.entry ? unpack_path(hubs, best_join(hubs, query, goal.entry->hub), goal, search)
+                      : WP_OK;
 }
 
-/* Many to many. The targets' joins are merged into one label each, which every
- * source then meets. */
+/* A many-to-many query. The labels of each target's joins are merged into one label, which is then
+ * intersected with each source's. */
 typedef struct matrix {
     const wp_hubs *hubs;
     wp_join_end *join;
     void *context;
     wp_joins joins;
     hub_cost *table; /* INFINITY between uses */
-    wp_joins merged; /* of hubs, for one target after another */
-    size_t *ends;    /* of each target's part of those */
+    wp_joins merged; /* the merged labels, one after another; each `node` is a hub */
+    size_t *ends;    /* where each target's label ends in `merged` */
 } matrix;
 
-static wp_status spread_end(matrix *work, wp_direction side, size_t end)
+static wp_status scatter_end(matrix *work, wp_direction side, size_t end)
 {
     work->joins.count = 0;
     WP_TRY(work->join(work->context, side, end, &work->joins));
-    spread(work->table, work->hubs->labels[side], work->joins.items, work->joins.count);
+    scatter(work->table, work->hubs->labels[side], work->joins.items, work->joins.count);
     return WP_OK;
 }
 
 static wp_status merge_target(matrix *work, size_t target)
 {
-    WP_TRY(spread_end(work, WP_BACKWARD, target));
+    WP_TRY(scatter_end(work, WP_BACKWARD, target));
     for (size_t i = 0; i < work->joins.count; i++) {
         wp_hub_label label = work->hubs->labels[WP_BACKWARD][work->joins.items[i].node];
         WP_TRY_ALLOC(WP_RESERVE(&work->merged, label.count));
@@ -210,7 +217,7 @@ static wp_status fill(matrix *work, size_t source_count, size_t target_count, do
     }
     const wp_edge *merged = work->merged.items;
     for (size_t source = 0; source < source_count; source++) {
-        WP_TRY(spread_end(work, WP_FORWARD, source));
+        WP_TRY(scatter_end(work, WP_FORWARD, source));
         for (size_t target = 0, i = 0; target < target_count; target++) {
             double least = INFINITY;
             for (; i < work->ends[target]; i++) {

@@ -1,4 +1,4 @@
-/* How hub labels are kept. */
+/* The layout of hub labels in memory, shared by their build and their queries. */
 #pragma once
 
 #include "index/hub_labels/hub_labels.h"
@@ -12,12 +12,12 @@ enum {
 /* One hub of a node's label, and the first step towards it. At the hub, `next` is the node. */
 typedef struct wp_hub_entry {
     double cost;
-    uint64_t hub : WP_HUB_BITS; /* its rank: 0 for the most important */
+    uint64_t hub : WP_HUB_BITS; /* the hub's rank: 0 for the most important */
     uint64_t next : WP_HUB_BITS;
-    uint64_t next_place : 16; /* of the same hub in the label of `next` */
+    uint64_t next_place : 16; /* the position of the same hub in the label of `next` */
 } wp_hub_entry;
 
-/* In the order of rank. */
+/* A label's entries are sorted by rank. */
 typedef struct wp_hub_label {
     wp_hub_entry *entries;
     uint32_t count;
@@ -27,8 +27,8 @@ typedef struct wp_hub_label {
 struct wp_hubs {
     size_t node_count;
     size_t bytes;
-    /* By wp_direction: the hubs that each node leads to, and those that lead to it. They are one
-     * array unless the graph is directed. */
+    /* By wp_direction: the hubs that each node leads to, and the hubs that lead to it. Both point
+     * to one array unless the graph is directed. */
     wp_hub_label *labels[2];
 };
 

@@ -1,4 +1,5 @@
-/* The canonical way between two cells (see moves.h): a sweep, and then a straight line. */
+/* The canonical path between two cells (see grid/moves.h): a sweep, which is diagonal or, without
+ * diagonals, vertical, and then a straight line. */
 #pragma once
 
 #include <stdlib.h>
@@ -17,7 +18,7 @@ WP_INLINE wp_cell wp_canonical_turn(wp_cell from, wp_cell to, wp_diagonal rule)
                                                  from.y + wp_sign(to.y - from.y) * steps};
 }
 
-/* Whether two cells of one row or one column are open, and all between them. */
+/* Whether two cells of one row or column, and all the cells between them, are open. */
 WP_INLINE bool wp_is_clear_along(const wp_grid *grid, wp_cell a, wp_cell b)
 {
     bool is_row = a.y == b.y;
@@ -27,7 +28,7 @@ WP_INLINE bool wp_is_clear_along(const wp_grid *grid, wp_cell a, wp_cell b)
     return wp_bit_row_find(line, first, last + 1, false) > last;
 }
 
-/* Whether the whole way from an open cell is clear. */
+/* Whether the whole canonical path is clear. `from` must be open. */
 static inline bool wp_is_canonical_clear(const wp_grid *grid, wp_diagonal rule, wp_cell from,
                                          wp_cell to)
 {

@@ -9,7 +9,7 @@ typedef struct wp_clear_lines {
     size_t stride; /* the words of a line */
 } wp_clear_lines;
 
-/* No cell is clear. Free `words` even after a failure. */
+/* Makes lines in which no cell is clear. Free `words` even after a failure. */
 static inline wp_status wp_clear_lines_create(wp_clear_lines *lines, int32_t count, int32_t length,
                                               wp_index_budget *budget)
 {
@@ -26,8 +26,8 @@ WP_INLINE uint64_t *wp_clear_word(const wp_clear_lines *lines, int32_t line, int
     return lines->words + (size_t)line * lines->stride + (size_t)(at + WP_BIT_ROW_MARGIN) / 64;
 }
 
-/* How many cells after `from` are clear, towards greater cells if `step` is 1; or anything from
- * `limit` up, if that many are. */
+/* Counts the clear cells after `from`, towards greater cells if `step` is 1. If there are at least
+ * `limit`, it may return any number from `limit` up. */
 WP_INLINE int32_t wp_clearance(const wp_clear_lines *lines, int32_t line, int32_t from, int step,
                                int32_t limit)
 {

@@ -14,7 +14,7 @@ typedef struct grid_index {
     wp_hubs *hubs;
 } grid_index;
 
-/* The cost of the canonical way, which no other beats; INFINITY if it is not clear. */
+/* The cost of the canonical path, or INFINITY if it is not clear. No other path is cheaper. */
 static double direct_cost(const wp_subgoals *subgoals, wp_cell from, wp_cell to)
 {
     return wp_is_canonical_clear(subgoals->grid, subgoals->rule, from, to)
@@ -22,17 +22,19 @@ static double direct_cost(const wp_subgoals *subgoals, wp_cell from, wp_cell to)
                : INFINITY;
 }
 
-/* Sets the search's chain to cells of the cheapest way on the index's grid, if there is one. The
- * way from each to the next is the canonical one. */
-static wp_status find_chain(const grid_index *own, wp_search *search, double *cost)
+/* Sets the search's chain to cells of the cheapest path on the index's grid, if there is one. The
+ * path from each cell to the next is the canonical one. */
+static wp_status find_chain(const grid_index *labelled, wp_search *search, double *cost)
 {
-    const wp_subgoals *subgoals = &own->subgoals;
+    const wp_subgoals *subgoals = &labelled->subgoals;
     const wp_layout *layout = &subgoals->grid->cells.layout;
     wp_cell from = wp_cell_at(layout, search->start.index);
     wp_cell to = wp_cell_at(layout, search->goal.index);
     search->chain.count = 0;
     *cost = direct_cost(subgoals, from, to);
-    WP_TRY(isinf(*cost) ? wp_route_by_subgoals(&own->sweeps, own->hubs, search, cost) : WP_OK);
+    if (isinf(*cost)) {
+        WP_TRY(wp_route_by_subgoals(&labelled->sweeps, labelled->hubs, search, cost));
+    }
     WP_TRY_ALLOC(WP_RESERVE(&search->chain, 3));
     wp_node *chain = search->chain.items;
     size_t count = search->chain.count;
@@ -40,7 +42,7 @@ static wp_status find_chain(const grid_index *own, wp_search *search, double *co
         chain[i] = subgoals->cells[chain[i - 1]];
     }
     chain[0] = search->start.index;
-    /* The last leg was found from the goal. */
+    /* The last leg is canonical from the goal backwards, so its turn must be in the chain. */
     wp_cell turn = wp_canonical_turn(to, wp_cell_at(layout, chain[count]), subgoals->rule);
     chain[count + 1] = count > 0 ? wp_cell_index(layout, turn) : search->goal.index;
     chain[count + 2] = search->goal.index;
@@ -48,7 +50,7 @@ static wp_status find_chain(const grid_index *own, wp_search *search, double *co
     return WP_OK;
 }
 
-/* Puts in the cells between those of the chain, in the canonical order of `rule`. */
+/* Inserts every cell between those of the chain, in the canonical order of `rule`. */
 static wp_status fill_chain(wp_search *search, const wp_layout *layout, wp_diagonal rule)
 {
     search->words.count = 0;
@@ -69,7 +71,7 @@ static wp_status fill_chain(wp_search *search, const wp_layout *layout, wp_diago
     return WP_OK;
 }
 
-/* What the chain costs the search's own agent, on its own grid. INFINITY if it is barred. */
+/* The cost of the chain for the search's agent on the search's grid; INFINITY if it is blocked. */
 static double walk_chain(wp_grid_graph *graph, const wp_node *chain, size_t count, bool is_filled)
 {
     wp_move_model *move_model = &graph->move_model;
@@ -90,17 +92,20 @@ static double walk_chain(wp_grid_graph *graph, const wp_node *chain, size_t coun
     return cost;
 }
 
-/* Whether the chain is as cheap for a stricter search as it is for the index. */
-static wp_status still_holds(const grid_index *own, wp_search *search, double cost, bool *holds)
+/* Sets `holds` if the chain costs a stricter search no more than `cost`, which the index gave. */
+static wp_status still_holds(const grid_index *labelled, wp_search *search, double cost,
+                             bool *holds)
 {
     wp_grid_graph *graph = search->state;
     const wp_move_model *move_model = &graph->move_model;
     bool is_filled = !move_model->prices.uniform || graph->grid->zones;
     *holds = false;
-    if ((move_model->rule == WP_DIAGONAL_NEVER) != (own->subgoals.rule == WP_DIAGONAL_NEVER)) {
+    if ((move_model->rule == WP_DIAGONAL_NEVER) != (labelled->subgoals.rule == WP_DIAGONAL_NEVER)) {
         return WP_OK;
     }
-    WP_TRY(is_filled ? fill_chain(search, &move_model->layout, move_model->rule) : WP_OK);
+    if (is_filled) {
+        WP_TRY(fill_chain(search, &move_model->layout, move_model->rule));
+    }
     *holds = walk_chain(graph, search->chain.items, search->chain.count, is_filled) <=
              wp_cost_ceiling(cost);
     return WP_OK;
@@ -109,13 +114,14 @@ static wp_status still_holds(const grid_index *own, wp_search *search, double co
 static wp_status step(wp_search *search, wp_budget budget)
 {
     (void)budget;
-    const grid_index *own = (const grid_index *)search->options.index;
+    const grid_index *labelled = (const grid_index *)search->options.index;
     double cost = INFINITY;
-    WP_TRY(find_chain(own, search, &cost));
+    WP_TRY(find_chain(labelled, search, &cost));
     wp_outcome outcome = wp_outcome_of_cost(search, cost);
     bool holds = true;
-    if (outcome == WP_FOUND && (search->options.is_stricter || search->space != own->index.space)) {
-        WP_TRY(still_holds(own, search, cost, &holds));
+    if (outcome == WP_FOUND &&
+        (search->options.is_stricter || search->space != labelled->index.space)) {
+        WP_TRY(still_holds(labelled, search, cost, &holds));
     }
     search->outcome = outcome;
     return holds ? WP_OK : wp_search_go_online(search);
@@ -135,43 +141,45 @@ static wp_status start(const wp_index *index, wp_search *search)
     return WP_OK;
 }
 
-typedef struct ends {
-    const grid_index *own;
+typedef struct matrix_ends {
+    const grid_index *index;
     const wp_location *lists[2]; /* by wp_direction */
-} ends;
+} matrix_ends;
 
-static wp_cell cell_of(const ends *all, wp_direction side, size_t end)
+static wp_cell cell_of(const matrix_ends *ends, wp_direction side, size_t end)
 {
-    return wp_cell_at(&all->own->subgoals.grid->cells.layout, all->lists[side][end].index);
+    return wp_cell_at(&ends->index->subgoals.grid->cells.layout, ends->lists[side][end].index);
 }
 
-/* Targets get all their joins, so no source's jump need be looked for from each of them. */
+/* A source is joined to its jump points only, and a target to all its subgoals. That saves testing
+ * whether each target has a clear path to each jump point of a source. */
 static wp_status join_end(void *context, wp_direction side, size_t end, wp_joins *joins)
 {
-    const ends *all = context;
-    const wp_subgoals *subgoals = &all->own->subgoals;
+    const matrix_ends *ends = context;
+    const wp_subgoals *subgoals = &ends->index->subgoals;
     WP_TRY_ALLOC(WP_RESERVE(joins, subgoals->most_joins));
-    wp_subgoal_connection outlook = {{cell_of(all, side, end), joins->items}, .bound = INFINITY};
+    wp_subgoal_connection connection = {{cell_of(ends, side, end), joins->items},
+                                        .bound = INFINITY};
     if (side == WP_FORWARD) {
-        wp_sweeps_look_ahead(&all->own->sweeps, &outlook);
-        wp_sweeps_look_around(&all->own->sweeps, &outlook);
-    } else if (!wp_joining_offer(&outlook.jumps, subgoals, outlook.jumps.from)) {
-        wp_subgoals_join(subgoals, &outlook.jumps);
+        wp_sweeps_look_ahead(&ends->index->sweeps, &connection);
+        wp_sweeps_look_around(&ends->index->sweeps, &connection);
+    } else if (!wp_joining_offer(&connection.jumps, subgoals, connection.jumps.from)) {
+        wp_subgoals_join(subgoals, &connection.jumps);
     }
-    joins->count = outlook.jumps.count;
+    joins->count = connection.jumps.count;
     return WP_OK;
 }
 
 static wp_status find_costs(const wp_index *index, const wp_location *sources, size_t source_count,
                             const wp_location *targets, size_t target_count, double *costs)
 {
-    const grid_index *own = (const grid_index *)index;
-    ends all = {own, {sources, targets}};
-    WP_TRY(wp_hubs_costs(own->hubs, join_end, &all, source_count, target_count, costs));
+    const grid_index *labelled = (const grid_index *)index;
+    matrix_ends ends = {labelled, {sources, targets}};
+    WP_TRY(wp_hubs_costs(labelled->hubs, join_end, &ends, source_count, target_count, costs));
     for (size_t i = 0; i < source_count; i++) {
         for (size_t j = 0; j < target_count; j++, costs++) {
-            *costs = wp_min(direct_cost(&own->subgoals, cell_of(&all, WP_FORWARD, i),
-                                        cell_of(&all, WP_BACKWARD, j)),
+            *costs = wp_min(direct_cost(&labelled->subgoals, cell_of(&ends, WP_FORWARD, i),
+                                        cell_of(&ends, WP_BACKWARD, j)),
                             *costs);
         }
     }
@@ -180,10 +188,10 @@ static wp_status find_costs(const wp_index *index, const wp_location *sources, s
 
 static void destroy(wp_index *index)
 {
-    grid_index *own = (grid_index *)index;
-    wp_subgoals_destroy(&own->subgoals);
-    wp_sweeps_destroy(&own->sweeps);
-    wp_hubs_destroy(own->hubs);
+    grid_index *labelled = (grid_index *)index;
+    wp_subgoals_destroy(&labelled->subgoals);
+    wp_sweeps_destroy(&labelled->sweeps);
+    wp_hubs_destroy(labelled->hubs);
 }
 
 static wp_status join_subgoal(const void *context, wp_node node, wp_joins *edges, uint64_t *work)
@@ -201,21 +209,21 @@ static bool can_skip(const void *context, wp_node a, wp_node b, double cost)
     const wp_subgoals *subgoals = context;
     wp_cell from = wp_subgoal_cell(subgoals, a);
     wp_cell to = wp_subgoal_cell(subgoals, b);
-    /* The cost only spares the tests: where the canonical way is clear, none is cheaper. */
+    /* The test of the cost only saves time: where the canonical path is clear, none is cheaper. */
     return cost <= 1.000001 * wp_measure_sides(&subgoals->metric, from, to, false) &&
            isfinite(direct_cost(subgoals, from, to)) && isfinite(direct_cost(subgoals, to, from));
 }
 
-static wp_status build(grid_index *own, wp_index_budget budget)
+static wp_status build(grid_index *labelled, wp_index_budget budget)
 {
     size_t bytes_before = budget.bytes;
-    wp_subgoals *subgoals = &own->subgoals;
-    WP_TRY(wp_subgoals_create(subgoals, (const wp_grid *)own->index.space, &own->index.movement,
-                              &budget));
+    wp_subgoals *subgoals = &labelled->subgoals;
+    WP_TRY(wp_subgoals_create(subgoals, (const wp_grid *)labelled->index.space,
+                              &labelled->index.movement, &budget));
     wp_edge_source source = {subgoals->count, false, join_subgoal, subgoals, .can_skip = can_skip};
-    WP_TRY(wp_hubs_gather(&own->hubs, &source, &budget));
-    WP_TRY(wp_sweeps_create(&own->sweeps, subgoals, &budget));
-    wp_ref_add_bytes(own, bytes_before - budget.bytes);
+    WP_TRY(wp_hubs_build_implicit(&labelled->hubs, &source, &budget));
+    WP_TRY(wp_sweeps_create(&labelled->sweeps, subgoals, &budget));
+    wp_ref_add_bytes(labelled, bytes_before - budget.bytes);
     return WP_OK;
 }
 
@@ -228,7 +236,7 @@ wp_status wp_grid_index_build(wp_index **index, const wp_space *space, const wp_
         grid->zones || !movement->prices.uniform || movement->offmesh_links) {
         return WP_NOT_INDEXED;
     }
-    grid_index *own = wp_index_create(sizeof *own, &methods, space, movement);
-    WP_TRY_ALLOC(own);
-    return wp_index_deliver(index, &own->index, build(own, *budget));
+    grid_index *labelled = wp_index_create(sizeof *labelled, &methods, space, movement);
+    WP_TRY_ALLOC(labelled);
+    return wp_index_deliver(index, &labelled->index, build(labelled, *budget));
 }

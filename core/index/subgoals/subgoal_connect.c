@@ -2,7 +2,7 @@
 
 #include "index/subgoals/canonical.h"
 
-/* With no diagonals the sweeps are vertical, and there are two. */
+/* The number of a sweep's direction. Without diagonals there are only two, both vertical. */
 WP_INLINE size_t way_number(wp_cell way)
 {
     return (size_t)(way.y > 0) + 2 * (size_t)(way.x > 0);
@@ -29,29 +29,31 @@ WP_INLINE wp_cell scan(const wp_subgoals *subgoals, wp_cell cell, int dx, int dy
     return (wp_cell){cell.x + dx * (clear + 1), cell.y + dy * (clear + 1)};
 }
 
-/* What the last scan along a line found, which holds for all the cells that it passed. */
-typedef struct finding {
+/* The result of the last scan along a line, which holds for every cell that the scan passed. */
+typedef struct scan_result {
     int32_t end;
     bool is_jump;
-} finding;
+} scan_result;
 
-/* Cells must be asked about in the order of the scan, if not all of them. */
-static bool finds_jump(const wp_subgoals *subgoals, finding *last, wp_cell cell, int dx, int dy)
+/* Whether a scan from the cell ends at a jump point. Calls must come in the order of the scan,
+ * though they may leave cells out. */
+static bool finds_jump(const wp_subgoals *subgoals, scan_result *last, wp_cell cell, int dx, int dy)
 {
     if ((dy == 0 ? (last->end - cell.x) * dx : (last->end - cell.y) * dy) <= 0) {
         wp_cell end = scan(subgoals, cell, dx, dy);
-        *last = (finding){dy == 0 ? end.x : end.y, wp_subgoal_at(subgoals, end) != WP_NO_NODE};
+        *last = (scan_result){dy == 0 ? end.x : end.y, wp_subgoal_at(subgoals, end) != WP_NO_NODE};
     }
     return last->is_jump;
 }
 
-/* Marks the skips of one row. A vertical sweep scans both ways, so that takes two calls. */
-static void mark_row(wp_sweeps *sweeps, wp_cell way, int32_t y, int dx, finding *columns)
+/* Marks the cells of one row that a sweep may skip. A vertical sweep scans both left and right, so
+ * it takes two calls. */
+static void mark_row(wp_sweeps *sweeps, wp_cell way, int32_t y, int dx, scan_result *columns)
 {
     const wp_subgoals *subgoals = sweeps->subgoals;
     int32_t width = subgoals->grid->cells.layout.width;
     wp_cell cell = {dx > 0 ? 0 : width - 1, y};
-    finding row = {cell.x};
+    scan_result row = {cell.x};
     for (; cell.x >= 0 && cell.x < width; cell.x += dx) {
         if ((*wp_clear_word(&subgoals->plain[0], y, cell.x) >> cell.x % 64 & 1) == 0) {
             continue;
@@ -67,7 +69,8 @@ static void mark_row(wp_sweeps *sweeps, wp_cell way, int32_t y, int dx, finding 
     }
 }
 
-static wp_status mark_way(wp_sweeps *sweeps, wp_cell way, finding *columns, wp_index_budget *budget)
+static wp_status mark_way(wp_sweeps *sweeps, wp_cell way, scan_result *columns,
+                          wp_index_budget *budget)
 {
     const wp_layout *layout = &sweeps->subgoals->grid->cells.layout;
     WP_TRY(wp_clear_lines_create(&sweeps->skips[way_number(way)], layout->width, layout->height,
@@ -90,13 +93,13 @@ static wp_status mark_way(wp_sweeps *sweeps, wp_cell way, finding *columns, wp_i
 wp_status wp_sweeps_create(wp_sweeps *sweeps, const wp_subgoals *subgoals, wp_index_budget *budget)
 {
     *sweeps = (wp_sweeps){subgoals};
-    finding *columns =
+    scan_result *columns =
         wp_allocate_zeroed((size_t)subgoals->grid->cells.layout.width, sizeof *columns);
     WP_TRY_ALLOC(columns);
-    bool is_upright = subgoals->rule == WP_DIAGONAL_NEVER;
+    bool is_vertical = subgoals->rule == WP_DIAGONAL_NEVER;
     wp_status status = WP_OK;
-    for (int i = 0; status == WP_OK && i < (is_upright ? 2 : WP_SWEEP_WAYS); i++) {
-        wp_cell way = {is_upright ? 0 : i / 2 * 2 - 1, i % 2 * 2 - 1};
+    for (int i = 0; status == WP_OK && i < (is_vertical ? 2 : WP_SWEEP_WAYS); i++) {
+        wp_cell way = {is_vertical ? 0 : i / 2 * 2 - 1, i % 2 * 2 - 1};
         status = mark_way(sweeps, way, columns, budget);
     }
     wp_free(columns);
@@ -110,14 +113,14 @@ void wp_sweeps_destroy(wp_sweeps *sweeps)
     }
 }
 
-/* A jump that is swept along beside the sweep that found it. What later scans find beyond it is
- * reached as cheaply by way of that jump. */
+/* A jump point that moves along in parallel with the sweep that found it. Whatever later scans
+ * would find beyond this shadow is reached as cheaply through the jump point. */
 typedef struct shadow {
     wp_cell cell;
-    int32_t clear; /* the cells between it and the sweep; INT32_MAX if there is none */
+    int32_t clear; /* the cells between it and the sweep; INT32_MAX if there is no shadow */
 } shadow;
 
-/* Scans from a cell of a sweep, up to the shadow if that can come as far. */
+/* Scans from a cell of a sweep. The scan stops at the shadow, if the shadow can move that far. */
 WP_INLINE void scan_to_shadow(const wp_subgoals *subgoals, wp_joining *jumps, wp_cell cell,
                               wp_cell sweep, wp_cell way, shadow *last)
 {
@@ -140,10 +143,10 @@ WP_INLINE void scan_to_shadow(const wp_subgoals *subgoals, wp_joining *jumps, wp
     *last = wp_joining_offer(jumps, subgoals, end) ? (shadow){end, clear} : *last;
 }
 
-/* Returns how many steps it took. */
-WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_subgoal_connection *outlook, int dx, int dy)
+/* Sweeps in one direction, and returns the number of steps taken. */
+WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_subgoal_connection *connection, int dx, int dy)
 {
-    wp_joining *jumps = &outlook->jumps;
+    wp_joining *jumps = &connection->jumps;
     const wp_subgoals *subgoals = sweeps->subgoals;
     const wp_clear_lines *skips = &sweeps->skips[way_number((wp_cell){dx, dy})];
     wp_cell cell = jumps->from;
@@ -153,9 +156,9 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_subgoal_connection *outlook,
         int32_t steps = 1 + wp_clearance(skips, line, cell.y, dy, INT32_MAX);
         cell = (wp_cell){cell.x + dx * steps, cell.y + dy * steps};
         if (wp_measure_sides(&subgoals->metric, jumps->from, cell, false) +
-                wp_measure_sides(&subgoals->metric, cell, outlook->toward, false) >
-            outlook->bound) {
-            outlook->is_cut = true;
+                wp_measure_sides(&subgoals->metric, cell, connection->toward, false) >
+            connection->bound) {
+            connection->is_cut = true;
             break;
         }
         if (wp_subgoal_at(subgoals, cell) != WP_NO_NODE) {
@@ -169,14 +172,14 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_subgoal_connection *outlook,
     return (cell.y - jumps->from.y) * dy;
 }
 
-/* Makes the sweep that heads for `toward`, or else all the others. */
-WP_WIDE static void look(const wp_sweeps *sweeps, wp_subgoal_connection *outlook, bool is_ahead)
+/* Makes the sweep that heads for `toward` if `is_ahead`, and otherwise all the other sweeps. */
+WP_WIDE static void look(const wp_sweeps *sweeps, wp_subgoal_connection *connection, bool is_ahead)
 {
     const wp_subgoals *subgoals = sweeps->subgoals;
-    wp_joining *jumps = &outlook->jumps;
+    wp_joining *jumps = &connection->jumps;
     wp_cell from = jumps->from;
-    int32_t *steps = outlook->sweep_steps;
-    bool is_upright = subgoals->rule == WP_DIAGONAL_NEVER;
+    int32_t *steps = connection->sweep_steps;
+    bool is_vertical = subgoals->rule == WP_DIAGONAL_NEVER;
     if (wp_subgoal_at(subgoals, from) != WP_NO_NODE) {
         jumps->count = 0;
         wp_joining_offer(jumps, subgoals, from);
@@ -186,39 +189,40 @@ WP_WIDE static void look(const wp_sweeps *sweeps, wp_subgoal_connection *outlook
         wp_joining_offer(jumps, subgoals, scan(subgoals, from, -1, 0));
         wp_joining_offer(jumps, subgoals, scan(subgoals, from, 1, 0));
     }
-    if (is_ahead && !is_upright) {
+    if (is_ahead && !is_vertical) {
         wp_joining_offer(jumps, subgoals, scan(subgoals, from, 0, -1));
         wp_joining_offer(jumps, subgoals, scan(subgoals, from, 0, 1));
     }
-    size_t ahead = way_number((wp_cell){outlook->toward.x - from.x, outlook->toward.y - from.y});
-    if (is_upright) {
+    size_t ahead =
+        way_number((wp_cell){connection->toward.x - from.x, connection->toward.y - from.y});
+    if (is_vertical) {
         size_t way = ahead % 2 == is_ahead;
-        steps[way] = steps[way + 2] = sweep(sweeps, outlook, 0, way ? 1 : -1);
+        steps[way] = steps[way + 2] = sweep(sweeps, connection, 0, way ? 1 : -1);
         return;
     }
-    /* Each has its way as a constant, so its scans compile to a few instructions. */
-    steps[0] = (ahead == 0) == is_ahead ? sweep(sweeps, outlook, -1, -1) : steps[0];
-    steps[1] = (ahead == 1) == is_ahead ? sweep(sweeps, outlook, -1, 1) : steps[1];
-    steps[2] = (ahead == 2) == is_ahead ? sweep(sweeps, outlook, 1, -1) : steps[2];
-    steps[3] = (ahead == 3) == is_ahead ? sweep(sweeps, outlook, 1, 1) : steps[3];
+    /* Each call has a constant direction, so that its scans compile to a few instructions. */
+    steps[0] = (ahead == 0) == is_ahead ? sweep(sweeps, connection, -1, -1) : steps[0];
+    steps[1] = (ahead == 1) == is_ahead ? sweep(sweeps, connection, -1, 1) : steps[1];
+    steps[2] = (ahead == 2) == is_ahead ? sweep(sweeps, connection, 1, -1) : steps[2];
+    steps[3] = (ahead == 3) == is_ahead ? sweep(sweeps, connection, 1, 1) : steps[3];
 }
 
-void wp_sweeps_look_ahead(const wp_sweeps *sweeps, wp_subgoal_connection *outlook)
+void wp_sweeps_look_ahead(const wp_sweeps *sweeps, wp_subgoal_connection *connection)
 {
-    look(sweeps, outlook, true);
+    look(sweeps, connection, true);
 }
 
-void wp_sweeps_look_around(const wp_sweeps *sweeps, wp_subgoal_connection *outlook)
+void wp_sweeps_look_around(const wp_sweeps *sweeps, wp_subgoal_connection *connection)
 {
-    look(sweeps, outlook, false);
+    look(sweeps, connection, false);
 }
 
-bool wp_subgoal_connection_sees(const wp_subgoal_connection *outlook, const wp_subgoals *subgoals,
-                                wp_cell cell)
+bool wp_subgoal_connection_sees(const wp_subgoal_connection *connection,
+                                const wp_subgoals *subgoals, wp_cell cell)
 {
-    wp_cell from = outlook->jumps.from;
+    wp_cell from = connection->jumps.from;
     wp_cell turn = wp_canonical_turn(from, cell, subgoals->rule);
     size_t way = way_number((wp_cell){cell.x - from.x, cell.y - from.y});
-    return abs(turn.y - from.y) <= outlook->sweep_steps[way] &&
+    return abs(turn.y - from.y) <= connection->sweep_steps[way] &&
            wp_is_clear_along(subgoals->grid, turn, cell);
 }

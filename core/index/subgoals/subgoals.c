@@ -2,29 +2,32 @@
 
 #include "grid/corners.h"
 
-/* The 32 cells from `first` on, each with its neighbour (dx, dy) in its place. */
-static uint32_t beside(const wp_bit_rows *lines, wp_cell first, int dx, int dy)
+/* For each of the 32 cells from `first` on, whether its neighbour at (dx, dy) is open. */
+static uint32_t neighbours(const wp_bit_rows *lines, wp_cell first, int dx, int dy)
 {
     return wp_bit_rows_word(lines, (wp_cell){first.x + dx, first.y + dy});
 }
 
-/* Those where a path that comes along `way` can turn round a wall, and could not have sooner. The
- * rule is the same for rows and for columns. */
+/* Of the 32 cells from `first` on, those where a path that comes along `way` can turn round a wall
+ * and could not have turned sooner. The rule is the same for rows and for columns. */
 static uint32_t find_turns(const wp_bit_rows *lines, wp_cell first, wp_cell way, wp_diagonal rule)
 {
-    uint32_t behind = beside(lines, first, -way.x, -way.y);
+    uint32_t behind = neighbours(lines, first, -way.x, -way.y);
     uint32_t found = 0;
     for (int sign = -1; sign <= 1; sign += 2) {
         wp_cell side = {sign * way.y, sign * way.x};
-        uint32_t level = beside(lines, first, side.x, side.y);
-        uint32_t passed = beside(lines, first, side.x - way.x, side.y - way.y);
-        uint32_t cut = ~level & beside(lines, first, side.x + way.x, side.y + way.y);
-        found |= rule == WP_DIAGONAL_ALWAYS ? cut & (behind | passed)
-                 : rule == WP_DIAGONAL_ONE_CORNER
-                     ? cut & behind & beside(lines, first, way.x, way.y)
-                     : level & ~passed & behind;
+        uint32_t level = neighbours(lines, first, side.x, side.y);
+        uint32_t passed = neighbours(lines, first, side.x - way.x, side.y - way.y);
+        uint32_t cut = ~level & neighbours(lines, first, side.x + way.x, side.y + way.y);
+        if (rule == WP_DIAGONAL_ALWAYS) {
+            found |= cut & (behind | passed);
+        } else if (rule == WP_DIAGONAL_ONE_CORNER) {
+            found |= cut & behind & neighbours(lines, first, way.x, way.y);
+        } else {
+            found |= level & ~passed & behind;
+        }
     }
-    return found & beside(lines, first, 0, 0);
+    return found & neighbours(lines, first, 0, 0);
 }
 
 static wp_status mark_lines(wp_subgoals *subgoals, bool are_columns, wp_index_budget *budget)
@@ -48,7 +51,7 @@ static wp_status mark_lines(wp_subgoals *subgoals, bool are_columns, wp_index_bu
             }
             stops[2] |= stops[0] | stops[1] | stops[3];
             for (size_t i = 0; i < WP_COUNT(marked); i++) {
-                uint64_t clear = beside(lines, first, 0, 0) & ~stops[i];
+                uint64_t clear = neighbours(lines, first, 0, 0) & ~stops[i];
                 *wp_clear_word(marked[i], line, first.x) |= clear << first.x % 64;
             }
         }
@@ -56,7 +59,7 @@ static wp_status mark_lines(wp_subgoals *subgoals, bool are_columns, wp_index_bu
     return WP_OK;
 }
 
-static wp_status number(wp_subgoals *subgoals, wp_index_budget *budget)
+static wp_status number_subgoals(wp_subgoals *subgoals, wp_index_budget *budget)
 {
     const wp_grid *grid = subgoals->grid;
     const wp_layout *layout = &grid->cells.layout;
@@ -69,7 +72,7 @@ static wp_status number(wp_subgoals *subgoals, wp_index_budget *budget)
         wp_subgoal_word *word = subgoals->numbers + (size_t)(y + 1) * stride + 1;
         for (wp_cell first = {0, y}; first.x < layout->width; first.x += 32, word++) {
             uint64_t plain = *wp_clear_word(&subgoals->plain[0], y, first.x) >> first.x % 64;
-            *word = (wp_subgoal_word){beside(&grid->rows, first, 0, 0) & ~(uint32_t)plain,
+            *word = (wp_subgoal_word){neighbours(&grid->rows, first, 0, 0) & ~(uint32_t)plain,
                                       (wp_node)subgoals->count};
             subgoals->count += (size_t)__builtin_popcount(word->bits);
         }
@@ -98,8 +101,8 @@ wp_status wp_subgoals_create(wp_subgoals *subgoals, const wp_grid *grid,
         wp_metric_of(WP_BY_SIDES, &grid->frame, movement->prices.least * across, slant / across)};
     WP_TRY(mark_lines(subgoals, false, budget));
     WP_TRY(mark_lines(subgoals, true, budget));
-    WP_TRY(number(subgoals, budget));
-    /* A sweep finds two in each row at most, and two sweeps pass each row. */
+    WP_TRY(number_subgoals(subgoals, budget));
+    /* A sweep finds at most two subgoals in each row, and two sweeps pass each row. */
     size_t most = 4 * (size_t)grid->cells.layout.height + 8;
     subgoals->most_joins = 1 + (subgoals->count < most ? subgoals->count : most);
     return WP_OK;
@@ -117,7 +120,8 @@ void wp_subgoals_destroy(wp_subgoals *subgoals)
 }
 
 /* Joins are found as jump points are, by diagonal sweeps that scan along the rows and columns that
- * they pass. But no scan goes further than the one before it did. Returns the next one's limit. */
+ * they pass, except that no scan goes further than the one before it. This makes one scan, and
+ * returns the limit for the next. */
 WP_INLINE int32_t scan(const wp_subgoals *subgoals, wp_joining *joining, wp_cell cell, wp_cell way,
                        int32_t limit)
 {
@@ -131,7 +135,7 @@ WP_INLINE int32_t scan(const wp_subgoals *subgoals, wp_joining *joining, wp_cell
     return clear;
 }
 
-/* With no diagonals `dx` is 0, and the scans go left and right. Returns its work. */
+/* Without diagonals `dx` is 0, and the scans go left and right. Returns the work done. */
 WP_INLINE uint64_t sweep(const wp_subgoals *subgoals, wp_joining *joining, int dx, int dy,
                          int32_t first_limit, int32_t second_limit)
 {
@@ -159,9 +163,9 @@ uint64_t wp_subgoals_join(const wp_subgoals *subgoals, wp_joining *joining)
         if (subgoals->rule == WP_DIAGONAL_NEVER) {
             work += sweep(subgoals, joining, 0, dy, left, right);
         } else {
-            int32_t upright = scan(subgoals, joining, joining->from, (wp_cell){0, dy}, INT32_MAX);
-            work += sweep(subgoals, joining, -1, dy, left, upright);
-            work += sweep(subgoals, joining, 1, dy, right, upright);
+            int32_t vertical = scan(subgoals, joining, joining->from, (wp_cell){0, dy}, INT32_MAX);
+            work += sweep(subgoals, joining, -1, dy, left, vertical);
+            work += sweep(subgoals, joining, 1, dy, right, vertical);
         }
     }
     return work;

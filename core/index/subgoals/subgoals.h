@@ -1,8 +1,9 @@
-/* A grid of uniform cost, reduced to the cells beside the corners of its walls.
+/* A simple subgoal graph: a grid of uniform cost, reduced to the cells beside the corners of its
+ * walls, which are its subgoals.
  *
- * Two cells are *joined* if every order of the fewest steps between them is clear, and passes no
- * such subgoal. Some cheapest path between any two cells is then a single join, or a chain of them
- * through subgoals. (Uras, Koenig and Hernández, 2013.) */
+ * Two cells are *joined* (direct-h-reachable, in the paper) if every ordering of the fewest steps
+ * between them is clear and passes no subgoal. Some cheapest path between any two cells is then a
+ * single join, or a chain of joins through subgoals. (Uras, Koenig and Hernández, 2013.) */
 #pragma once
 
 #include "grid/grid.h"
@@ -10,7 +11,7 @@
 #include "index/hub_labels/hub_labels.h"
 #include "index/subgoals/clear_lines.h"
 
-/* The subgoals among 32 cells of a row. They are numbered by rows. */
+/* The subgoals among 32 cells of a row, and the number of the first. Numbers go by rows. */
 typedef struct wp_subgoal_word {
     uint32_t bits;
     wp_node first;
@@ -21,12 +22,13 @@ typedef struct wp_subgoals {
     wp_diagonal rule;
     wp_metric metric; /* the cost between cells that are joined */
     size_t count;
-    size_t most_joins;        /* of any cell, and one to spare */
-    wp_node *cells;           /* the index of each */
+    size_t most_joins;        /* the most that any cell has, plus one */
+    wp_node *cells;           /* the cell index of each subgoal */
     wp_subgoal_word *numbers; /* with a margin all around */
     size_t number_stride;
-    /* The rows, then the columns. The open cells that are not subgoals; and, going back and going
-     * on, those where a canonical path (see moves.h) need not turn. */
+    /* The first subscript is 0 for rows and 1 for columns. `plain` marks the open cells that are
+     * not subgoals. `straight` marks the cells where a canonical path (see grid/moves.h) need not
+     * turn, going backwards [0] and forwards [1] along the line. */
     wp_clear_lines plain[2];
     wp_clear_lines straight[2][2];
 } wp_subgoals;
@@ -43,9 +45,9 @@ WP_INLINE wp_node wp_subgoal_at(const wp_subgoals *subgoals, wp_cell cell)
     uint32_t bit = (uint32_t)(cell.x + 32);
     wp_subgoal_word word =
         subgoals->numbers[(size_t)(cell.y + 1) * subgoals->number_stride + bit / 32];
-    uint32_t own = 1U << bit % 32;
-    return word.bits & own ? word.first + (wp_node)__builtin_popcount(word.bits & (own - 1))
-                           : WP_NO_NODE;
+    uint32_t mask = 1U << bit % 32;
+    return word.bits & mask ? word.first + (wp_node)__builtin_popcount(word.bits & (mask - 1))
+                            : WP_NO_NODE;
 }
 
 WP_INLINE wp_cell wp_subgoal_cell(const wp_subgoals *subgoals, wp_node node)
@@ -55,7 +57,7 @@ WP_INLINE wp_cell wp_subgoal_cell(const wp_subgoals *subgoals, wp_node node)
 
 /* The joins of one cell, as they are found. */
 typedef struct wp_joining {
-    wp_cell from;   /* it is open */
+    wp_cell from;   /* an open cell */
     wp_edge *joins; /* room for `most_joins` */
     size_t count;
 } wp_joining;
@@ -70,5 +72,5 @@ WP_INLINE bool wp_joining_offer(wp_joining *joining, const wp_subgoals *subgoals
     return node != WP_NO_NODE;
 }
 
-/* Adds all the subgoals that the cell is joined to, but for itself. Returns the work it took. */
+/* Adds every other subgoal that the cell is joined to. Returns the work done. */
 uint64_t wp_subgoals_join(const wp_subgoals *subgoals, wp_joining *joining);
