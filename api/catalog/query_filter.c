@@ -308,8 +308,3 @@ bool wp_query_filter_resolve(wp_query_filter *agent, const wp_snapshot *snapshot
     fill_space_key(agent, snapshot->map, arguments);
     return agent->up == WP_FLAT || settle_baked_radius(agent, &arguments->radius, problem);
 }
-
-void wp_query_filter_free(wp_query_filter *agent)
-{
-    WP_ARRAY_FREE(&agent->prices);
-}

@@ -5,19 +5,8 @@
 #pragma once
 
 #include "catalog/snapshot.h"
-#include "map/spaces/space_key.h"
+#include "engine/queries/filter.h"
 #include "json/query_fields.h"
-
-/* A zeroed agent is empty. */
-typedef struct wp_query_filter {
-    wp_movement movement;
-    wp_space_key space_key;
-    wp_setting setting;
-    wp_up up;
-    const wp_map *map;
-    bool has_whole_points;   /* its points are cells, by column and row */
-    WP_ARRAY(double) prices; /* used if they differ from the map's */
-} wp_query_filter;
 
 /* What a route asks of its agent. */
 typedef struct wp_query_filter_needs {
@@ -62,5 +51,3 @@ bool wp_check_terrains(const wp_map *map, json_t *costs, wp_problem *problem);
 
 /* A few words for where something has a meaning, such as "space=mesh". */
 const char *wp_settings_text(unsigned settings);
-
-void wp_query_filter_free(wp_query_filter *agent);

@@ -1,6 +1,6 @@
 #include "json/query_fields.h"
 
-#include "map/map.h"
+#include "engine/queries/filter.h"
 #include "network/derive.h"
 
 #define MOVEMENT(...) WP_ROW(wp_movement_options, __VA_ARGS__)

@@ -64,16 +64,3 @@ typedef struct wp_query_options {
     wp_argument every, interval_ms; /* for a stream */
     wp_argument op, id;             /* for a query in a batch */
 } wp_query_options;
-
-/* What a query runs on, as bits: a kind of space, on a kind of map where that matters. */
-typedef enum wp_setting {
-    WP_ON_CELLS = 1,  /* a grid map's own grid, of squares */
-    WP_ON_RASTER = 2, /* a mesh map's */
-    WP_ON_MESH = 4,
-    WP_ON_NETWORK = 8, /* over a mesh */
-    WP_ON_GRAPH = 16,
-    WP_ON_HEXES = 32,
-    WP_ON_SQUARES = WP_ON_CELLS | WP_ON_RASTER,
-    WP_ON_GRID = WP_ON_SQUARES | WP_ON_HEXES,
-    WP_ON_POLYGONS = WP_ON_MESH | WP_ON_NETWORK,
-} wp_setting;
