@@ -11,12 +11,8 @@ static void *allocate(const wp_point_reader *reader, json_t *list, size_t size)
 
 bool wp_allocate_point_list(const wp_point_reader *reader, size_t count, wp_point_list *places)
 {
-    bool is_flat = reader->map->up == WP_FLAT;
-    *places = (wp_point_list){
-        wp_arena_allocate(reader->arena, count, sizeof(wp_point)),
-        is_flat ? NULL : wp_arena_allocate(reader->arena, count, sizeof(double)), count};
-    return (places->points && (is_flat || places->heights)) ||
-           wp_check(reader->problem, WP_NO_MEMORY);
+    *places = (wp_point_list){wp_arena_allocate(reader->arena, count, sizeof(wp_position)), count};
+    return places->points || wp_check(reader->problem, WP_NO_MEMORY);
 }
 
 static bool read_place(const wp_point_reader *reader, json_t *value, wp_position *place)
@@ -41,7 +37,7 @@ bool wp_read_point_list(const wp_point_reader *reader, const char *name, json_t 
         if (!read_place(reader, json_array_get(list, i), &place)) {
             return wp_fail_within(reader->problem, "%s[%zu]", name, i);
         }
-        wp_set_listed_point(places, i, place);
+        places->points[i] = place;
     }
     return true;
 }

@@ -12,23 +12,9 @@ typedef struct wp_point_reader {
 } wp_point_reader;
 
 typedef struct wp_point_list {
-    wp_point *points;
-    double *heights; /* NULL unless the map is a level */
+    wp_position *points;
     size_t count;
 } wp_point_list;
-
-static inline wp_position wp_listed_point(const wp_point_list *list, size_t index)
-{
-    return wp_position_at(list->points, list->heights, index);
-}
-
-static inline void wp_set_listed_point(wp_point_list *list, size_t index, wp_position position)
-{
-    list->points[index] = position.point;
-    if (list->heights) {
-        list->heights[index] = position.height;
-    }
-}
 
 /* Makes a list with room for so many, which are not set. */
 bool wp_allocate_point_list(const wp_point_reader *reader, size_t count, wp_point_list *places);

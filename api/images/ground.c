@@ -147,7 +147,7 @@ static void add_area(painting *p, const wp_points *corners, wp_colour colour, wp
     if (field && p->picture->status == WP_OK &&
         WP_LAST(&p->picture->layers).areas.count > p->costs.count &&
         wp_picture_goes_on(p->picture, WORK_OF_READING) &&
-        wp_picture_check(p->picture, field->methods->read(field, point, &reading))) {
+        wp_picture_check(p->picture, field->methods->read(field, (wp_position){point}, &reading))) {
         note_cost(p, reading.cost);
         wp_picture_need(p->picture, WP_PUSH(&p->costs, reading.cost));
     }

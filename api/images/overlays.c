@@ -78,17 +78,17 @@ static void draw_links(const wp_scene *scene)
     wp_begin_lines(scene->picture, "links",
                    (wp_pen){wp_faded(WP_LINK_INK, 0xC0), weight / 2, 1.5 * weight});
     for (size_t i = 0; i < offmesh_links->link_count; i++) {
-        add_line(scene, links[i].ends[0], links[i].ends[1]);
+        add_line(scene, links[i].ends[0].point, links[i].ends[1].point);
     }
     wp_begin_lines(scene->picture, "link-arrows", (wp_pen){WP_LINK_INK, weight / 2});
     for (size_t i = 0; i < offmesh_links->link_count; i++) {
-        wp_add_arrowhead(scene->picture, wp_lens_pixel(&scene->lens, links[i].ends[0]),
-                         wp_lens_pixel(&scene->lens, links[i].ends[1]), 2 * weight,
+        wp_add_arrowhead(scene->picture, wp_lens_pixel(&scene->lens, links[i].ends[0].point),
+                         wp_lens_pixel(&scene->lens, links[i].ends[1].point), 2 * weight,
                          links[i].is_directed ? 4 * weight : 0);
     }
     wp_begin_lines(scene->picture, "link-ends", (wp_pen){WP_LINK_INK, 3 * weight});
     for (size_t i = 0; i < 2 * offmesh_links->link_count; i++) {
-        add_line(scene, links[i / 2].ends[i % 2], links[i / 2].ends[i % 2]);
+        add_line(scene, links[i / 2].ends[i % 2].point, links[i / 2].ends[i % 2].point);
     }
 }
 
@@ -101,7 +101,7 @@ static void trace_path(const wp_scene *scene, const char *name, wp_pen pen)
         bool is_link = link < path->links.count && path->links.items[link].point == i;
         link += is_link;
         if (is_link == (pen.dash > 0)) {
-            add_line(scene, path->points.items[i], path->points.items[i + 1]);
+            add_line(scene, path->points.items[i].point, path->points.items[i + 1].point);
         }
     }
 }
@@ -116,14 +116,14 @@ static void draw_path(const wp_scene *scene)
 }
 
 /* Dots with white rims, which show on any ground. */
-static void mark(const wp_scene *scene, const char *name, wp_pen pen, const wp_point *points,
+static void mark(const wp_scene *scene, const char *name, wp_pen pen, const wp_position *points,
                  size_t count)
 {
     for (int pass = 0; pass < 2; pass++) {
         wp_begin_lines(scene->picture, pass == 0 ? "halo" : name,
                        pass == 0 ? (wp_pen){WP_WHITE, pen.width + weight_of(scene)} : pen);
         for (size_t i = 0; i < count; i++) {
-            add_line(scene, points[i], points[i]);
+            add_line(scene, points[i].point, points[i].point);
         }
     }
 }
@@ -148,7 +148,7 @@ static void outline(const wp_scene *scene, wp_shape shape)
 static void draw_goals(const wp_scene *scene)
 {
     const wp_goals *goals = scene->goals;
-    wp_points points = {0};
+    wp_positions points = {0};
     wp_begin_lines(scene->picture, "targets", (wp_pen){WP_GOAL_INK, weight_of(scene) / 2});
     for (const wp_target *target = goals->targets; target < goals->targets + goals->count;
          target++) {
@@ -159,7 +159,7 @@ static void draw_goals(const wp_scene *scene)
         if (target->shape.kind != WP_SHAPE_POINT) {
             outline(scene, target->shape);
         } else if (wp_picture_need(scene->picture,
-                                   WP_PUSH(&points, (wp_point){numbers[0], numbers[1]})) &&
+                                   WP_PUSH(&points, wp_shape_position(&target->shape))) &&
                    goals->range > 0) {
             outline(scene, (wp_shape){WP_SHAPE_CIRCLE, {numbers[0], numbers[1], goals->range}});
         }
@@ -190,5 +190,6 @@ void wp_draw_overlays(const wp_scene *scene)
     if (scene->path && scene->path->points.count > 0) {
         mark(scene, "end", (wp_pen){WP_PATH_INK, 2 * weight}, &WP_LAST(&scene->path->points), 1);
     }
-    mark(scene, "start", (wp_pen){WP_START_INK, 4 * weight}, scene->from, scene->from != NULL);
+    wp_position start = {scene->from ? *scene->from : (wp_point){0}};
+    mark(scene, "start", (wp_pen){WP_START_INK, 4 * weight}, &start, scene->from != NULL);
 }

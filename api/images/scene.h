@@ -26,7 +26,7 @@ typedef struct wp_scene {
     const wp_point *from;
     const wp_goals *goals;
     const wp_path *path;
-    const wp_point *via;
+    const wp_position *via;
     size_t via_count;
 } wp_scene;
 

@@ -52,17 +52,16 @@ void wp_write_position_or_null(wp_writer *writer, const wp_position *position, w
     }
 }
 
-void wp_write_positions(wp_writer *writer, const wp_points *points, const wp_heights *heights,
-                        wp_up up)
+void wp_write_positions(wp_writer *writer, const wp_positions *points, wp_up up)
 {
     if (up == WP_FLAT) {
-        wp_write_points(writer, points);
+        wp_write_leading_points(writer, points->items, points->count, sizeof(wp_position));
         return;
     }
     wp_write(writer, "[");
     for (size_t i = 0; i < points->count; i++) {
         wp_write_separator(writer);
-        wp_write_position(writer, wp_position_at(points->items, heights->items, i), up);
+        wp_write_position(writer, points->items[i], up);
     }
     wp_write(writer, "]");
 }

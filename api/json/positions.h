@@ -16,8 +16,7 @@ bool wp_read_spatial(json_t *value, wp_up up, wp_position *position, wp_problem 
 
 void wp_write_position(wp_writer *writer, wp_position position, wp_up up);
 void wp_write_position_or_null(wp_writer *writer, const wp_position *position, wp_up up);
-void wp_write_positions(wp_writer *writer, const wp_points *points, const wp_heights *heights,
-                        wp_up up);
+void wp_write_positions(wp_writer *writer, const wp_positions *points, wp_up up);
 
 /* The least coordinates, and then the greatest. */
 void wp_write_volume(wp_writer *writer, wp_volume volume, wp_up up);

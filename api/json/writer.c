@@ -223,17 +223,22 @@ void wp_write_point(wp_writer *writer, wp_point point)
 
 void wp_write_points(wp_writer *writer, const wp_points *points)
 {
+    wp_write_leading_points(writer, points->items, points->count, sizeof(wp_point));
+}
+
+void wp_write_leading_points(wp_writer *writer, const void *items, size_t count, size_t size)
+{
     wp_write(writer, "[");
-    for (size_t i = 0; i < points->count;) {
-        size_t end = i + POINTS_AT_ONCE < points->count ? i + POINTS_AT_ONCE : points->count;
-        const wp_point *items = points->items;
+    for (size_t i = 0; i < count;) {
+        size_t end = i + POINTS_AT_ONCE < count ? i + POINTS_AT_ONCE : count;
         char *out = reserve(writer, (end - i) * POINT_BYTES);
         if (!out) {
             return;
         }
         for (; i < end; i++) {
             *out = ',';
-            out = print_point(out + (i > 0), items[i]);
+            const void *item = (const char *)items + i * size;
+            out = print_point(out + (i > 0), *(const wp_point *)item);
         }
         commit(writer, out);
     }

@@ -82,4 +82,6 @@ void wp_write_numbers(wp_writer *writer, const double *values, size_t count);
 void wp_write_point(wp_writer *writer, wp_point point);
 void wp_write_point_or_null(wp_writer *writer, const wp_point *point);
 void wp_write_points(wp_writer *writer, const wp_points *points);
+/* The same for an array of structs of `size` bytes, each of which begins with a point. */
+void wp_write_leading_points(wp_writer *writer, const void *items, size_t count, size_t size);
 void wp_write_box(wp_writer *writer, wp_box box);

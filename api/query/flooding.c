@@ -12,7 +12,6 @@ bool wp_begin_flood(wp_query *query, const wp_space *space, wp_direction directi
     }
     if (wanted) {
         options.wanted = wanted->points;
-        options.wanted_heights = wanted->heights;
         options.wanted_count = wanted->count;
     }
     wp_running_flood_free(&query->running, query->job->api);

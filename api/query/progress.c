@@ -37,17 +37,15 @@ wp_progress wp_write_progress(wp_query *query, uint64_t expanded, const wp_path 
     wp_up up = query->agent.up;
     wp_open_event(out, "progress");
     wp_write_integer(wp_write_key(out, "expanded"), (int64_t)expanded);
-    wp_write_positions(wp_write_key(out, "closed"), &seen->closed, &seen->closed_heights, up);
-    wp_write_positions(wp_write_key(out, "opened"), &seen->opened, &seen->opened_heights, up);
-    wp_write_positions(wp_write_key(out, "best"), best ? &best->points : &(wp_points){0},
-                       best ? &best->heights : &(wp_heights){0}, up);
+    wp_write_positions(wp_write_key(out, "closed"), &seen->closed, up);
+    wp_write_positions(wp_write_key(out, "opened"), &seen->opened, up);
+    wp_write_positions(wp_write_key(out, "best"), best ? &best->points : &(wp_positions){0}, up);
     if (seen->forces) {
         write_forces(seen->forces, wp_write_key(out, "forces"));
         seen->forces->count = 0;
     }
     wp_write(out, "}");
     seen->closed.count = seen->opened.count = 0;
-    seen->closed_heights.count = seen->opened_heights.count = 0;
     return WP_EVENT;
 }
 

@@ -232,8 +232,6 @@ void wp_query_free(wp_query *query)
     wp_arena_free(&query->arena);
     WP_ARRAY_FREE(&query->observer.closed);
     WP_ARRAY_FREE(&query->observer.opened);
-    WP_ARRAY_FREE(&query->observer.closed_heights);
-    WP_ARRAY_FREE(&query->observer.opened_heights);
     wp_query_filter_free(&query->agent);
 }
 

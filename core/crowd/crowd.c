@@ -25,7 +25,7 @@ wp_status wp_crowd_start(wp_crowd *crowd, const wp_crowd_options *options, wp_cr
     WP_TRY_ALLOC(crowd->intents && crowd->ranking && crowd->order);
     double substeps = 1;
     for (wp_crowd_agent *agent = agents; agent < agents + count; agent++) {
-        agent->height = options->ground->floors
+        agent->height = options->ground->is_level
                             ? ((const wp_navmesh *)options->ground)->detail_mesh->agent.height
                             : 0;
         double stride = agent->max_speed * options->step_s;
@@ -47,9 +47,8 @@ bool wp_crowd_agent_has_arrived(const wp_crowd_agent *agent)
     double reach = agent->radius > 0 ? agent->radius * (1 + 1e-6) : agent->max_speed * 1e-3;
     size_t last = agent->path_count - 1;
     return (last == 0 || agent->waypoint == last) &&
-           wp_distance(agent->at.point, agent->path[last]) <= reach &&
-           wp_crowd_agent_is_on_floor(agent, &agent->at,
-                                      wp_position_at(agent->path, agent->heights, last).height);
+           wp_distance(agent->at.point, agent->path[last].point) <= reach &&
+           wp_crowd_agent_is_on_floor(agent, &agent->at, agent->path[last].height);
 }
 
 static void begin_substep(wp_crowd *crowd)

@@ -27,11 +27,10 @@ typedef struct wp_crowd_agent {
     double max_speed;
     wp_behavior behavior;
     /* Borrowed: the path to follow, or else just the target. Unused if it stands. */
-    const wp_point *path;
+    const wp_position *path;
     size_t path_count;
-    size_t waypoint;       /* the point of the path that it heads for, or WP_ANY_WAYPOINT */
-    const double *heights; /* of the path's points on a level, or else NULL */
-    double height; /* on a level: how far over or under it a point may be. The crowd sets it */
+    size_t waypoint; /* the point of the path that it heads for, or WP_ANY_WAYPOINT */
+    double height;   /* on a level: how far over or under it a point may be. The crowd sets it */
     /* It stands in an avoided shape, and first goes straight to `exit`. Until it is there, all of
      * `at` but its point is that of the exit. */
     bool is_leaving;
@@ -42,7 +41,7 @@ typedef struct wp_crowd_agent {
 static inline bool wp_crowd_agent_is_on_floor(const wp_crowd_agent *agent, const wp_location *at,
                                               double height)
 {
-    return !agent->heights || fabs(at->height - height) <= agent->height;
+    return fabs(at->height - height) <= agent->height;
 }
 
 typedef struct wp_crowd_options {

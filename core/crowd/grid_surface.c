@@ -73,7 +73,7 @@ static void find_walls(const wp_space *ground, const wp_location *at, wp_walls *
     offer_lines(&(view){&grid->frame, &grid->columns, true, own.x, low.y, high.y}, low.x, high.x,
                 walls, work);
     if (grid->mesh) {
-        wp_location on_mesh = grid->mesh->methods->locate(grid->mesh, at->point, WP_ANY_COMPONENT);
+        wp_location on_mesh = wp_locate(grid->mesh, (wp_position){at->point}, WP_ANY_COMPONENT);
         if (on_mesh.ground == WP_GROUND_WALKABLE) {
             wp_navmesh_nav_surface.find_walls(grid->mesh, &on_mesh, walls, work);
         }

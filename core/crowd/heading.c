@@ -12,18 +12,13 @@ enum {
     MOST_LOOKS = 8 /* for a part of the path that is in sight */
 };
 
-static wp_position waypoint_at(const wp_crowd_agent *agent, size_t index)
-{
-    return wp_position_at(agent->path, agent->heights, index);
-}
-
 /* Near the centre of a spiral stair, several floors may be within the agent's height of a waypoint.
  * The waypoint is on the nearest of them. */
 static bool has_nearer_floor(wp_crowd *crowd, const wp_crowd_agent *agent, const wp_location *at,
                              double height)
 {
     double slack = SAME_FLOOR_SHARE * agent->height;
-    if (!agent->heights || fabs(at->height - height) <= slack) {
+    if (fabs(at->height - height) <= slack) {
         return false;
     }
     crowd->work++;
@@ -48,8 +43,8 @@ static bool sees(wp_crowd *crowd, const wp_crowd_agent *agent, wp_position posit
 /* The nearest point of the leg that ends at a waypoint. The first is a leg by itself. */
 static wp_position nearest_on_leg(const wp_crowd_agent *agent, size_t waypoint)
 {
-    wp_position a = waypoint_at(agent, waypoint - (waypoint > 0));
-    wp_position b = waypoint_at(agent, waypoint);
+    wp_position a = agent->path[waypoint - (waypoint > 0)];
+    wp_position b = agent->path[waypoint];
     return wp_position_between(a, b, wp_nearest_share(a.point, b.point, agent->at.point));
 }
 
@@ -62,7 +57,7 @@ static size_t join_path(wp_crowd *crowd, const wp_crowd_agent *agent)
         double least = INFINITY;
         for (size_t i = 0; i < agent->path_count; i++) {
             wp_position near = nearest_on_leg(agent, i);
-            double distance = agent->heights
+            double distance = crowd->options.ground->is_level
                                   ? wp_position_distance(wp_position_of(&agent->at), near)
                                   : wp_distance(agent->at.point, near.point);
             if (distance > hidden && distance < least * (1 - 1e-9)) {
@@ -81,7 +76,8 @@ static size_t join_path(wp_crowd *crowd, const wp_crowd_agent *agent)
 
 static wp_point way_into(const wp_crowd_agent *agent, size_t waypoint)
 {
-    return wp_unit(wp_minus(agent->path[waypoint], agent->path[waypoint - (waypoint > 0)]));
+    return wp_unit(
+        wp_minus(agent->path[waypoint].point, agent->path[waypoint - (waypoint > 0)].point));
 }
 
 static bool is_crowded(const wp_crowd *crowd, uint32_t own)
@@ -97,7 +93,7 @@ static bool is_crowded(const wp_crowd *crowd, uint32_t own)
 /* Whether it is near its waypoint, or has been carried past. */
 static bool is_at_waypoint(const wp_crowd *crowd, const wp_crowd_agent *agent, bool is_in_crowd)
 {
-    wp_point off = wp_minus(agent->at.point, agent->path[agent->waypoint]);
+    wp_point off = wp_minus(agent->at.point, agent->path[agent->waypoint].point);
     double reach = wp_max(agent->radius, wp_crowd_agent_clearance(crowd, agent)) *
                    (is_in_crowd ? CROWDED_RADII : WAYPOINT_RADII);
     return wp_norm(off) <= reach || wp_inner(off, way_into(agent, agent->waypoint)) > 0;
@@ -107,7 +103,7 @@ static bool is_at_waypoint(const wp_crowd *crowd, const wp_crowd_agent *agent, b
 static void regain_sight(wp_crowd *crowd, wp_crowd_agent *agent)
 {
     for (size_t back = 0; back < MOST_LOOKS && back <= agent->waypoint; back++) {
-        if (sees(crowd, agent, waypoint_at(agent, agent->waypoint - back))) {
+        if (sees(crowd, agent, agent->path[agent->waypoint - back])) {
             agent->waypoint -= back;
             return;
         }
@@ -118,23 +114,23 @@ static void regain_sight(wp_crowd *crowd, wp_crowd_agent *agent)
  * to go around. Returns that as the footing's `way_around` does. */
 static int way_around_waypoint(wp_crowd *crowd, const wp_crowd_agent *agent)
 {
-    wp_point pivot = agent->path[agent->waypoint];
+    wp_point pivot = agent->path[agent->waypoint].point;
     size_t next = agent->waypoint + 1;
-    while (next < agent->path_count && wp_points_equal(agent->path[next], pivot)) {
+    while (next < agent->path_count && wp_points_equal(agent->path[next].point, pivot)) {
         next++;
     }
     if (!crowd->nav_surface->way_around || next == agent->path_count) {
         return 0;
     }
     return crowd->nav_surface->way_around(crowd->options.ground, &agent->at, pivot,
-                                          wp_crowd_agent_clearance(crowd, agent),
-                                          waypoint_at(agent, next), &crowd->work);
+                                          wp_crowd_agent_clearance(crowd, agent), agent->path[next],
+                                          &crowd->work);
 }
 
 /* A point beside the waypoint that is a sixth of a turn further around it than the agent. */
 static wp_point circle_waypoint(const wp_crowd *crowd, const wp_crowd_agent *agent, int hand)
 {
-    wp_point pivot = agent->path[agent->waypoint];
+    wp_point pivot = agent->path[agent->waypoint].point;
     wp_point out = wp_unit(wp_minus(agent->at.point, pivot));
     wp_point turned = wp_plus(wp_times(out, 0.5), wp_left_of(out), hand * sqrt(0.75));
     return wp_plus(pivot, turned, wp_crowd_agent_clearance(crowd, agent));
@@ -151,7 +147,7 @@ static wp_point follow(wp_crowd *crowd, uint32_t own, const wp_walls *walls)
     }
     bool is_in_crowd = is_crowded(crowd, own);
     while (agent->waypoint + 1 < agent->path_count && is_at_waypoint(crowd, agent, is_in_crowd) &&
-           sees(crowd, agent, waypoint_at(agent, agent->waypoint + 1))) {
+           sees(crowd, agent, agent->path[agent->waypoint + 1])) {
         agent->waypoint++;
     }
     size_t next = agent->waypoint;
@@ -160,11 +156,11 @@ static wp_point follow(wp_crowd *crowd, uint32_t own, const wp_walls *walls)
         return circle_waypoint(crowd, agent, hand);
     }
     if (next + 1 == agent->path_count || walls->count == 0) {
-        return agent->path[next];
+        return agent->path[next].point;
     }
     /* A path may touch the corner that it turns at, so the agent keeps to the outside. */
     wp_point outward = wp_unit(wp_minus(way_into(agent, next), way_into(agent, next + 1)));
-    return wp_plus(agent->path[next], outward, wp_crowd_agent_clearance(crowd, agent));
+    return wp_plus(agent->path[next].point, outward, wp_crowd_agent_clearance(crowd, agent));
 }
 
 /* The direction of `way`, unless the line is clear but the disc would catch on a corner. Then it is
@@ -203,7 +199,7 @@ static wp_point behave(wp_crowd *crowd, uint32_t own)
         return (wp_point){0, 0};
     }
     double speed = agent->max_speed;
-    wp_point way = wp_minus(agent->path[0], agent->at.point);
+    wp_point way = wp_minus(agent->path[0].point, agent->at.point);
     if (agent->behavior == WP_FLEE) {
         return wp_norm(way) > 0 ? wp_times(wp_unit(way), -speed) : (wp_point){speed, 0};
     }

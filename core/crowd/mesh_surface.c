@@ -91,7 +91,7 @@ static bool are_adjacent(const wp_navmesh *mesh, uint32_t polygon, uint32_t othe
 static bool share_floor(const wp_space *ground, const wp_location *a, const wp_location *b)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)ground;
-    if (!ground->floors || a->component != b->component) {
+    if (!ground->is_level || a->component != b->component) {
         return a->component == b->component;
     }
     if (are_adjacent(mesh, a->index, b->index)) {

@@ -14,7 +14,7 @@ static bool has_goal(const wp_crowd_agent *agent)
 
 static wp_point goal_of(const wp_crowd_agent *agent)
 {
-    return agent->path[agent->path_count - 1];
+    return agent->path[agent->path_count - 1].point;
 }
 
 static bool is_nearly_there(const wp_crowd_agent *agent)
@@ -106,7 +106,7 @@ static uint64_t precedence_of(const wp_crowd_agent *agent)
     size_t next = agent->behavior == WP_FOLLOW ? agent->waypoint : 0;
     uint64_t legs = (uint64_t)wp_min((double)(agent->path_count - next), (1 << LEG_BITS) - 1);
     return legs << DISTANCE_BITS |
-           wp_key_of(wp_distance(agent->at.point, agent->path[next])) >> (64 - DISTANCE_BITS);
+           wp_key_of(wp_distance(agent->at.point, agent->path[next].point)) >> (64 - DISTANCE_BITS);
 }
 
 void wp_settle_right_of_way(wp_crowd *crowd)

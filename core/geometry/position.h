@@ -13,7 +13,7 @@ typedef struct wp_position {
 
 typedef WP_ARRAY(wp_position) wp_positions;
 
-/* The heights of a list of points, kept beside it. It stays empty on a flat map. */
+/* The heights of a model's vertices, which plane geometry takes as bare points. Empty if flat. */
 typedef WP_ARRAY(double) wp_heights;
 
 /* Of a list whose heights may be NULL. */

@@ -52,13 +52,13 @@ static double offer_node(void *context, uint32_t node)
     return nearest->distance;
 }
 
-static void find_nearest(const wp_space *space, wp_point point, uint32_t component,
+static void find_nearest(const wp_space *space, wp_position position, uint32_t component,
                          wp_nearest *nearest)
 {
     const wp_node_graph *graph = (const wp_node_graph *)space;
-    nearest_query query = {graph, point, component, nearest};
-    wp_node_index_search(&graph->index, &graph->pages, graph->span, point, nearest->distance,
-                         offer_node, &query);
+    nearest_query query = {graph, position.point, component, nearest};
+    wp_node_index_search(&graph->index, &graph->pages, graph->span, position.point,
+                         nearest->distance, offer_node, &query);
 }
 
 static double allowance(const wp_space *space, wp_point point)
@@ -67,11 +67,12 @@ static double allowance(const wp_space *space, wp_point point)
     return wp_rounding_allowance(&bounds, point);
 }
 
-static wp_location locate(const wp_space *space, wp_point point, uint32_t component)
+static wp_location locate(const wp_space *space, wp_position position, uint32_t component)
 {
+    wp_point point = position.point;
     (void)component;
     wp_nearest nearest = {.distance = allowance(space, point), .names_node = true};
-    find_nearest(space, point, WP_ANY_COMPONENT, &nearest);
+    find_nearest(space, position, WP_ANY_COMPONENT, &nearest);
     if (nearest.count > 0) {
         return nearest.ties[0];
     }
@@ -129,8 +130,9 @@ wp_status wp_node_graph_create(wp_space **space, const wp_points *nodes,
 wp_status wp_node_graph_apply_overlay(wp_space **overlaid, const wp_space *space,
                                       const wp_query_overlay *overlay)
 {
-    wp_location from = overlay->from ? locate(space, *overlay->from, WP_ANY_COMPONENT)
-                                     : (wp_location){.ground = WP_GROUND_OUTSIDE};
+    wp_location from = overlay->from
+                           ? locate(space, (wp_position){*overlay->from}, WP_ANY_COMPONENT)
+                           : (wp_location){.ground = WP_GROUND_OUTSIDE};
     wp_node_graph *graph = wp_node_graph_copy((const wp_node_graph *)wp_space_best_known(space));
     WP_TRY_ALLOC(graph);
     graph->components.has_stale_components = true;

@@ -78,19 +78,19 @@ static size_t expand_overlaid(wp_graph *graph, wp_node node, wp_node parent, wp_
 static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t count, wp_path *path)
 {
     const wp_node_pages *pages = &((const route *)graph)->pages;
-    wp_points *points = &path->points;
+    wp_positions *points = &path->points;
     WP_TRY_ALLOC(WP_RESERVE(points, count));
-    points->items[points->count++] = point_of(graph, chain[0]);
+    points->items[points->count++] = (wp_position){point_of(graph, chain[0])};
     for (size_t i = 1; i < count; i++) {
-        wp_point last = WP_LAST(points);
+        wp_point last = WP_LAST(points).point;
         wp_point next = point_of(graph, chain[i]);
-        wp_point before = points->items[points->count > 1 ? points->count - 2 : 0];
+        wp_point before = points->items[points->count > 1 ? points->count - 2 : 0].point;
         path->cost += wp_edge_to(wp_node_edges(pages, chain[i - 1], WP_FORWARD), chain[i])->cost;
         path->length += wp_distance(last, next);
         points->count -=
             path->detail != WP_DETAIL_CELLS && wp_twice_area(before, last, next) == 0 &&
             (last.x - before.x) * (next.x - last.x) + (last.y - before.y) * (next.y - last.y) > 0;
-        points->items[points->count++] = next;
+        points->items[points->count++] = (wp_position){next};
     }
     return WP_OK;
 }
@@ -143,15 +143,15 @@ wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
     return wp_run_on_graph(search, graph);
 }
 
-static wp_status read_node(const wp_flood *flood, wp_point point, wp_reading *reading)
+static wp_status read_node(const wp_flood *flood, wp_position position, wp_reading *reading)
 {
     const wp_graph_flood *own = (const wp_graph_flood *)flood;
-    wp_location found = flood->space->methods->locate(flood->space, point, WP_ANY_COMPONENT);
+    wp_location found = wp_locate(flood->space, position, WP_ANY_COMPONENT);
     const wp_record *record =
         found.ground == WP_GROUND_WALKABLE ? wp_graph_flood_record(own, found.index) : NULL;
-    *reading = record
-                   ? (wp_reading){found.ground, record->cost, point_of(own->graph, record->parent)}
-                   : (wp_reading){found.ground, INFINITY, point};
+    *reading =
+        record ? (wp_reading){found.ground, record->cost, {point_of(own->graph, record->parent)}}
+               : (wp_reading){found.ground, INFINITY, position};
     return WP_OK;
 }
 
@@ -176,7 +176,7 @@ static wp_status seed_point(wp_graph_flood *flood, const wp_shape *shape)
     const wp_node_graph *graph = (const wp_node_graph *)flood->flood.space;
     wp_point point = wp_shape_anchor(shape);
     if (flood->flood.options.direction == WP_FORWARD) {
-        wp_location found = graph->space.methods->locate(&graph->space, point, WP_ANY_COMPONENT);
+        wp_location found = wp_locate(&graph->space, (wp_position){point}, WP_ANY_COMPONENT);
         return found.ground == WP_GROUND_WALKABLE ? wp_graph_flood_seed(flood, found.index, 0)
                                                   : WP_OK;
     }
@@ -193,7 +193,7 @@ static wp_status prepare(wp_graph_flood *flood)
         WP_TRY(seed_point(flood, &options->sources->targets[i].shape));
     }
     for (size_t i = 0; i < options->wanted_count; i++) {
-        wp_location found = space->methods->locate(space, options->wanted[i], WP_ANY_COMPONENT);
+        wp_location found = wp_locate(space, options->wanted[i], WP_ANY_COMPONENT);
         WP_TRY(found.ground == WP_GROUND_WALKABLE ? wp_graph_flood_want(flood, found.index)
                                                   : WP_OK);
     }

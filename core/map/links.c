@@ -30,17 +30,17 @@ wp_status wp_map_add_link(wp_map *map, const wp_shape *link)
 static wp_link_plan plan_link(const wp_map *map, const wp_shape *link, const wp_frame *frame)
 {
     wp_link_plan plan = {NULL,
-                         {link->rings[0].points[0], link->rings[0].points[1]},
+                         {{link->rings[0].points[0], link->heights[0]},
+                          {link->rings[0].points[1], link->heights[1]}},
                          link->cost,
                          link->terrain,
-                         link->is_directed,
-                         {link->heights[0], link->heights[1]}};
+                         link->is_directed};
     if (map->kind == WP_MAP_GRID) {
         wp_frame own = wp_map_frame(map, link->is_in_world);
         plan.cost = plan.cost / wp_hex_step_length(&own) * wp_hex_step_length(frame);
         plan.cost = wp_frames_equal(&own, frame) ? link->cost : plan.cost;
         for (size_t end = 0; end < 2; end++) {
-            plan.ends[end] = wp_cell_centre(frame, cell_of(map, link, end));
+            plan.ends[end] = (wp_position){wp_cell_centre(frame, cell_of(map, link, end))};
         }
     }
     return plan;

@@ -2,8 +2,10 @@
 
 #include "navmesh/build/pack.h"
 #include "navmesh/dead_ends.h"
+#include "navmesh/query/floors.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
+#include "navmesh/query/ray.h"
 #include "navmesh/query/sample.h"
 #include "navmesh/query/slide.h"
 #include "navmesh/query/snap.h"
@@ -44,6 +46,44 @@ static wp_status make_exact(const wp_space *space, wp_space **exact)
     return WP_OK;
 }
 
+static wp_location locate(const wp_space *space, wp_position position, uint32_t component)
+{
+    return space->is_level ? wp_floors_locate(space, position, component)
+                           : wp_navmesh_locate(space, position.point, component);
+}
+
+static void nearest(const wp_space *space, wp_position position, uint32_t component,
+                    wp_nearest *found)
+{
+    if (space->is_level) {
+        wp_floors_nearest(space, position, component, found);
+    } else {
+        wp_navmesh_nearest(space, position.point, component, found);
+    }
+}
+
+static double clearance(const wp_space *space, wp_point point, const wp_location *location)
+{
+    return space->is_level ? wp_floors_clearance(space, location)
+                           : wp_navmesh_clearance(space, point);
+}
+
+static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_position from,
+                      wp_position to)
+{
+    (void)movement;
+    return space->is_level ? wp_floors_raycast(space, from, to)
+                           : wp_navmesh_raycast(space, from.point, to.point);
+}
+
+static wp_position slide(const wp_space *space, const wp_movement *movement,
+                         const wp_location *from, wp_position to)
+{
+    (void)movement;
+    return space->is_level ? wp_floors_slide(space, from, to)
+                           : (wp_position){wp_navmesh_slide(space, from, to.point)};
+}
+
 static void destroy(wp_space *space)
 {
     wp_navmesh *mesh = (wp_navmesh *)space;
@@ -70,13 +110,13 @@ static void destroy(wp_space *space)
 
 wp_navmesh *wp_navmesh_create(const wp_lattice *lattice, wp_box bounds)
 {
-    static const wp_surface_methods surface = {.clearance = wp_navmesh_clearance,
-                                               .raycast = wp_navmesh_raycast,
-                                               .slide = wp_navmesh_slide,
+    static const wp_surface_methods surface = {.clearance = clearance,
+                                               .raycast = raycast,
+                                               .slide = slide,
                                                .sample = wp_navmesh_sample,
                                                .smooth = wp_navmesh_smooth};
-    static const wp_space_methods methods = {.locate = wp_navmesh_locate,
-                                             .nearest = wp_navmesh_nearest,
+    static const wp_space_methods methods = {.locate = locate,
+                                             .nearest = nearest,
                                              .allowance = wp_navmesh_allowance,
                                              .secure = wp_navmesh_secure,
                                              .keep_in_sight = wp_navmesh_keep_in_sight,
@@ -87,6 +127,7 @@ wp_navmesh *wp_navmesh_create(const wp_lattice *lattice, wp_box bounds)
                                              .is_ambiguous = wp_navmesh_is_ambiguous,
                                              .make_exact = make_exact,
                                              .destroy = destroy,
+                                             .is_navmesh = true,
                                              .surface = &surface};
     wp_navmesh *mesh = wp_space_create(sizeof *mesh, &methods);
     if (mesh) {
@@ -100,7 +141,7 @@ wp_navmesh *wp_navmesh_create_like(const wp_navmesh *old)
 {
     wp_navmesh *mesh = wp_navmesh_create(&old->lattice, old->bounds);
     if (mesh && old->detail_mesh) {
-        mesh->space.floors = old->space.floors;
+        mesh->space.is_level = true;
         mesh->detail_mesh = wp_ref_retain(old->detail_mesh);
         mesh->uncarved = wp_ref_retain(old->uncarved ? old->uncarved : old);
     }

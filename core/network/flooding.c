@@ -110,7 +110,7 @@ static wp_status step(wp_flood *flood, wp_budget budget)
         size_t next = own->prepared_count++;
         own->lines.work = 1;
         WP_TRY(next < node_count ? seed(own, (wp_node)next)
-                                 : want(own, flood->options.wanted[next - node_count]));
+                                 : want(own, flood->options.wanted[next - node_count].point));
         budget.work -= own->lines.work;
     }
     WP_TRY(inner->methods->step(inner, budget));
@@ -164,18 +164,18 @@ static wp_status read_place(const flooding *own, wp_poly_point place, wp_lines *
     }
     reading->cost = best.cost;
     if (best.node != WP_NO_NODE) {
-        return find_next(own, place.at, best.node, lines, &reading->next);
+        return find_next(own, place.at, best.node, lines, &reading->next.point);
     }
     if (best.cost > 0) {
-        reading->next = wp_lattice_point(&own->web.network->mesh->lattice, arrival.place.at);
+        reading->next.point = wp_lattice_point(&own->web.network->mesh->lattice, arrival.place.at);
     }
     return WP_OK;
 }
 
-static wp_status read_point(const wp_flood *flood, wp_point point, wp_reading *reading)
+static wp_status read_point(const wp_flood *flood, wp_position position, wp_reading *reading)
 {
-    wp_location found = wp_navmesh_locate(flood->space->ground, point, WP_ANY_COMPONENT);
-    *reading = (wp_reading){found.ground, INFINITY, point};
+    wp_location found = wp_navmesh_locate(flood->space->ground, position.point, WP_ANY_COMPONENT);
+    *reading = (wp_reading){found.ground, INFINITY, {position.point}};
     wp_lines lines = {0};
     wp_status status =
         found.ground == WP_GROUND_WALKABLE

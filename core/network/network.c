@@ -11,15 +11,15 @@
 #include "network/route.h"
 #include "network/sight.h"
 
-static wp_location locate_on_ground(const wp_space *space, wp_point point, uint32_t component)
+static wp_location locate_on_ground(const wp_space *space, wp_position position, uint32_t component)
 {
-    return wp_navmesh_locate(space->ground, point, component);
+    return wp_navmesh_locate(space->ground, position.point, component);
 }
 
-static void find_nearest_on_ground(const wp_space *space, wp_point point, uint32_t component,
+static void find_nearest_on_ground(const wp_space *space, wp_position position, uint32_t component,
                                    wp_nearest *nearest)
 {
-    wp_navmesh_nearest(space->ground, point, component, nearest);
+    wp_navmesh_nearest(space->ground, position.point, component, nearest);
 }
 
 static void destroy(wp_space *space)

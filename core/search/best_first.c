@@ -20,10 +20,10 @@ typedef struct walk {
     double nearest_distance;
 } walk;
 
-static bool observe(wp_points *points, wp_heights *heights, const wp_graph *graph, wp_node node)
+static bool observe(wp_positions *points, const wp_graph *graph, wp_node node)
 {
-    return WP_PUSH(points, graph->point_of(graph, node)) &&
-           (!graph->height_of || WP_PUSH(heights, graph->height_of(graph, node)));
+    double height = graph->height_of ? graph->height_of(graph, node) : 0;
+    return WP_PUSH(points, (wp_position){graph->point_of(graph, node), height});
 }
 
 /* The heap must have room for one more key. */
@@ -42,7 +42,7 @@ WP_INLINE wp_status open_node(wp_search *search, walk *w, wp_node node, wp_node 
         return WP_OK;
     }
     if (search->observer && record->stamp != search->nodes.stamp &&
-        !observe(&search->observer->opened, &search->observer->opened_heights, w->graph, node)) {
+        !observe(&search->observer->opened, w->graph, node)) {
         return WP_NO_MEMORY;
     }
     *record = (wp_record){.cost = cost, .parent = parent, .stamp = search->nodes.stamp};
@@ -76,10 +76,10 @@ WP_INLINE wp_status relax(wp_search *search, walk *w, wp_node node, double cost,
 static void note_if_nearest(const wp_search *search, walk *w, wp_node node)
 {
     const wp_graph *graph = w->graph;
-    double distance =
-        search->options.goals
-            ? graph->shortfall(graph, node)
-            : wp_space_distance(search->space, graph->point_of(graph, node), search->options.to);
+    double distance = search->options.goals
+                          ? graph->shortfall(graph, node)
+                          : wp_space_distance(search->space, graph->point_of(graph, node),
+                                              search->options.to.point);
     if (distance < w->nearest_distance ||
         (distance == w->nearest_distance &&
          wp_nodes_at(&search->nodes, node)->cost < wp_nodes_at(&search->nodes, w->nearest)->cost)) {
@@ -109,8 +109,7 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
         w->latest = node;
         search->expanded++;
         budget.expansions--;
-        if (search->observer &&
-            !observe(&search->observer->closed, &search->observer->closed_heights, graph, node)) {
+        if (search->observer && !observe(&search->observer->closed, graph, node)) {
             return WP_NO_MEMORY;
         }
         if (node == graph->goal ||

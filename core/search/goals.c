@@ -52,7 +52,7 @@ wp_status wp_goals_create(const wp_goals **goals, const wp_goals_plan *plan, con
         bool is_point = !target->is_terrain && target->shape.kind == WP_SHAPE_POINT;
         own->has_terrains |= target->is_terrain;
         own->are_points &= is_point;
-        if (is_point && (is_exact || space->floors)) {
+        if (is_point && (is_exact || space->is_level)) {
             status = snap_target(target, space, is_exact ? plan->snap : 0, plan->cancel);
         }
     }

@@ -24,15 +24,8 @@ wp_path_options wp_default_path_options(void)
 void wp_path_clear(wp_path *path, wp_detail detail)
 {
     path->detail = detail;
-    path->points.count = path->links.count = path->heights.count = 0;
+    path->points.count = path->links.count = 0;
     path->length = path->cost = 0;
-}
-
-wp_status wp_path_add(wp_path *path, wp_position position, bool has_heights)
-{
-    WP_TRY_ALLOC(WP_PUSH(&path->points, position.point) &&
-                 (!has_heights || WP_PUSH(&path->heights, position.height)));
-    return WP_OK;
 }
 
 wp_status wp_path_append(wp_path *path, const wp_path *piece)
@@ -49,12 +42,6 @@ wp_status wp_path_append(wp_path *path, const wp_path *piece)
     }
     for (size_t i = 0; i < piece->points.count; i++) {
         path->points.items[path->points.count++] = piece->points.items[i];
-    }
-    if (piece->heights.count > 0) {
-        path->heights.count = path->points.count - piece->points.count;
-        for (size_t i = 0; i < piece->heights.count; i++) {
-            WP_TRY_ALLOC(WP_PUSH(&path->heights, piece->heights.items[i]));
-        }
     }
     path->length += piece->length;
     path->cost += piece->cost;
@@ -73,5 +60,4 @@ void wp_path_free(wp_path *path)
 {
     WP_ARRAY_FREE(&path->points);
     WP_ARRAY_FREE(&path->links);
-    WP_ARRAY_FREE(&path->heights);
 }

@@ -32,14 +32,11 @@ typedef enum wp_direction {
 } wp_direction;
 
 typedef struct wp_path_options {
-    wp_point from;
-    wp_point to;
+    wp_position from;
+    wp_position to;
     const struct wp_goals *goals; /* borrowed; if not NULL, it stands in place of `to` */
-    const wp_point *via;          /* borrowed */
+    const wp_position *via;       /* borrowed */
     size_t via_count;
-    double from_height; /* these three on a level */
-    double to_height;
-    const double *via_heights;
     /* Borrowed; NULL unless `from` is in what the agent avoids on a mesh. */
     const struct wp_ways_out *ways_out;
     wp_movement movement;
@@ -78,31 +75,21 @@ typedef struct wp_link_taken {
     size_t point;   /* the index of its entry; its exit comes next */
 } wp_link_taken;
 
-/* A zeroed path is empty. */
+/* A zeroed path is empty. On a level, `length` and `cost` are measured in plan view. */
 typedef struct wp_path {
     wp_detail detail;
-    wp_points points; /* both ends included */
+    wp_positions points; /* both ends included */
     double length;
     double cost;
     WP_ARRAY(wp_link_taken) links;
-    wp_heights heights; /* on a level, where `length` and `cost` are those in plan view */
 } wp_path;
 
 void wp_path_clear(wp_path *path, wp_detail detail);
 
-static inline wp_position wp_path_position(const wp_path *path, size_t index)
-{
-    return wp_position_at(path->points.items, path->heights.count > 0 ? path->heights.items : NULL,
-                          index);
-}
-
 static inline wp_position wp_path_end(const wp_path *path)
 {
-    return wp_path_position(path, path->points.count - 1);
+    return WP_LAST(&path->points);
 }
-
-/* Appends a point and, on a level, its height. It measures nothing. */
-wp_status wp_path_add(wp_path *path, wp_position position, bool has_heights);
 
 /* Adds a piece that starts where the path ends, or at the exit of the link that it
  * has just taken. */

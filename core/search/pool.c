@@ -19,8 +19,7 @@ static size_t held_bytes(const wp_search *search)
            wp_nodes_held_bytes(&search->nodes) + WP_ARRAY_BYTES(&search->open.heap) +
            WP_ARRAY_BYTES(&search->chain) + WP_ARRAY_BYTES(&search->turns) +
            WP_ARRAY_BYTES(&search->words) + WP_ARRAY_BYTES(&search->path.points) +
-           WP_ARRAY_BYTES(&search->path.heights) + WP_ARRAY_BYTES(&search->joined.points) +
-           WP_ARRAY_BYTES(&search->earlier_legs.points);
+           WP_ARRAY_BYTES(&search->joined.points) + WP_ARRAY_BYTES(&search->earlier_legs.points);
 }
 
 static void destroy_search(wp_search *search)

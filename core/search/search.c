@@ -30,16 +30,6 @@ static wp_outcome outcome_at_goal(wp_ground ground)
                                          : WP_UNREACHABLE;
 }
 
-static wp_position from_of(const wp_path_options *options)
-{
-    return (wp_position){options->from, options->from_height};
-}
-
-static wp_position to_of(const wp_path_options *options)
-{
-    return (wp_position){options->to, options->to_height};
-}
-
 /* These two leave the outcome WP_SEARCHING unless the ends alone settle it. */
 
 static wp_status place_goal(wp_search *search)
@@ -47,8 +37,8 @@ static wp_status place_goal(wp_search *search)
     const wp_space *space = search->space;
     wp_location *start = &search->start;
     wp_location *goal = &search->goal;
-    *goal = wp_locate(space, to_of(&search->options), start->component);
-    search->has_snapped_goal = wp_snap(space, to_of(&search->options), search->options.snap, goal);
+    *goal = wp_locate(space, search->options.to, start->component);
+    search->has_snapped_goal = wp_snap(space, search->options.to, search->options.snap, goal);
     bool may = false;
     if (goal->ground == WP_GROUND_WALKABLE) {
         if (start->component != goal->component) {
@@ -126,7 +116,7 @@ static wp_status begin_partial(wp_search *search)
         search->goal = search->start; /* a stand-in: it goes on heading for the real one */
     } else if (!search->options.goals) {
         search->ties.distance = search->cheapest_cost = INFINITY;
-        wp_find_nearest(space, to_of(&search->options), search->start.component, &search->ties);
+        wp_find_nearest(space, search->options.to, search->start.component, &search->ties);
         search->goal = search->ties.count > 0 ? search->ties.ties[0] : search->start;
     }
     return begin(search);
@@ -143,9 +133,9 @@ static wp_status aim(wp_search *search)
     search->shortfall = WP_FOUND;
     search->is_indexed = false;
     search->search_ops = NULL;
-    *start = wp_locate(space, from_of(options), WP_ANY_COMPONENT);
+    *start = wp_locate(space, options->from, WP_ANY_COMPONENT);
     search->has_snapped_start |=
-        wp_snap(space, from_of(options), options->snap, start) && search->leg == 0;
+        wp_snap(space, options->from, options->snap, start) && search->leg == 0;
     if (start->ground != WP_GROUND_WALKABLE) {
         search->outcome = start->ground == WP_GROUND_OUTSIDE ? WP_START_OUTSIDE : WP_START_BLOCKED;
         return WP_OK;
@@ -173,14 +163,11 @@ static wp_status begin_leg(wp_search *search)
     const wp_path_options *asked = &search->asked;
     wp_path_options *options = &search->options;
     bool is_last = search->leg == asked->via_count;
-    wp_position to =
-        is_last ? to_of(asked) : wp_position_at(asked->via, asked->via_heights, search->leg);
-    options->to = to.point;
-    options->to_height = to.height;
+    options->to = is_last ? asked->to : asked->via[search->leg];
     options->goals = is_last ? asked->goals : NULL;
     /* Where links lead is beyond what labels can tell of the nearest point. */
     if (options->partial && options->movement.offmesh_links && !options->goals) {
-        wp_target target = {wp_point_shape(to)};
+        wp_target target = {wp_point_shape(options->to)};
         wp_ref_release(search->own_goals);
         search->own_goals = NULL;
         WP_TRY(wp_goals_create(&search->own_goals,
@@ -195,9 +182,7 @@ static wp_status begin_leg(wp_search *search)
 static wp_status go_on(wp_search *search)
 {
     wp_path_options *options = &search->options;
-    wp_position end = wp_path_end(&search->earlier_legs);
-    options->from = end.point;
-    options->from_height = end.height;
+    options->from = wp_path_end(&search->earlier_legs);
     options->max_cost =
         wp_max(wp_cost_ceiling(search->asked.max_cost) - search->earlier_legs.cost, 0);
     return begin_leg(search);
@@ -207,7 +192,8 @@ static wp_status go_on(wp_search *search)
 static double distance_to_first_goal(const wp_path_options *options, wp_point point)
 {
     if (options->via_count > 0 || !options->goals) {
-        return wp_distance(point, options->via_count > 0 ? options->via[0] : options->to);
+        return wp_distance(point,
+                           options->via_count > 0 ? options->via[0].point : options->to.point);
     }
     size_t target = 0;
     return wp_goals_shortfall(options->goals, wp_goals_distance(options->goals, point, &target));

@@ -28,10 +28,8 @@ typedef WP_ARRAY(wp_forces) wp_force_list;
 
 /* Steps append to these; whoever watches the search empties and frees them. */
 typedef struct wp_observer {
-    wp_points closed;
-    wp_points opened;
-    wp_heights closed_heights; /* these two on a level */
-    wp_heights opened_heights;
+    wp_positions closed;
+    wp_positions opened;
     wp_force_list *forces; /* may be NULL; for gravity, those at each closed point */
 } wp_observer;
 

@@ -5,8 +5,7 @@
 typedef struct smoothing {
     const wp_space *space;
     const wp_movement *movement;
-    const wp_point *points;
-    const double *heights;
+    const wp_position *points;
     const wp_cancel *cancel;
     const wp_offmesh_links *offmesh_links;
     wp_path piece;
@@ -17,8 +16,7 @@ static wp_status smooth_piece(smoothing *work, size_t first, size_t count, size_
 {
     wp_path_clear(&work->piece, WP_DETAIL_TURNS);
     for (size_t i = first; i < first + count; i++) {
-        WP_TRY(wp_path_add(&work->piece, wp_position_at(work->points, work->heights, i),
-                           work->heights != NULL));
+        WP_TRY_ALLOC(WP_PUSH(&work->piece.points, work->points[i]));
     }
     return work->space->methods->surface->smooth(work->space, work->movement, &work->piece,
                                                  blocked_at, work->cancel);
@@ -76,10 +74,8 @@ static const wp_offmesh_link *find_cheapest(const smoothing *work, const wp_loca
 static wp_status find_offmesh_link(smoothing *work, size_t first, const wp_offmesh_link **taken)
 {
     const wp_space *space = work->space;
-    wp_location from =
-        wp_locate(space, wp_position_at(work->points, work->heights, first), WP_ANY_COMPONENT);
-    wp_location to =
-        wp_locate(space, wp_position_at(work->points, work->heights, first + 1), WP_ANY_COMPONENT);
+    wp_location from = wp_locate(space, work->points[first], WP_ANY_COMPONENT);
+    wp_location to = wp_locate(space, work->points[first + 1], WP_ANY_COMPONENT);
     WP_TRY(list_nearby(work, &from));
     *taken = find_cheapest(work, &from, &to);
     if (!*taken) {
@@ -117,11 +113,11 @@ static wp_status smooth_all(smoothing *work, size_t count, wp_path *path, size_t
     return WP_OK;
 }
 
-wp_status wp_smooth_path(const wp_space *space, const wp_movement *movement, const wp_point *points,
-                         const double *heights, size_t count, wp_path *path, size_t *blocked_at,
+wp_status wp_smooth_path(const wp_space *space, const wp_movement *movement,
+                         const wp_position *points, size_t count, wp_path *path, size_t *blocked_at,
                          const wp_cancel *cancel)
 {
-    smoothing work = {space, movement, points, heights, cancel};
+    smoothing work = {space, movement, points, cancel};
     WP_TRY(wp_offmesh_links_on(&work.offmesh_links, movement->offmesh_links, space));
     wp_status status = smooth_all(&work, count, path, blocked_at);
     wp_ref_release(work.offmesh_links);

@@ -88,11 +88,10 @@ typedef struct wp_sampling {
     size_t count;
     uint64_t seed;
     uint32_t component;
-    wp_point around;
+    wp_position around;
     double within;          /* INFINITY for anywhere */
     const uint32_t *linked; /* more components to take with `component`, in order */
     size_t linked_count;
-    double around_height; /* on a level */
 } wp_sampling;
 
 bool wp_sampling_takes(const wp_sampling *sampling, uint32_t component);
@@ -112,41 +111,29 @@ typedef struct wp_query_overlay {
 
 /* The questions about straight lines, which a space of bare nodes cannot answer. */
 typedef struct wp_surface_methods {
-    /* The distance to the nearest wall of the map itself, whatever the agent's radius. */
-    double (*clearance)(const wp_space *space, wp_point point);
-    wp_hit (*raycast)(const wp_space *space, const wp_movement *movement, wp_point from,
-                      wp_point to);
+    /* The distance from a point to the nearest wall of the map itself, whatever the agent's radius.
+     * Only a level reads `location`, which is where the point was located. */
+    double (*clearance)(const wp_space *space, wp_point point, const wp_location *location);
+    wp_hit (*raycast)(const wp_space *space, const wp_movement *movement, wp_position from,
+                      wp_position to);
     /* Where a move ends that slides along the walls that it meets. */
-    wp_point (*slide)(const wp_space *space, const wp_movement *movement, const wp_location *from,
-                      wp_point to);
+    wp_position (*slide)(const wp_space *space, const wp_movement *movement,
+                         const wp_location *from, wp_position to);
     /* Appends points that are uniform over the area: none, if it is empty. */
-    wp_status (*sample)(const wp_space *space, const wp_sampling *sampling, wp_points *points);
+    wp_status (*sample)(const wp_space *space, const wp_sampling *sampling, wp_positions *points);
     /* Shortens `path` in place and measures it. If one of its segments is not clear, it sets
      * `blocked_at` to that one's index instead; otherwise to SIZE_MAX. */
     wp_status (*smooth)(const wp_space *space, const wp_movement *movement, wp_path *path,
                         size_t *blocked_at, const wp_cancel *cancel);
 } wp_surface_methods;
 
-/* On a level a point is not enough to say which place is meant. These stand for the methods of the
- * same names, and are reached through the functions at the end. */
-typedef struct wp_floor_methods {
-    /* The floor that is nearest in height, and within the agent's height. */
-    wp_location (*locate)(const wp_space *space, wp_position position, uint32_t component);
-    /* Its `distance` bounds the way to where the position would be located. */
-    void (*nearest)(const wp_space *space, wp_position position, uint32_t component,
-                    wp_nearest *nearest);
-    double (*clearance)(const wp_space *space, const wp_location *location);
-    wp_hit (*raycast)(const wp_space *space, wp_position from, wp_position to);
-    wp_position (*slide)(const wp_space *space, const wp_location *from, wp_position to);
-    wp_status (*sample)(const wp_space *space, const wp_sampling *sampling, wp_points *points,
-                        wp_heights *heights);
-} wp_floor_methods;
-
 typedef struct wp_space_methods {
     /* A point where areas touch belongs to one of them: to one in `component`, if it can. One that
-     * is within the allowance of the ground is moved onto it. */
-    wp_location (*locate)(const wp_space *space, wp_point point, uint32_t component);
-    void (*nearest)(const wp_space *space, wp_point point, uint32_t component, wp_nearest *nearest);
+     * is within the allowance of the ground is moved onto it. A level takes the floor that is
+     * nearest in height, if that is within the agent's height. */
+    wp_location (*locate)(const wp_space *space, wp_position position, uint32_t component);
+    void (*nearest)(const wp_space *space, wp_position position, uint32_t component,
+                    wp_nearest *nearest);
     /* How far rounding may have moved a point: see geometry/rounding.h. NULL on a grid, where a
      * point is always in the cell that holds it. */
     double (*allowance)(const wp_space *space, wp_point point);
@@ -178,13 +165,14 @@ typedef struct wp_space_methods {
     /* For a network on a mesh: the nearest node in clear line. NULL on other spaces. */
     wp_status (*nearest_node)(const wp_space *space, const wp_location *from, wp_location *node);
     const wp_surface_methods *surface; /* may be NULL */
+    bool is_navmesh;                   /* the space may be cast to a wp_navmesh */
 } wp_space_methods;
 
 /* The first member of each kind of space. The whole is a reference-counted object. */
 struct wp_space {
     const wp_space_methods *methods;
-    const wp_floor_methods *floors; /* NULL unless it is a level */
-    wp_footprint footprint;         /* of the pieces that it refers to */
+    bool is_level; /* its floors may overlap, so heights matter; elsewhere they are all 0 */
+    wp_footprint footprint; /* of the pieces that it refers to */
     /* The space whose ground this one lies on: a network's mesh, or else itself. */
     const wp_space *ground;
     /* A reference, or NULL. Of a mesh with shapes to avoid: the map's own mesh at
@@ -269,22 +257,27 @@ static inline wp_status wp_space_deliver(wp_space **result, wp_space *space, wp_
     return status;
 }
 
-/* These ask a level by its floors, and any other space by the point alone. */
-
 static inline wp_location wp_locate(const wp_space *space, wp_position position, uint32_t component)
 {
-    return space->floors ? space->floors->locate(space, position, component)
-                         : space->methods->locate(space, position.point, component);
+    return space->methods->locate(space, position, component);
 }
 
-void wp_find_nearest(const wp_space *space, wp_position position, uint32_t component,
-                     wp_nearest *nearest);
+static inline void wp_find_nearest(const wp_space *space, wp_position position, uint32_t component,
+                                   wp_nearest *nearest)
+{
+    space->methods->nearest(space, position, component, nearest);
+}
 
-/* The rest need a surface. */
-double wp_find_clearance(const wp_space *space, wp_point point, const wp_location *location);
-wp_hit wp_raycast(const wp_space *space, const wp_movement *movement, wp_position from,
-                  wp_position to);
-wp_position wp_slide(const wp_space *space, const wp_movement *movement, const wp_location *from,
-                     wp_position to);
-wp_status wp_draw_points(const wp_space *space, const wp_sampling *sampling, wp_points *points,
-                         wp_heights *heights);
+/* These two need a space with a surface. */
+
+static inline wp_hit wp_raycast(const wp_space *space, const wp_movement *movement,
+                                wp_position from, wp_position to)
+{
+    return space->methods->surface->raycast(space, movement, from, to);
+}
+
+static inline wp_position wp_slide(const wp_space *space, const wp_movement *movement,
+                                   const wp_location *from, wp_position to)
+{
+    return space->methods->surface->slide(space, movement, from, to);
+}

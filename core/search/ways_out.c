@@ -63,9 +63,9 @@ wp_hit wp_raycast_out(const wp_ways_out *ways, const wp_space *overlaid, wp_posi
 static wp_position walk_along(const wp_path *path, double length)
 {
     for (size_t i = 1; i < path->points.count; i++) {
-        double stretch = wp_distance(path->points.items[i - 1], path->points.items[i]);
+        double stretch = wp_distance(path->points.items[i - 1].point, path->points.items[i].point);
         if (length < stretch) {
-            return wp_position_between(wp_path_position(path, i - 1), wp_path_position(path, i),
+            return wp_position_between(path->points.items[i - 1], path->points.items[i],
                                        length / stretch);
         }
         length -= stretch;
@@ -89,16 +89,15 @@ wp_position wp_slide_out(const wp_ways_out *ways, const wp_space *overlaid, wp_p
 /* How many of a path's points come before the first that is out, if it gets to that by a way that
  * is nearly as short as the nearest; or else 0. */
 static size_t count_inside(const wp_ways_out *ways, const wp_space *overlaid,
-                           const wp_point *points, const double *heights, size_t count)
+                           const wp_position *points, size_t count)
 {
     double length = 0;
     for (size_t i = 1; i < count; i++) {
-        length += wp_distance(points[i - 1], points[i]);
+        length += wp_distance(points[i - 1].point, points[i].point);
         if (length > MOST_DETOUR * ways->paths[0].length) {
             return 0;
         }
-        wp_location found =
-            wp_locate(overlaid, wp_position_at(points, heights, i), WP_ANY_COMPONENT);
+        wp_location found = wp_locate(overlaid, points[i], WP_ANY_COMPONENT);
         if (found.ground == WP_GROUND_WALKABLE) {
             return i;
         }
@@ -111,44 +110,44 @@ static wp_status smooth_in_two(const wp_ways_out *ways, const wp_space *overlaid
                                const wp_movement *movement, const wp_path *given, size_t exit,
                                wp_path *path, size_t *blocked_at, const wp_cancel *cancel)
 {
-    const wp_point *points = given->points.items;
-    const double *heights = given->heights.items;
-    WP_TRY(wp_smooth_path(ways->ground, &(wp_movement){.prices = movement->prices}, points, heights,
+    const wp_position *points = given->points.items;
+    WP_TRY(wp_smooth_path(ways->ground, &(wp_movement){.prices = movement->prices}, points,
                           exit + 1, path, blocked_at, cancel));
     if (*blocked_at != SIZE_MAX) {
         return WP_OK;
     }
-    WP_TRY(wp_smooth_path(overlaid, movement, points + exit, heights ? heights + exit : NULL,
-                          given->points.count - exit, path, blocked_at, cancel));
+    WP_TRY(wp_smooth_path(overlaid, movement, points + exit, given->points.count - exit, path,
+                          blocked_at, cancel));
     *blocked_at += *blocked_at == SIZE_MAX ? 0 : exit;
     return WP_OK;
 }
 
 /* The path's points, with `exit` after the first unless that is NULL. */
-static wp_status copy_points(wp_path *copy, const wp_point *points, const double *heights,
-                             size_t count, const wp_location *exit)
+static wp_status copy_points(wp_path *copy, const wp_position *points, size_t count,
+                             const wp_location *exit)
 {
     for (size_t i = 0; i < count; i++) {
-        WP_TRY(wp_path_add(copy, wp_position_at(points, heights, i), heights != NULL));
-        WP_TRY(i == 0 && exit ? wp_path_add(copy, wp_position_of(exit), heights != NULL) : WP_OK);
+        WP_TRY_ALLOC(WP_PUSH(&copy->points, points[i]));
+        if (i == 0 && exit) {
+            WP_TRY_ALLOC(WP_PUSH(&copy->points, wp_position_of(exit)));
+        }
     }
     return WP_OK;
 }
 
 wp_status wp_smooth_out(const wp_ways_out *ways, const wp_space *overlaid,
-                        const wp_movement *movement, const wp_point *points, const double *heights,
-                        size_t count, wp_path *path, size_t *blocked_at, const wp_cancel *cancel)
+                        const wp_movement *movement, const wp_position *points, size_t count,
+                        wp_path *path, size_t *blocked_at, const wp_cancel *cancel)
 {
-    size_t inside = count_inside(ways, overlaid, points, heights, count);
+    size_t inside = count_inside(ways, overlaid, points, count);
     bool adds_exit = inside == 0;
     wp_location exit;
     *blocked_at = 0;
-    if (adds_exit &&
-        (count < 2 || !heads_out(ways, overlaid, wp_position_at(points, heights, 1), &exit))) {
+    if (adds_exit && (count < 2 || !heads_out(ways, overlaid, points[1], &exit))) {
         return WP_OK;
     }
     wp_path given = {0};
-    wp_status status = copy_points(&given, points, heights, count, adds_exit ? &exit : NULL);
+    wp_status status = copy_points(&given, points, count, adds_exit ? &exit : NULL);
     if (status == WP_OK) {
         status = smooth_in_two(ways, overlaid, movement, &given, adds_exit ? 1 : inside, path,
                                blocked_at, cancel);

@@ -26,5 +26,5 @@ void wp_ways_out_free(wp_ways_out *ways);
 wp_hit wp_raycast_out(const wp_ways_out *ways, const wp_space *overlaid, wp_position to);
 wp_position wp_slide_out(const wp_ways_out *ways, const wp_space *overlaid, wp_position to);
 wp_status wp_smooth_out(const wp_ways_out *ways, const wp_space *overlaid,
-                        const wp_movement *movement, const wp_point *points, const double *heights,
-                        size_t count, wp_path *path, size_t *blocked_at, const wp_cancel *cancel);
+                        const wp_movement *movement, const wp_position *points, size_t count,
+                        wp_path *path, size_t *blocked_at, const wp_cancel *cancel);

@@ -3,8 +3,9 @@
 static wp_status arrive(wp_search *search, wp_walk *walk)
 {
     wp_observer *observer = search->observer;
-    WP_TRY_ALLOC(!observer || (WP_PUSH(&observer->closed, walk->at) &&
-                               (!walk->has_begun || WP_PUSH(&observer->opened, walk->at))));
+    WP_TRY_ALLOC(!observer ||
+                 (WP_PUSH(&observer->closed, (wp_position){walk->at}) &&
+                  (!walk->has_begun || WP_PUSH(&observer->opened, (wp_position){walk->at}))));
     walk->has_begun = true;
     search->expanded++;
     WP_TRY(walk->look(search));
@@ -45,7 +46,7 @@ wp_point wp_walk_aim(const wp_search *search)
     if (goals) {
         return wp_shape_anchor(&goals->targets[0].shape);
     }
-    return search->shortfall == WP_FOUND ? search->goal.point : search->options.to;
+    return search->shortfall == WP_FOUND ? search->goal.point : search->options.to.point;
 }
 
 bool wp_walk_has_one_aim(const wp_search *search)

@@ -24,7 +24,7 @@ static void answer_with_field(subject *work, const bench_query *query, void *cac
         bench_require(flood->methods->step(flood, (wp_budget){1024, UINT64_MAX}));
     }
     wp_reading reading;
-    bench_require(flood->methods->read(flood, query->from, &reading));
+    bench_require(flood->methods->read(flood, (wp_position){query->from}, &reading));
     if (fabs(reading.cost - query->length) > query->tolerance) {
         bench_fail("a field has a wrong distance");
     }
@@ -71,7 +71,7 @@ static void scatter(const subject *work, wp_shape shapes[AVOIDED_COUNT])
         point.x = wp_random_below(&random, (uint32_t)layout->width);
         point.y = wp_random_below(&random, (uint32_t)layout->height);
         shapes[count] = (wp_shape){WP_SHAPE_POINT, {point.x, point.y}};
-        count += work->space->methods->locate(work->space, point, WP_ANY_COMPONENT).ground ==
+        count += wp_locate(work->space, (wp_position){point}, WP_ANY_COMPONENT).ground ==
                  WP_GROUND_WALKABLE;
     }
 }

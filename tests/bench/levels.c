@@ -27,8 +27,8 @@ static const wp_position *ends_of(const subject *work, const bench_query *query,
 
 static void aim(subject *work, const wp_position ends[2])
 {
-    work->options.from_height = ends[0].height;
-    work->options.to_height = ends[1].height;
+    work->options.from.height = ends[0].height;
+    work->options.to.height = ends[1].height;
 }
 
 static void answer(subject *work, const bench_query *query, void *context)

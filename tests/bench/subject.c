@@ -91,8 +91,8 @@ subject subject_load(const char *map_path, const char *queries_path)
 bool subject_search(subject *work, const wp_space *space, const bench_query *query)
 {
     wp_search *search = work->search;
-    work->options.from = query->from;
-    work->options.to = query->to;
+    work->options.from.point = query->from;
+    work->options.to.point = query->to;
     bench_require(wp_search_start(search, space, &work->options));
     while (search->outcome == WP_SEARCHING) {
         bench_require(wp_search_step(search, (wp_budget){64, UINT64_MAX}));

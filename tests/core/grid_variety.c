@@ -175,11 +175,12 @@ static void add_links(grid_world *world, wp_random *random)
         int from = below(random, 3) ? grid_variety_pick(world, random) : to;
         to = below(random, 4) ? grid_variety_pick(world, random) : (from + 1) % area_of(world);
         double cost = costs[below(random, WP_COUNT(costs))];
-        links[i] = (wp_link_plan){NULL,
-                                  {grid_world_centre(world, from), grid_world_centre(world, to)},
-                                  cost,
-                                  WP_NO_TERRAIN,
-                                  below(random, 2)};
+        links[i] =
+            (wp_link_plan){NULL,
+                           {{grid_world_centre(world, from)}, {grid_world_centre(world, to)}},
+                           cost,
+                           WP_NO_TERRAIN,
+                           below(random, 2)};
         cost = isnan(cost) ? grid_world_distance(world, cell_of(world, from), to) : cost;
         world->hops[world->hop_count++] = (grid_hop){from, to, cost};
         world->hops[world->hop_count] = (grid_hop){to, from, cost};

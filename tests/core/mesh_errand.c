@@ -113,7 +113,7 @@ static void draw_links(errand *e)
         double cost = is_by_length ? wp_distance(link.from, link.to) : whole(&world->random, 0, 8);
         link.cost = cost / world->options.movement.prices.least;
         plans[count++] = (wp_link_plan){"link",
-                                        {to_map(world, link.from), to_map(world, link.to)},
+                                        {{to_map(world, link.from)}, {to_map(world, link.to)}},
                                         is_by_length ? NAN : cost * world->scale,
                                         WP_NO_TERRAIN,
                                         wp_random_below(&world->random, 2)};
@@ -143,7 +143,7 @@ bool errand_create(errand *e, uint64_t seed, bool is_priced)
         plane_clearance(&world->plane, tidy, tidy) > 0.01) {
         e->from = tidy;
     }
-    world->options.from = to_map(world, e->from);
+    world->options.from.point = to_map(world, e->from);
     draw_goals(e);
     draw_links(e);
     e->costs = plane_spread(&world->plane, e->from, e->links, e->link_count, HAIR);
@@ -192,13 +192,13 @@ wp_point errand_check_path(const errand *e, const wp_search *search)
     const mesh_world *world = e->world;
     const wp_path *path = &search->path;
     const wp_prices *prices = &world->options.movement.prices;
-    HOLDS(world,
-          path->points.count > 0 && wp_points_equal(path->points.items[0], world->options.from));
+    HOLDS(world, path->points.count > 0 &&
+                     wp_points_equal(path->points.items[0].point, world->options.from.point));
     double cost = 0;
     size_t taken = 0;
     for (size_t i = 1; i < path->points.count; i++) {
-        wp_point a = from_map(world, path->points.items[i - 1]);
-        wp_point b = from_map(world, path->points.items[i]);
+        wp_point a = from_map(world, path->points.items[i - 1].point);
+        wp_point b = from_map(world, path->points.items[i].point);
         bool is_link = taken < path->links.count && path->links.items[taken].point == i - 1;
         HOLDS(world, is_link ? isfinite(link_cost(e, a, b)) : plane_is_clear(&world->plane, a, b));
         cost += is_link ? link_cost(e, a, b) : wp_distance(a, b);
@@ -207,7 +207,7 @@ wp_point errand_check_path(const errand *e, const wp_search *search)
     double excess = path->cost / world->scale / prices->least - cost;
     HOLDS(world,
           taken == path->links.count && excess > -1e-5 && (excess < 1e-5 || !prices->uniform));
-    return from_map(world, WP_LAST(&path->points));
+    return from_map(world, WP_LAST(&path->points).point);
 }
 
 wp_status errand_flood(const errand *e, wp_flood_options options, wp_flood **flood)

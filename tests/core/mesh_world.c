@@ -162,19 +162,20 @@ bool mesh_world_free_point(mesh_world *world, double clearance, wp_point *point)
 double mesh_world_search(mesh_world *world, wp_search *search, const wp_space *space, wp_point from,
                          wp_point to, double radius)
 {
-    world->options.from = to_map(world, from);
-    world->options.to = to_map(world, to);
+    world->options.from.point = to_map(world, from);
+    world->options.to.point = to_map(world, to);
     if (search_run(search, space, &world->options, 100) != WP_FOUND) {
         return INFINITY;
     }
-    const wp_points *points = &search->path.points;
-    HOLDS(world, wp_points_equal(points->items[0], world->options.from));
-    HOLDS(world, world->options.partial || wp_points_equal(WP_LAST(points), world->options.to));
+    const wp_positions *points = &search->path.points;
+    HOLDS(world, wp_points_equal(points->items[0].point, world->options.from.point));
+    HOLDS(world, world->options.partial ||
+                     wp_points_equal(WP_LAST(points).point, world->options.to.point));
     double length = 0;
     for (size_t i = 1; i < points->count; i++) {
-        wp_point a = from_map(world, points->items[i - 1]);
-        wp_point b = from_map(world, points->items[i]);
-        HOLDS(world, !wp_points_equal(points->items[i - 1], points->items[i]));
+        wp_point a = from_map(world, points->items[i - 1].point);
+        wp_point b = from_map(world, points->items[i].point);
+        HOLDS(world, !wp_points_equal(points->items[i - 1].point, points->items[i].point));
         HOLDS(world, plane_is_clear(&world->plane, a, b));
         HOLDS(world, plane_clearance(&world->plane, a, b) >= radius - world->tolerance);
         length += wp_distance(a, b);

@@ -38,6 +38,6 @@ bool costs_agree(double a, double b)
 wp_reading read_at(const wp_flood *flood, wp_point point)
 {
     wp_reading reading;
-    REQUIRE_OK(flood->methods->read(flood, point, &reading));
+    REQUIRE_OK(flood->methods->read(flood, (wp_position){point}, &reading));
     return reading;
 }

@@ -22,16 +22,14 @@ static wp_path_options options_between(foothold from, foothold to)
 {
     wp_path_options options = wp_default_path_options();
     options.movement.prices = (wp_prices){flat_prices, 1, 1, true, 3};
-    options.from = from.point;
-    options.from_height = foothold_position(from).height;
-    options.to = to.point;
-    options.to_height = foothold_position(to).height;
+    options.from = foothold_position(from);
+    options.to = foothold_position(to);
     return options;
 }
 
 static foothold waypoint_of(const wp_path *path, size_t index)
 {
-    return foothold_at(path->points.items[index], path->heights.items[index]);
+    return foothold_at(path->points.items[index].point, path->points.items[index].height);
 }
 
 /* Checks that a path with no links can be walked, and is as long as it says. Returns its end. */
@@ -55,8 +53,8 @@ static double walk(const stairs *own, wp_search *search, const wp_space *space,
     if (search_run(search, space, options, 100) != WP_FOUND) {
         return INFINITY;
     }
-    foothold from = foothold_at(options->from, options->from_height);
-    foothold to = foothold_at(options->to, options->to_height);
+    foothold from = foothold_at(options->from.point, options->from.height);
+    foothold to = foothold_at(options->to.point, options->to.height);
     for (int round = 0; round < 2; round++) {
         foothold end = check_walk(own, &search->path, from);
         HOLDS(own, options->goals || lengths_agree(stairs_distance(own, end, to), 0));
@@ -185,8 +183,8 @@ static outing outing_create(stairs *own, bool is_disc, bool has_link)
         *plan = (wp_link_plan){"ladder", .cost = 1, .terrain = WP_NO_TERRAIN, .is_directed = true};
         for (size_t i = 0; i < 2; i++) {
             trip.link_ends[i] = stairs_draw(own);
-            plan->ends[i] = trip.link_ends[i].point;
-            plan->heights[i] = foothold_position(trip.link_ends[i]).height;
+            plan->ends[i] = (wp_position){trip.link_ends[i].point};
+            plan->ends[i].height = foothold_position(trip.link_ends[i]).height;
         }
         trip.link_cost = plan->cost;
         REQUIRE_OK(wp_offmesh_links_create(&trip.movement.offmesh_links, own->space, plan, 1, 0));
@@ -247,7 +245,7 @@ static void check_outing(const outing *trip, wp_search *search, const wp_flood *
     REQUIRE_OK(wp_read_flood(flood, foothold_position(from), &reading));
     HOLDS(own, lengths_agree(reading.cost, expected));
     if (isfinite(expected) && isinf(trip->link_cost)) {
-        foothold next = foothold_at(reading.next, reading.next_height);
+        foothold next = foothold_at(reading.next.point, reading.next.height);
         double stride = wp_distance(from.point, next.point);
         HOLDS(own, lengths_agree(stairs_distance(own, from, next), stride));
         HOLDS(own, lengths_agree(stride + cost_on_foot(trip, next), expected));
@@ -278,19 +276,18 @@ static bool check_line(stairs *own, foothold from, foothold to)
 {
     const wp_space *space = own->space;
     bool is_clear = stairs_distance(own, from, to) < wp_distance(from.point, to.point) + 1e-9;
-    wp_hit hit = space->floors->raycast(space, foothold_position(from), foothold_position(to));
+    wp_hit hit = wp_raycast(space, NULL, foothold_position(from), foothold_position(to));
     HOLDS(own, hit.is_clear == is_clear);
     wp_location start = wp_locate(space, foothold_position(from), WP_ANY_COMPONENT);
-    wp_position moved = space->floors->slide(space, &start, foothold_position(to));
+    wp_position moved = wp_slide(space, NULL, &start, foothold_position(to));
     foothold end = foothold_at(moved.point, moved.height);
     HOLDS(own, is_clear
                    ? stairs_allow_step(own, end, to)
                    : stairs_distance(own, from, end) < wp_distance(from.point, to.point) + 1e-6);
     wp_path path = {0};
     size_t blocked_at = 0;
-    REQUIRE(WP_PUSH(&path.points, from.point) && WP_PUSH(&path.heights, start.height) &&
-                WP_PUSH(&path.points, to.point) &&
-                WP_PUSH(&path.heights, foothold_position(to).height),
+    REQUIRE(WP_PUSH(&path.points, (wp_position){from.point, start.height}) &&
+                WP_PUSH(&path.points, foothold_position(to)),
             "no memory");
     wp_movement movement = options_between(from, to).movement;
     REQUIRE_OK(space->methods->surface->smooth(space, &movement, &path, &blocked_at, NULL));

@@ -152,7 +152,7 @@ static void add_links(scene *s, size_t count)
     for (size_t i = 0; i < count; i++) {
         uint32_t a = below(s, NODES);
         uint32_t b = below(s, NODES);
-        links[i] = (wp_link_plan){NULL, {s->nodes[a], s->nodes[b]}, below(s, 4), WP_NO_TERRAIN};
+        links[i] = (wp_link_plan){NULL, {{s->nodes[a]}, {s->nodes[b]}}, below(s, 4), WP_NO_TERRAIN};
         links[i].is_directed = below(s, 2);
         if (is_open(s, a) && is_open(s, b)) {
             s->moves[a][b] = fmin(s->moves[a][b], links[i].cost);
@@ -252,13 +252,13 @@ static uint32_t node_at(const scene *s, wp_point point)
     return node;
 }
 
-static wp_path_options pick_options(scene *s, wp_point *via)
+static wp_path_options pick_options(scene *s, wp_position *via)
 {
     wp_path_options options = wp_default_path_options();
-    options.from = s->nodes[s->from];
-    options.to = s->nodes[below(s, NODES)];
+    options.from.point = s->nodes[s->from];
+    options.to.point = s->nodes[below(s, NODES)];
     options.goals = below(s, 3) ? s->goals : NULL;
-    *via = s->nodes[below(s, NODES)];
+    *via = (wp_position){s->nodes[below(s, NODES)]};
     options.via = via;
     options.via_count = below(s, 3) == 0;
     options.movement.offmesh_links = s->offmesh_links;
@@ -275,11 +275,11 @@ static wp_path_options pick_options(scene *s, wp_point *via)
 /* Returns its last node. */
 static uint32_t check_moves(const scene *s, const wp_path *path)
 {
-    uint32_t node = node_at(s, path->points.items[0]);
+    uint32_t node = node_at(s, path->points.items[0].point);
     double cost = 0;
     HOLDS(s, node == s->from);
     for (size_t i = 1; i < path->points.count; i++) {
-        uint32_t next = node_at(s, path->points.items[i]);
+        uint32_t next = node_at(s, path->points.items[i].point);
         cost += s->moves[node][next];
         node = next;
     }
@@ -291,9 +291,11 @@ static void check_partial(const scene *s, const wp_path_options *options, const 
 {
     HOLDS(s, wp_search_falls_short(search));
     uint32_t last = check_moves(s, &search->path);
-    double own = options->goals ? shortfall(s, last) : wp_distance(s->nodes[last], options->to);
+    double own =
+        options->goals ? shortfall(s, last) : wp_distance(s->nodes[last], options->to.point);
     for (uint32_t i = 0; i < NODES; i++) {
-        double other = options->goals ? shortfall(s, i) : wp_distance(s->nodes[i], options->to);
+        double other =
+            options->goals ? shortfall(s, i) : wp_distance(s->nodes[i], options->to.point);
         HOLDS(s, isinf(s->least[s->from][i]) || other > own - 1e-9);
         HOLDS(s,
               !search->optimal || other != own || s->least[s->from][i] > search->path.cost - 1e-9);
@@ -303,12 +305,12 @@ static void check_partial(const scene *s, const wp_path_options *options, const 
 /* Returns whether it found a path. */
 static bool check_search(scene *s, wp_search *search)
 {
-    wp_point via;
+    wp_position via;
     wp_path_options options = pick_options(s, &via);
-    uint32_t stop = options.via_count ? node_at(s, via) : s->from;
+    uint32_t stop = options.via_count ? node_at(s, via.point) : s->from;
     double least =
         s->least[s->from][stop] +
-        (options.goals ? cost_to_goals(s, stop) : s->least[stop][node_at(s, options.to)]);
+        (options.goals ? cost_to_goals(s, stop) : s->least[stop][node_at(s, options.to.point)]);
     search_run(search, s->space, &options, 1 + below(s, 20));
     bool is_exact =
         options.algorithm == WP_ALGORITHM_DIJKSTRA ||
@@ -324,7 +326,7 @@ static bool check_search(scene *s, wp_search *search)
         return false;
     }
     uint32_t last = check_moves(s, &search->path);
-    HOLDS(s, options.goals ? shortfall(s, last) == 0 : last == node_at(s, options.to));
+    HOLDS(s, options.goals ? shortfall(s, last) == 0 : last == node_at(s, options.to.point));
     HOLDS(s, !options.goals || s->plan.flees ||
                  distance_to(&s->targets[search->target].shape, s->nodes[last]) <= s->plan.range);
     HOLDS(s, search->optimal == is_exact && search->path.cost <= options.max_cost);
@@ -368,12 +370,12 @@ static void check_readings(const scene *s, const wp_flood *flood)
     bool is_forward = options->direction == WP_FORWARD;
     for (uint32_t i = 0; i < (options->wanted_count ? options->wanted_count : NODES); i++) {
         wp_reading reading;
-        REQUIRE_OK(flood->methods->read(flood, s->nodes[i], &reading));
+        REQUIRE_OK(flood->methods->read(flood, (wp_position){s->nodes[i]}, &reading));
         double least = is_forward ? s->least[s->from][i] : cost_to_goals(s, i);
         HOLDS(s, (reading.ground == WP_GROUND_WALKABLE) == is_open(s, i));
         HOLDS(s, costs_agree(reading.cost, least <= options->max_cost ? least : INFINITY));
         if (!is_forward && isfinite(reading.cost)) {
-            uint32_t next = node_at(s, reading.next);
+            uint32_t next = node_at(s, reading.next.point);
             HOLDS(s, (next == i) == (shortfall(s, i) == 0));
             HOLDS(s, next == i || costs_agree(least, s->moves[i][next] + cost_to_goals(s, next)));
         }
@@ -410,10 +412,19 @@ static const wp_goals *goals_at(const wp_space *space, wp_point point)
     return goals;
 }
 
+static const wp_position *list_nodes(const scene *s, wp_position positions[NODES])
+{
+    for (size_t i = 0; i < NODES; i++) {
+        positions[i] = (wp_position){s->nodes[i]};
+    }
+    return positions;
+}
+
 static void check_flood(scene *s, wp_direction direction, const wp_goals *sources)
 {
+    wp_position nodes[NODES];
     wp_flood_options options = {
-        {.offmesh_links = s->offmesh_links}, direction, sources, .wanted = s->nodes};
+        {.offmesh_links = s->offmesh_links}, direction, sources, .wanted = list_nodes(s, nodes)};
     options.max_cost = below(s, 2) ? below(s, 25) + 0.123 : INFINITY;
     options.wanted_count = below(s, 2) ? below(s, 4) : 0;
     wp_observer observer = {0};
@@ -450,7 +461,7 @@ static void check_components(scene *s, const wp_space *exact)
     }
     wp_location found[NODES];
     for (uint32_t i = 0; i < NODES; i++) {
-        found[i] = exact->methods->locate(exact, s->nodes[i], WP_ANY_COMPONENT);
+        found[i] = wp_locate(exact, (wp_position){s->nodes[i]}, WP_ANY_COMPONENT);
         wp_snap(exact, (wp_position){s->nodes[i]}, 1e9, &found[i]);
         HOLDS(s, is_open(s, found[i].index) && (found[i].index == i) == is_open(s, i));
         total -= is_open(s, i);
@@ -567,8 +578,9 @@ static wp_status ask_everything(const scene *s, const wp_goals *start, attempt *
     const wp_flood *flood = held->floods[0];
     WP_TRY(flood->methods->list(flood, &held->reaches));
     WP_TRY(flood->methods->moves(flood, s->from, &held->moves));
-    options =
-        (wp_flood_options){options.movement, WP_BACKWARD, s->goals, INFINITY, s->nodes, NODES};
+    wp_position nodes[NODES];
+    options = (wp_flood_options){options.movement, WP_BACKWARD,          s->goals,
+                                 INFINITY,         list_nodes(s, nodes), NODES};
     return run_flood(exact, &options, NULL, &held->floods[1]);
 }
 

@@ -185,14 +185,14 @@ static void check_like_fresh(history *h, const version *v, const wp_map *fresh,
                              wp_path_options options)
 {
     options.partial = true;
-    options.to.x += wp_random_below(&h->random, 2) * 0.5;
+    options.to.point.x += wp_random_below(&h->random, 2) * 0.5;
     wp_outcome outcome = search_run(h->search, fresh->ready, &options, 50);
-    wp_points expected = h->search->path.points;
-    h->search->path.points = (wp_points){0};
+    wp_positions expected = h->search->path.points;
+    h->search->path.points = (wp_positions){0};
     HOLDS(h, search_run(h->search, v->map->ready, &options, 50) == outcome);
     HOLDS(h, outcome != WP_FOUND || h->search->path.points.count == expected.count);
     for (size_t i = 0; outcome == WP_FOUND && i < expected.count; i++) {
-        HOLDS(h, wp_points_equal(expected.items[i], h->search->path.points.items[i]));
+        HOLDS(h, wp_points_equal(expected.items[i].point, h->search->path.points.items[i].point));
     }
     WP_ARRAY_FREE(&expected);
 }
@@ -202,12 +202,12 @@ static void check_searches(history *h, const version *v, uint32_t from)
     double costs[MOST_NODES];
     dijkstra(v, from, false, costs);
     wp_path_options options = wp_default_path_options();
-    options.from = v->nodes[from];
+    options.from.point = v->nodes[from];
     const wp_map *fresh = upload_model(h, v);
     check_map(h, v, fresh);
     for (int query = 0; query < 8; query++) {
         uint32_t to = wp_random_below(&h->random, v->span);
-        options.to = v->nodes[exists(v, to) ? to : (to = from)];
+        options.to.point = v->nodes[exists(v, to) ? to : (to = from)];
         options.algorithm = (wp_algorithm)wp_random_below(&h->random, WP_ALGORITHM_JPS);
         options.direction = (wp_direction)wp_random_below(&h->random, 2);
         wp_outcome outcome = search_run(h->search, v->map->ready, &options, 5);
@@ -227,12 +227,12 @@ static void check_labels(const history *h, const version *v, const wp_space *spa
 {
     double costs[MOST_NODES];
     dijkstra(v, from, true, costs);
-    uint32_t own = space->methods->locate(space, v->nodes[from], WP_ANY_COMPONENT).component;
+    uint32_t own = wp_locate(space, (wp_position){v->nodes[from]}, WP_ANY_COMPONENT).component;
     double size = 0;
     for (uint32_t i = 0; i < v->span; i++) {
         uint32_t place = (i * 37 + (uint32_t)h->seed) % 256;
         wp_location at =
-            space->methods->locate(space, (wp_point){place & 15, place >> 4}, WP_ANY_COMPONENT);
+            wp_locate(space, (wp_position){{place & 15, place >> 4}}, WP_ANY_COMPONENT);
         HOLDS(h, exists(v, i) ? at.ground == WP_GROUND_WALKABLE && at.index == i
                               : at.ground != WP_GROUND_WALKABLE);
         bool is_alike = exists(v, i) && at.component == own;
@@ -337,8 +337,7 @@ TEST(a_graph_that_grows_an_edit_at_a_time_stays_small_and_connected)
         REQUIRE(graph_of(map)->index.tree_count < 8, "edge %u", i);
     }
     for (uint32_t i = 2; i < 3000; i += 2) {
-        wp_location at =
-            map->ready->methods->locate(map->ready, (wp_point){i, 1}, WP_ANY_COMPONENT);
+        wp_location at = wp_locate(map->ready, (wp_position){{i, 1}}, WP_ANY_COMPONENT);
         REQUIRE(at.ground == WP_GROUND_WALKABLE && at.index == 2999 + i / 2, "node at %u", i);
     }
     wp_map_release(map);

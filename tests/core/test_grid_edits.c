@@ -41,7 +41,7 @@ static bool is_box(wp_box box, double left, double top, double right, double bot
 
 static uint32_t component_at(const wp_space *space, double x, double y)
 {
-    return space->methods->locate(space, (wp_point){x, y}, WP_ANY_COMPONENT).component;
+    return wp_locate(space, (wp_position){{x, y}}, WP_ANY_COMPONENT).component;
 }
 
 /* Cells in even columns and rows are open, each alone. */

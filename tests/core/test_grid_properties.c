@@ -18,21 +18,21 @@ typedef struct trial {
 #define QUERY_HOLDS(t, condition)                                                                  \
     REQUIRE(condition, "seed %llu, rule %d, algorithm %d, (%g, %g) to (%g, %g): %s",               \
             (unsigned long long)(t)->seed, (t)->options.movement.diagonal, (t)->options.algorithm, \
-            (t)->options.from.x, (t)->options.from.y, (t)->options.to.x, (t)->options.to.y,        \
-            #condition)
+            (t)->options.from.point.x, (t)->options.from.point.y, (t)->options.to.point.x,         \
+            (t)->options.to.point.y, #condition)
 
 static void check_legal(const trial *t)
 {
     const wp_path *path = &t->search->path;
-    const wp_point *points = path->points.items;
-    QUERY_HOLDS(t, wp_points_equal(points[0], t->options.from) &&
-                       wp_points_equal(WP_LAST(&path->points), t->options.to));
+    const wp_position *points = path->points.items;
+    QUERY_HOLDS(t, wp_points_equal(points[0].point, t->options.from.point) &&
+                       wp_points_equal(WP_LAST(&path->points).point, t->options.to.point));
     double cost = 0;
     double length = 0;
     for (size_t i = 1; i < path->points.count; i++) {
-        cost += grid_world_step_cost(t->world, grid_world_cell(t->world, points[i - 1]),
-                                     grid_world_cell(t->world, points[i]));
-        length += wp_distance(points[i - 1], points[i]);
+        cost += grid_world_step_cost(t->world, grid_world_cell(t->world, points[i - 1].point),
+                                     grid_world_cell(t->world, points[i].point));
+        length += wp_distance(points[i - 1].point, points[i].point);
     }
     QUERY_HOLDS(t, isfinite(cost) && costs_agree(cost, path->cost) &&
                        costs_agree(length, path->length));
@@ -97,9 +97,10 @@ static void check_worlds(wp_diagonal rule, bool priced)
         for (int query = 0; query < 5; query++) {
             t.options = wp_default_path_options();
             t.options.movement = world.movement;
-            t.options.from = from;
-            t.options.to = grid_world_pick(&world, &t.random);
-            t.least_cost = costs[(int)t.options.to.y * world.width + (int)t.options.to.x];
+            t.options.from.point = from;
+            t.options.to.point = grid_world_pick(&world, &t.random);
+            t.least_cost =
+                costs[(int)t.options.to.point.y * world.width + (int)t.options.to.point.x];
             check_optimal_methods(&t);
             if (isfinite(t.least_cost)) {
                 check_any_method(&t);

@@ -109,7 +109,7 @@ static bool are_same(wp_cell a, wp_cell b)
 
 static wp_location locate(const scene *s, wp_point point)
 {
-    return s->space->methods->locate(s->space, point, WP_ANY_COMPONENT);
+    return wp_locate(s->space, (wp_position){point}, WP_ANY_COMPONENT);
 }
 
 /* Requires that the point could be sent back, and returns its cell. */
@@ -227,8 +227,8 @@ static walk walk_line(const scene *s, wp_cell from, wp_cell to)
 
 static void check_ray(const scene *s, wp_cell from, wp_cell to)
 {
-    wp_hit hit =
-        wp_grid_surface.raycast(s->space, &s->movement, point_at(s, from), point_at(s, to));
+    wp_hit hit = wp_grid_surface.raycast(s->space, &s->movement, (wp_position){point_at(s, from)},
+                                         (wp_position){point_at(s, to)});
     if (!is_open(s, cell_at(from, to, 0, 1))) {
         HOLDS(s, !hit.is_clear && hit.fraction == 0);
         return;
@@ -294,7 +294,8 @@ static int open_beside(const scene *s, wp_point from, wp_point to, double share)
 
 static void check_hex_ray(const scene *s, wp_point from, wp_point to)
 {
-    wp_hit hit = wp_grid_surface.raycast(s->space, &s->movement, from, to);
+    wp_hit hit =
+        wp_grid_surface.raycast(s->space, &s->movement, (wp_position){from}, (wp_position){to});
     wp_cell last = accepted(s, hit.point);
     wp_point a = truly(s, from);
     wp_point b = truly(s, to);
@@ -333,7 +334,7 @@ static wp_point slide(const scene *s, wp_point from, wp_point to)
 {
     wp_location start = locate(s, from);
     start.point = from;
-    return wp_grid_surface.slide(s->space, &s->movement, &start, to);
+    return wp_grid_surface.slide(s->space, &s->movement, &start, (wp_position){to}).point;
 }
 
 TEST(a_far_end_gives_a_line_only_its_direction)
@@ -345,8 +346,10 @@ TEST(a_far_end_gives_a_line_only_its_direction)
         wp_point near = {round(way.x * 1e7), round(way.y * 1e7)};
         wp_point far = {way.x * 1e100, way.y * 1e100};
         if (is_open(&s, (wp_cell){5, 4})) {
-            wp_hit a = wp_grid_surface.raycast(s.space, &s.movement, from, near);
-            wp_hit b = wp_grid_surface.raycast(s.space, &s.movement, from, far);
+            wp_hit a = wp_grid_surface.raycast(s.space, &s.movement, (wp_position){from},
+                                               (wp_position){near});
+            wp_hit b = wp_grid_surface.raycast(s.space, &s.movement, (wp_position){from},
+                                               (wp_position){far});
             HOLDS(&s, !b.is_clear && are_same(accepted(&s, a.point), accepted(&s, b.point)));
             HOLDS(&s, fabs(a.fraction * 1e7 - b.fraction * 1e100) < 1e-3);
             HOLDS(&s, seed % 2 || wp_distance(slide(&s, from, near), slide(&s, from, far)) < 1e-3);
@@ -365,7 +368,8 @@ TEST(a_slide_gets_as_near_as_a_ray_and_no_further_than_it_may)
             if (locate(&s, from).ground != WP_GROUND_WALKABLE) {
                 continue;
             }
-            wp_hit hit = wp_grid_surface.raycast(s.space, &s.movement, from, to);
+            wp_hit hit = wp_grid_surface.raycast(s.space, &s.movement, (wp_position){from},
+                                                 (wp_position){to});
             wp_point end = slide(&s, from, to);
             accepted(&s, end);
             HOLDS(&s, locate(&s, end).component == locate(&s, from).component);
@@ -427,7 +431,7 @@ TEST(clearance_is_the_distance_to_the_nearest_wall_or_edge)
                 wp_cell cell = {j % (WIDTH + 2) - 1, j / (WIDTH + 2) - 1};
                 least = is_open(&s, cell) ? least : fmin(least, distance_to_cell(&s, point, cell));
             }
-            HOLDS(&s, fabs(wp_grid_surface.clearance(s.space, point) - least) < 1e-9);
+            HOLDS(&s, fabs(wp_grid_surface.clearance(s.space, point, NULL) - least) < 1e-9);
         }
         wp_space_release(s.space);
     }
@@ -438,7 +442,7 @@ static bool is_taken(const scene *s, const wp_sampling *sampling, wp_point point
     wp_location found = locate(s, point);
     return found.ground == WP_GROUND_WALKABLE && is_open(s, wp_frame_cell(&s->frame, point)) &&
            wp_sampling_takes(sampling, found.component) &&
-           wp_frame_distance(&s->frame, point, sampling->around) <= sampling->within;
+           wp_frame_distance(&s->frame, point, sampling->around.point) <= sampling->within;
 }
 
 /* Counts a point in the quarter of its cell where it lies. */
@@ -466,13 +470,13 @@ static void throw_points(scene *s, const wp_sampling *sampling, double counts[4 
 
 static void check_samples(scene *s, const wp_sampling *sampling)
 {
-    wp_points points = {0};
+    wp_positions points = {0};
     double counts[2][4 * CELLS] = {{0}};
     REQUIRE_OK(wp_grid_surface.sample(s->space, sampling, &points));
     HOLDS(s, points.count == sampling->count);
     for (size_t i = 0; i < points.count; i++) {
-        HOLDS(s, is_taken(s, sampling, points.items[i]));
-        tally(s, points.items[i], counts[0]);
+        HOLDS(s, is_taken(s, sampling, points.items[i].point));
+        tally(s, points.items[i].point, counts[0]);
     }
     throw_points(s, sampling, counts[1]);
     double chi_squared = 0;
@@ -490,8 +494,8 @@ TEST(samples_are_spread_like_points_thrown_at_the_map)
 {
     for (uint64_t seed = 0; seed < test_rounds(60); seed++) {
         scene s = pick_scene(seed, seed % 2, seed % 2 ? 1 : 2);
-        wp_sampling sampling = {3000, seed, WP_ANY_COMPONENT, pick_point(&s, 0), INFINITY};
-        wp_location middle = locate(&s, sampling.around);
+        wp_sampling sampling = {3000, seed, WP_ANY_COMPONENT, {pick_point(&s, 0), INFINITY}};
+        wp_location middle = locate(&s, sampling.around.point);
         if (middle.ground == WP_GROUND_WALKABLE) {
             sampling.component = below(&s, 2) ? middle.component : WP_ANY_COMPONENT;
             sampling.within = below(&s, 4) ? (2.1 + below(&s, 5)) * s.frame.cell_size.y : INFINITY;
@@ -507,15 +511,15 @@ TEST(a_disc_that_holds_only_a_sliver_is_sampled_and_one_that_holds_nothing_is_no
     wp_space_release(s.space);
     s.frame = (wp_frame){.cell_size = {1, 1}};
     build(&s);
-    wp_points points = {0};
-    wp_sampling sampling = {1000, 1, WP_ANY_COMPONENT, {4, 5}, 4.9999};
+    wp_positions points = {0};
+    wp_sampling sampling = {1000, 1, WP_ANY_COMPONENT, {{4, 5}}, 4.9999};
     REQUIRE_OK(wp_grid_surface.sample(s.space, &sampling, &points));
     ck_assert_uint_eq(points.count, 0);
     sampling.within = 5.0001;
     REQUIRE_OK(wp_grid_surface.sample(s.space, &sampling, &points));
     ck_assert_uint_eq(points.count, sampling.count);
     for (size_t i = 0; i < points.count; i++) {
-        HOLDS(&s, is_taken(&s, &sampling, points.items[i]));
+        HOLDS(&s, is_taken(&s, &sampling, points.items[i].point));
     }
     WP_ARRAY_FREE(&points);
     wp_space_release(s.space);
@@ -546,14 +550,14 @@ static double cost_of(const scene *s, wp_point from, wp_point to)
     return walk_line(s, fixed_point_of(s, from), fixed_point_of(s, to)).cost;
 }
 
-static size_t first_blocked(const scene *s, const wp_points *points, double *cost)
+static size_t first_blocked(const scene *s, const wp_positions *points, double *cost)
 {
-    wp_cell start = wp_frame_cell(&s->frame, points->items[0]);
+    wp_cell start = wp_frame_cell(&s->frame, points->items[0].point);
     bool has_moved = false;
     for (size_t i = 0; i + 1 < points->count; i++) {
-        wp_cell cell = wp_frame_cell(&s->frame, points->items[i]);
-        bool moves = !are_same(cell, wp_frame_cell(&s->frame, points->items[i + 1]));
-        *cost += cost_of(s, points->items[i], points->items[i + 1]);
+        wp_cell cell = wp_frame_cell(&s->frame, points->items[i].point);
+        bool moves = !are_same(cell, wp_frame_cell(&s->frame, points->items[i + 1].point));
+        *cost += cost_of(s, points->items[i].point, points->items[i + 1].point);
         if (!is_open(s, start) || isinf(*cost) || (has_moved && moves && is_stopped(s, cell))) {
             return i;
         }
@@ -565,8 +569,8 @@ static size_t first_blocked(const scene *s, const wp_points *points, double *cos
 /* Returns how many waypoints it cut. */
 static size_t check_smoothing(const scene *s, wp_path *path)
 {
-    wp_points *points = &path->points;
-    wp_point ends[] = {points->items[0], WP_LAST(points)};
+    wp_positions *points = &path->points;
+    wp_point ends[] = {points->items[0].point, WP_LAST(points).point};
     size_t count = points->count;
     double before = 0;
     size_t expected = first_blocked(s, points, &before);
@@ -580,14 +584,14 @@ static size_t check_smoothing(const scene *s, wp_path *path)
     double after = 0;
     HOLDS(s, first_blocked(s, points, &after) == SIZE_MAX && costs_agree(after, path->cost));
     HOLDS(s, after <= before * (1 + 1e-9));
-    HOLDS(s,
-          wp_points_equal(points->items[0], ends[0]) && wp_points_equal(WP_LAST(points), ends[1]));
+    HOLDS(s, wp_points_equal(points->items[0].point, ends[0]) &&
+                 wp_points_equal(WP_LAST(points).point, ends[1]));
     double length = 0;
-    for (const wp_point *at = points->items + 1; at < points->items + points->count; at++) {
-        length += wp_distance(at[-1], at[0]);
-        HOLDS(s, at == &WP_LAST(points) ||
-                     cost_of(s, at[-1], at[1]) >
-                         cost_of(s, at[-1], at[0]) + cost_of(s, at[0], at[1]) + 1e-12);
+    for (const wp_position *at = points->items + 1; at < points->items + points->count; at++) {
+        length += wp_distance(at[-1].point, at[0].point);
+        HOLDS(s, at == &WP_LAST(points) || cost_of(s, at[-1].point, at[1].point) >
+                                               cost_of(s, at[-1].point, at[0].point) +
+                                                   cost_of(s, at[0].point, at[1].point) + 1e-12);
     }
     HOLDS(s, costs_agree(length, path->length));
     return count - points->count;
@@ -604,17 +608,17 @@ TEST(a_smoothed_path_is_clear_no_dearer_and_has_no_waypoint_to_spare)
         }
         wp_path_options options = wp_default_path_options();
         options.movement = s.movement;
-        options.from = pick_point(&s, 0);
-        options.to = pick_point(&s, 0);
+        options.from.point = pick_point(&s, 0);
+        options.to.point = pick_point(&s, 0);
         options.algorithm = seed % 3 ? WP_ALGORITHM_ASTAR : WP_ALGORITHM_BFS;
         if (search_run(search, s.space, &options, 1000) == WP_FOUND) {
             REQUIRE_OK(wp_search_trace(search, seed % 5 ? WP_DETAIL_CELLS : WP_DETAIL_TURNS));
             cut_count += check_smoothing(&s, &search->path);
         }
         for (int i = 0; i < 4; i++) {
-            wp_point points[4];
+            wp_position points[4];
             for (size_t j = 0; j < WP_COUNT(points); j++) {
-                points[j] = point_at(&s, pick_fixed_point(&s, 0));
+                points[j] = (wp_position){point_at(&s, pick_fixed_point(&s, 0))};
             }
             check_smoothing(&s, &(wp_path){.points = {points, 2 + (size_t)below(&s, 3)}});
         }
@@ -628,15 +632,15 @@ TEST(smoothing_cuts_a_corner_only_where_the_rule_allows)
 {
     for (int rule = WP_DIAGONAL_NEVER; rule <= WP_DIAGONAL_ALWAYS; rule++) {
         scene s = draw_scene(".#/..", (wp_diagonal)rule);
-        wp_path path = {.points = {(wp_point[]){{0, 0}, {0, 1}, {1, 1}}, 3}};
+        wp_path path = {.points = {(wp_position[]){{{0, 0}}, {{0, 1}}, {{1, 1}}}, 3}};
         ck_assert_uint_eq(check_smoothing(&s, &path), rule >= WP_DIAGONAL_ONE_CORNER);
         wp_space_release(s.space);
     }
 }
 
-static wp_status smooth_and_sample(const scene *s, wp_points *points)
+static wp_status smooth_and_sample(const scene *s, wp_positions *points)
 {
-    wp_path path = {.points = {(wp_point[]){{0, 0}, {0, 1}, {0, 2}}, 3}};
+    wp_path path = {.points = {(wp_position[]){{{0, 0}}, {{0, 1}}, {{0, 2}}}, 3}};
     size_t blocked_at = 0;
     WP_TRY(wp_grid_surface.smooth(s->space, &s->movement, &path, &blocked_at, NULL));
     return wp_grid_surface.sample(s->space, &(wp_sampling){9, 1, 0, .within = 2}, points);
@@ -646,7 +650,7 @@ TEST(sampling_and_smoothing_survive_each_allocation_failing)
 {
     scene s = draw_scene("..~/.#./...", WP_DIAGONAL_NO_CORNERS);
     EACH_FAILURE (round) {
-        wp_points points = {0};
+        wp_positions points = {0};
         ATTEMPT(round, smooth_and_sample(&s, &points));
         WP_ARRAY_FREE(&points);
     }

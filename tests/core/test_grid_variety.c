@@ -34,7 +34,7 @@ static void run_trials(unsigned usual_rounds, void (*check)(trial *t))
         t.random = (wp_random){~t.seed};
         t.options = wp_default_path_options();
         t.options.movement = t.world.movement;
-        t.options.from = grid_world_centre(&t.world, t.from);
+        t.options.from.point = grid_world_centre(&t.world, t.from);
         t.options.keeps_cells = true;
         check(&t);
         wp_search_end(t.search);
@@ -59,13 +59,13 @@ static bool stops_at(const trial *t, int cell)
 static int check_legal(const trial *t, int via)
 {
     const wp_path *path = &t->search->path;
-    int at = grid_world_cell(&t->world, path->points.items[0]);
+    int at = grid_world_cell(&t->world, path->points.items[0].point);
     QUERY_HOLDS(t, at == t->from);
     double cost = 0;
     double length = 0;
     size_t link = 0;
     for (size_t i = 1; i < path->points.count; i++) {
-        int next = grid_world_cell(&t->world, path->points.items[i]);
+        int next = grid_world_cell(&t->world, path->points.items[i].point);
         QUERY_HOLDS(t, next >= 0 && (i == 1 || at == via || !stops_at(t, at)));
         bool hops = link < path->links.count && path->links.items[link].point == i - 1;
         link += hops;
@@ -135,7 +135,7 @@ static grid_goals aim(trial *t, bool is_point)
     cell.y -= draw(t, 10) == 0 ? 9 : 0;
     grid_goals goals =
         is_point ? grid_goals_at(&t->world, cell) : grid_goals_create(&t->world, &t->random);
-    t->options.to = wp_cell_centre(&t->world.frame, cell);
+    t->options.to.point = wp_cell_centre(&t->world.frame, cell);
     t->options.goals = is_point ? NULL : goals.goals;
     return goals;
 }
@@ -146,11 +146,11 @@ static void check_paths(trial *t)
         grid_goals goals = aim(t, query == 0);
         int via = draw(t, 4) == 0 ? grid_variety_pick(&t->world, &t->random) : -1;
         double least = least_to(t, &goals, t->costs);
-        wp_point via_point = grid_world_centre(&t->world, via < 0 ? 0 : via);
+        wp_position via_point = {grid_world_centre(&t->world, via < 0 ? 0 : via)};
         t->options.via = &via_point;
         t->options.via_count = via >= 0;
         if (via >= 0) {
-            double *onward = grid_world_dijkstra(&t->world, via_point);
+            double *onward = grid_world_dijkstra(&t->world, via_point.point);
             least = t->costs[via] + least_to(t, &goals, onward);
             free(onward);
         }
@@ -200,7 +200,7 @@ TEST(partial_paths_end_at_the_cheapest_of_the_nearest_cells)
 static void check_finished_paths(trial *t)
 {
     int to = grid_variety_pick(&t->world, &t->random);
-    t->options.to = grid_world_centre(&t->world, to);
+    t->options.to.point = grid_world_centre(&t->world, to);
     if (isinf(t->costs[to])) {
         return;
     }
@@ -209,12 +209,12 @@ static void check_finished_paths(trial *t)
     double length = path->length;
     REQUIRE_OK(wp_search_trace(t->search, WP_DETAIL_TURNS));
     for (size_t i = 1; i < path->points.count; i++) {
-        const wp_point *points = &path->points.items[i - 1];
-        length -= grid_world_distance(&t->world,
-                                      cell_of(&t->world, grid_world_cell(&t->world, points[0])),
-                                      grid_world_cell(&t->world, points[1]));
-        bool is_straight =
-            i + 1 < path->points.count && wp_twice_area(points[0], points[1], points[2]) == 0;
+        const wp_position *points = &path->points.items[i - 1];
+        length -= grid_world_distance(
+            &t->world, cell_of(&t->world, grid_world_cell(&t->world, points[0].point)),
+            grid_world_cell(&t->world, points[1].point));
+        bool is_straight = i + 1 < path->points.count &&
+                           wp_twice_area(points[0].point, points[1].point, points[2].point) == 0;
         QUERY_HOLDS(t, !is_straight || path->links.count > 0 ||
                            (t->world.frame.is_in_cells && t->world.frame.topology != WP_SQUARES));
     }
@@ -243,16 +243,16 @@ static void check_places(trial *t)
     grid_world uneroded = t->world;
     uneroded.stops = NULL;
     uneroded.hop_count = 0;
-    double *costs = grid_world_dijkstra(&uneroded, t->options.from);
+    double *costs = grid_world_dijkstra(&uneroded, t->options.from.point);
     wp_cell probe = {(int)draw(t, (uint32_t)uneroded.width + 8) - 4,
                      (int)draw(t, (uint32_t)uneroded.height)};
     for (size_t exact = 0; exact < 2; exact++) {
         const wp_space *space = spaces[exact];
-        uint32_t own = space->methods->locate(space, t->options.from, WP_ANY_COMPONENT).component;
+        uint32_t own = wp_locate(space, t->options.from, WP_ANY_COMPONENT).component;
         double least = INFINITY;
         for (int i = 0; i < t->area; i++) {
             wp_location place =
-                space->methods->locate(space, grid_world_centre(&uneroded, i), WP_ANY_COMPONENT);
+                wp_locate(space, (wp_position){grid_world_centre(&uneroded, i)}, WP_ANY_COMPONENT);
             bool is_open = isfinite(uneroded.prices[i]);
             QUERY_HOLDS(t, place.ground == (is_open ? WP_GROUND_WALKABLE : WP_GROUND_BLOCKED));
             QUERY_HOLDS(t, !is_open || isinf(costs[t->from]) ||
@@ -261,8 +261,8 @@ static void check_places(trial *t)
             least = is_open ? fmin(least, grid_world_distance(&uneroded, probe, i)) : least;
         }
         wp_nearest nearest = {.distance = draw(t, 2) ? INFINITY : least};
-        space->methods->nearest(space, wp_cell_centre(&uneroded.frame, probe), WP_ANY_COMPONENT,
-                                &nearest);
+        space->methods->nearest(space, (wp_position){wp_cell_centre(&uneroded.frame, probe)},
+                                WP_ANY_COMPONENT, &nearest);
         QUERY_HOLDS(t,
                     (nearest.count > 0) == isfinite(least) && costs_agree(nearest.distance, least));
     }
@@ -292,7 +292,8 @@ static wp_flood *flood_with(trial *t, const wp_flood_options *options, wp_observ
 static wp_reading read_cell(const trial *t, const wp_flood *flood, int cell)
 {
     wp_reading reading;
-    REQUIRE_OK(flood->methods->read(flood, grid_world_centre(&t->world, cell), &reading));
+    REQUIRE_OK(
+        flood->methods->read(flood, (wp_position){grid_world_centre(&t->world, cell)}, &reading));
     return reading;
 }
 
@@ -308,7 +309,7 @@ static void check_way(const trial *t, const wp_flood *flood, bool *arrives, cons
     int count = 0;
     for (int at = from; !arrives[at]; count++) {
         wp_reading reading = read_cell(t, flood, at);
-        int next = grid_world_cell(&t->world, reading.next);
+        int next = grid_world_cell(&t->world, reading.next.point);
         QUERY_HOLDS(t, next >= 0 && count <= t->area && (next == at) == goals[at]);
         if (goals[at]) {
             break;
@@ -334,7 +335,8 @@ static void check_rows(const trial *t, const wp_flood *flood)
             wp_cell next = {x + steps[x - first].x, y + steps[x - first].y};
             QUERY_HOLDS(t, costs[x - first] ==
                                (reading.ground == WP_GROUND_BLOCKED ? -1 : reading.cost));
-            QUERY_HOLDS(t, wp_points_equal(reading.next, wp_cell_centre(&t->world.frame, next)));
+            QUERY_HOLDS(t,
+                        wp_points_equal(reading.next.point, wp_cell_centre(&t->world.frame, next)));
         }
     }
 }
@@ -410,8 +412,8 @@ static void check_ranges(trial *t)
                 !flood->observer || (observer.closed.count == count && flood->expanded == count));
     wp_flood_release(flood);
 
-    options.wanted = (wp_point[]){grid_world_centre(&t->world, cells[0]),
-                                  grid_world_centre(&t->world, cells[1])};
+    options.wanted = (wp_position[]){{grid_world_centre(&t->world, cells[0])},
+                                     {grid_world_centre(&t->world, cells[1])}};
     options.wanted_count = WP_COUNT(cells);
     flood = flood_with(t, &options, NULL);
     for (size_t i = 0; i < WP_COUNT(cells); i++) {
@@ -452,7 +454,7 @@ static void check_failures(trial *t)
     grid_goals goals = aim(t, false);
     wp_point point = grid_world_centre(&t->world, grid_variety_pick(&t->world, &t->random));
     wp_shape shape = {WP_SHAPE_CIRCLE, {point.x, point.y, 2}, .cost = 1};
-    wp_query_overlay overlay = {&shape, 1, &shape, draw(t, 2), &t->options.from, SIZE_MAX};
+    wp_query_overlay overlay = {&shape, 1, &shape, draw(t, 2), &t->options.from.point, SIZE_MAX};
     bool has_failed = true;
     for (size_t nth = 1; has_failed; nth++) {
         wp_space *space = NULL;

@@ -181,13 +181,13 @@ static void check_searches(history *h, const version *v, wp_point from, const do
 {
     wp_path_options options = wp_default_path_options();
     options.movement = v->world.movement;
-    options.from = from;
+    options.from.point = from;
     bool can_start = costs[(int)from.y * v->world.width + (int)from.x] == 0;
     for (int query = 0; query < 3; query++) {
-        options.to = grid_world_pick(&v->world, &h->random);
+        options.to.point = grid_world_pick(&v->world, &h->random);
         options.direction = (wp_direction)wp_random_below(&h->random, 2);
         options.partial = wp_random_below(&h->random, 4) == 0;
-        int goal = (int)options.to.y * v->world.width + (int)options.to.x;
+        int goal = (int)options.to.point.y * v->world.width + (int)options.to.point.x;
         wp_outcome expected = !can_start                     ? WP_START_BLOCKED
                               : isinf(v->world.prices[goal]) ? WP_GOAL_BLOCKED
                               : isinf(costs[goal])           ? WP_UNREACHABLE
@@ -195,7 +195,7 @@ static void check_searches(history *h, const version *v, wp_point from, const do
         wp_outcome outcome = search_run(h->search, v->world.space, &options, 1000);
         if (can_start && (options.partial || expected == WP_FOUND)) {
             HOLDS(h, outcome == WP_FOUND && h->search->shortfall == expected);
-            HOLDS(h, costs_agree(h->search->path.cost, partial_cost(v, costs, options.to)));
+            HOLDS(h, costs_agree(h->search->path.cost, partial_cost(v, costs, options.to.point)));
         } else {
             HOLDS(h, outcome == expected);
         }
@@ -205,13 +205,12 @@ static void check_searches(history *h, const version *v, wp_point from, const do
 static void check_labels(const history *h, const version *v, const wp_space *space, wp_point from,
                          const double *costs)
 {
-    wp_location start = space->methods->locate(space, from, WP_ANY_COMPONENT);
+    wp_location start = wp_locate(space, (wp_position){from}, WP_ANY_COMPONENT);
     double reached_count = 0;
     double open_count = 0;
     for (int i = 0; i < area_of(&v->world); i++) {
         wp_cell cell = cell_of(&v->world, i);
-        wp_location at =
-            space->methods->locate(space, (wp_point){cell.x, cell.y}, WP_ANY_COMPONENT);
+        wp_location at = wp_locate(space, (wp_position){{cell.x, cell.y}}, WP_ANY_COMPONENT);
         bool is_open = isfinite(v->world.prices[i]);
         HOLDS(h, (at.ground == WP_GROUND_WALKABLE) == is_open && at.component != WP_ANY_COMPONENT);
         HOLDS(h, wp_bit_rows_is_open(&((const wp_grid *)space)->columns,

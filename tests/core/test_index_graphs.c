@@ -47,7 +47,7 @@ static void begin(scene *s)
         s->are_directed[i] = i < EDGES ? s->seed % 2 == 0 : wp_random_below(&random, 4) == 0;
         if (i >= EDGES) {
             links[i - EDGES] = (wp_link_plan){
-                NULL, {s->nodes[from], s->nodes[to]}, cost, WP_NO_TERRAIN, s->are_directed[i]};
+                NULL, {{s->nodes[from]}, {s->nodes[to]}}, cost, WP_NO_TERRAIN, s->are_directed[i]};
         }
     }
     make_space(s);
@@ -93,27 +93,27 @@ static void check_query(scene *s, size_t from, size_t to, double expected)
 {
     wp_search *search = s->search;
     wp_path_options options = s->options;
-    options.from = s->nodes[from];
-    options.to = s->nodes[to];
+    options.from.point = s->nodes[from];
+    options.to.point = s->nodes[to];
     HOLDS(s, search_run(search, s->space, &options, 9) ==
                  (isfinite(expected) ? WP_FOUND : WP_UNREACHABLE));
     if (isinf(expected)) {
         options.partial = true;
         search_run(search, s->space, &options, 9);
-        wp_point nearest = WP_LAST(&search->path.points);
+        wp_point nearest = WP_LAST(&search->path.points).point;
         options.index = NULL;
         search_run(search, s->space, &options, 9);
-        HOLDS(s, wp_points_equal(nearest, WP_LAST(&search->path.points)));
+        HOLDS(s, wp_points_equal(nearest, WP_LAST(&search->path.points).point));
         return;
     }
     s->answer_counts[search->is_indexed]++;
-    const wp_points *points = &search->path.points;
+    const wp_positions *points = &search->path.points;
     HOLDS(s, search->optimal && costs_agree(search->path.cost, expected));
-    HOLDS(s, points->items[0].x == (double)from && WP_LAST(points).x == (double)to);
+    HOLDS(s, points->items[0].point.x == (double)from && WP_LAST(points).point.x == (double)to);
     bool is_visited[NODES] = {false};
     for (size_t i = 0; i < points->count; i++) {
-        HOLDS(s, !is_visited[(size_t)points->items[i].x]);
-        is_visited[(size_t)points->items[i].x] = true;
+        HOLDS(s, !is_visited[(size_t)points->items[i].point.x]);
+        is_visited[(size_t)points->items[i].point.x] = true;
     }
     options.max_cost = expected * (1 - 1e-8);
     HOLDS(s, expected == 0 || search_run(search, s->space, &options, 9) == WP_OVER_MAX_COST);
@@ -124,7 +124,7 @@ static void check_all(scene *s, bool has_costs)
     wp_location ends[NODES];
     double costs[NODES * NODES];
     for (size_t i = 0; i < NODES; i++) {
-        ends[i] = s->space->methods->locate(s->space, s->nodes[i], WP_ANY_COMPONENT);
+        ends[i] = wp_locate(s->space, (wp_position){s->nodes[i]}, WP_ANY_COMPONENT);
     }
     const wp_index *index = s->options.index;
     REQUIRE_OK(index->methods->costs(index, ends, NODES, ends, NODES, costs));
@@ -174,8 +174,8 @@ TEST(an_index_serves_a_graph_that_has_lost_edges_or_has_dearer_ones)
 static wp_status build_and_ask(scene *s)
 {
     WP_TRY(build(s));
-    s->options.from = s->nodes[0];
-    s->options.to = s->nodes[NODES / 2];
+    s->options.from.point = s->nodes[0];
+    s->options.to.point = s->nodes[NODES / 2];
     s->options.is_stricter = true;
     WP_TRY(wp_search_start(s->search, s->space, &s->options));
     WP_TRY(wp_search_step(s->search, (wp_budget){1, 1}));

@@ -27,8 +27,8 @@ static wp_path_options options_for(const trial *t, int from, int to)
 {
     wp_path_options options = wp_default_path_options();
     options.movement = t->world.movement;
-    options.from = grid_world_centre(&t->world, from);
-    options.to = grid_world_centre(&t->world, to);
+    options.from.point = grid_world_centre(&t->world, from);
+    options.to.point = grid_world_centre(&t->world, to);
     options.index = t->index;
     options.is_stricter = t->is_stricter;
     return options;
@@ -37,11 +37,11 @@ static wp_path_options options_for(const trial *t, int from, int to)
 static void check_cells(const trial *t, int from, int to, double expected)
 {
     const wp_path *path = &t->search->path;
-    int at = grid_world_cell(&t->world, path->points.items[0]);
+    int at = grid_world_cell(&t->world, path->points.items[0].point);
     HOLDS(t, at == from);
     double walked = 0;
     for (size_t i = 1; i < path->points.count; i++) {
-        int next = grid_world_cell(&t->world, path->points.items[i]);
+        int next = grid_world_cell(&t->world, path->points.items[i].point);
         HOLDS(t, i == 1 || !t->world.stops || !t->world.stops[at]);
         walked += grid_world_step_cost(&t->world, at, next);
         at = next;
@@ -84,8 +84,8 @@ static void check_costs(trial *t)
     wp_location ends[GOALS];
     size_t count = 0;
     for (size_t i = 0; i < GOALS; i++) {
-        ends[count] =
-            space->methods->locate(space, grid_world_pick(&t->world, &t->random), WP_ANY_COMPONENT);
+        ends[count] = wp_locate(space, (wp_position){grid_world_pick(&t->world, &t->random)},
+                                WP_ANY_COMPONENT);
         count += ends[count].ground == WP_GROUND_WALKABLE;
     }
     double costs[GOALS * GOALS];

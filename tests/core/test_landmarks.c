@@ -51,11 +51,11 @@ static wp_status build(trial *t, wp_index_budget budget)
 static void check_steps(const trial *t, int from, int to)
 {
     const wp_path *path = &t->search->path;
-    int at = grid_world_cell(&t->world, path->points.items[0]);
+    int at = grid_world_cell(&t->world, path->points.items[0].point);
     HOLDS(t, at == from);
     double cost = 0;
     for (size_t i = 1, link = 0; i < path->points.count; i++) {
-        int next = grid_world_cell(&t->world, path->points.items[i]);
+        int next = grid_world_cell(&t->world, path->points.items[i].point);
         bool hops = link < path->links.count && path->links.items[link].point == i - 1;
         link += hops;
         cost += (hops ? grid_world_hop_cost : grid_world_step_cost)(&t->world, at, next);
@@ -72,8 +72,8 @@ static wp_outcome run(trial *t)
 static void check_query(trial *t, int from, int to, double least)
 {
     const wp_search *search = t->search;
-    t->options.from = grid_world_centre(&t->world, from);
-    t->options.to = grid_world_centre(&t->world, to);
+    t->options.from.point = grid_world_centre(&t->world, from);
+    t->options.to.point = grid_world_centre(&t->world, to);
     t->options.max_cost = draw(t, 2) ? least : INFINITY;
     HOLDS(t, (run(t) == WP_FOUND) == isfinite(least));
     if (isinf(least)) {
@@ -100,9 +100,9 @@ static void check_queries(trial *t)
 {
     int from = grid_variety_pick(&t->world, &t->random);
     int via = grid_variety_pick(&t->world, &t->random);
-    wp_point via_point = grid_world_centre(&t->world, via);
+    wp_position via_point = {grid_world_centre(&t->world, via)};
     double *costs = grid_world_dijkstra(&t->world, grid_world_centre(&t->world, from));
-    double *onward = grid_world_dijkstra(&t->world, via_point);
+    double *onward = grid_world_dijkstra(&t->world, via_point.point);
     t->options.via = &via_point;
     for (int i = 0; i < 24; i++) {
         int to = grid_variety_pick(&t->world, &t->random);
@@ -250,8 +250,8 @@ TEST(landmarks_spare_most_expansions)
     REQUIRE_OK(build(&t, usual_budget));
     uint64_t expanded[2] = {0};
     for (int i = 0; i < 50; i++) {
-        t.options.from = grid_world_pick(&t.world, &t.random);
-        t.options.to = grid_world_pick(&t.world, &t.random);
+        t.options.from.point = grid_world_pick(&t.world, &t.random);
+        t.options.to.point = grid_world_pick(&t.world, &t.random);
         for (int is_indexed = 0; is_indexed < 2; is_indexed++) {
             t.options.index = is_indexed ? t.index : NULL;
             run(&t);
@@ -294,8 +294,8 @@ static wp_status build_and_search(trial *t)
     WP_TRY(build(t, (wp_index_budget){cell_count(&t->world) * 200, usual_budget.bytes}));
     t->random = (wp_random){t->seed};
     for (int i = 0; i < 8; i++) {
-        t->options.from = grid_world_pick(&t->world, &t->random);
-        t->options.to = grid_world_pick(&t->world, &t->random);
+        t->options.from.point = grid_world_pick(&t->world, &t->random);
+        t->options.to.point = grid_world_pick(&t->world, &t->random);
         t->options.is_stricter = i % 2;
         WP_TRY(wp_search_start(t->search, t->world.space, &t->options));
         while (t->search->outcome == WP_SEARCHING) {

@@ -82,11 +82,11 @@ static bool agree(double a, double b)
 static void compare_at(mesh_world *world, const wp_space *space, const wp_space *fresh,
                        wp_point point)
 {
-    wp_location found = space->methods->locate(space, point, WP_ANY_COMPONENT);
-    wp_location expected = fresh->methods->locate(fresh, point, WP_ANY_COMPONENT);
+    wp_location found = wp_locate(space, (wp_position){point}, WP_ANY_COMPONENT);
+    wp_location expected = wp_locate(fresh, (wp_position){point}, WP_ANY_COMPONENT);
     HOLDS(world, found.ground == expected.ground && found.terrain == expected.terrain);
-    double difference = space->methods->surface->clearance(space, point) -
-                        fresh->methods->surface->clearance(fresh, point);
+    double difference = space->methods->surface->clearance(space, point, NULL) -
+                        fresh->methods->surface->clearance(fresh, point, NULL);
     HOLDS(world,
           found.ground != WP_GROUND_WALKABLE || fabs(difference) / world->scale < world->tolerance);
 }
@@ -100,9 +100,9 @@ static void compare_with_fresh(const scene *s, const version *v, wp_search *sear
     HOLDS(world, fabs(as_mesh(v->space)->area - as_mesh(fresh)->area) / square < 1e-6);
     wp_path_options options = world->options;
     for (int query = 0; query < 8; query++) {
-        options.from = to_map(world, mesh_world_point(world));
-        options.to = to_map(world, mesh_world_point(world));
-        compare_at(world, v->space, fresh, options.from);
+        options.from.point = to_map(world, mesh_world_point(world));
+        options.to.point = to_map(world, mesh_world_point(world));
+        compare_at(world, v->space, fresh, options.from.point);
         double expected = cost_between(search, fresh, &options);
         HOLDS(world, agree(cost_between(search, v->space, &options), expected));
         options.algorithm = WP_ALGORITHM_ASTAR;
@@ -140,8 +140,8 @@ static void check_exact_form(mesh_world *world, const version *v, wp_search *sea
     HOLDS(world, !exact->has_stale_components && as_mesh(exact)->area == as_mesh(v->space)->area);
     HOLDS(world, as_mesh(exact)->polygons.count == wp_navmesh_polygon_count(as_mesh(v->space)));
     wp_path_options options = world->options;
-    options.from = to_map(world, mesh_world_point(world));
-    options.to = to_map(world, mesh_world_point(world));
+    options.from.point = to_map(world, mesh_world_point(world));
+    options.to.point = to_map(world, mesh_world_point(world));
     HOLDS(world, !isinf(cost_between(search, exact, &options)) || search->expanded == 0);
 }
 
@@ -340,8 +340,8 @@ static size_t compare_with_whole_build(const version *v, wp_random *random, int 
     REQUIRE(agree(as_mesh(v->space)->area, as_mesh(fresh)->area), "the areas differ");
     wp_path_options options = options_for(v->map);
     for (int query = 0; query < query_count; query++) {
-        options.from = anywhere(random, &v->map->bounds);
-        options.to = anywhere(random, &v->map->bounds);
+        options.from.point = anywhere(random, &v->map->bounds);
+        options.to.point = anywhere(random, &v->map->bounds);
         double cost = cost_between(search, v->space, &options);
         REQUIRE(agree(cost, cost_between(search, fresh, &options)), "%g is not the least cost",
                 cost);
@@ -497,8 +497,8 @@ static double cost_on(const version *v, wp_point from, wp_point to)
 {
     wp_search *search = search_create(SIZE_MAX);
     wp_path_options options = options_for(v->map);
-    options.from = from;
-    options.to = to;
+    options.from.point = from;
+    options.to.point = to;
     double cost = cost_between(search, v->space, &options);
     search_destroy(search);
     return cost;

@@ -108,13 +108,13 @@ static double follow_field(const errand *e, double max_cost, unsigned *setbacks)
                                                .max_cost = max_cost},
                             &flood));
     HOLDS(world, flood->is_exact == world->options.movement.prices.uniform);
-    wp_point at = world->options.from;
+    wp_point at = world->options.from.point;
     wp_reading reading = read_at(flood, at);
     double first = plain_cost(e, reading.cost);
-    for (int moves = 0; isfinite(first) && !wp_points_equal(reading.next, at); moves++) {
+    for (int moves = 0; isfinite(first) && !wp_points_equal(reading.next.point, at); moves++) {
         wp_point a = from_map(world, at);
-        wp_point b = from_map(world, reading.next);
-        wp_reading next = read_at(flood, reading.next);
+        wp_point b = from_map(world, reading.next.point);
+        wp_reading next = read_at(flood, reading.next.point);
         double saved = plain_cost(e, reading.cost - next.cost);
         bool is_clear = plane_is_clear(&world->plane, a, b);
         bool is_move = is_clear && saved > wp_distance(a, b) - CLOSE;
@@ -126,7 +126,7 @@ static double follow_field(const errand *e, double max_cost, unsigned *setbacks)
         if (!is_move) {
             ++*setbacks;
         }
-        at = reading.next;
+        at = reading.next.point;
         reading = next;
     }
     HOLDS(world, isinf(first) || errand_shortfall(e, from_map(world, at)) < world->tolerance);
@@ -213,9 +213,10 @@ static void check_partial(const errand *e, wp_search *search, double budget)
     double shortfall = errand_shortfall(e, end);
     HOLDS(world, cost < budget + 1e-6 && (outcome != WP_FOUND || shortfall < world->tolerance));
 
-    HOLDS(world,
-          wp_navmesh_locate(e->space, WP_LAST(&search->path.points), WP_ANY_COMPONENT).ground ==
-              WP_GROUND_WALKABLE);
+    HOLDS(
+        world,
+        wp_navmesh_locate(e->space, WP_LAST(&search->path.points).point, WP_ANY_COMPONENT).ground ==
+            WP_GROUND_WALKABLE);
     /* The oracle's swamp goes on under the walls, where the mesh has none to be near to. */
     if (world->options.goals->targets[0].is_terrain) {
         return;
@@ -292,18 +293,18 @@ static void check_legs(const errand *e, wp_search *search, wp_point via, wp_poin
 {
     mesh_world *world = e->world;
     wp_path_options options = world->options;
-    wp_point mapped = to_map(world, via);
+    wp_position mapped = {to_map(world, via)};
     options.goals = NULL;
     options.via = &mapped;
     options.via_count = 1;
-    options.to = to_map(world, to);
+    options.to.point = to_map(world, to);
     plane_costs *onward = plane_spread(&world->plane, via, e->links, e->link_count, HAIR);
     double expected = plane_cost_to(e->costs, via) + plane_cost_to(onward, to);
     free(onward);
     HOLDS(world, (search_run(search, e->space, &options, 9) == WP_FOUND) == isfinite(expected));
     if (isfinite(expected)) {
         errand_check_path(e, search);
-        HOLDS(world, wp_points_equal(WP_LAST(&search->path.points), options.to));
+        HOLDS(world, wp_points_equal(WP_LAST(&search->path.points).point, options.to.point));
         HOLDS(world, are_close(plain_cost(e, search->path.cost), expected, CLOSE));
     }
 }
@@ -321,19 +322,20 @@ TEST(forward_floods_and_legs_cost_what_the_oracle_does)
         }
         mesh_world *world = e.world;
         wp_point points[POINTS];
-        wp_point wanted[POINTS];
+        wp_position wanted[POINTS];
         for (size_t i = 0; i < POINTS; i++) {
             points[i] = mesh_world_free_point(world, 0.01, &points[i]) ? points[i] : e.from;
-            wanted[i] = to_map(world, points[i]);
+            wanted[i] = (wp_position){to_map(world, points[i])};
         }
-        wp_target source = {{WP_SHAPE_POINT, {world->options.from.x, world->options.from.y}}};
+        wp_target source = {
+            {WP_SHAPE_POINT, {world->options.from.point.x, world->options.from.point.y}}};
         wp_flood_options options = {
             .max_cost = INFINITY, .wanted = wanted, .wanted_count = seed % 7 < 3 ? 0 : POINTS};
         REQUIRE_OK(wp_goals_create(&options.sources, &(wp_goals_plan){&source, 1}, e.space));
         wp_flood *flood = NULL;
         REQUIRE_OK(errand_flood(&e, options, &flood));
         for (size_t i = 0; i < POINTS; i++) {
-            HOLDS(world, are_close(plain_cost(&e, read_at(flood, wanted[i]).cost),
+            HOLDS(world, are_close(plain_cost(&e, read_at(flood, wanted[i].point).cost),
                                    plane_cost_to(e.costs, points[i]), CLOSE));
         }
         if (options.wanted_count == 0) {

@@ -54,7 +54,7 @@ static unsigned compare_all(wp_search *search, const wp_index *index, wp_path_op
     wp_location ends[END_COUNT];
     size_t count = 0;
     for (size_t i = 0; i < END_COUNT; i++) {
-        ends[count] = space->methods->locate(space, points[i], WP_ANY_COMPONENT);
+        ends[count] = wp_locate(space, (wp_position){points[i]}, WP_ANY_COMPONENT);
         count += ends[count].ground == WP_GROUND_WALKABLE;
     }
     double costs[END_COUNT * END_COUNT];
@@ -63,8 +63,8 @@ static unsigned compare_all(wp_search *search, const wp_index *index, wp_path_op
     for (size_t i = 0; i < count * count; i++) {
         const wp_location *from = &ends[i / count];
         const wp_location *to = &ends[i % count];
-        options.from = from->point;
-        options.to = to->point;
+        options.from.point = from->point;
+        options.to.point = to->point;
         double cost = compare(search, space, options, index, seed);
         REQUIRE(from->component == to->component ? isfinite(costs[i]) && costs_agree(costs[i], cost)
                                                  : isinf(costs[i]),
@@ -266,8 +266,8 @@ TEST(a_path_that_a_new_obstacle_leaves_alone_is_used_and_no_other)
         wp_space *stricter = obstruct(world, space, radius);
         world->options.is_stricter = true;
         for (int query = 0; query < 12; query++) {
-            world->options.from = to_map(world, awkward_point(world));
-            world->options.to = to_map(world, awkward_point(world));
+            world->options.from.point = to_map(world, awkward_point(world));
+            world->options.to.point = to_map(world, awkward_point(world));
             if (isfinite(compare(search, stricter, world->options, index, seed)) && radius == 0) {
                 counts[search->is_indexed]++;
             }
@@ -298,8 +298,8 @@ TEST(a_path_that_keeps_off_dearer_or_blocked_ground_is_used_and_no_other)
         wp_space *stricter = seed % 2 ? wp_space_retain(space) : mesh_world_build(world, 0);
         world->options.is_stricter = true;
         for (int query = 0; query < 8; query++) {
-            flat.from = world->options.from = to_map(world, mesh_world_point(world));
-            flat.to = world->options.to = to_map(world, mesh_world_point(world));
+            flat.from.point = world->options.from.point = to_map(world, mesh_world_point(world));
+            flat.to.point = world->options.to.point = to_map(world, mesh_world_point(world));
             world->options.index = NULL;
             if (search_run(search, stricter, &world->options, 100) != WP_FOUND) {
                 continue;
@@ -330,9 +330,9 @@ TEST(max_cost_via_and_partial_paths_are_as_without_the_index)
         wp_space *space = mesh_world_build(world, 0);
         wp_path_options options = world->options;
         wp_index *index = index_for(space, &options);
-        wp_point via = to_map(world, awkward_point(world));
-        options.from = to_map(world, awkward_point(world));
-        options.to = to_map(world, awkward_point(world));
+        wp_position via = {to_map(world, awkward_point(world))};
+        options.from.point = to_map(world, awkward_point(world));
+        options.to.point = to_map(world, awkward_point(world));
         options.via = &via;
         options.via_count = seed % 2;
         options.partial = true;
@@ -477,8 +477,8 @@ static wp_status use_index(const wp_space *space, wp_search *search, double cost
     WP_TRY(wp_navmesh_index_build(&index, space, &options.movement, &ample));
     options.index = index;
     options.is_stricter = true;
-    options.from = (wp_point){0.5, 0.5};
-    options.to = (wp_point){TOWER_SIDE - 0.5, TOWER_SIDE - 0.5};
+    options.from.point = (wp_point){0.5, 0.5};
+    options.to.point = (wp_point){TOWER_SIDE - 0.5, TOWER_SIDE - 0.5};
     wp_status status = wp_search_start(search, space, &options);
     status = status == WP_OK ? wp_search_step(search, (wp_budget){1, UINT64_MAX}) : status;
     status = status == WP_OK ? wp_search_trace(search, WP_DETAIL_CELLS) : status;

@@ -97,14 +97,14 @@ static void check_walkable_band(mesh_world *world, const wp_space *space, double
 {
     for (int i = 0; i < 40; i++) {
         wp_point point = mesh_world_point(world);
-        wp_location found = space->methods->locate(space, to_map(world, point), WP_ANY_COMPONENT);
+        wp_location found = wp_locate(space, (wp_position){to_map(world, point)}, WP_ANY_COMPONENT);
         bool is_walkable = found.ground == WP_GROUND_WALKABLE;
         point = is_walkable ? from_map(world, found.point) : point;
         double clearance =
             plane_is_free(&world->plane, point) ? plane_clearance(&world->plane, point, point) : 0;
         HOLDS(world,
               is_walkable ? clearance > radius - world->tolerance : clearance < 1.05 * radius);
-        double reported = space->methods->surface->clearance(space, to_map(world, point));
+        double reported = space->methods->surface->clearance(space, to_map(world, point), NULL);
         HOLDS(world, !is_walkable || fabs(reported / world->scale - clearance) < world->tolerance);
     }
     const wp_navmesh *mesh = (const wp_navmesh *)space;
@@ -153,7 +153,7 @@ TEST(a_radius_keeps_its_clearance_and_costs_under_5_percent_more)
 }
 
 /* By many small steps. One on the swamp's border may be taken either way. */
-static void measure_cost(const mesh_world *world, const wp_points *points, double bounds[2])
+static void measure_cost(const mesh_world *world, const wp_positions *points, double bounds[2])
 {
     enum {
         STEPS = 400
@@ -163,8 +163,8 @@ static void measure_cost(const mesh_world *world, const wp_points *points, doubl
     swamp.ring_count = 1;
     plane_find_walls(&swamp);
     for (size_t i = 1; i < points->count; i++) {
-        wp_point a = from_map(world, points->items[i - 1]);
-        wp_point b = from_map(world, points->items[i]);
+        wp_point a = from_map(world, points->items[i - 1].point);
+        wp_point b = from_map(world, points->items[i].point);
         double step = wp_distance(a, b) / STEPS;
         for (int j = 0; j < STEPS; j++) {
             wp_point at = wp_between(a, b, (j + 0.5) / STEPS);

@@ -5,7 +5,7 @@
 
 static bool is_walkable(const wp_space *space, wp_point point)
 {
-    return space->methods->locate(space, point, WP_ANY_COMPONENT).ground == WP_GROUND_WALKABLE;
+    return wp_locate(space, (wp_position){point}, WP_ANY_COMPONENT).ground == WP_GROUND_WALKABLE;
 }
 
 static void for_each_world(void (*check)(mesh_world *world, const wp_space *space, wp_point from))
@@ -46,8 +46,8 @@ static wp_point draw_goal(mesh_world *world, const wp_space *space, wp_point fro
 static void check_ray(mesh_world *world, const wp_space *space, wp_point from)
 {
     wp_point to = draw_goal(world, space, from);
-    wp_hit hit =
-        space->methods->surface->raycast(space, NULL, to_map(world, from), to_map(world, to));
+    wp_hit hit = space->methods->surface->raycast(space, NULL, (wp_position){to_map(world, from)},
+                                                  (wp_position){to_map(world, to)});
     HOLDS(world, hit.is_clear == (plane_clearance(&world->plane, from, to) > 0));
     if (!hit.is_clear) {
         wp_point at = from_map(world, hit.point);
@@ -68,13 +68,18 @@ static void check_slide(mesh_world *world, const wp_space *space, wp_point from)
 {
     const wp_surface_methods *surface = space->methods->surface;
     wp_point to = to_map(world, draw_goal(world, space, from));
-    wp_location start = space->methods->locate(space, to_map(world, from), WP_ANY_COMPONENT);
-    wp_point end = surface->slide(space, NULL, &start, to);
-    wp_location arrived = space->methods->locate(space, end, start.component);
+    wp_location start = wp_locate(space, (wp_position){to_map(world, from)}, WP_ANY_COMPONENT);
+    wp_point end = surface->slide(space, NULL, &start, (wp_position){to}).point;
+    wp_location arrived = wp_locate(space, (wp_position){end}, start.component);
     double slack = 1e-5 * world->scale;
     HOLDS(world, arrived.ground == WP_GROUND_WALKABLE && arrived.component == start.component);
-    HOLDS(world, wp_distance(end, to) <=
-                     wp_distance(surface->raycast(space, NULL, start.point, to).point, to) + slack);
+    HOLDS(
+        world,
+        wp_distance(end, to) <=
+            wp_distance(
+                surface->raycast(space, NULL, (wp_position){start.point}, (wp_position){to}).point,
+                to) +
+                slack);
     HOLDS(world, wp_distance(start.point, end) <= wp_distance(start.point, to) + slack);
 }
 
@@ -88,13 +93,13 @@ static void check_nearest(mesh_world *world, const wp_space *space, wp_point fro
     (void)from;
     wp_point point = mesh_world_point(world);
     wp_nearest nearest = {.distance = INFINITY};
-    space->methods->nearest(space, to_map(world, point), WP_ANY_COMPONENT, &nearest);
+    space->methods->nearest(space, (wp_position){to_map(world, point)}, WP_ANY_COMPONENT, &nearest);
     double expected =
         plane_is_free(&world->plane, point) ? 0 : plane_clearance(&world->plane, point, point);
     HOLDS(world, nearest.count > 0 && is_walkable(space, nearest.ties[0].point));
     HOLDS(world, fabs(nearest.distance / world->scale - expected) < 1e-5);
     nearest = (wp_nearest){.distance = 0.99 * expected * world->scale};
-    space->methods->nearest(space, to_map(world, point), WP_ANY_COMPONENT, &nearest);
+    space->methods->nearest(space, (wp_position){to_map(world, point)}, WP_ANY_COMPONENT, &nearest);
     HOLDS(world, expected < 1e-3 || nearest.count == 0);
 }
 
@@ -105,15 +110,15 @@ TEST(the_nearest_point_is_as_far_as_the_nearest_wall)
 
 static void check_samples(mesh_world *world, const wp_space *space, wp_point from)
 {
-    wp_location centre = space->methods->locate(space, to_map(world, from), WP_ANY_COMPONENT);
-    wp_sampling sampling = {20, world->seed, centre.component, centre.point, 3 * world->scale};
-    wp_points points = {0};
+    wp_location centre = wp_locate(space, (wp_position){to_map(world, from)}, WP_ANY_COMPONENT);
+    wp_sampling sampling = {20, world->seed, centre.component, {centre.point, 3 * world->scale}};
+    wp_positions points = {0};
     REQUIRE_OK(space->methods->surface->sample(space, &sampling, &points));
     HOLDS(world, points.count == 20);
     for (size_t i = 0; i < points.count; i++) {
-        wp_location found = space->methods->locate(space, points.items[i], WP_ANY_COMPONENT);
+        wp_location found = wp_locate(space, points.items[i], WP_ANY_COMPONENT);
         HOLDS(world, found.ground == WP_GROUND_WALKABLE && found.component == centre.component);
-        HOLDS(world, wp_distance(from_map(world, points.items[i]), from) < 3 + 1e-6);
+        HOLDS(world, wp_distance(from_map(world, points.items[i].point), from) < 3 + 1e-6);
     }
     WP_ARRAY_FREE(&points);
 }
@@ -132,14 +137,14 @@ static void check_partial(mesh_world *world, const wp_space *space, wp_point fro
     world->options.algorithm = world->seed % 2 ? WP_ALGORITHM_ASTAR : WP_ALGORITHM_AUTO;
     double length = mesh_world_search(world, search, space, from, to, 0);
     HOLDS(world, isfinite(length));
-    double missed = wp_distance(from_map(world, WP_LAST(&search->path.points)), to);
+    double missed = wp_distance(from_map(world, WP_LAST(&search->path.points).point), to);
     HOLDS(world, wp_search_falls_short(search) == (missed > 1e-5));
     uint32_t component = search->start.component;
     wp_point other;
     for (int i = 0; i < 10 && mesh_world_free_point(world, 0, &other); i++) {
         HOLDS(world,
               wp_distance(other, to) >= missed ||
-                  space->methods->locate(space, to_map(world, other), 0).component != component);
+                  wp_locate(space, (wp_position){to_map(world, other)}, 0).component != component);
     }
     world->options.max_cost = search->path.cost / 2;
     HOLDS(world, search_run(search, space, &world->options, 100) != WP_FOUND ||

@@ -120,8 +120,8 @@ static wp_path_options options_between(const wp_map *map, wp_point from, wp_poin
 {
     wp_path_options options = wp_default_path_options();
     options.movement.prices = wp_map_prices(map, map->terrains->prices.items);
-    options.from = from;
-    options.to = to;
+    options.from.point = from;
+    options.to.point = to;
     return options;
 }
 
@@ -139,9 +139,10 @@ TEST(a_traced_mesh_in_world_units_turns_at_the_cells_own_corners)
     for (size_t i = 0; i < 2; i++) {
         ck_assert(search_run(search, spaces[i], &options, 100) == WP_FOUND);
         REQUIRE_OK(wp_search_trace(search, WP_DETAIL_TURNS));
-        const wp_points *points = &search->path.points;
-        ck_assert(points->count == 4 && wp_points_equal(points->items[1], (wp_point){0.8, 117.8}) &&
-                  wp_points_equal(points->items[2], (wp_point){1.1, 117.8}));
+        const wp_positions *points = &search->path.points;
+        ck_assert(points->count == 4 &&
+                  wp_points_equal(points->items[1].point, (wp_point){0.8, 117.8}) &&
+                  wp_points_equal(points->items[2].point, (wp_point){1.1, 117.8}));
     }
     search_destroy(search);
     wp_space_release(spaces[0]);
@@ -186,7 +187,7 @@ TEST(a_terrain_can_be_a_target_at_a_range_unless_it_blocks)
     wp_target target = {{.terrain = SCENE_SWAMP}, .is_terrain = true};
     REQUIRE_OK(wp_goals_create(&options.goals, &(wp_goals_plan){&target, 1, .range = 3}, space));
     ck_assert(search_run(search, space, &options, 100) == WP_FOUND && search->path.cost == 6.5);
-    ck_assert(wp_points_equal(WP_LAST(&search->path.points), (wp_point){8.5, 7}));
+    ck_assert(wp_points_equal(wp_path_end(&search->path).point, (wp_point){8.5, 7}));
     wp_ref_release(options.goals);
 
     target.shape.terrain = WP_TERRAIN_WALL;

@@ -79,8 +79,8 @@ static void draw_links(trial *t)
     t->links = wp_ref_create(MOST_LINKS * sizeof *t->links, NULL);
     for (size_t i = 0; i < t->link_count; i++) {
         t->links[i] = (wp_link_plan){.terrain = WP_NO_TERRAIN, .is_directed = below(t, 2)};
-        t->links[i].ends[0] = free_point(t);
-        t->links[i].ends[1] = free_point(t);
+        t->links[i].ends[0] = (wp_position){free_point(t)};
+        t->links[i].ends[1] = (wp_position){free_point(t)};
         t->links[i].cost = below(t, 3) ? (0.5 + below(t, 4)) * t->world->scale : NAN;
     }
     if (t->link_count > 0) {
@@ -128,7 +128,7 @@ static trial *trial_create(uint64_t seed, bool are_points)
         avoid_a_rectangle(t);
     }
     t->options = t->world->options;
-    t->options.from = free_point(t);
+    t->options.from.point = free_point(t);
     t->options.algorithm = below(t, 3) ? WP_ALGORITHM_AUTO : WP_ALGORITHM_DIJKSTRA;
     draw_links(t);
     draw_goals(t, are_points);
@@ -236,8 +236,9 @@ static bool ask_oracle(trial *t)
         const double *target = t->targets[i > t->start ? i - t->start - 1 : 0].shape.numbers;
         t->places[i] = from_map(
             t->world, i < nodes->count ? nodes->items[i]
-                      : i < t->start ? t->links[(i - nodes->count) / 2].ends[(i - nodes->count) % 2]
-                      : i == t->start ? t->options.from
+                      : i < t->start
+                          ? t->links[(i - nodes->count) / 2].ends[(i - nodes->count) % 2].point
+                      : i == t->start ? t->options.from.point
                                       : (wp_point){target[0], target[1]});
     }
     run_dijkstra(t, false);
@@ -284,18 +285,18 @@ static double find_path(trial *t, wp_search *search, const wp_path_options *opti
         return INFINITY;
     }
     const wp_path *path = &search->path;
-    HOLDS(world, wp_points_equal(path->points.items[0], options->from));
+    HOLDS(world, wp_points_equal(path->points.items[0].point, options->from.point));
     double length = 0;
     for (size_t i = 1, link = 0; i < path->points.count; i++) {
         bool is_link = link < path->links.count && path->links.items[link].point == i - 1;
-        const wp_point *ends = path->points.items + i - 1;
-        HOLDS(world, is_link || plane_is_clear(&world->plane, from_map(world, ends[0]),
-                                               from_map(world, ends[1])));
+        const wp_position *ends = path->points.items + i - 1;
+        HOLDS(world, is_link || plane_is_clear(&world->plane, from_map(world, ends[0].point),
+                                               from_map(world, ends[1].point)));
         link += is_link;
-        length += wp_distance(ends[0], ends[1]);
+        length += wp_distance(ends[0].point, ends[1].point);
     }
     HOLDS(world, are_alike(t, length, path->length));
-    wp_point end = from_map(world, WP_LAST(&path->points));
+    wp_point end = from_map(world, WP_LAST(&path->points).point);
     HOLDS(world,
           (t->plan.flees ? depth_in_goal(t, end) : depth_in(t, search->target, end)) > -1e-5);
     HOLDS(world, search->optimal == options->movement.prices.uniform);
@@ -317,23 +318,25 @@ static wp_flood *run_flood(trial *t, wp_flood_options options)
 static void check_field(trial *t, double cost)
 {
     const mesh_world *world = t->world;
-    wp_point at = t->options.from;
+    wp_point at = t->options.from.point;
     double max_cost = below(t, 2) ? INFINITY : below(t, 20) * world->scale;
     size_t wanted_count = below(t, 2);
-    wp_flood *field =
-        run_flood(t, (wp_flood_options){
-                         .direction = WP_BACKWARD, t->options.goals, max_cost, &at, wanted_count});
+    wp_flood *field = run_flood(t, (wp_flood_options){.direction = WP_BACKWARD,
+                                                      t->options.goals,
+                                                      max_cost,
+                                                      &(wp_position){at},
+                                                      wanted_count});
     wp_reading reading = read_at(field, at);
     HOLDS(world, are_alike(t, reading.cost, cost > max_cost ? INFINITY : cost));
     for (int steps = 0; wanted_count == 0 && isfinite(reading.cost) && reading.cost > 0; steps++) {
         bool is_link = false;
         for (size_t i = 0; i < 2 * t->link_count; i++) {
-            is_link |= wp_points_equal(at, t->links[i / 2].ends[i % 2]) &&
-                       wp_points_equal(reading.next, t->links[i / 2].ends[1 - i % 2]);
+            is_link |= wp_points_equal(at, t->links[i / 2].ends[i % 2].point) &&
+                       wp_points_equal(reading.next.point, t->links[i / 2].ends[1 - i % 2].point);
         }
         HOLDS(world, is_link || plane_is_clear(&world->plane, from_map(world, at),
-                                               from_map(world, reading.next)));
-        at = reading.next;
+                                               from_map(world, reading.next.point)));
+        at = reading.next.point;
         wp_reading further = read_at(field, at);
         HOLDS(world, steps < 100 && further.cost < reading.cost);
         reading = further;
@@ -345,7 +348,7 @@ static void check_field(trial *t, double cost)
 static void check_forward_flood(trial *t, wp_search *search)
 {
     const wp_goals *source = NULL;
-    wp_target start = {{WP_SHAPE_POINT, {t->options.from.x, t->options.from.y}}};
+    wp_target start = {{WP_SHAPE_POINT, {t->options.from.point.x, t->options.from.point.y}}};
     REQUIRE_OK(wp_goals_create(&source, &(wp_goals_plan){&start, 1}, t->space));
     wp_flood *flood = run_flood(t, (wp_flood_options){.direction = WP_FORWARD, source, INFINITY});
     wp_reaches reaches = {0};
@@ -369,10 +372,10 @@ static void check_forward_flood(trial *t, wp_search *search)
     }
     wp_path_options options = t->options;
     options.goals = NULL;
-    options.to = wp_shape_anchor(&t->targets[0].shape);
+    options.to.point = wp_shape_anchor(&t->targets[0].shape);
     double cost = find_path(t, search, &options);
     HOLDS(t->world, is_between(t, cost, t->costs[0][t->start + 1], t->costs[1][t->start + 1]));
-    HOLDS(t->world, are_alike(t, cost, read_at(flood, options.to).cost));
+    HOLDS(t->world, are_alike(t, cost, read_at(flood, options.to.point).cost));
     WP_ARRAY_FREE(&moves);
     WP_ARRAY_FREE(&reaches);
     wp_flood_release(flood);
@@ -385,7 +388,8 @@ TEST(paths_and_floods_to_points_cost_what_dijkstra_finds_over_all_clear_lines)
     size_t pinned_count = 0;
     for (uint64_t seed = 0; seed < test_rounds(240); seed++) {
         trial *t = trial_create(seed, true);
-        if (plane_is_free(&t->world->plane, from_map(t->world, t->options.from)) && ask_oracle(t)) {
+        if (plane_is_free(&t->world->plane, from_map(t->world, t->options.from.point)) &&
+            ask_oracle(t)) {
             double bounds[2] = {INFINITY, INFINITY};
             for (size_t i = t->start + 1; i < t->count; i++) {
                 bounds[0] = wp_min(bounds[0], t->costs[0][i]);
@@ -429,7 +433,7 @@ static bool mesh_has_a_way(trial *t, wp_search *search)
     options.from = t->options.from;
     for (int i = 0; i < 300; i++) {
         wp_point point = mesh_world_point(t->world);
-        options.to = to_map(t->world, point);
+        options.to.point = to_map(t->world, point);
         if (depth_in_goal(t, point) > 1e-3 &&
             search_run(search, t->mesh, &options, 1000) == WP_FOUND) {
             return true;
@@ -448,11 +452,12 @@ TEST(a_path_to_shapes_terrains_or_out_of_range_ends_where_it_first_can)
         double cost = find_path(t, search, &t->options);
         if (isfinite(cost) && search->path.points.count > 1 && search->path.links.count == 0) {
             found_count++;
-            HOLDS(world, depth_in_goal(t, from_map(world, WP_LAST(&search->path.points))) < 1e-5);
+            HOLDS(world,
+                  depth_in_goal(t, from_map(world, WP_LAST(&search->path.points).point)) < 1e-5);
         }
         check_field(t, cost);
         if (!t->options.goals->are_points &&
-            plane_is_free(&world->plane, from_map(world, t->options.from)) && ask_oracle(t)) {
+            plane_is_free(&world->plane, from_map(world, t->options.from.point)) && ask_oracle(t)) {
             HOLDS(world, is_between(t, cost, 0, most_for_goals(t)));
         }
         HOLDS(world, isfinite(cost) || ((const wp_network *)t->space)->whole ||
@@ -470,16 +475,16 @@ TEST(a_partial_path_gets_no_further_from_the_goal_and_keeps_to_its_budget)
         trial *t = trial_create(seed, true);
         wp_path_options options = t->options;
         options.goals = seed % 2 ? options.goals : NULL;
-        options.to = to_map(t->world, mesh_world_point(t->world));
+        options.to.point = to_map(t->world, mesh_world_point(t->world));
         options.partial = true;
         options.max_cost = below(t, 2) ? INFINITY : 5 * t->world->scale;
         search_run(search, t->space, &options, 20);
-        const wp_points *points = &search->path.points;
+        const wp_positions *points = &search->path.points;
         HOLDS(t->world, (points->count > 0) == (search->start.ground == WP_GROUND_WALKABLE));
         HOLDS(t->world, search->path.cost <= options.max_cost * (1 + 1e-9));
         HOLDS(t->world, points->count == 0 || options.goals ||
-                            wp_distance(WP_LAST(points), options.to) <=
-                                wp_distance(options.from, options.to));
+                            wp_distance(WP_LAST(points).point, options.to.point) <=
+                                wp_distance(options.from.point, options.to.point));
         trial_destroy(t);
     }
     search_destroy(search);

@@ -9,7 +9,7 @@ static wp_path_options across(const grid_world *world, wp_algorithm algorithm)
 {
     wp_path_options options = wp_default_path_options();
     options.movement = world->movement;
-    options.to = (wp_point){world->width - 1, world->height - 1};
+    options.to.point = (wp_point){world->width - 1, world->height - 1};
     options.algorithm = algorithm;
     return options;
 }
@@ -22,15 +22,15 @@ TEST(the_size_of_the_steps_does_not_change_the_answer)
         grid_world world = grid_world_create(seed, (wp_diagonal)(seed % 4), false);
         wp_random random = {seed};
         wp_path_options options = across(&world, (wp_algorithm)(seed / 4 % 6));
-        options.from = grid_world_pick(&world, &random);
-        options.to = grid_world_pick(&world, &random);
+        options.from.point = grid_world_pick(&world, &random);
+        options.to.point = grid_world_pick(&world, &random);
         ck_assert_int_eq(search_run(whole, world.space, &options, INT64_MAX),
                          search_run(stepped, world.space, &options, 1));
         ck_assert_uint_eq(whole->expanded, stepped->expanded);
         ck_assert_uint_eq(whole->path.points.count, stepped->path.points.count);
         if (whole->outcome == WP_FOUND) {
             ck_assert_mem_eq(whole->path.points.items, stepped->path.points.items,
-                             whole->path.points.count * sizeof(wp_point));
+                             whole->path.points.count * sizeof(wp_position));
         }
         grid_world_destroy(&world);
     }
@@ -55,7 +55,7 @@ TEST(a_short_search_on_a_vast_map_takes_little_memory)
     ck_assert_uint_lt(wp_ref_total_bytes(), 8 << 20);
     wp_search *search = search_create(SIZE_MAX);
     wp_path_options options = across(&world, WP_ALGORITHM_DIJKSTRA);
-    options.from = (wp_point){4060, 4060};
+    options.from.point = (wp_point){4060, 4060};
     size_t before = wp_memory_held_bytes();
     ck_assert_int_eq(search_run(search, world.space, &options, 1000), WP_FOUND);
     ck_assert_uint_lt(wp_memory_held_bytes() - before, 1 << 20);
@@ -75,14 +75,15 @@ TEST(a_flood_goes_no_further_than_its_budget_or_than_what_is_wanted)
     grid_world world = grid_world_create_open(4096, 4096);
     const wp_goals *source = goals_of(&world, (wp_target){{WP_SHAPE_POINT, {2000, 2000}}}, 0);
     wp_point near = {2030, 2000};
-    wp_flood_options bounded[] = {{world.movement, WP_FORWARD, source, 30},
-                                  {world.movement, WP_FORWARD, source, INFINITY, &near, 1}};
+    wp_flood_options bounded[] = {
+        {world.movement, WP_FORWARD, source, 30},
+        {world.movement, WP_FORWARD, source, INFINITY, &(wp_position){near}, 1}};
     for (size_t i = 0; i < WP_COUNT(bounded); i++) {
         wp_flood *flood = NULL;
         wp_reading reading;
         REQUIRE_OK(world.space->methods->flood(world.space, &bounded[i], &flood));
         REQUIRE_OK(flood->methods->step(flood, (wp_budget){INT64_MAX, UINT64_MAX}));
-        REQUIRE_OK(flood->methods->read(flood, near, &reading));
+        REQUIRE_OK(flood->methods->read(flood, (wp_position){near}, &reading));
         ck_assert(flood->is_done && reading.cost == 30);
         ck_assert_uint_lt(wp_ref_bytes(flood), 1 << 20);
         wp_flood_release(flood);
@@ -177,7 +178,7 @@ TEST(searches_stop_at_the_pools_bound_and_give_their_share_back)
     wp_search_return(search);
 
     search = wp_search_borrow(pool);
-    options.to = (wp_point){20, 20};
+    options.to.point = (wp_point){20, 20};
     ck_assert_int_eq(search_run(search, world.space, &options, 64), WP_FOUND);
     search_destroy(search);
     grid_world_destroy(&world);

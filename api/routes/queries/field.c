@@ -175,9 +175,9 @@ static wp_status read_point(const wp_query *query, const wp_flood *flood, wp_pos
     double allowance = wp_allowance(flood->space, place.point);
     wp_reading onward = *reading;
     for (int turns = 0; turns < MOST_TURNS_AT_ONCE && onward.cost > 0 && isfinite(onward.cost) &&
-                        wp_distance(place.point, onward.next) <= allowance;
+                        wp_distance(place.point, onward.next.point) <= allowance;
          turns++) {
-        wp_position turn = {onward.next, onward.next_height};
+        wp_position turn = onward.next;
         /* The top of a ladder is somewhere else than its foot. */
         wp_location own = wp_locate(flood->space, place, WP_ANY_COMPONENT);
         if (!wp_is_rounded_from(&own, turn, allowance)) {
@@ -185,7 +185,6 @@ static wp_status read_point(const wp_query *query, const wp_flood *flood, wp_pos
         }
         WP_TRY(wp_read_flood(flood, turn, &onward));
         reading->next = onward.next;
-        reading->next_height = onward.next_height;
     }
     return WP_OK;
 }
@@ -202,7 +201,7 @@ static wp_progress write_points(wp_query *query, const wp_flood *flood, const wp
             return progress;
         }
         size_t index = own->written_count++;
-        wp_position place = wp_listed_point(&own->places, index);
+        wp_position place = own->places.points[index];
         wp_reading reading = {0};
         place = wp_query_snapped(query, flood->space, place);
         if (!wp_check(query->problem, read_point(query, flood, place, &reading))) {
@@ -212,8 +211,8 @@ static wp_progress write_points(wp_query *query, const wp_flood *flood, const wp
         own->has_gap |= !is_walkable || isinf(reading.cost);
         wp_write_separator(out);
         wp_write_number(out, is_walkable ? reading.cost : -1);
-        wp_point next = is_walkable && isfinite(reading.cost) ? reading.next : (wp_point){NAN, NAN};
-        wp_set_listed_point(&own->places, index, (wp_position){next, reading.next_height});
+        bool has_next = is_walkable && isfinite(reading.cost);
+        own->places.points[index] = has_next ? reading.next : (wp_position){{NAN, NAN}};
         if (own->written_count % 16 == 0) {
             progress = slice ? wp_query_mind_time(query, slice)
                        : wp_check(query->problem, wp_cancel_poll(&query->cancel)) ? WP_ANSWERED
@@ -223,7 +222,7 @@ static wp_progress write_points(wp_query *query, const wp_flood *flood, const wp
     wp_write(out, "],\"next\":[");
     for (size_t i = 0; i < own->places.count; i++) {
         wp_write_separator(out);
-        wp_position next = wp_listed_point(&own->places, i);
+        wp_position next = own->places.points[i];
         wp_write_position_or_null(out, isnan(next.point.x) ? NULL : &next, query->agent.up);
     }
     return WP_ANSWERED;

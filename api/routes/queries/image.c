@@ -205,7 +205,7 @@ static wp_scene set_scene(const wp_query *query, wp_picture *picture)
     const image *own = query->state;
     const wp_arguments *given = query->arguments;
     const wp_space *ground = wp_query_ground(query);
-    const wp_space *floor = ground->floors ? ground : own->extras[FLOOR].space;
+    const wp_space *floor = ground->is_level ? ground : own->extras[FLOOR].space;
     const wp_space *network =
         query->agent.setting == WP_ON_NETWORK ? query->space : own->extras[NETWORK].space;
     return (wp_scene){

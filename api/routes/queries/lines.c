@@ -133,11 +133,11 @@ static wp_status smooth_places(wp_query *query, const wp_point_list *given, wp_p
     const wp_space *ground = query->space->ground;
     const wp_movement *movement = &query->agent.movement;
     if (must_get_out(query)) {
-        return wp_smooth_out(query->ways_out, ground, movement, given->points, given->heights,
-                             given->count, path, blocked_at, &query->cancel);
+        return wp_smooth_out(query->ways_out, ground, movement, given->points, given->count, path,
+                             blocked_at, &query->cancel);
     }
-    return wp_smooth_path(ground, movement, given->points, given->heights, given->count, path,
-                          blocked_at, &query->cancel);
+    return wp_smooth_path(ground, movement, given->points, given->count, path, blocked_at,
+                          &query->cancel);
 }
 
 static wp_progress smooth(wp_query *query, const wp_slice *slice, wp_writer *out)
@@ -151,7 +151,7 @@ static wp_progress smooth(wp_query *query, const wp_slice *slice, wp_writer *out
               wp_check(query->problem, smooth_places(query, &given, &path, &blocked_at));
     wp_write_flag(wp_write_key(out, "valid"), blocked_at == SIZE_MAX);
     if (blocked_at == SIZE_MAX) {
-        wp_write_positions(wp_write_key(out, "path"), &path.points, &path.heights, query->agent.up);
+        wp_write_positions(wp_write_key(out, "path"), &path.points, query->agent.up);
         wp_write_real(wp_write_key(out, "length"), path.length);
         wp_write_real(wp_write_key(out, "cost"), path.cost);
     } else {

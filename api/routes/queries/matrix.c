@@ -81,7 +81,7 @@ static bool is_flooded(const wp_query *query, const matrix *own)
 
 static wp_progress begin_line(wp_query *query, matrix *own, const wp_slice *slice)
 {
-    wp_position point = wp_listed_point(&own->sides[own->direction], own->line);
+    wp_position point = own->sides[own->direction].points[own->line];
     size_t count = own->sides[!own->direction].count;
     wp_progress progress = wp_query_place(query, slice, &point);
     if (progress != WP_ANSWERED) {
@@ -92,8 +92,8 @@ static wp_progress begin_line(wp_query *query, matrix *own, const wp_slice *slic
         return WP_ANSWERED;
     }
     for (size_t i = 0; i < count; i++) {
-        wp_position other = wp_listed_point(&own->sides[!own->direction], i);
-        wp_set_listed_point(&own->placed, i, wp_query_snapped(query, query->space, other));
+        wp_position other = own->sides[!own->direction].points[i];
+        own->placed.points[i] = wp_query_snapped(query, query->space, other);
         if (wp_query_snap(query) > 0 && !wp_check(query->problem, wp_cancel_poll(&query->cancel))) {
             return WP_FAILED;
         }
@@ -114,9 +114,8 @@ static wp_progress read_flood(wp_query *query, matrix *own, const wp_slice *slic
     if (progress != WP_ANSWERED) {
         return progress;
     }
-    if (flood &&
-        !wp_check(query->problem,
-                  wp_read_flood(flood, wp_listed_point(&own->placed, own->column), &reading))) {
+    if (flood && !wp_check(query->problem,
+                           wp_read_flood(flood, own->placed.points[own->column], &reading))) {
         return WP_FAILED;
     }
     own->is_optimal &= !flood || flood->is_exact;
@@ -128,12 +127,10 @@ static wp_status start_search(wp_query *query, const matrix *own)
 {
     bool is_forward = own->direction == WP_FORWARD;
     wp_path_options options = wp_default_path_options();
-    wp_position from = wp_listed_point(&own->sides[0], is_forward ? own->line : own->column);
-    wp_position to = wp_listed_point(&own->sides[1], is_forward ? own->column : own->line);
-    options.from = from.point;
-    options.to = to.point;
-    options.from_height = from.height;
-    options.to_height = to.height;
+    wp_position from = own->sides[0].points[is_forward ? own->line : own->column];
+    wp_position to = own->sides[1].points[is_forward ? own->column : own->line];
+    options.from = from;
+    options.to = to;
     options.ways_out = query->ways_out;
     options.movement = query->agent.movement;
     options.snap = wp_query_snap(query);

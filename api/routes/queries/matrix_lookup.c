@@ -43,7 +43,7 @@ static bool locate(side *found, wp_query *query, const wp_space *space, const wp
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        wp_location location = wp_query_locate(query, space, wp_listed_point(places, i));
+        wp_location location = wp_query_locate(query, space, places->points[i]);
         if (location.ground != WP_GROUND_WALKABLE) {
             continue;
         }

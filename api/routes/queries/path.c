@@ -193,10 +193,8 @@ bool wp_path_start(wp_query *query, wp_algorithm fallback)
 {
     const wp_arguments *arguments = query->arguments;
     wp_path_options options = wp_default_path_options();
-    options.from = arguments->from.point;
-    options.to = arguments->to.point;
-    options.from_height = wp_query_position(query, &arguments->from).height;
-    options.to_height = wp_query_position(query, &arguments->to).height;
+    options.from = wp_query_position(query, &arguments->from);
+    options.to = wp_query_position(query, &arguments->to);
     options.ways_out = query->ways_out;
     options.movement = query->agent.movement;
     options.algorithm =
@@ -228,7 +226,6 @@ bool wp_path_start(wp_query *query, wp_algorithm fallback)
     }
     wp_indexes_choose(&query->job->index_ref, &query->agent, query->space, &options);
     options.via = via.points;
-    options.via_heights = via.heights;
     options.via_count = via.count;
     options.goals = query->goals;
     if (!query->search) {
@@ -322,8 +319,7 @@ wp_progress wp_path_write(wp_query *query, const wp_slice *slice, wp_writer *out
     }
     if (detail != WP_DETAIL_NONE) {
         wp_write_positions(wp_write_key(out, "path"),
-                           has_path ? &search->path.points : &(wp_points){0}, &search->path.heights,
-                           query->agent.up);
+                           has_path ? &search->path.points : &(wp_positions){0}, query->agent.up);
     }
     wp_write_real(wp_write_key(out, "length"), has_path ? search->path.length : NAN);
     wp_write_real(wp_write_key(out, "cost"), has_path ? search->path.cost : NAN);

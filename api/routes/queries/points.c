@@ -65,11 +65,11 @@ static wp_progress locate(wp_query *query, const wp_slice *slice, wp_writer *out
     }
     wp_write_real(wp_write_key(out, "clearance"),
                   !surface      ? NAN
-                  : is_walkable ? wp_find_clearance(ground, position.point, &found)
+                  : is_walkable ? surface->clearance(ground, position.point, &found)
                                 : 0);
     if (!is_walkable) {
         wp_query_write_miss(query, out);
-    } else if (ground->floors) {
+    } else if (ground->is_level) {
         wp_write_real(wp_write_key(out, "height"), found.height + 0.0 /* not -0 */);
     }
     return ok ? WP_ANSWERED : WP_FAILED;
@@ -180,7 +180,7 @@ static wp_progress nearest(wp_query *query, const wp_slice *slice, wp_writer *ou
     }
     wp_location *best = &found.ties[0];
     if (found.count > 0 && space->methods->nearest_node) {
-        wp_location on_ground = space->methods->locate(space, best->point, WP_ANY_COMPONENT);
+        wp_location on_ground = wp_locate(space, (wp_position){best->point}, WP_ANY_COMPONENT);
         best->ground = WP_GROUND_BLOCKED;
         if (!wp_check(query->problem, space->methods->nearest_node(space, &on_ground, best))) {
             return WP_FAILED;
@@ -189,7 +189,7 @@ static wp_progress nearest(wp_query *query, const wp_slice *slice, wp_writer *ou
         found.count = best->ground == WP_GROUND_WALKABLE && found.distance <= allowed;
     }
     /* A level looks as far as it would snap, which is further up and down. */
-    found.count = space->floors && found.distance > wp_cost_ceiling(allowed) ? 0 : found.count;
+    found.count = space->is_level && found.distance > wp_cost_ceiling(allowed) ? 0 : found.count;
     wp_position position = wp_position_of(best);
     if (found.count > 0 && query->agent.setting == WP_ON_MESH) {
         position = wp_query_secure(query, position);
@@ -239,29 +239,26 @@ static wp_progress draw(wp_query *query, const wp_slice *slice, wp_writer *out)
     const wp_space *ground = wp_query_ground(query);
     const wp_arguments *arguments = query->arguments;
     wp_indices components = {0};
-    wp_points points = {0};
-    wp_heights heights = {0};
+    wp_positions points = {0};
     wp_status status = find_components(query, &components);
     if (status == WP_OK && components.count > 0) {
-        wp_sampling sampling = {
-            .count = (size_t)arguments->count.number,
-            .seed = arguments->seed.json ? (uint64_t)arguments->seed.number : slice->now_ns(),
-            .component = components.items[0],
-            .around = arguments->around.point,
-            .within = wp_number_or(&arguments->within, INFINITY),
-            .linked = components.items + 1,
-            .linked_count = components.count - 1,
-            .around_height = wp_query_position(query, &arguments->around).height};
-        status = wp_draw_points(ground, &sampling, &points, &heights);
+        wp_sampling sampling = {.count = (size_t)arguments->count.number,
+                                .seed = arguments->seed.json ? (uint64_t)arguments->seed.number
+                                                             : slice->now_ns(),
+                                .component = components.items[0],
+                                .within = wp_number_or(&arguments->within, INFINITY),
+                                .linked = components.items + 1,
+                                .linked_count = components.count - 1,
+                                .around = wp_query_position(query, &arguments->around)};
+        status = ground->methods->surface->sample(ground, &sampling, &points);
     }
     for (size_t i = 0; (query->agent.setting & WP_ON_GRID) && i < points.count; i++) {
-        points.items[i] = wp_query_secure(query, (wp_position){points.items[i]}).point;
+        points.items[i] = wp_query_secure(query, points.items[i]);
     }
-    wp_write_positions(wp_write_key(out, "points"), &points, &heights, query->agent.up);
+    wp_write_positions(wp_write_key(out, "points"), &points, query->agent.up);
     if (points.count == 0) {
         wp_query_write_miss(query, out);
     }
-    WP_ARRAY_FREE(&heights);
     WP_ARRAY_FREE(&points);
     WP_ARRAY_FREE(&components);
     return wp_check(query->problem, status) ? WP_ANSWERED : WP_FAILED;

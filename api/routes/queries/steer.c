@@ -128,18 +128,17 @@ static bool read_path(wp_query *query, const agent_arguments *given, wp_crowd_ag
     if (!wp_allocate_point_list(&reader, count, &path)) {
         return false;
     }
-    wp_set_listed_point(&path, 0, wp_query_position(query, &given->target));
+    path.points[0] = wp_query_position(query, &given->target);
     for (size_t i = 0; given->path.json && i < count; i++) {
         json_t *value = json_array_get(given->path.json, i);
         wp_position own = {0};
-        if (path.heights ? !wp_read_level_point(reader.map, value, &own, problem)
-                         : !wp_read_position(value, &own.point, problem)) {
+        if (reader.map->up != WP_FLAT ? !wp_read_level_point(reader.map, value, &own, problem)
+                                      : !wp_read_position(value, &own.point, problem)) {
             return wp_fail_within(problem, "path[%zu]", i);
         }
-        wp_set_listed_point(&path, i, own);
+        path.points[i] = own;
     }
     agent->path = path.points;
-    agent->heights = path.heights;
     agent->path_count = count;
     agent->waypoint = given->waypoint.json ? (size_t)given->waypoint.number : WP_ANY_WAYPOINT;
     return true;

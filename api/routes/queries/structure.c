@@ -174,7 +174,7 @@ static wp_progress write_components(wp_query *query, const wp_slice *slice, wp_w
         wp_write(wp_write_key(out, "labels"), "[");
         bool has_missed = false;
         for (size_t i = 0; i < places.count; i++) {
-            wp_location found = wp_locate(ground, wp_listed_point(&places, i), WP_ANY_COMPONENT);
+            wp_location found = wp_locate(ground, places.points[i], WP_ANY_COMPONENT);
             wp_write_separator(out);
             wp_write_integer(out, label_of(&joined, found));
             has_missed |= found.ground != WP_GROUND_WALKABLE;

@@ -16,7 +16,7 @@ static double settle(double at, int32_t cell, double slack)
 wp_line_end wp_line_end_at(const wp_grid *grid, wp_point point)
 {
     const wp_frame *frame = &grid->frame;
-    wp_location found = grid->space.methods->locate(&grid->space, point, WP_ANY_COMPONENT);
+    wp_location found = wp_locate(&grid->space, (wp_position){point}, WP_ANY_COMPONENT);
     wp_line_end end = {.at = {(point.x - frame->origin.x) / frame->cell_size.x,
                               (point.y - frame->origin.y) / frame->cell_size.y},
                        .is_open = found.ground == WP_GROUND_WALKABLE};

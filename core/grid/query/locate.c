@@ -75,12 +75,12 @@ wp_ground wp_grid_find_ground(const wp_grid *grid, wp_point point, wp_cell *cell
     return find_ground(grid, point, cell);
 }
 
-wp_location wp_grid_locate(const wp_space *space, wp_point point, uint32_t component)
+wp_location wp_grid_locate(const wp_space *space, wp_position position, uint32_t component)
 {
     (void)component;
     const wp_grid *grid = (const wp_grid *)space;
     wp_cell cell;
-    wp_ground ground = find_ground(grid, point, &cell);
+    wp_ground ground = find_ground(grid, position.point, &cell);
     return ground == WP_GROUND_WALKABLE ? wp_grid_location(grid, cell)
                                         : (wp_location){.ground = ground};
 }
@@ -218,8 +218,10 @@ static bool offer_row(const seeking *seek, int32_t y)
     return true;
 }
 
-void wp_grid_nearest(const wp_space *space, wp_point point, uint32_t component, wp_nearest *nearest)
+void wp_grid_nearest(const wp_space *space, wp_position position, uint32_t component,
+                     wp_nearest *nearest)
 {
+    wp_point point = position.point;
     const wp_grid *grid = (const wp_grid *)space;
     const wp_frame *frame = &grid->frame;
     seeking seek = {grid, point, in_cells(frame, point), frame->cell_size, component, nearest};

@@ -3,9 +3,9 @@
 
 #include "grid/grid.h"
 
-wp_location wp_grid_locate(const wp_space *space, wp_point point, uint32_t component);
+wp_location wp_grid_locate(const wp_space *space, wp_position position, uint32_t component);
 
-void wp_grid_nearest(const wp_space *space, wp_point point, uint32_t component,
+void wp_grid_nearest(const wp_space *space, wp_position position, uint32_t component,
                      wp_nearest *nearest);
 
 wp_position wp_grid_secure(const wp_space *space, wp_position position);

@@ -4,7 +4,7 @@
 
 static wp_location locate_on(const wp_space *mesh, wp_point point)
 {
-    return mesh->methods->locate(mesh, point, WP_ANY_COMPONENT);
+    return wp_locate(mesh, (wp_position){point}, WP_ANY_COMPONENT);
 }
 
 static bool is_on(const wp_space *mesh, wp_point point)

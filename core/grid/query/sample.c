@@ -58,7 +58,7 @@ static wp_status list_spans(sampler *work)
 {
     const wp_frame *frame = &work->grid->frame;
     wp_window whole = wp_whole_window(&work->grid->cells.layout);
-    wp_point around = work->sampling->around;
+    wp_point around = work->sampling->around.point;
     double within = work->sampling->within;
     if (isfinite(within) && !work->cuts_cells) {
         size_t budget = SIZE_MAX;
@@ -148,18 +148,19 @@ static wp_point draw_point(sampler *work)
 static bool is_kept(const sampler *work, wp_point point)
 {
     const wp_grid *grid = work->grid;
-    if (work->cuts_cells && wp_distance(point, work->sampling->around) > work->sampling->within) {
+    if (work->cuts_cells &&
+        wp_distance(point, work->sampling->around.point) > work->sampling->within) {
         return false;
     }
     if (!grid->mesh) {
         return true;
     }
-    wp_location place = grid->space.methods->locate(&grid->space, point, WP_ANY_COMPONENT);
+    wp_location place = wp_locate(&grid->space, (wp_position){point}, WP_ANY_COMPONENT);
     return place.ground == WP_GROUND_WALKABLE && wp_raster_has_ground(grid, point) &&
            wp_sampling_takes(work->sampling, place.component);
 }
 
-static wp_status sample(sampler *work, wp_points *points)
+static wp_status sample(sampler *work, wp_positions *points)
 {
     const wp_sampling *sampling = work->sampling;
     WP_TRY(list_spans(work));
@@ -174,14 +175,14 @@ static wp_status sample(sampler *work, wp_points *points)
          tries++) {
         wp_point point = draw_point(work);
         if (is_kept(work, point)) {
-            points->items[points->count++] = point;
+            points->items[points->count++] = (wp_position){point};
             kept++;
         }
     }
     return WP_OK;
 }
 
-wp_status wp_grid_sample(const wp_space *space, const wp_sampling *sampling, wp_points *points)
+wp_status wp_grid_sample(const wp_space *space, const wp_sampling *sampling, wp_positions *points)
 {
     sampler work = {(const wp_grid *)space, sampling, .random = {sampling->seed}};
     const wp_frame *frame = &work.grid->frame;
@@ -189,8 +190,8 @@ wp_status wp_grid_sample(const wp_space *space, const wp_sampling *sampling, wp_
     work.cuts_cells =
         isfinite(sampling->within) && frame->topology == WP_SQUARES && !frame->is_in_cells;
     if (work.cuts_cells) {
-        work.middle = (wp_point){(sampling->around.x - frame->origin.x) / size.x,
-                                 (sampling->around.y - frame->origin.y) / size.y};
+        work.middle = (wp_point){(sampling->around.point.x - frame->origin.x) / size.x,
+                                 (sampling->around.point.y - frame->origin.y) / size.y};
         work.radii = (wp_point){sampling->within / size.x, sampling->within / size.y};
     }
     wp_status status = work.cuts_cells && sampling->within == 0 ? WP_OK : sample(&work, points);

@@ -120,16 +120,16 @@ static wp_line_end end_at(const route *way, wp_point point)
 }
 
 /* Takes in the points, and returns the first segment that is not clear, or SIZE_MAX. */
-static size_t follow(route *way, const wp_points *points)
+static size_t follow(route *way, const wp_positions *points)
 {
-    waypoint last = {points->items[0], end_at(way, points->items[0]), 0};
+    waypoint last = {points->items[0].point, end_at(way, points->items[0].point), 0};
     if (!last.end.is_open) {
         return 0;
     }
     way->points[way->count++] = last;
     bool has_moved = false;
     for (size_t i = 1; i < points->count; i++) {
-        waypoint next = {points->items[i], end_at(way, points->items[i]), 0};
+        waypoint next = {points->items[i].point, end_at(way, points->items[i].point), 0};
         bool moves = next.end.cell.x != last.end.cell.x || next.end.cell.y != last.end.cell.y;
         next.cost = cost_between(way, last.end, next.end);
         bool meets_wall =
@@ -199,7 +199,7 @@ static void shorten(route *way, wp_path *path)
     for (size_t i = 1; i < way->count; i++) {
         const waypoint *at = &way->points[i];
         wp_line line = wp_line_between(way->grid, way->movement->diagonal, at[-1].end, at->end);
-        path->points.items[i] = at->point;
+        path->points.items[i] = (wp_position){at->point};
         path->length += wp_line_length(&line);
         path->cost += at->cost;
     }

@@ -51,11 +51,11 @@ static bool approach_row(const wp_grid *grid, wp_line_end from, int32_t y, doubl
     return true;
 }
 
-static double clearance(const wp_space *space, wp_point point)
+static double clearance(const wp_space *space, wp_point point, const wp_location *location)
 {
     const wp_grid *grid = (const wp_grid *)space;
     if (grid->mesh) {
-        return grid->mesh->methods->surface->clearance(grid->mesh, point);
+        return grid->mesh->methods->surface->clearance(grid->mesh, point, location);
     }
     const wp_layout *layout = &grid->cells.layout;
     wp_line_end from = wp_line_end_at(grid, point);
@@ -118,31 +118,31 @@ static wp_hit cast_over_cells(const wp_grid *grid, const wp_movement *movement, 
     return hit;
 }
 
-static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_point from,
-                      wp_point to)
+static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_position from,
+                      wp_position to)
 {
     const wp_grid *grid = (const wp_grid *)space;
-    wp_hit hit = cast_over_cells(grid, movement, from, to);
+    wp_hit hit = cast_over_cells(grid, movement, from.point, to.point);
     if (!grid->mesh) {
         return hit;
     }
-    wp_hit on_mesh = wp_raster_raycast(grid, from, to);
+    wp_hit on_mesh = wp_raster_raycast(grid, from.point, to.point);
     if (!on_mesh.is_clear && on_mesh.fraction <= hit.fraction) {
         return on_mesh;
     }
     /* An end that stands for the cell beside its own has moved the line over the cells aside. */
-    if (wp_segment_distance(from, to, hit.point) > 1e-4 * grid->frame.cell_size.x) {
-        hit.point = wp_between(from, to, hit.fraction);
+    if (wp_segment_distance(from.point, to.point, hit.point) > 1e-4 * grid->frame.cell_size.x) {
+        hit.point = wp_between(from.point, to.point, hit.fraction);
     }
     return hit;
 }
 
-static wp_point slide(const wp_space *space, const wp_movement *movement, const wp_location *from,
-                      wp_point to)
+static wp_position slide(const wp_space *space, const wp_movement *movement,
+                         const wp_location *from, wp_position to)
 {
     const wp_grid *grid = (const wp_grid *)space;
-    wp_point end = wp_grid_slide(space, movement, from, to);
-    return grid->mesh ? wp_raster_slide(grid, from->point, end) : end;
+    wp_point end = wp_grid_slide(space, movement, from, to.point);
+    return (wp_position){grid->mesh ? wp_raster_slide(grid, from->point, end) : end};
 }
 
 const wp_surface_methods wp_grid_surface = {.clearance = clearance,

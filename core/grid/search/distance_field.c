@@ -34,16 +34,17 @@ static wp_cell step_back(const wp_flooded *field, wp_cell cell, uint32_t index)
     return wp_step_of(way == WP_WAY_NONE ? WP_MOVE_MIDDLE : 2 * WP_MOVE_MIDDLE - way);
 }
 
-wp_status wp_flooded_read(const wp_flood *flood, wp_point point, wp_reading *reading)
+wp_status wp_flooded_read(const wp_flood *flood, wp_position position, wp_reading *reading)
 {
     const wp_flooded *field = (const wp_flooded *)flood;
     wp_cell cell;
-    *reading = (wp_reading){wp_grid_find_ground(field->grid, point, &cell), INFINITY, point};
+    *reading = (wp_reading){
+        wp_grid_find_ground(field->grid, position.point, &cell), INFINITY, {position.point}};
     if (reading->ground == WP_GROUND_WALKABLE) {
         uint32_t index = wp_cell_index(&field->layout, cell);
         wp_cell step = step_back(field, cell, index);
         reading->cost = wp_flooded_cost(field, index);
-        reading->next =
+        reading->next.point =
             wp_cell_centre(&field->grid->frame, (wp_cell){cell.x + step.x, cell.y + step.y});
     }
     return WP_OK;

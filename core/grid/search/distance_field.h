@@ -62,7 +62,7 @@ static inline bool wp_flooded_passes(const wp_flooded *field, uint32_t index)
 }
 
 /* The methods of flood.h that read one. */
-wp_status wp_flooded_read(const wp_flood *flood, wp_point point, wp_reading *reading);
+wp_status wp_flooded_read(const wp_flood *flood, wp_position position, wp_reading *reading);
 wp_status wp_flooded_list(const wp_flood *flood, wp_reaches *reaches);
 wp_status wp_flooded_moves(const wp_flood *flood, uint32_t index, wp_indices *indices);
 void wp_flooded_read_row(const wp_flood *flood, int32_t y, int32_t first, int32_t end,

@@ -26,9 +26,10 @@ typedef struct wp_spreading {
     wp_buckets queue;
 } spreading;
 
-static bool observe(const wp_flooded *field, wp_points *points, uint32_t index)
+static bool observe(const wp_flooded *field, wp_positions *points, uint32_t index)
 {
-    return WP_PUSH(points, wp_cell_centre(&field->grid->frame, wp_cell_at(&field->layout, index)));
+    return WP_PUSH(points, (wp_position){wp_cell_centre(&field->grid->frame,
+                                                        wp_cell_at(&field->layout, index))});
 }
 
 /* The queue must have room. */
@@ -161,8 +162,8 @@ static bool knows_wanted(const wp_flooded *field)
     spreading *work = field->spreading;
     const wp_flood_options *options = &field->flood.options;
     for (; work->known_count < options->wanted_count; work->known_count++) {
-        wp_location place = field->flood.space->methods->locate(
-            field->flood.space, options->wanted[work->known_count], WP_ANY_COMPONENT);
+        wp_location place =
+            wp_locate(field->flood.space, options->wanted[work->known_count], WP_ANY_COMPONENT);
         if (place.ground == WP_GROUND_WALKABLE &&
             (work->component == WP_ANY_COMPONENT || work->component == place.component) &&
             wp_flooded_cost(field, place.index) > wp_buckets_floor(&work->queue)) {
@@ -266,7 +267,7 @@ static uint32_t only_component(const wp_flood *flood)
     }
     const double *numbers = sources->targets[0].shape.numbers;
     return flood->space->methods
-        ->locate(flood->space, (wp_point){numbers[0], numbers[1]}, WP_ANY_COMPONENT)
+        ->locate(flood->space, (wp_position){{numbers[0], numbers[1]}}, WP_ANY_COMPONENT)
         .component;
 }
 

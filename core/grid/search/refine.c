@@ -17,7 +17,7 @@ typedef enum step_kind {
 typedef struct tracing {
     wp_grid_graph *graph;
     wp_detail detail;
-    wp_points *points;
+    wp_positions *points;
     wp_cell at;
     wp_cell heading;
     double steps[STEP_KINDS];
@@ -33,7 +33,7 @@ typedef struct leg {
 
 static bool add_point(const tracing *trace, wp_cell cell)
 {
-    return WP_PUSH(trace->points, wp_cell_centre(&trace->graph->grid->frame, cell));
+    return WP_PUSH(trace->points, (wp_position){wp_cell_centre(&trace->graph->grid->frame, cell)});
 }
 
 /* A step between hexes, in half cells along their lines, so that it is the same from

@@ -46,7 +46,7 @@ static const wp_goals *merge_ties(wp_search *search)
     if (goals) {
         *goals = (wp_goals){.range = search->ties.distance, .count = 1};
         goals->targets[0] =
-            (wp_target){{WP_SHAPE_POINT, {search->options.to.x, search->options.to.y}}};
+            (wp_target){{WP_SHAPE_POINT, {search->options.to.point.x, search->options.to.point.y}}};
         search->ties.count = 1;
     }
     return goals;

@@ -163,7 +163,7 @@ WP_INLINE wp_status run(wp_search *search, sweep *own, wp_node node, double cost
 static void note_if_nearest(const wp_search *search, sweep *own, wp_node node)
 {
     double distance = wp_space_distance(search->space, own->graph->point_of(own->graph, node),
-                                        search->options.to);
+                                        search->options.to.point);
     own->last = distance < own->last_distance ? node : own->last;
     own->last_distance = wp_min(distance, own->last_distance);
 }

@@ -323,7 +323,7 @@ static wp_status add_detail_mesh(const reading *r, wp_faces *faces, wp_navmesh *
     }
     wp_free(runs);
     level->detail_mesh = detail_mesh;
-    level->space.floors = &wp_navmesh_floors;
+    level->space.is_level = true;
     WP_TRY(status);
     wp_detail_mesh_complete(detail_mesh);
     wp_navmesh_count_memory(level);

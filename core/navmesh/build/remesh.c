@@ -336,7 +336,7 @@ static wp_status cover_polygons(wp_navmesh *level, wp_detail_mesh *detail_mesh,
     }
     wp_detail_mesh_complete(detail_mesh);
     level->detail_mesh = wp_ref_retain(detail_mesh);
-    level->space.floors = &wp_navmesh_floors;
+    level->space.is_level = true;
     wp_navmesh_count_memory(level);
     return WP_OK;
 }

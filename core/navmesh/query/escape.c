@@ -115,16 +115,14 @@ static wp_status add_way(const escaping *e, wp_ways_out *ways, const stop *exit,
         return WP_OK;
     }
     wp_path *path = &ways->paths[ways->count];
-    bool has_heights = target->detail_mesh != NULL;
     wp_path_clear(path, WP_DETAIL_TURNS);
-    WP_TRY(wp_path_add(path, end, has_heights));
+    WP_TRY_ALLOC(WP_PUSH(&path->points, end));
     for (uint32_t turn = exit->before; turn != 0; turn = e->turns.items[turn].before) {
         wp_position corner = wp_navmesh_position(e->gaze.ground, e->turns.items[turn].place);
-        WP_TRY(wp_path_add(path, corner, has_heights));
+        WP_TRY_ALLOC(WP_PUSH(&path->points, corner));
     }
-    WP_TRY(wp_path_add(path, wp_position_of(&ways->start), has_heights));
+    WP_TRY_ALLOC(WP_PUSH(&path->points, wp_position_of(&ways->start)));
     WP_REVERSE(&path->points);
-    WP_REVERSE(&path->heights);
     size_t blocked_at = 0;
     WP_TRY(wp_navmesh_smooth(ways->ground, &(wp_movement){.prices = *prices}, path, &blocked_at,
                              NULL));

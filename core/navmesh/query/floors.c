@@ -5,15 +5,7 @@
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
 #include "navmesh/query/ray.h"
-#include "navmesh/query/sample.h"
 #include "navmesh/query/slide.h"
-
-bool wp_navmesh_list_poly_point(const wp_navmesh *mesh, wp_poly_point place, wp_points *points,
-                                wp_heights *heights)
-{
-    return WP_PUSH(points, wp_lattice_point(&mesh->lattice, place.at)) &&
-           (!mesh->detail_mesh || !heights || WP_PUSH(heights, wp_navmesh_height(mesh, place)));
-}
 
 bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point place, uint32_t other)
 {
@@ -116,7 +108,7 @@ static bool has_nearer_floor(const finding *find, wp_position position)
                find->best_distance - margin / 2;
 }
 
-static wp_location locate(const wp_space *space, wp_position position, uint32_t component)
+wp_location wp_floors_locate(const wp_space *space, wp_position position, uint32_t component)
 {
     finding find = find_floor(space, position, component);
     const wp_navmesh *mesh = find.mesh;
@@ -160,12 +152,12 @@ static double offer_floor(void *context, uint32_t polygon, double limit)
     return wp_min(limit, square_of_steps(find, find->best_distance));
 }
 
-static void nearest(const wp_space *space, wp_position position, uint32_t component,
-                    wp_nearest *found)
+void wp_floors_nearest(const wp_space *space, wp_position position, uint32_t component,
+                       wp_nearest *found)
 {
     finding find = start_finding(space, position, component);
     const wp_navmesh *mesh = find.mesh;
-    wp_location own = locate(space, position, component);
+    wp_location own = wp_floors_locate(space, position, component);
     if (own.ground == WP_GROUND_WALKABLE && is_wanted(&find, own.index)) {
         find.best = wp_poly_point_of(&own);
         /* Beside a ledge, a point that is level with it means the ledge, not the ground below. */
@@ -209,7 +201,7 @@ static double measure_walls(void *context, uint32_t polygon, double limit)
     return limit;
 }
 
-static double clearance(const wp_space *space, const wp_location *location)
+double wp_floors_clearance(const wp_space *space, const wp_location *location)
 {
     finding find = start_finding(space, wp_position_of(location), WP_ANY_COMPONENT);
     find.best = wp_poly_point_of(location);
@@ -233,11 +225,11 @@ static wp_poly_point aim_for(const wp_navmesh *mesh, wp_fixed_point from,
 }
 
 /* A line that gets to `to` in plan view, but on another floor, has met a floor or a ceiling. */
-static wp_hit raycast(const wp_space *space, wp_position from, wp_position to)
+wp_hit wp_floors_raycast(const wp_space *space, wp_position from, wp_position to)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;
-    wp_location start = locate(space, from, WP_ANY_COMPONENT);
-    wp_location goal = locate(space, to, WP_ANY_COMPONENT);
+    wp_location start = wp_floors_locate(space, from, WP_ANY_COMPONENT);
+    wp_location goal = wp_floors_locate(space, to, WP_ANY_COMPONENT);
     if (start.ground != WP_GROUND_WALKABLE) {
         return (wp_hit){.point = from.point, .height = from.height};
     }
@@ -256,10 +248,10 @@ static wp_hit raycast(const wp_space *space, wp_position from, wp_position to)
     return hit;
 }
 
-static wp_position slide(const wp_space *space, const wp_location *from, wp_position to)
+wp_position wp_floors_slide(const wp_space *space, const wp_location *from, wp_position to)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;
-    wp_location located = locate(space, to, WP_ANY_COMPONENT);
+    wp_location located = wp_floors_locate(space, to, WP_ANY_COMPONENT);
     wp_poly_point goal = aim_for(mesh, from->fixed_point, &located, to.point);
     wp_poly_point end = wp_navmesh_slide_towards(mesh, wp_poly_point_of(from), goal, to.point);
     wp_position position = wp_navmesh_position(mesh, end);
@@ -268,10 +260,3 @@ static wp_position slide(const wp_space *space, const wp_location *from, wp_posi
     }
     return position;
 }
-
-const wp_floor_methods wp_navmesh_floors = {.locate = locate,
-                                            .nearest = nearest,
-                                            .clearance = clearance,
-                                            .raycast = raycast,
-                                            .slide = slide,
-                                            .sample = wp_navmesh_sample_floors};

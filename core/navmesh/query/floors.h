@@ -5,8 +5,14 @@
 #include "navmesh/navmesh.h"
 #include "search/search.h"
 
-/* What a mesh with a detail mesh has for its space's `floors`. */
-extern const wp_floor_methods wp_navmesh_floors;
+/* A level's forms of the methods of a space. The `distance` of `found` bounds the way to where the
+ * position would be located. */
+wp_location wp_floors_locate(const wp_space *space, wp_position position, uint32_t component);
+void wp_floors_nearest(const wp_space *space, wp_position position, uint32_t component,
+                       wp_nearest *found);
+double wp_floors_clearance(const wp_space *space, const wp_location *location);
+wp_hit wp_floors_raycast(const wp_space *space, wp_position from, wp_position to);
+wp_position wp_floors_slide(const wp_space *space, const wp_location *from, wp_position to);
 
 /* Of the surface at a place; 0 on a flat mesh. */
 static inline double wp_navmesh_height(const wp_navmesh *mesh, wp_poly_point place)
@@ -23,21 +29,16 @@ static inline wp_position wp_navmesh_position(const wp_navmesh *mesh, wp_poly_po
                          wp_navmesh_height(mesh, place)};
 }
 
-/* Appends a place to a list of points and, on a level, to their heights, which may be NULL. False
- * when memory runs out. */
-bool wp_navmesh_list_poly_point(const wp_navmesh *mesh, wp_poly_point place, wp_points *points,
-                                wp_heights *heights);
-
 static inline bool wp_show_opened(const wp_navmesh *mesh, wp_observer *observer,
                                   wp_poly_point place)
 {
-    return wp_navmesh_list_poly_point(mesh, place, &observer->opened, &observer->opened_heights);
+    return WP_PUSH(&observer->opened, wp_navmesh_position(mesh, place));
 }
 
 static inline bool wp_show_closed(const wp_navmesh *mesh, wp_observer *observer,
                                   wp_poly_point place)
 {
-    return wp_navmesh_list_poly_point(mesh, place, &observer->closed, &observer->closed_heights);
+    return WP_PUSH(&observer->closed, wp_navmesh_position(mesh, place));
 }
 
 /* Whether another polygon that holds a place's fixed point has that very point, and not one on

@@ -120,7 +120,7 @@ static wp_status mend_segment(const wp_navmesh *mesh, wp_poly_point *here, wp_po
 {
     grazing g = begin(mesh, *here, end.at);
     while (g.aim_count > 0 && advance(&g)) {
-        WP_TRY_ALLOC(wp_navmesh_list_poly_point(mesh, g.here, &mended->points, &mended->heights));
+        WP_TRY_ALLOC(WP_PUSH(&mended->points, wp_navmesh_position(mesh, g.here)));
     }
     *here = g.here;
     if (g.aim_count > 0 || !wp_navmesh_shares_point(mesh, end, g.here.polygon)) {
@@ -135,8 +135,7 @@ static wp_status mend(const wp_navmesh *mesh, const wp_path *path, wp_path *mend
     wp_poly_point here = {0};
     for (size_t i = 0; i < path->points.count; i++) {
         WP_TRY(wp_cancel_poll(cancel));
-        wp_position given = {path->points.items[i], mesh->detail_mesh ? path->heights.items[i] : 0};
-        wp_location found = wp_locate(&mesh->space, given, WP_ANY_COMPONENT);
+        wp_location found = wp_locate(&mesh->space, path->points.items[i], WP_ANY_COMPONENT);
         *blocked_at = i > 0 ? i - 1 : 0;
         if (found.ground != WP_GROUND_WALKABLE) {
             return WP_OK;

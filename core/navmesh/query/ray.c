@@ -288,10 +288,8 @@ bool wp_navmesh_cast_between(const wp_navmesh *mesh, wp_point from, wp_point to,
     return true;
 }
 
-wp_hit wp_navmesh_raycast(const wp_space *space, const wp_movement *movement, wp_point from,
-                          wp_point to)
+wp_hit wp_navmesh_raycast(const wp_space *space, wp_point from, wp_point to)
 {
-    (void)movement;
     const wp_navmesh *mesh = (const wp_navmesh *)space;
     wp_ray ray = {0};
     return wp_navmesh_cast_between(mesh, from, to, &ray) ? wp_ray_hit(mesh, &ray, to)

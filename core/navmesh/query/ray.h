@@ -52,5 +52,4 @@ wp_hit wp_ray_hit(const wp_navmesh *mesh, const wp_ray *ray, wp_point to);
 bool wp_navmesh_cast_between(const wp_navmesh *mesh, wp_point from, wp_point to, wp_ray *ray);
 
 /* A method of the space. */
-wp_hit wp_navmesh_raycast(const wp_space *space, const wp_movement *movement, wp_point from,
-                          wp_point to);
+wp_hit wp_navmesh_raycast(const wp_space *space, wp_point from, wp_point to);

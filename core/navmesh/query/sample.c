@@ -54,8 +54,9 @@ static bool is_on_floor(const sampler *s, uint32_t polygon)
     return !s->mesh->detail_mesh || isinf(asked->within) ||
            wp_floor_gap(
                s->mesh, polygon,
-               (wp_volume){wp_box_grown((wp_box){asked->around, asked->around}, asked->within),
-                           wp_band_around(s->mesh, asked->around_height, asked->within)}) == 0;
+               (wp_volume){
+                   wp_box_grown((wp_box){asked->around.point, asked->around.point}, asked->within),
+                   wp_band_around(s->mesh, asked->around.height, asked->within)}) == 0;
 }
 
 static double add_polygon(void *context, uint32_t polygon, double limit)
@@ -109,7 +110,7 @@ static wp_poly_point draw(const sampler *s, wp_random *random)
 wp_status wp_navmesh_sample_poly_points(const wp_navmesh *mesh, const wp_sampling *sampling,
                                         wp_poly_points *places)
 {
-    sampler s = {.centre = wp_lattice_scale(&mesh->lattice, sampling->around),
+    sampler s = {.centre = wp_lattice_scale(&mesh->lattice, sampling->around.point),
                  .radius = sampling->within / mesh->lattice.step,
                  .mesh = mesh,
                  .sampling = sampling};
@@ -132,8 +133,8 @@ wp_status wp_navmesh_sample_poly_points(const wp_navmesh *mesh, const wp_samplin
     return has_memory ? WP_OK : WP_NO_MEMORY;
 }
 
-wp_status wp_navmesh_sample_floors(const wp_space *space, const wp_sampling *sampling,
-                                   wp_points *points, wp_heights *heights)
+wp_status wp_navmesh_sample(const wp_space *space, const wp_sampling *sampling,
+                            wp_positions *points)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;
     wp_poly_points places = {0};
@@ -142,14 +143,8 @@ wp_status wp_navmesh_sample_floors(const wp_space *space, const wp_sampling *sam
         status = WP_NO_MEMORY;
     }
     for (size_t i = 0; status == WP_OK && i < places.count; i++) {
-        status = wp_navmesh_list_poly_point(mesh, places.items[i], points, heights) ? WP_OK
-                                                                                    : WP_NO_MEMORY;
+        points->items[points->count++] = wp_navmesh_position(mesh, places.items[i]);
     }
     WP_ARRAY_FREE(&places);
     return status;
-}
-
-wp_status wp_navmesh_sample(const wp_space *space, const wp_sampling *sampling, wp_points *points)
-{
-    return wp_navmesh_sample_floors(space, sampling, points, NULL);
 }

@@ -8,6 +8,5 @@ wp_status wp_navmesh_sample_poly_points(const wp_navmesh *mesh, const wp_samplin
                                         wp_poly_points *places);
 
 /* The same, as methods of the space and of its floors. */
-wp_status wp_navmesh_sample(const wp_space *space, const wp_sampling *sampling, wp_points *points);
-wp_status wp_navmesh_sample_floors(const wp_space *space, const wp_sampling *sampling,
-                                   wp_points *points, wp_heights *heights);
+wp_status wp_navmesh_sample(const wp_space *space, const wp_sampling *sampling,
+                            wp_positions *points);

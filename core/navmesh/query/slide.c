@@ -76,10 +76,8 @@ wp_poly_point wp_navmesh_slide_towards(const wp_navmesh *mesh, wp_poly_point fro
     return wp_navmesh_off_pinch(mesh, move.place);
 }
 
-wp_point wp_navmesh_slide(const wp_space *space, const wp_movement *movement,
-                          const wp_location *from, wp_point to)
+wp_point wp_navmesh_slide(const wp_space *space, const wp_location *from, wp_point to)
 {
-    (void)movement;
     const wp_navmesh *mesh = (const wp_navmesh *)space;
     wp_location located = wp_navmesh_locate(space, to, WP_ANY_COMPONENT);
     wp_fixed_point goal = wp_ray_target_at(mesh, from->fixed_point, &located, to);

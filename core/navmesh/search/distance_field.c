@@ -243,11 +243,11 @@ static double in_map_units(const field *f, double cost)
     return wp_lattice_length(&f->wave.mesh->lattice, cost) * f->wave.movement->prices.least;
 }
 
-static wp_status read_floor(const wp_flood *flood, wp_position position, wp_reading *reading)
+static wp_status read(const wp_flood *flood, wp_position position, wp_reading *reading)
 {
     const field *f = (const field *)flood;
     wp_location location = wp_locate(flood->space, position, WP_ANY_COMPONENT);
-    *reading = (wp_reading){location.ground, INFINITY, position.point, position.height};
+    *reading = (wp_reading){location.ground, INFINITY, {position.point, position.height}};
     if (location.ground == WP_GROUND_WALKABLE) {
         looking l = look(f, &location);
         if (!flood->is_exact && l.root != WP_NONE) {
@@ -259,17 +259,10 @@ static wp_status read_floor(const wp_flood *flood, wp_position position, wp_read
         }
         reading->cost = in_map_units(f, l.cost);
         if (isfinite(l.cost) && flood->options.direction == WP_BACKWARD) {
-            wp_position next = find_next(f, &l, wp_position_of(&location));
-            reading->next = next.point;
-            reading->next_height = next.height;
+            reading->next = find_next(f, &l, wp_position_of(&location));
         }
     }
     return WP_OK;
-}
-
-static wp_status read(const wp_flood *flood, wp_point point, wp_reading *reading)
-{
-    return read_floor(flood, (wp_position){point}, reading);
 }
 
 static bool knows_enough(field *f)
@@ -277,9 +270,7 @@ static bool knows_enough(field *f)
     const wp_flood_options *options = &f->flood.options;
     for (; f->known_count < options->wanted_count; f->known_count++) {
         wp_location location =
-            wp_locate(f->flood.space,
-                      wp_position_at(options->wanted, options->wanted_heights, f->known_count),
-                      WP_ANY_COMPONENT);
+            wp_locate(f->flood.space, options->wanted[f->known_count], WP_ANY_COMPONENT);
         f->wave.budget.work--;
         if (location.ground == WP_GROUND_WALKABLE &&
             !wp_polyanya_multi_has_passed(&f->wave, look(f, &location).cost)) {
@@ -397,7 +388,7 @@ static wp_status confine(field *f)
     wp_keyed_list polygons = {0};
     wp_status status = WP_OK;
     for (size_t i = 0; status == WP_OK && i < options->wanted_count; i++) {
-        wp_point point = wp_lattice_scale(&f->wave.mesh->lattice, options->wanted[i]);
+        wp_point point = wp_lattice_scale(&f->wave.mesh->lattice, options->wanted[i].point);
         wp_box box = wp_box_grown((wp_box){point, point}, f->aim.slack);
         status = wp_navmesh_find_within(f->wave.mesh, &box, SIZE_MAX, &polygons);
     }
@@ -429,12 +420,8 @@ static wp_status begin(field *f, const wp_navmesh *mesh)
 
 wp_status wp_navmesh_flood(const wp_space *space, const wp_flood_options *options, wp_flood **flood)
 {
-    static const wp_flood_methods methods = {.step = step,
-                                             .read = read,
-                                             .list = list,
-                                             .moves = moves,
-                                             .destroy = destroy,
-                                             .read_floor = read_floor};
+    static const wp_flood_methods methods = {
+        .step = step, .read = read, .list = list, .moves = moves, .destroy = destroy};
     WP_TRY(wp_goal_region_check(options->sources, &options->movement.prices));
     field *f = wp_flood_create(sizeof *f, &methods, space, options);
     WP_TRY_ALLOC(f);

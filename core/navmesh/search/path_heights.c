@@ -38,10 +38,9 @@ static void keep_latest(draping *d)
         d->latest.share == 0 || d->latest.share == 1
             ? d->ends[d->latest.share == 1]
             : wp_lattice_point(&mesh->lattice, wp_navmesh_settle(mesh, d->latest.polygon, near).at);
-    if (!d->lacks_memory && (!wp_points_equal(point, WP_LAST(&path->points)) ||
-                             d->latest.height != WP_LAST(&path->heights))) {
-        d->lacks_memory =
-            !WP_PUSH(&path->points, point) || !WP_PUSH(&path->heights, d->latest.height);
+    if (!d->lacks_memory && (!wp_points_equal(point, WP_LAST(&path->points).point) ||
+                             d->latest.height != wp_path_end(path).height)) {
+        d->lacks_memory = !WP_PUSH(&path->points, (wp_position){point, d->latest.height});
     }
     d->kept = d->latest;
     d->slopes = (wp_band){-INFINITY, INFINITY};
@@ -98,16 +97,16 @@ static void drape_stretch(draping *d, wp_poly_point to, const wp_location *end)
 {
     const wp_navmesh *mesh = d->mesh;
     wp_ray_aim(&d->ray, to);
-    d->ends[0] = WP_LAST(&d->path->points);
+    d->ends[0] = WP_LAST(&d->path->points).point;
     d->ends[1] = end ? end->point : wp_lattice_point(&mesh->lattice, to.at);
     d->least_run = mesh->detail_mesh->tolerance / wp_distance(d->ends[0], d->ends[1]);
-    d->kept = d->latest = (station){0, d->ray.from.polygon, WP_LAST(&d->path->heights)};
+    d->kept = d->latest = (station){0, d->ray.from.polygon, wp_path_end(d->path).height};
     d->slopes = (wp_band){-INFINITY, INFINITY};
     if (!wp_navmesh_cast(mesh, &d->ray)) {
         /* A bend on a change of price is rounded, and the line to it may graze a wall. */
         wp_position beyond = {d->ends[1], d->latest.height};
         wp_nearest nearest = {.distance = INFINITY};
-        wp_navmesh_floors.nearest(&mesh->space, beyond, WP_ANY_COMPONENT, &nearest);
+        wp_floors_nearest(&mesh->space, beyond, WP_ANY_COMPONENT, &nearest);
         d->ray.to = nearest.ties[0].fixed_point;
         d->ray.polygon = nearest.ties[0].index;
         go_to(d, (station){1, d->ray.polygon, nearest.ties[0].height});
@@ -123,7 +122,7 @@ wp_status wp_navmesh_add_path_heights(const wp_navmesh *mesh, const wp_poly_poin
                                       const wp_location *from, const wp_location *to,
                                       bool with_crossings, wp_path *path)
 {
-    WP_TRY_ALLOC(WP_PUSH(&path->points, from->point) && WP_PUSH(&path->heights, from->height));
+    WP_TRY_ALLOC(WP_PUSH(&path->points, wp_position_of(from)));
     draping d = {
         {.from = wp_poly_point_of(from), .pass = cross_polygon}, mesh, path, with_crossings};
     for (size_t i = 1; i < turns->count && !d.lacks_memory; i++) {

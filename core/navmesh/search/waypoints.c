@@ -134,7 +134,7 @@ static wp_status price(const wp_navmesh *mesh, wp_search *search, uint32_t first
 typedef struct listing {
     wp_ray ray;
     const wp_navmesh *mesh;
-    wp_points *points;
+    wp_positions *points;
     bool lacks_memory;
 } listing;
 
@@ -145,18 +145,18 @@ static void list_crossing(wp_ray *ray, double fraction)
         wp_between(wp_fixed_to_point(ray->from.at), wp_fixed_to_point(ray->to), fraction));
     wp_point point = wp_lattice_point(&l->mesh->lattice, at);
     bool is_new = fraction < 1 && !wp_fixed_equal(at, ray->from.at) &&
-                  !wp_points_equal(point, WP_LAST(l->points));
-    l->lacks_memory |= is_new && !WP_PUSH(l->points, point);
+                  !wp_points_equal(point, WP_LAST(l->points).point);
+    l->lacks_memory |= is_new && !WP_PUSH(l->points, (wp_position){point});
 }
 
 static wp_status list_points(const wp_navmesh *mesh, wp_search *search, const wp_location *from,
                              const wp_location *to, bool with_crossings)
 {
     const wp_poly_points *turns = &search->turns;
-    wp_points *points = &search->path.points;
+    wp_positions *points = &search->path.points;
     listing l = {{.from = wp_poly_point_of(from), .pass = list_crossing}, mesh, points};
     wp_ray *ray = &l.ray;
-    bool has_memory = WP_PUSH(points, from->point);
+    bool has_memory = WP_PUSH(points, (wp_position){from->point});
     for (size_t i = 1; has_memory && i < turns->count; i++) {
         wp_ray_aim(ray, turns->items[i]);
         if (with_crossings && (with_crossings = wp_navmesh_cast(mesh, ray))) {
@@ -167,8 +167,8 @@ static wp_status list_points(const wp_navmesh *mesh, wp_search *search, const wp
         wp_point point = is_end ? to->point : wp_lattice_point(&mesh->lattice, ray->to);
         points->count -=
             points->count > 1 &&
-            wp_points_equal(WP_LAST(points), wp_lattice_point(&mesh->lattice, ray->to));
-        has_memory = !l.lacks_memory && WP_PUSH(points, point);
+            wp_points_equal(WP_LAST(points).point, wp_lattice_point(&mesh->lattice, ray->to));
+        has_memory = !l.lacks_memory && WP_PUSH(points, (wp_position){point});
     }
     return has_memory ? WP_OK : WP_NO_MEMORY;
 }
@@ -197,16 +197,19 @@ wp_status wp_navmesh_finish_path(const wp_navmesh *mesh, wp_search *search, cons
 
 static size_t smooth_points(route *way, wp_poly_points *turns, wp_path *path)
 {
-    wp_point *points = path->points.items;
+    wp_position *points = path->points.items;
     wp_ray first = {0};
-    if (!wp_navmesh_cast_between(way->mesh, points[0], points[path->points.count > 1], &first)) {
+    if (!wp_navmesh_cast_between(way->mesh, points[0].point, points[path->points.count > 1].point,
+                                 &first)) {
         return 0;
     }
     for (size_t i = 0; i < path->points.count; i++) {
-        wp_location found = wp_navmesh_locate(&way->mesh->space, points[i], WP_ANY_COMPONENT);
-        turns->items[turns->count++] =
-            (wp_poly_point){wp_ray_target_at(way->mesh, first.from.at, &found, points[i]), WP_NONE};
-        points[i] = found.ground == WP_GROUND_WALKABLE ? found.point : points[i];
+        wp_location found = wp_navmesh_locate(&way->mesh->space, points[i].point, WP_ANY_COMPONENT);
+        turns->items[turns->count++] = (wp_poly_point){
+            wp_ray_target_at(way->mesh, first.from.at, &found, points[i].point), WP_NONE};
+        if (found.ground == WP_GROUND_WALKABLE) {
+            points[i].point = found.point;
+        }
     }
     size_t blocked_at = follow(way, turns, first.from.polygon);
     if (blocked_at != SIZE_MAX) {
@@ -217,7 +220,7 @@ static size_t smooth_points(route *way, wp_poly_points *turns, wp_path *path)
     path->points.count = way->count;
     for (size_t i = 1; i < way->count; i++) {
         points[i] = points[way->points[i].index];
-        path->length += wp_distance(points[i - 1], points[i]);
+        path->length += wp_distance(points[i - 1].point, points[i].point);
     }
     path->cost = way->prices->uniform
                      ? path->length * way->prices->least
@@ -231,9 +234,7 @@ static size_t follow_floors(route *way, wp_poly_points *turns, const wp_path *pa
 {
     const wp_navmesh *mesh = way->mesh;
     for (size_t i = 0; i < path->points.count; i++) {
-        wp_location found =
-            wp_locate(&mesh->space, wp_position_at(path->points.items, path->heights.items, i),
-                      WP_ANY_COMPONENT);
+        wp_location found = wp_locate(&mesh->space, path->points.items[i], WP_ANY_COMPONENT);
         wp_ray ray = {.from = wp_poly_point_of(&ends[1])};
         if (found.ground != WP_GROUND_WALKABLE || !is_wanted(way) ||
             (i > 0 && !wp_navmesh_cast_to(mesh, &ray, wp_poly_point_of(&found)))) {
@@ -271,7 +272,7 @@ static wp_status smooth_exactly(const wp_navmesh *mesh, const wp_prices *prices,
     route way = {mesh, prices, wp_allocate(path->points.count, sizeof(waypoint)), cancel};
     wp_poly_points turns = {0};
     wp_status status = way.points && WP_RESERVE(&turns, path->points.count) ? WP_OK : WP_NO_MEMORY;
-    if (status == WP_OK && path->heights.count > 0) {
+    if (status == WP_OK && mesh->space.is_level) {
         status = smooth_floors(&way, &turns, path, blocked_at);
     } else if (status == WP_OK) {
         *blocked_at = smooth_points(&way, &turns, path);

@@ -43,11 +43,9 @@ static void find(wp_fill *fill, uint32_t place)
     fill->pending.items[fill->pending.count++] = place;
 }
 
-static bool show(const wp_flood *flood, const wp_reach *reach, wp_points *points,
-                 wp_heights *heights)
+static bool show(const wp_reach *reach, wp_positions *points)
 {
-    return WP_PUSH(points, reach->point) &&
-           (!flood->space->floors || WP_PUSH(heights, reach->height));
+    return WP_PUSH(points, (wp_position){reach->point, reach->height});
 }
 
 wp_status wp_fill_step(wp_fill *fill, const wp_flood *flood, bool by_stack, wp_observer *observer)
@@ -65,15 +63,14 @@ wp_status wp_fill_step(wp_fill *fill, const wp_flood *flood, bool by_stack, wp_o
              .items[fill->pending.items[by_stack ? --fill->pending.count : fill->first_pending++]];
     fill->filled_count++;
     fill->moves.count = 0;
-    WP_TRY_ALLOC(show(flood, reach, &observer->closed, &observer->closed_heights));
+    WP_TRY_ALLOC(show(reach, &observer->closed));
     WP_TRY(flood->methods->moves(flood, reach->index, &fill->moves));
     for (size_t i = 0; i < fill->moves.count; i++) {
         const wp_keyed *next = bsearch(&fill->moves.items[i], fill->by_index, fill->reaches.count,
                                        sizeof *next, compare_key);
         if (next && !fill->is_found[next->item]) {
             find(fill, next->item);
-            WP_TRY_ALLOC(show(flood, &fill->reaches.items[next->item], &observer->opened,
-                              &observer->opened_heights));
+            WP_TRY_ALLOC(show(&fill->reaches.items[next->item], &observer->opened));
         }
     }
     return WP_OK;

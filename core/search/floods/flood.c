@@ -14,9 +14,8 @@ void *wp_flood_create(size_t bytes, const wp_flood_methods *methods, const wp_sp
 {
     const wp_prices *prices = &options->movement.prices;
     const wp_offmesh_links *offmesh_links = NULL;
-    size_t height_count = options->wanted_heights ? options->wanted_count : 0;
     size_t extra_bytes =
-        (prices->count + height_count) * sizeof(double) + options->wanted_count * sizeof(wp_point);
+        prices->count * sizeof(double) + options->wanted_count * sizeof(wp_position);
     wp_flood *flood =
         wp_offmesh_links_on(&offmesh_links, options->movement.offmesh_links, space) == WP_OK
             ? wp_ref_create(bytes + extra_bytes, end_flood)
@@ -27,16 +26,11 @@ void *wp_flood_create(size_t bytes, const wp_flood_methods *methods, const wp_sp
     }
     *flood = (wp_flood){methods, wp_space_retain(space), *options, .is_exact = true};
     double *of_terrain = (double *)(void *)((char *)flood + bytes);
-    wp_point *wanted = (wp_point *)(of_terrain + prices->count);
+    wp_position *wanted = (wp_position *)(of_terrain + prices->count);
 
     for (size_t i = 0; i < options->wanted_count; i++) {
         wanted[i] = options->wanted[i];
     }
-    double *heights = (double *)(wanted + options->wanted_count);
-    for (size_t i = 0; i < height_count; i++) {
-        heights[i] = options->wanted_heights[i];
-    }
-    flood->options.wanted_heights = height_count > 0 ? heights : NULL;
     flood->options.movement.prices = wp_prices_copy(prices, of_terrain);
     flood->options.movement.offmesh_links = offmesh_links;
     flood->options.wanted = wanted;

@@ -17,9 +17,8 @@ struct wp_flood_options {
     const wp_goals *sources; /* every goal is one, at cost 0; forward, there is a single point */
     double max_cost;         /* inclusive */
     /* If there are any, only these will be read, so it may stop once it knows their costs. */
-    const wp_point *wanted;
+    const wp_position *wanted;
     size_t wanted_count;
-    const double *wanted_heights; /* on a level */
 };
 
 typedef struct wp_reading {
@@ -27,8 +26,7 @@ typedef struct wp_reading {
     double cost; /* INFINITY unless it was reached */
     /* Of a backward flood that reached it: where to go next, which on a goal is the place itself.
      * It is the next cell, node or turn, or the far end of a link. */
-    wp_point next;
-    double next_height; /* on a level */
+    wp_position next;
 } wp_reading;
 
 /* A cell, polygon or node that was reached. */
@@ -46,7 +44,7 @@ typedef struct wp_flood_methods {
     wp_status (*step)(wp_flood *flood, wp_budget budget);
 
     /* The rest are for one that is done. */
-    wp_status (*read)(const wp_flood *flood, wp_point point, wp_reading *reading);
+    wp_status (*read)(const wp_flood *flood, wp_position position, wp_reading *reading);
     /* These two are for a forward one. The first appends all that it reached, in any order. The
      * second appends the indices of what lies one move, or one link, on from one of those. */
     wp_status (*list)(const wp_flood *flood, wp_reaches *reaches);
@@ -60,8 +58,6 @@ typedef struct wp_flood_methods {
     void (*read_row)(const wp_flood *flood, int32_t y, int32_t first, int32_t end, double *costs,
                      wp_cell *steps);
 
-    /* On meshes, or else NULL: `read`, for any floor of a level. */
-    wp_status (*read_floor)(const wp_flood *flood, wp_position position, wp_reading *reading);
 } wp_flood_methods;
 
 /* The first member of each kind of flood. The whole is a reference-counted object, which declares
@@ -85,8 +81,7 @@ void *wp_flood_create(size_t bytes, const wp_flood_methods *methods, const wp_sp
 static inline wp_status wp_read_flood(const wp_flood *flood, wp_position position,
                                       wp_reading *reading)
 {
-    return flood->space->floors ? flood->methods->read_floor(flood, position, reading)
-                                : flood->methods->read(flood, position.point, reading);
+    return flood->methods->read(flood, position, reading);
 }
 
 /* Accepts NULL. */

@@ -35,9 +35,9 @@ static wp_edge *make_room_for_edges(const wp_graph_flood *own)
                        sizeof(wp_edge));
 }
 
-static wp_status observe(wp_points *points, const wp_graph *graph, wp_node node)
+static wp_status observe(wp_positions *points, const wp_graph *graph, wp_node node)
 {
-    return WP_PUSH(points, graph->point_of(graph, node)) ? WP_OK : WP_NO_MEMORY;
+    return WP_PUSH(points, (wp_position){graph->point_of(graph, node)}) ? WP_OK : WP_NO_MEMORY;
 }
 
 WP_INLINE wp_status offer(wp_graph_flood *own, wp_node node, wp_node parent, double cost)

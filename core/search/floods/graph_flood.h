@@ -7,7 +7,7 @@
 #include "search/best_first.h"
 #include "search/floods/flood.h"
 
-typedef wp_status wp_flood_read(const wp_flood *flood, wp_point point, wp_reading *reading);
+typedef wp_status wp_flood_read(const wp_flood *flood, wp_position position, wp_reading *reading);
 
 typedef struct wp_graph_flood {
     wp_flood flood;

@@ -38,7 +38,7 @@ typedef struct source {
 static wp_location locate_end(const wp_space *space, const source *from, uint32_t number)
 {
     const wp_link_plan *link = (const wp_link_plan *)from->links + number / 2;
-    wp_position position = wp_position_at(link->ends, link->heights, number % 2);
+    wp_position position = link->ends[number % 2];
     if (from->earlier) {
         uint32_t end = from->earlier->link_ends[number];
         if (end == WP_NO_END) {
@@ -72,8 +72,8 @@ static void place_ends(wp_offmesh_links *own, const source *from, placed *places
 /* A ladder has a length, though none in plan view. */
 static double length_between(const wp_space *space, const wp_location *a, const wp_location *b)
 {
-    return space->floors ? wp_position_distance(wp_position_of(a), wp_position_of(b))
-                         : wp_space_distance(space, a->point, b->point);
+    return space->is_level ? wp_position_distance(wp_position_of(a), wp_position_of(b))
+                           : wp_space_distance(space, a->point, b->point);
 }
 
 /* The first pass counts each end's off-mesh links, and the second puts them in place. */

@@ -9,11 +9,10 @@
 /* A link, in the space's units. */
 typedef struct wp_link_plan {
     const char *id; /* may be NULL */
-    wp_point ends[2];
+    wp_position ends[2];
     double cost;        /* NAN if it is the length times the terrain's price */
     wp_terrain terrain; /* or WP_NO_TERRAIN, whose price is 1 */
     bool is_directed;
-    double heights[2]; /* of the ends, on a level */
 } wp_link_plan;
 
 typedef struct wp_offmesh_link {
