@@ -236,6 +236,19 @@ def test_a_door_leaves_other_floors_alone(server, ask):
     assert ask("path", "bridge", from_=[16.5, 0, 15], targets=[{"terrain": "mud"}])["length"] > 20
 
 
+def test_carving_keeps_a_polygon_with_a_needle_corner_joined(server):
+    """Its first two corners are one step of the lattice apart. The crate is on the floor of the
+    third polygon alone, but cuts the side that the first shares with that."""
+    plan = [(1e-9, 0), (0, 0), (100, -34), (200, -1e-9), (0, -100), (200, -100)]
+    polygons = [[0, 1, 2, 3], [1, 4, 2], [2, 5, 3]]
+    server.put("needle", {
+        "vertices": [[x, 0, z] for x, z in plan], "polygons": polygons,
+        "neighbors": [[-1, 1, 2, -1], [-1, -1, 0], [-1, -1, 0]],
+        "detail": [[[-999, y, -999], [999, y, -999], [0, y, 999]] for y in (0, 0, 0.5)],
+        "obstacles": [{"rect": [145, -30, 10, 20], "heights": [0.4, 1]}]})
+    assert server.ask("needle", "raycast", {"from": [60, 0, -10], "to": [30, 0, -30]})["clear"]
+
+
 def test_edits_give_what_an_upload_does(server, ask):
     dice = random.Random(3)
     server.put("worn", {"fork": "crossing"})

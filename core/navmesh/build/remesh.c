@@ -5,6 +5,8 @@
  * half-edges. */
 #include "navmesh/build/remesh.h"
 
+#include <stdlib.h>
+
 #include "base/parallel.h"
 #include "geometry/polygon/snap_round.h"
 #include "navmesh/build/merge.h"
@@ -78,7 +80,16 @@ static wp_status draw(scratch *s, uint32_t sheet)
     return job->cover ? job->cover(job->context, sheet, &s->outline) : WP_OK;
 }
 
-/* Whether the outline is just one convex ring, which can be a polygon as it is. */
+/* Whether a fixed point lies off a segment's line, but so near that rounding may bend it there. */
+static bool is_hair_off(const wp_segment *segment, wp_fixed_point point)
+{
+    wp_fixed_point way = wp_way(segment->from, segment->to);
+    wp_int128 left = wp_cross(way, wp_way(segment->from, point));
+    return left > 0 && left <= llabs(way.x) + llabs(way.y);
+}
+
+/* Whether the outline is just one convex ring that rounding would leave alone. It can then be a
+ * polygon as it is. */
 static bool is_plain(const scratch *s, uint32_t sheet)
 {
     const wp_segment *segments = s->outline.segments.items;
@@ -89,7 +100,8 @@ static bool is_plain(const scratch *s, uint32_t sheet)
     for (size_t i = 0; i < count; i++) {
         const wp_segment *next = &segments[(i + 1) % count];
         if (!wp_fixed_equal(segments[i].to, next->from) ||
-            !wp_is_convex(segments[i].from, next->from, next->to)) {
+            !wp_is_convex(segments[i].from, next->from, next->to) ||
+            is_hair_off(&segments[i], next->to) || is_hair_off(next, segments[i].from)) {
             return false;
         }
     }
