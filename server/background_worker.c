@@ -3,24 +3,25 @@
 #include <pthread.h>
 #include <sched.h>
 
+#include "base/assert.h"
 #include "base/compiler.h"
 
 static void run(void *context)
 {
     static const atomic_size_t none_waiting = 0;
-    wp_background_worker *background_worker = context;
-    /* Where that is not allowed, the work is still done, at the usual priority. */
+    wp_background_worker *worker = context;
+    /* If the idle policy is not allowed, the thread runs at the usual priority. */
     pthread_setschedparam(pthread_self(), SCHED_IDLE, &(struct sched_param){0});
     for (;;) {
-        uv_sem_wait(&background_worker->wanted);
-        wp_task *task = atomic_exchange(&background_worker->task, NULL);
+        uv_sem_wait(&worker->wanted);
+        wp_task *task = atomic_exchange(&worker->task, NULL);
         if (!task) {
             return;
         }
         while (!task->work(task, &(wp_slice){uv_hrtime, UINT64_MAX, &none_waiting})) {
         }
-        atomic_store(&background_worker->done, task);
-        uv_async_send(&background_worker->finished);
+        atomic_store(&worker->done, task);
+        uv_async_send(&worker->finished);
     }
 }
 
@@ -34,30 +35,30 @@ static void on_finished(uv_async_t *handle)
     }
 }
 
-bool wp_background_worker_start(wp_background_worker *background_worker, uv_loop_t *loop)
+bool wp_background_worker_start(wp_background_worker *worker, uv_loop_t *loop)
 {
-    if (uv_async_init(loop, &background_worker->finished, on_finished) != 0) {
+    if (uv_async_init(loop, &worker->finished, on_finished) != 0) {
         return false;
     }
-    uv_unref((uv_handle_t *)&background_worker->finished);
-    background_worker->is_running =
-        uv_sem_init(&background_worker->wanted, 0) == 0 &&
-        uv_thread_create(&background_worker->thread, run, background_worker) == 0;
-    return background_worker->is_running;
+    uv_unref((uv_handle_t *)&worker->finished);
+    worker->is_running =
+        uv_sem_init(&worker->wanted, 0) == 0 && uv_thread_create(&worker->thread, run, worker) == 0;
+    return worker->is_running;
 }
 
-void wp_background_worker_submit(wp_background_worker *background_worker, wp_task *task)
+void wp_background_worker_submit(wp_background_worker *worker, wp_task *task)
 {
-    uv_ref((uv_handle_t *)&background_worker->finished);
-    atomic_store(&background_worker->task, task);
-    uv_sem_post(&background_worker->wanted);
+    WP_ASSERT(!atomic_load(&worker->task) && !atomic_load(&worker->done));
+    uv_ref((uv_handle_t *)&worker->finished);
+    atomic_store(&worker->task, task);
+    uv_sem_post(&worker->wanted);
 }
 
-void wp_background_worker_stop(wp_background_worker *background_worker)
+void wp_background_worker_stop(wp_background_worker *worker)
 {
-    if (background_worker->is_running) {
-        uv_sem_post(&background_worker->wanted);
-        uv_thread_join(&background_worker->thread);
-        uv_sem_destroy(&background_worker->wanted);
+    if (worker->is_running) {
+        uv_sem_post(&worker->wanted);
+        uv_thread_join(&worker->thread);
+        uv_sem_destroy(&worker->wanted);
     }
 }

@@ -5,7 +5,7 @@
 
 #include "engine/tasks/host.h"
 
-/* The loop's, except where marked. */
+/* Only the loop's thread uses this, apart from the semaphore and the atomic members. */
 typedef struct wp_background_worker {
     uv_thread_t thread;
     uv_sem_t wanted;
@@ -16,10 +16,10 @@ typedef struct wp_background_worker {
 } wp_background_worker;
 
 /* False if the thread cannot be started. */
-bool wp_background_worker_start(wp_background_worker *background_worker, uv_loop_t *loop);
+bool wp_background_worker_start(wp_background_worker *worker, uv_loop_t *loop);
 
-/* The one before must have finished. */
-void wp_background_worker_submit(wp_background_worker *background_worker, wp_task *task);
+/* The previous task must have finished. */
+void wp_background_worker_submit(wp_background_worker *worker, wp_task *task);
 
 /* The loop must have run until no task is left. Harmless if it was not started. */
-void wp_background_worker_stop(wp_background_worker *background_worker);
+void wp_background_worker_stop(wp_background_worker *worker);

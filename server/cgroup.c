@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A file's first number, over its second if it has one. INFINITY for "max", -1 or no file. */
+/* Reads a file's first number, divided by its second if it has one. Returns INFINITY for "max", for
+ * -1 and for a missing file. */
 static double read_amount(const char *folder, const char *name)
 {
     char path[PATH_MAX];
@@ -20,10 +21,13 @@ static double read_amount(const char *folder, const char *name)
     char *rest = NULL;
     double amount = strtod(text, &rest);
     double period = strtod(rest, NULL);
-    return !(amount > 0) ? INFINITY : period > 0 ? amount / period : amount;
+    if (!(amount > 0)) {
+        return INFINITY;
+    }
+    return period > 0 ? amount / period : amount;
 }
 
-static void tighten(wp_cgroup_limits *limits, const char *folder)
+static void apply_limits(wp_cgroup_limits *limits, const char *folder)
 {
     double period = read_amount(folder, "cpu.cfs_period_us");
     double quota = read_amount(folder, "cpu.cfs_quota_us");
@@ -33,13 +37,15 @@ static void tighten(wp_cgroup_limits *limits, const char *folder)
                                 read_amount(folder, "memory.limit_in_bytes"));
 }
 
-/* In a container the group's own folder is often the mount itself, which is where this ends. */
-static void climb(wp_cgroup_limits *limits, const char *mount, const char *controllers, char *group)
+/* Applies the limits of a group and of each ancestor, ending with the mount itself. In a container
+ * the mount is often the group's folder. */
+static void apply_ancestors(wp_cgroup_limits *limits, const char *mount, const char *controllers,
+                            char *group)
 {
     for (;;) {
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%s/%s%s", mount, controllers, group);
-        tighten(limits, folder);
+        apply_limits(limits, folder);
         char *slash = strrchr(group, '/');
         if (!slash) {
             return;
@@ -60,7 +66,7 @@ wp_cgroup_limits wp_read_cgroup_limits(const char *membership, const char *mount
         char *group = controllers ? strchr(controllers + 1, ':') : NULL;
         if (group) {
             *group = '\0';
-            climb(&limits, mount, controllers + 1, group + 1);
+            apply_ancestors(&limits, mount, controllers + 1, group + 1);
         }
     }
     if (file) {

@@ -1,4 +1,4 @@
-/* A container's limits. libuv sees no quota of processor time, nor version 2's bound on memory. */
+/* Reads a container's limits. libuv reports neither the CPU quota nor cgroup v2's memory limit. */
 #pragma once
 
 typedef struct wp_cgroup_limits {

@@ -90,14 +90,21 @@ static name spell(const flag *option, bool as_variable)
     snprintf(spelled.text, sizeof spelled.text, as_variable ? "WAYPOST_%s" : "--%s",
              option->member);
     for (char *letter = spelled.text; *letter != '\0'; letter++) {
-        *letter = (char)(as_variable ? toupper(*letter) : *letter == '_' ? '-' : *letter);
+        if (as_variable) {
+            *letter = (char)toupper(*letter);
+        } else if (*letter == '_') {
+            *letter = '-';
+        }
     }
     return spelled;
 }
 
-static size_t within(size_t value, size_t least, size_t most)
+static size_t clamp(size_t value, size_t least, size_t most)
 {
-    return value < least ? least : value > most ? most : value;
+    if (value < least) {
+        return least;
+    }
+    return value > most ? most : value;
 }
 
 static wp_config default_config(void)
@@ -116,7 +123,7 @@ static wp_config default_config(void)
         .index_mb = 512,
         .max_queue = 1024,
         .max_queue_ms = 2000,
-        .max_connections = within(4 * memory_mb, 256, 16384), /* each takes 32 KB */
+        .max_connections = clamp(4 * memory_mb, 256, 16384), /* each takes 32 KB */
         .request_timeout_ms = 60000,
         .idle_timeout_s = 120,
         .heartbeat_ms = 15000,
@@ -141,6 +148,18 @@ static name list_choices(const flag *option)
     return list;
 }
 
+/* What stands for a flag's value in the help. */
+static const char *placeholder(const flag *option)
+{
+    if (option->value_name) {
+        return option->value_name;
+    }
+    if (!option->choices) {
+        return "N";
+    }
+    return option->choices == switch_choices ? "" : "WHICH";
+}
+
 static void print_help(void)
 {
     wp_config defaults = default_config();
@@ -150,11 +169,7 @@ static void print_help(void)
            "/openapi.json. Each flag is also a variable: --max-queue is WAYPOST_MAX_QUEUE.\n"
            "copy-store copies a store, which may be in use, to a new one of either kind.\n\n");
     for (const flag *option = flags; option < flags + WP_COUNT(flags); option++) {
-        int width = printf("  %s %s", spell(option, false).text,
-                           option->value_name                  ? option->value_name
-                           : option->choices == switch_choices ? ""
-                           : option->choices                   ? "WHICH"
-                                                               : "N");
+        int width = printf("  %s %s", spell(option, false).text, placeholder(option));
         printf("%*s%s", 27 - width, "", option->help);
         if (option->choices && option->choices != switch_choices) {
             printf(": %s (%s)", list_choices(option).text, option->choices[0]);
@@ -244,7 +259,7 @@ static wp_config_outcome read_flags(wp_config *config, char **arguments, char **
             printf("waypost %s\n", WP_VERSION);
             return WP_CONFIG_ANSWERED;
         }
-        if (argument[0] != '-') { /* it is not repeated, since it may be a secret */
+        if (argument[0] != '-') { /* it is not logged, since it may be a secret */
             wp_log("argument %td is not a flag. See --help", arguments - first);
             return WP_CONFIG_WRONG;
         }
@@ -261,9 +276,12 @@ static wp_config_outcome read_flags(wp_config *config, char **arguments, char **
             wp_log("%s needs a value, after a space or =", typed.text);
             return WP_CONFIG_WRONG;
         }
-        const char *value = argument[length] == '=' ? argument + length + 1
-                            : is_switch             ? "true"
-                                                    : *arguments++;
+        const char *value = "true";
+        if (argument[length] == '=') {
+            value = argument + length + 1;
+        } else if (!is_switch) {
+            value = *arguments++;
+        }
         if (!set(config, option, typed.text, value)) {
             return WP_CONFIG_WRONG;
         }
@@ -291,7 +309,7 @@ wp_config_outcome wp_config_read(wp_config *config, int argument_count, char **a
     if (outcome != WP_CONFIG_READY) {
         return outcome;
     }
-    bool is_sound =
+    bool is_valid =
         wp_check_location(config->store, "--store") && check_socket_mode(config->socket_mode);
-    return is_sound ? WP_CONFIG_READY : WP_CONFIG_WRONG;
+    return is_valid ? WP_CONFIG_READY : WP_CONFIG_WRONG;
 }

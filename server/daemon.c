@@ -23,7 +23,7 @@ enum {
     CLEAR_EXPIRED_EVERY_MS = 5000
 };
 
-typedef struct process {
+typedef struct daemon_state {
     wp_host host;
     wp_config config;
     const wp_access *access;
@@ -42,23 +42,23 @@ typedef struct process {
     uint64_t stop_by_ms;
     bool is_listening;
     bool has_drained;
-} process;
+} daemon_state;
 
 static size_t waiting_count(wp_host *host)
 {
-    return atomic_load(&WP_CONTAINER(host, process, host)->pool.waiting_count);
+    return atomic_load(&WP_CONTAINER(host, daemon_state, host)->pool.waiting_count);
 }
 
 static bool is_full(wp_host *host)
 {
-    const process *self = WP_CONTAINER(host, process, host);
-    return waiting_count(host) >= self->config.max_queue ||
-           wp_pool_backlog_ns(&self->pool) > self->config.max_queue_ms * WP_NS_PER_MS;
+    const daemon_state *state = WP_CONTAINER(host, daemon_state, host);
+    return waiting_count(host) >= state->config.max_queue ||
+           wp_pool_backlog_ns(&state->pool) > state->config.max_queue_ms * WP_NS_PER_MS;
 }
 
 static void write_metrics(wp_host *host, wp_writer *out)
 {
-    const process *self = WP_CONTAINER(host, process, host);
+    const daemon_state *state = WP_CONTAINER(host, daemon_state, host);
     size_t resident_bytes = 0;
     uv_resident_set_memory(&resident_bytes);
     wp_write_figure(out, "resident_bytes", (double)resident_bytes,
@@ -67,9 +67,9 @@ static void write_metrics(wp_host *host, wp_writer *out)
                     "Processor time of all threads.");
     wp_write_figure(out, "loop_cpu_seconds_total", wp_thread_cpu_s(),
                     "That of the event loop, which has one core at most.");
-    wp_write_figure(out, "connections", (double)self->http.connection_count,
+    wp_write_figure(out, "connections", (double)state->http.connection_count,
                     "Connections that are open.");
-    wp_pool_write_metrics(&self->pool, out);
+    wp_pool_write_metrics(&state->pool, out);
     if (host->store) {
         wp_store_write_metrics(host->store, out);
     }
@@ -77,77 +77,78 @@ static void write_metrics(wp_host *host, wp_writer *out)
 
 static void submit(wp_host *host, wp_task *task)
 {
-    wp_pool_submit(&WP_CONTAINER(host, process, host)->pool, task);
+    wp_pool_submit(&WP_CONTAINER(host, daemon_state, host)->pool, task);
 }
 
 static void submit_idle(wp_host *host, wp_task *task)
 {
-    wp_background_worker_submit(&WP_CONTAINER(host, process, host)->background_worker, task);
+    wp_background_worker_submit(&WP_CONTAINER(host, daemon_state, host)->background_worker, task);
 }
 
 static void set_timer(wp_host *host, wp_timer *timer)
 {
-    wp_timers_set(&WP_CONTAINER(host, process, host)->timers, timer);
+    wp_timers_set(&WP_CONTAINER(host, daemon_state, host)->timers, timer);
 }
 
 static void stop_when_done(uv_timer_t *timer)
 {
-    process *self = WP_CONTAINER(timer, process, stop_timer);
-    if (self->http.request_count == 0 || uv_now(&self->loop) >= self->stop_by_ms) {
+    daemon_state *state = WP_CONTAINER(timer, daemon_state, stop_timer);
+    if (state->http.request_count == 0 || uv_now(&state->loop) >= state->stop_by_ms) {
         uv_timer_stop(timer);
-        wp_http_stop(&self->http);
-        wp_api_close(self->api);
+        wp_http_stop(&state->http);
+        wp_api_close(state->api);
     }
 }
 
-/* Running requests get some time to finish. */
+/* Stops accepting connections, and gives running requests --stop-timeout-ms to finish. */
 static void end_draining(uv_timer_t *timer)
 {
-    process *self = WP_CONTAINER(timer, process, stop_timer);
-    self->has_drained = true;
-    wp_http_quiesce(&self->http);
-    wp_listener_close(&self->listener);
-    wp_api_stop(self->api);
-    wp_timers_hurry(&self->timers);
-    self->stop_by_ms = uv_now(&self->loop) + self->config.stop_timeout_ms;
+    daemon_state *state = WP_CONTAINER(timer, daemon_state, stop_timer);
+    state->has_drained = true;
+    wp_http_quiesce(&state->http);
+    wp_listener_close(&state->listener);
+    wp_api_stop(state->api);
+    wp_timers_hurry(&state->timers);
+    state->stop_by_ms = uv_now(&state->loop) + state->config.stop_timeout_ms;
     uv_timer_start(timer, stop_when_done, STOP_CHECK_MS, STOP_CHECK_MS);
 }
 
-/* It serves on until balancers have seen that it is not ready. A second signal ends all waiting. */
+/* After the first signal the daemon serves for --drain-ms more, so that load balancers can see that
+ * it is not ready. A second signal ends all waiting. */
 static void on_signal(uv_signal_t *handle, int number)
 {
     (void)number;
-    process *self = handle->data;
-    if (!self->is_listening) {
-        self->http.is_stopping = true;
+    daemon_state *state = handle->data;
+    if (!state->is_listening) {
+        state->http.is_stopping = true;
         return;
     }
-    if (self->http.is_stopping) {
-        if (!self->has_drained) {
-            end_draining(&self->stop_timer);
+    if (state->http.is_stopping) {
+        if (!state->has_drained) {
+            end_draining(&state->stop_timer);
         }
-        self->stop_by_ms = 0;
+        state->stop_by_ms = 0;
         return;
     }
     wp_log("stopping");
-    self->http.is_stopping = true;
-    wp_api_drain(self->api);
-    uv_timer_start(&self->stop_timer, end_draining, self->config.drain_ms, 0);
+    state->http.is_stopping = true;
+    wp_api_drain(state->api);
+    uv_timer_start(&state->stop_timer, end_draining, state->config.drain_ms, 0);
 }
 
-static void watch_signals(process *self)
+static void watch_signals(daemon_state *state)
 {
     static const int numbers[] = {SIGTERM, SIGINT};
-    uv_timer_init(&self->loop, &self->stop_timer);
+    uv_timer_init(&state->loop, &state->stop_timer);
     for (size_t i = 0; i < WP_COUNT(numbers); i++) {
-        uv_signal_init(&self->loop, &self->signals[i]);
-        self->signals[i].data = self;
-        uv_signal_start(&self->signals[i], on_signal, numbers[i]);
-        uv_unref((uv_handle_t *)&self->signals[i]);
+        uv_signal_init(&state->loop, &state->signals[i]);
+        state->signals[i].data = state;
+        uv_signal_start(&state->signals[i], on_signal, numbers[i]);
+        uv_unref((uv_handle_t *)&state->signals[i]);
     }
 }
 
-/* Takes as many open files as it may, and allows no more connections than fit in them. */
+/* Raises the limit on open files as far as allowed, and lowers --max-connections to fit it. */
 static void fit_open_files(wp_config *config)
 {
     struct rlimit files;
@@ -162,62 +163,62 @@ static void fit_open_files(wp_config *config)
     }
 }
 
-static bool open_store(process *self)
+static bool open_store(daemon_state *state)
 {
-    const char *location = self->config.store;
+    const char *location = state->config.store;
     if (strcmp(location, "memory") == 0) {
         return true;
     }
     wp_store_failure failure = {0};
     wp_database *database = wp_database_open(
-        location, (wp_database_options){.timeout_ms = self->config.store_timeout_ms}, &failure);
+        location, (wp_database_options){.timeout_ms = state->config.store_timeout_ms}, &failure);
     if (!database) {
         wp_log("--store: cannot use %s: %s", wp_location_name(location), failure.cause);
         return false;
     }
-    self->host.store =
-        wp_store_start(&self->loop, database, (wp_store_clock){wp_date_ms, CLEAR_EXPIRED_EVERY_MS});
-    return self->host.store != NULL;
+    state->host.store = wp_store_start(&state->loop, database,
+                                       (wp_store_clock){wp_date_ms, CLEAR_EXPIRED_EVERY_MS});
+    return state->host.store != NULL;
 }
 
-static bool start(process *self)
+static bool start(daemon_state *state)
 {
-    const wp_config *config = &self->config;
-    int error = uv_random(NULL, NULL, &self->host.seed, sizeof self->host.seed, 0, NULL);
+    const wp_config *config = &state->config;
+    int error = uv_random(NULL, NULL, &state->host.seed, sizeof state->host.seed, 0, NULL);
     if (error != 0) {
         wp_log("cannot get a random seed: %s", uv_strerror(error));
         return false;
     }
-    if (!open_store(self)) {
+    if (!open_store(state)) {
         return false;
     }
-    wp_thread_team_init(&self->team, config->workers);
-    self->config.limits.team = &self->team.team;
-    self->api = wp_api_create(&self->host, &config->limits);
-    if (!self->api ||
-        !wp_pool_init(&self->pool, &self->loop, config->workers, (int)config->worker_nice) ||
-        !wp_background_worker_start(&self->background_worker, &self->loop)) {
+    wp_thread_team_init(&state->team, config->workers);
+    state->config.limits.team = &state->team.team;
+    state->api = wp_api_create(&state->host, &config->limits);
+    if (!state->api ||
+        !wp_pool_init(&state->pool, &state->loop, config->workers, (int)config->worker_nice) ||
+        !wp_background_worker_start(&state->background_worker, &state->loop)) {
         wp_log("%s", wp_status_message(WP_NO_MEMORY));
         return false;
     }
-    self->http =
-        (wp_http){config, self->access, &self->request_meter, self->api, {~self->host.seed}};
-    watch_signals(self);
-    wp_resident_watch(&self->resident, &self->pool, self->host.cache_bytes);
-    if (config->maps && !wp_preload(self->api, self->host.store, &self->loop, config->maps,
-                                    &config->limits, &self->http.is_stopping)) {
+    state->http =
+        (wp_http){config, state->access, &state->request_meter, state->api, {~state->host.seed}};
+    watch_signals(state);
+    wp_resident_watch(&state->resident, &state->pool, state->host.cache_bytes);
+    if (config->maps && !wp_preload(state->api, state->host.store, &state->loop, config->maps,
+                                    &config->limits, &state->http.is_stopping)) {
         return false;
     }
-    if (self->http.is_stopping) {
+    if (state->http.is_stopping) {
         wp_log("stopping");
         return true;
     }
-    self->is_listening = wp_listener_open(&self->listener, config) &&
-                         wp_http_start(&self->http, &self->loop, self->listener.socket);
-    if (self->is_listening) {
-        wp_log("listening on %s", self->listener.description);
+    state->is_listening = wp_listener_open(&state->listener, config) &&
+                          wp_http_start(&state->http, &state->loop, state->listener.socket);
+    if (state->is_listening) {
+        wp_log("listening on %s", state->listener.description);
     }
-    return self->is_listening;
+    return state->is_listening;
 }
 
 static void close_handle(uv_handle_t *handle, void *context)
@@ -230,7 +231,7 @@ static void close_handle(uv_handle_t *handle, void *context)
 
 bool wp_daemon_run(const wp_config *config, const wp_access *access)
 {
-    process self = {
+    daemon_state state = {
         .host = {.now_ns = uv_hrtime,
                  .waiting_count = waiting_count,
                  .is_full = is_full,
@@ -240,7 +241,7 @@ bool wp_daemon_run(const wp_config *config, const wp_access *access)
                  .index_bytes = config->index_mb * WP_MIB,
                  .set_timer = set_timer,
                  .worker_count = config->workers,
-                 .request_meter = &self.request_meter,
+                 .request_meter = &state.request_meter,
                  .inline_ns = config->inline_us * 1000,
                  .search_bytes = config->search_mb * WP_MIB,
                  .cache_bytes = config->cache_mb * WP_MIB,
@@ -251,28 +252,28 @@ bool wp_daemon_run(const wp_config *config, const wp_access *access)
         .listener = {.socket = -1},
     };
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is then a full disk */
-    fit_open_files(&self.config);
-    self.host.max_connections = self.config.max_connections;
-    int error = uv_loop_init(&self.loop);
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails a write, as a full disk does */
+    fit_open_files(&state.config);
+    state.host.max_connections = state.config.max_connections;
+    int error = uv_loop_init(&state.loop);
     if (error != 0) {
         wp_log("cannot start the event loop: %s", uv_strerror(error));
         return false;
     }
-    wp_timers_init(&self.timers, &self.loop);
-    bool has_started = start(&self);
-    if (!self.is_listening && self.api) {
-        wp_api_close(self.api);
+    wp_timers_init(&state.timers, &state.loop);
+    bool has_started = start(&state);
+    if (!state.is_listening && state.api) {
+        wp_api_close(state.api);
     }
-    uv_run(&self.loop, UV_RUN_DEFAULT);
+    uv_run(&state.loop, UV_RUN_DEFAULT);
 
-    wp_listener_close(&self.listener);
-    wp_store_stop(self.host.store);
-    wp_background_worker_stop(&self.background_worker);
-    uv_walk(&self.loop, close_handle, NULL);
-    uv_run(&self.loop, UV_RUN_DEFAULT);
-    uv_loop_close(&self.loop);
-    wp_api_destroy(self.api);
-    wp_pool_free(&self.pool);
+    wp_listener_close(&state.listener);
+    wp_store_stop(state.host.store);
+    wp_background_worker_stop(&state.background_worker);
+    uv_walk(&state.loop, close_handle, NULL);
+    uv_run(&state.loop, UV_RUN_DEFAULT);
+    uv_loop_close(&state.loop);
+    wp_api_destroy(state.api);
+    wp_pool_free(&state.pool);
     return has_started;
 }

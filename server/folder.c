@@ -68,7 +68,7 @@ static int compare_entries(const FTSENT **entry, const FTSENT **other)
     return strcmp((*entry)->fts_name, (*other)->fts_name);
 }
 
-/* Links are followed, for a Kubernetes volume is made of them. */
+/* Symbolic links are followed, because a Kubernetes volume is made of them. */
 void wp_folder_read(wp_folder *folder, const char *path, const wp_limits *limits)
 {
     char *roots[] = {(char *)path, NULL};

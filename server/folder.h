@@ -10,7 +10,7 @@ typedef struct wp_folder {
     wp_arena arena;
 } wp_folder;
 
-/* What cannot be read, or is past the limit for an archive, is left out. */
+/* Leaves out files that cannot be read, and those beyond the limit on an archive's size. */
 void wp_folder_read(wp_folder *folder, const char *path, const wp_limits *limits);
 
 void wp_folder_free(wp_folder *folder);

@@ -11,7 +11,8 @@ enum {
     TEXT_BYTES = 1024
 };
 
-/* It needs no memory, so it can say that there is none. What does not fit is left out. */
+/* A line of the log. It is never allocated, so that a lack of memory can be logged. Text that does
+ * not fit is left out. */
 typedef struct line {
     size_t length;
     char bytes[8 * TEXT_BYTES];
@@ -51,8 +52,11 @@ static void add_escaped(line *out, const char *text, size_t most_bytes)
     size_t left = strnlen(text, most_bytes);
     for (const unsigned char *at = (const unsigned char *)text; left > 0;) {
         size_t length = *at < 0x80 ? 1 : wp_utf8_length((const char *)at, left);
-        int code = length == 0 ? (is_json_log ? 0xFFFD : *at) : control_code(at, length);
-        length += length == 0;
+        int code = control_code(at, length);
+        if (length == 0) { /* the byte is not valid UTF-8 */
+            code = is_json_log ? 0xFFFD : *at;
+            length = 1;
+        }
         if (code >= 0) {
             add(out, is_json_log || code > 0xFF ? "\\u%04x" : "\\x%02x", (unsigned)code);
         } else {

@@ -7,7 +7,7 @@
 
 #include "cgroup.h"
 
-static wp_cgroup_limits own_limits(void)
+static wp_cgroup_limits process_limits(void)
 {
     return wp_read_cgroup_limits("/proc/self/cgroup", "/sys/fs/cgroup");
 }
@@ -16,12 +16,12 @@ size_t wp_usable_cpus(void)
 {
     cpu_set_t allowed;
     int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    return (size_t)ceil(fmin(count, own_limits().cpus));
+    return (size_t)ceil(fmin(count, process_limits().cpus));
 }
 
 size_t wp_usable_memory_bytes(void)
 {
-    return (size_t)fmin((double)uv_get_total_memory(), own_limits().memory_bytes);
+    return (size_t)fmin((double)uv_get_total_memory(), process_limits().memory_bytes);
 }
 
 double wp_thread_cpu_s(void)

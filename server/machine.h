@@ -10,5 +10,5 @@ size_t wp_usable_memory_bytes(void);
 /* The processor time of the calling thread. */
 double wp_thread_cpu_s(void);
 
-/* Since 1970. */
+/* Milliseconds since 1970. */
 uint64_t wp_date_ms(void);

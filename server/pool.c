@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "base/assert.h"
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "json/prometheus.h"
 
-/* A slice is long beside the 30 us that it takes to change tasks, and short beside a game tick. */
+/* A slice is much longer than the 30 us of a task switch, and much shorter than a game tick. */
 enum {
     SLICE_NS = 500 * 1000,
     /* One slow task must not hold up the others, or make the next few look like a backlog. */
@@ -17,9 +18,9 @@ enum {
     MEAN_OF_RESUMED = 4
 };
 
-/* A choice beside the queues: the eldest of the resumed. */
+/* Besides naming a queue, the scheduler may choose the oldest resumed task. */
 enum {
-    ELDEST = WP_QUEUE_COUNT
+    OLDEST = WP_QUEUE_COUNT
 };
 
 typedef struct wp_turn {
@@ -69,6 +70,7 @@ static void enqueue(wp_pool *pool, wp_task *task, wp_queue queue)
 
 static wp_task *dequeue(wp_pool *pool, wp_task *task, size_t queue)
 {
+    WP_ASSERT(pool->lengths[queue] > 0);
     wp_list_remove(&task->link);
     pool->picks++;
     pool->lengths[queue]--;
@@ -76,7 +78,7 @@ static wp_task *dequeue(wp_pool *pool, wp_task *task, size_t queue)
     return task;
 }
 
-static wp_task *pick_eldest(wp_pool *pool)
+static wp_task *pick_oldest(wp_pool *pool)
 {
     WP_LIST_EACH (link, &pool->by_age) {
         wp_task *task = WP_CONTAINER(link, wp_task, by_age);
@@ -93,16 +95,16 @@ static wp_task *pick(wp_pool *pool)
     static const size_t first_choices[2][10] = {
         {WP_QUEUE_NEW, WP_QUEUE_NEW, WP_QUEUE_NEW, WP_QUEUE_RESUMED, WP_QUEUE_LONG, WP_QUEUE_NEW,
          WP_QUEUE_NEW, WP_QUEUE_NEW, WP_QUEUE_RESUMED, WP_QUEUE_LONG},
-        {WP_QUEUE_NEW, ELDEST, ELDEST, ELDEST, WP_QUEUE_LONG, WP_QUEUE_NEW, ELDEST, ELDEST,
-         WP_QUEUE_RESUMED, ELDEST},
+        {WP_QUEUE_NEW, OLDEST, OLDEST, OLDEST, WP_QUEUE_LONG, WP_QUEUE_NEW, OLDEST, OLDEST,
+         WP_QUEUE_RESUMED, OLDEST},
     };
-    bool is_crowded = pool->lengths[WP_QUEUE_RESUMED] > pool->worker_count;
-    size_t first = first_choices[is_crowded][pool->picks % WP_COUNT(first_choices[0])];
-    wp_task *eldest = first == ELDEST ? pick_eldest(pool) : NULL;
-    if (eldest) {
-        return eldest;
+    bool is_overloaded = pool->lengths[WP_QUEUE_RESUMED] > pool->worker_count;
+    size_t first = first_choices[is_overloaded][pool->picks % WP_COUNT(first_choices[0])];
+    wp_task *oldest = first == OLDEST ? pick_oldest(pool) : NULL;
+    if (oldest) {
+        return oldest;
     }
-    first = first == ELDEST ? WP_QUEUE_RESUMED : first;
+    first = first == OLDEST ? WP_QUEUE_RESUMED : first;
     bool may_be_long = pool->long_count == 0 || pool->long_count + 1 < pool->worker_count;
     for (size_t i = 0; i < WP_QUEUE_COUNT; i++) {
         size_t queue = (first + i) % WP_QUEUE_COUNT;
@@ -113,13 +115,13 @@ static wp_task *pick(wp_pool *pool)
     return NULL;
 }
 
-/* At the same priority, a loop that wakes on a worker's core waits for the kernel's next tick, some
- * milliseconds away. On Linux the setting is each thread's own. */
-static void stand_back(int steps)
+/* Workers run below the loop's priority. At equal priority, a loop that wakes on a worker's core
+ * would wait some milliseconds for the kernel's next tick. On Linux, priority is per thread. */
+static void lower_priority(int steps)
 {
-    static _Thread_local bool has_stood_back;
-    if (!has_stood_back) {
-        has_stood_back = true;
+    static _Thread_local bool is_lowered;
+    if (!is_lowered) {
+        is_lowered = true;
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + steps);
     }
 }
@@ -127,7 +129,7 @@ static void stand_back(int steps)
 static void run_turn(uv_work_t *request)
 {
     wp_turn *turn = WP_CONTAINER(request, wp_turn, request);
-    stand_back(turn->pool->niceness);
+    lower_priority(turn->pool->niceness);
     uint64_t began_ns = uv_hrtime();
     wp_slice slice = {
         .now_ns = uv_hrtime, .end_ns = began_ns + SLICE_NS, .waiting = &turn->pool->waiting_count};
@@ -163,13 +165,16 @@ static void count_turn(wp_pool *pool, const wp_turn *turn)
 
 static void after_turn(uv_work_t *request, int status)
 {
-    (void)status; /* only ever says that it was cancelled, and none is */
+    (void)status; /* it only reports cancellation, and no work is cancelled */
     wp_turn *turn = WP_CONTAINER(request, wp_turn, request);
     wp_pool *pool = turn->pool;
     wp_task *task = turn->task;
     bool is_finished = turn->is_finished;
     count_turn(pool, turn);
-    pool->long_count -= task->is_long;
+    if (task->is_long) {
+        WP_ASSERT(pool->long_count > 0);
+        pool->long_count--;
+    }
     wp_list_insert(&pool->idle_turns, &turn->link);
     if (!is_finished) {
         enqueue(pool, task, WP_QUEUE_RESUMED);
@@ -189,13 +194,16 @@ static void start_turns(wp_pool *pool)
         }
         wp_turn *turn = WP_CONTAINER(wp_list_take(&pool->idle_turns), wp_turn, link);
         turn->task = task;
-        pool->long_count += task->is_long;
+        if (task->is_long) {
+            pool->long_count++;
+        }
         uv_queue_work(pool->loop, &turn->request, run_turn, after_turn);
     }
 }
 
 void wp_pool_submit(wp_pool *pool, wp_task *task)
 {
+    WP_ASSERT(task->work && task->then);
     task->worked_ns = 0;
     enqueue(pool, task, WP_QUEUE_NEW);
     start_turns(pool);

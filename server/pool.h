@@ -1,11 +1,11 @@
-/* Runs tasks on libuv's threads, in slices.
+/* The worker pool, which runs tasks on libuv's threads in time slices.
  *
- * libuv's own queue is unbounded and first come, first served, so it is given only as many tasks
- * as it has threads, and the rest wait here. New tasks go first, since most are short. Tasks that
- * cannot be sliced get at most all workers but one.
+ * libuv's queue is unbounded and first come, first served. So libuv is given only as many tasks as
+ * it has threads, and the other tasks wait here. New tasks go first, since most are short. Tasks
+ * that cannot be sliced may occupy all workers but one.
  *
- * Begun tasks take turns. But in a crowd that would leave them all half done at their deadlines,
- * each holding its scratch memory, so there the eldest get most of the turns. */
+ * Tasks that have started take turns. Under overload that would leave them all half done at their
+ * deadlines, each holding its scratch memory, so the oldest tasks then get most of the turns. */
 #pragma once
 
 #include <uv.h>
@@ -20,7 +20,7 @@ typedef enum wp_queue {
     WP_QUEUE_COUNT,
 } wp_queue;
 
-/* The loop's, except where marked. */
+/* Only the loop's thread uses these members, except where a comment says otherwise. */
 typedef struct wp_pool {
     uv_loop_t *loop;
     size_t worker_count;
@@ -28,12 +28,12 @@ typedef struct wp_pool {
     struct wp_turn *turns; /* one for each worker */
     wp_list_node idle_turns;
     wp_list_node queues[WP_QUEUE_COUNT];
-    wp_list_node by_age; /* the begun tasks, waiting or running, that have not yet had much time */
+    wp_list_node by_age; /* started tasks that have not yet run for long, oldest first */
     size_t lengths[WP_QUEUE_COUNT];
     atomic_size_t waiting_count; /* workers read it */
-    size_t long_count;           /* running */
+    size_t long_count;           /* running tasks that cannot be sliced */
     size_t picks;
-    /* Running means: of the tasks that are sliced, and of those that outlast a slice. */
+    /* Moving averages of the time taken by sliced tasks, and by those that outlast a slice. */
     uint64_t usual_task_ns;
     uint64_t usual_resumed_ns;
     uint64_t busy_ns;

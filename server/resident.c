@@ -6,7 +6,7 @@
 #include "base/memory.h"
 
 enum {
-    LOOK_EVERY_MS = 10,
+    CHECK_EVERY_MS = 10,
     REST_PER_TRIM = 10, /* times as long as the trim took */
     SLACK_SHARE = 32,   /* of the cache */
     LEAST_TOP_BYTES = 256 << 10,
@@ -38,19 +38,19 @@ static bool trim(wp_task *task, const wp_slice *slice)
 static void after_trimming(wp_task *task)
 {
     wp_resident *resident = WP_CONTAINER(task, wp_resident, trim);
-    resident->next_look_ms =
+    resident->next_check_ms =
         uv_now(resident->pool->loop) + REST_PER_TRIM * task->worked_ns / WP_NS_PER_MS;
 }
 
 /* This runs after each turn of the loop, so a daemon with nothing to do is not woken for it. */
-static void look(uv_check_t *check)
+static void check_for_trim(uv_check_t *check)
 {
     wp_resident *resident = WP_CONTAINER(check, wp_resident, check);
     uint64_t now_ms = uv_now(check->loop);
-    if (now_ms < resident->next_look_ms || wp_memory_held_bytes() < resident->cache_bytes / 4) {
+    if (now_ms < resident->next_check_ms || wp_memory_held_bytes() < resident->cache_bytes / 4) {
         return;
     }
-    resident->next_look_ms = now_ms + LOOK_EVERY_MS;
+    resident->next_check_ms = now_ms + CHECK_EVERY_MS;
     size_t process_bytes = resident_bytes();
     size_t unused = unused_bytes(process_bytes);
     if (unused < resident->least_unused_bytes) {
@@ -58,14 +58,14 @@ static void look(uv_check_t *check)
     }
     if (process_bytes > resident->idle_bytes + resident->cache_bytes &&
         unused - resident->least_unused_bytes > resident->cache_bytes / SLACK_SHARE) {
-        resident->next_look_ms = UINT64_MAX;
+        resident->next_check_ms = UINT64_MAX;
         wp_pool_submit(resident->pool, &resident->trim);
     }
 }
 
-/* malloc_trim leaves the free memory at the top of a thread's heap, which glibc lets grow to
- * 64 MiB. Beside a small cache that is too much. A block of half the size gets pages of its own, as
- * it does by glibc's own rule. */
+/* malloc_trim does not release the free memory at the top of a thread's heap, which glibc lets grow
+ * to 64 MiB. That is too much beside a small cache, so the limit is lowered. As in glibc's default
+ * rule, blocks of half the limit or more are mapped separately. */
 static void limit_heap_tops(size_t bytes)
 {
 #ifdef __GLIBC__
@@ -90,6 +90,6 @@ void wp_resident_watch(wp_resident *resident, wp_pool *pool, size_t cache_bytes)
     /* The loop and the idle thread have heaps too. All the tops together get twice the slack. */
     limit_heap_tops(2 * (cache_bytes / SLACK_SHARE) / (pool->worker_count + 2));
     uv_check_init(pool->loop, &resident->check);
-    uv_check_start(&resident->check, look);
+    uv_check_start(&resident->check, check_for_trim);
     uv_unref((uv_handle_t *)&resident->check);
 }

@@ -8,14 +8,14 @@
 
 #include "pool.h"
 
-/* The loop's, except where marked. */
+/* Only the loop's thread uses these members, except where a comment says otherwise. */
 typedef struct wp_resident {
     uv_check_t check;
     wp_pool *pool;
     size_t cache_bytes;
     size_t idle_bytes;         /* resident at the start */
-    size_t least_unused_bytes; /* since the last trim; the worker's during one */
-    uint64_t next_look_ms;     /* by the loop's clock */
+    size_t least_unused_bytes; /* since the last trim; a worker writes it during a trim */
+    uint64_t next_check_ms;    /* by the loop's clock */
     wp_task trim;
 } wp_resident;
 

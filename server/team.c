@@ -2,6 +2,7 @@
 
 #include <uv.h>
 
+#include "base/assert.h"
 #include "base/compiler.h"
 
 enum {
@@ -38,6 +39,7 @@ static void run(const wp_team *team, size_t most_helpers, void (*work)(void *con
 
 void wp_thread_team_init(wp_thread_team *threads, size_t worker_count)
 {
+    WP_ASSERT(worker_count > 0);
     threads->team.run = run;
     atomic_init(&threads->spare_count, worker_count - 1);
 }

@@ -9,7 +9,7 @@ static wp_timer *timer_at(wp_list_node *link)
 
 static void fire_due(uv_timer_t *handle);
 
-/* Never for 0 ms: a timer that re-arms itself so would starve the loop. */
+/* The wait is at least 1 ms, since a timer that re-arms itself for 0 ms would starve the loop. */
 static void arm(wp_timers *timers)
 {
     if (!wp_list_is_empty(&timers->list)) {
@@ -36,7 +36,8 @@ void wp_timers_init(wp_timers *timers, uv_loop_t *loop)
     *timers = (wp_timers){0};
     wp_list_init(&timers->list);
     uv_timer_init(loop, &timers->handle);
-    uv_unref((uv_handle_t *)&timers->handle); /* its timers may all have been called off */
+    /* timers can be cancelled without notice, so the handle must not keep the loop alive */
+    uv_unref((uv_handle_t *)&timers->handle);
 }
 
 void wp_timers_set(wp_timers *timers, wp_timer *timer)
@@ -61,7 +62,7 @@ void wp_timers_hurry(wp_timers *timers)
     wp_list_node all;
     wp_list_move(&all, &timers->list);
     for (wp_list_node *link = wp_list_take(&all); link; link = wp_list_take(&all)) {
-        /* They come in order, so each belongs at one end. */
+        /* The timers come in order, so each belongs at one end of the list. */
         wp_timer *timer = timer_at(link);
         timer->due_ns = timer->is_idle ? 0 : timer->due_ns;
         wp_list_insert(timer->is_idle ? timers->list.next : &timers->list, link);

@@ -1,4 +1,4 @@
-/* All timers on one libuv timer. For the loop alone. */
+/* Runs all of the API's timers on one libuv timer. Only the loop's thread may use them. */
 #pragma once
 
 #include <uv.h>
@@ -15,5 +15,5 @@ void wp_timers_init(wp_timers *timers, uv_loop_t *loop);
 
 void wp_timers_set(wp_timers *timers, wp_timer *timer);
 
-/* From now on every idle timer rings at once: the process is stopping. */
+/* Makes every idle timer, present or future, fire at once. Call it when the process is stopping. */
 void wp_timers_hurry(wp_timers *timers);

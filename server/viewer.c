@@ -1,6 +1,6 @@
 #include "viewer.h"
 
-#include "http/response.h"
+#include <string.h>
 
 /* Embedded by the build. It ends with a row whose name is NULL. */
 extern const wp_site_file wp_viewer_files[];
@@ -35,27 +35,25 @@ const wp_site_file *wp_viewer_find(const char *method, const char *target)
     return file && (strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0) ? file : NULL;
 }
 
-static const char *content_type(const wp_site_file *file)
+const char *wp_site_file_type(const wp_site_file *file)
 {
     const char *extension = strrchr(file->name, '.');
-    return strcmp(extension, ".js") == 0    ? "text/javascript; charset=utf-8"
-           : strcmp(extension, ".css") == 0 ? "text/css; charset=utf-8"
-           : strcmp(extension, ".svg") == 0 ? "image/svg+xml"
-                                            : "text/html; charset=utf-8";
+    if (strcmp(extension, ".js") == 0) {
+        return "text/javascript; charset=utf-8";
+    }
+    if (strcmp(extension, ".css") == 0) {
+        return "text/css; charset=utf-8";
+    }
+    return strcmp(extension, ".svg") == 0 ? "image/svg+xml" : "text/html; charset=utf-8";
 }
 
-enum MHD_Result wp_viewer_respond(wp_connection *connection, const wp_site_file *file)
-{
-    static const char *const headers[] = {
-        "Content-Security-Policy",
-        policy, //
-        "X-Content-Type-Options",
-        "nosniff", //
-        "Referrer-Policy",
-        "same-origin", //
-        "Cache-Control",
-        "no-cache", /* so that modules of two releases never meet */
-        NULL};
-    wp_reply reply = {MHD_HTTP_OK, content_type(file), {(const char *)file->bytes, file->length}};
-    return wp_respond_with(connection, &reply, headers);
-}
+const char *const wp_viewer_headers[] = {
+    "Content-Security-Policy",
+    policy, //
+    "X-Content-Type-Options",
+    "nosniff", //
+    "Referrer-Policy",
+    "same-origin", //
+    "Cache-Control",
+    "no-cache", /* so that a browser never mixes the modules of two releases */
+    NULL};

@@ -14,11 +14,11 @@
 
 static bool set_token(wp_token *token, wp_text text, const char *flag)
 {
-    bool is_sound = text.length > 0 && text.length <= sizeof token->bytes;
-    for (size_t i = 0; is_sound && i < text.length; i++) {
-        is_sound = text.bytes[i] > ' ' && text.bytes[i] < 0x7F;
+    bool is_valid = text.length > 0 && text.length <= sizeof token->bytes;
+    for (size_t i = 0; is_valid && i < text.length; i++) {
+        is_valid = text.bytes[i] > ' ' && text.bytes[i] < 0x7F;
     }
-    if (!is_sound) {
+    if (!is_valid) {
         wp_log("%s: expected a token of 1 to %d visible ASCII characters, with no space", flag,
                WP_MAX_TOKEN_BYTES);
         return false;
@@ -28,7 +28,7 @@ static bool set_token(wp_token *token, wp_text text, const char *flag)
     return true;
 }
 
-/* The path is not repeated, in case it is the token. */
+/* The path is never logged, in case the user gave the token itself as the path. */
 static bool read_token(wp_token *token, const char *path, const char *flag)
 {
     char bytes[2 * WP_MAX_TOKEN_BYTES];
@@ -57,11 +57,14 @@ static bool find_token(wp_token *token, const char *text, const char *path, cons
         wp_log("expected either %s or %s, found both", flag, file_flag);
         return false;
     }
-    return path ? read_token(token, path, file_flag)
-                : !text || set_token(token, wp_text_of(text), flag);
+    if (path) {
+        return read_token(token, path, file_flag);
+    }
+    return !text || set_token(token, wp_text_of(text), flag);
 }
 
-/* Its time depends on the given text alone. */
+/* Compares in a time that depends only on the given text, so timing reveals nothing of the
+ * token. */
 static bool is_token(const wp_token *token, wp_text given)
 {
     volatile size_t difference = token->length ^ given.length;
@@ -76,13 +79,15 @@ static bool has_token(const wp_access *access)
     return access->full.length > 0 || access->read.length > 0;
 }
 
-/* Takes the next of a list of origins, less any slash at its end. False at the end of the list. */
+/* Takes the next origin from a list, without any final slash. False at the end of the list. */
 static bool next_origin(const char **list, wp_text *origin)
 {
     *list += strspn(*list, ", ");
     *origin = (wp_text){*list, strcspn(*list, ", ")};
     *list += origin->length;
-    origin->length -= origin->length > 1 && origin->bytes[origin->length - 1] == '/';
+    if (origin->length > 1 && origin->bytes[origin->length - 1] == '/') {
+        origin->length--;
+    }
     return origin->length > 0;
 }
 
@@ -122,16 +127,16 @@ bool wp_access_init(wp_access *access, const wp_config *config)
         !check_origins(config->cors)) {
         return false;
     }
-    wp_reach reach = wp_listener_reach(config->listen, access->host, sizeof access->host);
-    if (reach == WP_REACH_WRONG) {
+    wp_exposure exposure = wp_listener_exposure(config->listen, access->host, sizeof access->host);
+    if (exposure == WP_EXPOSURE_INVALID) {
         return false;
     }
-    access->checks_host = reach == WP_REACH_LOOPBACK;
+    access->checks_host = exposure == WP_EXPOSURE_LOOPBACK;
     if (is_token(&access->full, (wp_text){access->read.bytes, access->read.length})) {
         wp_log("--read-token is the same as --token, so it could write: choose another");
     } else if (has_token(access) && config->no_auth) {
         wp_log("expected either a token or --no-auth, found both");
-    } else if (!has_token(access) && !config->no_auth && reach == WP_REACH_NETWORK) {
+    } else if (!has_token(access) && !config->no_auth && exposure == WP_EXPOSURE_NETWORK) {
         wp_log("other machines can reach %s: give --token or --token-file or, if they may all "
                "read and change the maps, --no-auth",
                config->listen);
@@ -154,18 +159,21 @@ static bool is_listed(const wp_access *access, wp_text name, bool by_authority)
     return false;
 }
 
-/* No one else can make these names, or an address, lead here. */
-static bool is_own_host(const wp_access *access, const char *host)
+/* Whether the host is a loopback address, or a name that no one else can point at this machine. */
+static bool is_local_host(const wp_access *access, const char *host)
 {
     static const char suffix[] = ".localhost";
     bool has_brackets = host[0] == '[';
+    const char *start = has_brackets ? host + 1 : host;
     char name[sizeof access->host];
-    size_t length = strcspn(host + has_brackets, has_brackets ? "]" : ":");
+    size_t length = strcspn(start, has_brackets ? "]" : ":");
     if (length >= sizeof name) {
         return false;
     }
-    length -= length > 0 && host[has_brackets + length - 1] == '.';
-    *(char *)mempcpy(name, host + has_brackets, length) = '\0';
+    if (length > 0 && start[length - 1] == '.') {
+        length--;
+    }
+    *(char *)mempcpy(name, start, length) = '\0';
     struct in6_addr address;
     if (inet_pton(has_brackets ? AF_INET6 : AF_INET, name, &address) == 1) {
         return has_brackets ? IN6_IS_ADDR_LOOPBACK(&address) : address.s6_addr[0] == 127;
@@ -179,7 +187,8 @@ static const char *header(struct MHD_Connection *mhd, const char *name)
     return MHD_lookup_connection_value(mhd, MHD_HEADER_KIND, name);
 }
 
-/* A page sends no Origin when it asks for a picture or a script. A link may still be followed. */
+/* Whether another site's page embeds this URL as a picture or a script, in which case it sends no
+ * Origin. Following a link does not count. */
 static bool is_embedded_by_page(struct MHD_Connection *mhd)
 {
     const char *site = header(mhd, "Sec-Fetch-Site");
@@ -203,17 +212,17 @@ static bool check_page(const wp_access *access, struct MHD_Connection *mhd, cons
                        const wp_grant *grant, wp_problem *problem)
 {
     const char *host = header(mhd, MHD_HTTP_HEADER_HOST);
-    if (host && access->checks_host && !is_own_host(access, host) &&
+    if (host && access->checks_host && !is_local_host(access, host) &&
         !is_listed(access, wp_text_of(host), true)) {
         return wp_fail(problem, WP_FORBIDDEN,
                        "the Host \"%.200s\" is not this machine's: use localhost, or start the "
                        "daemon with a token, or with that name in --cors",
                        host);
     }
-    bool is_foreign =
-        origin ? !grant->origin &&
-                     !(host && is_same_name(authority_of(wp_text_of(origin)), wp_text_of(host)))
-               : is_embedded_by_page(mhd) && !is_referred_by_listed(access, mhd);
+    bool is_same_origin =
+        origin && host && is_same_name(authority_of(wp_text_of(origin)), wp_text_of(host));
+    bool is_foreign = origin ? !grant->origin && !is_same_origin
+                             : is_embedded_by_page(mhd) && !is_referred_by_listed(access, mhd);
     return !is_foreign ||
            wp_fail(problem, WP_FORBIDDEN,
                    "a page from %.200s may not use this daemon: allow its origin with --cors",

@@ -1,7 +1,7 @@
-/* Who may ask for what: tokens, and the origins of web pages.
+/* Access control, by bearer token and by the origin of a web page.
  *
- * With no token, the one who must be kept out is a page in the developer's own browser. It shows
- * itself by its Origin or, if it has had its name resolved to this machine, by the Host. */
+ * A daemon without a token must still keep out web pages in the developer's browser. Such a page is
+ * recognised by its Origin header or, after DNS rebinding, by its Host header. */
 #pragma once
 
 #include <microhttpd.h>
@@ -13,7 +13,8 @@ enum {
     WP_MAX_TOKEN_BYTES = 1024
 };
 
-/* Padded with zeros, so that all compare in the same time. Its length is 0 if there is none. */
+/* A token is padded with zeros, so that comparisons take constant time. An absent one has length
+ * 0. */
 typedef struct wp_token {
     size_t length;
     char bytes[WP_MAX_TOKEN_BYTES];
@@ -24,13 +25,13 @@ typedef struct wp_access {
     wp_token read;
     const char *origins; /* with commas between; NULL if there are none */
     bool checks_host;
-    char host[256]; /* that it was told to listen on */
+    char host[256]; /* the host in --listen */
 } wp_access;
 
 typedef struct wp_grant {
     bool is_read_only;
-    bool is_preflight;  /* a browser asks whether a page may send a request, and it may */
-    const char *origin; /* of a page that may read the reply; it lasts as long as the request */
+    bool is_preflight;  /* a CORS preflight from an allowed origin */
+    const char *origin; /* the allowed origin, or NULL; valid until the request ends */
 } wp_grant;
 
 /* False, with the cause logged, if the flags are wrong or would leave the daemon open. */

@@ -1,13 +1,8 @@
 #include "http/http.h"
 
-#include "http/connection.h"
+#include "http/request.h"
 #include "http/sweep.h"
 #include "log.h"
-
-void wp_http_wake(wp_http *http)
-{
-    http->is_dirty = true;
-}
 
 static void on_readable(uv_poll_t *poll, int status, int events)
 {
@@ -63,16 +58,17 @@ bool wp_http_start(wp_http *http, uv_loop_t *loop, int socket)
     http->is_dirty = true;
     wp_list_init(&http->connections);
     wp_list_init(&http->suspended);
-    /* One timeout for all: MHD scans connections that have their own on every run. */
+    /* All connections share one timeout, because on every run MHD scans each connection that has a
+     * timeout of its own. */
     http->daemon =
         MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-                         wp_connection_on_request, http, MHD_OPTION_LISTEN_SOCKET, socket, //
-                         MHD_OPTION_CONNECTION_LIMIT, (unsigned)config->max_connections,   //
-                         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)config->idle_timeout_s,  //
-                         MHD_OPTION_NOTIFY_CONNECTION, wp_connection_on_change, http,      //
-                         MHD_OPTION_URI_LOG_CALLBACK, wp_connection_on_target, http,       //
-                         MHD_OPTION_NOTIFY_COMPLETED, wp_connection_on_completed, http,    //
-                         MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,                             //
+                         wp_http_on_request, http, MHD_OPTION_LISTEN_SOCKET, socket,      //
+                         MHD_OPTION_CONNECTION_LIMIT, (unsigned)config->max_connections,  //
+                         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)config->idle_timeout_s, //
+                         MHD_OPTION_NOTIFY_CONNECTION, wp_http_on_connection, http,       //
+                         MHD_OPTION_URI_LOG_CALLBACK, wp_http_on_target, http,            //
+                         MHD_OPTION_NOTIFY_COMPLETED, wp_http_on_completed, http,         //
+                         MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,                            //
                          MHD_OPTION_END);
     if (!http->daemon) {
         wp_log("cannot start the HTTP server");

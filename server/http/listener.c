@@ -51,7 +51,7 @@ static void remove_if_stale(const struct sockaddr_un *address)
     close(probe);
 }
 
-/* These return why they failed, or NULL. */
+/* open_unix, resolve and open_tcp return the cause of a failure, or NULL on success. */
 
 static const char *open_unix(wp_listener *listener, const char *path)
 {
@@ -114,7 +114,7 @@ static const char *open_tcp(wp_listener *listener, const char *address)
         listener->socket = bind_to(each->ai_addr, each->ai_addrlen);
         error = errno;
         if (error == EADDRINUSE) {
-            break; /* or two daemons would share a name, one on each address */
+            break; /* otherwise two daemons could share a name, one on each address */
         }
     }
     freeaddrinfo(found);
@@ -175,7 +175,7 @@ static bool set_permissions(const char *path, const wp_config *config)
     return true;
 }
 
-/* Nobody can connect before `listen`, so a socket is never open to more than it should be. */
+/* Permissions are set before `listen`, so nobody can connect while they are too wide. */
 static bool begin_listening(const wp_listener *listener, const wp_config *config)
 {
     if (listener->unix_path && !set_permissions(listener->unix_path, config)) {
@@ -216,23 +216,25 @@ static bool is_loopback(const struct addrinfo *found)
     return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
 }
 
-wp_reach wp_listener_reach(const char *address, char *host, size_t host_size)
+wp_exposure wp_listener_exposure(const char *address, char *host, size_t host_size)
 {
     struct addrinfo *found = NULL;
     if (strncmp(address, unix_prefix, strlen(unix_prefix)) == 0) {
-        return WP_REACH_FILE;
+        return WP_EXPOSURE_UNIX_SOCKET;
     }
     const char *cause = resolve(address, host, host_size, &found);
     if (cause) {
         log_refusal(address, cause);
-        return WP_REACH_WRONG;
+        return WP_EXPOSURE_INVALID;
     }
-    wp_reach reach = WP_REACH_LOOPBACK;
+    wp_exposure exposure = WP_EXPOSURE_LOOPBACK;
     for (const struct addrinfo *each = found; each; each = each->ai_next) {
-        reach = is_loopback(each) ? reach : WP_REACH_NETWORK;
+        if (!is_loopback(each)) {
+            exposure = WP_EXPOSURE_NETWORK;
+        }
     }
     freeaddrinfo(found);
-    return reach;
+    return exposure;
 }
 
 void wp_listener_close(wp_listener *listener)

@@ -16,16 +16,16 @@ typedef struct wp_listener {
  * must outlive the listener. On failure the cause is logged. */
 bool wp_listener_open(wp_listener *listener, const wp_config *config);
 
-typedef enum wp_reach {
+typedef enum wp_exposure {
 
-    WP_REACH_WRONG, /* the cause was logged */
-    WP_REACH_FILE,
-    WP_REACH_LOOPBACK,
-    WP_REACH_NETWORK,
-} wp_reach;
+    WP_EXPOSURE_INVALID, /* the cause was logged */
+    WP_EXPOSURE_UNIX_SOCKET,
+    WP_EXPOSURE_LOOPBACK,
+    WP_EXPOSURE_NETWORK,
+} wp_exposure;
 
-/* Who could connect to that address. Also gives its host, if it has one. */
-wp_reach wp_listener_reach(const char *address, char *host, size_t host_size);
+/* Says who could connect to an address, and copies the address's host, if it has one. */
+wp_exposure wp_listener_exposure(const char *address, char *host, size_t host_size);
 
 /* Also removes a Unix socket's file. Harmless if it is closed already. */
 void wp_listener_close(wp_listener *listener);

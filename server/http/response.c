@@ -26,7 +26,8 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
         memcpy(buffer, heartbeat, (size_t)count);
     }
     if (count == 0) {
-        wp_connection_suspend(connection); /* or MHD would ask again at once, for ever */
+        /* otherwise MHD would poll this function without pause */
+        wp_connection_suspend(connection);
     } else {
         connection->owes_heartbeat = false;
         connection->since_ns = uv_hrtime();
@@ -36,8 +37,8 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
 
 static struct MHD_Response *create_stream(wp_connection *connection)
 {
-    /* The kernel would take megabytes for a reader that has stalled, and the search would run
-     * that far ahead of it. */
+    /* The send buffer is kept small. Otherwise the kernel would buffer megabytes for a stalled
+     * reader, and the search would run that far ahead of the reader. */
     int bytes = STREAM_BUFFER_BYTES;
     setsockopt(connection->socket, SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
     connection->is_streaming = true;
@@ -72,17 +73,17 @@ static bool add_reply_headers(struct MHD_Response *response, const wp_reply *rep
 static bool add_cors_headers(struct MHD_Response *response, const wp_connection *connection)
 {
     const wp_grant *grant = &connection->grant;
-    bool asks = grant->is_preflight;
+    bool is_preflight = grant->is_preflight;
     return add_header(response, connection->http->access->origins, "Vary", "Origin") &&
            add_header(response, grant->origin, "Access-Control-Allow-Origin", grant->origin) &&
-           add_header(response, grant->origin && !asks, "Access-Control-Expose-Headers",
+           add_header(response, grant->origin && !is_preflight, "Access-Control-Expose-Headers",
                       "ETag, Retry-After, Server-Timing, X-Request-Id") &&
-           add_header(response, asks, "Access-Control-Allow-Methods",
+           add_header(response, is_preflight, "Access-Control-Allow-Methods",
                       "GET, POST, PUT, PATCH, DELETE") &&
-           add_header(response, asks, "Access-Control-Allow-Headers",
+           add_header(response, is_preflight, "Access-Control-Allow-Headers",
                       "Authorization, Content-Type, If-Match, If-None-Match, Last-Event-ID, "
                       "X-Request-Id") &&
-           add_header(response, asks, "Access-Control-Max-Age", "7200");
+           add_header(response, is_preflight, "Access-Control-Max-Age", "7200");
 }
 
 enum MHD_Result wp_respond_with(wp_connection *connection, const wp_reply *reply,
@@ -101,15 +102,17 @@ enum MHD_Result wp_respond_with(wp_connection *connection, const wp_reply *reply
     }
     /* A stream's connection has a small send buffer, so it is not used again. */
     bool closes = reply->is_stream || connection->http->is_stopping;
-    bool is_whole = add_reply_headers(response, reply) && add_cors_headers(response, connection) &&
-                    add_header(response, true, "X-Request-Id", trace.id) &&
-                    add_header(response, true, "Server-Timing", trace.timing) &&
-                    add_header(response, closes, "Connection", "close");
-    for (; is_whole && *headers; headers += 2) {
-        is_whole = add_header(response, true, headers[0], headers[1]);
+    bool has_all_headers = add_reply_headers(response, reply) &&
+                           add_cors_headers(response, connection) &&
+                           add_header(response, true, "X-Request-Id", trace.id) &&
+                           add_header(response, true, "Server-Timing", trace.timing) &&
+                           add_header(response, closes, "Connection", "close");
+    for (; has_all_headers && *headers; headers += 2) {
+        has_all_headers = add_header(response, true, headers[0], headers[1]);
     }
     enum MHD_Result result =
-        is_whole ? MHD_queue_response(connection->mhd, (unsigned)reply->status, response) : MHD_NO;
+        has_all_headers ? MHD_queue_response(connection->mhd, (unsigned)reply->status, response)
+                        : MHD_NO;
     MHD_destroy_response(response);
     return result;
 }

@@ -12,11 +12,11 @@ enum {
     RECEIVING_SWEEP_MS = 500
 };
 
-typedef struct polled {
+typedef struct poll_group {
     size_t count;
     struct pollfd sockets[POLLED_AT_ONCE];
     wp_connection *connections[POLLED_AT_ONCE];
-} polled;
+} poll_group;
 
 static void send_heartbeat(wp_connection *connection)
 {
@@ -42,7 +42,7 @@ static bool probe(wp_connection *connection)
     return sent == (ssize_t)strlen(interim) || (sent < 0 && errno == EAGAIN);
 }
 
-static void check_suspended(polled *group, uint64_t now_ns)
+static void check_suspended(poll_group *group, uint64_t now_ns)
 {
     poll(group->sockets, group->count, 0);
     for (size_t i = 0; i < group->count; i++) {
@@ -62,12 +62,12 @@ static void check_suspended(polled *group, uint64_t now_ns)
 
 static void sweep_suspended(wp_http *http, uint64_t now_ns)
 {
-    polled group;
+    poll_group group;
     group.count = 0;
     WP_LIST_EACH (link, &http->suspended) {
         wp_connection *connection = WP_CONTAINER(link, wp_connection, suspended);
         group.connections[group.count] = connection;
-        short wanted = connection->is_half_closed ? 0 : POLLRDHUP; /* a reset is always told */
+        short wanted = connection->is_half_closed ? 0 : POLLRDHUP; /* poll always reports a reset */
         group.sockets[group.count++] = (struct pollfd){connection->socket, wanted, 0};
         if (group.count == POLLED_AT_ONCE) {
             check_suspended(&group, now_ns);
@@ -78,7 +78,7 @@ static void sweep_suspended(wp_http *http, uint64_t now_ns)
     }
 }
 
-/* MHD cannot reply before a request has all come, so this goes straight to the socket. */
+/* MHD cannot reply to an incomplete request, so this writes straight to the socket. */
 static void send_timeout(const wp_connection *connection)
 {
     wp_problem problem;
@@ -107,9 +107,9 @@ static bool has_closed(const wp_connection *connection)
     return recv(connection->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0;
 }
 
-/* There may be thousands of idle connections, so each is looked at only when its wait has doubled.
- */
-static bool is_due_for_a_look(const wp_connection *connection, uint64_t now_ns)
+/* There may be thousands of idle connections, so each is checked only when its idle time has
+ * doubled: that is, when its count of sweeps has gained a higher bit. */
+static bool is_due_for_check(const wp_connection *connection, uint64_t now_ns)
 {
     const uint64_t sweep_ns = RECEIVING_SWEEP_MS * WP_NS_PER_MS;
     uint64_t since_ns = connection->since_ns;
@@ -134,7 +134,7 @@ static void sweep_receiving(wp_http *http, uint64_t now_ns)
             send_timeout(connection);
         }
         if (is_late ||
-            ((has_begun || is_due_for_a_look(connection, now_ns)) && has_closed(connection))) {
+            ((has_begun || is_due_for_check(connection, now_ns)) && has_closed(connection))) {
             wp_connection_abort(connection);
             shutdown(connection->socket, SHUT_RDWR);
         }

@@ -1,10 +1,10 @@
-/* What MHD does not watch for, looked for on a timer.
+/* A periodic check for two things that MHD does not notice.
  *
- * A suspended connection is not polled, so nobody sees its client leave; and MHD's timeout is for
- * silence only, so a client that drips bytes would outlive it. */
+ * A suspended connection is not polled, so MHD does not see its client leave. And MHD's timeout
+ * measures only silence, so a client that sends a byte now and then would never time out. */
 #pragma once
 
-#include "http/http.h"
+#include "http/connection.h"
 
 enum {
     WP_SWEEP_MS = 50

@@ -3,11 +3,10 @@
 #include "log.h"
 #include "json/number.h"
 
-/* The client's own, unless it is long or could be mistaken in a header or the log. */
+/* Uses the client's id unless it is too long, or unsafe in a header or the log. */
 static void choose_id(char *id, const wp_connection *connection)
 {
-    const char *given =
-        MHD_lookup_connection_value(connection->mhd, MHD_HEADER_KIND, "X-Request-Id");
+    const char *given = wp_connection_header(connection, "X-Request-Id");
     size_t length = 0;
     while (given && given[length] > ' ' && given[length] < 0x7F && given[length] != '"') {
         length++;
@@ -23,7 +22,7 @@ static void choose_id(char *id, const wp_connection *connection)
     *id = '\0';
 }
 
-/* In milliseconds, to three places. */
+/* Prints `start` and then the time in milliseconds, to three decimal places. */
 static char *print_time(char *out, const char *start, uint64_t ns)
 {
     out = wp_print_integer(stpcpy(out, start), (int64_t)(ns / WP_NS_PER_MS));

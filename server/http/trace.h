@@ -1,4 +1,4 @@
-/* What a reply leaves behind: its id, its timing, a count in the metrics and a line in the log. */
+/* Records each reply: gives it an id and a timing, counts it in the metrics, and logs it. */
 #pragma once
 
 #include "http/connection.h"

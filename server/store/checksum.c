@@ -19,7 +19,7 @@ uint32_t wp_checksum_head(wp_text id, const wp_map_head *head)
     const uint64_t of_file[] = {head->source_state, head->source_ms};
     uint32_t checksum =
         wp_checksum_text(wp_checksum_text(0, id), (wp_text){(const char *)numbers, sizeof numbers});
-    /* A head without these has the checksum that it had in format version 1. */
+    /* A head with no source state or date keeps the checksum that it has in format version 1. */
     if (head->source_state == WP_SOURCE_WRITTEN && head->source_ms == 0) {
         return checksum;
     }

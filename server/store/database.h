@@ -1,5 +1,5 @@
-/* A database under a store: it does what api/store.h asks, and blocks while it does. One thread
- * reads, another writes and a third may listen, so a database has a connection for each. */
+/* The blocking database behind a store (api/store.h). One thread reads, another writes and a third
+ * may listen, so a database has a connection for each. */
 #pragma once
 
 #include "store/sql.h"
@@ -21,19 +21,19 @@ struct wp_database {
     bool (*begin)(wp_database *database, wp_store_failure *failure);
     bool (*commit)(wp_database *database, wp_store_failure *failure);
 
-    /* NULL unless other processes share it. The first waits for news, on the listening thread, and
-     * returns false once the second has been called, on any. */
+    /* Both are NULL unless other processes share the database. `listen` waits for a notification on
+     * the listening thread. It returns false once any thread has called `stop_listening`. */
     bool (*listen)(wp_database *database, wp_store_news *news);
     void (*stop_listening)(wp_database *database);
 
-    /* Once the threads have ended. */
+    /* Call this after the threads have ended. */
     void (*close)(wp_database *database);
 
-    bool was_served; /* by another process, when this one opened it */
+    bool was_served; /* another process was serving the database when this one opened it */
 };
 
-/* Whether a location, as --store takes it, is a file's path or a PostgreSQL URL. If not, logs why,
- * as the fault of `what`. */
+/* Checks that a location is a file's path or a PostgreSQL URL. If it is neither, logs an error that
+ * names the flag or argument `what`. */
 bool wp_check_location(const char *location, const char *what);
 
 /* What to call a location in the log. A URL may hold a password, so it is never repeated. */

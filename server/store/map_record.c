@@ -64,7 +64,7 @@ wp_map_record wp_map_record_find(wp_sql *sql, const char *id)
                                 : "SELECT " WP_RECORD_COLUMNS " FROM maps WHERE id = ?1";
     wp_sql_row *row = WP_SQL_QUERY(sql, statement, {wp_text_of(id)});
     wp_map_record map = row ? wp_map_record_read(sql, row) : wp_map_record_absent(id);
-    /* A damaged row may not bear the id that its index has. */
+    /* A damaged row may hold a different id from the one in the index. */
     snprintf(map.id, sizeof map.id, "%s", id);
     return map;
 }

@@ -3,7 +3,7 @@
 
 #include "store/sql.h"
 
-/* What a query selects to give records. */
+/* The columns that a query must select for wp_map_record_read. */
 #define WP_FORMAT_1_COLUMNS                                                                        \
     "id, stamp, version, base, is_fork, source, ttl_ms, expires_ms, head_checksum, "               \
     "edits_checksum, summary_checksum, summary"
@@ -20,7 +20,7 @@ typedef struct wp_map_record {
 
 wp_map_record wp_map_record_read(wp_sql *sql, wp_sql_row *row);
 
-/* What an id has that has never been stored: a sound record with an empty head. */
+/* The record of an id that has never been stored: an empty head with a valid checksum. */
 wp_map_record wp_map_record_absent(const char *id);
 
 wp_map_record wp_map_record_find(wp_sql *sql, const char *id);

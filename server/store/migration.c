@@ -6,8 +6,8 @@
 #include "store/reading.h"
 #include "store/writing.h"
 
-/* False after a failure, which is forgotten if it is damage. */
-static bool read_sound(wp_sql *sql, wp_store_request *request)
+/* Returns false after a failure. If the failure is damage, it is cleared from the connection. */
+static bool read_undamaged(wp_sql *sql, wp_store_request *request)
 {
     if (!wp_sql_is_sound(sql)) {
         return false; /* an earlier write has failed, which must not be forgotten */
@@ -21,7 +21,7 @@ static void migrate_base(wp_sql *sql, uint64_t key)
 {
     wp_store_request request = {.action = WP_STORE_READ_BASE, .head = {.base = key}};
     wp_writer upgraded = {0};
-    if (read_sound(sql, &request) &&
+    if (read_undamaged(sql, &request) &&
         !wp_upgrade_base(wp_writer_text(&request.content), &upgraded)) {
         wp_store_fail_for_memory(&sql->failure);
     }
@@ -46,8 +46,9 @@ static void migrate_bases(wp_sql *sql)
     }
 }
 
-/* Every write makes a version, so a file's map has had none if it is at its first. A later one
- * without edits may be a changed file's, an upload's, or that of edits that became a base. */
+/* Every write makes a version, so a map from a file is untouched if it is at version 1. A later
+ * version without edits is ambiguous: it may come from a changed file, from an upload, or from
+ * edits that were merged into a base. */
 static wp_source_state source_state_of(const wp_store_request *found)
 {
     if (found->head.source == 0 || found->head.is_fork || found->edits.bytes.count > 0) {
@@ -81,7 +82,7 @@ static void migrate_map(wp_sql *sql, wp_map_record *map, void *context)
     (void)context;
     bool has_edits = map->edits_checksum != wp_checksum_key(map->head.base);
     wp_store_request request = {.action = WP_STORE_FIND, .id = map->id};
-    if ((has_edits || map->head.source != 0) && read_sound(sql, &request)) {
+    if ((has_edits || map->head.source != 0) && read_undamaged(sql, &request)) {
         rewrite(sql, &request);
     }
     wp_store_request_free(&request);

@@ -8,7 +8,7 @@ uint64_t wp_outage_last_served(wp_sql *sql)
     return row ? sql->dialect->number(row, 0) : 0;
 }
 
-/* It never goes back, or replicas whose clocks differ would keep finding outages. */
+/* The date never decreases. Otherwise replicas whose clocks differ would keep finding outages. */
 void wp_outage_set_last_served(wp_sql *sql, uint64_t date_ms)
 {
     WP_SQL_RUN(sql, "UPDATE service SET served_ms = ?1 WHERE served_ms < ?1", {.number = date_ms});

@@ -10,7 +10,8 @@
 
 typedef struct wp_store_time {
     uint64_t date_ms; /* since 1970. With 0 nothing has expired, and dates are as they are stored */
-    /* The longest gap that is no outage. It is 0 for a daemon that has itself been away. */
+    /* The longest gap that does not count as an outage. It is 0 if this daemon was itself cut
+     * off. */
     uint64_t usual_gap_ms;
 } wp_store_time;
 
@@ -18,7 +19,7 @@ typedef struct wp_store_time {
 uint64_t wp_outage_last_served(wp_sql *sql);
 void wp_outage_set_last_served(wp_sql *sql, uint64_t date_ms);
 
-/* The length of the outage that the stored dates have yet to be moved by; usually 0. */
+/* The length of any outage that has not yet been added to the stored dates. It is usually 0. */
 uint64_t wp_outage_length(wp_sql *sql, wp_store_time now);
 
 /* The date at which a map expires, after an outage that ends at `date_ms`. */

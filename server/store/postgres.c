@@ -8,7 +8,7 @@
 
 typedef struct postgres_database {
     wp_database database;
-    wp_postgres_site site;
+    wp_postgres_server server;
     wp_postgres reader;
     wp_postgres writer;
     wp_postgres_listener listener;
@@ -43,11 +43,11 @@ static void stop_listening(wp_database *database)
 
 static void close_database(wp_database *database)
 {
-    postgres_database *self = postgres_of(database);
-    wp_postgres_close(&self->reader);
-    wp_postgres_close(&self->writer);
-    wp_postgres_listener_close(&self->listener);
-    wp_free(self);
+    postgres_database *postgres = postgres_of(database);
+    wp_postgres_close(&postgres->reader);
+    wp_postgres_close(&postgres->writer);
+    wp_postgres_listener_close(&postgres->listener);
+    wp_free(postgres);
 }
 
 static bool open_to_read(wp_postgres *reader, wp_store_failure *failure)
@@ -60,21 +60,21 @@ static bool open_to_read(wp_postgres *reader, wp_store_failure *failure)
     return reader->sql.dialect->end(&reader->sql, failure);
 }
 
-static bool open_to_write(postgres_database *self, wp_store_failure *failure)
+static bool open_to_write(postgres_database *postgres, wp_store_failure *failure)
 {
     uint64_t random = 0;
     int error = uv_random(NULL, NULL, &random, sizeof random, 0, NULL);
     if (error != 0) {
         return wp_store_fail(failure, WP_STORE_UNAVAILABLE, "%s", uv_strerror(error));
     }
-    self->site.signature = random >> 2; /* to stay within a bigint */
-    if (wp_postgres_connect(&self->writer)) {
-        wp_postgres_begin(&self->writer, true);
-        wp_postgres_migrate(&self->writer);
-        self->database.was_served = wp_postgres_has_listeners(&self->writer);
+    postgres->server.signature = random >> 2; /* to stay within a bigint */
+    if (wp_postgres_connect(&postgres->writer)) {
+        wp_postgres_begin(&postgres->writer, true);
+        wp_postgres_migrate(&postgres->writer);
+        postgres->database.was_served = wp_postgres_has_listeners(&postgres->writer);
     }
-    return commit(&self->database, failure) &&
-           wp_postgres_listener_open(&self->listener, &self->site, failure);
+    return commit(&postgres->database, failure) &&
+           wp_postgres_listener_open(&postgres->listener, &postgres->server, failure);
 }
 
 wp_database *wp_postgres_open(const char *url, wp_database_options options,
@@ -83,21 +83,22 @@ wp_database *wp_postgres_open(const char *url, wp_database_options options,
     if (!wp_postgres_check_url(url, failure)) {
         return NULL;
     }
-    postgres_database *self = WP_NEW(postgres_database);
-    if (!self) {
+    postgres_database *postgres = WP_NEW(postgres_database);
+    if (!postgres) {
         wp_store_fail_for_memory(failure);
         return NULL;
     }
-    self->site.url = url;
-    self->site.timeout_ms = options.timeout_ms;
-    wp_postgres_init(&self->reader, &self->site);
-    wp_postgres_init(&self->writer, &self->site);
-    self->database = (wp_database){&self->reader.sql, &self->writer.sql, begin,         commit,
-                                   listen_for_news,   stop_listening,    close_database};
-    if (options.is_read_only ? open_to_read(&self->reader, failure)
-                             : open_to_write(self, failure)) {
-        return &self->database;
+    postgres->server.url = url;
+    postgres->server.timeout_ms = options.timeout_ms;
+    wp_postgres_init(&postgres->reader, &postgres->server);
+    wp_postgres_init(&postgres->writer, &postgres->server);
+    postgres->database =
+        (wp_database){&postgres->reader.sql, &postgres->writer.sql, begin,         commit,
+                      listen_for_news,       stop_listening,        close_database};
+    if (options.is_read_only ? open_to_read(&postgres->reader, failure)
+                             : open_to_write(postgres, failure)) {
+        return &postgres->database;
     }
-    close_database(&self->database);
+    close_database(&postgres->database);
     return NULL;
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <uv.h>
 
+#include "base/assert.h"
 #include "engine/tasks/host.h"
 #include "store/map_record.h"
 
@@ -13,7 +14,7 @@ enum {
     BIGINT_TYPE = 20,
     BINARY_FORMAT = 1,
     STATEMENT_BYTES = 2048,
-    REST_MS = 100,
+    BACK_OFF_MS = 100,
     STORED_BYTES_PER_MS = 5000 /* the least that a working server takes in */
 };
 
@@ -43,7 +44,7 @@ bool wp_postgres_check_url(const char *url, wp_store_failure *failure)
 {
     const char *authority = strstr(url, "//") + 2;
     const char *last_at = strrchr(authority, '@');
-    /* With no place for its message, which may quote the password. */
+    /* libpq's error message is not asked for, since it may quote the password. */
     PQconninfoOption *options = PQconninfoParse(url, NULL);
     bool is_sound = options && (!last_at || last_at == authority + strcspn(authority, "@/?"));
     PQconninfoFree(options);
@@ -54,107 +55,112 @@ bool wp_postgres_check_url(const char *url, wp_store_failure *failure)
                "libpq's options, and any @ / ? & or %% in a value percent-encoded");
 }
 
-static void forget_results(wp_postgres *self)
+static void forget_results(wp_postgres *connection)
 {
-    for (size_t i = 0; i < WP_COUNT(self->prepared); i++) {
-        PQclear(self->prepared[i].result);
-        self->prepared[i].result = NULL;
+    for (size_t i = 0; i < WP_COUNT(connection->prepared); i++) {
+        PQclear(connection->prepared[i].result);
+        connection->prepared[i].result = NULL;
     }
 }
 
-/* Its rows last until the transaction's end. */
-static void disconnect(wp_postgres *self)
+/* Closes the connection. Rows that have been read stay valid until the transaction ends. */
+static void disconnect(wp_postgres *connection)
 {
-    PQfinish(self->handle);
-    self->handle = NULL;
-    self->queued_count = self->queued_bytes = 0;
+    PQfinish(connection->handle);
+    connection->handle = NULL;
+    connection->queued_count = connection->queued_bytes = 0;
 }
 
-void wp_postgres_close(wp_postgres *self)
+void wp_postgres_close(wp_postgres *connection)
 {
-    disconnect(self);
-    forget_results(self);
-    memset(self->prepared, 0, sizeof self->prepared);
+    disconnect(connection);
+    forget_results(connection);
+    memset(connection->prepared, 0, sizeof connection->prepared);
 }
 
-static bool fail(wp_postgres *self, wp_store_outcome outcome, const char *what, const char *detail)
+static bool fail(wp_postgres *connection, wp_store_outcome outcome, const char *what,
+                 const char *detail)
 {
     int length = (int)strcspn(detail, "\n");
-    wp_store_fail(&self->sql.failure, outcome, length > 0 ? "%s (%.*s)" : "%s", what, length,
+    wp_store_fail(&connection->sql.failure, outcome, length > 0 ? "%s (%.*s)" : "%s", what, length,
                   detail);
-    disconnect(self);
+    disconnect(connection);
     return false;
 }
 
-static bool fail_for_loss(wp_postgres *self, wp_store_outcome outcome)
+static bool fail_as_lost(wp_postgres *connection, wp_store_outcome outcome)
 {
-    return fail(self, outcome, "the connection to the database was lost", "");
+    return fail(connection, outcome, "the connection to the database was lost", "");
 }
 
-static void rest(wp_postgres *self)
+static void back_off(wp_postgres *connection)
 {
-    self->slow_failure = self->sql.failure;
-    self->slow_failure.outcome = WP_STORE_UNAVAILABLE;
-    self->rest_until_ns = uv_hrtime() + REST_MS * WP_NS_PER_MS;
+    connection->slow_failure = connection->sql.failure;
+    connection->slow_failure.outcome = WP_STORE_UNAVAILABLE;
+    connection->retry_at_ns = uv_hrtime() + BACK_OFF_MS * WP_NS_PER_MS;
 }
 
-/* A mere error has undone the transaction. After anything worse, nobody can tell. */
-static bool fail_as_told(wp_postgres *self, const PGresult *result, wp_store_outcome if_lost)
+/* An error of severity ERROR has undone the transaction. After a worse one the outcome is
+ * unknown. */
+static bool fail_with_result(wp_postgres *connection, const PGresult *result,
+                             wp_store_outcome if_lost)
 {
     const char *severity = PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED);
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     const char *detail = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     if (!severity || !state || !detail || strcmp(severity, "ERROR") != 0) {
-        return fail_for_loss(self, if_lost);
+        return fail_as_lost(connection, if_lost);
     }
     if (strcmp(state, "53100") == 0) {
-        return fail(self, WP_STORE_FULL, "the store's disk is full", detail);
+        return fail(connection, WP_STORE_FULL, "the store's disk is full", detail);
     }
     if (strcmp(state, "55P03") == 0) {
-        fail(self, WP_STORE_UNAVAILABLE, "the store is locked by another program", "");
-        rest(self);
+        fail(connection, WP_STORE_UNAVAILABLE, "the store is locked by another program", "");
+        back_off(connection);
         return false;
     }
-    return fail(self, WP_STORE_UNAVAILABLE, "the database refused", detail);
+    return fail(connection, WP_STORE_UNAVAILABLE, "the database refused", detail);
 }
 
-bool wp_postgres_receive(wp_postgres *self)
+bool wp_postgres_receive(wp_postgres *connection)
 {
-    return PQconsumeInput(self->handle) || fail_for_loss(self, WP_STORE_UNAVAILABLE);
+    return PQconsumeInput(connection->handle) || fail_as_lost(connection, WP_STORE_UNAVAILABLE);
 }
 
 /* Sends and receives until there is a result to take. */
-static bool await_result(wp_postgres *self, wp_store_outcome if_lost)
+static bool await_result(wp_postgres *connection, wp_store_outcome if_lost)
 {
-    uint64_t patience_ms = self->site->timeout_ms + self->queued_bytes / STORED_BYTES_PER_MS;
-    while (PQisBusy(self->handle)) {
-        int unsent = PQflush(self->handle);
-        if (unsent >= 0 && !PQisBusy(self->handle)) {
+    uint64_t timeout_ms =
+        connection->server->timeout_ms + connection->queued_bytes / STORED_BYTES_PER_MS;
+    while (PQisBusy(connection->handle)) {
+        int unsent = PQflush(connection->handle);
+        if (unsent >= 0 && !PQisBusy(connection->handle)) {
             break; /* sending also receives */
         }
-        struct pollfd socket = {PQsocket(self->handle), unsent ? POLLIN | POLLOUT : POLLIN, 0};
-        int ready = unsent < 0 ? -1 : poll(&socket, 1, (int)patience_ms);
+        struct pollfd socket = {PQsocket(connection->handle), unsent ? POLLIN | POLLOUT : POLLIN,
+                                0};
+        int ready = unsent < 0 ? -1 : poll(&socket, 1, (int)timeout_ms);
         if (ready == 0) {
-            fail(self, if_lost, "the database does not answer", "");
-            rest(self);
+            fail(connection, if_lost, "the database does not answer", "");
+            back_off(connection);
             return false;
         }
-        if (unsent < 0 || (ready < 0 && errno != EINTR) || !PQconsumeInput(self->handle)) {
-            return fail_for_loss(self, if_lost);
+        if (unsent < 0 || (ready < 0 && errno != EINTR) || !PQconsumeInput(connection->handle)) {
+            return fail_as_lost(connection, if_lost);
         }
     }
     return true;
 }
 
-/* Has all that is queued done. Returns the last statement's result, or NULL after a failure. */
-static PGresult *synchronize(wp_postgres *self, wp_store_outcome if_lost)
+/* Runs all queued statements. Returns the last one's result, or NULL after a failure. */
+static PGresult *synchronize(wp_postgres *connection, wp_store_outcome if_lost)
 {
     PGresult *last = NULL;
-    bool is_sound = PQpipelineSync(self->handle) || fail_for_loss(self, if_lost);
-    /* Each statement gives a result and then a NULL, and after them all comes the mark. */
-    for (size_t left = 2 * self->queued_count + 1; is_sound && left > 0; left--) {
-        is_sound = await_result(self, if_lost);
-        PGresult *result = is_sound ? PQgetResult(self->handle) : NULL;
+    bool is_sound = PQpipelineSync(connection->handle) || fail_as_lost(connection, if_lost);
+    /* Each statement gives a result and then a NULL. The pipeline's sync marker comes last. */
+    for (size_t left = 2 * connection->queued_count + 1; is_sound && left > 0; left--) {
+        is_sound = await_result(connection, if_lost);
+        PGresult *result = is_sound ? PQgetResult(connection->handle) : NULL;
         ExecStatusType status = PQresultStatus(result);
         if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) {
             PQclear(last);
@@ -162,19 +168,19 @@ static PGresult *synchronize(wp_postgres *self, wp_store_outcome if_lost)
             continue;
         }
         if (is_sound && (left == 1 ? status != PGRES_PIPELINE_SYNC : result != NULL)) {
-            is_sound = fail_as_told(self, result, if_lost);
+            is_sound = fail_with_result(connection, result, if_lost);
         }
         PQclear(result);
     }
-    self->queued_count = self->queued_bytes = 0;
+    connection->queued_count = connection->queued_bytes = 0;
     if (!is_sound) {
         PQclear(last);
     }
     return is_sound ? last : NULL;
 }
 
-/* A text is left to take the type of its column; its binary form is the same for any. */
-static bool send_preparation(wp_postgres *self, const char *name, const char *text,
+/* A text parameter takes the type of its column, since text and bytea have the same binary form. */
+static bool send_preparation(wp_postgres *connection, const char *name, const char *text,
                              wp_sql_values values)
 {
     char translated[STATEMENT_BYTES];
@@ -186,12 +192,13 @@ static bool send_preparation(wp_postgres *self, const char *name, const char *te
     for (size_t i = 0; i < values.count; i++) {
         types[i] = values.items[i].text.bytes ? InvalidOid : BIGINT_TYPE;
     }
-    self->queued_count++;
-    return PQsendPrepare(self->handle, name, translated, (int)values.count, types);
+    connection->queued_count++;
+    return PQsendPrepare(connection->handle, name, translated, (int)values.count, types);
 }
 
-static bool send_execution(wp_postgres *self, const char *name, wp_sql_values values)
+static bool send_execution(wp_postgres *connection, const char *name, wp_sql_values values)
 {
+    WP_ASSERT(values.count <= WP_SQL_MOST_VALUES);
     uint64_t numbers[WP_SQL_MOST_VALUES];
     const char *bytes[WP_SQL_MOST_VALUES] = {0};
     int lengths[WP_SQL_MOST_VALUES] = {0};
@@ -201,38 +208,39 @@ static bool send_execution(wp_postgres *self, const char *name, wp_sql_values va
         numbers[i] = htobe64(values.items[i].number);
         text = text.bytes ? text : (wp_text){(const char *)&numbers[i], sizeof numbers[i]};
         if (text.length > INT_MAX / 2) {
-            return fail(self, WP_STORE_FULL, "PostgreSQL keeps no text of over 1 GiB", "");
+            return fail(connection, WP_STORE_FULL, "PostgreSQL keeps no text of over 1 GiB", "");
         }
         bytes[i] = text.bytes;
         lengths[i] = (int)text.length;
         formats[i] = BINARY_FORMAT;
-        self->queued_bytes += text.length;
+        connection->queued_bytes += text.length;
     }
-    self->queued_count++;
-    return PQsendQueryPrepared(self->handle, name, (int)values.count, bytes, lengths, formats,
+    connection->queued_count++;
+    return PQsendQueryPrepared(connection->handle, name, (int)values.count, bytes, lengths, formats,
                                BINARY_FORMAT);
 }
 
 /* NULL after a failure. */
-static wp_postgres_statement *enqueue(wp_postgres *self, const char *text, wp_sql_values values)
+static wp_postgres_statement *enqueue(wp_postgres *connection, const char *text,
+                                      wp_sql_values values)
 {
     size_t place = 0;
-    while (place < WP_COUNT(self->prepared) && self->prepared[place].text &&
-           self->prepared[place].text != text) {
+    while (place < WP_COUNT(connection->prepared) && connection->prepared[place].text &&
+           connection->prepared[place].text != text) {
         place++;
     }
-    if (!wp_sql_is_sound(&self->sql)) {
+    if (!wp_sql_is_sound(&connection->sql)) {
         return NULL;
     }
     const char name[] = {(char)('A' + place), '\0'};
-    if (place == WP_COUNT(self->prepared) ||
-        (!self->prepared[place].text && !send_preparation(self, name, text, values)) ||
-        !send_execution(self, name, values)) {
-        fail_for_loss(self, WP_STORE_UNAVAILABLE);
+    if (place == WP_COUNT(connection->prepared) ||
+        (!connection->prepared[place].text && !send_preparation(connection, name, text, values)) ||
+        !send_execution(connection, name, values)) {
+        fail_as_lost(connection, WP_STORE_UNAVAILABLE);
         return NULL;
     }
-    self->prepared[place].text = text;
-    return &self->prepared[place];
+    connection->prepared[place].text = text;
+    return &connection->prepared[place];
 }
 
 static void run(wp_sql *sql, const char *text, wp_sql_values values)
@@ -240,7 +248,7 @@ static void run(wp_sql *sql, const char *text, wp_sql_values values)
     enqueue(postgres_of(sql), text, values);
 }
 
-/* A row is its statement. */
+/* A wp_sql_row is a pointer to its statement. */
 static wp_sql_row *next(wp_sql *sql, wp_sql_row *row)
 {
     wp_postgres_statement *statement = (wp_postgres_statement *)row;
@@ -267,7 +275,7 @@ static wp_text text(wp_sql *sql, wp_sql_row *row, int column)
                      (size_t)PQgetlength(statement->result, statement->row, column)};
 }
 
-/* Of any width, with its highest byte first. */
+/* Reads a big-endian integer of any width. */
 static uint64_t number(wp_sql_row *row, int column)
 {
     wp_text bytes = text(NULL, row, column);
@@ -284,9 +292,9 @@ static bool is_null(wp_sql_row *row, int column)
     return PQgetisnull(statement->result, statement->row, column);
 }
 
-uint64_t wp_postgres_ask(wp_postgres *self, const char *statement)
+uint64_t wp_postgres_ask(wp_postgres *connection, const char *statement)
 {
-    wp_sql_row *row = query(&self->sql, statement, WP_SQL_NO_VALUES);
+    wp_sql_row *row = query(&connection->sql, statement, WP_SQL_NO_VALUES);
     return row ? number(row, 0) : 0;
 }
 
@@ -296,51 +304,56 @@ static void ignore_notice(void *context, const char *message)
     (void)message;
 }
 
-bool wp_postgres_connect(wp_postgres *self)
+bool wp_postgres_connect(wp_postgres *connection)
 {
-    wp_postgres_close(self);
-    self->outages = self->site->outages;
+    wp_postgres_close(connection);
+    connection->outages = connection->server->outages;
     char seconds[24];
     snprintf(seconds, sizeof seconds, "%llu",
-             (unsigned long long)(self->site->timeout_ms + 999) / 1000);
-    /* What comes before the URL, it may override. */
+             (unsigned long long)(connection->server->timeout_ms + 999) / 1000);
+    /* The URL may override the options that come before it. */
     const char *const names[] = {"connect_timeout",      "fallback_application_name",
                                  "target_session_attrs", "dbname",
                                  "client_encoding",      NULL};
-    const char *const values[] = {seconds, "waypost", "primary", self->site->url, "SQL_ASCII"};
-    self->handle = PQconnectdbParams(names, values, true);
-    if (PQstatus(self->handle) != CONNECTION_OK || PQsetnonblocking(self->handle, true) != 0 ||
-        !PQenterPipelineMode(self->handle)) {
-        const char *message = PQerrorMessage(self->handle);
-        wp_store_fail(&self->sql.failure, WP_STORE_UNAVAILABLE, "%.*s", (int)strcspn(message, "\n"),
-                      message);
-        disconnect(self);
+    const char *const values[] = {seconds, "waypost", "primary", connection->server->url,
+                                  "SQL_ASCII"};
+    connection->handle = PQconnectdbParams(names, values, true);
+    if (PQstatus(connection->handle) != CONNECTION_OK ||
+        PQsetnonblocking(connection->handle, true) != 0 ||
+        !PQenterPipelineMode(connection->handle)) {
+        const char *message = PQerrorMessage(connection->handle);
+        wp_store_fail(&connection->sql.failure, WP_STORE_UNAVAILABLE, "%.*s",
+                      (int)strcspn(message, "\n"), message);
+        disconnect(connection);
         return false;
     }
-    PQsetNoticeProcessor(self->handle, ignore_notice, NULL);
-    return query(&self->sql, settings, WP_SQL_VALUES({.number = self->site->timeout_ms})) != NULL;
+    PQsetNoticeProcessor(connection->handle, ignore_notice, NULL);
+    return query(&connection->sql, settings,
+                 WP_SQL_VALUES({.number = connection->server->timeout_ms})) != NULL;
 }
 
-/* An idle connection is sent nothing but word of its end. */
-static bool is_usable(const wp_postgres *self)
+/* The server sends an idle connection nothing unless it is closing it, so input means a loss. */
+static bool is_usable(const wp_postgres *connection)
 {
-    struct pollfd socket = {PQsocket(self->handle), POLLIN, 0};
-    return self->handle && self->outages == self->site->outages && poll(&socket, 1, 0) == 0;
+    struct pollfd socket = {PQsocket(connection->handle), POLLIN, 0};
+    return connection->handle && connection->outages == connection->server->outages &&
+           poll(&socket, 1, 0) == 0;
 }
 
-void wp_postgres_begin(wp_postgres *self, bool is_writing)
+void wp_postgres_begin(wp_postgres *connection, bool is_writing)
 {
-    wp_sql *sql = &self->sql;
-    self->is_writing = is_writing;
-    if (self->site->is_down) {
-        fail(self, WP_STORE_UNAVAILABLE, unreachable, "");
-    } else if (uv_hrtime() < self->rest_until_ns && self->outages == self->site->outages) {
-        sql->failure = self->slow_failure;
-    } else if (!is_usable(self) && !wp_postgres_connect(self)) {
-        /* This goes to clients, who are not told where the database is. */
+    wp_sql *sql = &connection->sql;
+    connection->is_writing = is_writing;
+    if (connection->server->is_down) {
+        fail(connection, WP_STORE_UNAVAILABLE, unreachable, "");
+    } else if (uv_hrtime() < connection->retry_at_ns &&
+               connection->outages == connection->server->outages) {
+        sql->failure = connection->slow_failure;
+    } else if (!is_usable(connection) && !wp_postgres_connect(connection)) {
+        /* Clients see this failure, so it must not say where the database is. */
         sql->failure = (wp_store_failure){0};
-        fail(self, WP_STORE_UNAVAILABLE, unreachable, "");
-        rest(self);
+        fail(connection, WP_STORE_UNAVAILABLE, unreachable, "");
+        back_off(connection);
     }
     run(sql,
         is_writing ? "BEGIN ISOLATION LEVEL READ COMMITTED"
@@ -355,16 +368,20 @@ static void begin_reading(wp_sql *sql)
 
 static bool end(wp_sql *sql, wp_store_failure *failure)
 {
-    wp_postgres *self = postgres_of(sql);
+    wp_postgres *connection = postgres_of(sql);
     bool is_sound = wp_sql_take_failure(sql, failure);
-    if (self->handle && enqueue(self, is_sound ? "COMMIT" : "ROLLBACK", WP_SQL_NO_VALUES)) {
-        PQclear(synchronize(self, self->is_writing ? WP_STORE_IN_DOUBT : WP_STORE_UNAVAILABLE));
+    if (connection->handle &&
+        enqueue(connection, is_sound ? "COMMIT" : "ROLLBACK", WP_SQL_NO_VALUES)) {
+        PQclear(synchronize(connection,
+                            connection->is_writing ? WP_STORE_IN_DOUBT : WP_STORE_UNAVAILABLE));
     }
-    forget_results(self);
+    forget_results(connection);
     wp_store_failure ending;
     if (!wp_sql_take_failure(sql, &ending) && is_sound) {
         bool is_in_doubt = ending.outcome == WP_STORE_IN_DOUBT;
-        self->site->signature += is_in_doubt;
+        if (is_in_doubt) {
+            connection->server->signature++;
+        }
         return wp_store_fail(failure, ending.outcome, "%s%s", ending.cause,
                              is_in_doubt ? ", and the write may or may not have been stored" : "");
     }
@@ -376,7 +393,7 @@ static void announce(wp_sql *sql, const wp_store_news *news)
 {
     WP_SQL_RUN(sql,
                "SELECT pg_notify('" WP_POSTGRES_CHANNEL "', concat_ws(' ', ?1, ?2, ?3, ?4::text))",
-               {.number = postgres_of(sql)->site->signature}, {.number = news->kind},
+               {.number = postgres_of(sql)->server->signature}, {.number = news->kind},
                {.number = news->version}, {wp_text_of(news->id)});
 }
 
@@ -400,7 +417,7 @@ static const wp_sql_dialect dialect = {
     .announce = announce,
 };
 
-void wp_postgres_init(wp_postgres *self, wp_postgres_site *site)
+void wp_postgres_init(wp_postgres *connection, wp_postgres_server *server)
 {
-    *self = (wp_postgres){.sql = {&dialect}, .site = site};
+    *connection = (wp_postgres){.sql = {&dialect}, .server = server};
 }

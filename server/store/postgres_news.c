@@ -37,33 +37,34 @@ static bool subscribe(wp_postgres *connection)
     return wp_postgres_check_format(connection);
 }
 
-bool wp_postgres_listener_open(wp_postgres_listener *self, wp_postgres_site *site,
+bool wp_postgres_listener_open(wp_postgres_listener *listener, wp_postgres_server *server,
                                wp_store_failure *failure)
 {
-    wp_postgres_init(&self->connection, site);
-    self->stop_bell = eventfd(0, EFD_CLOEXEC);
-    if (self->stop_bell < 0) {
+    wp_postgres_init(&listener->connection, server);
+    listener->stop_event = eventfd(0, EFD_CLOEXEC);
+    if (listener->stop_event < 0) {
         return wp_store_fail(failure, WP_STORE_UNAVAILABLE, "%s", strerror(errno));
     }
-    return subscribe(&self->connection) || wp_sql_take_failure(&self->connection.sql, failure);
+    return subscribe(&listener->connection) ||
+           wp_sql_take_failure(&listener->connection.sql, failure);
 }
 
-void wp_postgres_listener_close(wp_postgres_listener *self)
+void wp_postgres_listener_close(wp_postgres_listener *listener)
 {
-    wp_postgres_close(&self->connection);
-    if (self->connection.site && self->stop_bell >= 0) {
-        close(self->stop_bell);
+    wp_postgres_close(&listener->connection);
+    if (listener->connection.server && listener->stop_event >= 0) {
+        close(listener->stop_event);
     }
 }
 
-void wp_postgres_stop_listening(wp_postgres_listener *self)
+void wp_postgres_stop_listening(wp_postgres_listener *listener)
 {
-    eventfd_write(self->stop_bell, 1);
+    eventfd_write(listener->stop_event, 1);
 }
 
-/* An announcement is a signature, a kind, a version and an id, with spaces between. What cannot be
- * read may have been anything. Returns false for the process's own. */
-static bool read_news(const char *text, const wp_postgres_site *site, wp_store_news *news)
+/* A notification is a signature, a kind, a version and an id, separated by spaces. One that cannot
+ * be parsed counts as missed. Returns false for a notification that this process sent. */
+static bool read_news(const char *text, const wp_postgres_server *server, wp_store_news *news)
 {
     char *rest = NULL;
     uint64_t signature = strtoull(text, &rest, 10);
@@ -74,7 +75,7 @@ static bool read_news(const char *text, const wp_postgres_site *site, wp_store_n
         *news = (wp_store_news){(wp_news_kind)kind, version};
         snprintf(news->id, sizeof news->id, "%s", rest + 1);
     }
-    return signature != site->signature;
+    return signature != server->signature;
 }
 
 /* False if none has come. */
@@ -82,7 +83,7 @@ static bool take_news(wp_postgres *connection, wp_store_news *news)
 {
     for (PGnotify *heard = PQnotifies(connection->handle); heard;
          heard = PQnotifies(connection->handle)) {
-        bool is_news = read_news(heard->extra, connection->site, news);
+        bool is_news = read_news(heard->extra, connection->server, news);
         PQfreemem(heard);
         if (is_news) {
             return true;
@@ -91,41 +92,41 @@ static bool take_news(wp_postgres *connection, wp_store_news *news)
     return false;
 }
 
-/* Each new cause is logged once. */
-static void go_down(wp_postgres_listener *self)
+/* Marks the server as down, and logs the cause unless it was the last one logged. */
+static void mark_down(wp_postgres_listener *listener)
 {
-    wp_postgres_site *site = self->connection.site;
+    wp_postgres_server *server = listener->connection.server;
     wp_store_failure failure;
-    wp_sql_take_failure(&self->connection.sql, &failure);
-    wp_postgres_close(&self->connection);
-    site->is_down = true;
-    site->outages++;
-    if (strcmp(failure.cause, self->logged.cause) != 0) {
+    wp_sql_take_failure(&listener->connection.sql, &failure);
+    wp_postgres_close(&listener->connection);
+    server->is_down = true;
+    server->outages++;
+    if (strcmp(failure.cause, listener->logged.cause) != 0) {
         wp_log("store: %s; trying again", failure.cause);
-        self->logged = failure;
+        listener->logged = failure;
     }
 }
 
-bool wp_postgres_listen(wp_postgres_listener *self, wp_store_news *news)
+bool wp_postgres_listen(wp_postgres_listener *listener, wp_store_news *news)
 {
-    wp_postgres *connection = &self->connection;
+    wp_postgres *connection = &listener->connection;
     while (!take_news(connection, news)) {
-        struct pollfd watched[] = {{self->stop_bell, POLLIN, 0},
+        struct pollfd watched[] = {{listener->stop_event, POLLIN, 0},
                                    {PQsocket(connection->handle), POLLIN, 0}};
         int ready = poll(watched, WP_COUNT(watched), connection->handle ? QUIET_MS : RECONNECT_MS);
         if (watched[0].revents != 0) {
             return false;
         }
         if (!connection->handle && subscribe(connection)) {
-            connection->site->is_down = false;
-            self->logged = (wp_store_failure){0};
+            connection->server->is_down = false;
+            listener->logged = (wp_store_failure){0};
             wp_log("store: the database is back");
             *news = (wp_store_news){.kind = WP_NEWS_MISSED};
             return true;
         }
         if (!connection->handle || !wp_sql_is_sound(&connection->sql) ||
             !(ready > 0 ? wp_postgres_receive(connection) : wp_postgres_check_format(connection))) {
-            go_down(self);
+            mark_down(listener);
         }
     }
     return true;

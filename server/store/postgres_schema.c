@@ -36,22 +36,22 @@ static const char *const migrations[WP_STORE_FORMAT] = {
 };
 
 /* 0 if there are no tables. */
-static uint64_t read_version(wp_postgres *self)
+static uint64_t read_version(wp_postgres *connection)
 {
-    return wp_postgres_ask(self, "SELECT 1 FROM pg_tables"
-                                 " WHERE schemaname = 'waypost' AND tablename = 'format'")
-               ? wp_postgres_ask(self, "SELECT version FROM format")
+    return wp_postgres_ask(connection, "SELECT 1 FROM pg_tables"
+                                       " WHERE schemaname = 'waypost' AND tablename = 'format'")
+               ? wp_postgres_ask(connection, "SELECT version FROM format")
                : 0;
 }
 
-void wp_postgres_migrate(wp_postgres *self)
+void wp_postgres_migrate(wp_postgres *connection)
 {
-    wp_sql *sql = &self->sql;
+    wp_sql *sql = &connection->sql;
     /* There may be no table to lock yet. The key is "WAYP". */
     WP_SQL_RUN(sql, "SELECT pg_advisory_xact_lock(?1)", {.number = 0x57415950});
-    uint64_t version = read_version(self);
+    uint64_t version = read_version(connection);
     if (!wp_store_check_format(&sql->failure, version, WP_COUNT(migrations)) ||
-        version == WP_COUNT(migrations) || (version > 0 && !wp_postgres_lock(self))) {
+        version == WP_COUNT(migrations) || (version > 0 && !wp_postgres_lock(connection))) {
         return;
     }
     for (size_t next = version; next < WP_COUNT(migrations); next++) {
@@ -66,27 +66,28 @@ void wp_postgres_migrate(wp_postgres *self)
     WP_SQL_RUN(sql, "UPDATE format SET version = ?1", {.number = WP_STORE_FORMAT});
 }
 
-void wp_postgres_check_exists(wp_postgres *self)
+void wp_postgres_check_exists(wp_postgres *connection)
 {
-    uint64_t version = read_version(self);
-    self->sql.is_format_1 = version == 1;
+    uint64_t version = read_version(connection);
+    connection->sql.is_format_1 = version == 1;
     if (version == 0) {
-        wp_store_fail(&self->sql.failure, WP_STORE_UNAVAILABLE, "it holds no store");
+        wp_store_fail(&connection->sql.failure, WP_STORE_UNAVAILABLE, "it holds no store");
     }
 }
 
-bool wp_postgres_check_format(wp_postgres *self)
+bool wp_postgres_check_format(wp_postgres *connection)
 {
-    uint64_t version = wp_postgres_ask(self, "SELECT version FROM format");
-    return wp_store_check_format(&self->sql.failure, version, WP_COUNT(migrations)) &&
-           wp_sql_is_sound(&self->sql);
+    uint64_t version = wp_postgres_ask(connection, "SELECT version FROM format");
+    return wp_store_check_format(&connection->sql.failure, version, WP_COUNT(migrations)) &&
+           wp_sql_is_sound(&connection->sql);
 }
 
-/* One lock for all costs little, since PostgreSQL makes transactions that notify take turns at
- * their commits anyway. With it there are no deadlocks, and no races over a base that maps share.
- * Readers and pg_dump do not wait for it. */
-bool wp_postgres_lock(wp_postgres *self)
+/* A single lock for all writers costs little, since PostgreSQL serialises the commits of
+ * transactions that notify anyway. The lock rules out deadlocks, and races over a base that maps
+ * share. Readers and pg_dump do not wait for it. */
+bool wp_postgres_lock(wp_postgres *connection)
 {
-    self->sql.dialect->run(&self->sql, "LOCK TABLE format IN EXCLUSIVE MODE", WP_SQL_NO_VALUES);
-    return wp_postgres_check_format(self);
+    connection->sql.dialect->run(&connection->sql, "LOCK TABLE format IN EXCLUSIVE MODE",
+                                 WP_SQL_NO_VALUES);
+    return wp_postgres_check_format(connection);
 }

@@ -1,10 +1,9 @@
-/* Makes a store of a database, with threads of its own.
+/* Implements api/store.h by queueing requests for threads that use a blocking database.
  *
- * One thread reads, so that reads never wait for a commit. The other takes all the writes that
- * have gathered during its last commit and makes them one transaction: the busier the store, the
- * more writes share each flush of the disk. It also records that the store is served (see
- * outage.h), and clears the maps that have expired.
- * A shared database has a third, which waits for news. */
+ * One thread reads, so that reads never wait for a commit. A second does group commit: all writes
+ * that arrived during its last commit become one transaction, and share one flush of the disk. That
+ * thread also records that the store is being served (see outage.h), and clears expired maps. A
+ * shared database has a third thread, which waits for other processes' notifications. */
 #pragma once
 
 #include <uv.h>

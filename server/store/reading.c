@@ -126,10 +126,10 @@ static void list(wp_sql *sql, wp_store_request *request, wp_store_time now)
             wp_map_record map = wp_map_record_read(sql, row);
             if (head_at(&map, outage_ms, now.date_ms).exists &&
                 (map.head.source != 0 || !request->lists_only_files)) {
-                count += write_line(sql, lines, &map);
+                count += write_line(sql, lines, &map) ? 1 : 0;
             }
             row = sql->dialect->next(sql, row);
-            if (!row) { /* only now is the query done with it */
+            if (!row) { /* the query has finished with `last`, so it can be overwritten */
                 memcpy(last, map.id, sizeof last);
             }
         }

@@ -41,7 +41,7 @@ typedef struct wp_sql_dialect {
      * there was none. */
     bool (*end)(wp_sql *sql, wp_store_failure *failure);
 
-    /* It may only be queued, until the next query or the end. */
+    /* Runs a statement, or queues it until the next query or the end of the transaction. */
     void (*run)(wp_sql *sql, const char *statement, wp_sql_values values);
     /* The first row; NULL if there is none, or after a failure. A row lasts until the next one, or
      * until its statement runs again or the transaction ends. */
@@ -59,14 +59,14 @@ typedef struct wp_sql_dialect {
     /* For a shared database; otherwise NULL. */
     const char *find_many;   /* the records of the ids in ?1, which has spaces between them */
     const char *edits_since; /* of the map ?1, since stamp ?2: items, and the checksum before */
-    /* Tells the others, if the transaction commits. */
+    /* Notifies the other processes, if the transaction commits. */
     void (*announce)(wp_sql *sql, const wp_store_news *news);
 } wp_sql_dialect;
 
 struct wp_sql {
     const wp_sql_dialect *dialect;
     wp_store_failure failure;
-    bool is_format_1; /* only a store that is opened to be copied stays so */
+    bool is_format_1; /* true only for an old store that is opened to be copied */
 };
 
 static inline bool wp_sql_is_sound(const wp_sql *sql)

@@ -34,16 +34,16 @@ static void close_database(wp_database *database)
 wp_database *wp_sqlite_open(const char *path, wp_database_options options,
                             wp_store_failure *failure)
 {
-    sqlite_database *self = WP_NEW(sqlite_database);
-    if (!self) {
+    sqlite_database *sqlite = WP_NEW(sqlite_database);
+    if (!sqlite) {
         wp_store_fail_for_memory(failure);
         return NULL;
     }
-    if (!wp_sqlite_file_open(&self->file, path, options.is_read_only, failure)) {
-        wp_free(self);
+    if (!wp_sqlite_file_open(&sqlite->file, path, options.is_read_only, failure)) {
+        wp_free(sqlite);
         return NULL;
     }
-    self->database = (wp_database){&self->file.reader.sql, &self->file.writer.sql, begin, commit,
-                                   .close = close_database};
-    return &self->database;
+    sqlite->database = (wp_database){&sqlite->file.reader.sql, &sqlite->file.writer.sql, begin,
+                                     commit, .close = close_database};
+    return &sqlite->database;
 }

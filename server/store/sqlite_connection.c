@@ -17,10 +17,10 @@ bool wp_fail_on_disk(wp_store_failure *failure, int error)
 
 /* SQLite has a code for ENOSPC in a write, but calls other lacks of space I/O errors, and does not
  * keep the errno of a commit. So errno is cleared before each call, and read here. */
-static bool check(wp_sqlite *self, int code)
+static bool check(wp_sqlite *connection, int code)
 {
     int error = errno;
-    wp_store_failure *failure = &self->sql.failure;
+    wp_store_failure *failure = &connection->sql.failure;
     switch (code) {
     case SQLITE_OK:
     case SQLITE_ROW:
@@ -38,7 +38,7 @@ static bool check(wp_sqlite *self, int code)
     case SQLITE_CONSTRAINT: /* an index disagrees with its table */
     case SQLITE_ERROR:      /* a table or a column is missing */
         return wp_store_fail(failure, WP_STORE_DAMAGED, "the store is damaged (%s)",
-                             sqlite3_errmsg(self->handle));
+                             sqlite3_errmsg(connection->handle));
     default:
         if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && error != 0) {
             return wp_fail_on_disk(failure, error);
@@ -53,25 +53,25 @@ static wp_sqlite *sqlite_of(wp_sql *sql)
     return WP_CONTAINER(sql, wp_sqlite, sql);
 }
 
-static sqlite3_stmt *prepare(wp_sqlite *self, const char *text)
+static sqlite3_stmt *prepare(wp_sqlite *connection, const char *text)
 {
-    for (size_t i = 0; i < WP_COUNT(self->prepared); i++) {
-        sqlite3_stmt **statement = &self->prepared[i].statement;
+    for (size_t i = 0; i < WP_COUNT(connection->prepared); i++) {
+        sqlite3_stmt **statement = &connection->prepared[i].statement;
         errno = 0;
-        if (!self->prepared[i].text &&
-            check(self, sqlite3_prepare_v3(self->handle, text, -1, SQLITE_PREPARE_PERSISTENT,
-                                           statement, NULL))) {
-            self->prepared[i].text = text;
+        if (!connection->prepared[i].text &&
+            check(connection, sqlite3_prepare_v3(connection->handle, text, -1,
+                                                 SQLITE_PREPARE_PERSISTENT, statement, NULL))) {
+            connection->prepared[i].text = text;
         }
-        if (self->prepared[i].text == text || !self->prepared[i].text) {
+        if (connection->prepared[i].text == text || !connection->prepared[i].text) {
             return *statement;
         }
     }
-    check(self, SQLITE_MISUSE);
+    check(connection, SQLITE_MISUSE);
     return NULL;
 }
 
-/* A row is its statement. */
+/* A wp_sql_row is a pointer to its statement. */
 static wp_sql_row *next(wp_sql *sql, wp_sql_row *row)
 {
     errno = 0;
@@ -81,18 +81,18 @@ static wp_sql_row *next(wp_sql *sql, wp_sql_row *row)
 
 static wp_sql_row *query(wp_sql *sql, const char *text, wp_sql_values values)
 {
-    wp_sqlite *self = sqlite_of(sql);
-    sqlite3_stmt *statement = wp_sql_is_sound(sql) ? prepare(self, text) : NULL;
+    wp_sqlite *connection = sqlite_of(sql);
+    sqlite3_stmt *statement = wp_sql_is_sound(sql) ? prepare(connection, text) : NULL;
     if (!statement) {
         return NULL;
     }
     sqlite3_reset(statement);
     for (int i = 0; i < (int)values.count && i < sqlite3_bind_parameter_count(statement); i++) {
         wp_sql_value value = values.items[i];
-        check(self, value.text.bytes
-                        ? sqlite3_bind_text64(statement, i + 1, value.text.bytes, value.text.length,
-                                              SQLITE_STATIC, SQLITE_UTF8)
-                        : sqlite3_bind_int64(statement, i + 1, (sqlite3_int64)value.number));
+        check(connection, value.text.bytes
+                              ? sqlite3_bind_text64(statement, i + 1, value.text.bytes,
+                                                    value.text.length, SQLITE_STATIC, SQLITE_UTF8)
+                              : sqlite3_bind_int64(statement, i + 1, (sqlite3_int64)value.number));
     }
     return next(sql, (wp_sql_row *)statement);
 }
@@ -131,13 +131,13 @@ static void begin_reading(wp_sql *sql)
 
 static bool end(wp_sql *sql, wp_store_failure *failure)
 {
-    wp_sqlite *self = sqlite_of(sql);
-    for (size_t i = 0; i < WP_COUNT(self->prepared); i++) {
-        sqlite3_reset(self->prepared[i].statement);
+    wp_sqlite *connection = sqlite_of(sql);
+    for (size_t i = 0; i < WP_COUNT(connection->prepared); i++) {
+        sqlite3_reset(connection->prepared[i].statement);
     }
     run(sql, "COMMIT", WP_SQL_NO_VALUES);
-    if (!sqlite3_get_autocommit(self->handle)) {
-        sqlite3_exec(self->handle, "ROLLBACK", NULL, NULL, NULL);
+    if (!sqlite3_get_autocommit(connection->handle)) {
+        sqlite3_exec(connection->handle, "ROLLBACK", NULL, NULL, NULL);
     }
     return wp_sql_take_failure(sql, failure);
 }
@@ -156,37 +156,37 @@ static const wp_sql_dialect dialect = {
     .add_edits = "INSERT INTO edits (map, items) VALUES (?1, ?2)",
 };
 
-bool wp_sqlite_connect(wp_sqlite *self, const char *path)
+bool wp_sqlite_connect(wp_sqlite *connection, const char *path)
 {
-    self->sql.dialect = &dialect;
+    connection->sql.dialect = &dialect;
     errno = 0;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    return check(self, sqlite3_open_v2(path, &self->handle, flags, NULL)) &&
-           check(self, sqlite3_busy_timeout(self->handle, WP_SQLITE_LOCK_WAIT_MS)) &&
+    return check(connection, sqlite3_open_v2(path, &connection->handle, flags, NULL)) &&
+           check(connection, sqlite3_busy_timeout(connection->handle, WP_SQLITE_LOCK_WAIT_MS)) &&
            /* A secure delete writes as much as it deletes, which a full disk has no room for. */
-           wp_sqlite_script(self, "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
-                                  "PRAGMA temp_store = MEMORY; PRAGMA cell_size_check = ON");
+           wp_sqlite_script(connection, "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
+                                        "PRAGMA temp_store = MEMORY; PRAGMA cell_size_check = ON");
 }
 
-void wp_sqlite_close(wp_sqlite *self)
+void wp_sqlite_close(wp_sqlite *connection)
 {
-    for (size_t i = 0; i < WP_COUNT(self->prepared); i++) {
-        sqlite3_finalize(self->prepared[i].statement);
+    for (size_t i = 0; i < WP_COUNT(connection->prepared); i++) {
+        sqlite3_finalize(connection->prepared[i].statement);
     }
-    sqlite3_close(self->handle);
-    *self = (wp_sqlite){0};
+    sqlite3_close(connection->handle);
+    *connection = (wp_sqlite){0};
 }
 
-bool wp_sqlite_script(wp_sqlite *self, const char *script)
+bool wp_sqlite_script(wp_sqlite *connection, const char *script)
 {
     errno = 0;
-    return wp_sql_is_sound(&self->sql) &&
-           check(self, sqlite3_exec(self->handle, script, NULL, NULL, NULL));
+    return wp_sql_is_sound(&connection->sql) &&
+           check(connection, sqlite3_exec(connection->handle, script, NULL, NULL, NULL));
 }
 
-uint64_t wp_sqlite_ask(wp_sqlite *self, const char *statement)
+uint64_t wp_sqlite_ask(wp_sqlite *connection, const char *statement)
 {
-    wp_sql_row *row = query(&self->sql, statement, WP_SQL_NO_VALUES);
+    wp_sql_row *row = query(&connection->sql, statement, WP_SQL_NO_VALUES);
     uint64_t answer = row ? number(row, 0) : 0;
     sqlite3_reset((sqlite3_stmt *)row);
     return answer;

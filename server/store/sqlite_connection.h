@@ -20,14 +20,14 @@ typedef struct wp_sqlite {
 } wp_sqlite;
 
 /* Close it even if this fails. */
-bool wp_sqlite_connect(wp_sqlite *self, const char *path);
-void wp_sqlite_close(wp_sqlite *self);
+bool wp_sqlite_connect(wp_sqlite *connection, const char *path);
+void wp_sqlite_close(wp_sqlite *connection);
 
 /* Runs statements that are not worth keeping prepared. False after a failure. */
-bool wp_sqlite_script(wp_sqlite *self, const char *script);
+bool wp_sqlite_script(wp_sqlite *connection, const char *script);
 
 /* The number that a static statement gives; 0 after a failure. */
-uint64_t wp_sqlite_ask(wp_sqlite *self, const char *statement);
+uint64_t wp_sqlite_ask(wp_sqlite *connection, const char *statement);
 
-/* Makes a failure of a value of errno. Returns false. */
+/* Records the failure that a value of errno stands for. Returns false. */
 bool wp_fail_on_disk(wp_store_failure *failure, int error);

@@ -76,11 +76,11 @@ static bool check_header(int descriptor, wp_store_failure *failure)
     return be32toh(id) == APPLICATION_ID || refuse(failure, "it is another application's database");
 }
 
-static bool claim(wp_sqlite_file *self, const char *path, wp_store_failure *failure)
+static bool claim(wp_sqlite_file *file, const char *path, wp_store_failure *failure)
 {
-    self->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY, 0644);
+    file->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY, 0644);
     struct stat status;
-    if (self->descriptor < 0 || fstat(self->descriptor, &status) != 0) {
+    if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0) {
         if (errno == EACCES || errno == EROFS) {
             return wp_store_fail(failure, WP_STORE_UNAVAILABLE,
                                  "it or its folder is read-only (%s)", strerror(errno));
@@ -90,16 +90,16 @@ static bool claim(wp_sqlite_file *self, const char *path, wp_store_failure *fail
     if (!S_ISREG(status.st_mode)) {
         return refuse(failure, "it is not a regular file");
     }
-    /* Root could write to it all the same, but was asked not to. */
+    /* Root could write to a read-only file, but the file's mode is respected. */
     if ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) {
         return refuse(failure, "it is read-only");
     }
     /* SQLite's own locks are of another kind, so this one keeps no other program out. */
-    if (flock(self->descriptor, LOCK_EX | LOCK_NB) != 0) {
+    if (flock(file->descriptor, LOCK_EX | LOCK_NB) != 0) {
         return refuse(failure,
                       errno == EWOULDBLOCK ? "it is in use by another waypost" : strerror(errno));
     }
-    return check_header(self->descriptor, failure);
+    return check_header(file->descriptor, failure);
 }
 
 static bool check_version(wp_sqlite *connection, uint64_t *version)
@@ -136,95 +136,96 @@ static bool migrate(wp_sqlite *writer)
 }
 
 /* The store works without the reserve, so failures are passed over. */
-static void reserve_log(const wp_sqlite_file *self)
+static void reserve_log(const wp_sqlite_file *file)
 {
-    int log = open(self->log_path, O_WRONLY | O_CLOEXEC);
+    int log = open(file->log_path, O_WRONLY | O_CLOEXEC);
     if (log >= 0) {
         fallocate(log, FALLOC_FL_KEEP_SIZE, 0, LOG_RESERVE_BYTES);
         close(log);
     }
 }
 
-/* Has the log start again, and give back what it holds beyond its reserve. False if a reader
- * still needs it. */
-static bool empty_log(wp_sqlite_file *self)
+/* Restarts the write-ahead log, and frees its space beyond the reserve. Returns false if a reader
+ * still needs the log. */
+static bool empty_log(wp_sqlite_file *file)
 {
-    sqlite3 *handle = self->writer.handle;
+    sqlite3 *handle = file->writer.handle;
     struct stat status;
-    bool is_large = stat(self->log_path, &status) == 0 && status.st_size > LOG_RESERVE_BYTES;
+    bool is_large = stat(file->log_path, &status) == 0 && status.st_size > LOG_RESERVE_BYTES;
     sqlite3_busy_timeout(handle, READER_WAIT_MS);
     int code = sqlite3_wal_checkpoint_v2(
         handle, NULL, is_large ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_RESTART, NULL,
         NULL);
     sqlite3_busy_timeout(handle, WP_SQLITE_LOCK_WAIT_MS);
-    reserve_log(self);
+    reserve_log(file);
     return code == SQLITE_OK;
 }
 
-/* A passive checkpoint waits for nobody, so reads that never pause could keep the log growing. A
- * long log therefore waits for them, though not at every commit: one may be a backup. */
+/* A passive checkpoint does not wait for readers, so constant reads could keep the log growing.
+ * When the log is long, the checkpoint therefore waits for them. It does not wait at every commit,
+ * since a reader may be a long backup. */
 static int after_commit(void *context, sqlite3 *handle, const char *name, int log_pages)
 {
-    wp_sqlite_file *self = context;
-    if (log_pages >= self->empty_log_at) {
-        self->empty_log_at = LONG_LOG_PAGES + (empty_log(self) ? 0 : log_pages);
+    wp_sqlite_file *file = context;
+    if (log_pages >= file->empty_log_at) {
+        file->empty_log_at = LONG_LOG_PAGES + (empty_log(file) ? 0 : log_pages);
     } else if (log_pages >= CHECKPOINT_PAGES) {
         sqlite3_wal_checkpoint_v2(handle, name, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
     } else {
-        self->empty_log_at = LONG_LOG_PAGES;
+        file->empty_log_at = LONG_LOG_PAGES;
     }
     return SQLITE_OK;
 }
 
-static bool start_log(wp_sqlite_file *self)
+static bool start_log(wp_sqlite_file *file)
 {
-    wp_sqlite *writer = &self->writer;
+    wp_sqlite *writer = &file->writer;
     if (!wp_sqlite_script(writer, "PRAGMA journal_mode = WAL") ||
         !wp_sqlite_ask(writer, "SELECT journal_mode = 'wal' FROM pragma_journal_mode")) {
         return refuse(&writer->sql.failure, "its file system cannot have a write-ahead log");
     }
-    self->page_bytes = wp_sqlite_ask(writer, "PRAGMA page_size");
-    self->empty_log_at = LONG_LOG_PAGES;
-    sqlite3_wal_hook(writer->handle, after_commit, self);
+    file->page_bytes = wp_sqlite_ask(writer, "PRAGMA page_size");
+    file->empty_log_at = LONG_LOG_PAGES;
+    sqlite3_wal_hook(writer->handle, after_commit, file);
     bool is_open =
         wp_sqlite_ask(writer, "PRAGMA page_count") > 0; /* the first read opens the log */
-    reserve_log(self);
+    reserve_log(file);
     return is_open;
 }
 
-static bool connect_both(wp_sqlite_file *self, const char *path, wp_store_failure *failure)
+static bool connect_both(wp_sqlite_file *file, const char *path, wp_store_failure *failure)
 {
-    /* SQLite takes no absolute path for a URI, or for ":memory:". */
+    /* The path is made absolute, so that SQLite cannot mistake it for a URI or for ":memory:". */
     char absolute[PATH_MAX];
     if (!realpath(path, absolute)) {
         return refuse(failure, strerror(errno));
     }
-    snprintf(self->log_path, sizeof self->log_path, "%s-wal", absolute);
-    int had_log = access(self->log_path, F_OK) == 0;
-    if (wp_sqlite_connect(&self->writer, absolute) && migrate(&self->writer) && start_log(self) &&
-        wp_sqlite_connect(&self->reader, absolute) && wp_sqlite_script(&self->reader, probe)) {
+    snprintf(file->log_path, sizeof file->log_path, "%s-wal", absolute);
+    int had_log = access(file->log_path, F_OK) == 0;
+    if (wp_sqlite_connect(&file->writer, absolute) && migrate(&file->writer) && start_log(file) &&
+        wp_sqlite_connect(&file->reader, absolute) && wp_sqlite_script(&file->reader, probe)) {
         return true;
     }
     *failure =
-        wp_sql_is_sound(&self->writer.sql) ? self->reader.sql.failure : self->writer.sql.failure;
-    if (self->writer.handle) {
-        sqlite3_db_config(self->writer.handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
+        wp_sql_is_sound(&file->writer.sql) ? file->reader.sql.failure : file->writer.sql.failure;
+    if (file->writer.handle) {
+        sqlite3_db_config(file->writer.handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
     }
     return false;
 }
 
-static bool connect_reader(wp_sqlite_file *self, const char *path, wp_store_failure *failure)
+static bool connect_reader(wp_sqlite_file *file, const char *path, wp_store_failure *failure)
 {
     char absolute[PATH_MAX];
-    self->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-    if (self->descriptor < 0 || !realpath(path, absolute)) {
+    file->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    if (file->descriptor < 0 || !realpath(path, absolute)) {
         return refuse(failure, strerror(errno));
     }
-    if (!check_header(self->descriptor, failure)) {
+    if (!check_header(file->descriptor, failure)) {
         return false;
     }
     uint64_t version = 0;
-    wp_sqlite *reader = &self->reader;
+    wp_sqlite *reader = &file->reader;
     if (wp_sqlite_connect(reader, absolute) && check_version(reader, &version) &&
         (version > 0 || refuse(&reader->sql.failure, "it is empty"))) {
         wp_sqlite_script(reader, probe);
@@ -233,50 +234,50 @@ static bool connect_reader(wp_sqlite_file *self, const char *path, wp_store_fail
     return wp_sql_take_failure(&reader->sql, failure);
 }
 
-bool wp_sqlite_file_open(wp_sqlite_file *self, const char *path, bool is_read_only,
+bool wp_sqlite_file_open(wp_sqlite_file *file, const char *path, bool is_read_only,
                          wp_store_failure *failure)
 {
-    *self = (wp_sqlite_file){0};
-    if (is_read_only ? connect_reader(self, path, failure)
-                     : claim(self, path, failure) && connect_both(self, path, failure)) {
+    *file = (wp_sqlite_file){0};
+    if (is_read_only ? connect_reader(file, path, failure)
+                     : claim(file, path, failure) && connect_both(file, path, failure)) {
         return true;
     }
-    wp_sqlite_file_close(self);
+    wp_sqlite_file_close(file);
     return false;
 }
 
-void wp_sqlite_file_close(wp_sqlite_file *self)
+void wp_sqlite_file_close(wp_sqlite_file *file)
 {
-    wp_sqlite_close(&self->reader);
-    wp_sqlite_close(&self->writer);
+    wp_sqlite_close(&file->reader);
+    wp_sqlite_close(&file->writer);
     /* Last, since closing any descriptor of a file drops SQLite's locks on it. */
-    if (self->descriptor >= 0) {
-        close(self->descriptor);
+    if (file->descriptor >= 0) {
+        close(file->descriptor);
     }
 }
 
-static void grow_file(wp_sqlite_file *self)
+static void grow_file(wp_sqlite_file *file)
 {
-    off_t needed = (off_t)(wp_sqlite_ask(&self->writer, "PRAGMA page_count") * self->page_bytes);
+    off_t needed = (off_t)(wp_sqlite_ask(&file->writer, "PRAGMA page_count") * file->page_bytes);
     struct stat status;
-    if (fstat(self->descriptor, &status) != 0) {
-        wp_fail_on_disk(&self->writer.sql.failure, errno);
+    if (fstat(file->descriptor, &status) != 0) {
+        wp_fail_on_disk(&file->writer.sql.failure, errno);
     } else if (needed > status.st_size) {
-        int error = posix_fallocate(self->descriptor, status.st_size, needed - status.st_size);
+        int error = posix_fallocate(file->descriptor, status.st_size, needed - status.st_size);
         if (error != 0) {
-            /* It may have taken a part. */
-            bool is_restored = ftruncate(self->descriptor, status.st_size) == 0;
-            wp_fail_on_disk(&self->writer.sql.failure, is_restored ? error : errno);
+            /* posix_fallocate may have allocated a part of the space, which is given back. */
+            bool is_restored = ftruncate(file->descriptor, status.st_size) == 0;
+            wp_fail_on_disk(&file->writer.sql.failure, is_restored ? error : errno);
         }
     }
 }
 
-bool wp_sqlite_file_commit(wp_sqlite_file *self, wp_store_failure *failure)
+bool wp_sqlite_file_commit(wp_sqlite_file *file, wp_store_failure *failure)
 {
-    grow_file(self);
-    bool is_durable = self->writer.sql.dialect->end(&self->writer.sql, failure);
+    grow_file(file);
+    bool is_durable = file->writer.sql.dialect->end(&file->writer.sql, failure);
     if (failure->outcome == WP_STORE_FULL) {
-        empty_log(self);
+        empty_log(file);
     }
     return is_durable;
 }

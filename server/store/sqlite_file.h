@@ -1,8 +1,8 @@
-/* The store's SQLite file: whose it is, its schema, and its room on the disk.
+/* The store's SQLite file: its ownership, its schema, and its space on the disk.
  *
  * Commits go to a write-ahead log, which checkpoints copy into the file. If the file had no room
- * for them the log could never be emptied, and not even a delete could be written. So the file is
- * grown before each commit, and the log always owns a little space. */
+ * for them, the log could never be emptied, and not even a delete could be written. So the file is
+ * grown before each commit, and a little space is always reserved for the log. */
 #pragma once
 
 #include <limits.h>
@@ -12,7 +12,7 @@
 typedef struct wp_sqlite_file {
     wp_sqlite reader;
     wp_sqlite writer;
-    /* The rest is the writing thread's. */
+    /* Only the writing thread uses the members below. */
     int descriptor; /* its lock keeps other daemons out */
     char log_path[PATH_MAX + sizeof "-wal"];
     uint64_t page_bytes;
@@ -20,12 +20,12 @@ typedef struct wp_sqlite_file {
 } wp_sqlite_file;
 
 /* Creates the file if there is none, and brings its schema up to date. A file that is refused is
- * left as it was, and needs no closing. One that is only read is not claimed, so a daemon may have
- * it. */
-bool wp_sqlite_file_open(wp_sqlite_file *self, const char *path, bool is_read_only,
+ * left unchanged, and needs no closing. A read-only open takes no lock, so a daemon may be using
+ * the file. */
+bool wp_sqlite_file_open(wp_sqlite_file *file, const char *path, bool is_read_only,
                          wp_store_failure *failure);
 
-void wp_sqlite_file_close(wp_sqlite_file *self);
+void wp_sqlite_file_close(wp_sqlite_file *file);
 
 /* Ends the writer's transaction, as its dialect's `end` does. */
-bool wp_sqlite_file_commit(wp_sqlite_file *self, wp_store_failure *failure);
+bool wp_sqlite_file_commit(wp_sqlite_file *file, wp_store_failure *failure);

@@ -88,14 +88,14 @@ static wp_store_outcome put(wp_sql *sql, const wp_store_request *request, wp_map
                " VALUES (?1, ?2, 0, 0, 0) ON CONFLICT (id) DO UPDATE SET base = ?2",
                {wp_text_of(map->id)}, {.number = key});
     release(sql, map->id, &map->head);
-    /* Its edits follow no version, but the base. */
+    /* The new map's edits follow its base, not an earlier version. */
     map->head = (wp_map_head){.base = key};
     map->edits_checksum = wp_checksum_key(key);
     append(sql, request, map);
     return WP_STORE_DONE;
 }
 
-/* The row shrinks where it is, so a full disk has room for this. */
+/* Marks a map as deleted. The row shrinks in place, so this works on a full disk. */
 static void clear(wp_sql *sql, wp_map_record *map, wp_map_head head)
 {
     wp_map_head old = map->head;
@@ -137,8 +137,9 @@ static wp_store_outcome write_one(wp_sql *sql, const wp_store_request *request, 
     return WP_STORE_DONE;
 }
 
-/* Adds the id if the group does not have it, and has room. NULL if it has none. */
-static wp_map_record *member(group *known, const char *id)
+/* Returns the group's record for an id, adding an absent one if needed. NULL if the group is
+ * full. */
+static wp_map_record *find_or_add(group *known, const char *id)
 {
     for (size_t i = 0; i < known->count; i++) {
         if (strcmp(known->maps[i].id, id) == 0) {
@@ -168,7 +169,7 @@ static void read_members(wp_sql *sql, group *known)
     for (wp_sql_row *row = WP_SQL_QUERY(sql, sql->dialect->find_many, {{ids, (size_t)(end - ids)}});
          row; row = sql->dialect->next(sql, row)) {
         wp_map_record found = wp_map_record_read(sql, row);
-        wp_map_record *map = member(known, found.id);
+        wp_map_record *map = find_or_add(known, found.id);
         if (map) {
             *map = found;
         }
@@ -188,14 +189,14 @@ size_t wp_write_stored(wp_sql *sql, wp_list_node *requests, size_t most)
         known.count = 0;
         wp_list_node *end = link;
         for (; end != requests && count < most &&
-               member(&known, WP_CONTAINER(end, wp_store_request, link)->id);
+               find_or_add(&known, WP_CONTAINER(end, wp_store_request, link)->id);
              end = end->next) {
             count++;
         }
         read_members(sql, &known);
         for (; link != end; link = link->next) {
             wp_store_request *request = WP_CONTAINER(link, wp_store_request, link);
-            request->outcome = write_one(sql, request, member(&known, request->id));
+            request->outcome = write_one(sql, request, find_or_add(&known, request->id));
             snprintf(request->cause, sizeof request->cause, "%s", refusals[request->outcome]);
         }
     }
