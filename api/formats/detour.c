@@ -88,7 +88,7 @@ typedef struct reader {
     wp_tiles tiles;
     wp_keyed_list user_ids; /* of the links */
     size_t blocked_count;
-    /* Of the tile in hand. */
+    /* The members below describe the current tile. */
     uint32_t tile;
     saved_array arrays[ARRAY_COUNT];
     uint32_t first_vertex;
@@ -96,8 +96,8 @@ typedef struct reader {
     size_t triangles_left;
 } reader;
 
-/* What another of Detour's files is, for its refusal; NULL if it is none of them. A little-endian
- * file has its magic number's letters backwards. */
+/* Describes any other kind of Detour file, for an error message. Returns NULL if the file is none
+ * of them. A little-endian file has the letters of its magic number backwards. */
 static const char *other_kind_of(wp_text file)
 {
     if (wp_starts_with(file, "TEST") || wp_starts_with(file, "TSET")) {
@@ -109,7 +109,7 @@ static const char *other_kind_of(wp_text file)
     return wp_starts_with(file, "MSET") ? "a big-endian one" : NULL;
 }
 
-/* A version follows the magic number, and its zero bytes are in no text. */
+/* A version number follows the magic number. Its zero bytes distinguish the file from text. */
 static bool recognises(const wp_sample *sample)
 {
     wp_text file = sample->content;
@@ -124,9 +124,9 @@ static uint32_t word_at(wp_text text, size_t offset)
     return word;
 }
 
-static bool need(const reader *r, bool has_memory)
+static bool check_memory(const reader *r, bool has_memory)
 {
-    return has_memory || wp_check(r->import->problem, WP_NO_MEMORY);
+    return wp_check_memory(r->import->problem, has_memory);
 }
 
 static bool fail(const reader *r, const char *what)
@@ -135,15 +135,15 @@ static bool fail(const reader *r, const char *what)
                    what);
 }
 
-static bool fetch(const reader *r, size_t array, size_t index, void *item)
+static bool read_item(const reader *r, size_t array, size_t index, void *item)
 {
-    const saved_array *own = &r->arrays[array];
-    if (index >= own->count) {
+    const saved_array *saved = &r->arrays[array];
+    if (index >= saved->count) {
         return wp_fail(r->import->problem, WP_INVALID_MAP,
                        "tile %u, counting from 0, refers to %s %zu but has only %zu", r->tile,
-                       own->name, index, own->count);
+                       saved->name, index, saved->count);
     }
-    memcpy(item, own->bytes + index * own->item_bytes, own->item_bytes);
+    memcpy(item, saved->bytes + index * saved->item_bytes, saved->item_bytes);
     return true;
 }
 
@@ -169,10 +169,10 @@ static bool to_position(const reader *r, const float saved[3], wp_position *posi
            fail(r, "has a coordinate that is not a number");
 }
 
-static bool fetch_position(const reader *r, size_t array, size_t index, wp_position *position)
+static bool read_position(const reader *r, size_t array, size_t index, wp_position *position)
 {
     float saved[3] = {0};
-    return fetch(r, array, index, saved) && to_position(r, saved, position);
+    return read_item(r, array, index, saved) && to_position(r, saved, position);
 }
 
 static bool is_ground(const saved_polygon *polygon)
@@ -193,23 +193,23 @@ static bool read_half_edge(reader *r, const saved_polygon *polygon, size_t half_
     uint16_t beyond = polygon->neighbours[half_edge];
     wp_face_corner corner = {r->first_vertex + polygon->vertices[half_edge], WP_NONE};
     float vertex[3];
-    if (!fetch(r, VERTICES, polygon->vertices[half_edge], vertex)) {
+    if (!read_item(r, VERTICES, polygon->vertices[half_edge], vertex)) {
         return false;
     }
     if (beyond & PORTAL_BIT) {
         wp_portal portal = {(uint32_t)faces->corners.count, (uint32_t)faces->ends.count, r->tile,
                             (wp_facing)(beyond / 2 % 4)};
-        if (!need(r, WP_PUSH(&r->tiles.portals, portal))) {
+        if (!check_memory(r, WP_PUSH(&r->tiles.portals, portal))) {
             return false;
         }
     } else if (beyond > 0) {
         saved_polygon other = {0};
-        if (!fetch(r, POLYGONS, beyond - 1U, &other)) {
+        if (!read_item(r, POLYGONS, beyond - 1U, &other)) {
             return false;
         }
         corner.neighbour = is_ground(&other) ? r->first_face + beyond - 1 : WP_NONE;
     }
-    return need(r, WP_PUSH(&faces->corners, corner));
+    return check_memory(r, WP_PUSH(&faces->corners, corner));
 }
 
 /* A triangle's corners count the polygon's own vertices, and then those of its detail. */
@@ -219,7 +219,7 @@ static bool read_detail_triangle(reader *r, const saved_polygon *polygon,
     wp_faces *faces = &r->tiles.faces;
     uint8_t corners[4] = {0};
     wp_detail_triangle detail_triangle = {0};
-    bool ok = fetch(r, DETAIL_TRIANGLES, detail->first_triangle + index, corners);
+    bool ok = read_item(r, DETAIL_TRIANGLES, detail->first_triangle + index, corners);
     for (size_t i = 0; ok && i < 3; i++) {
         if (corners[i] < polygon->half_edge_count) {
             detail_triangle.corners[i] =
@@ -227,16 +227,16 @@ static bool read_detail_triangle(reader *r, const saved_polygon *polygon,
                                r->first_vertex + polygon->vertices[corners[i]]);
         } else {
             size_t vertex = (size_t)detail->first_vertex + corners[i] - polygon->half_edge_count;
-            ok = fetch_position(r, DETAIL_VERTICES, vertex, &detail_triangle.corners[i]);
+            ok = read_position(r, DETAIL_VERTICES, vertex, &detail_triangle.corners[i]);
         }
     }
-    return ok && need(r, WP_PUSH(&faces->detail_triangles, detail_triangle));
+    return ok && check_memory(r, WP_PUSH(&faces->detail_triangles, detail_triangle));
 }
 
 static bool read_detail(reader *r, const saved_polygon *polygon, size_t index)
 {
     saved_detail detail = {0};
-    bool ok = r->arrays[DETAILS].count == 0 || fetch(r, DETAILS, index, &detail);
+    bool ok = r->arrays[DETAILS].count == 0 || read_item(r, DETAILS, index, &detail);
     if (detail.triangle_count > r->triangles_left) {
         return fail(r, "has polygons with more detail triangles than it holds");
     }
@@ -244,17 +244,19 @@ static bool read_detail(reader *r, const saved_polygon *polygon, size_t index)
     for (size_t i = 0; ok && i < detail.triangle_count; i++) {
         ok = read_detail_triangle(r, polygon, &detail, i);
     }
-    return ok && need(r, detail.triangle_count > 0 || wp_tiles_add_fan(&r->tiles) == WP_OK) &&
+    return ok &&
+           check_memory(r, detail.triangle_count > 0 || wp_tiles_add_fan(&r->tiles) == WP_OK) &&
            wp_import_check_triangle_count(r->import, r->tiles.faces.detail_triangles.count);
 }
 
-/* One that is not ground is a face with no corners, so that the others keep their numbers. */
+/* A polygon that is not ground becomes a face with no corners, so that the others keep their
+ * indices. */
 static bool read_polygon(reader *r, size_t index)
 {
     wp_faces *faces = &r->tiles.faces;
     saved_polygon polygon = {0};
     wp_terrain terrain = 0;
-    bool ok = fetch(r, POLYGONS, index, &polygon);
+    bool ok = read_item(r, POLYGONS, index, &polygon);
     r->blocked_count += polygon.flags == 0;
     if (is_ground(&polygon)) {
         ok = (polygon.half_edge_count >= 3 && polygon.half_edge_count <= MOST_HALF_EDGES)
@@ -265,10 +267,11 @@ static bool read_polygon(reader *r, size_t index)
         }
     }
     return ok &&
-           need(r, WP_PUSH(&faces->ends, (uint32_t)faces->corners.count) &&
-                       WP_PUSH(&faces->terrains, terrain)) &&
+           check_memory(r, WP_PUSH(&faces->ends, (uint32_t)faces->corners.count) &&
+                               WP_PUSH(&faces->terrains, terrain)) &&
            (!is_ground(&polygon) || read_detail(r, &polygon, index)) &&
-           need(r, WP_PUSH(&faces->detail_triangle_ends, (uint32_t)faces->detail_triangles.count));
+           check_memory(
+               r, WP_PUSH(&faces->detail_triangle_ends, (uint32_t)faces->detail_triangles.count));
 }
 
 static bool read_connection(reader *r, size_t index)
@@ -276,7 +279,8 @@ static bool read_connection(reader *r, size_t index)
     wp_description *level = &r->import->description;
     saved_connection saved = {0};
     saved_polygon polygon = {0};
-    if (!fetch(r, CONNECTIONS, index, &saved) || !fetch(r, POLYGONS, saved.polygon, &polygon)) {
+    if (!read_item(r, CONNECTIONS, index, &saved) ||
+        !read_item(r, POLYGONS, saved.polygon, &polygon)) {
         return false;
     }
     if (polygon.flags == 0) {
@@ -285,7 +289,7 @@ static bool read_connection(reader *r, size_t index)
     wp_point *ends = wp_arena_allocate(&level->arena, 2, sizeof *ends);
     wp_ring *ring = wp_arena_allocate(&level->arena, 1, sizeof *ring);
     if (!ends || !ring) {
-        return need(r, false);
+        return check_memory(r, false);
     }
     *ring = (wp_ring){ends, 2};
     wp_shape link = {WP_SHAPE_POLYGON,
@@ -304,9 +308,10 @@ static bool read_connection(reader *r, size_t index)
     }
     return find_terrain(r, &polygon, &link.terrain) &&
            wp_import_check_vertex_count(r->import, 2 * level->links.count) &&
-           need(r, WP_PUSH(&r->user_ids, (wp_keyed){saved.user_id, (uint32_t)level->links.count}) &&
-                       WP_PUSH(&level->link_reaches, saved.radius > 0 ? saved.radius : 0) &&
-                       WP_PUSH(&level->links, link));
+           check_memory(
+               r, WP_PUSH(&r->user_ids, (wp_keyed){saved.user_id, (uint32_t)level->links.count}) &&
+                      WP_PUSH(&level->link_reaches, saved.radius > 0 ? saved.radius : 0) &&
+                      WP_PUSH(&level->links, link));
 }
 
 static bool find_arrays(reader *r, const tile_header *header, wp_text tile)
@@ -329,7 +334,7 @@ static bool find_arrays(reader *r, const tile_header *header, wp_text tile)
     return offset == tile.length || fail(r, "does not have the size that its counts come to");
 }
 
-/* The first tile speaks for all. */
+/* The agent's size is read from the first tile, and applies to all tiles. */
 static bool read_agent(reader *r, const tile_header *header)
 {
     const wp_argument *height = &r->import->options->agent_height;
@@ -340,10 +345,9 @@ static bool read_agent(reader *r, const tile_header *header)
         }
     }
     r->tiles.max_climb = header->max_climb;
-    r->tiles.faces.agent = (wp_agent_params){height->json      ? height->number
-                                             : sizes[0] > 1e-6 ? as_decimal(sizes[0])
-                                                               : WP_DEFAULT_AGENT_HEIGHT,
-                                             as_decimal(header->agent_radius)};
+    double saved_height = sizes[0] > 1e-6 ? as_decimal(sizes[0]) : WP_DEFAULT_AGENT_HEIGHT;
+    r->tiles.faces.agent =
+        (wp_agent_params){wp_number_or(height, saved_height), as_decimal(header->agent_radius)};
     return true;
 }
 
@@ -363,9 +367,9 @@ static bool read_tile(reader *r, wp_text tile)
               wp_import_check_vertex_count(r->import, faces->vertices.count + header.vertex_count);
     for (size_t i = 0; ok && i < header.vertex_count; i++) {
         wp_position vertex = {0};
-        ok = fetch_position(r, VERTICES, i, &vertex) &&
-             need(r, WP_PUSH(&faces->vertices, vertex.point) &&
-                         WP_PUSH(&faces->heights, vertex.height));
+        ok = read_position(r, VERTICES, i, &vertex) &&
+             check_memory(r, WP_PUSH(&faces->vertices, vertex.point) &&
+                                 WP_PUSH(&faces->heights, vertex.height));
     }
     for (size_t i = 0; ok && i < header.polygon_count; i++) {
         ok = read_polygon(r, i);
@@ -412,7 +416,7 @@ static bool name_links(reader *r)
     for (size_t i = 0, repeats = 0; i < r->user_ids.count; i++) {
         char *id = wp_arena_allocate(&level->arena, ID_BYTES, 1);
         if (!id) {
-            return need(r, false);
+            return check_memory(r, false);
         }
         repeats = i > 0 && ids[i].key == ids[i - 1].key ? repeats + 1 : 0;
         int length = snprintf(id, ID_BYTES, "offmesh-%u", (uint32_t)ids[i].key);

@@ -1,7 +1,6 @@
 /* GeoJSON (RFC 7946), whose coordinates are taken as those of a plane. */
-#include "formats/native/native.h"
-#include "formats/reading/namesakes.h"
 #include "formats/reading/stroke.h"
+#include "formats/reading/unique_ids.h"
 #include "geometry/polygon/clipping.h"
 #include "geometry/polygon/gaps.h"
 #include "json/number.h"
@@ -17,12 +16,12 @@ static const char thin_types[] = "Point MultiPoint LineString MultiLineString";
 typedef struct reader {
     wp_import *import;
     wp_shapes areas;               /* where one may walk */
-    WP_ARRAY(json_t *) geometries; /* of the feature in hand */
-    WP_ARRAY(wp_ring *) walls;     /* of obstacles: lines that have yet to be given a width */
+    WP_ARRAY(json_t *) geometries; /* the current feature's collections, as a queue */
+    WP_ARRAY(wp_ring *) walls;     /* obstacles that are lines, and still need a width */
     wp_box box;                    /* around all points */
     size_t vertex_count;
     size_t skipped_count;
-    const char *odd_role; /* one that was found and has no meaning */
+    const char *unknown_role; /* the last role found that has no meaning */
 } reader;
 
 /* What becomes of a feature's polygons. */
@@ -108,7 +107,7 @@ static bool read_polygon(reader *r, json_t *list, const purpose *use)
     ok = ok && (!use->is_obstacle || WP_PUSH(&map->obstacles, shape));
     shape.terrain = use->terrain;
     ok = ok && (use->terrain == WP_NO_TERRAIN || WP_PUSH(&map->regions, shape));
-    return ok || wp_check(problem, WP_NO_MEMORY);
+    return wp_check_memory(problem, ok);
 }
 
 static bool read_wall(reader *r, json_t *list, const purpose *use)
@@ -136,7 +135,7 @@ static bool read_parts(reader *r, json_t *list, const purpose *use, part_reader 
                       read_part == read_wall ? "a list of lines" : "a list of polygons");
 }
 
-/* A collection's members are queued. */
+/* Reads one geometry. The members of a collection are queued for the caller. */
 static bool read_geometry(reader *r, json_t *geometry, const purpose *use)
 {
     wp_problem *problem = r->import->problem;
@@ -191,7 +190,9 @@ static bool read_feature(reader *r, json_t *feature)
     bool is_ground = wp_has_word("walkable boundary", role);
     purpose use = {.is_obstacle = wp_has_word("obstacle", role)};
     use.has_walls = use.is_obstacle;
-    r->odd_role = role[0] == '\0' || is_ground || use.is_obstacle ? r->odd_role : role;
+    if (role[0] != '\0' && !is_ground && !use.is_obstacle) {
+        r->unknown_role = role;
+    }
     if (use.is_obstacle ||
         !wp_terrains_find(&import->description.terrains, text_in(properties, "terrain"),
                           &use.terrain) ||
@@ -371,11 +372,11 @@ static bool read_geojson(wp_import *import)
     reader r = {.import = import, .box = WP_EMPTY_BOX};
     import->description.kind = WP_MAP_MESH;
     bool ok = wp_import_terrains(import, "", "") && read_features(&r, import->json) &&
-              widen_walls(&r) && wp_number_namesakes(import, &(wp_name_list){0}) && set_ground(&r);
-    if (r.odd_role) {
+              widen_walls(&r) && wp_make_ids_unique(import, &(wp_name_list){0}) && set_ground(&r);
+    if (r.unknown_role) {
         wp_import_warn(
             import, "the role \"%.40s\" was passed over: expected obstacle, walkable or boundary",
-            r.odd_role);
+            r.unknown_role);
     }
     if (r.skipped_count > 0) {
         wp_import_warn(import, "points, lines and empty features, not read: %zu", r.skipped_count);

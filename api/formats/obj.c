@@ -49,7 +49,7 @@ static bool read_number(wp_text word, bool may_go_on, double *number)
     return end != text && (end == text + length || (may_go_on && *end == '/')) && isfinite(*number);
 }
 
-/* The first line that says anything is one of OBJ's, and a vertex follows. */
+/* A file is OBJ if it reaches a vertex line with only comments and OBJ's own keywords before it. */
 static bool recognises(const wp_sample *sample)
 {
     static const char *const keywords[] = {"o", "g", "s", "vn", "vt", "mtllib", "usemtl"};
@@ -60,8 +60,8 @@ static bool recognises(const wp_sample *sample)
             is_known |= wp_text_is(word, keywords[i]);
         }
         if (!is_known) {
-            /* One that ends in a digit but is no number, such as "1,5", gets this reader's error.
-             */
+            /* A coordinate such as "1,5" is accepted here, so that this reader reports the
+             * error. */
             wp_text x = next_word(&lines);
             return wp_text_is(word, "v") && x.length > 0 &&
                    (read_number(x, false, &(double){0}) ||
@@ -94,9 +94,9 @@ static bool read_vertex(reader *r)
         }
     }
     return wp_import_check_vertex_count(r->import, r->model->vertices.count + 1) &&
-           (WP_PUSH(&r->model->vertices,
-                    wp_position_from(coordinates, r->import->description.up)) ||
-            wp_check(r->import->problem, WP_NO_MEMORY));
+           wp_check_memory(r->import->problem,
+                           WP_PUSH(&r->model->vertices,
+                                   wp_position_from(coordinates, r->import->description.up)));
 }
 
 static bool read_face(reader *r)
@@ -130,8 +130,14 @@ static bool read_obj(wp_import *import)
     bool ok = wp_check_line_breaks(import);
     while (ok && wp_next_line(&r.lines)) {
         wp_text word = next_word(&r.lines);
-        ok = (wp_text_is(word, "v") ? read_vertex(&r) : !wp_text_is(word, "f") || read_face(&r)) ||
-             wp_fail_on_line(import->problem, r.lines.number);
+        if (wp_text_is(word, "v")) {
+            ok = read_vertex(&r);
+        } else if (wp_text_is(word, "f")) {
+            ok = read_face(&r);
+        }
+        if (!ok) {
+            wp_fail_on_line(import->problem, r.lines.number);
+        }
     }
     WP_ARRAY_FREE(&r.corners);
     if (r.fanned_count > 0) {
@@ -139,7 +145,7 @@ static bool read_obj(wp_import *import)
                        "faces that cross themselves or are too intricate, cut into fans: %zu",
                        r.fanned_count);
     }
-    return ok && wp_import_settle_model(import);
+    return ok && wp_import_finish_model(import);
 }
 
 const wp_format wp_obj_format = {

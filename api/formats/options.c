@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "formats/recognition.h"
+#include "formats/registry.h"
 
 const wp_field wp_file_fields[] = {
     {WP_UPLOAD(main, WP_STRING, "The map's path in an archive that holds several.")},
@@ -56,9 +56,9 @@ bool wp_check_file_options(wp_import *import)
     static const wp_fields fields = {{WP_FILE_FIELDS}};
     WP_FIELDS_EACH (field, &fields) {
         const wp_argument *argument = wp_field_argument(field, import->options);
-        bool is_of_use = argument == &import->options->main ? import->path[0] != '\0'
-                                                            : takes(import->format, field->name);
-        if (argument->json && !is_of_use) {
+        bool applies = argument == &import->options->main ? import->path[0] != '\0'
+                                                          : takes(import->format, field->name);
+        if (argument->json && !applies) {
             return refuse(import, field->name);
         }
     }

@@ -6,8 +6,8 @@
 #include "images/png_memory.h"
 
 enum {
-    /* The most that one row may read: the widest, twice over. libpng would unpack any surplus after
-     * the last row, however vast, only to drop it. */
+    /* The most bytes that reading one row may consume: twice the widest row. Without a limit,
+     * libpng would inflate any amount of surplus data after the last row, only to drop it. */
     ROW_ALLOWANCE_BYTES = 16 * WP_MAX_GRID_SIDE
 };
 

@@ -15,10 +15,10 @@ typedef struct reader {
     size_t channel_count;
     size_t width;
     size_t height;
-    size_t most; /* of a sample */
+    size_t max_value; /* the greatest value of a sample */
 } reader;
 
-/* Past white space and comments. */
+/* Skips white space and comments. */
 static wp_text skip_gaps(wp_text text)
 {
     while (wp_starts_with(text = wp_trim_start(text), "#")) {
@@ -68,24 +68,24 @@ static bool read_header(reader *r)
     r->is_plain = kind < 3;
     r->is_bitmap = kind % 3 == 0;
     r->channel_count = kind % 3 == 2 ? 3 : 1;
-    r->most = 1;
+    r->max_value = 1;
     r->rest = wp_text_after(r->rest, 2);
     return read_decimal(r, "the width", 15, &r->width) &&
            read_decimal(r, "the height", 15, &r->height) &&
-           (r->is_bitmap || read_decimal(r, "the greatest value", 15, &r->most)) &&
-           ((r->most >= 1 && r->most <= UINT16_MAX) ||
+           (r->is_bitmap || read_decimal(r, "the greatest value", 15, &r->max_value)) &&
+           ((r->max_value >= 1 && r->max_value <= UINT16_MAX) ||
             wp_fail(r->problem, WP_INVALID_MAP,
-                    "expected a greatest value from 1 to 65535, found %zu", r->most));
+                    "expected a greatest value from 1 to 65535, found %zu", r->max_value));
 }
 
 static size_t row_bytes(const reader *r)
 {
     return r->is_bitmap ? (r->width + 7) / 8
-                        : r->width * r->channel_count * (r->most > UINT8_MAX ? 2 : 1);
+                        : r->width * r->channel_count * (r->max_value > UINT8_MAX ? 2 : 1);
 }
 
-/* One white space ends the header, for the next byte may be a pixel that looks like another. Only
- * the file's length can show that it is a CRLF. */
+/* Exactly one white space character ends the header, since the next byte may be a pixel that looks
+ * like white space. A CRLF there can be recognised only by the file's length. */
 static bool find_bytes(reader *r)
 {
     size_t size = row_bytes(r) * r->height;
@@ -95,7 +95,11 @@ static bool find_bytes(reader *r)
         gap++;
     }
     wp_text end = wp_text_after(r->rest, gap);
-    gap += wp_starts_with(end, "\r\n") && end.length == size + 2 ? 2 : end.length > 0;
+    if (wp_starts_with(end, "\r\n") && end.length == size + 2) {
+        gap += 2;
+    } else if (end.length > 0) {
+        gap++;
+    }
     r->rest = wp_text_after(r->rest, gap);
     return r->rest.length >= size ||
            wp_fail(r->problem, WP_INVALID_MAP,
@@ -107,9 +111,10 @@ static bool find_bytes(reader *r)
 static size_t stored_sample(const reader *r, size_t index)
 {
     const unsigned char *row = (const unsigned char *)r->rest.bytes;
-    return r->is_bitmap          ? (size_t)row[index / 8] >> (7 - index % 8) & 1
-           : r->most > UINT8_MAX ? (size_t)row[2 * index] << 8 | row[2 * index + 1]
-                                 : row[index];
+    if (r->is_bitmap) {
+        return (size_t)row[index / 8] >> (7 - index % 8) & 1;
+    }
+    return r->max_value > UINT8_MAX ? (size_t)row[2 * index] << 8 | row[2 * index + 1] : row[index];
 }
 
 static bool read_level(reader *r, size_t index, uint8_t *level)
@@ -118,12 +123,14 @@ static bool read_level(reader *r, size_t index, uint8_t *level)
     if (r->is_plain && !read_decimal(r, "a pixel's value", r->is_bitmap ? 1 : 15, &value)) {
         return false;
     }
-    if (value > r->most) {
+    if (value > r->max_value) {
         return wp_fail(r->problem, WP_INVALID_MAP,
-                       "expected a pixel's value from 0 to %zu, found %zu", r->most, value);
+                       "expected a pixel's value from 0 to %zu, found %zu", r->max_value, value);
     }
     value = r->is_bitmap ? 1 - value : value;
-    *level = (uint8_t)(r->most == UINT8_MAX ? value : (value * UINT8_MAX + r->most / 2) / r->most);
+    *level = (uint8_t)(r->max_value == UINT8_MAX
+                           ? value
+                           : (value * UINT8_MAX + r->max_value / 2) / r->max_value);
     return true;
 }
 

@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
 typedef struct reader {
     wp_import *import;
@@ -86,8 +86,8 @@ static bool read_vertex(reader *r)
     for (int64_t polygon = 0; ok && count > 0; count--) {
         ok = read_integer(r, "a polygon's index", -1, (double)r->polygon_count - 1, &polygon);
     }
-    return ok && (WP_PUSH(&r->import->description.faces.vertices, point) ||
-                  wp_check(r->import->problem, WP_NO_MEMORY));
+    return ok && wp_check_memory(r->import->problem,
+                                 WP_PUSH(&r->import->description.faces.vertices, point));
 }
 
 static bool read_polygon(reader *r)
@@ -103,8 +103,9 @@ static bool read_polygon(reader *r)
     for (int64_t i = 0; ok && i < count; i++) {
         ok = read_integer(r, "a vertex's index", r->base,
                           (double)faces->vertices.count - 1 + r->base, &index) &&
-             (WP_PUSH(&faces->corners, (wp_face_corner){(uint32_t)(index - r->base), WP_NONE}) ||
-              wp_check(r->import->problem, WP_NO_MEMORY));
+             wp_check_memory(
+                 r->import->problem,
+                 WP_PUSH(&faces->corners, (wp_face_corner){(uint32_t)(index - r->base), WP_NONE}));
     }
     double last = (double)r->polygon_count - 1 + r->base;
     for (int64_t i = 0; ok && i < count; i++) {
@@ -113,8 +114,8 @@ static bool read_polygon(reader *r)
             index < r->base ? WP_NONE : (uint32_t)(index - r->base);
     }
     faces->corners.count = is_walkable ? faces->corners.count : first;
-    return ok && (WP_PUSH(&faces->ends, (uint32_t)faces->corners.count) ||
-                  wp_check(r->import->problem, WP_NO_MEMORY));
+    return ok && wp_check_memory(r->import->problem,
+                                 WP_PUSH(&faces->ends, (uint32_t)faces->corners.count));
 }
 
 static bool read_words(reader *r)

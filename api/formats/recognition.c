@@ -3,46 +3,13 @@
 #include <ctype.h>
 
 #include "formats/reading/encoding.h"
-
-#define NAME(name) #name,
-const char *const wp_format_names[] = {WP_FORMATS(NAME) NULL};
-#undef NAME
-
-#define ADDRESS(name) &wp_##name##_format,
-static const wp_format *const formats[] = {WP_FORMATS(ADDRESS)};
-#undef ADDRESS
-
-const wp_format *wp_format_at(size_t index)
-{
-    return index < WP_COUNT(formats) ? formats[index] : NULL;
-}
-
-const wp_format *wp_format_of_extension(const char *extension)
-{
-    for (size_t i = 0; i < WP_COUNT(formats); i++) {
-        if (wp_has_word(formats[i]->extensions, extension)) {
-            return formats[i];
-        }
-    }
-    return NULL;
-}
-
-bool wp_is_companion_extension(const char *extension)
-{
-    for (size_t i = 0; i < WP_COUNT(formats); i++) {
-        const char *own = formats[i]->companion_extensions;
-        if (own && wp_has_word(own, extension)) {
-            return true;
-        }
-    }
-    return false;
-}
+#include "formats/registry.h"
 
 /* `syntax` is one bit, or 0 for lines of text. */
 static const wp_format *find_format(const wp_sample *sample, unsigned syntax)
 {
-    for (size_t i = 0; i < WP_COUNT(formats); i++) {
-        const wp_format *format = formats[i];
+    for (size_t i = 0; wp_format_at(i); i++) {
+        const wp_format *format = wp_format_at(i);
         if ((format->syntax == syntax || (format->syntax & syntax)) && format->recognises &&
             format->recognises(sample)) {
             return format;
@@ -147,7 +114,7 @@ bool wp_recognise(wp_import *import)
 {
     const wp_argument *named = &import->options->format;
     const wp_format *format =
-        named->json ? formats[named->choice]
+        named->json ? wp_format_at((size_t)named->choice)
                     : find_format(&(wp_sample){.content = import->content}, WP_SYNTAX_BINARY);
     import->format = format;
     if (format && format->syntax == WP_SYNTAX_BINARY) {

@@ -1,4 +1,4 @@
-/* Making the map of a description, and telling what had to be repaired. */
+/* Builds the map from a description, and warns of what had to be repaired. */
 #include "formats/format.h"
 #include "formats/reading/level.h"
 #include "geometry/polygon/clipping.h"
@@ -9,10 +9,16 @@ enum {
 
 static const char *flaw_text(uint8_t flaws)
 {
-    return flaws & WP_FLAW_NO_AREA   ? "has no area, and was dropped"
-           : flaws & WP_FLAW_OUTSIDE ? "lies outside the bounds, and was dropped"
-           : flaws & WP_FLAW_CROSSES ? "crosses or touches itself, and was repaired"
-                                     : "repeats a point, which was dropped";
+    if (flaws & WP_FLAW_NO_AREA) {
+        return "has no area, and was dropped";
+    }
+    if (flaws & WP_FLAW_OUTSIDE) {
+        return "lies outside the bounds, and was dropped";
+    }
+    if (flaws & WP_FLAW_CROSSES) {
+        return "crosses or touches itself, and was repaired";
+    }
+    return "repeats a point, which was dropped";
 }
 
 static void warn_of_shapes(wp_import *import, const wp_description *world)
@@ -73,7 +79,8 @@ bool wp_import_create_map(wp_import *import, const wp_cancel *cancel, wp_map **m
         wp_import_warn(import, "nothing in the file blocks: the map came out all open");
     }
     warn_of_count(import, "polygons with no area, dropped", flaws->flat_count);
-    /* Floats bend many a straight corner of a Detour mesh. */
+    /* Rounding to floats makes many of a Detour mesh's straight corners concave, so those are not
+     * reported. */
     warn_of_count(import, "concave polygons, cut into convex ones",
                   import->format == &wp_detour_format ? 0 : flaws->concave_count);
     warn_of_count(import, "off-mesh connections with an end off the mesh, dropped",

@@ -12,9 +12,9 @@ enum {
     MOST_TITLE_LINES = 10
 };
 
-/* The rows under one of the two readings. */
+/* The size of the grid under one of the two readings: with spaces at line ends, or without them. */
 typedef struct shape {
-    size_t width; /* of the first */
+    size_t width; /* of the first row */
     size_t height;
     bool is_ragged;
 } shape;
@@ -53,13 +53,13 @@ static bool choose_reading(wp_import *import, wp_lines body, shape *chosen)
     return trims;
 }
 
-typedef enum wording {
+typedef enum line_kind {
     DRAWN,    /* at least half its characters are terrains */
-    UNPRICED, /* not so, but it may be a row of terrains that lack a price */
+    UNPRICED, /* fewer are, but it may be a row of terrains that lack a price */
     WORDED    /* it has three different letters that are not terrains */
-} wording;
+} line_kind;
 
-static wording wording_of(wp_text line, json_t *costs)
+static line_kind classify_line(wp_text line, json_t *costs)
 {
     size_t priced_count = 0;
     size_t other_count = 0;
@@ -76,13 +76,14 @@ static wording wording_of(wp_text line, json_t *costs)
             letters |= isalpha(first) ? 1U << (tolower(first) - 'a') : 0;
         }
     }
-    return other_count <= priced_count        ? DRAWN
-           : __builtin_popcount(letters) >= 3 ? WORDED
-                                              : UNPRICED;
+    if (other_count <= priced_count) {
+        return DRAWN;
+    }
+    return __builtin_popcount(letters) >= 3 ? WORDED : UNPRICED;
 }
 
-/* A title is lines that would be refused as rows, and that either are words or have another length
- * than the first row. Returns the lines below it. */
+/* Returns the lines below any title. A title is made of lines that would be refused as rows, and
+ * that either are words or differ in length from the first row. */
 static wp_lines skip_title(wp_import *import)
 {
     wp_lines all = {.rest = import->content};
@@ -91,9 +92,9 @@ static wp_lines skip_title(wp_import *import)
     size_t count = 0;
     for (wp_lines lines = all; count < MOST_TITLE_LINES && wp_next_line(&lines);) {
         wp_text line = wp_trim_end(lines.line);
-        wording own = wording_of(line, import->options->movement.costs.json);
-        if (own != DRAWN) {
-            widths[count++] = own == WORDED ? 0 : wp_count_characters(line);
+        line_kind kind = classify_line(line, import->options->movement.costs.json);
+        if (kind != DRAWN) {
+            widths[count++] = kind == WORDED ? 0 : wp_count_characters(line);
             body = lines;
         } else if (line.length > 0) {
             bool is_title = count > 0;

@@ -1,6 +1,6 @@
 #include "formats/upload_fields.h"
 
-#include "formats/format.h"
+#include "formats/registry.h"
 
 const char *const wp_topology_names[] = {
     "square",          "hex-odd-r",        "hex-even-r",      "hex-odd-q",        "hex-even-q",

@@ -19,7 +19,7 @@ typedef struct wp_upload_request {
     wp_argument nodes, edges, directed, packed, fork, generate;
 } wp_upload_request;
 
-/* Begins the row of one of those. */
+/* Begins the row of a field that is a member of wp_upload_request. */
 #define WP_UPLOAD(...) WP_ROW(wp_upload_request, __VA_ARGS__)
 
 /* By wp_topology, then NULL. */

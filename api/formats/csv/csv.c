@@ -27,34 +27,34 @@ typedef struct reader {
 
     size_t empty_count;
     size_t priced_count; /* terrains from here on were found in the file */
-    size_t line;         /* that is being read */
+    size_t line;         /* the number of the current line */
     bool has_numbers;
     size_t first_lines[WP_MAX_TERRAINS]; /* where each terrain that is no number was first met */
     int16_t by_character[128]; /* the terrain of each value of one character met, plus 1 */
 } reader;
 
-typedef struct extent {
+typedef struct row_extent {
     size_t field_count;
     size_t value_count; /* the fields that are not empty */
     size_t first;       /* the columns that hold those */
     size_t end;
-} extent;
+} row_extent;
 
 static bool recognises(const wp_sample *sample)
 {
     return wp_find_separator(sample->content, sample->costs) != '\0';
 }
 
-static extent extent_of(const reader *r, wp_text line)
+static row_extent extent_of(const reader *r, wp_text line)
 {
-    extent own = {0};
-    for (wp_table_row row = {line, r->separator}; wp_next_field(&row); own.field_count++) {
-        if (row.field.length > 0 && !(r->has_labels && own.field_count == 0)) {
-            own.first = own.value_count++ == 0 ? own.field_count : own.first;
-            own.end = own.field_count + 1;
+    row_extent current = {0};
+    for (wp_table_row row = {line, r->separator}; wp_next_field(&row); current.field_count++) {
+        if (row.field.length > 0 && !(r->has_labels && current.field_count == 0)) {
+            current.first = current.value_count++ == 0 ? current.field_count : current.first;
+            current.end = current.field_count + 1;
         }
     }
-    return own;
+    return current;
 }
 
 static bool is_listed(const reader *r, const char *name)
@@ -70,15 +70,16 @@ static bool is_known(const reader *r, const char *name)
 }
 
 /* Whether a line could name all the columns but the first, which the last row uses. */
-static bool has_empty_corner(const extent *own, const extent *last)
+static bool has_empty_corner(const row_extent *current, const row_extent *last)
 {
-    return own->first == 1 && last->first == 0 && own->value_count > 1 &&
-           own->value_count + 1 == own->end && own->end >= last->end;
+    return current->first == 1 && last->first == 0 && current->value_count > 1 &&
+           current->value_count + 1 == current->end && current->end >= last->end;
 }
 
-/* A heading is a line that would be refused as a row, and that is unlike one: it has only words,
- * none twice in a row; or it starts with one and is short, or a comment. */
-static bool is_worded_heading(const reader *r, wp_text line, const extent *own, const extent *last)
+/* A heading is a line that would be refused as a row and does not look like one. Either it has only
+ * words, with no two neighbours equal, or it starts with a word and is short or a comment. */
+static bool is_worded_heading(const reader *r, wp_text line, const row_extent *current,
+                              const row_extent *last)
 {
     wp_table_value value = {0};
     wp_text before = {"", 0};
@@ -94,16 +95,18 @@ static bool is_worded_heading(const reader *r, wp_text line, const extent *own, 
         starts_with_word |= is_word && row.field.length > 1 && before.length <= 1;
         before = row.field;
     }
-    bool is_full = has_empty_corner(own, last) || own->value_count == last->value_count;
-    return (has_only_words && own->value_count > 1) ||
-           (starts_with_word && (!is_full || own->value_count == 1 || wp_starts_with(line, "# ")));
+    bool is_full = has_empty_corner(current, last) || current->value_count == last->value_count;
+    return (has_only_words && current->value_count > 1) ||
+           (starts_with_word &&
+            (!is_full || current->value_count == 1 || wp_starts_with(line, "# ")));
 }
 
-/* Whether its values count up from 0 or 1 to beyond 1, which no row of open and blocked does. */
-static bool counts_columns(const reader *r, wp_text line, const extent *own, const extent *last)
+/* Whether a line's values count up from 0 or 1 to beyond 1, as column numbers do. */
+static bool counts_columns(const reader *r, wp_text line, const row_extent *current,
+                           const row_extent *last)
 {
-    if (own->value_count < 2 ||
-        !(has_empty_corner(own, last) || own->value_count == last->value_count)) {
+    if (current->value_count < 2 ||
+        !(has_empty_corner(current, last) || current->value_count == last->value_count)) {
         return false;
     }
     double before = NAN;
@@ -153,29 +156,29 @@ static bool refuse_counting_line(const reader *r, const wp_lines *lines)
                                     choices[0], choices[1]);
 }
 
-/* Moves `body` past them, and sets `heading` to the last. */
-static bool find_headings(reader *r, wp_text last_line, const extent *last, extent *heading)
+/* Moves `body` past the headings, and sets `heading` to the extent of the last one. */
+static bool find_headings(reader *r, wp_text last_line, const row_extent *last, row_extent *heading)
 {
     wp_lines lines = r->body;
     for (size_t count = 0;
          count < MOST_HEADINGS && wp_next_line(&lines) && lines.line.bytes < last_line.bytes;) {
-        extent own = extent_of(r, lines.line);
-        if (own.value_count == 0) {
+        row_extent current = extent_of(r, lines.line);
+        if (current.value_count == 0) {
             continue;
         }
-        bool counts = counts_columns(r, lines.line, &own, last);
-        bool has_corner = has_empty_corner(&own, last);
+        bool counts = counts_columns(r, lines.line, &current, last);
+        bool has_corner = has_empty_corner(&current, last);
         if (counts && !has_corner) {
             return refuse_counting_line(r, &lines);
         }
-        if (!counts && !is_worded_heading(r, lines.line, &own, last)) {
+        if (!counts && !is_worded_heading(r, lines.line, &current, last)) {
             break;
         }
         count++;
         wp_import_warn(r->import, "line %zu was taken as a heading: %.*s", lines.number,
                        wp_shown_length(lines.line), lines.line.bytes);
         r->body = lines;
-        *heading = own;
+        *heading = current;
     }
     return true;
 }
@@ -184,12 +187,12 @@ static bool skip_headings(reader *r)
 {
     const wp_argument *given = &r->import->options->heading_lines;
     wp_text last_line = last_line_of(r);
-    extent last = extent_of(r, last_line);
-    extent heading = {0};
+    row_extent last = extent_of(r, last_line);
+    row_extent heading = {0};
     r->body = (wp_lines){.rest = r->import->content};
     while (given->json && (double)r->body.number < given->number && wp_next_line(&r->body)) {
-        extent own = extent_of(r, r->body.line);
-        heading = own.value_count > 0 ? own : heading;
+        row_extent current = extent_of(r, r->body.line);
+        heading = current.value_count > 0 ? current : heading;
     }
     if (!given->json && !find_headings(r, last_line, &last, &heading)) {
         return false;
@@ -205,28 +208,29 @@ static bool skip_headings(reader *r)
 /* Refuses rows of different lengths, unless empty fields show that the table is not a full one. */
 static bool measure(reader *r)
 {
-    extent top = {0};
-    extent ragged = {0};
+    row_extent top = {0};
+    row_extent ragged = {0};
     size_t ragged_line = 0;
     size_t row_count = 0; /* with those that are empty */
     size_t filled_count = 0;
     size_t most_fields = 0;
     for (wp_lines lines = r->body; wp_next_line(&lines);) {
-        extent own = extent_of(r, lines.line);
-        row_count += own.value_count > 0 || own.field_count > 1;
-        most_fields = own.field_count > most_fields ? own.field_count : most_fields;
-        if (own.value_count == 0) {
+        row_extent current = extent_of(r, lines.line);
+        row_count += current.value_count > 0 || current.field_count > 1;
+        most_fields = current.field_count > most_fields ? current.field_count : most_fields;
+        if (current.value_count == 0) {
             continue;
         }
-        top = filled_count++ == 0 ? own : top;
-        bool is_padded = own.field_count >= top.end && top.field_count >= own.end;
-        r->is_sparse |= own.first != top.first || own.value_count != own.end - own.first ||
-                        (own.end != top.end && is_padded);
-        if (own.end != top.end && ragged_line == 0) {
-            ragged = own;
+        top = filled_count++ == 0 ? current : top;
+        bool is_padded = current.field_count >= top.end && top.field_count >= current.end;
+        r->is_sparse |= current.first != top.first ||
+                        current.value_count != current.end - current.first ||
+                        (current.end != top.end && is_padded);
+        if (current.end != top.end && ragged_line == 0) {
+            ragged = current;
             ragged_line = lines.number;
         }
-        r->end = own.end > r->end ? own.end : r->end;
+        r->end = current.end > r->end ? current.end : r->end;
         r->height = row_count;
     }
     if (r->import->options->empty.json) {
@@ -320,8 +324,8 @@ static bool read_rows(reader *r)
     return true;
 }
 
-/* With `blocked`, a value that nothing names is open. That must not hide a cell that has no true
- * value, so an error is refused, and any other word among numbers is told. */
+/* With `blocked`, any unlisted value is open. That must not hide a missing value, so a spreadsheet
+ * error is refused, and any other word among numbers gets a warning. */
 static bool check_words(const reader *r)
 {
     wp_import *import = r->import;
@@ -357,7 +361,9 @@ static bool check_values(const reader *r)
     const char *unknown = NULL;
     for (size_t i = r->priced_count; i < terrains->count; i++) {
         const char *name = terrains->names.items[i];
-        unknown = unknown || is_known(r, name) ? unknown : name;
+        if (!unknown && !is_known(r, name)) {
+            unknown = name;
+        }
         wp_import_offer(import, name);
     }
     for (size_t i = 0; i < r->blocked.count; i++) {
@@ -407,11 +413,12 @@ static bool read_table(reader *r)
     }
     r->priced_count = import->description.terrains.count;
     const char *list = import->options->blocked.string;
-    char shown[] = {'"', r->separator, '"', '\0'};
-    wp_import_set_rule(import, "fields between %s; the values that block are %.150s",
-                       r->separator == '\t'  ? "tabs"
-                       : r->separator == ' ' ? "spaces"
-                                             : shown,
+    char quoted[] = {'"', r->separator, '"', '\0'};
+    const char *shown = quoted;
+    if (r->separator == '\t' || r->separator == ' ') {
+        shown = r->separator == '\t' ? "tabs" : "spaces";
+    }
+    wp_import_set_rule(import, "fields between %s; the values that block are %.150s", shown,
                        list ? list : "1 and #");
     return read_rows(r) && check_values(r);
 }

@@ -97,13 +97,15 @@ bool wp_is_error_value(const char *name, bool is_among_numbers)
     if ((is_marked && strpbrk(name, "!?/")) || strncmp(name, "Err:", 4) == 0) {
         return true;
     }
-    const char *uneroded = name + (name[0] == '-' || name[0] == '+');
+    const char *magnitude = name + (name[0] == '-' || name[0] == '+');
     return is_among_numbers &&
-           (is_marked || strncmp(uneroded, "1.#", 3) == 0 ||
-            wp_has_word("nan nan(ind) inf infinity na n/a <na> null none nil undefined", uneroded));
+           (is_marked || strncmp(magnitude, "1.#", 3) == 0 ||
+            wp_has_word("nan nan(ind) inf infinity na n/a <na> null none nil undefined",
+                        magnitude));
 }
 
-/* A stretch of a map drawn in text, such as "..#", is none of these, and nor is prose. */
+/* Whether a value is plausible as a cell. Prose is not, and nor is a stretch of a text map such as
+ * "..#". */
 static bool could_be_cell(const wp_table_value *value, char separator, json_t *costs)
 {
     bool is_word = isalpha((unsigned char)value->name[0]) || (value->name[0] & 0x80);
@@ -116,16 +118,16 @@ static bool could_be_cell(const wp_table_value *value, char separator, json_t *c
            json_object_get(costs, value->name) || (is_word && separator != ' ');
 }
 
-/* What some lines say for one separator. */
+/* The evidence that a sample of lines gives for one separator. */
 typedef struct evidence {
     size_t line_count;
     size_t row_count; /* lines of two fields or more, which could all be cells */
     size_t width;     /* of the last of those */
     bool is_ragged;
-    bool has_later_value; /* than in the first column */
-    bool has_bare_number; /* with no price, which text would refuse */
-    bool has_ground;      /* that text would likely have drawn with spaces */
-    bool has_stray_line;  /* that is neither a row nor a title */
+    bool has_later_value; /* a value beyond the first column */
+    bool has_bare_number; /* an unpriced number, which the text format would refuse */
+    bool has_ground;      /* ground that a text map would likely draw with spaces */
+    bool has_stray_line;  /* a line that is neither a row nor a title */
 } evidence;
 
 static bool has_letter_or_digit(wp_text line)
@@ -161,7 +163,8 @@ static void weigh_line(evidence *sum, wp_text line, char separator, json_t *cost
     sum->line_count++;
 }
 
-/* A map in text draws open ground with spaces, so they need more to count as separators. */
+/* A text map draws open ground with spaces, so a space needs more evidence to count as the
+ * separator. */
 static bool is_spaced_out(const evidence *sum)
 {
     return !sum->has_stray_line && (sum->has_bare_number || (sum->has_ground && !sum->is_ragged));

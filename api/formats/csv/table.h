@@ -20,11 +20,11 @@ typedef struct wp_table_value {
     bool is_number;
 } wp_table_value;
 
-/* False if it is too long to be one, or is not UTF-8. */
+/* Returns false if the field is too long for a terrain's name, or is not UTF-8. */
 bool wp_read_table_value(wp_text field, wp_table_value *value);
 
-/* Whether a value is what spreadsheets or programs write where they have failed to get one, such as
- * #DIV/0!. Others, such as NaN and null, are sure to be that only among numbers. */
+/* Whether a value is an error marker of a spreadsheet or a program, such as #DIV/0!. Words such as
+ * NaN and null count as errors only among numbers. */
 bool wp_is_error_value(const char *name, bool is_among_numbers);
 
 /* The separator of a text's fields, or NUL if it does not look like a table. A character that

@@ -9,9 +9,9 @@ static wp_position corner_of(const wp_navmesh *mesh, const wp_half_edge *half_ed
     return wp_navmesh_position(mesh, (wp_poly_point){half_edge->at, half_edge->polygon});
 }
 
-/* A level's vertices are numbered in the order that its sides first have them, and each takes its
- * height from that side's polygon. Start with `half_edge` at 0, and ask for the vertices in order.
- */
+/* A level's vertices are numbered in the order in which half-edges first use them, and each takes
+ * its height from that half-edge's polygon. Start with `half_edge` at 0, and ask for the vertices
+ * in order. */
 static wp_position next_vertex(const wp_navmesh *mesh, size_t vertex, size_t *half_edge)
 {
     if (!mesh->detail_mesh) {
@@ -27,14 +27,14 @@ static void write_detail(wp_writer *writer, const wp_navmesh *mesh, wp_up up)
 {
     wp_write(writer, "[");
     for (size_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
-        const wp_poly_detail *cover =
+        const wp_poly_detail *detail =
             &mesh->detail_mesh->covers.items[mesh->polygons.items[polygon].origin];
         wp_write_separator(writer);
         wp_write(writer, "[");
-        for (size_t i = 0; i < (size_t)3 * cover->count; i++) {
+        for (size_t i = 0; i < (size_t)3 * detail->count; i++) {
             wp_write_separator(writer);
             wp_write_position(
-                writer, wp_poly_detail_triangle(mesh->detail_mesh, cover, i / 3)->corners[i % 3],
+                writer, wp_poly_detail_triangle(mesh->detail_mesh, detail, i / 3)->corners[i % 3],
                 up);
         }
         wp_write(writer, "]");
@@ -121,8 +121,7 @@ static void write_obj_vertex(wp_writer *writer, wp_position position, wp_up up)
     }
 }
 
-/* Sets the first of the lists to what a polygon holds of a detail triangle; the other is scratch.
- */
+/* Clips a detail triangle to a polygon, into lists[0]. lists[1] is scratch. */
 static bool clip_detail_triangle(const wp_navmesh *mesh, uint32_t polygon,
                                  const wp_detail_triangle *detail_triangle, wp_positions lists[2])
 {
@@ -151,8 +150,8 @@ static bool clip_detail_triangle(const wp_navmesh *mesh, uint32_t polygon,
 }
 
 /* With y up, counter-clockwise from above is the reverse order. */
-static void write_obj_shard(wp_writer *writer, const wp_positions *corners, wp_up up,
-                            size_t *vertex_count)
+static void write_obj_face(wp_writer *writer, const wp_positions *corners, wp_up up,
+                           size_t *vertex_count)
 {
     for (size_t i = 0; i < corners->count; i++) {
         write_obj_vertex(writer, corners->items[up == WP_Y_UP ? corners->count - 1 - i : i], up);
@@ -169,14 +168,14 @@ static void write_obj_surface(wp_writer *writer, const wp_navmesh *mesh, wp_up u
     wp_positions lists[2] = {0};
     size_t vertex_count = 0;
     for (uint32_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
-        const wp_poly_detail *cover =
+        const wp_poly_detail *detail =
             &mesh->detail_mesh->covers.items[mesh->polygons.items[polygon].origin];
-        for (size_t i = 0; i < cover->count && writer->fault == WP_WRITER_SOUND; i++) {
+        for (size_t i = 0; i < detail->count && writer->fault == WP_WRITER_SOUND; i++) {
             if (!clip_detail_triangle(
-                    mesh, polygon, wp_poly_detail_triangle(mesh->detail_mesh, cover, i), lists)) {
+                    mesh, polygon, wp_poly_detail_triangle(mesh->detail_mesh, detail, i), lists)) {
                 writer->fault = WP_WRITER_NO_MEMORY;
             } else if (lists[0].count >= 3) {
-                write_obj_shard(writer, &lists[0], up, &vertex_count);
+                write_obj_face(writer, &lists[0], up, &vertex_count);
             }
         }
     }

@@ -1,4 +1,5 @@
-/* A mesh that is not coarse, as text. All but OBJ are written as members of an open JSON object. */
+/* Writes a mesh that has not been patched by edits. All forms but OBJ are written as members of an
+ * open JSON object. */
 #pragma once
 
 #include "map/map.h"
@@ -11,6 +12,6 @@ void wp_write_mesh(wp_writer *writer, const wp_navmesh *mesh, const wp_terrains 
 void wp_write_mesh_geojson(wp_writer *writer, const wp_navmesh *mesh, const wp_terrains *terrains,
                            wp_up up);
 
-/* Its faces face up. A flat mesh's are its polygons, in the plane y = 0. A level's are its
- * surface: the part of each detail triangle that is in each polygon. */
+/* Writes OBJ whose faces face up. A flat mesh gives its polygons, in the plane y = 0. A level gives
+ * its surface: each detail triangle, clipped to each polygon. */
 void wp_write_mesh_obj(wp_writer *writer, const wp_navmesh *mesh, wp_up up);

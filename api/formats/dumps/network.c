@@ -20,7 +20,7 @@ static source source_of(const wp_space *space, const wp_prices *prices)
                                   : (source){network, prices, .span = network->nodes.count};
 }
 
-/* Its x is NAN if the node has been removed. */
+/* A node's point. Its x is NAN if the node has been removed. */
 static wp_point point_of(const source *from, size_t node)
 {
     return from->graph ? wp_node_point(&from->graph->pages, node)

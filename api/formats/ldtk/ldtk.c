@@ -10,10 +10,17 @@
 #include "formats/reading/grid_reader.h"
 #include "json/shapes.h"
 
-/* Bits, for each cell. */
+/* The flags of a cell. */
 enum {
     IS_FILLED = 1,
     IS_WALKABLE = 2
+};
+
+/* What kind of value has taken a terrain's name. */
+enum {
+    UNCLAIMED,
+    CLAIMED_OPEN,
+    CLAIMED_BLOCKING
 };
 
 static bool recognises(const wp_sample *sample)
@@ -24,9 +31,13 @@ static bool recognises(const wp_sample *sample)
             (json_object_get(json, "levels") || json_object_get(json, "worlds")));
 }
 
+/* The layer of the highest rank gives the grid its size. A role counts for more than cells. */
 static int rank_of(const wp_ldtk_layer *layer)
 {
-    return layer->has_entities ? 0 : 2 * (layer->role != WP_LAYER_PLAIN) + (layer->cells != NULL);
+    if (layer->has_entities) {
+        return 0;
+    }
+    return (layer->role != WP_LAYER_PLAIN ? 2 : 0) + (layer->cells ? 1 : 0);
 }
 
 static wp_frame frame_of(const wp_ldtk_level *level, const wp_ldtk_layer *layer)
@@ -54,9 +65,9 @@ static bool lay_out(const wp_ldtk_level *level)
     return true;
 }
 
-/* A value is the terrain of its name, or else of its number. Where one that blocks and one that
- * does not would share a terrain, the later has its layer's name too. `claims` has, for each
- * terrain, 1 + whether its values block. */
+/* A value's terrain is named after the value, or after its number if it has no name. If a blocking
+ * value and an open one would share a terrain, the later one gets its layer's name as a prefix.
+ * `claims` is indexed by terrain. */
 static bool find_terrain(wp_import *import, const wp_ldtk_layer *layer, wp_ldtk_value *value,
                          uint8_t *claims)
 {
@@ -69,31 +80,31 @@ static bool find_terrain(wp_import *import, const wp_ldtk_layer *layer, wp_ldtk_
     snprintf(number, sizeof number, "%u", value->number);
     const char *name = value->name[0] != '\0' ? value->name : number;
     if (wp_terrains_find(&import->description.terrains, name, &value->terrain) &&
-        claims[value->terrain] == 1 + !value->blocks) {
+        claims[value->terrain] == (value->blocks ? CLAIMED_OPEN : CLAIMED_BLOCKING)) {
         snprintf(longer, sizeof longer, "%.60s.%.60s", layer->name, name);
         name = longer;
     }
     bool ok = wp_import_terrain(import, name, value->blocks ? INFINITY : 1, &value->terrain);
-    claims[value->terrain] = 1 + value->blocks;
+    claims[value->terrain] = value->blocks ? CLAIMED_BLOCKING : CLAIMED_OPEN;
     return ok;
 }
 
 /* Each of the grid's cells takes the value at its centre, unless it is blocked already. */
-static void lay_cells(const wp_ldtk_level *level, const wp_ldtk_layer *layer, uint8_t *marks)
+static void lay_cells(const wp_ldtk_level *level, const wp_ldtk_layer *layer, uint8_t *flags)
 {
     const wp_description *grid = &level->import->description;
     const double *prices = grid->terrains.prices.items;
-    wp_frame own = frame_of(level, layer);
-    uint8_t mark = IS_FILLED | (layer->role == WP_LAYER_WALKABLE ? IS_WALKABLE : 0);
+    wp_frame layer_frame = frame_of(level, layer);
+    uint8_t flag = IS_FILLED | (layer->role == WP_LAYER_WALKABLE ? IS_WALKABLE : 0);
     size_t index = 0;
     for (wp_cell cell = {0, 0}; cell.y < grid->height; cell.y++) {
         for (cell.x = 0; cell.x < grid->width; cell.x++, index++) {
-            wp_cell at = wp_frame_cell(&own, wp_cell_centre(&grid->frame, cell));
+            wp_cell at = wp_frame_cell(&layer_frame, wp_cell_centre(&grid->frame, cell));
             bool is_inside =
                 at.x >= 0 && at.y >= 0 && at.x < layer->size.width && at.y < layer->size.height;
             const wp_ldtk_value *value =
                 &layer->values[is_inside ? layer->cells[at.y * layer->size.width + at.x] : 0];
-            marks[index] |= value->number != 0 ? mark : 0;
+            flags[index] |= value->number != 0 ? flag : 0;
             if (value->terrain != WP_TERRAIN_OPEN && isfinite(prices[grid->cells[index]])) {
                 grid->cells[index] = value->terrain;
             }
@@ -145,12 +156,13 @@ static bool add_entities(const wp_ldtk_level *level, const wp_ldtk_layer *layer,
     return true;
 }
 
-static bool lay_layers(const wp_ldtk_level *level, uint8_t *marks, size_t *vertex_count)
+static bool lay_layers(const wp_ldtk_level *level, uint8_t *flags, size_t *vertex_count)
 {
     wp_import *import = level->import;
     wp_description *grid = &import->description;
     size_t cell_count = (size_t)grid->width * (size_t)grid->height;
-    uint8_t claims[WP_MAX_TERRAINS] = {[WP_TERRAIN_OPEN] = 1, [WP_TERRAIN_WALL] = 2};
+    uint8_t claims[WP_MAX_TERRAINS] = {
+        [WP_TERRAIN_OPEN] = CLAIMED_OPEN, [WP_TERRAIN_WALL] = CLAIMED_BLOCKING};
     for (size_t i = level->layer_count; i-- > 0;) {
         wp_ldtk_layer *layer = &level->layers[i];
         /* A small layer takes as long to lay as a large one, so each counts as the whole grid. */
@@ -163,13 +175,13 @@ static bool lay_layers(const wp_ldtk_level *level, uint8_t *marks, size_t *verte
             return false;
         }
         if (layer->cells) {
-            lay_cells(level, layer, marks);
+            lay_cells(level, layer, flags);
         }
     }
     uint8_t needs = (import->options->walkable_layers.json ? IS_WALKABLE : 0) |
                     (import->options->empty.choice == WP_EMPTY_BLOCKED ? IS_FILLED : 0);
     for (size_t i = 0; i < cell_count; i++) {
-        grid->cells[i] = (marks[i] & needs) == needs ? grid->cells[i] : WP_TERRAIN_WALL;
+        grid->cells[i] = (flags[i] & needs) == needs ? grid->cells[i] : WP_TERRAIN_WALL;
     }
     return true;
 }
@@ -179,11 +191,11 @@ static bool describe(const wp_ldtk_level *level)
     wp_import *import = level->import;
     const wp_description *grid = &import->description;
     size_t vertex_count = 0;
-    uint8_t *marks = wp_allocate_zeroed((size_t)grid->width, (size_t)grid->height);
+    uint8_t *flags = wp_allocate_zeroed((size_t)grid->width, (size_t)grid->height);
     bool ok =
-        marks ? lay_layers(level, marks, &vertex_count) : wp_check(import->problem, WP_NO_MEMORY);
-    wp_free(marks);
-    wp_warn_of_idle_costs(import, "A value that has an identifier goes by that");
+        flags ? lay_layers(level, flags, &vertex_count) : wp_check(import->problem, WP_NO_MEMORY);
+    wp_free(flags);
+    wp_warn_of_unused_costs(import, "A value that has an identifier goes by that");
     return ok && (import->options->kind.choice == WP_MAP_MESH
                       ? wp_turn_cells_into_mesh(import, &(wp_cell_outline){0}, &vertex_count)
                       : wp_place_with_obstacles(import));

@@ -6,37 +6,38 @@
 #include "formats/packing/companions.h"
 #include "formats/reading/layers.h"
 
-/* A walk over the levels of all worlds. */
-typedef struct level_walk {
+/* A cursor over the levels of all worlds. */
+typedef struct level_cursor {
     wp_parts worlds;
     wp_parts levels;
     bool has_several_worlds;
     wp_part level;
     const char *name;
     char path[WP_LAYER_PATH_BYTES]; /* with its world's name, if there are several */
-} level_walk;
+} level_cursor;
 
-static level_walk begin_walk(const wp_import *import)
+static level_cursor begin_levels(const wp_import *import)
 {
     wp_part project = {.json = import->json};
-    level_walk walk = {wp_parts_of(project, "worlds", NULL), wp_parts_of(project, "levels", NULL)};
-    walk.has_several_worlds = wp_parts_count(walk.worlds) > 1;
-    return walk;
+    level_cursor cursor = {wp_parts_of(project, "worlds", NULL),
+                           wp_parts_of(project, "levels", NULL)};
+    cursor.has_several_worlds = wp_parts_count(cursor.worlds) > 1;
+    return cursor;
 }
 
-static bool next_level(level_walk *walk)
+static bool next_level(level_cursor *cursor)
 {
-    while (!wp_parts_next(&walk->levels)) {
-        if (!wp_parts_next(&walk->worlds)) {
+    while (!wp_parts_next(&cursor->levels)) {
+        if (!wp_parts_next(&cursor->worlds)) {
             return false;
         }
-        walk->levels = wp_parts_of(walk->worlds.item, "levels", NULL);
+        cursor->levels = wp_parts_of(cursor->worlds.item, "levels", NULL);
     }
-    walk->level = walk->levels.item;
-    walk->name = wp_part_text(walk->level, "identifier", "");
-    snprintf(walk->path, sizeof walk->path, "%.100s%s%.128s",
-             walk->has_several_worlds ? wp_part_text(walk->worlds.item, "identifier", "") : "",
-             walk->has_several_worlds ? "/" : "", walk->name);
+    cursor->level = cursor->levels.item;
+    cursor->name = wp_part_text(cursor->level, "identifier", "");
+    snprintf(cursor->path, sizeof cursor->path, "%.100s%s%.128s",
+             cursor->has_several_worlds ? wp_part_text(cursor->worlds.item, "identifier", "") : "",
+             cursor->has_several_worlds ? "/" : "", cursor->name);
     return true;
 }
 
@@ -46,21 +47,21 @@ static bool is_called(wp_part level, const char *name)
            strcasecmp(name, wp_part_text(level, "iid", "")) == 0;
 }
 
-static bool is_asked_for(const wp_import *import, const level_walk *walk)
+static bool is_asked_for(const wp_import *import, const level_cursor *cursor)
 {
     const wp_argument *asked = &import->options->level;
-    return !asked->json || is_called(walk->level, asked->string) ||
-           strcasecmp(asked->string, walk->path) == 0;
+    return !asked->json || is_called(cursor->level, asked->string) ||
+           strcasecmp(asked->string, cursor->path) == 0;
 }
 
 static bool refuse_choice(wp_import *import, size_t count)
 {
     const wp_argument *asked = &import->options->level;
     wp_name_list names = {0};
-    for (level_walk walk = begin_walk(import); next_level(&walk);) {
-        if (count == 0 || is_asked_for(import, &walk)) {
-            wp_import_offer(import, walk.path);
-            wp_name_list_add(&names, walk.path);
+    for (level_cursor cursor = begin_levels(import); next_level(&cursor);) {
+        if (count == 0 || is_asked_for(import, &cursor)) {
+            wp_import_offer(import, cursor.path);
+            wp_name_list_add(&names, cursor.path);
         }
     }
     if (names.count == 0) {
@@ -110,9 +111,9 @@ wp_part wp_ldtk_find_level(wp_import *import)
         return check_lone_level(import, level);
     }
     size_t count = 0;
-    for (level_walk walk = begin_walk(import); next_level(&walk);) {
-        if (is_asked_for(import, &walk)) {
-            level = walk.level;
+    for (level_cursor cursor = begin_levels(import); next_level(&cursor);) {
+        if (is_asked_for(import, &cursor)) {
+            level = cursor.level;
             count++;
         }
     }

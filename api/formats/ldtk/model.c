@@ -1,5 +1,6 @@
 #include "formats/ldtk/model.h"
 
+#include "base/assert.h"
 #include "formats/ldtk/levels.h"
 #include "formats/packing/inflate.h"
 #include "formats/reading/grid_reader.h"
@@ -57,7 +58,7 @@ bool wp_ldtk_read_level(wp_ldtk_level *level, wp_import *import)
                         allocate(import, count, sizeof *level->layers),
                         allocate(import, count, sizeof *level->layer_names),
                         count};
-    /* That is the place of every level in a world that is just a row or a column of them. */
+    /* LDtk puts every level at (-1, -1) in a world that is just a row or a column of levels. */
     if (wp_points_equal(level->origin, (wp_point){-1, -1})) {
         level->origin = (wp_point){0, 0};
     }
@@ -68,7 +69,7 @@ bool wp_ldtk_read_level(wp_ldtk_level *level, wp_import *import)
     return import->problem->code == WP_NO_PROBLEM;
 }
 
-/* Before LDtk 0.8 they were numbered by their places. */
+/* Before LDtk 0.8, values were numbered by their positions in the list. */
 int64_t wp_ldtk_number_of(const wp_parts *defined)
 {
     json_t *number = json_object_get(defined->item.json, "value");
@@ -171,13 +172,17 @@ static bool read_cells(wp_import *import, wp_ldtk_layer *layer)
         return false;
     }
     layer->values[layer->value_count++] = (wp_ldtk_value){0, ""};
-    return is_dense             ? read_values(import, layer, list)
-           : layer->is_int_grid ? read_sparse_values(import, layer, count)
-                                : read_tiles(import, layer, "gridTiles") &&
-                                      read_tiles(import, layer, "autoLayerTiles");
+    if (is_dense) {
+        return read_values(import, layer, list);
+    }
+    if (layer->is_int_grid) {
+        return read_sparse_values(import, layer, count);
+    }
+    return read_tiles(import, layer, "gridTiles") && read_tiles(import, layer, "autoLayerTiles");
 }
 
 bool wp_ldtk_read_cells(wp_import *import, wp_ldtk_layer *layer)
 {
+    WP_ASSERT(!layer->has_entities && !layer->cells);
     return read_cells(import, layer) || wp_fail_in_layer(import->problem, layer->name);
 }

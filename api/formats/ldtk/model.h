@@ -4,7 +4,8 @@
 #include "formats/reading/layers.h"
 #include "formats/reading/parts.h"
 
-/* One that some cell of an IntGrid layer has. Any tile counts as the value 1. */
+/* A value that some cell of an IntGrid layer has. In other layers, any tile counts as the value
+ * 1. */
 typedef struct wp_ldtk_value {
     uint32_t number;
     const char *name; /* "" if it has none */
@@ -23,7 +24,7 @@ typedef struct wp_ldtk_layer {
     wp_parts defined; /* the project's list of its values */
 
     /* Set by wp_ldtk_read_cells. */
-    uint16_t *cells;       /* by rows: places among the values */
+    uint16_t *cells;       /* by rows: indices into `values` */
     wp_ldtk_value *values; /* the first is 0, the empty cell */
     size_t value_count;
 
@@ -42,7 +43,7 @@ typedef struct wp_ldtk_level {
 
 bool wp_ldtk_read_level(wp_ldtk_level *level, wp_import *import);
 
-/* For a layer that has cells. */
+/* Reads the cells of a layer that does not hold entities. */
 bool wp_ldtk_read_cells(wp_import *import, wp_ldtk_layer *layer);
 
 /* The number of an item of a layer's `defined`. */

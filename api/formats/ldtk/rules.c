@@ -8,7 +8,7 @@ enum {
     MOST_BLOCKED_BYTES = 1024
 };
 
-/* A value as `blocked` and messages have it. */
+/* The two ways to write a value, in `blocked` and in messages: by name and by number. */
 typedef struct spelling {
     const char *name;
     char digits[24];
@@ -31,8 +31,8 @@ static bool is_number(wp_text item)
     return strspn(item.bytes, "0123456789") >= item.length;
 }
 
-/* A name may be that of a value in any layer, but a number means one in a layer that has a role. */
-static bool means(wp_text item, const wp_ldtk_layer *layer, const spelling *value)
+/* A name matches a value in any layer, but a number matches only in a layer that has a role. */
+static bool matches_value(wp_text item, const wp_ldtk_layer *layer, const spelling *value)
 {
     return layer->is_int_grid &&
            (is_number(item) ? layer->role != WP_LAYER_PLAIN && wp_name_matches(item, value->digits)
@@ -88,8 +88,8 @@ static bool assign_roles(const wp_ldtk_level *level)
            refuse_as_ambiguous(level, int_grid_count);
 }
 
-/* Whether `item` means one of a layer's values, be that in use or only defined. With no item, it
- * offers them all instead. */
+/* Whether `item` matches one of a layer's values, used or only defined. If `item` has no bytes,
+ * offers all the values as choices instead. */
 static bool has_value(wp_import *import, const wp_ldtk_layer *layer, wp_text item,
                       wp_name_list *offered)
 {
@@ -102,7 +102,7 @@ static bool has_value(wp_import *import, const wp_ldtk_layer *layer, wp_text ite
         spelling value = is_used ? spell(layer->values[i].number, layer->values[i].name)
                                  : spell(wp_ldtk_number_of(&defined),
                                          wp_part_text(defined.item, "identifier", ""));
-        if (item.bytes && means(item, layer, &value)) {
+        if (item.bytes && matches_value(item, layer, &value)) {
             return true;
         }
         if (!item.bytes && is_used == (layer->defined.container == NULL)) {
@@ -146,7 +146,7 @@ static bool blocks(const wp_argument *blocked, const wp_ldtk_layer *layer,
     spelling spelt = spell(value->number, value->name);
     wp_text item;
     for (const char *rest = blocked->string; wp_next_listed(&rest, &item);) {
-        if (means(item, layer, &spelt)) {
+        if (matches_value(item, layer, &spelt)) {
             return true;
         }
     }
@@ -156,10 +156,10 @@ static bool blocks(const wp_argument *blocked, const wp_ldtk_layer *layer,
 static void mark_values(const wp_ldtk_level *level)
 {
     wp_import *import = level->import;
-    wp_name_list own = {0};
+    wp_name_list level_name = {0};
     wp_name_list layers[] = {[WP_LAYER_BLOCKS] = {""}, [WP_LAYER_WALKABLE] = {""}};
     wp_name_list values = {0};
-    wp_name_list_add(&own, level->name);
+    wp_name_list_add(&level_name, level->name);
     for (size_t i = 0; i < level->layer_count; i++) {
         const wp_ldtk_layer *layer = &level->layers[i];
         wp_name_list_add(&layers[layer->role], layer->name);
@@ -174,7 +174,7 @@ static void mark_values(const wp_ldtk_level *level)
             }
         }
     }
-    wp_add_to_rule(import, "the level", &own);
+    wp_add_to_rule(import, "the level", &level_name);
     wp_add_to_rule(import, "walkable: only the layers", &layers[WP_LAYER_WALKABLE]);
     wp_add_to_rule(import, "blocking: the layers", &layers[WP_LAYER_BLOCKS]);
     wp_add_to_rule(import, "blocking: the values", &values);

@@ -82,7 +82,9 @@ static bool paint(wp_editing *editing, const edit_arguments *edit)
         if (!ok || !wp_editing_check(editing, wp_draft_paint(&editing->draft, &shape))) {
             return wp_fail_within(editing->problem, "shapes[%zu]", index);
         }
-        editing->shape_count += index > 0;
+        if (index > 0) {
+            editing->shape_count++; /* the edit itself counts for the first shape */
+        }
     }
     return true;
 }
@@ -130,7 +132,7 @@ static bool add(wp_editing *editing, const edit_arguments *edit)
                                  editing->limits, editing->problem);
 }
 
-static bool take_out(wp_editing *editing, const edit_arguments *edit)
+static bool remove_feature(wp_editing *editing, const edit_arguments *edit)
 {
     return wp_editing_check(editing, wp_draft_remove(&editing->draft, edit->remove.string));
 }
@@ -237,7 +239,7 @@ static const struct verb {
 } verbs[] = {
     {"set", paint, GRIDS, "only a grid has cells: use add, or on a graph add_edge"},
     {"add", add, GRIDS | MESHES | GRAPHS},
-    {"remove", take_out, GRIDS | MESHES | GRAPHS},
+    {"remove", remove_feature, GRIDS | MESHES | GRAPHS},
     {"costs", set_prices, GRIDS | MESHES, "a graph has no terrains: use add_edge with a cost"},
     {"profiles", set_profiles, GRIDS | MESHES | GRAPHS},
     {"add_node", add_node, GRAPHS, "only a graph has nodes to edit: use add"},
@@ -246,7 +248,7 @@ static const struct verb {
     {"remove_edge", remove_edge, GRAPHS, "only a graph has edges to edit: use remove"},
 };
 
-/* NULL unless the edit has exactly one. */
+/* The edit's verb, or NULL unless it has exactly one. */
 static const struct verb *find_verb(json_t *object)
 {
     const struct verb *found = NULL;

@@ -1,4 +1,5 @@
-/* Edits in JSON. */
+/* Reads edits from JSON and applies them to a draft, and writes the difference between two maps as
+ * edits. */
 #pragma once
 
 #include "engine/tasks/limits.h"
@@ -9,24 +10,24 @@
 typedef struct wp_editing {
     wp_draft draft;
     bool is_in_world;  /* on a grid, unless an edit or a shape says otherwise */
-    bool is_of_upload; /* they stand for its costs, profiles and links, which problems then name */
+    bool is_of_upload; /* the edits stand for an upload's fields, which problems then name */
     size_t added_count;
-    json_t *profiles; /* the map's; after an edit of them, those that it should have, unchecked */
-    size_t profiles_edit; /* the index of the last such edit */
+    json_t *profiles;     /* the map's profiles, with any edits applied but not yet checked */
+    size_t profiles_edit; /* the index of the last edit of the profiles */
     wp_arena *arena;
     const wp_limits *limits;
     wp_problem *problem;
-    bool is_over_budget; /* that is what the problem is */
+    bool is_over_budget; /* the problem is that the work budget ran out */
     size_t shape_count;  /* an edit without shapes counts as one */
 } wp_editing;
 
-/* wp_check, for what is done to the draft. */
+/* As wp_check, for an operation on the draft. Also sets `is_over_budget`. */
 bool wp_editing_check(wp_editing *editing, wp_status status);
 
 /* Applies a list of edits to the draft. */
 bool wp_apply_edits(wp_editing *editing, json_t *edits);
 
-/* Writes the fewest edits that make `after` of its ancestor `before`, with commas between. */
+/* Writes the fewest edits that turn `before` into its descendant `after`, with commas between. */
 void wp_write_edits(wp_writer *writer, const wp_map *before, json_t *profiles_before,
                     const wp_map *after, json_t *profiles_after);
 

@@ -32,7 +32,10 @@ static void nth_character(unsigned nth, char *character)
     enum {
         LETTERS = 26
     };
-    unsigned code = nth < 2 * LETTERS ? (nth < LETTERS ? 'a' : 'A') + nth % LETTERS : 0x100 + nth;
+    unsigned code = 0x100 + nth;
+    if (nth < 2 * LETTERS) {
+        code = (nth < LETTERS ? 'a' : 'A') + nth % LETTERS;
+    }
     character[0] = (char)(code < 0x80 ? code : 0xC0 | code >> 6);
     character[1] = (char)(code < 0x80 ? 0 : 0x80 | (code & 0x3F));
 }
@@ -49,10 +52,10 @@ static void choose_characters(legend *key, const wp_map *map)
         if (wp_utf8_length(name, text.length) == text.length && wp_selectors_length(text) == 0) {
             memcpy(character, name, text.length + 1);
         } else if (map->terrain_uses[terrain] > 0) {
-            wp_terrain namesake = 0;
+            wp_terrain existing = 0;
             do {
                 nth_character(nth++, character);
-            } while (wp_terrains_find(terrains, character, &namesake));
+            } while (wp_terrains_find(terrains, character, &existing));
             key->is_needed = true;
         }
     }
@@ -121,7 +124,8 @@ void wp_write_run(wp_writer *writer, wp_run run, const char *terrain)
     }
 }
 
-/* In the order of the terrains' names, which unlike their indices does not depend on the edits. */
+/* Writes the ground under a grid's features. It is ordered by terrain name, because terrain indices
+ * depend on the history of edits. */
 static void write_hidden_ground(wp_writer *writer, const wp_map *map)
 {
     wp_runs runs = {0};
@@ -280,4 +284,41 @@ void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles, bool i
         wp_write_json(wp_write_key(writer, "profiles"), profiles);
     }
     wp_write(writer, "}");
+}
+
+/* `terrain_uses` counts the cells and not the ground, so every terrain is treated as used. */
+static void write_lean_grid(wp_writer *writer, const wp_map *map, json_t *profiles)
+{
+    size_t uses[WP_MAX_TERRAINS];
+    for (size_t i = 0; i < map->terrains->count; i++) {
+        uses[i] = 1;
+    }
+    wp_map unpainted = *map;
+    unpainted.cells = map->ground;
+    unpainted.terrain_uses = uses;
+    wp_write_map(writer, &unpainted, profiles, true);
+}
+
+static void write_lean_graph(wp_writer *writer, const wp_map *map, json_t *profiles)
+{
+    wp_write(writer, "{");
+    wp_write_lean_graph(writer, map->ready);
+    if (map->links.count > 0) {
+        write_features(wp_write_key(writer, "links"), map, WP_FEATURE_LINK);
+    }
+    if (json_object_size(profiles) > 0) {
+        wp_write_json(wp_write_key(writer, "profiles"), profiles);
+    }
+    wp_write(writer, "}");
+}
+
+void wp_write_lean_map(wp_writer *writer, const wp_map *map, json_t *profiles)
+{
+    if (map->kind == WP_MAP_GRID) {
+        write_lean_grid(writer, map, profiles);
+    } else if (map->kind == WP_MAP_GRAPH) {
+        write_lean_graph(writer, map, profiles);
+    } else {
+        wp_write_map(writer, map, profiles, true);
+    }
 }

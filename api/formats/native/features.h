@@ -1,9 +1,9 @@
 /* Reading what lies on a map: obstacles, regions and links. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
-/* Those of an upload's fields, once the map itself has been read. */
+/* Reads the features in an upload's fields. The map itself must have been read. */
 bool wp_read_features(wp_import *import);
 
 /* Reads a link, and finds its terrain. */

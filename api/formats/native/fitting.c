@@ -3,10 +3,10 @@
 #include "formats/native/packed.h"
 
 enum {
-    /* Parsing takes no more than this for an array, an object, an item or a member, or for a byte.
-     */
-    MOST_BYTES_A_VALUE = 256,
-    MOST_BYTES_A_BYTE = 6,
+    /* Upper bounds on the memory that parsing takes for each JSON value, and for each byte of
+     * text. */
+    MOST_BYTES_PER_VALUE = 256,
+    MOST_BYTES_PER_BYTE = 6,
     ARENA_STEP_BYTES = 4 << 20,
     FIRST_ARENA_BYTES = 8 << 10,
     MOST_TIGHTLY_PACKED_BYTES = 32 << 20,
@@ -65,9 +65,9 @@ static bool fits_as_body(const wp_limits *limits, size_t text_bytes, size_t json
 
 bool wp_surely_fits(const wp_limits *limits, size_t bytes, size_t row_bytes)
 {
-    size_t longest_row_bytes = least(row_bytes, (size_t)MOST_BYTES_A_BYTE * WP_MAX_GRID_SIDE);
+    size_t longest_row_bytes = least(row_bytes, (size_t)MOST_BYTES_PER_BYTE * WP_MAX_GRID_SIDE);
     size_t json_bytes =
-        WP_JSON_SWELL * (bytes - row_bytes) + row_bytes + MOST_BYTES_A_BYTE * longest_row_bytes;
+        WP_JSON_SWELL * (bytes - row_bytes) + row_bytes + MOST_BYTES_PER_BYTE * longest_row_bytes;
     if (fits_as_body(limits, bytes, json_bytes)) {
         return true;
     }
@@ -84,7 +84,7 @@ static size_t bound_json_bytes(wp_text text)
         char byte = text.bytes[i];
         value_count += byte == ',' || byte == ':' || byte == '[' || byte == '{';
     }
-    return in_arena(MOST_BYTES_A_VALUE * value_count + MOST_BYTES_A_BYTE * text.length);
+    return in_arena(MOST_BYTES_PER_VALUE * value_count + MOST_BYTES_PER_BYTE * text.length);
 }
 
 /* Whether the writer's text can be parsed within `limit_bytes`. It is tried only if that is in
@@ -110,7 +110,7 @@ static bool can_be_parsed(wp_writer *writer, size_t limit_bytes, size_t *room_by
     return problem.code == WP_NO_PROBLEM;
 }
 
-/* As a reply, and then as the body of an upload. */
+/* Checks that the text fits as a reply, and then as the body of an upload. */
 static wp_fit fit_as_body(wp_writer *writer, const wp_limits *limits)
 {
     size_t length = writer->bytes.count;
@@ -151,7 +151,7 @@ static wp_fit pack_to_fit(wp_writer *writer, wp_text json, const wp_limits *limi
     return fit;
 }
 
-/* Of the text inside. */
+/* Checks that the text fits as the content of a packed map. */
 static wp_fit fit_as_content(wp_writer *text, const wp_limits *limits)
 {
     size_t length = text->bytes.count;
@@ -210,8 +210,8 @@ static wp_fit try_full(wp_writer *writer, const wp_map *map, json_t *profiles,
     return fit_as_body(writer, limits);
 }
 
-/* A lean form that only just fits would soon have to be tried again, so then the packed one is too.
- */
+/* If the lean form only just fits, the next edit would soon need another check, so the packed form
+ * is tried too. */
 bool wp_find_fit(wp_fit *fit, const wp_map *map, json_t *profiles, const wp_limits *limits)
 {
     wp_writer text = {.limit_bytes = most_text_bytes(limits) + strlen("\n")};

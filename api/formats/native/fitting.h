@@ -1,14 +1,14 @@
-/* Writing a map in a form that an upload takes back, within the limits on bytes.
+/* Writes a map in a form that can be uploaded again within the limits on bytes.
  *
- * The forms go from the easiest to read to the smallest: full (export.h), lean (lean.h), and lean
- * but packed (packed.h). */
+ * From the most readable to the smallest, the forms are full and lean (export.h), and packed
+ * (packed.h). */
 #pragma once
 
 #include "engine/tasks/limits.h"
-#include "formats/native/lean.h"
+#include "formats/native/export.h"
 
-/* Sizes are estimated so that parsing takes at most this many bytes for each, a grid's rows aside.
- */
+/* Sizes are estimated so that parsing takes at most this many bytes for each byte of text, apart
+ * from a grid's rows. */
 enum {
     WP_JSON_SWELL = 8
 };
@@ -18,8 +18,8 @@ enum {
 bool wp_surely_fits(const wp_limits *limits, size_t bytes, size_t row_bytes);
 
 typedef struct wp_fit {
-    const char *broken_limit; /* its flag; NULL if the map fits */
-    size_t room_bytes;        /* by which its lean text could grow and still fit */
+    const char *broken_limit; /* the flag of the limit that is exceeded; NULL if the map fits */
+    size_t room_bytes;        /* how much the lean text could grow and still fit */
 } wp_fit;
 
 /* Tries the small forms, and keeps nothing. False when memory runs out. */
@@ -27,8 +27,8 @@ bool wp_find_fit(wp_fit *fit, const wp_map *map, json_t *profiles, const wp_limi
 
 /* These two are for an empty writer. */
 
-/* In the first form that fits. A map that was stored under higher limits may have none, and is then
- * written lean. */
+/* Writes the first form that fits. A map that was stored under higher limits may fit in none, and
+ * is then written lean. */
 void wp_write_fitting_map(wp_writer *writer, const wp_map *map, json_t *profiles,
                           const wp_limits *limits);
 

@@ -6,8 +6,8 @@
 #include "generate/generate.h"
 
 enum {
-    USUAL_GRID_SIDE = 41,
-    USUAL_WORLD_SIDE = 1000,
+    DEFAULT_GRID_SIDE = 41,
+    DEFAULT_WORLD_SIDE = 1000,
     MOST_WORLD_SIDE = 1000000,
     LEAST_WALLED_SIDE = 3
 };
@@ -15,16 +15,16 @@ enum {
 #define CAVE_DENSITY 0.45
 #define SCATTER_DENSITY 0.25
 
-typedef struct order {
+typedef struct generation_request {
     wp_argument algorithm, width, height, seed, braid, mask, density, count;
-} order;
+} generation_request;
 
 /* In the order of wp_generator. */
 static const char *const generator_names[] = {
     "maze-dfs", "maze-kruskal", "maze-prim", "maze-division",
     "caves",    "scatter",      "obstacles", NULL};
 
-#define FIELD(member, kind, text) WP_FIELD(order, member, kind), .help = (text)
+#define FIELD(member, kind, text) WP_FIELD(generation_request, member, kind), .help = (text)
 
 const wp_field wp_generation_fields[] = {
     {FIELD(algorithm, WP_CHOICE, "What to make, such as maze-dfs, caves or obstacles."),
@@ -44,7 +44,7 @@ const wp_field wp_generation_fields[] = {
     {0},
 };
 
-static bool check_meaning(const order *given, wp_problem *problem)
+static bool check_meaning(const generation_request *given, wp_problem *problem)
 {
     wp_generator generator = (wp_generator)given->algorithm.choice;
     const char *unless_maze = "but for a maze: leave it out, or use maze-dfs";
@@ -58,11 +58,11 @@ static bool check_meaning(const order *given, wp_problem *problem)
             wp_check_unused("count", &given->count, "but for obstacles: leave it out", problem));
 }
 
-static bool read_order(const wp_import *import, order *given)
+static bool read_request(const wp_import *import, generation_request *given)
 {
     static const wp_fields fields = {{wp_generation_fields}};
     wp_problem *problem = import->problem;
-    *given = (order){0};
+    *given = (generation_request){0};
     return (wp_fields_read(&fields, given, import->options->generate.json, problem) &&
             wp_fields_complete(&fields, given, problem) && check_meaning(given, problem)) ||
            wp_fail_within(problem, "generate");
@@ -70,8 +70,8 @@ static bool read_order(const wp_import *import, order *given)
 
 bool wp_read_native_generation(wp_import *import)
 {
-    order given;
-    if (!read_order(import, &given)) {
+    generation_request given;
+    if (!read_request(import, &given)) {
         return false;
     }
     import->description.kind = given.algorithm.choice == WP_OBSTACLES ? WP_MAP_MESH : WP_MAP_GRID;
@@ -83,15 +83,18 @@ const char *wp_generation_mask(const wp_import *import)
     return json_string_value(json_object_get(import->options->generate.json, "mask"));
 }
 
-/* What is not given is in the proportions of the mask, or of a square. */
-static wp_point size_of(const order *given, const wp_map *mask)
+/* A side that is not given keeps the proportions of the mask, or of a square. */
+static wp_point size_of(const generation_request *given, const wp_map *mask)
 {
-    double side = given->algorithm.choice == WP_OBSTACLES ? USUAL_WORLD_SIDE : USUAL_GRID_SIDE;
+    double side = given->algorithm.choice == WP_OBSTACLES ? DEFAULT_WORLD_SIDE : DEFAULT_GRID_SIDE;
     wp_point usual = mask ? (wp_point){mask->cells.layout.width, mask->cells.layout.height}
                           : (wp_point){side, side};
-    double scale = given->width.json    ? given->width.number / usual.x
-                   : given->height.json ? given->height.number / usual.y
-                                        : 1;
+    double scale = 1;
+    if (given->width.json) {
+        scale = given->width.number / usual.x;
+    } else if (given->height.json) {
+        scale = given->height.number / usual.y;
+    }
     return (wp_point){
         given->width.json ? given->width.number : wp_clamp(round(usual.x * scale), 1, 0x1p53),
         given->height.json ? given->height.number : wp_clamp(round(usual.y * scale), 1, 0x1p53)};
@@ -174,8 +177,8 @@ static bool make_world(wp_import *import, wp_generation *plan, wp_point size)
 
 bool wp_import_generate(wp_import *import, const wp_map *mask, const wp_cancel *cancel)
 {
-    order given;
-    if (!read_order(import, &given)) {
+    generation_request given;
+    if (!read_request(import, &given)) {
         return false;
     }
     if (mask && mask->kind != WP_MAP_GRID) {

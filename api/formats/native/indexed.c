@@ -73,8 +73,7 @@ static bool read_face(wp_import *import, size_t index)
             return wp_check(import->problem, WP_NO_MEMORY);
         }
     }
-    return WP_PUSH(&faces->ends, (uint32_t)faces->corners.count) ||
-           wp_check(import->problem, WP_NO_MEMORY);
+    return wp_check_memory(import->problem, WP_PUSH(&faces->ends, (uint32_t)faces->corners.count));
 }
 
 static bool read_terrains(wp_import *import)

@@ -87,7 +87,7 @@ static bool read_model(wp_import *import)
             return wp_fail_within(import->problem, "triangles[%zu]", i);
         }
     }
-    return wp_import_settle_model(import);
+    return wp_import_finish_model(import);
 }
 
 bool wp_read_native_level(wp_import *import)
@@ -120,11 +120,11 @@ static bool read_detail_triangles(wp_import *import, json_t *list)
         for (size_t i = 0; ok && i < 3; i++) {
             ok = read_position(import, list, first + i, &detail_triangle.corners[i]);
         }
-        ok = ok && (WP_PUSH(&faces->detail_triangles, detail_triangle) ||
-                    wp_check(import->problem, WP_NO_MEMORY));
+        ok = ok &&
+             wp_check_memory(import->problem, WP_PUSH(&faces->detail_triangles, detail_triangle));
     }
-    return ok && (WP_PUSH(&faces->detail_triangle_ends, (uint32_t)faces->detail_triangles.count) ||
-                  wp_check(import->problem, WP_NO_MEMORY));
+    return ok && wp_check_memory(import->problem, WP_PUSH(&faces->detail_triangle_ends,
+                                                          (uint32_t)faces->detail_triangles.count));
 }
 
 bool wp_read_native_detail(wp_import *import)

@@ -12,7 +12,8 @@ static bool read_fork(wp_import *import)
     return true;
 }
 
-/* A form is known by its first field or, if it has two names for that, by either. */
+/* The forms of a native body, and the fields that each may have. A form is recognised by any of its
+ * first `key_count` fields. */
 static const struct form {
     const char *fields[10];
     size_t key_count;
@@ -44,7 +45,7 @@ static size_t place_in(const struct form *form, const char *name)
     return SIZE_MAX;
 }
 
-/* The last form that has the field, or that is known by it; NULL if there is none. */
+/* The last form that has a field or, with `is_key`, is recognised by it. NULL if there is none. */
 static const struct form *form_of(const char *name, bool is_key)
 {
     for (size_t i = WP_COUNT(forms); i-- > 0;) {

@@ -2,7 +2,7 @@
 #include "formats/native/edits.h"
 #include "formats/native/export.h"
 
-/* Its value comes next, and then "}". */
+/* Opens an edit. The caller writes its value, and then "}". */
 static wp_writer *begin_edit(wp_writer *writer, const char *verb)
 {
     wp_write_separator(writer);

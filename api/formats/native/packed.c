@@ -4,21 +4,22 @@
 
 #include "formats/packing/base64.h"
 #include "formats/packing/inflate.h"
+#include "formats/registry.h"
 
 enum {
-    BYTES_A_STRING = 3 * 256,
+    BYTES_PER_STRING = 3 * 256,
     SPARE_JSON_BYTES = 8 << 20
 };
 
 static void write_strings(wp_writer *writer, wp_text data)
 {
     wp_write(writer, "{\"packed\":[");
-    for (size_t start = 0; start < data.length; start += BYTES_A_STRING) {
+    for (size_t start = 0; start < data.length; start += BYTES_PER_STRING) {
         size_t left = data.length - start;
         wp_write_separator(writer);
         wp_write(writer, "\"");
-        wp_write_base64(
-            writer, (wp_text){data.bytes + start, left < BYTES_A_STRING ? left : BYTES_A_STRING});
+        wp_write_base64(writer, (wp_text){data.bytes + start,
+                                          left < BYTES_PER_STRING ? left : BYTES_PER_STRING});
         wp_write(writer, "\"");
     }
     wp_write(writer, "]}");
@@ -42,8 +43,8 @@ bool wp_is_packed_map(const wp_import *import)
     return import->format == &wp_native_format && json_object_get(import->json, "packed");
 }
 
-/* A grid may have come as a picture, which took no such memory. So there is room for a copy of the
- * text, which --max-unpacked-bytes bounds, and for what each row takes beside its characters. */
+/* A grid may have been uploaded as an image, which needed no memory for JSON. So the limit leaves
+ * room for a copy of the text, which --max-unpacked-bytes bounds, and for each row's overhead. */
 size_t wp_packed_json_limit(const wp_limits *limits, size_t text_bytes)
 {
     return limits->max_json_bytes + text_bytes + text_bytes / 16 + SPARE_JSON_BYTES;

@@ -4,7 +4,7 @@
  * because the parser needs several times the length of the longest. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
 /* The values are zstd's levels. The second saves up to a quarter, and takes up to a second a MB. */
 typedef enum wp_packing {
@@ -15,7 +15,7 @@ typedef enum wp_packing {
 /* Writes the map that has this native JSON. */
 void wp_write_packed(wp_writer *writer, wp_text json, wp_packing packing);
 
-/* Whether an import that has been opened is one. */
+/* Whether an import that has been opened is a packed map. */
 bool wp_is_packed_map(const wp_import *import);
 
 /* The native JSON in the options' `packed`, which lasts as long as the import. NULL on failure. */

@@ -29,10 +29,14 @@ static bool read_cell_size(json_t *value, wp_frame *frame, wp_problem *problem)
 static bool refuse_off_grid(wp_import *import)
 {
     const wp_upload_request *given = import->options;
-    const char *name = given->origin.json      ? "origin"
-                       : given->cell_size.json ? "cell_size"
-                       : given->topology.json  ? "topology"
-                                               : NULL;
+    const char *name = NULL;
+    if (given->origin.json) {
+        name = "origin";
+    } else if (given->cell_size.json) {
+        name = "cell_size";
+    } else if (given->topology.json) {
+        name = "topology";
+    }
     return !name || wp_fail_field(import->problem, name, WP_UNSUPPORTED,
                                   "%s has no meaning %s: leave it out", name,
                                   given->fork.json ? "in a fork" : "on a map with no cells");

@@ -1,7 +1,7 @@
 /* Where a grid lies in the world, and the shape of its cells. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
 /* Sets the description's frame by the upload's fields, over whatever its file has said. */
 bool wp_read_placement(wp_import *import);

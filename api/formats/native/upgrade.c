@@ -2,12 +2,12 @@
 
 #include "json/shapes.h"
 
-typedef struct upgrade {
+typedef struct upgrader {
     wp_writer *out;
     wp_arena arena;
     wp_problem problem;
     bool is_changed;
-} upgrade;
+} upgrader;
 
 /* Most texts have no region of a grid, and are not worth parsing. */
 static bool mentions(wp_text text, const char *word)
@@ -35,39 +35,40 @@ static bool needs_opens(json_t *feature)
     return terrain && !is_link && !wp_opens_by_default(terrain);
 }
 
-static void write_feature(upgrade *self, json_t *feature)
+static void write_feature(upgrader *upgrade, json_t *feature)
 {
     if (!needs_opens(feature)) {
-        wp_write_json(self->out, feature);
+        wp_write_json(upgrade->out, feature);
         return;
     }
-    begin_without(self->out, feature, "opens");
-    wp_write_flag(wp_write_key(self->out, "opens"), true);
-    wp_write(self->out, "}");
-    self->is_changed = true;
+    begin_without(upgrade->out, feature, "opens");
+    wp_write_flag(wp_write_key(upgrade->out, "opens"), true);
+    wp_write(upgrade->out, "}");
+    upgrade->is_changed = true;
 }
 
-static bool finish(upgrade *self)
+static bool finish(upgrader *upgrade)
 {
-    bool had_memory = self->problem.code != WP_OVERLOADED && self->out->fault == WP_WRITER_SOUND;
-    if (!self->is_changed) {
-        wp_writer_free(self->out);
+    bool had_memory =
+        upgrade->problem.code != WP_OVERLOADED && upgrade->out->fault == WP_WRITER_SOUND;
+    if (!upgrade->is_changed) {
+        wp_writer_free(upgrade->out);
     }
-    wp_arena_free(&self->arena);
+    wp_arena_free(&upgrade->arena);
     return had_memory;
 }
 
-static void write_grid(upgrade *self, json_t *grid)
+static void write_grid(upgrader *upgrade, json_t *grid)
 {
     size_t index = 0;
     json_t *region = NULL;
-    begin_without(self->out, grid, "regions");
-    wp_write(wp_write_key(self->out, "regions"), "[");
+    begin_without(upgrade->out, grid, "regions");
+    wp_write(wp_write_key(upgrade->out, "regions"), "[");
     json_array_foreach (json_object_get(grid, "regions"), index, region) {
-        wp_write_separator(self->out);
-        write_feature(self, region);
+        wp_write_separator(upgrade->out);
+        write_feature(upgrade, region);
     }
-    wp_write(self->out, "]}");
+    wp_write(upgrade->out, "]}");
 }
 
 bool wp_upgrade_base(wp_text base, wp_writer *out)
@@ -75,37 +76,37 @@ bool wp_upgrade_base(wp_text base, wp_writer *out)
     if (!mentions(base, "\"rows\"") || !mentions(base, "\"terrain\"")) {
         return true;
     }
-    upgrade self = {out};
-    json_t *map = wp_json_parse(&self.arena, base, SIZE_MAX, &self.problem);
+    upgrader upgrade = {out};
+    json_t *map = wp_json_parse(&upgrade.arena, base, SIZE_MAX, &upgrade.problem);
     if (json_object_get(map, "rows")) {
-        write_grid(&self, map);
+        write_grid(&upgrade, map);
     }
-    return finish(&self);
+    return finish(&upgrade);
 }
 
-static void write_edit(upgrade *self, json_t *edit)
+static void write_edit(upgrader *upgrade, json_t *edit)
 {
     json_t *added = json_object_get(edit, "add");
-    wp_write_separator(self->out);
+    wp_write_separator(upgrade->out);
     if (!added) {
-        wp_write_json(self->out, edit);
+        wp_write_json(upgrade->out, edit);
         return;
     }
-    begin_without(self->out, edit, "add");
-    wp_write_key(self->out, "add");
-    write_feature(self, added);
-    wp_write(self->out, "}");
+    begin_without(upgrade->out, edit, "add");
+    wp_write_key(upgrade->out, "add");
+    write_feature(upgrade, added);
+    wp_write(upgrade->out, "}");
 }
 
-static void write_edits(upgrade *self, wp_text edits)
+static void write_edits(upgrader *upgrade, wp_text edits)
 {
     wp_writer text = {0};
     wp_write(&text, "[");
     wp_write_text(&text, edits);
     wp_write(&text, "]");
-    json_t *list = wp_json_parse_written(&self->arena, &text, SIZE_MAX, &self->problem);
+    json_t *list = wp_json_parse_written(&upgrade->arena, &text, SIZE_MAX, &upgrade->problem);
     for (size_t i = 0; i < json_array_size(list); i++) {
-        write_edit(self, json_array_get(list, i));
+        write_edit(upgrade, json_array_get(list, i));
     }
 }
 
@@ -114,11 +115,11 @@ bool wp_upgrade_edits(wp_text edits, wp_text summary, wp_writer *out)
     if (!mentions(edits, "\"terrain\"")) {
         return true;
     }
-    upgrade self = {out};
-    json_t *facts = wp_json_parse(&self.arena, summary, SIZE_MAX, &self.problem);
+    upgrader upgrade = {out};
+    json_t *facts = wp_json_parse(&upgrade.arena, summary, SIZE_MAX, &upgrade.problem);
     const char *kind = json_string_value(json_object_get(facts, "kind"));
     if (kind && strcmp(kind, "grid") == 0) {
-        write_edits(&self, edits);
+        write_edits(&upgrade, edits);
     }
-    return finish(&self);
+    return finish(&upgrade);
 }

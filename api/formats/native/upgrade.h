@@ -1,6 +1,7 @@
-/* Rewriting what a store of format version 1 holds, so that it keeps its meaning.
+/* Rewrites the maps and edits of a store of format version 1, so that they keep their meaning.
  *
- * In that format every region of a grid covers the walls beneath it, which takes `opens`. */
+ * In that format every region of a grid covers the walls beneath it. In the current format a region
+ * needs `opens` for that. */
 #pragma once
 
 #include "json/json.h"

@@ -2,25 +2,6 @@
 #include "formats/native/native.h"
 #include "json/shapes.h"
 
-bool wp_import_set_bounds(wp_import *import, wp_box box)
-{
-    wp_description *world = &import->description;
-    /* Not a rect: its far sides would be sums, which round. */
-    wp_point *corners = wp_arena_allocate(&world->arena, 4, sizeof *corners);
-    wp_ring *ring = wp_arena_allocate(&world->arena, 1, sizeof *ring);
-    if (!corners || !ring) {
-        return wp_check(import->problem, WP_NO_MEMORY);
-    }
-    for (size_t i = 0; i < 4; i++) {
-        corners[i] =
-            (wp_point){i == 1 || i == 2 ? box.high.x : box.low.x, i < 2 ? box.low.y : box.high.y};
-    }
-    *ring = (wp_ring){corners, 4};
-    world->boundary = (wp_shape){.kind = WP_SHAPE_POLYGON, .rings = ring, .ring_count = 1};
-    world->is_box = true;
-    return true;
-}
-
 static bool read_bounds(wp_import *import)
 {
     const char *expected = "[least x, least y, greatest x, greatest y]";

@@ -19,7 +19,7 @@ typedef struct reader {
     wp_import *import;
     struct archive *archive;
     bool is_zip;
-    const char *name; /* of the file in hand */
+    const char *name; /* of the current file */
     size_t size;
 } reader;
 
@@ -28,7 +28,8 @@ static bool is_zip(wp_text content)
     return wp_starts_with(content, "PK\3\4") || wp_starts_with(content, empty_zip);
 }
 
-/* The NUL that ends a header's name tells it from text that has that word there. */
+/* A tar header has a NUL after its name, which distinguishes it from text that happens to say
+ * "ustar". */
 bool wp_is_archive(wp_text content)
 {
     return is_zip(content) || (content.length > TAR_MAGIC_OFFSET &&
@@ -48,7 +49,7 @@ static bool fail(const reader *r)
     return wp_fail_in_file(r->import, r->name ? r->name : "");
 }
 
-/* A tar's files lie whole in it, and are not copied. */
+/* A tar stores its files uncompressed, so they are used in place and not copied. */
 static bool add_in_place(reader *r)
 {
     const void *bytes = "";
@@ -120,7 +121,7 @@ static bool visit_files(reader *r, bool (*visit)(reader *r))
     return status == ARCHIVE_EOF || fail(r);
 }
 
-static bool pass_over(wp_import *import, bool (*visit)(reader *r))
+static bool visit_archive(wp_import *import, bool (*visit)(reader *r))
 {
     reader r = {import, archive_read_new(), is_zip(import->content)};
     bool ok = r.archive ? visit_files(&r, visit) : wp_check(import->problem, WP_NO_MEMORY);
@@ -137,8 +138,8 @@ bool wp_read_archive(wp_import *import)
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     locale_t before = uselocale(utf8);
     bool ok = is_zip(import->content)
-                  ? pass_over(import, count_size) && pass_over(import, add_unpacked)
-                  : pass_over(import, add_in_place);
+                  ? visit_archive(import, count_size) && visit_archive(import, add_unpacked)
+                  : visit_archive(import, add_in_place);
     if (utf8) {
         uselocale(before);
         freelocale(utf8);

@@ -1,7 +1,7 @@
 /* tar and zip, in memory. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
 bool wp_is_archive(wp_text content);
 

@@ -22,12 +22,19 @@ void wp_write_base64(wp_writer *writer, wp_text bytes)
 /* -1 if it is not a digit of base 64. */
 static int sextet_of(char digit)
 {
-    return digit >= 'A' && digit <= 'Z'   ? digit - 'A'
-           : digit >= 'a' && digit <= 'z' ? digit - 'a' + 26
-           : digit >= '0' && digit <= '9' ? digit - '0' + 52
-           : digit == '+'                 ? 62
-           : digit == '/'                 ? 63
-                                          : -1;
+    if (digit >= 'A' && digit <= 'Z') {
+        return digit - 'A';
+    }
+    if (digit >= 'a' && digit <= 'z') {
+        return digit - 'a' + 26;
+    }
+    if (digit >= '0' && digit <= '9') {
+        return digit - '0' + 52;
+    }
+    if (digit == '+') {
+        return 62;
+    }
+    return digit == '/' ? 63 : -1;
 }
 
 size_t wp_read_base64(wp_text text, char *bytes, size_t *count)

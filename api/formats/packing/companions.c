@@ -1,6 +1,6 @@
-/* Archives seldom keep the paths that a map has: tar drops a leading "../", files are packed flat,
- * editors save absolute paths, and Windows and macOS ignore case. So a file is found by its last
- * name, and folders only decide between namesakes. */
+/* Archives seldom keep the paths that a map uses: tar drops a leading "../", files are packed flat,
+ * editors save absolute paths, and Windows and macOS ignore case. So a file is found by its base
+ * name, and folders only decide between files with the same base name. */
 #include "formats/packing/companions.h"
 
 #include <ctype.h>
@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/assert.h"
+#include "base/containers/sort.h"
 #include "formats/reading/encoding.h"
 
 enum {
@@ -18,7 +20,7 @@ enum {
 
 typedef struct member {
     wp_file file;
-    const char *key; /* its last name, loosely */
+    const char *key; /* its base name, normalised by key_of */
     bool is_decoded;
     bool is_warned_of;
 } member;
@@ -30,13 +32,13 @@ struct wp_bundle {
     size_t sought_count;
 };
 
-typedef enum likeness {
+typedef enum path_match {
     UNLIKE,
     SAME_NAME,
     SAME_END, /* one path is the last part of the other */
     SAME_BUT_CASE,
     SAME
-} likeness;
+} path_match;
 
 const char *wp_last_name(const char *path)
 {
@@ -68,7 +70,7 @@ void wp_bundle_destroy(wp_bundle *bundle)
 }
 
 /* Appends the steps of `name` to a path whose folders each end with "/". Returns its length. */
-static size_t walk(char *path, size_t length, const char *name)
+static size_t append_steps(char *path, size_t length, const char *name)
 {
     while (*name != '\0') {
         wp_text step = {name, strcspn(name, "/\\")};
@@ -101,12 +103,12 @@ static const char *resolve(wp_import *import, const char *from, const char *name
         return NULL;
     }
     memcpy(path, from, length);
-    length = walk(path, length, name);
+    length = append_steps(path, length, name);
     return wp_keep_text(&import->scratch, (wp_text){path, length - (length > 0)}, import->problem);
 }
 
-/* In lower case, and with "?" for an accented letter, which macOS stores as a letter and a mark
- * and Windows as a byte of some code page. NULL on failure. */
+/* Normalises a base name: lower case, with "?" for an accented letter, which macOS stores as a
+ * letter and a mark, and Windows as a byte of some code page. Returns NULL on failure. */
 static const char *key_of(wp_import *import, const char *path)
 {
     const char *name = wp_last_name(path);
@@ -137,8 +139,8 @@ bool wp_bundle_add(wp_import *import, const char *name, wp_text content)
     }
     const char *path = bundle ? resolve(import, "", name) : NULL;
     const char *key = path ? key_of(import, path) : NULL;
-    return key && (WP_PUSH(&bundle->members, (member){{path, content}, key}) ||
-                   wp_check(import->problem, WP_NO_MEMORY));
+    return key && wp_check_memory(import->problem,
+                                  WP_PUSH(&bundle->members, (member){{path, content}, key}));
 }
 
 const wp_file *wp_bundle_file(const wp_import *import, size_t index)
@@ -149,6 +151,7 @@ const wp_file *wp_bundle_file(const wp_import *import, size_t index)
 
 bool wp_bundle_is_used(const wp_import *import, size_t index)
 {
+    WP_ASSERT(index < import->bundle->members.count);
     return import->bundle->members.items[index].is_decoded;
 }
 
@@ -184,34 +187,30 @@ static bool ends_with_path(const char *path, const char *end)
     return length > strlen(end) && path[start - 1] == '/' && strcasecmp(path + start, end) == 0;
 }
 
-static likeness likeness_of(const char *a, const char *b)
+static path_match match_paths(const char *a, const char *b)
 {
-    return strcmp(a, b) == 0                              ? SAME
-           : strcasecmp(a, b) == 0                        ? SAME_BUT_CASE
-           : ends_with_path(a, b) || ends_with_path(b, a) ? SAME_END
-                                                          : SAME_NAME;
+    if (strcmp(a, b) == 0) {
+        return SAME;
+    }
+    if (strcasecmp(a, b) == 0) {
+        return SAME_BUT_CASE;
+    }
+    return ends_with_path(a, b) || ends_with_path(b, a) ? SAME_END : SAME_NAME;
 }
 
-/* The one member that is most like the path, other than that at `from`. Of two with the same path
- * the later counts, as it would on unpacking. */
-static member *most_like(const wp_bundle *bundle, const char *path, const char *key,
-                         const char *from)
+/* The member that best matches the path, other than the file at `from`, or NULL if several tie. Of
+ * two with the same path the later wins, as it would when unpacked. */
+static member *find_best_match(const wp_bundle *bundle, const char *path, const char *key,
+                               const char *from)
 {
     member *const *members = bundle->by_key.items;
     size_t low = 0;
-    for (size_t high = bundle->by_key.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (strcmp(members[middle]->key, key) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    WP_LOWER_BOUND(low, bundle->by_key.count, strcmp(members[low]->key, key) < 0);
     member *found = NULL;
-    likeness best = UNLIKE;
+    path_match best = UNLIKE;
     for (; low < bundle->by_key.count && strcmp(members[low]->key, key) == 0; low++) {
         const char *other = members[low]->file.path;
-        likeness like = strcmp(other, from) == 0 ? UNLIKE : likeness_of(path, other);
+        path_match like = strcmp(other, from) == 0 ? UNLIKE : match_paths(path, other);
         if (like >= best && like != UNLIKE) {
             found = like > best || like == SAME ? members[low] : NULL;
             best = like;
@@ -240,12 +239,12 @@ bool wp_find_companion(wp_import *import, const char *from, const char *name, wp
     if (!key || !sort_members(bundle, import->problem)) {
         return false;
     }
-    member *match = most_like(bundle, found->path, key, from);
+    member *match = find_best_match(bundle, found->path, key, from);
     note_sought(bundle, match ? match->file.path : found->path);
     if (!match) {
         return true;
     }
-    if (likeness_of(found->path, match->file.path) == SAME_NAME && !match->is_warned_of) {
+    if (match_paths(found->path, match->file.path) == SAME_NAME && !match->is_warned_of) {
         wp_import_warn(import, "\"%.100s\" was taken for \"%.100s\"", match->file.path, name);
         match->is_warned_of = true;
     }
@@ -258,13 +257,16 @@ bool wp_find_companion(wp_import *import, const char *from, const char *name, wp
     return true;
 }
 
-/* Appends a path as a word of the shell's, if there is room for all of it. */
+/* Appends a path as one shell word, if it fits and can be quoted safely. */
 static void append_word(char *words, size_t size, const char *path)
 {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-/";
     size_t length = strlen(words);
-    const char *quote = path[strspn(path, plain)] == '\0' ? "" : strchr(path, '\'') ? "\"" : "'";
+    const char *quote = "";
+    if (path[strspn(path, plain)] != '\0') {
+        quote = strchr(path, '\'') ? "\"" : "'";
+    }
     bool is_safe = *quote != '"' || !strpbrk(path, "\"$`!");
     if (is_safe && length + strlen(path) + sizeof " './'" <= size) {
         snprintf(words + length, size - length, " %s%s%s%s", quote, path[0] == '-' ? "./" : "",

@@ -4,12 +4,14 @@
  * reaches the disk or the network. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
-/* Looks for the file that the one at the path `from` (the map's is import->path) calls `name`.
- * Returns false only on failure: if it was not sent, `found->content.bytes` is NULL, which is for
- * the reader to judge. Either way `found->path` is set, and is the `from` of the names in that
- * file. Text comes as UTF-8. All of it lasts as long as the import. */
+/* Looks for the companion that the file at `from` refers to as `name`. For the map itself, `from`
+ * is import->path.
+ *
+ * Returns false only on failure. If the companion was not sent, `found->content.bytes` is NULL, and
+ * the reader decides whether that matters. `found->path` is always set, and is the `from` for names
+ * inside the companion. Text is decoded to UTF-8. The result lasts as long as the import. */
 bool wp_find_companion(wp_import *import, const char *from, const char *name, wp_file *found);
 
 /* Says that a file that was not found is needed, and gives the command that packs the map with
@@ -19,13 +21,13 @@ bool wp_fail_missing_companion(wp_import *import, const char *role, const wp_fil
 /* Says that the problem, and its line, are in this file. Returns false. */
 bool wp_fail_in_file(wp_import *import, const char *path);
 
-/* What follows a path's last "/". */
+/* A path's base name: what follows its last "/". */
 const char *wp_last_name(const char *path);
 
-/* The end of that from its last dot; empty if it has none. */
+/* The end of a path's base name, from its last dot. It is empty if there is no dot. */
 const char *wp_extension(const char *path);
 
-/* For archives. */
+/* A bundle holds the files of an archive. */
 
 typedef struct wp_bundle wp_bundle;
 

@@ -5,6 +5,8 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "base/assert.h"
+
 enum {
     BLOCK_BYTES = 32 << 10,
     GREATEST_DEFLATE_RATIO = 1032
@@ -13,30 +15,33 @@ enum {
 static const char *const method_names[] = {"gzip", "zlib", "zstd"};
 
 /* One pass over packed data. It stops soon after `most` bytes. */
-typedef struct pass {
+typedef struct inflater {
     wp_compression method;
     wp_text packed;
-    char *out; /* for `most` bytes; NULL if they are only counted */
+    char *out; /* has room for `most` bytes; NULL if they are only counted */
     size_t most;
     size_t count;
     wp_problem *problem;
     char spare[BLOCK_BYTES];
-} pass;
+} inflater;
 
 /* Where the next bytes go. */
-static void *room_of(pass *own, size_t *size)
+static void *next_output(inflater *pass, size_t *size)
 {
-    bool is_kept = own->out && own->count < own->most;
-    size_t left = own->most - own->count;
-    *size = !is_kept ? sizeof own->spare : left < UINT32_MAX ? left : UINT32_MAX;
-    return is_kept ? own->out + own->count : own->spare;
+    if (!pass->out || pass->count >= pass->most) {
+        *size = sizeof pass->spare;
+        return pass->spare;
+    }
+    size_t left = pass->most - pass->count;
+    *size = left < UINT32_MAX ? left : UINT32_MAX;
+    return pass->out + pass->count;
 }
 
-/* With no `cause`, it ends too soon. */
-static bool fail_damaged(const pass *own, const char *cause)
+/* A NULL `cause` means that the data ends too soon. */
+static bool fail_damaged(const inflater *pass, const char *cause)
 {
-    return wp_fail(own->problem, WP_INVALID_MAP, "the %s data is damaged: %s",
-                   method_names[own->method], cause ? cause : "it is cut short");
+    return wp_fail(pass->problem, WP_INVALID_MAP, "the %s data is damaged: %s",
+                   method_names[pass->method], cause ? cause : "it is cut short");
 }
 
 static void *allocate(void *context, unsigned count, unsigned size)
@@ -52,68 +57,68 @@ static void release(void *context, void *memory)
 }
 
 /* A gzip file may be several joined, and tar pads one with zeros. */
-static bool run_zlib(pass *own)
+static bool run_zlib(inflater *pass)
 {
-    z_stream stream = {.next_in = (const Bytef *)own->packed.bytes,
-                       .avail_in = (uInt)own->packed.length,
+    z_stream stream = {.next_in = (const Bytef *)pass->packed.bytes,
+                       .avail_in = (uInt)pass->packed.length,
                        .zalloc = allocate,
                        .zfree = release};
-    int status = inflateInit2(&stream, MAX_WBITS + (own->method == WP_GZIP ? 16 : 0));
-    while (status == Z_OK && own->count <= own->most) {
+    int status = inflateInit2(&stream, MAX_WBITS + (pass->method == WP_GZIP ? 16 : 0));
+    while (status == Z_OK && pass->count <= pass->most) {
         size_t size = 0;
-        stream.next_out = room_of(own, &size);
+        stream.next_out = next_output(pass, &size);
         stream.avail_out = (uInt)size;
         status = inflate(&stream, Z_NO_FLUSH);
-        own->count += size - stream.avail_out;
+        pass->count += size - stream.avail_out;
         wp_text rest = {(const char *)stream.next_in, stream.avail_in};
-        if (status == Z_STREAM_END && own->method == WP_GZIP && wp_starts_with(rest, "\x1F\x8B")) {
+        if (status == Z_STREAM_END && pass->method == WP_GZIP && wp_starts_with(rest, "\x1F\x8B")) {
             status = inflateReset(&stream);
         }
     }
     bool ok = status == Z_MEM_ERROR
-                  ? wp_check(own->problem, WP_NO_MEMORY)
-                  : status == Z_OK || status == Z_STREAM_END || fail_damaged(own, stream.msg);
+                  ? wp_check(pass->problem, WP_NO_MEMORY)
+                  : status == Z_OK || status == Z_STREAM_END || fail_damaged(pass, stream.msg);
     inflateEnd(&stream);
     return ok;
 }
 
-static bool run_zstd(pass *own)
+static bool run_zstd(inflater *pass)
 {
     ZSTD_DCtx *context = ZSTD_createDCtx();
     if (!context) {
-        return wp_check(own->problem, WP_NO_MEMORY);
+        return wp_check(pass->problem, WP_NO_MEMORY);
     }
-    ZSTD_inBuffer in = {own->packed.bytes, own->packed.length, 0};
+    ZSTD_inBuffer in = {pass->packed.bytes, pass->packed.length, 0};
     size_t wanted = 1; /* 0 between frames */
     bool is_starved = false;
-    while (!ZSTD_isError(wanted) && !is_starved && own->count <= own->most &&
+    while (!ZSTD_isError(wanted) && !is_starved && pass->count <= pass->most &&
            (wanted > 0 || in.pos < in.size)) {
         ZSTD_outBuffer out = {0};
-        out.dst = room_of(own, &out.size);
+        out.dst = next_output(pass, &out.size);
         wanted = ZSTD_decompressStream(context, &out, &in);
-        own->count += out.pos;
+        pass->count += out.pos;
         is_starved = wanted > 0 && in.pos == in.size && out.pos < out.size;
     }
     ZSTD_freeDCtx(context);
     if (ZSTD_getErrorCode(wanted) == ZSTD_error_memory_allocation) {
-        return wp_check(own->problem, WP_NO_MEMORY);
+        return wp_check(pass->problem, WP_NO_MEMORY);
     }
-    return ZSTD_isError(wanted) ? fail_damaged(own, ZSTD_getErrorName(wanted))
-                                : !is_starved || fail_damaged(own, NULL);
+    return ZSTD_isError(wanted) ? fail_damaged(pass, ZSTD_getErrorName(wanted))
+                                : !is_starved || fail_damaged(pass, NULL);
 }
 
 static bool run(wp_import *import, wp_compression method, wp_text packed, void *out, size_t most,
                 size_t *count)
 {
-    pass own; /* not zeroed: a map may have thousands of small chunks */
-    own.method = method;
-    own.packed = packed;
-    own.out = out;
-    own.most = most;
-    own.count = 0;
-    own.problem = import->problem;
-    bool ok = method == WP_ZSTD ? run_zstd(&own) : run_zlib(&own);
-    *count = own.count;
+    inflater pass; /* not zeroed: a map may have thousands of small chunks */
+    pass.method = method;
+    pass.packed = packed;
+    pass.out = out;
+    pass.most = most;
+    pass.count = 0;
+    pass.problem = import->problem;
+    bool ok = method == WP_ZSTD ? run_zstd(&pass) : run_zlib(&pass);
+    *count = pass.count;
     return ok;
 }
 
@@ -126,6 +131,7 @@ bool wp_is_compressed(wp_text content, wp_compression *method)
 bool wp_count_unpacked(wp_import *import, uint64_t bytes)
 {
     size_t limit = import->limits->max_unpacked_bytes;
+    WP_ASSERT(import->unpacked_bytes <= limit);
     if (bytes > limit - import->unpacked_bytes) {
         return wp_fail(import->problem, WP_TOO_LARGE,
                        "the file unpacks to over the limit of %zu bytes (--max-unpacked-bytes)",

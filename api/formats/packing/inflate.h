@@ -1,8 +1,8 @@
-/* Unpacking. All that one upload unpacks counts against --max-unpacked-bytes, and is measured
- * before memory is taken for it. */
+/* Decompression. Everything that one upload unpacks counts against --max-unpacked-bytes, and is
+ * measured before memory is allocated for it. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
 typedef enum wp_compression {
     WP_GZIP,

@@ -2,13 +2,15 @@
 
 #include <ctype.h>
 
+#include "formats/format.h"
 #include "formats/options.h"
 #include "formats/packing/archive.h"
 #include "formats/packing/companions.h"
 #include "formats/packing/inflate.h"
 #include "formats/recognition.h"
 
-/* How surely a file of an archive is its map. One of the highest rank is, if it is the only one. */
+/* How likely a file of an archive is to be its map. The file of the highest rank is chosen, unless
+ * there is a tie. */
 typedef enum rank {
     NO_MAP,
     UNLIKELY, /* only its name or only its content is a map's, or it is a companion */
@@ -34,7 +36,8 @@ static bool is_drawn_in_text(wp_text text)
     return cell_count > other_count;
 }
 
-/* `trial` has been recognised, or has failed to be. A damaged map must not lose to its art. */
+/* Ranks a file after an attempt to recognise it. A damaged map must not rank below the images that
+ * came with it. */
 static rank rank_of(const wp_import *trial, const char *path)
 {
     const wp_format *found = trial->format;
@@ -95,20 +98,20 @@ static bool find_best(wp_import *import, const wp_file **best, size_t *count)
     rank highest = UNLIKELY;
     const wp_file *file = NULL;
     for (size_t i = 0; (file = wp_bundle_file(import, i)); i++) {
-        rank own = UNLIKELY;
-        if (wp_bundle_file(import, 1) && !examine(import, file, &own)) {
+        rank file_rank = UNLIKELY;
+        if (wp_bundle_file(import, 1) && !examine(import, file, &file_rank)) {
             return false;
         }
-        if (own > highest) {
-            highest = own;
+        if (file_rank > highest) {
+            highest = file_rank;
             *count = 0;
             wp_writer_free(&import->choices);
         }
-        if (own == highest && !(*count > 0 && strcmp((*best)->path, file->path) == 0)) {
+        if (file_rank == highest && !(*count > 0 && strcmp((*best)->path, file->path) == 0)) {
             wp_import_offer(import, file->path);
             ++*count;
         }
-        *best = own == highest ? file : *best;
+        *best = file_rank == highest ? file : *best;
     }
     return true;
 }

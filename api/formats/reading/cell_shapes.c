@@ -1,6 +1,6 @@
 #include "formats/reading/cell_shapes.h"
 
-#include "formats/native/native.h"
+#include "base/assert.h"
 #include "formats/native/placement.h"
 #include "geometry/polygon/gaps.h"
 
@@ -9,19 +9,7 @@
 bool wp_add_shape(wp_import *import, wp_shapes *shapes, wp_shape shape, size_t *vertex_count)
 {
     return wp_import_check_vertex_count(import, *vertex_count += wp_shape_vertex_count(&shape)) &&
-           (WP_PUSH(shapes, shape) || wp_check(import->problem, WP_NO_MEMORY));
-}
-
-bool wp_make_polygon(wp_import *import, const wp_point *points, size_t count, wp_shape *polygon)
-{
-    size_t bytes = count * sizeof *points;
-    wp_ring *ring = wp_arena_allocate(&import->description.arena, 1, sizeof *ring + bytes);
-    if (!ring) {
-        return wp_check(import->problem, WP_NO_MEMORY);
-    }
-    *ring = (wp_ring){memcpy(ring + 1, points, bytes), count};
-    *polygon = (wp_shape){WP_SHAPE_POLYGON, .rings = ring, .ring_count = 1};
-    return true;
+           wp_check_memory(import->problem, WP_PUSH(shapes, shape));
 }
 
 static size_t run_length(const wp_terrain *cells, size_t most, wp_terrain terrain)
@@ -33,7 +21,8 @@ static size_t run_length(const wp_terrain *cells, size_t most, wp_terrain terrai
     return length;
 }
 
-/* Takes the run of like cells from this one on, and each row below that has them all too. */
+/* Takes the run of equal cells that starts at `first`, and extends it down through each row that
+ * has the same run. Clears those cells, and returns their rectangle. */
 static wp_shape take_rectangle(const wp_description *grid, wp_terrain *cells, wp_cell first)
 {
     wp_terrain *row = cells + (size_t)first.y * (size_t)grid->width + first.x;
@@ -88,7 +77,8 @@ bool wp_outline_cells(wp_import *import, wp_terrain *cells, const wp_cell_outlin
     return true;
 }
 
-/* Of each two lines of cells one is shifted, so two of the first and of the last are enough. */
+/* Every second row or column is shifted, so the first two and the last two are enough to bound the
+ * grid. */
 static wp_box box_around(const wp_description *grid, const wp_cell_outline *outline)
 {
     wp_point size = grid->frame.cell_size;
@@ -146,8 +136,7 @@ static bool fill_notches(wp_import *import, const wp_cell_outline *outline, wp_b
     return true;
 }
 
-/* Moves the walls from among the regions to the obstacles. */
-static bool part_walls(wp_import *import)
+static bool move_walls_to_obstacles(wp_import *import)
 {
     wp_shapes *regions = &import->description.regions;
     size_t kept = 0;
@@ -168,7 +157,7 @@ bool wp_turn_cells_into_mesh(wp_import *import, const wp_cell_outline *outline,
     wp_description *map = &import->description;
     wp_box box = box_around(map, outline);
     if (!wp_outline_cells(import, map->cells, outline, &map->regions, vertex_count) ||
-        !part_walls(import) || !fill_notches(import, outline, box, vertex_count) ||
+        !move_walls_to_obstacles(import) || !fill_notches(import, outline, box, vertex_count) ||
         !wp_import_set_bounds(import, box)) {
         return false;
     }
@@ -212,6 +201,7 @@ bool wp_place_with_obstacles(wp_import *import)
         if (wp_frames_equal(&from, to)) {
             continue;
         }
+        WP_ASSERT(shape->kind == WP_SHAPE_RECT || shape->ring_count == 1);
         double *n = shape->numbers;
         wp_point low = rescale(&from, to, (wp_point){n[0], n[1]});
         wp_point high = rescale(&from, to, (wp_point){n[0] + n[2], n[1] + n[3]});

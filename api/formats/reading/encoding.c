@@ -2,6 +2,8 @@
 
 #include <iconv.h>
 
+#include "json/text.h"
+
 static bool from_utf16(wp_text *text, const char *encoding, wp_arena *arena, wp_problem *problem)
 {
     size_t capacity = text->length / 2 * 3;
@@ -28,10 +30,12 @@ static bool from_utf16(wp_text *text, const char *encoding, wp_arena *arena, wp_
 
 bool wp_decode_text(wp_text *text, wp_arena *arena, wp_problem *problem)
 {
-    const char *encoding = text->length < 2                          ? NULL
-                           : memcmp(text->bytes, "\xFF\xFE", 2) == 0 ? "UTF-16LE"
-                           : memcmp(text->bytes, "\xFE\xFF", 2) == 0 ? "UTF-16BE"
-                                                                     : NULL;
+    const char *encoding = NULL;
+    if (wp_starts_with(*text, "\xFF\xFE")) {
+        encoding = "UTF-16LE";
+    } else if (wp_starts_with(*text, "\xFE\xFF")) {
+        encoding = "UTF-16BE";
+    }
     if (encoding && !from_utf16(text, encoding, arena, problem)) {
         return false;
     }

@@ -1,4 +1,4 @@
-/* Text as editors save it. */
+/* Decodes the text encodings that editors save in. */
 #pragma once
 
 #include "base/containers/arena.h"

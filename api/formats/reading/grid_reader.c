@@ -1,5 +1,7 @@
 #include "formats/reading/grid_reader.h"
 
+#include "base/assert.h"
+
 bool wp_check_grid_size(wp_import *import, size_t width, size_t height)
 {
     const wp_limits *limits = import->limits;
@@ -29,7 +31,7 @@ bool wp_import_begin_grid(wp_import *import, size_t width, size_t height, const 
     description->width = (int32_t)width;
     description->height = (int32_t)height;
     description->cells = wp_allocate(width * height, sizeof(wp_terrain));
-    return description->cells || wp_check(import->problem, WP_NO_MEMORY);
+    return wp_check_memory(import->problem, description->cells);
 }
 
 bool wp_grid_reader_start(wp_grid_reader *reader, wp_import *import, size_t width, size_t height,
@@ -52,6 +54,7 @@ bool wp_grid_reader_add_cell(wp_grid_reader *reader, const char *terrain)
 {
     wp_import *import = reader->import;
     wp_description *description = &import->description;
+    WP_ASSERT(reader->cell_count < (size_t)description->width * (size_t)description->height);
     wp_terrain *cell = &description->cells[reader->cell_count];
     bool is_known = wp_terrains_find(&description->terrains, terrain, cell);
     /* A space is open ground, but only maps that use it list it among their terrains. */
@@ -98,9 +101,9 @@ size_t wp_count_characters(wp_text text)
 bool wp_spell_character(wp_text character, json_t *names, char name[WP_CHARACTER_BYTES])
 {
     size_t length = wp_utf8_length(character.bytes, character.length);
-    size_t own_length = character.length >= length + 3 ? length + 3 : length;
-    memcpy(name, character.bytes, own_length);
-    name[own_length] = '\0';
+    size_t spelled_length = character.length >= length + 3 ? length + 3 : length;
+    memcpy(name, character.bytes, spelled_length);
+    name[spelled_length] = '\0';
     const char *const selectors[] = {"\xEF\xB8\x8F", "\xEF\xB8\x8E", ""};
     for (size_t i = 0; !json_object_get(names, name); i++) {
         if (i == WP_COUNT(selectors)) {

@@ -1,8 +1,8 @@
-/* What the readers of grids share. A problem that these report names no place: the reader knows
- * whether that is a line or a field. */
+/* What the readers of grids share. These functions do not say where a problem is, because only the
+ * reader knows whether to name a line or a field. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
 typedef struct wp_grid_reader {
     wp_import *import;
@@ -19,7 +19,7 @@ bool wp_check_grid_size(wp_import *import, size_t width, size_t height);
 bool wp_import_begin_grid(wp_import *import, size_t width, size_t height, const char *open,
                           const char *blocked);
 
-/* The same, for one that is read cell by cell or row by row. */
+/* As wp_import_begin_grid, for a grid that is then read cell by cell or row by row. */
 bool wp_grid_reader_start(wp_grid_reader *reader, wp_import *import, size_t width, size_t height,
                           const char *open, const char *blocked);
 
@@ -32,8 +32,8 @@ bool wp_grid_reader_add_cell(wp_grid_reader *reader, const char *terrain);
 /* Adds a row with a cell for each character. */
 bool wp_grid_reader_add_row(wp_grid_reader *reader, wp_text row);
 
-/* A character takes in the variation selectors after it. A byte that is not UTF-8 is one too. The
- * text must not be empty. */
+/* The first character of a text, with any variation selectors after it. A byte that is not valid
+ * UTF-8 counts as a character. The text must not be empty. */
 wp_text wp_first_character(wp_text text);
 
 size_t wp_count_characters(wp_text text);
@@ -42,6 +42,6 @@ enum {
     WP_CHARACTER_BYTES = 8
 };
 
-/* Writes the key that the object `names` has for a character, with whichever selector. If it has
- * none, writes the character bare and returns false. */
+/* Sets `name` to the key that the object `names` has for a character, with any variation selector
+ * or none. If there is no such key, sets `name` to the character alone and returns false. */
 bool wp_spell_character(wp_text character, json_t *names, char name[WP_CHARACTER_BYTES]);

@@ -29,8 +29,11 @@ void wp_name_list_add(wp_name_list *list, const char *name)
     }
     size_t length = strlen(list->text);
     list->is_cut = length + strlen(", ") + strlen(quoted) + sizeof cut > sizeof list->text;
-    char *end = stpcpy(list->text + length, list->is_cut ? cut : length > 0 ? ", " : "");
-    stpcpy(end, list->is_cut ? "" : quoted);
+    if (list->is_cut) {
+        stpcpy(list->text + length, cut);
+    } else {
+        stpcpy(stpcpy(list->text + length, length > 0 ? ", " : ""), quoted);
+    }
     list->count++;
 }
 
@@ -59,7 +62,7 @@ bool wp_next_listed(const char **rest, wp_text *item)
     return item->length > 0;
 }
 
-/* After a mismatch, only the last star need take one more character. */
+/* Glob matching. After a mismatch, it is enough to let the last star take one more character. */
 bool wp_name_matches(wp_text pattern, const char *name)
 {
     wp_text text = wp_trim((wp_text){name, strnlen(name, WP_LAYER_PATH_BYTES)});
@@ -95,7 +98,7 @@ bool wp_name_suggests_blocking(const char *name)
 
 static bool layer_matches(wp_text pattern, wp_layer_name layer)
 {
-    return wp_name_matches(pattern, layer.own) || wp_name_matches(pattern, layer.path);
+    return wp_name_matches(pattern, layer.leaf) || wp_name_matches(pattern, layer.path);
 }
 
 /* A name that has a comma in it can be given by itself. */
@@ -119,9 +122,10 @@ static bool is_named(const wp_argument *patterns, wp_layer_name layer)
 
 wp_layer_role wp_given_role(const wp_import *import, wp_layer_name layer)
 {
-    return is_named(&import->options->blocking_layers, layer)   ? WP_LAYER_BLOCKS
-           : is_named(&import->options->walkable_layers, layer) ? WP_LAYER_WALKABLE
-                                                                : WP_LAYER_PLAIN;
+    if (is_named(&import->options->blocking_layers, layer)) {
+        return WP_LAYER_BLOCKS;
+    }
+    return is_named(&import->options->walkable_layers, layer) ? WP_LAYER_WALKABLE : WP_LAYER_PLAIN;
 }
 
 wp_name_list wp_offer_layers(wp_import *import, const wp_layer_name *layers, size_t count)
@@ -145,7 +149,8 @@ bool wp_fail_not_offered(wp_import *import, const char *option, const char *what
     return false;
 }
 
-/* One list of patterns may serve many maps, so one with a star may miss if another does not. */
+/* One list of patterns may serve many maps. So a pattern with a star may match nothing, provided
+ * that another pattern matches. */
 static bool check_patterns(wp_import *import, const char *option, const wp_argument *patterns,
                            const wp_layer_name *layers, size_t count)
 {
@@ -201,16 +206,16 @@ void wp_add_to_rule(wp_import *import, const char *clause, const wp_name_list *n
     }
 }
 
-void wp_warn_of_idle_costs(wp_import *import, const char *hint)
+void wp_warn_of_unused_costs(wp_import *import, const char *hint)
 {
     const wp_terrains *terrains = &import->description.terrains;
-    wp_name_list idle = {0};
+    wp_name_list unused = {0};
     for (size_t i = WP_TERRAIN_WALL + 1; i < terrains->count; i++) {
         if (!import->is_in_file[i]) {
-            wp_name_list_add(&idle, terrains->names.items[i]);
+            wp_name_list_add(&unused, terrains->names.items[i]);
         }
     }
-    if (idle.count > 0) {
-        wp_import_warn(import, "in costs, but in no cell: %s. %s", idle.text, hint);
+    if (unused.count > 0) {
+        wp_import_warn(import, "in costs, but in no cell: %s. %s", unused.text, hint);
     }
 }

@@ -1,7 +1,7 @@
 /* Choosing among an editor's layers by their names, in any case, and naming them in messages. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
 enum {
     WP_MOST_LAYERS = 4096,
@@ -15,8 +15,8 @@ typedef enum wp_layer_role {
 } wp_layer_role;
 
 typedef struct wp_layer_name {
-    const char *own;
-    const char *path; /* with those of its groups before it, and "/" between */
+    const char *leaf; /* the layer's name alone */
+    const char *path; /* its groups' names and its name, with "/" between */
 } wp_layer_name;
 
 /* Some names for a message, in quotes and with commas between. A zeroed list is empty. */
@@ -26,7 +26,7 @@ typedef struct wp_name_list {
     bool is_cut;
 } wp_name_list;
 
-/* As much of it as fits, in whole characters. */
+/* The longest prefix of a name that fits in `most_bytes`, in whole characters. */
 wp_text wp_start_of_name(const char *name, size_t most_bytes);
 
 /* Does nothing if the name is there already. */
@@ -43,13 +43,14 @@ bool wp_next_listed(const char **rest, wp_text *item);
 /* "*" in the pattern stands for any text. */
 bool wp_name_matches(wp_text pattern, const char *name);
 
-/* Whether it has one of the words that people give to layers that block. */
+/* Whether a name contains a word that people often give to blocking layers, such as "collision". */
 bool wp_name_suggests_blocking(const char *name);
 
-/* What blocking_layers and walkable_layers make of a layer. If both name it, it blocks. */
+/* The role that blocking_layers and walkable_layers give a layer. If both name it, it blocks. */
 wp_layer_role wp_given_role(const wp_import *import, wp_layer_name layer);
 
-/* Refuses those two options where they name a layer that is not among these, or match none. */
+/* Refuses blocking_layers or walkable_layers if it names a layer that does not exist, or matches no
+ * layer. */
 bool wp_check_given_layers(wp_import *import, const wp_layer_name *layers, size_t count);
 
 /* Offers the layers as choices, and lists them. */
@@ -65,4 +66,4 @@ void wp_add_to_rule(wp_import *import, const char *clause, const wp_name_list *n
 
 /* Once the file is read: warns of the names in `costs` that none of its cells has. `hint` says how
  * the format's terrains are named. */
-void wp_warn_of_idle_costs(wp_import *import, const char *hint);
+void wp_warn_of_unused_costs(wp_import *import, const char *hint);

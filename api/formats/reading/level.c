@@ -3,8 +3,8 @@
 #include "json/positions.h"
 
 enum {
-    TRIANGLES_A_VERTEX = 4, /* of the limit; a closed surface has 2 */
-    VOXELS_A_HEIGHT = 10,   /* by default */
+    TRIANGLES_PER_VERTEX = 4, /* of the limit; a closed surface has 2 */
+    VOXELS_PER_HEIGHT = 10,   /* by default */
 };
 
 const wp_field wp_level_fields[] = {
@@ -37,22 +37,23 @@ void wp_import_begin_level(wp_import *import)
 
 bool wp_import_check_triangle_count(wp_import *import, size_t count)
 {
-    return count <= TRIANGLES_A_VERTEX * import->limits->max_mesh_vertices ||
+    return count <= TRIANGLES_PER_VERTEX * import->limits->max_mesh_vertices ||
            wp_fail(import->problem, WP_TOO_LARGE,
                    "the level has more than the limit of %zu triangles (%d times "
                    "--max-mesh-vertices)",
-                   TRIANGLES_A_VERTEX * import->limits->max_mesh_vertices, TRIANGLES_A_VERTEX);
+                   TRIANGLES_PER_VERTEX * import->limits->max_mesh_vertices, TRIANGLES_PER_VERTEX);
 }
 
-bool wp_import_settle_model(wp_import *import)
+bool wp_import_finish_model(wp_import *import)
 {
     const wp_upload_request *given = import->options;
     wp_model *model = &import->description.model;
     double height = wp_number_or(&given->agent_height, WP_DEFAULT_AGENT_HEIGHT);
     model->up = import->description.up;
-    model->options = (wp_bake_options){height, wp_number_or(&given->max_climb, height * 9 / 20),
-                                       wp_number_or(&given->max_slope, 45),
-                                       wp_number_or(&given->voxel_size, height / VOXELS_A_HEIGHT)};
+    model->options =
+        (wp_bake_options){height, wp_number_or(&given->max_climb, height * 9 / 20),
+                          wp_number_or(&given->max_slope, 45),
+                          wp_number_or(&given->voxel_size, height / VOXELS_PER_HEIGHT)};
     if (model->corners.count == 0) {
         return wp_fail(import->problem, WP_INVALID_MAP, "the level has no faces");
     }
@@ -96,7 +97,7 @@ void wp_import_warn_of_bake(wp_import *import, const wp_model *model)
             "or flip the faces",
             wp_up_names[model->up], wp_up_names[WP_Y_UP + WP_Z_UP - model->up]);
     }
-    if (options->voxel_size > options->agent_height / VOXELS_A_HEIGHT * (1 + 1e-6)) {
+    if (options->voxel_size > options->agent_height / VOXELS_PER_HEIGHT * (1 + 1e-6)) {
         wp_import_warn(
             import,
             "voxel_size is over a tenth of agent_height: holes and gaps in the ground of "

@@ -1,9 +1,9 @@
 /* What the formats of 3D levels have in common: their options, and their limits. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
-/* Each is a file option, and a field of native JSON. */
+/* Each of these fields is both a file option and a field of native JSON. */
 extern const wp_field wp_level_fields[];
 
 #define WP_LEVEL_OPTIONS "up agent_height max_climb max_slope voxel_size"
@@ -14,10 +14,10 @@ extern const wp_field wp_level_fields[];
 /* Makes the description a level's, with the up axis of the options. */
 void wp_import_begin_level(wp_import *import);
 
-/* Gives the description's model the options, once it has its triangles. */
-bool wp_import_settle_model(wp_import *import);
+/* Sets the bake options of the description's model. Call it once the model has its triangles. */
+bool wp_import_finish_model(wp_import *import);
 
-/* Once the model has been baked: tells what was amiss with it. */
+/* Warns of any faults that baking the model found. */
 void wp_import_warn_of_bake(wp_import *import, const wp_model *model);
 
 /* Refuses more triangles than a model may have. */

@@ -1,8 +1,8 @@
-/* The parts of an editor's file, read alike whether they are XML elements or JSON objects.
+/* One interface to XML elements and JSON objects, for editors that save both. A wp_part is either.
  *
- * A part has values by name (attributes, or members) and parts within it. One that is absent is
- * zeroed, and has nothing. The functions that take a problem set it only if it is not yet set, and
- * then return their fallback, so a reader takes all of a part's values and checks once. */
+ * A part has named values (attributes or members) and child parts. An absent part is zeroed, and
+ * has neither. The functions that take a problem set it only if it is not yet set, and then return
+ * their fallback, so a reader can take all of a part's values and check once. */
 #pragma once
 
 #include "formats/reading/xml.h"
@@ -21,7 +21,7 @@ static inline bool wp_part_exists(wp_part part)
     return part.xml || part.json;
 }
 
-/* The first of that name. A JSON member that is null or false is absent. */
+/* The first child with that name. A JSON member that is null or false counts as absent. */
 wp_part wp_part_child(wp_part part, const char *name);
 
 bool wp_part_has(wp_part part, const char *name);
@@ -39,7 +39,7 @@ static inline wp_point wp_part_point(wp_part part, const char *x, const char *y,
     return fallback;
 }
 
-/* A whole number from `least` to `most`. With a fallback below those, it must be there. */
+/* A whole number from `least` to `most`. A fallback below `least` makes the value required. */
 int64_t wp_part_integer(wp_part part, const char *name, int64_t least, int64_t most,
                         int64_t fallback, wp_problem *problem);
 
@@ -49,7 +49,7 @@ WP_PRINTF(3, 4) bool wp_part_fail(wp_part part, wp_problem *problem, const char 
 /* The number that all of the text spells, or else NAN. */
 double wp_number_of_text(const char *text);
 
-/* A walk over the items of a JSON list or object, or over an element's children. */
+/* A cursor over the items of a JSON list or object, or over an element's children. */
 typedef struct wp_parts {
     wp_part item;
     const char *key; /* of the item, if they are an object's members */
@@ -74,5 +74,5 @@ static inline wp_parts wp_parts_in(json_t *container)
 /* Moves to the next item; false at the end. */
 bool wp_parts_next(wp_parts *parts);
 
-/* How many are left. */
+/* How many items are left. */
 size_t wp_parts_count(wp_parts parts);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/assert.h"
 #include "formats/reading/grid_reader.h"
 #include "json/number.h"
 
@@ -114,8 +115,8 @@ static wp_terrain terrain_of_grade(wp_pixels *image, double occupancy)
     return image->grades[grade];
 }
 
-/* As Nav2's map server reads a pixel, but for the grey in which its map saver writes unknown
- * ground. That saver also writes a free_thresh of 0.25, which the grey is under. */
+/* Reads a pixel as Nav2's map server does, except for the grey that Nav2's map saver uses for
+ * unknown ground. The saver also writes a free_thresh of 0.25, which would make that grey free. */
 static wp_terrain terrain_in_ros(wp_pixels *image, double shade, uint8_t alpha, bool is_ros_grey)
 {
     const wp_ros_map *ros = &image->ros;
@@ -166,6 +167,7 @@ void wp_pixels_set(wp_pixels *image, const wp_pixel *pixels, size_t x, size_t st
 {
     const wp_description *map = &image->import->description;
     size_t width = (size_t)map->width;
+    WP_ASSERT(y < (size_t)map->height && step > 0);
     wp_terrain *row = map->cells + width * (image->ros.path ? (size_t)map->height - 1 - y : y);
     wp_terrain terrain = 0;
     for (size_t i = 0; x < width; i++, x += step) {

@@ -19,17 +19,18 @@ enum {
     WP_FULL_GRADE = 100
 };
 
-/* It holds nothing that must be freed. */
+/* An image that is being read. It holds nothing that must be freed. */
 typedef struct wp_pixels {
     wp_import *import;
     wp_ros_map ros;
     wp_swatch *swatches; /* in the order of their colours */
     size_t swatch_count;
     wp_terrain unknown;
-    bool has_ros_grey;                /* the one that ROS saves unknown ground in */
-    bool has_other_colours;           /* than that, and ROS's white and black */
-    bool has_overruled_grey;          /* which the .yaml's thresholds would have opened */
-    wp_terrain grades[WP_FULL_GRADE]; /* the terrain of each that has been met, or else 0 */
+    bool has_ros_grey;      /* the grey that ROS saves unknown ground in */
+    bool has_other_colours; /* colours besides ROS's grey, white and black */
+    /* that grey was kept unknown, against the .yaml's thresholds */
+    bool has_overruled_grey;
+    wp_terrain grades[WP_FULL_GRADE]; /* the terrain of each grade seen so far, or 0 */
     bool has_failed;
 } wp_pixels;
 

@@ -1,19 +1,23 @@
 #include "formats/reading/stroke.h"
 
-#define STEPS_A_PIXEL 1e6
+#include "base/assert.h"
 
-/* A line is moved by this much and its ends by ten times it. One as wide as a cell then covers a
- * single row of centres, whether it was drawn through them or along the cells' borders. */
+#define STEPS_PER_PIXEL 1e6
+
+/* A line is shifted by this much, and lengthened at each end by ten times as much. A line as wide
+ * as a cell then covers exactly one row of cell centres, whether it was drawn through the centres
+ * or along the cells' borders. */
 #define NUDGE 1e-3
 
 bool wp_stroke_add_point(wp_points *points, wp_point point)
 {
-    point = (wp_point){rint(point.x * STEPS_A_PIXEL) / STEPS_A_PIXEL + 0.0,
-                       rint(point.y * STEPS_A_PIXEL) / STEPS_A_PIXEL + 0.0};
+    point = (wp_point){rint(point.x * STEPS_PER_PIXEL) / STEPS_PER_PIXEL + 0.0,
+                       rint(point.y * STEPS_PER_PIXEL) / STEPS_PER_PIXEL + 0.0};
     return (points->count > 0 && wp_points_equal(WP_LAST(points), point)) || WP_PUSH(points, point);
 }
 
-/* From a plane whose x runs along a segment and y to its side, with its origin at `at`. */
+/* The transform from a plane with its origin at `at`, whose x runs along a segment and whose y runs
+ * to the segment's side. */
 static wp_affine along(wp_point from, wp_point to, wp_point at)
 {
     double length = wp_distance(from, to);
@@ -26,8 +30,8 @@ static bool add_from(wp_points *ring, const wp_affine *plane, double x, double y
     return wp_stroke_add_point(ring, wp_affine_apply(plane, (wp_point){x, y}));
 }
 
-/* A mitre where there is room for one. Elsewhere each segment is squared off, and the ring passes
- * through the joint, so that it winds around both however they overlap. */
+/* Adds a mitre joint if there is room for one. Otherwise each segment is squared off and the ring
+ * passes through the joint, so that it winds around both segments however they overlap. */
 static bool add_joint(wp_points *ring, const wp_point three[3], double half)
 {
     wp_affine in = along(three[0], three[1], three[1]);
@@ -60,6 +64,7 @@ static wp_status add_side(wp_points *ring, const wp_points *line, double half)
 
 wp_status wp_stroke_line(wp_points *ring, wp_points *line, double width)
 {
+    WP_ASSERT(line->count >= 2);
     WP_TRY(add_side(ring, line, width / 2));
     WP_REVERSE(line);
     return add_side(ring, line, width / 2);

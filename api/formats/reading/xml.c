@@ -150,7 +150,8 @@ static void explain_failure(const parsing *parse)
     }
 }
 
-/* UTF-16 has become UTF-8 by now, so of what a declaration may say, only Latin-1 still holds. */
+/* UTF-16 has already been converted to UTF-8, so Latin-1 is the only declared encoding to
+ * honour. */
 static const char *encoding_of(wp_text text)
 {
     char start[64];

@@ -1,11 +1,12 @@
-/* A ROS map is an image and a .yaml that names it. Either may be the upload's main file, and finds
- * the other. People often rename both and leave the old name inside, so failing that name, the
- * two are paired by their own. */
+/* A ROS map is an image and a .yaml that names it. Either may be the upload's main file, and then
+ * finds the other. People often rename both files and leave the old name in the .yaml, so if that
+ * name is not found, the two are paired by the stems of their file names. */
 #include "formats/ros/ros.h"
 
 #include <strings.h>
 
 #include "formats/packing/companions.h"
+#include "formats/registry.h"
 
 static bool has_key(wp_text content, const char *key)
 {
@@ -106,9 +107,10 @@ bool wp_find_ros_map(wp_import *import, wp_ros_map *ros)
 static const wp_format *format_of_image(const wp_file *file)
 {
     wp_sample sample = {.content = wp_without_bom(file->content)};
-    return wp_png_format.recognises(&sample)   ? &wp_png_format
-           : wp_pnm_format.recognises(&sample) ? &wp_pnm_format
-                                               : NULL;
+    if (wp_png_format.recognises(&sample)) {
+        return &wp_png_format;
+    }
+    return wp_pnm_format.recognises(&sample) ? &wp_pnm_format : NULL;
 }
 
 static bool find_image(wp_import *import, const char *name, wp_file *image)
@@ -125,7 +127,7 @@ static bool find_image(wp_import *import, const char *name, wp_file *image)
     return image->content.bytes || wp_fail_missing_companion(import, "the image", image);
 }
 
-/* From here on the import is that of the image. */
+/* Reads the .yaml, and then turns the import into an import of the image. */
 static bool read_ros(wp_import *import)
 {
     wp_ros_map ros;

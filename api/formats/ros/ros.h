@@ -1,7 +1,7 @@
 /* The .yaml that ROS's map server keeps beside an image. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
 typedef struct wp_ros_map {
     const char *path; /* of the .yaml; NULL if there is none */
@@ -17,8 +17,8 @@ typedef struct wp_ros_map {
     bool is_trinary; /* as the map saver writes by default: black, white and one grey */
 } wp_ros_map;
 
-/* Finds and reads the one for the image that is being imported, if it was sent. */
+/* Finds and reads the .yaml of the image that is being imported, if one was sent. */
 bool wp_find_ros_map(wp_import *import, wp_ros_map *ros);
 
-/* Reads one. Its texts are in the import's scratch memory. */
+/* Reads a .yaml. The result's strings are in the import's scratch memory. */
 bool wp_read_ros_yaml(wp_import *import, const wp_file *file, wp_ros_map *ros);

@@ -35,7 +35,7 @@ typedef struct setting {
 
 typedef struct reader {
     wp_import *import;
-    setting settings[KEY_COUNT + 1]; /* the last takes those of other names */
+    setting settings[KEY_COUNT + 1]; /* the last one takes all unknown keys */
     setting *current;                /* NULL where a key comes next */
     int depth;
 } reader;
@@ -52,13 +52,13 @@ static bool take_scalar(reader *r, const yaml_event_t *event)
         *r->current = (setting){.line = event->start_mark.line + 1};
         return true;
     }
-    setting *own = r->current;
-    r->current = r->depth > 1 ? own : NULL;
-    if (own->count++ >= MOST_VALUES) {
+    setting *entry = r->current;
+    r->current = r->depth > 1 ? entry : NULL;
+    if (entry->count++ >= MOST_VALUES) {
         return true;
     }
-    own->values[own->count - 1] = wp_keep_text(&r->import->scratch, text, r->import->problem);
-    return own->values[own->count - 1] != NULL;
+    entry->values[entry->count - 1] = wp_keep_text(&r->import->scratch, text, r->import->problem);
+    return entry->values[entry->count - 1] != NULL;
 }
 
 static bool take_event(reader *r, const yaml_event_t *event)
@@ -73,7 +73,9 @@ static bool take_event(reader *r, const yaml_event_t *event)
     case YAML_MAPPING_END_EVENT:
     case YAML_SEQUENCE_END_EVENT:
     case YAML_ALIAS_EVENT:
-        r->depth -= event->type != YAML_ALIAS_EVENT;
+        if (event->type != YAML_ALIAS_EVENT) {
+            r->depth--;
+        }
         r->current = r->depth > 1 ? r->current : NULL;
         return true;
     default:
@@ -111,35 +113,38 @@ static bool parse(reader *r, wp_text text)
 
 static bool refuse(const reader *r, int key, const char *expected)
 {
-    const setting *own = &r->settings[key];
+    const setting *entry = &r->settings[key];
     wp_fail(r->import->problem, WP_INVALID_MAP, "\"%s\" %s %s", key_names[key],
-            own->line > 0 ? "must be" : "is missing: expected", expected);
-    return wp_fail_on_line(r->import->problem, own->line);
+            entry->line > 0 ? "must be" : "is missing: expected", expected);
+    return wp_fail_on_line(r->import->problem, entry->line);
 }
 
 /* NAN if it is no number. */
-static double number_at(const setting *own, size_t index)
+static double number_at(const setting *entry, size_t index)
 {
-    if (index >= own->count) {
+    if (index >= entry->count) {
         return NAN;
     }
     char *end = NULL;
-    double number = strtod(own->values[index], &end);
-    return end > own->values[index] && *end == '\0' && fabs(number) <= 1e50 ? number : NAN;
+    double number = strtod(entry->values[index], &end);
+    return end > entry->values[index] && *end == '\0' && fabs(number) <= 1e50 ? number : NAN;
 }
 
 /* A setting that is absent leaves `number` as it is. */
 static bool read_share(const reader *r, int key, double *number)
 {
-    const setting *own = &r->settings[key];
-    *number = own->line > 0 ? number_at(own, 0) : *number;
+    const setting *entry = &r->settings[key];
+    *number = entry->line > 0 ? number_at(entry, 0) : *number;
     return (*number >= 0 && *number <= 1) || refuse(r, key, "a number from 0 to 1");
 }
 
 static const char *word_of(const reader *r, int key, const char *fallback)
 {
-    const setting *own = &r->settings[key];
-    return own->line == 0 ? fallback : own->count == 1 ? own->values[0] : "";
+    const setting *entry = &r->settings[key];
+    if (entry->line == 0) {
+        return fallback;
+    }
+    return entry->count == 1 ? entry->values[0] : "";
 }
 
 static bool read_settings(const reader *r, wp_ros_map *ros)

@@ -20,7 +20,7 @@ static bool check_count(wp_tiled *map, const wp_tiled_chunk *chunk, size_t count
 static bool allocate_ids(wp_tiled *map, wp_tiled_chunk *chunk)
 {
     chunk->gids = wp_arena_allocate(&map->import->scratch, cell_count_of(chunk), sizeof(uint32_t));
-    return chunk->gids || wp_check(map->problem, WP_NO_MEMORY);
+    return wp_check_memory(map->problem, chunk->gids);
 }
 
 /* <tile> elements, or a JSON list. */
@@ -43,7 +43,7 @@ static bool read_list(wp_tiled *map, wp_tiled_chunk *chunk)
             return wp_import_fail_expected(map->import, "a tile's id", value);
         }
     }
-    return wp_tiled_is_sound(map);
+    return wp_tiled_is_ok(map);
 }
 
 static bool is_separator(char character)
@@ -121,7 +121,7 @@ static bool read_base64(wp_tiled *map, wp_tiled_chunk *chunk, wp_text text)
     return ok;
 }
 
-/* With no bytes if the tiles are a list. */
+/* A chunk's encoded text. Its `bytes` is NULL if the tiles are a list instead. */
 static wp_text text_of(const wp_tiled_chunk *chunk)
 {
     json_t *data = json_object_get(chunk->source.json, "data");

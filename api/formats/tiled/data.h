@@ -3,6 +3,6 @@
 
 #include "formats/tiled/model.h"
 
-/* Sets the ids of every chunk. What the compressed ones would come to is checked first, and the
- * others get memory only if they are long enough to fill it. */
+/* Sets the tile ids of every chunk. The total size of the compressed chunks is checked first. An
+ * uncompressed chunk gets memory only if its text is long enough to fill it. */
 bool wp_tiled_decode(wp_tiled *map);

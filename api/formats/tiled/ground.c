@@ -1,5 +1,6 @@
 #include "formats/tiled/ground.h"
 
+#include "base/assert.h"
 #include "formats/reading/grid_reader.h"
 #include "formats/tiled/shapes.h"
 #include "grid/edit/thin.h"
@@ -7,12 +8,12 @@
 #include "json/number.h"
 
 enum {
-    MOST_COATS = 4, /* shapes may cover the largest grid this many times */
+    MOST_OVERDRAW = 4, /* shapes may cover the largest grid this many times */
     SPARE_CELLS = 1 << 20,
-    CELLS_A_CORNER = 4
+    CELLS_PER_CORNER = 4
 };
 
-/* Bits, for each cell. */
+/* The flags of a cell. */
 enum {
     HAS_TILE = 1,
     IS_WALKABLE = 2,
@@ -25,25 +26,26 @@ typedef struct ground {
     wp_import *import;
     wp_description *grid;
     wp_point offset;  /* of the layers that the grid is in line with */
-    wp_frame whole;   /* in line with those, from the map's cell (0, 0) */
+    wp_frame whole;   /* aligned with those layers, from the map's cell (0, 0) */
     wp_window window; /* of the grid, in that frame */
     bool has_tiles;
-    uint8_t *marks;
+    uint8_t *flags; /* by cell */
     wp_tiled_shapes shapes;
     wp_spans spans;
     size_t budget;
     double costs[WP_MAX_TERRAINS]; /* that tiles have given each terrain; 0 where none has */
 } ground;
 
-/* An offset that all the tiles have moves the grid. Any other moves them within it. */
+/* An offset that all tile layers share moves the whole grid. Other offsets move a layer's tiles
+ * within the grid. */
 static void find_offset(ground *work)
 {
     bool is_shared = true;
     for (size_t i = 0; i < work->map->layers.count; i++) {
-        wp_tiled_walk walk = {work->map, &work->map->layers.items[i]};
-        if (wp_tiled_next_tile(&walk)) {
-            is_shared &= !work->has_tiles || wp_points_equal(work->offset, walk.layer->offset);
-            work->offset = is_shared ? walk.layer->offset : (wp_point){0, 0};
+        wp_tiled_cursor cursor = {work->map, &work->map->layers.items[i]};
+        if (wp_tiled_next_tile(&cursor)) {
+            is_shared &= !work->has_tiles || wp_points_equal(work->offset, cursor.layer->offset);
+            work->offset = is_shared ? cursor.layer->offset : (wp_point){0, 0};
             work->has_tiles = true;
         }
     }
@@ -55,12 +57,12 @@ static wp_frame frame_of(const ground *work, const wp_tiled_layer *layer)
     return wp_tiled_frame(work->map, (wp_cell){0, 0}, layer->offset);
 }
 
-/* The cell of the whole frame that has the middle of one in a layer's own. */
-static wp_cell cell_under(const ground *work, const wp_frame *own, wp_cell cell)
+/* The cell of the whole frame that holds the centre of a layer's cell. */
+static wp_cell cell_under(const ground *work, const wp_frame *layer_frame, wp_cell cell)
 {
-    return wp_points_equal(own->origin, work->whole.origin)
+    return wp_points_equal(layer_frame->origin, work->whole.origin)
                ? cell
-               : wp_frame_cell(&work->whole, wp_cell_centre(own, cell));
+               : wp_frame_cell(&work->whole, wp_cell_centre(layer_frame, cell));
 }
 
 static wp_box with_cell(wp_box box, wp_cell cell)
@@ -71,9 +73,10 @@ static wp_box with_cell(wp_box box, wp_cell cell)
 static wp_box with_shapes(const ground *work, wp_box box, const wp_shapes *shapes)
 {
     for (size_t i = 0; i < shapes->count; i++) {
-        wp_box own = wp_shape_box(&shapes->items[i]);
-        box = with_cell(box, wp_frame_cell(&work->whole, own.low));
-        box = with_cell(box, wp_frame_cell(&work->whole, wp_between(own.high, own.low, 1e-9)));
+        wp_box bounds = wp_shape_box(&shapes->items[i]);
+        box = with_cell(box, wp_frame_cell(&work->whole, bounds.low));
+        box =
+            with_cell(box, wp_frame_cell(&work->whole, wp_between(bounds.high, bounds.low, 1e-9)));
     }
     return box;
 }
@@ -85,9 +88,9 @@ static wp_window find_extent(const ground *work)
     const wp_tiled *map = work->map;
     wp_box box = WP_EMPTY_BOX;
     for (size_t i = 0; map->is_infinite && i < map->layers.count; i++) {
-        wp_frame own = frame_of(work, &map->layers.items[i]);
-        for (wp_tiled_walk walk = {map, &map->layers.items[i]}; wp_tiled_next_tile(&walk);) {
-            box = with_cell(box, cell_under(work, &own, walk.cell));
+        wp_frame layer_frame = frame_of(work, &map->layers.items[i]);
+        for (wp_tiled_cursor cursor = {map, &map->layers.items[i]}; wp_tiled_next_tile(&cursor);) {
+            box = with_cell(box, cell_under(work, &layer_frame, cursor.cell));
         }
     }
     if (map->is_infinite) {
@@ -113,22 +116,23 @@ static bool lay_out(ground *work)
     }
     memset(work->grid->cells, WP_TERRAIN_OPEN, cell_count_of(work) * sizeof(wp_terrain));
     work->grid->frame = wp_tiled_frame(work->map, window.first, work->offset);
-    work->marks = wp_allocate_zeroed(cell_count_of(work), 1);
-    return work->marks || wp_check(work->import->problem, WP_NO_MEMORY);
+    work->flags = wp_allocate_zeroed(cell_count_of(work), 1);
+    return wp_check_memory(work->import->problem, work->flags);
 }
 
-/* It is named by the tile's class if no other cost has taken that, or else by the cost. */
+/* Finds a tile's terrain. It is named after the tile's class, unless that name already has another
+ * cost, in which case it is named after the cost. */
 static bool find_terrain(ground *work, wp_tiled_tile *tile)
 {
-    double cost = tile->marks.cost;
+    double cost = tile->traits.cost;
     const char *name = tile->class_name;
     tile->has_terrain = true;
-    wp_terrain namesake = 0;
+    wp_terrain existing = 0;
     char numbered[sizeof "cost_" + WP_NUMBER_BYTES] = "cost_";
     if (name[0] == '\0' || strlen(name) > WP_MAX_NAME_BYTES ||
-        (wp_terrains_find(&work->grid->terrains, name, &namesake) &&
-         (namesake <= WP_TERRAIN_WALL ||
-          (work->costs[namesake] != 0 && work->costs[namesake] != cost)))) {
+        (wp_terrains_find(&work->grid->terrains, name, &existing) &&
+         (existing <= WP_TERRAIN_WALL ||
+          (work->costs[existing] != 0 && work->costs[existing] != cost)))) {
         *wp_print_number(numbered + strlen(numbered), cost) = '\0';
         name = cost == 1 ? "." : numbered;
     }
@@ -137,18 +141,21 @@ static bool find_terrain(ground *work, wp_tiled_tile *tile)
     return ok;
 }
 
-/* Adds `mark` to the cells that a shape covers or, unless it is walkable, blocks. It leaves them in
- * the spans. */
-static wp_status cover(ground *work, const wp_shape *shape, uint8_t mark)
+/* Adds `flag` to the cells that a walkable shape covers, or that any other shape blocks. Leaves
+ * those cells in `spans`. */
+static wp_status cover(ground *work, const wp_shape *shape, uint8_t flag)
 {
     wp_window all = {.end = {work->grid->width, work->grid->height}};
-    WP_TRY((mark == IS_WALKABLE ? wp_cover : wp_cover_solid)(
-        &work->spans, shape, &work->grid->frame, all, &work->budget));
+    if (flag == IS_WALKABLE) {
+        WP_TRY(wp_cover(&work->spans, shape, &work->grid->frame, all, &work->budget));
+    } else {
+        WP_TRY(wp_cover_solid(&work->spans, shape, &work->grid->frame, all, &work->budget));
+    }
     WP_TRY(wp_spend(&work->budget, wp_spans_cell_count(&work->spans)));
-    for (size_t i = 0; mark != 0 && i < work->spans.count; i++) {
+    for (size_t i = 0; flag != 0 && i < work->spans.count; i++) {
         wp_span span = work->spans.items[i];
         for (int32_t x = span.first; x < span.end; x++) {
-            work->marks[(size_t)span.y * (size_t)all.end.x + (size_t)x] |= mark;
+            work->flags[(size_t)span.y * (size_t)all.end.x + (size_t)x] |= flag;
         }
     }
     return WP_OK;
@@ -156,24 +163,24 @@ static wp_status cover(ground *work, const wp_shape *shape, uint8_t mark)
 
 /* On a grid, a tile with shapes blocks its cell. One that is larger than a cell blocks those that
  * its shapes cover instead, if there are any. */
-static wp_status cover_tile_shapes(ground *work, const wp_tiled_walk *walk, uint8_t *mark)
+static wp_status cover_tile_shapes(ground *work, const wp_tiled_cursor *cursor, uint8_t *flag)
 {
-    wp_point size = wp_tiled_picture_size(work->map, walk->picture);
+    wp_point size = wp_tiled_picture_size(work->map, cursor->picture);
     wp_point cell = work->map->tile_size;
-    bool is_large = !walk->picture.tileset->fills_cell && (size.x > cell.x || size.y > cell.y);
+    bool is_large = !cursor->picture.tileset->fills_cell && (size.x > cell.x || size.y > cell.y);
     wp_tiled_pen *pen = &work->shapes.pen;
     size_t span_count = 0;
-    for (size_t i = 0; is_large && i < walk->picture.tile->shape_count; i++) {
-        wp_affine placed = wp_tiled_place_tile(walk);
+    for (size_t i = 0; is_large && i < cursor->picture.tile->shape_count; i++) {
+        wp_affine placed = wp_tiled_place_tile(cursor);
         wp_ring ring;
-        WP_TRY(wp_tiled_draw_tile_shape(pen, walk->picture, i, &placed));
-        WP_TRY(wp_spend(&work->budget, CELLS_A_CORNER * (pen->ring.count + 1)));
+        WP_TRY(wp_tiled_draw_tile_shape(pen, cursor->picture, i, &placed));
+        WP_TRY(wp_spend(&work->budget, CELLS_PER_CORNER * (pen->ring.count + 1)));
         wp_shape shape = wp_tiled_pen_shape(pen, &ring);
         WP_TRY(cover(work, &shape, IS_WALL));
         span_count += work->spans.count;
         pen->ring.count = 0;
     }
-    *mark |= span_count == 0 ? IS_WALL : 0;
+    *flag |= span_count == 0 ? IS_WALL : 0;
     return WP_OK;
 }
 
@@ -187,26 +194,27 @@ static bool is_cell(const ground *work, const wp_shape *shape, wp_cell cell)
 }
 
 /* On a mesh, a shape that is just its cell is left to be merged with those beside it. */
-static bool add_tile_shapes(ground *work, const wp_tiled_walk *walk, wp_cell cell, uint8_t *mark)
+static bool add_tile_shapes(ground *work, const wp_tiled_cursor *cursor, wp_cell cell,
+                            uint8_t *flag)
 {
     wp_tiled_pen *pen = &work->shapes.pen;
-    wp_tiled_tile *tile = walk->picture.tile;
-    if (tile->filled_layer == walk->layer && tile->filling_gid == walk->picture.gid) {
-        *mark |= IS_WALL;
+    wp_tiled_tile *tile = cursor->picture.tile;
+    if (tile->filled_layer == cursor->layer && tile->filling_gid == cursor->picture.gid) {
+        *flag |= IS_WALL;
         return true;
     }
-    wp_affine placed = wp_tiled_place_tile(walk);
-    for (size_t i = 0; i < tile->shape_count && !(*mark & IS_WALL); i++) {
+    wp_affine placed = wp_tiled_place_tile(cursor);
+    for (size_t i = 0; i < tile->shape_count && !(*flag & IS_WALL); i++) {
         if (!wp_check(work->import->problem,
-                      wp_tiled_draw_tile_shape(pen, walk->picture, i, &placed))) {
+                      wp_tiled_draw_tile_shape(pen, cursor->picture, i, &placed))) {
             return false;
         }
         wp_ring ring;
         wp_shape shape = wp_tiled_pen_shape(pen, &ring);
         if (is_cell(work, &shape, cell)) {
-            *mark |= IS_WALL;
-            tile->filled_layer = walk->layer;
-            tile->filling_gid = walk->picture.gid;
+            *flag |= IS_WALL;
+            tile->filled_layer = cursor->layer;
+            tile->filling_gid = cursor->picture.gid;
             pen->ring.count = 0;
         } else if (!wp_tiled_keep_ring(work->import, &work->shapes, &work->grid->obstacles, NULL)) {
             return false;
@@ -215,67 +223,68 @@ static bool add_tile_shapes(ground *work, const wp_tiled_walk *walk, wp_cell cel
     return true;
 }
 
-static bool lay_tile(ground *work, const wp_tiled_walk *walk, wp_cell cell)
+static bool lay_tile(ground *work, const wp_tiled_cursor *cursor, wp_cell cell)
 {
     wp_cell first = work->window.first;
+    WP_ASSERT(wp_window_holds(work->window, cell));
     size_t index =
         (size_t)(cell.y - first.y) * (size_t)work->grid->width + (size_t)(cell.x - first.x);
-    uint8_t *mark = &work->marks[index];
-    wp_tiled_tile *tile = walk->picture.tile;
-    *mark |= HAS_TILE | (walk->layer->role == WP_LAYER_WALKABLE ? IS_WALKABLE : 0) |
-             (wp_tiled_fills_cell(walk) ? IS_WALL : 0);
-    if (!tile || wp_tiled_fills_cell(walk)) {
+    uint8_t *flag = &work->flags[index];
+    wp_tiled_tile *tile = cursor->picture.tile;
+    *flag |= HAS_TILE | (cursor->layer->role == WP_LAYER_WALKABLE ? IS_WALKABLE : 0) |
+             (wp_tiled_fills_cell(cursor) ? IS_WALL : 0);
+    if (!tile || wp_tiled_fills_cell(cursor)) {
         return true;
     }
-    if (tile->marks.has_cost && !tile->has_terrain && !find_terrain(work, tile)) {
+    if (tile->traits.has_cost && !tile->has_terrain && !find_terrain(work, tile)) {
         return false;
     }
-    work->grid->cells[index] = tile->marks.has_cost ? tile->terrain : work->grid->cells[index];
+    work->grid->cells[index] = tile->traits.has_cost ? tile->terrain : work->grid->cells[index];
     if (!work->rules->uses_tile_shapes || tile->shape_count == 0) {
         return true;
     }
     return work->rules->kind == WP_MAP_MESH
-               ? add_tile_shapes(work, walk, cell, mark)
-               : wp_check(work->import->problem, cover_tile_shapes(work, walk, mark));
+               ? add_tile_shapes(work, cursor, cell, flag)
+               : wp_check(work->import->problem, cover_tile_shapes(work, cursor, flag));
 }
 
 static bool lay_tiles(ground *work)
 {
-    wp_name_list askew = {0};
+    wp_name_list misaligned = {0};
     for (size_t i = 0; i < work->map->layers.count; i++) {
         const wp_tiled_layer *layer = &work->map->layers.items[i];
-        wp_frame own = frame_of(work, layer);
+        wp_frame layer_frame = frame_of(work, layer);
         bool counts = false;
-        for (wp_tiled_walk walk = {work->map, layer}; wp_tiled_next_tile(&walk);) {
-            wp_cell cell = cell_under(work, &own, walk.cell);
-            counts |= wp_tiled_fills_cell(&walk) || layer->role == WP_LAYER_WALKABLE;
-            if (wp_window_holds(work->window, cell) && !lay_tile(work, &walk, cell)) {
+        for (wp_tiled_cursor cursor = {work->map, layer}; wp_tiled_next_tile(&cursor);) {
+            wp_cell cell = cell_under(work, &layer_frame, cursor.cell);
+            counts |= wp_tiled_fills_cell(&cursor) || layer->role == WP_LAYER_WALKABLE;
+            if (wp_window_holds(work->window, cell) && !lay_tile(work, &cursor, cell)) {
                 return false;
             }
         }
         wp_cell first = {0, 0};
-        if (counts &&
-            wp_distance(wp_cell_centre(&own, first),
-                        wp_cell_centre(&work->whole, cell_under(work, &own, first))) > 1e-6) {
-            wp_name_list_add(&askew, layer->name.path);
+        if (counts && wp_distance(wp_cell_centre(&layer_frame, first),
+                                  wp_cell_centre(&work->whole,
+                                                 cell_under(work, &layer_frame, first))) > 1e-6) {
+            wp_name_list_add(&misaligned, layer->name.path);
         }
     }
-    if (askew.count > 0) {
+    if (misaligned.count > 0) {
         wp_import_warn(work->import,
                        "offset by part of a cell, so their tiles went to the nearest cells: %s",
-                       askew.text);
+                       misaligned.text);
     }
     return true;
 }
 
-/* A cell that is marked as one, or lacks one of the marks that it `needs`, becomes a wall. */
+/* A cell becomes a wall if it has IS_WALL, or lacks any of the flags in `needs`. */
 static void raise_walls(const ground *work, uint8_t needs)
 {
     size_t empty_count = 0;
     for (size_t i = 0; i < cell_count_of(work); i++) {
-        bool is_wall = (work->marks[i] & IS_WALL) || (work->marks[i] & needs) != needs;
+        bool is_wall = (work->flags[i] & IS_WALL) || (work->flags[i] & needs) != needs;
         work->grid->cells[i] = is_wall ? WP_TERRAIN_WALL : work->grid->cells[i];
-        empty_count += work->marks[i] == 0;
+        empty_count += work->flags[i] == 0;
     }
     if (empty_count > 0 && work->has_tiles && !work->rules->has_walkable_layers &&
         !work->import->options->empty.json) {
@@ -290,18 +299,18 @@ static bool finish_grid(ground *work, uint8_t needs)
     const wp_shapes *walkable = &work->shapes.walkable;
     const wp_shapes *obstacles = &work->grid->obstacles;
     wp_status status = WP_OK;
-    size_t idle_count = 0;
+    size_t empty_shape_count = 0;
     for (size_t i = 0; status == WP_OK && i < walkable->count; i++) {
         status = cover(work, &walkable->items[i], IS_WALKABLE);
     }
     for (size_t i = 0; status == WP_OK && i < obstacles->count; i++) {
         status = cover(work, &obstacles->items[i], 0);
-        idle_count += work->spans.count == 0;
+        empty_shape_count += work->spans.count == 0;
     }
-    if (idle_count > 0) {
+    if (empty_shape_count > 0) {
         wp_import_warn(work->import,
                        "objects that are off the map or have no size, and so block nothing: %zu",
-                       idle_count);
+                       empty_shape_count);
     }
     raise_walls(work, needs | (work->rules->has_walkable_layers ? IS_WALKABLE : 0));
     return wp_check(work->import->problem, status) && wp_place_with_obstacles(work->import);
@@ -311,7 +320,7 @@ static bool outline_walkable_cells(ground *work, const wp_cell_outline *outline)
 {
     wp_terrain *cells = wp_allocate(cell_count_of(work), sizeof *cells);
     for (size_t i = 0; cells && i < cell_count_of(work); i++) {
-        cells[i] = work->marks[i] & IS_WALKABLE;
+        cells[i] = work->flags[i] & IS_WALKABLE;
     }
     bool ok = cells ? wp_outline_cells(work->import, cells, outline, &work->shapes.walkable,
                                        &work->shapes.vertex_count)
@@ -334,27 +343,31 @@ static bool finish_mesh(ground *work, uint8_t needs)
 static double line_width_of(const ground *work)
 {
     const wp_frame *frame = &work->whole;
+    if (work->rules->kind == WP_MAP_MESH) {
+        return 1;
+    }
+    if (wp_has_diamonds(frame->topology)) {
+        return wp_hex_step_length(frame);
+    }
     wp_point first = wp_cell_centre(frame, (wp_cell){0, 0});
-    return work->rules->kind == WP_MAP_MESH ? 1
-           : wp_has_diamonds(frame->topology)
-               ? wp_hex_step_length(frame)
-               : wp_max(wp_distance(first, wp_cell_centre(frame, (wp_cell){1, 0})),
-                        wp_distance(first, wp_cell_centre(frame, (wp_cell){0, 1})));
+    return wp_max(wp_distance(first, wp_cell_centre(frame, (wp_cell){1, 0})),
+                  wp_distance(first, wp_cell_centre(frame, (wp_cell){0, 1})));
 }
 
 bool wp_tiled_describe(const wp_tiled *map, const wp_tiled_rules *rules)
 {
     wp_import *import = map->import;
     ground work = {map, rules, import, &import->description,
-                   .budget = MOST_COATS * import->limits->max_grid_cells + SPARE_CELLS};
+                   .budget = MOST_OVERDRAW * import->limits->max_grid_cells + SPARE_CELLS};
     find_offset(&work);
     work.shapes.pen.line_width = line_width_of(&work);
-    bool ok =
-        wp_tiled_add_objects(map, rules, &work.shapes) && lay_out(&work) && lay_tiles(&work) &&
-        (rules->kind == WP_MAP_MESH ? finish_mesh
-                                    : finish_grid)(&work, rules->blocks_empty_cells ? HAS_TILE : 0);
+    bool ok = wp_tiled_add_objects(map, rules, &work.shapes) && lay_out(&work) && lay_tiles(&work);
+    uint8_t needs = rules->blocks_empty_cells ? HAS_TILE : 0;
+    if (ok) {
+        ok = rules->kind == WP_MAP_MESH ? finish_mesh(&work, needs) : finish_grid(&work, needs);
+    }
     wp_tiled_shapes_free(&work.shapes);
     WP_ARRAY_FREE(&work.spans);
-    wp_free(work.marks);
+    wp_free(work.flags);
     return ok;
 }

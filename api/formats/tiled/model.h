@@ -1,4 +1,4 @@
-/* A Tiled map as its files have it, whichever their syntax, less all that has no bearing on where
+/* A Tiled map in memory, whether it was XML or JSON, without anything that has no bearing on where
  * one can walk. (doc.mapeditor.org: TMX Map Format, JSON Map Format, Global Tile IDs.) */
 #pragma once
 
@@ -20,14 +20,14 @@ typedef enum wp_tiled_orientation {
     WP_TILED_HEXAGONAL,
 } wp_tiled_orientation;
 
-/* What the properties of a tile, an object or a layer say. */
-typedef struct wp_tiled_marks {
-    bool tells_blocking; /* it has a property that would block, true or false */
-    const char *blocker; /* the name of one that is true, or NULL */
-    const char *one_way; /* likewise */
+/* What the custom properties of a tile, an object or a layer say about movement. */
+typedef struct wp_tiled_traits {
+    bool has_blocking_property; /* it has a blocking property, whether true or false */
+    const char *blocker;        /* the name of a blocking property that is true, or NULL */
+    const char *one_way;        /* the name of a one-way property that is set, or NULL */
     bool has_cost;
     double cost; /* NAN if it is not a number */
-} wp_tiled_marks;
+} wp_tiled_traits;
 
 typedef enum wp_tiled_form {
     WP_TILED_RECTANGLE,
@@ -41,8 +41,8 @@ typedef enum wp_tiled_form {
 /* What a global tile id stands for. */
 typedef struct wp_tiled_picture {
     uint32_t gid;                     /* 0 for none */
-    const struct wp_tileset *tileset; /* NULL if the map has none for it */
-    struct wp_tiled_tile *tile;       /* NULL if that says nothing of it */
+    const struct wp_tileset *tileset; /* NULL if no tileset has this id */
+    struct wp_tiled_tile *tile;       /* NULL if the tileset does not describe this tile */
 } wp_tiled_picture;
 
 typedef struct wp_tiled_object {
@@ -54,7 +54,7 @@ typedef struct wp_tiled_object {
     double degrees; /* clockwise, about `at` */
     wp_ring points; /* from `at` */
     wp_tiled_picture picture;
-    wp_tiled_marks marks;
+    wp_tiled_traits traits;
     const wp_file *missing_template; /* or NULL */
 } wp_tiled_object;
 
@@ -62,16 +62,17 @@ typedef struct wp_tiled_tile {
     uint32_t id;
     const char *class_name;
     wp_point size;
-    wp_tiled_marks marks;
+    wp_tiled_traits traits;
     const wp_tiled_object *shapes; /* each has an area, or is a line */
     size_t shape_count;
 
-    /* So that what follows from the above is worked out once, however often the tile is used. */
+    /* Cached results, so that each is worked out once however often the tile is used. */
     bool is_noted;
     bool has_terrain;
     wp_terrain terrain;
-    const struct wp_tiled_layer *filled_layer; /* where one of its shapes is just its cell, */
-    uint32_t filling_gid;                      /* if it is flipped so */
+    /* a layer in which a shape is exactly the tile's cell */
+    const struct wp_tiled_layer *filled_layer;
+    uint32_t filling_gid; /* the id, with its flips, for which that holds */
 } wp_tiled_tile;
 
 typedef struct wp_tileset {
@@ -105,9 +106,9 @@ typedef struct wp_tiled_chunk {
 typedef struct wp_tiled_layer {
     wp_layer_name name;
     bool is_group;
-    size_t group;    /* the index of the one that it is in, which comes before it; or SIZE_MAX */
+    size_t group;    /* the index of its group, which comes before it, or SIZE_MAX */
     wp_point offset; /* on the screen, with those of its groups */
-    wp_tiled_marks marks;
+    wp_tiled_traits traits;
     wp_tiled_chunk *chunks;
     size_t chunk_count;
     wp_tiled_object *objects;
@@ -130,7 +131,7 @@ typedef struct wp_tiled_document {
 typedef struct wp_tiled {
     wp_import *import;
     wp_problem *problem;
-    wp_arena arena; /* all that is pointed to, but for the arrays below */
+    wp_arena arena; /* holds everything but the arrays below */
 
     wp_tiled_orientation orientation;
     bool is_infinite;
@@ -145,30 +146,27 @@ typedef struct wp_tiled {
     WP_ARRAY(wp_tiled_layer) layers;       /* from the bottom up */
     WP_ARRAY(wp_tiled_template) templates; /* by name */
     WP_ARRAY(wp_tiled_document) documents;
-    wp_name_list flags;  /* the properties that are true somewhere */
-    bool tells_blocking; /* something in it does */
+    wp_name_list flags;         /* the properties that are true somewhere */
+    bool has_blocking_property; /* some tile, object or layer has one */
 } wp_tiled;
-
-/* Reads the import's content, and its companions. Free `map` even after a failure. */
-bool wp_tiled_read(wp_tiled *map, wp_import *import);
 
 void wp_tiled_free(wp_tiled *map);
 
-/* Whether a default rule is to say what blocks, since no option does. */
+/* Whether no option says what blocks, so that the default rules apply. */
 static inline bool wp_tiled_has_no_rule(const wp_upload_request *given)
 {
     return !given->blocking_layers.json && !given->blocking_property.json &&
            !given->walkable_layers.json;
 }
 
-/* That of a tile object whose tileset does not say. */
-static inline wp_point wp_tiled_usual_anchor(const wp_tiled *map)
+/* The anchor of a tile object whose tileset gives none. */
+static inline wp_point wp_tiled_default_anchor(const wp_tiled *map)
 {
     return (wp_point){map->orientation == WP_TILED_ISOMETRIC ? 0.5 : 0, 1};
 }
 
 /* Whether no problem has been met. See parts.h. */
-static inline bool wp_tiled_is_sound(const wp_tiled *map)
+static inline bool wp_tiled_is_ok(const wp_tiled *map)
 {
     return map->problem->code == WP_NO_PROBLEM;
 }
@@ -176,8 +174,15 @@ static inline bool wp_tiled_is_sound(const wp_tiled *map)
 /* Zeroed memory in the map's arena, within the limit. NULL on failure. */
 void *wp_tiled_allocate(wp_tiled *map, size_t count, size_t size);
 
-/* A walk over the cells of a layer that have tiles. Start with `map` and `layer` alone. */
-typedef struct wp_tiled_walk {
+/* Orders tiles by id, for qsort and bsearch. */
+int wp_tiled_compare_tiles(const void *a, const void *b);
+
+/* Looks up a global tile id among tilesets that are sorted by their first ids, or the map's. */
+wp_tiled_picture wp_tiled_picture_in(const wp_tileset_use *uses, size_t count, uint32_t gid);
+wp_tiled_picture wp_tiled_picture_of(const wp_tiled *map, uint32_t gid);
+
+/* A cursor over the cells of a layer that have tiles. Start with `map` and `layer` alone. */
+typedef struct wp_tiled_cursor {
     const wp_tiled *map;
     const wp_tiled_layer *layer;
     wp_cell cell;
@@ -185,7 +190,7 @@ typedef struct wp_tiled_walk {
     size_t chunk;
     size_t x; /* of the next to look at, in the chunk */
     size_t y;
-} wp_tiled_walk;
+} wp_tiled_cursor;
 
-/* Moves to the next; false at the end. */
-bool wp_tiled_next_tile(wp_tiled_walk *walk);
+/* Moves to the next cell that has a tile. Returns false at the end. */
+bool wp_tiled_next_tile(wp_tiled_cursor *cursor);

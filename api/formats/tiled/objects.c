@@ -49,7 +49,7 @@ static bool read_points(wp_tiled *map, wp_part part, wp_ring *ring)
         points[i] = wp_part_point(point, "x", "y", (wp_point){0, 0}, map->problem);
     }
     ring->points = points;
-    return wp_tiled_is_sound(map);
+    return wp_tiled_is_ok(map);
 }
 
 bool wp_tiled_read_object(wp_tiled *map, wp_part part, wp_tiled_object *object)
@@ -63,17 +63,16 @@ bool wp_tiled_read_object(wp_tiled *map, wp_part part, wp_tiled_object *object)
     /* Some exporters write a flipped id as a signed number. */
     object->picture.gid =
         (uint32_t)wp_part_integer(part, "gid", INT32_MIN, UINT32_MAX, object->picture.gid, problem);
-    wp_tiled_read_marks(map, wp_tiled_properties_of(part), &object->marks);
+    wp_tiled_read_traits(map, wp_tiled_properties_of(part), &object->traits);
     for (size_t i = 0; i < WP_COUNT(forms); i++) {
         wp_part form = wp_part_child(part, forms[i].name);
         if (wp_part_exists(form)) {
             object->form = forms[i].form;
             bool has_points = object->form == WP_TILED_POLYGON || object->form == WP_TILED_POLYLINE;
-            return wp_tiled_is_sound(map) &&
-                   (!has_points || read_points(map, form, &object->points));
+            return wp_tiled_is_ok(map) && (!has_points || read_points(map, form, &object->points));
         }
     }
-    return wp_tiled_is_sound(map);
+    return wp_tiled_is_ok(map);
 }
 
 bool wp_tiled_is_shape(const wp_tiled_object *object)

@@ -2,7 +2,8 @@
 
 #define CURVE_ERROR 0.05 /* pixels */
 
-/* A rectangle whose corners are quarters of an ellipse: all three of those forms. */
+/* Draws a rectangle whose corners are quarters of an ellipse. This covers rectangles, ellipses and
+ * capsules. */
 static wp_status draw_rounded(wp_points *line, wp_point size, wp_point radii,
                               const wp_affine *placed)
 {
@@ -44,10 +45,13 @@ static wp_status draw_line(wp_points *line, const wp_tiled_object *object, const
     }
 }
 
-/* It winds as the sides of a line do, so that outlines which overlap do not cancel. */
+/* Adds a closed outline. It is wound in the same direction as a stroked line, so that overlapping
+ * outlines do not cancel. */
 static wp_status add_area(wp_points *ring, wp_points *line)
 {
-    line->count -= wp_points_equal(line->items[0], WP_LAST(line));
+    if (wp_points_equal(line->items[0], WP_LAST(line))) {
+        line->count--;
+    }
     double twice_area = 0;
     for (size_t i = 2; i < line->count; i++) {
         twice_area += wp_twice_area(line->items[0], line->items[i - 1], line->items[i]);

@@ -10,8 +10,8 @@ typedef struct wp_tiled_pen {
     wp_points line;
 } wp_tiled_pen;
 
-/* Adds an object's outline, as `placed`, to the pen's ring. If that already has one, the two are
- * joined by a way with no width, so that the ring winds around both. */
+/* Adds an object's outline, transformed by `placed`, to the pen's ring. If the ring already has an
+ * outline, the two are joined by a bridge of no width, so that the ring winds around both. */
 wp_status wp_tiled_draw(wp_tiled_pen *pen, const wp_tiled_object *object, const wp_affine *placed);
 
 /* The pen's ring as a shape: a rect if it is one, or else a polygon of `ring`, which

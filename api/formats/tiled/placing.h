@@ -10,7 +10,7 @@
 #include "formats/tiled/model.h"
 
 /* `inner` first, and then `outer`. */
-wp_affine wp_affine_within(wp_affine outer, wp_affine inner);
+wp_affine wp_affine_compose(wp_affine outer, wp_affine inner);
 
 /* False if the map's tiles have no area. */
 bool wp_tiled_has_area(const wp_tiled *map);
@@ -20,17 +20,18 @@ wp_frame wp_tiled_frame(const wp_tiled *map, wp_cell first, wp_point offset);
 
 wp_cell_outline wp_tiled_cell_outline(const wp_tiled *map);
 
-/* From an object's own plane, in which its X and Y are 0. It does not show a tile. */
+/* The transform to map pixels from the local coordinates of an object that shows no tile. */
 wp_affine wp_tiled_place_object(const wp_tiled *map, const wp_tiled_layer *layer,
                                 const wp_tiled_object *object);
 
 /* The size of a tile's picture. */
 wp_point wp_tiled_picture_size(const wp_tiled *map, wp_tiled_picture picture);
 
-/* These two are from the pixels of a picture: one that an object shows, and one in a cell. */
+/* The transforms to map pixels from a picture's pixels: for a tile that an object shows, and for a
+ * tile in a cell. */
 wp_affine wp_tiled_place_picture(const wp_tiled *map, const wp_tiled_layer *layer,
                                  const wp_tiled_object *object);
-wp_affine wp_tiled_place_tile(const wp_tiled_walk *walk);
+wp_affine wp_tiled_place_tile(const wp_tiled_cursor *cursor);
 
 /* From the plane of one of a tile's shapes to the pixels of its picture. */
 wp_affine wp_tiled_place_shape(wp_tiled_picture picture, const wp_tiled_object *shape);

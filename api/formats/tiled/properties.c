@@ -24,7 +24,8 @@ wp_parts wp_tiled_properties_of(wp_part owner)
                        "property");
 }
 
-/* Before Tiled 1.2, and in a class, JSON has them as an object's members. */
+/* Before Tiled 1.2, and inside a class, JSON has properties as an object's members and not as a
+ * list. */
 static property property_at(const wp_parts *list)
 {
     wp_part part = list->item;
@@ -41,7 +42,7 @@ static property property_at(const wp_parts *list)
     return read;
 }
 
-/* Whether a name has one of the words, which have commas between them; or else ends with one. */
+/* Whether a name contains one of the comma-separated words or, with `at_end`, ends with one. */
 static bool has_any(const char *name, const char *words, bool at_end)
 {
     size_t length = strlen(name);
@@ -63,7 +64,7 @@ static bool is_one_way(const char *name)
             has_any(name, "collid,collision,solid,block,cost", false));
 }
 
-/* Such as "unblocked", "noCollide" or "is_not_solid". */
+/* Whether a name negates a blocking word, as "unblocked", "noCollide" and "is_not_solid" do. */
 static bool is_denial(const char *name)
 {
     static const char *const words[] = {"un", "no", "non", "not", "dont"};
@@ -88,7 +89,7 @@ static bool would_block(const wp_upload_request *given, const char *name)
            !is_one_way(name) && !is_denial(name);
 }
 
-static void note(wp_tiled *map, const property *read, wp_tiled_marks *own)
+static void note(wp_tiled *map, const property *read, wp_tiled_traits *found)
 {
     /* A space typed after a name does not show in the editor. */
     char name[WP_MAX_NAME_BYTES + 1];
@@ -98,21 +99,23 @@ static void note(wp_tiled *map, const property *read, wp_tiled_marks *own)
         wp_name_list_add(&map->flags, read->name);
     }
     if (would_block(map->import->options, name)) {
-        map->tells_blocking = own->tells_blocking = true;
-        own->blocker = read->is_true ? read->name : own->blocker;
+        map->has_blocking_property = found->has_blocking_property = true;
+        if (read->is_true) {
+            found->blocker = read->name;
+        }
     } else if (is_one_way(name)) {
         bool is_word = isnan(read->number) && read->text[0] != '\0';
         bool is_set = read->is_true || (is_word && !wp_has_word("false no", read->text));
-        own->one_way = is_set ? read->name : own->one_way;
+        found->one_way = is_set ? read->name : found->one_way;
     } else if (wp_has_word("cost ge_cost", name)) {
-        own->has_cost = true;
-        own->cost = read->number;
+        found->has_cost = true;
+        found->cost = read->number;
     }
 }
 
-void wp_tiled_read_marks(wp_tiled *map, wp_parts properties, wp_tiled_marks *marks)
+void wp_tiled_read_traits(wp_tiled *map, wp_parts properties, wp_tiled_traits *traits)
 {
-    wp_tiled_marks own = {.one_way = marks->one_way, marks->has_cost, marks->cost};
+    wp_tiled_traits found = {.one_way = traits->one_way, traits->has_cost, traits->cost};
     wp_parts lists[MOST_DEPTH];
     lists[0] = properties;
     for (size_t depth = 1; depth > 0;) {
@@ -121,12 +124,12 @@ void wp_tiled_read_marks(wp_tiled *map, wp_parts properties, wp_tiled_marks *mar
             continue;
         }
         property read = property_at(&lists[depth - 1]);
-        note(map, &read, &own);
+        note(map, &read, &found);
         if (depth < MOST_DEPTH) {
             lists[depth++] = read.members;
         }
     }
-    own.blocker = own.tells_blocking ? own.blocker : marks->blocker;
-    own.tells_blocking |= marks->tells_blocking;
-    *marks = own;
+    found.blocker = found.has_blocking_property ? found.blocker : traits->blocker;
+    found.has_blocking_property |= traits->has_blocking_property;
+    *traits = found;
 }

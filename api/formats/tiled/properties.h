@@ -6,5 +6,6 @@
 /* The properties of a tile, an object or a layer. */
 wp_parts wp_tiled_properties_of(wp_part owner);
 
-/* Reads them, and the members of those that are classes, over what `marks` has inherited. */
-void wp_tiled_read_marks(wp_tiled *map, wp_parts properties, wp_tiled_marks *marks);
+/* Reads properties, and the members of those that are classes, overriding what `traits` has
+ * inherited. */
+void wp_tiled_read_traits(wp_tiled *map, wp_parts properties, wp_tiled_traits *traits);

@@ -6,14 +6,14 @@
 #include "formats/packing/companions.h"
 #include "formats/tiled/objects.h"
 
-/* What the map has, of all that a rule could go by. */
+/* Everything in the map that a rule could be based on. */
 typedef struct survey {
     wp_name_list blocking_layers;
     wp_name_list walkable_layers;
     wp_name_list blockers; /* the properties that block something */
     wp_name_list one_ways;
-    bool has_deciding_tiles;   /* that block, or are walkable */
-    bool has_deciding_objects; /* likewise */
+    bool has_deciding_tiles;   /* tiles that block, or are walkable */
+    bool has_deciding_objects; /* objects that block, or are walkable */
     bool has_other_shapes;     /* on tiles that nothing else makes block */
     bool has_costs;
     size_t bad_cost_count;
@@ -37,7 +37,7 @@ static void note_missing(survey *found, const wp_file **first, const wp_file *fi
     }
 }
 
-static void note_marks(survey *found, const char *blocker, const char *one_way)
+static void note_traits(survey *found, const char *blocker, const char *one_way)
 {
     if (blocker) {
         wp_name_list_add(&found->blockers, blocker);
@@ -47,29 +47,29 @@ static void note_marks(survey *found, const char *blocker, const char *one_way)
     }
 }
 
-static void note_cost(survey *found, wp_tiled_marks *marks)
+static void note_cost(survey *found, wp_tiled_traits *traits)
 {
-    bool is_price = marks->cost >= 1e-100 && marks->cost <= 1e100;
-    found->bad_cost_count += marks->has_cost && !is_price;
-    marks->has_cost &= is_price;
-    found->has_costs |= marks->has_cost;
+    bool is_price = traits->cost >= 1e-100 && traits->cost <= 1e100;
+    found->bad_cost_count += traits->has_cost && !is_price;
+    traits->has_cost &= is_price;
+    found->has_costs |= traits->has_cost;
 }
 
 static void survey_tiles(survey *found, const wp_tiled *map, const wp_tiled_layer *layer)
 {
-    for (wp_tiled_walk walk = {map, layer}; wp_tiled_next_tile(&walk);) {
-        wp_tiled_tile *tile = walk.picture.tile;
-        bool fills_cell = wp_tiled_fills_cell(&walk);
+    for (wp_tiled_cursor cursor = {map, layer}; wp_tiled_next_tile(&cursor);) {
+        wp_tiled_tile *tile = cursor.picture.tile;
+        bool fills_cell = wp_tiled_fills_cell(&cursor);
         found->has_deciding_tiles |= fills_cell || layer->role == WP_LAYER_WALKABLE;
-        found->has_other_shapes |= !fills_cell && wp_tiled_has_shapes(walk.picture);
-        found->shaped_count += wp_tiled_has_shapes(walk.picture);
+        found->has_other_shapes |= !fills_cell && wp_tiled_has_shapes(cursor.picture);
+        found->shaped_count += wp_tiled_has_shapes(cursor.picture);
         found->tile_count++;
-        if (walk.picture.tileset && layer->role != WP_LAYER_BLOCKS) {
-            note_missing(found, &found->tileset_of_cells, walk.picture.tileset->missing);
+        if (cursor.picture.tileset && layer->role != WP_LAYER_BLOCKS) {
+            note_missing(found, &found->tileset_of_cells, cursor.picture.tileset->missing);
         }
         if (tile && !tile->is_noted) {
-            note_marks(found, tile->marks.blocker, tile->marks.one_way);
-            note_cost(found, &tile->marks);
+            note_traits(found, tile->traits.blocker, tile->traits.one_way);
+            note_cost(found, &tile->traits);
             tile->is_noted = true;
         }
     }
@@ -83,9 +83,9 @@ static void survey_object(survey *found, const wp_tiled_layer *layer, const wp_t
     found->has_deciding_objects |= decides && has_area;
     found->marker_count += decides && !has_area;
     found->has_other_shapes |= !decides && wp_tiled_has_shapes(picture);
-    note_marks(found, wp_tiled_blocker_of(object),
-               object->marks.one_way || !picture.tile ? object->marks.one_way
-                                                      : picture.tile->marks.one_way);
+    note_traits(found, wp_tiled_blocker_of(object),
+                object->traits.one_way || !picture.tile ? object->traits.one_way
+                                                        : picture.tile->traits.one_way);
     note_missing(found, &found->tileset_of_objects,
                  picture.tileset ? picture.tileset->missing : NULL);
     note_missing(found, decides ? &found->needed_template : &found->other_template,
@@ -95,7 +95,7 @@ static void survey_object(survey *found, const wp_tiled_layer *layer, const wp_t
 static void assign_role(survey *found, const wp_tiled *map, wp_tiled_layer *layer)
 {
     bool is_suggested =
-        wp_tiled_has_no_rule(map->import->options) && wp_name_suggests_blocking(layer->name.own);
+        wp_tiled_has_no_rule(map->import->options) && wp_name_suggests_blocking(layer->name.leaf);
     layer->role = is_suggested ? WP_LAYER_BLOCKS : wp_given_role(map->import, layer->name);
     if (layer->role != WP_LAYER_PLAIN) {
         wp_name_list_add(layer->role == WP_LAYER_BLOCKS ? &found->blocking_layers
@@ -104,8 +104,8 @@ static void assign_role(survey *found, const wp_tiled *map, wp_tiled_layer *laye
     } else if (layer->group != SIZE_MAX) {
         layer->role = map->layers.items[layer->group].role;
     }
-    layer->role = layer->marks.blocker ? WP_LAYER_BLOCKS : layer->role;
-    note_marks(found, layer->marks.blocker, layer->marks.one_way);
+    layer->role = layer->traits.blocker ? WP_LAYER_BLOCKS : layer->role;
+    note_traits(found, layer->traits.blocker, layer->traits.one_way);
 }
 
 static void survey_map(survey *found, const wp_tiled *map)
@@ -120,22 +120,26 @@ static void survey_map(survey *found, const wp_tiled *map)
     }
 }
 
-/* A file that was not sent matters if it holds a shape that counts, or if cells are judged by what
- * it says of their tiles. If nothing else says what blocks, any may. */
-static bool check_companions(const wp_tiled *map, const survey *found, bool judges_tiles,
-                             bool is_at_a_loss)
+/* A missing file matters if it holds a shape that counts, or if the rules use what it says about
+ * tiles. If nothing else says what blocks, any missing file may matter. */
+static bool check_companions(const wp_tiled *map, const survey *found, bool needs_tilesets,
+                             bool lacks_rule)
 {
     wp_import *import = map->import;
-    const wp_file *tileset = judges_tiles || is_at_a_loss ? found->tileset_of_cells : NULL;
+    const wp_file *tileset = needs_tilesets || lacks_rule ? found->tileset_of_cells : NULL;
     const wp_file *template = found->needed_template;
-    tileset = !tileset && is_at_a_loss ? found->tileset_of_objects : tileset;
-    template = !template && !tileset && is_at_a_loss ? found->other_template : template;
+    if (lacks_rule && !tileset) {
+        tileset = found->tileset_of_objects;
+    }
+    if (lacks_rule && !tileset && !template) {
+        template = found->other_template;
+    }
     if (template || tileset) {
         wp_fail_missing_companion(import, template ? "the template" : "the tileset",
                                   template ? template : tileset);
         size_t length = strlen(map->problem->detail);
         snprintf(map->problem->detail + length, sizeof map->problem->detail - length, "%s",
-                 is_at_a_loss && !found->needed_template
+                 lacks_rule && !found->needed_template
                      ? " (or else say which layers block, with ?blocking_layers=NAME)"
                      : "");
         return false;
@@ -164,7 +168,7 @@ static bool refuse_as_ambiguous(const wp_tiled *map, const wp_layer_name *names)
 static bool check_options(const wp_tiled *map)
 {
     const wp_upload_request *given = map->import->options;
-    if (!given->blocking_property.json || map->tells_blocking) {
+    if (!given->blocking_property.json || map->has_blocking_property) {
         return true;
     }
     const char *name = given->blocking_property.string;
@@ -235,23 +239,24 @@ static bool decide(wp_tiled *map, const wp_layer_name *names, wp_tiled_rules *ru
                          .has_walkable_layers = given->walkable_layers.json != NULL,
                          .blocks_empty_cells = given->empty.choice == WP_EMPTY_BLOCKED};
     bool is_settled = is_given || is_marked || rules->blocks_empty_cells;
-    bool judges_tiles =
+    bool needs_tilesets =
         rules->uses_tile_shapes || found.blockers.count > 0 || given->blocking_property.json;
-    bool is_at_a_loss = given->blocking_property.json ? !map->tells_blocking
-                                                      : !is_settled && !rules->uses_tile_shapes;
-    if (!check_companions(map, &found, judges_tiles, is_at_a_loss) || !check_options(map)) {
+    bool lacks_rule = given->blocking_property.json ? !map->has_blocking_property
+                                                    : !is_settled && !rules->uses_tile_shapes;
+    if (!check_companions(map, &found, needs_tilesets, lacks_rule) || !check_options(map)) {
         return false;
     }
-    if (is_at_a_loss && found.blocking_layers.count == 0 && !found.has_costs) {
+    if (lacks_rule && found.blocking_layers.count == 0 && !found.has_costs) {
         return refuse_as_ambiguous(map, names);
     }
     bool has_shapes =
         found.has_deciding_objects || (rules->uses_tile_shapes && found.has_other_shapes);
     bool needs_cells = found.has_deciding_tiles || rules->blocks_empty_cells ||
                        given->origin.json || given->cell_size.json || given->topology.json;
-    rules->kind = given->kind.json             ? (wp_map_kind)given->kind.choice
-                  : has_shapes && !needs_cells ? WP_MAP_MESH
-                                               : WP_MAP_GRID;
+    rules->kind = has_shapes && !needs_cells ? WP_MAP_MESH : WP_MAP_GRID;
+    if (given->kind.json) {
+        rules->kind = (wp_map_kind)given->kind.choice;
+    }
     state_rule(map->import, &found, rules);
     warn(map->import, &found, rules);
     return true;

@@ -10,14 +10,15 @@ typedef struct wp_tiled_rules {
     bool blocks_empty_cells;
 } wp_tiled_rules;
 
-/* Also sets each layer's role, says what the rule is, and warns of what it leaves out. */
+/* Chooses the rules. Also sets each layer's role, describes the rules for the summary, and warns of
+ * what they leave out. */
 bool wp_tiled_decide(wp_tiled *map, wp_tiled_rules *rules);
 
 /* Whether a tile blocks all of its cell. */
-static inline bool wp_tiled_fills_cell(const wp_tiled_walk *walk)
+static inline bool wp_tiled_fills_cell(const wp_tiled_cursor *cursor)
 {
-    return walk->layer->role == WP_LAYER_BLOCKS ||
-           (walk->picture.tile && walk->picture.tile->marks.blocker);
+    return cursor->layer->role == WP_LAYER_BLOCKS ||
+           (cursor->picture.tile && cursor->picture.tile->traits.blocker);
 }
 
 static inline bool wp_tiled_has_shapes(wp_tiled_picture picture)
@@ -28,9 +29,9 @@ static inline bool wp_tiled_has_shapes(wp_tiled_picture picture)
 /* The property that makes an object block, which may be its tile's; or NULL. */
 static inline const char *wp_tiled_blocker_of(const wp_tiled_object *object)
 {
-    return object->marks.tells_blocking || !object->picture.tile
-               ? object->marks.blocker
-               : object->picture.tile->marks.blocker;
+    return object->traits.has_blocking_property || !object->picture.tile
+               ? object->traits.blocker
+               : object->picture.tile->traits.blocker;
 }
 
 wp_layer_role wp_tiled_role_of(const wp_tiled_rules *rules, const wp_tiled_layer *layer,

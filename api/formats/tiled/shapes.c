@@ -1,13 +1,13 @@
 #include "formats/tiled/shapes.h"
 
-#include "formats/reading/namesakes.h"
+#include "formats/reading/unique_ids.h"
 #include "formats/tiled/objects.h"
 
 wp_status wp_tiled_draw_tile_shape(wp_tiled_pen *pen, wp_tiled_picture picture, size_t index,
                                    const wp_affine *placed)
 {
     const wp_tiled_object *shape = &picture.tile->shapes[index];
-    wp_affine whole = wp_affine_within(*placed, wp_tiled_place_shape(picture, shape));
+    wp_affine whole = wp_affine_compose(*placed, wp_tiled_place_shape(picture, shape));
     return wp_tiled_draw(pen, shape, &whole);
 }
 
@@ -27,7 +27,7 @@ bool wp_tiled_keep_ring(wp_import *import, wp_tiled_shapes *shapes, wp_shapes *l
     return wp_add_shape(import, list, shape, &shapes->vertex_count);
 }
 
-/* An id names one shape, so the shapes of a tile that has one are joined. */
+/* An id must name one shape, so if the object has an id its tile's shapes are joined into one. */
 static bool add_tile_shapes(wp_import *import, wp_tiled_shapes *shapes, wp_shapes *list,
                             wp_tiled_picture picture, wp_affine placed, const char *id)
 {
@@ -44,7 +44,8 @@ static bool add_tile_shapes(wp_import *import, wp_tiled_shapes *shapes, wp_shape
     return true;
 }
 
-/* One that shows a tile has that tile's shapes or, if it has none, the rectangle of its picture. */
+/* Adds an object. One that shows a tile takes that tile's shapes or, if there are none, the
+ * rectangle of its picture. */
 static bool add_object(const wp_tiled *map, const wp_tiled_layer *layer,
                        const wp_tiled_object *object, wp_tiled_shapes *shapes, wp_shapes *list)
 {
@@ -83,7 +84,7 @@ bool wp_tiled_add_objects(const wp_tiled *map, const wp_tiled_rules *rules, wp_t
         }
     }
     wp_name_list shared = {0};
-    bool ok = wp_number_namesakes(map->import, &shared);
+    bool ok = wp_make_ids_unique(map->import, &shared);
     if (shared.count > 0) {
         wp_import_warn(map->import,
                        "objects share a name, so the later ones are NAME#2 and so on: %s",

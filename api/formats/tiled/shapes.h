@@ -8,7 +8,7 @@
 typedef struct wp_tiled_shapes {
     wp_tiled_pen pen;
     wp_shapes walkable;
-    size_t vertex_count; /* of those, and of the description's */
+    size_t vertex_count; /* of `walkable` and of the description's shapes */
 } wp_tiled_shapes;
 
 /* Adds the objects that block to the description's obstacles, each with its name as its id, and

@@ -1,6 +1,7 @@
-/* Tiled's maps, as XML or JSON. A map is read whole (model.h), a rule is found for what blocks
+/* Tiled's maps, as XML or JSON. A map is read whole (loading.h), rules are chosen for what blocks
  * (rules.h), and then its cells and shapes are laid out (ground.h). */
 #include "formats/tiled/ground.h"
+#include "formats/tiled/loading.h"
 #include "formats/tiled/placing.h"
 
 static bool recognises(const wp_sample *sample)
@@ -21,7 +22,7 @@ static bool read_tiled(wp_import *import)
                        "tiles of %g x %g pixels are too thin to make a grid of this orientation",
                        map.tile_size.x, map.tile_size.y)) &&
               wp_tiled_decide(&map, &rules) && wp_tiled_describe(&map, &rules);
-    wp_warn_of_idle_costs(import, "A terrain is the class of a tile that has a cost property");
+    wp_warn_of_unused_costs(import, "A terrain is the class of a tile that has a cost property");
     wp_tiled_free(&map);
     return ok;
 }

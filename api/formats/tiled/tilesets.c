@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/containers/sort.h"
 #include "formats/packing/companions.h"
 #include "formats/tiled/objects.h"
 #include "formats/tiled/properties.h"
@@ -22,7 +23,7 @@ static wp_point read_anchor(const wp_tiled *map, wp_part part)
             }
         }
     }
-    return wp_tiled_usual_anchor(map);
+    return wp_tiled_default_anchor(map);
 }
 
 static bool read_shapes(wp_tiled *map, wp_part part, wp_tiled_tile *tile)
@@ -35,7 +36,7 @@ static bool read_shapes(wp_tiled *map, wp_part part, wp_tiled_tile *tile)
         if (!wp_tiled_read_object(map, objects.item, &shape)) {
             return false;
         }
-        tile->marks.one_way = shape.marks.one_way ? shape.marks.one_way : tile->marks.one_way;
+        tile->traits.one_way = shape.traits.one_way ? shape.traits.one_way : tile->traits.one_way;
         if (wp_tiled_is_shape(&shape)) {
             shapes[tile->shape_count++] = shape;
         }
@@ -55,19 +56,12 @@ static bool read_tile(wp_tiled *map, const wp_parts *list, wp_part tileset, wp_t
                                           tile->size, problem)
                           : wp_part_point(part, "imagewidth", "imageheight", tile->size, problem);
     tile->size = wp_part_point(part, "width", "height", tile->size, problem);
-    wp_tiled_read_marks(map,
-                        list->key
-                            ? wp_parts_of(wp_part_child(tileset, "tileproperties"), list->key, NULL)
-                            : wp_tiled_properties_of(part),
-                        &tile->marks);
-    return wp_tiled_is_sound(map) && read_shapes(map, part, tile);
-}
-
-static int compare_tiles(const void *a, const void *b)
-{
-    uint32_t first = ((const wp_tiled_tile *)a)->id;
-    uint32_t second = ((const wp_tiled_tile *)b)->id;
-    return (first > second) - (first < second);
+    wp_tiled_read_traits(
+        map,
+        list->key ? wp_parts_of(wp_part_child(tileset, "tileproperties"), list->key, NULL)
+                  : wp_tiled_properties_of(part),
+        &tile->traits);
+    return wp_tiled_is_ok(map) && read_shapes(map, part, tile);
 }
 
 static bool read_tiles(wp_tiled *map, wp_part part, wp_tileset *tileset)
@@ -77,21 +71,21 @@ static bool read_tiles(wp_tiled *map, wp_part part, wp_tileset *tileset)
     wp_tiled_tile *tiles =
         wp_tiled_allocate(map, wp_parts_count(described) + wp_parts_count(others), sizeof *tiles);
     size_t count = 0;
-    while (wp_tiled_is_sound(map) && wp_parts_next(&described)) {
+    while (wp_tiled_is_ok(map) && wp_parts_next(&described)) {
         tiles[count].size = tileset->tile_size;
         read_tile(map, &described, part, &tiles[count++]);
     }
-    while (wp_tiled_is_sound(map) && wp_parts_next(&others) && others.key) {
+    while (wp_tiled_is_ok(map) && wp_parts_next(&others) && others.key) {
         others.item = (wp_part){0};
         if (!json_object_get(described.container, others.key)) {
             tiles[count].size = tileset->tile_size;
             read_tile(map, &others, part, &tiles[count++]);
         }
     }
-    if (!wp_tiled_is_sound(map)) {
+    if (!wp_tiled_is_ok(map)) {
         return false;
     }
-    qsort(tiles, count, sizeof *tiles, compare_tiles);
+    qsort(tiles, count, sizeof *tiles, wp_tiled_compare_tiles);
     tileset->tiles = tiles;
     tileset->tile_count = count;
     return true;
@@ -137,9 +131,10 @@ static wp_tiled_document *open_document(wp_tiled *map, const wp_file *file, cons
                        ? map->documents.items[i].root
                        : wp_part_parse(&map->arena, file->content,
                                        map->import->limits->max_json_bytes, map->problem);
-    const char *found = root.xml                    ? root.xml->name
-                        : json_is_object(root.json) ? wp_part_text(root, "type", kind)
-                                                    : "other JSON";
+    const char *found = json_is_object(root.json) ? wp_part_text(root, "type", kind) : "other JSON";
+    if (root.xml) {
+        found = root.xml->name;
+    }
     if (strcmp(found, kind) != 0) {
         wp_part_fail(root, map->problem, "expected a %s, found %.40s", kind, found);
         wp_import_fail_inside(map->import);
@@ -178,9 +173,10 @@ static bool read_use(wp_tiled *map, wp_part part, const char *from, wp_tileset_u
 {
     const char *source = wp_part_text(part, "source", "");
     use->first_gid = (uint32_t)wp_part_integer(part, "firstgid", 0, WP_TILED_ID, 1, map->problem);
-    use->tileset = !wp_tiled_is_sound(map) ? NULL
-                   : source[0] != '\0'     ? load_tileset(map, from, source)
-                                           : read_tileset(map, part);
+    if (!wp_tiled_is_ok(map)) {
+        return false;
+    }
+    use->tileset = source[0] != '\0' ? load_tileset(map, from, source) : read_tileset(map, part);
     return use->tileset != NULL;
 }
 
@@ -211,33 +207,6 @@ bool wp_tiled_read_tilesets(wp_tiled *map, wp_part root)
     return true;
 }
 
-static wp_tiled_picture picture_in(const wp_tileset_use *uses, size_t count, uint32_t gid)
-{
-    uint32_t id = gid & WP_TILED_ID;
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (uses[middle].first_gid <= id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    if (id == 0 || low == 0) {
-        return (wp_tiled_picture){id == 0 ? 0 : gid};
-    }
-    const wp_tileset *tileset = uses[low - 1].tileset;
-    wp_tiled_tile sought = {.id = id - uses[low - 1].first_gid};
-    return (wp_tiled_picture){
-        gid, tileset,
-        bsearch(&sought, tileset->tiles, tileset->tile_count, sizeof sought, compare_tiles)};
-}
-
-wp_tiled_picture wp_tiled_picture_of(const wp_tiled *map, uint32_t gid)
-{
-    return picture_in(map->tilesets.items, map->tilesets.count, gid);
-}
-
 /* A template numbers its tile by a tileset of its own. */
 static bool read_template(wp_tiled *map, const wp_file *file, wp_tiled_object *object)
 {
@@ -251,20 +220,17 @@ static bool read_template(wp_tiled *map, const wp_file *file, wp_tiled_object *o
         (wp_part_exists(tileset) && !read_use(map, tileset, file->path, &use))) {
         return wp_fail_in_file(map->import, file->path);
     }
-    object->picture = picture_in(&use, use.tileset != NULL, object->picture.gid);
+    object->picture = wp_tiled_picture_in(&use, use.tileset != NULL, object->picture.gid);
     return true;
 }
 
 const wp_tiled_object *wp_tiled_find_template(wp_tiled *map, const char *name)
 {
     size_t low = 0;
-    for (size_t high = map->templates.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        int order = strcmp(map->templates.items[middle].name, name);
-        if (order == 0) {
-            return map->templates.items[middle].object;
-        }
-        *(order < 0 ? &low : &high) = middle + (order < 0);
+    const wp_tiled_template *known = map->templates.items;
+    WP_LOWER_BOUND(low, map->templates.count, strcmp(known[low].name, name) < 0);
+    if (low < map->templates.count && strcmp(known[low].name, name) == 0) {
+        return known[low].object;
     }
     const wp_file *file = check_count(map, map->templates.count, "templates")
                               ? find_file(map, map->import->path, name)

@@ -1,9 +1,9 @@
-#include "formats/reading/namesakes.h"
+#include "formats/reading/unique_ids.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-/* What a numbered id keeps of its name. */
+/* The most bytes of a name that a numbered id keeps. */
 enum {
     MOST_STEM_BYTES = WP_MAX_NAME_BYTES - sizeof "#4294967295"
 };
@@ -22,10 +22,14 @@ static int compare_ids(const void *a, const void *b)
 static int compare_named(const void *a, const void *b)
 {
     int order = compare_ids(a, b);
-    return order != 0 ? order : ((const named *)a)->place > ((const named *)b)->place ? 1 : -1;
+    if (order != 0) {
+        return order;
+    }
+    return ((const named *)a)->place > ((const named *)b)->place ? 1 : -1;
 }
 
-static bool number(wp_import *import, const named *all, size_t count, wp_name_list *shared)
+static bool number_duplicates(wp_import *import, const named *all, size_t count,
+                              wp_name_list *shared)
 {
     unsigned nth = 1;
     wp_text stem = {"", 0};
@@ -33,11 +37,11 @@ static bool number(wp_import *import, const named *all, size_t count, wp_name_li
         if (compare_ids(&all[i - 1], &all[i]) != 0) {
             continue;
         }
-        wp_text own = wp_start_of_name(all[i].id, MOST_STEM_BYTES);
-        if (!wp_texts_equal(own, stem)) {
+        wp_text prefix = wp_start_of_name(all[i].id, MOST_STEM_BYTES);
+        if (!wp_texts_equal(prefix, stem)) {
             wp_name_list_add(shared, all[i].id);
             nth = 1;
-            stem = own;
+            stem = prefix;
         }
         char id[WP_MAX_NAME_BYTES + 1];
         do {
@@ -52,7 +56,7 @@ static bool number(wp_import *import, const named *all, size_t count, wp_name_li
     return true;
 }
 
-bool wp_number_namesakes(wp_import *import, wp_name_list *shared)
+bool wp_make_ids_unique(wp_import *import, wp_name_list *shared)
 {
     wp_shapes *lists[] = {&import->description.obstacles, &import->description.regions};
     named *all =
@@ -69,5 +73,5 @@ bool wp_number_namesakes(wp_import *import, wp_name_list *shared)
         }
     }
     qsort(all, count, sizeof *all, compare_named);
-    return number(import, all, count, shared);
+    return number_duplicates(import, all, count, shared);
 }
