@@ -269,7 +269,7 @@ static void check_stored_maps(const preloader *loader, wp_store *store)
     while (!list.is_answered) {
         uv_run(loader->loop, UV_RUN_ONCE);
     }
-    wp_lines lines = {.rest = wp_writer_text(&list.request.content)};
+    wp_line_cursor lines = {.rest = wp_writer_text(&list.request.content)};
     size_t next = 0;
     while (list.request.outcome == WP_STORE_DONE && wp_next_line(&lines)) {
         char id[WP_MAX_ID_BYTES + 1];

@@ -37,7 +37,7 @@ static bool read_size(wp_text text, size_t *size)
     return text.length > 0;
 }
 
-static bool read_header(wp_lines *lines, size_t *width, size_t *height, wp_problem *problem)
+static bool read_header(wp_line_cursor *lines, size_t *width, size_t *height, wp_problem *problem)
 {
     *width = *height = SIZE_MAX;
     while (wp_next_line(lines)) {
@@ -61,7 +61,7 @@ static bool read_header(wp_lines *lines, size_t *width, size_t *height, wp_probl
     return wp_fail(problem, WP_INVALID_MAP, "the file ends before its \"map\" line");
 }
 
-static bool read_lines(wp_import *import, wp_lines *lines)
+static bool read_lines(wp_import *import, wp_line_cursor *lines)
 {
     size_t width = 0;
     size_t height = 0;
@@ -91,7 +91,7 @@ static bool read_lines(wp_import *import, wp_lines *lines)
 
 static bool read_map(wp_import *import)
 {
-    wp_lines lines = {.rest = import->content};
+    wp_line_cursor lines = {.rest = import->content};
     return wp_check_line_breaks(import) &&
            (read_lines(import, &lines) || wp_fail_on_line(import->problem, lines.number));
 }

@@ -14,14 +14,14 @@ enum {
 typedef struct reader {
     wp_import *import;
     wp_model *model;
-    wp_lines lines; /* its `line` is what is left of the current one */
+    wp_line_cursor lines; /* its `line` is what is left of the current one */
     WP_ARRAY(uint32_t) corners;
     size_t budget;
     size_t fanned_count;
 } reader;
 
 /* Empty at the end of the line, or at a comment. A line that ends in "\" goes on in the next. */
-static wp_text next_word(wp_lines *lines)
+static wp_text next_word(wp_line_cursor *lines)
 {
     while (wp_text_is(wp_trim_end(lines->line = wp_trim_start(lines->line)), "\\")) {
         if (!wp_next_line(lines)) {
@@ -53,7 +53,7 @@ static bool read_number(wp_text word, bool may_go_on, double *number)
 static bool recognises(const wp_sample *sample)
 {
     static const char *const keywords[] = {"o", "g", "s", "vn", "vt", "mtllib", "usemtl"};
-    for (wp_lines lines = {.rest = sample->content}; wp_next_line(&lines);) {
+    for (wp_line_cursor lines = {.rest = sample->content}; wp_next_line(&lines);) {
         wp_text word = next_word(&lines);
         bool is_known = word.length == 0;
         for (size_t i = 0; i < WP_COUNT(keywords); i++) {

@@ -22,7 +22,7 @@ typedef struct reader {
 static wp_text skip_gaps(wp_text text)
 {
     while (wp_starts_with(text = wp_trim_start(text), "#")) {
-        wp_lines lines = {.rest = text};
+        wp_line_cursor lines = {.rest = text};
         wp_next_line(&lines);
         text = lines.rest;
     }
@@ -194,7 +194,7 @@ static bool read_pnm(wp_import *import)
     }
     if (r.is_plain && import->problem->code == WP_INVALID_MAP && import->problem->line == 0) {
         size_t length = (size_t)(r.rest.bytes - import->content.bytes) + (r.rest.length > 0);
-        wp_lines lines = {.rest = {import->content.bytes, length}};
+        wp_line_cursor lines = {.rest = {import->content.bytes, length}};
         while (wp_next_line(&lines)) {
         }
         wp_fail_on_line(import->problem, lines.number);

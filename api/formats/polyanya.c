@@ -12,13 +12,13 @@
 
 typedef struct reader {
     wp_import *import;
-    wp_lines lines; /* its `line` is what is left of the current one */
-    int base;       /* what indices count from */
+    wp_line_cursor lines; /* its `line` is what is left of the current one */
+    int base;             /* what indices count from */
     size_t polygon_count;
 } reader;
 
 /* Empty at the end of the file. */
-static wp_text next_word(wp_lines *lines)
+static wp_text next_word(wp_line_cursor *lines)
 {
     while ((lines->line = wp_trim_start(lines->line)).length == 0 && wp_next_line(lines)) {
     }

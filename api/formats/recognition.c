@@ -83,7 +83,7 @@ static bool recognise_text(wp_import *import)
 {
     wp_sample sample = {import->content, NULL, xml_root_of(import->content),
                         import->options->movement.costs.json};
-    wp_lines lines = {.rest = sample.content};
+    wp_line_cursor lines = {.rest = sample.content};
     if (wp_starts_with(lines.rest, "--") && wp_next_line(&lines) &&
         wp_starts_with(lines.rest, "Content-Disposition:")) {
         return wp_fail(import->problem, WP_INVALID_MAP,

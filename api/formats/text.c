@@ -29,13 +29,13 @@ static void measure(shape *rows, wp_text row)
 }
 
 /* Returns whether the ends of lines are to be trimmed. */
-static bool choose_reading(wp_import *import, wp_lines body, shape *chosen)
+static bool choose_reading(wp_import *import, wp_line_cursor body, shape *chosen)
 {
     shape whole = {0};
     shape trimmed = {0};
     bool uses_spaces = false;
     bool has_gap = false;
-    for (wp_lines lines = body; wp_next_line(&lines);) {
+    for (wp_line_cursor lines = body; wp_next_line(&lines);) {
         wp_text row = wp_trim_end(lines.line);
         measure(&whole, lines.line);
         measure(&trimmed, row);
@@ -84,13 +84,13 @@ static line_kind classify_line(wp_text line, json_t *costs)
 
 /* Returns the lines below any title. A title is made of lines that would be refused as rows, and
  * that either are words or differ in length from the first row. */
-static wp_lines skip_title(wp_import *import)
+static wp_line_cursor skip_title(wp_import *import)
 {
-    wp_lines all = {.rest = import->content};
-    wp_lines body = all;
+    wp_line_cursor all = {.rest = import->content};
+    wp_line_cursor body = all;
     size_t widths[MOST_TITLE_LINES]; /* of its lines that are not words */
     size_t count = 0;
-    for (wp_lines lines = all; count < MOST_TITLE_LINES && wp_next_line(&lines);) {
+    for (wp_line_cursor lines = all; count < MOST_TITLE_LINES && wp_next_line(&lines);) {
         wp_text line = wp_trim_end(lines.line);
         line_kind kind = classify_line(line, import->options->movement.costs.json);
         if (kind != DRAWN) {
@@ -142,7 +142,7 @@ static bool read_text(wp_import *import)
     if (memchr(import->content.bytes, '\0', import->content.length)) {
         return refuse_binary(import);
     }
-    wp_lines body = skip_title(import);
+    wp_line_cursor body = skip_title(import);
     shape rows;
     bool trims = choose_reading(import, body, &rows);
     wp_grid_reader reader;
@@ -150,7 +150,7 @@ static bool read_text(wp_import *import)
         !wp_grid_reader_start(&reader, import, rows.width, rows.height, "", "")) {
         return false;
     }
-    for (wp_lines lines = body; wp_next_line(&lines);) {
+    for (wp_line_cursor lines = body; wp_next_line(&lines);) {
         wp_text row = trims ? wp_trim_end(lines.line) : lines.line;
         if (row.length > 0 && !wp_grid_reader_add_row(&reader, row)) {
             return wp_fail_on_line(import->problem, lines.number);

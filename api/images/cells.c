@@ -1,20 +1,20 @@
 #include "images/cells.h"
 
-/* The least sides, in pixels. */
-#define SHAPED_SQUARE 8
-#define SHAPED_HEX 4
-#define RULED_CELL 10
+/* The least sides at which cells are drawn as shapes, and at which lines are drawn between them. */
+#define LEAST_SQUARE_PIXELS 8
+#define LEAST_HEX_PIXELS 4
+#define LEAST_RULED_PIXELS 10
 
 static int32_t cell_within(double pixel, double origin, double size, double margin, int32_t count)
 {
     return (int32_t)wp_clamp(floor((pixel - origin) / size + margin), 0, count);
 }
 
-wp_cell_view wp_view_cells(wp_picture *picture, const wp_lens *lens, const wp_frame *frame,
+wp_cell_view wp_view_cells(wp_picture *picture, const wp_viewport *viewport, const wp_frame *frame,
                            const wp_layout *layout)
 {
-    wp_point origin = wp_lens_scale(lens, frame->origin);
-    wp_point size = {frame->cell_size.x * lens->scale, frame->cell_size.y * lens->scale};
+    wp_point origin = wp_viewport_scale(viewport, frame->origin);
+    wp_point size = {frame->cell_size.x * viewport->scale, frame->cell_size.y * viewport->scale};
     double margin = frame->topology == WP_SQUARES ? -1e-6 : 1;
     return (wp_cell_view){
         picture,
@@ -67,37 +67,38 @@ static void add_row(const wp_cell_view *view, int32_t y, const wp_colour *colour
     }
 }
 
-/* Of the cells of one pixel. A cell is either opaque or clear. */
-typedef struct tally {
+/* The sum of the colours of the cells in one pixel. Each cell is either opaque or clear. */
+typedef struct colour_sum {
     uint64_t sums[3];
     uint64_t opaque_count;
     uint64_t count;
-} tally;
+} colour_sum;
 
-static void count_row(tally *tallies, size_t width, const wp_colour *colours, size_t count)
+static void add_to_sums(colour_sum *sums, size_t width, const wp_colour *colours, size_t count)
 {
     for (size_t pixel = 0, x = 0; pixel < width; pixel++) {
-        tally *own = &tallies[pixel];
+        colour_sum *pixel_sum = &sums[pixel];
         for (size_t end = (pixel + 1) * count / width; x < end; x++) {
             for (int i = 0; i < 3; i++) {
-                own->sums[i] += wp_channel(colours[x], i);
+                pixel_sum->sums[i] += wp_channel(colours[x], i);
             }
-            own->opaque_count += colours[x] != WP_CLEAR;
-            own->count++;
+            pixel_sum->opaque_count += colours[x] != WP_CLEAR;
+            pixel_sum->count++;
         }
     }
 }
 
-static wp_colour take_average(tally *own)
+static wp_colour take_average(colour_sum *pixel_sum)
 {
     wp_colour colour = 0;
-    for (int i = 0; own->opaque_count > 0 && i < 3; i++) {
-        colour =
-            colour << 8 | (wp_colour)((own->sums[i] + own->opaque_count / 2) / own->opaque_count);
+    for (int i = 0; pixel_sum->opaque_count > 0 && i < 3; i++) {
+        colour = colour << 8 | (wp_colour)((pixel_sum->sums[i] + pixel_sum->opaque_count / 2) /
+                                           pixel_sum->opaque_count);
     }
-    colour =
-        colour << 8 | (wp_colour)(own->opaque_count > 0 ? 255 * own->opaque_count / own->count : 0);
-    *own = (tally){{0}};
+    colour = colour << 8 | (wp_colour)(pixel_sum->opaque_count > 0
+                                           ? 255 * pixel_sum->opaque_count / pixel_sum->count
+                                           : 0);
+    *pixel_sum = (colour_sum){{0}};
     return colour;
 }
 
@@ -121,20 +122,20 @@ static void draw_bitmap(const wp_cell_view *view, wp_row_painter *paint, void *c
                   corner_of(frame, end.x + across, end.y + down)};
     wp_colour *colours =
         wp_begin_bitmap(view->picture, "cells", (int32_t)width, (int32_t)height, box);
-    tally *tallies = wp_allocate_zeroed(width, sizeof *tallies);
+    colour_sum *sums = wp_allocate_zeroed(width, sizeof *sums);
     size_t count = (size_t)(end.x - first.x);
-    for (size_t line = 0, y = 0;
-         line < height && wp_picture_need(view->picture, colours && tallies); line++) {
+    for (size_t line = 0, y = 0; line < height && wp_picture_need(view->picture, colours && sums);
+         line++) {
         for (size_t last = (line + 1) * (size_t)(end.y - first.y) / height;
              y < last && wp_picture_goes_on(view->picture, count); y++) {
             paint(context, first.y + (int32_t)y, first.x, end.x, row);
-            count_row(tallies, width, row, count);
+            add_to_sums(sums, width, row, count);
         }
         for (size_t x = 0; x < width; x++) {
-            colours[line * width + x] = take_average(&tallies[x]);
+            colours[line * width + x] = take_average(&sums[x]);
         }
     }
-    wp_free(tallies);
+    wp_free(sums);
 }
 
 static double shorter_side(const wp_cell_view *view)
@@ -149,8 +150,8 @@ void wp_draw_cells(const wp_cell_view *view, wp_row_painter *paint, void *contex
         return;
     }
     wp_colour *row = wp_allocate((size_t)(window.end.x - window.first.x), sizeof *row);
-    bool has_shapes =
-        shorter_side(view) >= (view->frame.topology == WP_SQUARES ? SHAPED_SQUARE : SHAPED_HEX);
+    bool has_shapes = shorter_side(view) >=
+                      (view->frame.topology == WP_SQUARES ? LEAST_SQUARE_PIXELS : LEAST_HEX_PIXELS);
     if (wp_picture_need(view->picture, row != NULL) && !has_shapes) {
         draw_bitmap(view, paint, context, row);
     } else if (row) {
@@ -168,7 +169,7 @@ void wp_rule_cells(const wp_cell_view *view)
     const wp_frame *frame = &view->frame;
     wp_cell first = view->window.first;
     wp_cell end = view->window.end;
-    if (shorter_side(view) < RULED_CELL) {
+    if (shorter_side(view) < LEAST_RULED_PIXELS) {
         return;
     }
     wp_begin_lines(view->picture, "ruling", (wp_pen){WP_RULING, 1});

@@ -33,11 +33,11 @@ static wp_colour hue(uint32_t nth)
 /* The same hue at that brightness, from 0 to 1. */
 static wp_colour shade(wp_colour colour, double brightness)
 {
-    double own = (0.299 * wp_channel(colour, 0) + 0.587 * wp_channel(colour, 1) +
-                  0.114 * wp_channel(colour, 2)) /
-                 255;
-    return brightness > own ? wp_mix(colour, WP_WHITE, (brightness - own) / (1 - own))
-                            : wp_mix(colour, BLACK, 1 - brightness / own);
+    double base = (0.299 * wp_channel(colour, 0) + 0.587 * wp_channel(colour, 1) +
+                   0.114 * wp_channel(colour, 2)) /
+                  255;
+    return brightness > base ? wp_mix(colour, WP_WHITE, (brightness - base) / (1 - base))
+                             : wp_mix(colour, BLACK, 1 - brightness / base);
 }
 
 wp_colour wp_terrain_colour(const char *name, wp_terrain terrain, double price,
@@ -46,16 +46,18 @@ wp_colour wp_terrain_colour(const char *name, wp_terrain terrain, double price,
     if (name[0] == '#' && strlen(name) == 7 && strspn(name + 1, "0123456789abcdefABCDEF") == 6) {
         return (wp_colour)strtoul(name + 1, NULL, 16) << 8 | 0xFF;
     }
-    wp_colour own = terrain <= WP_TERRAIN_WALL ? SAND : hue(terrain - WP_TERRAIN_WALL - 1U);
+    wp_colour base = terrain <= WP_TERRAIN_WALL ? SAND : hue(terrain - WP_TERRAIN_WALL - 1U);
     if (isinf(price)) {
-        return terrain <= WP_TERRAIN_WALL ? WP_WALL : wp_mix(WP_WALL, shade(own, 0.3), 0.25);
+        return terrain <= WP_TERRAIN_WALL ? WP_WALL : wp_mix(WP_WALL, shade(base, 0.3), 0.25);
     }
-    /* A price that is only a little dearer looks so. */
+    /* The range is at least a factor of 4, so that a slightly higher price looks only slightly
+     * darker. */
     double range = wp_max(log(prices->most) - log(prices->least), log(4));
-    double dearness =
+    double relative_price =
         isfinite(range) ? wp_clamp((log(price) - log(prices->least)) / range, 0, 1) : 0;
-    return terrain == WP_TERRAIN_OPEN && dearness == 0 ? WP_PAPER
-                                                       : shade(own, 0.9 - 0.38 * dearness);
+    return terrain == WP_TERRAIN_OPEN && relative_price == 0
+               ? WP_PAPER
+               : shade(base, 0.9 - 0.38 * relative_price);
 }
 
 wp_colour wp_component_colour(uint32_t component)

@@ -38,11 +38,12 @@ static inline wp_colour wp_faded(wp_colour colour, uint8_t opacity)
 
 wp_colour wp_mix(wp_colour from, wp_colour to, double share);
 
-/* It is the darker the dearer it is among `prices`, and darkest if its price is INFINITY. */
+/* A terrain's colour. It is darker for a higher price among `prices`, and darkest for INFINITY. */
 wp_colour wp_terrain_colour(const char *name, wp_terrain terrain, double price,
                             const wp_prices *prices);
 
 wp_colour wp_component_colour(uint32_t component);
 
-/* From 0 to 1. It goes in bands, whose borders are lines of equal cost. */
+/* The colour for a share of the greatest cost, from 0 to 1. The colours form bands, whose borders
+ * are lines of equal cost. */
 wp_colour wp_heat_colour(double share);

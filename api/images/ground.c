@@ -1,5 +1,6 @@
-/* All that the map has open is first drawn as barred, and then what the agent can walk on is drawn
- * over it. So whatever its options block shows, without a word about why. */
+/* Draws the ground. Everything that the map has open is first drawn as barred, and then what the
+ * agent can walk on is drawn over it. So ground that the agent's options block stays visible,
+ * whichever option blocks it. */
 #include "graph/node_graph.h"
 #include "grid/edit/zones.h"
 #include "images/cells.h"
@@ -10,7 +11,7 @@
 #define LEAST_SQUARE 4
 
 enum {
-    WORK_OF_READING = 1024
+    WORK_PER_READING = 1024
 };
 
 typedef struct painting {
@@ -99,8 +100,8 @@ static void draw_grid(painting *p)
     const wp_scene *scene = p->scene;
     const wp_grid *grid = (const wp_grid *)scene->ground;
     wp_cell_view view =
-        wp_view_cells(p->picture, &scene->lens, scene->floor ? &grid->frame : &scene->lens.frame,
-                      &grid->cells.layout);
+        wp_view_cells(p->picture, &scene->viewport,
+                      scene->floor ? &grid->frame : &scene->viewport.frame, &grid->cells.layout);
     wp_window window = view.window;
     if (window.first.x >= window.end.x) {
         return;
@@ -132,8 +133,8 @@ bool wp_scene_polygon(const wp_scene *scene, const wp_navmesh *mesh, uint32_t po
     }
     WP_HALF_EDGES_EACH(i, mesh, polygon)
     {
-        corners->items[corners->count++] = wp_lens_scale(
-            &scene->lens, wp_lattice_point(&mesh->lattice, wp_half_edge_at(mesh, i)->at));
+        corners->items[corners->count++] = wp_viewport_scale(
+            &scene->viewport, wp_lattice_point(&mesh->lattice, wp_half_edge_at(mesh, i)->at));
     }
     return true;
 }
@@ -146,7 +147,7 @@ static void add_area(painting *p, const wp_points *corners, wp_colour colour, wp
     wp_reading reading = {.cost = INFINITY};
     if (field && p->picture->status == WP_OK &&
         WP_LAST(&p->picture->layers).areas.count > p->costs.count &&
-        wp_picture_goes_on(p->picture, WORK_OF_READING) &&
+        wp_picture_goes_on(p->picture, WORK_PER_READING) &&
         wp_picture_check(p->picture, field->methods->read(field, (wp_position){point}, &reading))) {
         note_cost(p, reading.cost);
         wp_picture_need(p->picture, WP_PUSH(&p->costs, reading.cost));
@@ -188,7 +189,7 @@ static void add_in_squares(painting *p, wp_colour colour)
             wp_box square = {{x * side, row.low.y}, {(x + 1) * side, row.high.y}};
             if (wp_cut_to_box(picture, p->strip.items, p->strip.count, square, &p->piece)) {
                 add_area(p, &p->piece, colour,
-                         wp_lens_unscale(&p->scene->lens, mean_of(&p->piece)));
+                         wp_viewport_unscale(&p->scene->viewport, mean_of(&p->piece)));
             }
         }
     }
@@ -216,8 +217,8 @@ static void draw_mesh(painting *p)
 static void draw_floor(painting *p)
 {
     const wp_scene *scene = p->scene;
-    wp_point low = wp_lens_scale(&scene->lens, scene->lens.whole.low);
-    wp_point high = wp_lens_scale(&scene->lens, scene->lens.whole.high);
+    wp_point low = wp_viewport_scale(&scene->viewport, scene->viewport.whole.low);
+    wp_point high = wp_viewport_scale(&scene->viewport, scene->viewport.whole.high);
     wp_begin_areas(p->picture, "walls");
     wp_add_area(p->picture, (wp_point[]){low, {high.x, low.y}, high, {low.x, high.y}}, 4, WP_WALL);
     wp_begin_areas(p->picture, "barred");
@@ -229,7 +230,7 @@ static void draw_floor(painting *p)
     }
 }
 
-/* Those that `avoid` blocks, or else the others. */
+/* Draws either the edges that `avoid` blocks, or the others. */
 static void draw_edges(const wp_scene *scene, bool are_barred, double radius)
 {
     const wp_node_graph *graph = (const wp_node_graph *)scene->ground;
@@ -245,8 +246,10 @@ static void draw_edges(const wp_scene *scene, bool are_barred, double radius)
         if (!wp_picture_goes_on(scene->picture, 16 * (size_t)work)) {
             return;
         }
-        wp_point from = wp_lens_scale(&scene->lens, wp_node_point(&graph->pages, cursor.edge.from));
-        wp_point to = wp_lens_scale(&scene->lens, wp_node_point(&graph->pages, cursor.edge.to));
+        wp_point from =
+            wp_viewport_scale(&scene->viewport, wp_node_point(&graph->pages, cursor.edge.from));
+        wp_point to =
+            wp_viewport_scale(&scene->viewport, wp_node_point(&graph->pages, cursor.edge.to));
         if (is_barred == are_barred) {
             wp_add_line(scene->picture, from, to);
             wp_add_arrowhead(scene->picture, from, to, radius + 2,
@@ -258,29 +261,29 @@ static void draw_edges(const wp_scene *scene, bool are_barred, double radius)
 static void draw_graph(painting *p)
 {
     enum {
-        MOST_HALF_EDGES = 24
+        MOST_CORNERS = 24
     };
     const wp_scene *scene = p->scene;
     const wp_node_graph *graph = (const wp_node_graph *)scene->ground;
-    wp_box whole = scene->lens.whole;
-    double radius = wp_clamp(wp_distance(whole.low, whole.high) * scene->lens.scale /
+    wp_box whole = scene->viewport.whole;
+    double radius = wp_clamp(wp_distance(whole.low, whole.high) * scene->viewport.scale /
                                  sqrt((double)graph->node_count + 1) / 8,
                              1, 9);
     p->picture->background = WP_PAPER;
     draw_edges(scene, true, radius);
     draw_edges(scene, false, radius);
     wp_begin_areas(p->picture, "nodes");
-    size_t half_edges = (size_t)wp_min(4 * radius, MOST_HALF_EDGES);
-    for (wp_node node = 0; node < graph->span &&
-                           wp_picture_need(p->picture, WP_RESERVE(&p->corners, MOST_HALF_EDGES));
+    size_t corner_count = (size_t)wp_min(4 * radius, MOST_CORNERS);
+    for (wp_node node = 0;
+         node < graph->span && wp_picture_need(p->picture, WP_RESERVE(&p->corners, MOST_CORNERS));
          node++) {
         if (!wp_node_exists(&graph->pages, node)) {
             continue;
         }
         wp_point point = wp_node_point(&graph->pages, node);
-        wp_point centre = wp_lens_scale(&scene->lens, point);
-        for (p->corners.count = 0; p->corners.count < half_edges; p->corners.count++) {
-            double angle = 2 * M_PI * (double)p->corners.count / (double)half_edges;
+        wp_point centre = wp_viewport_scale(&scene->viewport, point);
+        for (p->corners.count = 0; p->corners.count < corner_count; p->corners.count++) {
+            double angle = 2 * M_PI * (double)p->corners.count / (double)corner_count;
             p->corners.items[p->corners.count] =
                 (wp_point){centre.x + radius * cos(angle), centre.y + radius * sin(angle)};
         }
@@ -303,10 +306,16 @@ void wp_draw_ground(const wp_scene *scene)
         draw_floor(&p);
     } else if (map->kind == WP_MAP_GRID && !scene->is_grid) {
         wp_cell_view view =
-            wp_view_cells(p.picture, &scene->lens, &scene->lens.frame, &map->cells.layout);
+            wp_view_cells(p.picture, &scene->viewport, &scene->viewport.frame, &map->cells.layout);
         wp_draw_cells(&view, paint_closed_row, &p);
     }
-    (map->kind == WP_MAP_GRAPH ? draw_graph : scene->is_grid ? draw_grid : draw_mesh)(&p);
+    if (map->kind == WP_MAP_GRAPH) {
+        draw_graph(&p);
+    } else if (scene->is_grid) {
+        draw_grid(&p);
+    } else {
+        draw_mesh(&p);
+    }
     WP_ARRAY_FREE(&p.costs);
     WP_ARRAY_FREE(&p.corners);
     WP_ARRAY_FREE(&p.strip);

@@ -12,15 +12,16 @@ void wp_add_arrowhead(wp_picture *picture, wp_point from, wp_point to, double se
     wp_add_line(picture, tip, (wp_point){tip.x + back.x - back.y / 2, tip.y + back.y + back.x / 2});
 }
 
-/* The width of the path, which other marks go by. */
+/* The width of the path's line, which the sizes of other marks are based on. */
 static double weight_of(const wp_scene *scene)
 {
-    return wp_clamp(wp_max(scene->lens.width, scene->lens.height) / 250, 2, 12);
+    return wp_clamp(wp_max(scene->viewport.width, scene->viewport.height) / 250, 2, 12);
 }
 
 static void add_line(const wp_scene *scene, wp_point from, wp_point to)
 {
-    wp_add_line(scene->picture, wp_lens_pixel(&scene->lens, from), wp_lens_pixel(&scene->lens, to));
+    wp_add_line(scene->picture, wp_viewport_pixel(&scene->viewport, from),
+                wp_viewport_pixel(&scene->viewport, to));
 }
 
 static void draw_mesh(const wp_scene *scene)
@@ -60,7 +61,7 @@ static void draw_network(const wp_scene *scene)
         }
     }
     double spacing =
-        sqrt(network->mesh->area / ((double)network->nodes.count + 1)) * scene->lens.scale;
+        sqrt(network->mesh->area / ((double)network->nodes.count + 1)) * scene->viewport.scale;
     wp_begin_lines(scene->picture, "nodes",
                    (wp_pen){WP_NETWORK_INK, wp_clamp(spacing / 6, 1.5, 6)});
     for (uint32_t i = 0; i < network->nodes.count && scene->picture->status == WP_OK; i++) {
@@ -82,8 +83,9 @@ static void draw_links(const wp_scene *scene)
     }
     wp_begin_lines(scene->picture, "link-arrows", (wp_pen){WP_LINK_INK, weight / 2});
     for (size_t i = 0; i < offmesh_links->link_count; i++) {
-        wp_add_arrowhead(scene->picture, wp_lens_pixel(&scene->lens, links[i].ends[0].point),
-                         wp_lens_pixel(&scene->lens, links[i].ends[1].point), 2 * weight,
+        wp_add_arrowhead(scene->picture,
+                         wp_viewport_pixel(&scene->viewport, links[i].ends[0].point),
+                         wp_viewport_pixel(&scene->viewport, links[i].ends[1].point), 2 * weight,
                          links[i].is_directed ? 4 * weight : 0);
     }
     wp_begin_lines(scene->picture, "link-ends", (wp_pen){WP_LINK_INK, 3 * weight});
@@ -92,7 +94,8 @@ static void draw_links(const wp_scene *scene)
     }
 }
 
-/* A pen with dashes draws the links that the path takes, and any other the rest of it. */
+/* A dashed pen draws only the links that the path takes. A solid pen draws only its other
+ * segments. */
 static void trace_path(const wp_scene *scene, const char *name, wp_pen pen)
 {
     const wp_path *path = scene->path;
@@ -139,8 +142,9 @@ static void outline(const wp_scene *scene, wp_shape shape)
         wp_point room[WP_CIRCLE_SIDES];
         wp_ring ring = wp_shape_ring(&shape, i, true, room);
         for (size_t j = 0; j < ring.count; j++) {
-            wp_add_line(scene->picture, wp_lens_outline(&scene->lens, &shape, ring.points[j]),
-                        wp_lens_outline(&scene->lens, &shape, ring.points[(j + 1) % ring.count]));
+            wp_add_line(
+                scene->picture, wp_viewport_outline(&scene->viewport, &shape, ring.points[j]),
+                wp_viewport_outline(&scene->viewport, &shape, ring.points[(j + 1) % ring.count]));
         }
     }
 }

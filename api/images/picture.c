@@ -1,5 +1,7 @@
 #include "images/picture.h"
 
+#include "base/assert.h"
+
 enum {
     WORK_BETWEEN_CHECKS = 1 << 14
 };
@@ -46,13 +48,13 @@ void wp_begin_lines(wp_picture *picture, const char *name, wp_pen pen)
     begin(picture, (wp_layer){WP_LAYER_LINES, name, .pen = pen});
 }
 
-/* How far inside the nth side of a box a point is. */
+/* The signed distance of a point from one side of a box, positive on the inside. */
 static double depth_in(const wp_box *box, int side, wp_point point)
 {
-    return side == 0   ? point.x - box->low.x
-           : side == 1 ? box->high.x - point.x
-           : side == 2 ? point.y - box->low.y
-                       : box->high.y - point.y;
+    if (side < 2) {
+        return side == 0 ? point.x - box->low.x : box->high.x - point.x;
+    }
+    return side == 2 ? point.y - box->low.y : box->high.y - point.y;
 }
 
 static wp_point clamp_to(const wp_box *box, wp_point point)
@@ -61,7 +63,7 @@ static wp_point clamp_to(const wp_box *box, wp_point point)
                       wp_clamp(point.y, box->low.y, box->high.y)};
 }
 
-/* Sutherland and Hodgman, 1974. */
+/* Sutherland-Hodgman clipping (1974). */
 bool wp_cut_to_box(wp_picture *picture, const wp_point *points, size_t count, wp_box box,
                    wp_points *inside)
 {
@@ -103,6 +105,7 @@ void wp_add_area(wp_picture *picture, const wp_point *points, size_t count, wp_c
         twice_area += wp_twice_area(inside->items[0], inside->items[i - 1], inside->items[i]);
     }
     wp_layer *layer = &WP_LAST(&picture->layers);
+    WP_ASSERT(layer->kind == WP_LAYER_AREAS);
     wp_area area = {colour, (uint32_t)inside->count, layer->points.count};
     if (wp_picture_need(picture, WP_RESERVE(&layer->points, inside->count) &&
                                      WP_PUSH(&layer->areas, area))) {
@@ -119,6 +122,7 @@ void wp_add_line(wp_picture *picture, wp_point from, wp_point to)
         return;
     }
     wp_layer *layer = &WP_LAST(&picture->layers);
+    WP_ASSERT(layer->kind == WP_LAYER_LINES);
     double margin = layer->pen.width;
     wp_box box = {{-margin, -margin}, {picture->width + margin, picture->height + margin}};
     for (int side = 0; side < 4; side++) {

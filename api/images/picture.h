@@ -40,7 +40,7 @@ typedef struct wp_layer {
     WP_ARRAY(wp_area) areas;
     wp_pen pen;
     wp_bitmap bitmap; /* none of its cells is smaller than a pixel, unless the whole is */
-    wp_box box;       /* that it fills */
+    wp_box box;       /* where the bitmap is drawn */
 } wp_layer;
 
 /* What an area's colour stands for. */
@@ -63,10 +63,11 @@ typedef struct wp_picture {
     size_t unchecked_work;
 } wp_picture;
 
-/* Whether to go on, after some work: a point or a pixel is 1. */
+/* Counts some work, in points or pixels, and polls for cancellation now and then. Returns false if
+ * drawing should stop. */
 bool wp_picture_goes_on(wp_picture *picture, size_t work);
 
-/* Both return whether all is still well. */
+/* These two record a failure. They return false if there has been any. */
 bool wp_picture_check(wp_picture *picture, wp_status status);
 
 static inline bool wp_picture_need(wp_picture *picture, bool has_memory)
@@ -74,8 +75,8 @@ static inline bool wp_picture_need(wp_picture *picture, bool has_memory)
     return wp_picture_check(picture, has_memory ? WP_OK : WP_NO_MEMORY) && has_memory;
 }
 
-/* Each of these three begins a layer, on top of the others. The first returns its colours, which
- * are clear; NULL after a failure. */
+/* Each of these three begins a layer on top of the others. wp_begin_bitmap returns the layer's
+ * colours, all clear, or NULL after a failure. */
 wp_colour *wp_begin_bitmap(wp_picture *picture, const char *name, int32_t width, int32_t height,
                            wp_box box);
 void wp_begin_areas(wp_picture *picture, const char *name);

@@ -1,4 +1,4 @@
-/* What libpng is given, to read or to write. */
+/* The memory and warning callbacks that libpng is given, for both reading and writing. */
 #pragma once
 
 #include <png.h>

@@ -2,7 +2,7 @@
 
 #include "images/png_memory.h"
 
-/* What it is given is always valid, so it can only have run out of memory. */
+/* libpng is always given a valid image, so an error means that memory ran out. */
 static void fail(png_struct *png, const char *message)
 {
     (void)message;

@@ -4,5 +4,5 @@
 #include "images/picture.h"
 #include "json/writer.h"
 
-/* A failure is the picture's, or the writer's. */
+/* A failure is recorded in the picture, or in the writer. */
 void wp_write_png(wp_writer *out, const wp_bitmap *bitmap, wp_picture *picture);

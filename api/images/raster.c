@@ -1,17 +1,18 @@
-/* Areas are drawn by their sides alone. Each side adds its area's colour to the pixels that it
- * passes, or takes it away, by how much of each lies on its right; a running sum along a row then
- * gives each pixel's exact share of every colour. Lines are drawn by distance, into a mask. */
+/* Areas are drawn by signed-area accumulation, as font rasterisers do. Each edge adds its area's
+ * colour to the pixels that it crosses, or subtracts it, weighted by how much of each pixel lies to
+ * its right. A running sum along each row then gives each pixel's exact coverage by every colour.
+ * Lines are drawn into a mask, by each pixel's distance from them. */
 #include "images/raster.h"
 
 #include <string.h>
 
 enum {
     /* Lines that would cover the picture more often than this are thinned out. */
-    MOST_COATS = 16,
+    MOST_OVERDRAW = 16,
     SPARE_INK = 1 << 20
 };
 
-/* Its channels are multiplied by its opacity, which is from 0 to 1. */
+/* A colour with premultiplied alpha. The opacity is from 0 to 1. */
 typedef struct paint {
     float channels[4];
 } paint;
@@ -35,7 +36,7 @@ static void add_paint(paint *sum, wp_colour colour, double share)
 }
 
 /* Where areas overlap there is more than one coat, and they are averaged. */
-static void lay(wp_colour *pixel, const paint *coat)
+static void blend(wp_colour *pixel, const paint *coat)
 {
     double opacity = coat->channels[3];
     if (opacity < 1e-3) {
@@ -86,12 +87,13 @@ static void draw_bitmap(canvas *c, const wp_layer *layer)
                               share);
                 }
             }
-            lay(&c->colours[y * c->width + x], &coat);
+            blend(&c->colours[y * c->width + x], &coat);
         }
     }
 }
 
-/* A stretch of a side within one row, of which it spans `height`, with its sign. */
+/* Adds the part of an edge that lies within one row. `height` is the signed share of the row that
+ * it spans. */
 static void add_stretch(paint *row, double left, double right, double height, wp_colour colour)
 {
     size_t last = (size_t)right;
@@ -141,7 +143,7 @@ static void draw_areas(canvas *c, const wp_layer *layer)
             for (int i = 0; i < 4; i++) {
                 coat.channels[i] += row[x].channels[i];
             }
-            lay(&c->colours[y * c->width + x], &coat);
+            blend(&c->colours[y * c->width + x], &coat);
         }
         memset(row, 0, (c->width + 2) * sizeof *row);
     }
@@ -183,8 +185,8 @@ static void mask_lines(canvas *c, const wp_layer *layer)
     for (size_t i = 0; i < count; i++) {
         ink += ink_of(layer, i);
     }
-    /* Each line has a dot's worth of its own, so that dots are never left out. */
-    double allowed = (double)(MOST_COATS * c->width * c->height + SPARE_INK) +
+    /* Each line adds a dot's worth to the allowance, so that dots are never left out. */
+    double allowed = (double)(MOST_OVERDRAW * c->width * c->height + SPARE_INK) +
                      (double)count * (layer->pen.width + 2) * (layer->pen.width + 2);
     size_t stride = 1 + (size_t)(ink / allowed);
     for (size_t i = 0; i < count && wp_picture_goes_on(c->picture, (size_t)ink_of(layer, i));
@@ -208,7 +210,7 @@ static void draw_lines(canvas *c, const wp_layer *layer)
             if (c->mask[i] > 0) {
                 paint coat = {{0}};
                 add_paint(&coat, layer->pen.colour, c->mask[i] / 255.0);
-                lay(&c->colours[i], &coat);
+                blend(&c->colours[i], &coat);
                 c->mask[i] = 0;
             }
         }
@@ -228,8 +230,10 @@ wp_bitmap wp_rasterise_picture(wp_picture *picture)
         const wp_layer *layer = &picture->layers.items[i];
         if (layer->kind == WP_LAYER_BITMAP) {
             draw_bitmap(&c, layer);
+        } else if (layer->points.count > 0 && layer->kind == WP_LAYER_AREAS) {
+            draw_areas(&c, layer);
         } else if (layer->points.count > 0) {
-            (layer->kind == WP_LAYER_AREAS ? draw_areas : draw_lines)(&c, layer);
+            draw_lines(&c, layer);
         }
     }
     wp_free(c.changes);

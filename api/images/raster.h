@@ -1,7 +1,7 @@
-/* A picture as pixels, with smooth edges. */
+/* Rasterises a picture, with antialiasing. */
 #pragma once
 
 #include "images/picture.h"
 
-/* The caller frees the colours. After a failure, which is the picture's, they mean nothing. */
+/* The caller frees the colours. A failure is recorded in the picture, and leaves them undefined. */
 wp_bitmap wp_rasterise_picture(wp_picture *picture);

@@ -2,15 +2,15 @@
  * units. */
 #pragma once
 
-#include "images/lens.h"
 #include "images/picture.h"
+#include "images/viewport.h"
 #include "map/spaces/space_key.h"
 #include "search/components/linked_components.h"
 #include "search/floods/flood.h"
 
 typedef struct wp_scene {
     wp_picture *picture;
-    wp_lens lens;
+    wp_viewport viewport;
     const wp_map *map;
     const wp_movement *movement;
     const wp_space *ground; /* of the query's space: a grid, a mesh or a graph */
@@ -30,13 +30,13 @@ typedef struct wp_scene {
     size_t via_count;
 } wp_scene;
 
-/* Its cells, polygons or nodes, in the colours of their terrains, components or costs. */
+/* Draws the map's cells, polygons or nodes, coloured by terrain, component or cost. */
 void wp_draw_ground(const wp_scene *scene);
 
 /* The mesh, the network, the links, the path and its ends. */
 void wp_draw_overlays(const wp_scene *scene);
 
-/* For those two. */
+/* ground.c and overlays.c share the functions below. */
 
 /* Sets `corners` to a polygon's, in pixels. False for a gap in its numbers, and after a failure. */
 bool wp_scene_polygon(const wp_scene *scene, const wp_navmesh *mesh, uint32_t polygon,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/containers/sort.h"
+#include "formats/packing/base64.h"
 #include "images/png_writer.h"
 
 enum {
@@ -10,20 +11,27 @@ enum {
     POINTS_A_PATH = 1 << 16
 };
 
-/* What XML cannot hold at all becomes U+FFFD. */
+/* The entity for a character of `length` bytes, or NULL if it needs none. What XML cannot hold at
+ * all becomes U+FFFD. */
+static const char *entity_for(const char *text, size_t length)
+{
+    bool is_noncharacter =
+        length == 3 && memcmp(text, "\xEF\xBF", 2) == 0 && (unsigned char)text[2] >= 0xBE;
+    if (length == 0 || (unsigned char)*text < ' ' || is_noncharacter) {
+        return "&#xFFFD;";
+    }
+    if (*text == '<' || *text == '>') {
+        return *text == '<' ? "&lt;" : "&gt;";
+    }
+    return *text == '&' ? "&amp;" : NULL;
+}
+
 static void write_title(wp_writer *out, const char *text)
 {
     wp_write(out, "<title>");
     for (size_t left = strlen(text); left > 0;) {
         size_t length = wp_utf8_length(text, left);
-        bool is_barred =
-            length == 0 || (unsigned char)*text < ' ' ||
-            (length == 3 && memcmp(text, "\xEF\xBF", 2) == 0 && (unsigned char)text[2] >= 0xBE);
-        const char *entity = is_barred      ? "&#xFFFD;"
-                             : *text == '<' ? "&lt;"
-                             : *text == '>' ? "&gt;"
-                             : *text == '&' ? "&amp;"
-                                            : NULL;
+        const char *entity = entity_for(text, length);
         wp_write_bytes(out, entity ? entity : text, entity ? strlen(entity) : length);
         length += length == 0;
         text += length;
@@ -70,22 +78,6 @@ static void write_point(wp_writer *out, const char *command, wp_point point)
     write_rounded(out, point.y);
 }
 
-static void write_base64(wp_writer *out, wp_text text)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t first = 0; first < text.length; first += 3) {
-        uint32_t bits = 0;
-        char group[] = "====";
-        for (size_t i = first; i < first + 3; i++) {
-            bits = bits << 8 | (i < text.length ? (unsigned char)text.bytes[i] : 0U);
-        }
-        for (size_t i = 0; i < 4 && first + i <= text.length; i++) {
-            group[i] = digits[bits >> (18 - 6 * i) & 63];
-        }
-        wp_write_bytes(out, group, 4);
-    }
-}
-
 static void write_bitmap(wp_writer *out, wp_picture *picture, const wp_layer *layer)
 {
     wp_writer png = {0};
@@ -98,7 +90,7 @@ static void write_bitmap(wp_writer *out, wp_picture *picture, const wp_layer *la
         write_measure(out, "height", layer->box.high.y - layer->box.low.y);
         wp_write(out, " preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" "
                       "style=\"image-rendering:pixelated\" xlink:href=\"data:image/png;base64,");
-        write_base64(out, wp_writer_text(&png));
+        wp_write_base64(out, wp_writer_text(&png));
         wp_write(out, "\"/>");
     }
     wp_writer_free(&png);
@@ -116,7 +108,8 @@ static void end_areas(wp_writer *out, const wp_picture *picture, wp_colour colou
     wp_write(out, "</path>");
 }
 
-/* Areas of one colour are one path. Smoothed edges would let what is beneath show between two. */
+/* Areas of one colour are written as one path, because antialiasing would let the layer beneath
+ * show between separate paths. */
 static void write_areas(wp_writer *out, wp_picture *picture, const wp_layer *layer)
 {
     size_t count = layer->areas.count;
@@ -191,9 +184,13 @@ void wp_write_svg(wp_writer *out, wp_picture *picture)
         wp_write(out, "<g class=\"");
         wp_write(out, layer->name);
         wp_write(out, "\"");
-        (layer->kind == WP_LAYER_BITMAP  ? write_bitmap
-         : layer->kind == WP_LAYER_AREAS ? write_areas
-                                         : write_lines)(out, picture, layer);
+        if (layer->kind == WP_LAYER_BITMAP) {
+            write_bitmap(out, picture, layer);
+        } else if (layer->kind == WP_LAYER_AREAS) {
+            write_areas(out, picture, layer);
+        } else {
+            write_lines(out, picture, layer);
+        }
         wp_write(out, "</g>\n");
     }
     wp_write(out, "</svg>\n");

@@ -4,5 +4,5 @@
 #include "images/picture.h"
 #include "json/writer.h"
 
-/* A failure is the picture's, or the writer's. */
+/* A failure is recorded in the picture, or in the writer. */
 void wp_write_svg(wp_writer *out, wp_picture *picture);

@@ -4,8 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* jansson's lexer overruns the heap if an allocation returns NULL, so a parse that cannot have
- * its memory is left by longjmp. Nothing leaks, since all of it is in the arena. */
+#include "base/assert.h"
+
+/* jansson's lexer overruns the heap if an allocation returns NULL, so a parse that runs out of
+ * memory is abandoned by longjmp. Nothing leaks, since all its memory is in the arena. */
 typedef struct parsing {
     wp_arena *arena;
     size_t limit_bytes;
@@ -85,9 +87,10 @@ static json_t *load(const void *source, wp_problem *problem)
 
 typedef json_t *maker(const void *source, wp_problem *problem);
 
-static json_t *make_in(wp_arena *arena, size_t limit_bytes, maker *make, const void *source,
-                       wp_problem *problem)
+static json_t *make_in_arena(wp_arena *arena, size_t limit_bytes, maker *make, const void *source,
+                             wp_problem *problem)
 {
+    WP_ASSERT(!current);
     parsing parse;
     parse.arena = arena;
     parse.limit_bytes = limit_bytes;
@@ -119,7 +122,7 @@ json_t *wp_json_parse(wp_arena *arena, wp_text text, size_t limit_bytes, wp_prob
                 nul - text.bytes + 1);
         return NULL;
     }
-    return make_in(arena, limit_bytes, load, &text, problem);
+    return make_in_arena(arena, limit_bytes, load, &text, problem);
 }
 
 json_t *wp_json_parse_written(wp_arena *arena, wp_writer *text, size_t limit_bytes,
@@ -144,7 +147,7 @@ static json_t *make_pair(const void *source, wp_problem *problem)
 
 json_t *wp_json_pair(wp_arena *arena, wp_point pair, wp_problem *problem)
 {
-    return make_in(arena, SIZE_MAX, make_pair, &pair, problem);
+    return make_in_arena(arena, SIZE_MAX, make_pair, &pair, problem);
 }
 
 /* jansson bounds the depth of a tree, and so of this recursion. */
@@ -184,8 +187,11 @@ void wp_write_json(wp_writer *writer, json_t *value) /* NOLINT(misc-no-recursion
     case JSON_REAL:
         wp_write_number(writer, json_real_value(value));
         break;
+    case JSON_NULL:
+        wp_write(writer, "null");
+        break;
     default:
-        wp_write(writer, json_is_null(value) ? "null" : json_is_true(value) ? "true" : "false");
+        wp_write_flag(writer, json_is_true(value));
     }
 }
 

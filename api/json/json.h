@@ -16,7 +16,7 @@ void wp_json_setup(void);
 /* Any JSON value, after an optional BOM. `limit_bytes` bounds the whole arena. NULL on failure. */
 json_t *wp_json_parse(wp_arena *arena, wp_text text, size_t limit_bytes, wp_problem *problem);
 
-/* The same for what a writer holds, unless it has a fault. Frees the writer. */
+/* Parses what a writer holds, unless the writer has a fault. Frees the writer. */
 json_t *wp_json_parse_written(wp_arena *arena, wp_writer *text, size_t limit_bytes,
                               wp_problem *problem);
 
@@ -25,8 +25,8 @@ json_t *wp_json_pair(wp_arena *arena, wp_point pair, wp_problem *problem);
 
 void wp_write_json(wp_writer *writer, json_t *value);
 
-/* A few words that show a value in a message. Use it as `wp_json_show(value).text`, within the
- * call that takes it. NULL is a member that is missing. */
+/* A short excerpt of a value, for a message. Use it as `wp_json_show(value).text`, within the call
+ * that takes it. A NULL value stands for a missing member. */
 typedef struct wp_shown {
     char text[80];
 } wp_shown;

@@ -1,14 +1,18 @@
 #include "json/json_list.h"
 
+#include "base/assert.h"
+
 enum {
     MOST_ITEM_BYTES = 1024
 };
 
 /* The place of the quote that closes the string that opens at `at`, or the text's length. */
-static size_t close_of_string(wp_text text, size_t at)
+static size_t find_closing_quote(wp_text text, size_t at)
 {
     for (at++; at < text.length && text.bytes[at] != '"'; at++) {
-        at += text.bytes[at] == '\\';
+        if (text.bytes[at] == '\\') {
+            at++;
+        }
     }
     return at < text.length ? at : text.length;
 }
@@ -22,7 +26,7 @@ size_t wp_json_end_of_value(wp_text text, size_t at)
         if (depth < 0 || (depth == 0 && byte == ',')) {
             return at;
         }
-        at = byte == '"' ? close_of_string(text, at) : at;
+        at = byte == '"' ? find_closing_quote(text, at) : at;
     }
     return text.length;
 }
@@ -104,6 +108,7 @@ json_t *wp_json_list_parse_item(const wp_json_list *list, size_t index, wp_arena
                                 wp_problem *problem)
 {
     /* The parser would pass over a byte order mark, which may not stand inside a list. */
+    WP_ASSERT(index < list->count);
     wp_text text = wp_json_list_item(list, index);
     if (wp_without_bom(text).length != text.length) {
         wp_fail(problem, WP_MALFORMED, "not valid JSON: an item begins with a byte order mark");

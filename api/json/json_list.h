@@ -13,12 +13,13 @@ typedef struct wp_json_list {
     size_t count;
 } wp_json_list;
 
-/* Finds the list that the object has under `name`. False if there is none, it is empty, it has over
- * `most_items`, or one of them is too long to parse in passing. */
+/* Finds the list that the object has under `name`. Returns false if the list is absent or empty,
+ * has over `most_items` items, or has an item too long to parse within one time slice. */
 bool wp_json_list_find(wp_json_list *list, wp_arena *arena, wp_text object, const char *name,
                        size_t most_items);
 
-/* These return NULL on failure. What the problem then says is of the part, not of the object. */
+/* These return NULL on failure. Positions in the problem then refer to the part, and not to the
+ * whole object. */
 
 /* The object with its list left empty. */
 json_t *wp_json_list_parse_frame(const wp_json_list *list, wp_arena *arena, size_t limit_bytes,

@@ -32,8 +32,9 @@ char *wp_print_integer(char *out, int64_t value)
     return out + digits;
 }
 
-/* Digits of the fraction until no other double could be meant. (Steele and White, "How to Print
- * Floating-Point Numbers Accurately", 1990.) In this range 128 bits hold all of it exactly. */
+/* Prints digits of the fraction until no other double could be meant. (Steele and White, "How to
+ * Print Floating-Point Numbers Accurately", 1990.) For the values that reach here, 128 bits hold
+ * the fraction exactly. */
 static char *print_fraction(char *out, double value)
 {
     int exponent = 0;

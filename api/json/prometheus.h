@@ -8,9 +8,9 @@ enum {
     WP_BUCKET_COUNT = 12
 };
 
-/* Of times, from 50 µs to a minute. A zeroed one is empty. */
+/* A histogram of times, from 50 µs to a minute. A zeroed one is empty. */
 typedef struct wp_histogram {
-    uint64_t buckets[WP_BUCKET_COUNT]; /* each time is in one, unless it is beyond all */
+    uint64_t buckets[WP_BUCKET_COUNT]; /* not cumulative; a time over a minute is in none */
     uint64_t count;
     uint64_t sum_ns;
 } wp_histogram;

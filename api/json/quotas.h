@@ -1,4 +1,4 @@
-/* Holds the times and counts that a request asks for to the server's limits. */
+/* Checks the times and counts that a request asks for against the server's limits. */
 #pragma once
 
 #include "engine/tasks/limits.h"
@@ -8,7 +8,7 @@
 bool wp_check_quota(const char *name, double amount, wp_quota quota, const wp_limits *limits,
                     wp_problem *problem);
 
-/* Does that for each of the fields that is set and has a quota. */
+/* Checks the quota of each field that is set and has one. */
 bool wp_check_quotas(const wp_fields *fields, void *arguments, const wp_limits *limits,
                      wp_problem *problem);
 

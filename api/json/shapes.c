@@ -124,8 +124,8 @@ static bool read_polygon(const shape_arguments *given, wp_arena *arena, wp_shape
     return true;
 }
 
-static bool read_figure(const shape_arguments *given, unsigned forms, wp_shape *shape,
-                        wp_problem *problem)
+static bool read_rect_or_circle(const shape_arguments *given, unsigned forms, wp_shape *shape,
+                                wp_problem *problem)
 {
     shape->kind = given->rect.json ? WP_SHAPE_RECT : WP_SHAPE_CIRCLE;
     json_t *list = given->rect.json ? given->rect.json : given->circle.json;
@@ -212,12 +212,13 @@ static bool refuse_form(json_t *value, unsigned forms, wp_problem *problem)
                    forms & WP_FORM_LIST ? "a list of points, or " : "", wp_json_show(value).text);
 }
 
-/* The forms, once the shape has had its say on its units. */
-static unsigned settle_units(const shape_arguments *given, unsigned forms)
+/* The forms, with WP_FORM_CELLS set by the shape's `units` if it has that field. */
+static unsigned apply_units(const shape_arguments *given, unsigned forms)
 {
-    return !given->units.json         ? forms
-           : given->units.choice == 0 ? forms | WP_FORM_CELLS
-                                      : forms & ~(unsigned)WP_FORM_CELLS;
+    if (!given->units.json) {
+        return forms;
+    }
+    return given->units.choice == 0 ? forms | WP_FORM_CELLS : forms & ~(unsigned)WP_FORM_CELLS;
 }
 
 static bool read_attributes(const shape_arguments *given, unsigned forms, wp_shape *shape,
@@ -258,15 +259,23 @@ bool wp_read_shape(json_t *value, unsigned forms, wp_arena *arena, wp_shape *sha
     if (!read_members(value, forms, &given, problem)) {
         return false;
     }
-    forms = settle_units(&given, forms);
+    forms = apply_units(&given, forms);
     bool has_members = given.x.json || given.y.json || given.z.json;
-    int absent = !given.polygon.json + !given.rect.json + !given.circle.json + !given.point.json;
-    if (absent + !has_members != 4 || (given.holes.json && !given.polygon.json)) {
+    bool is_point = given.point.json || has_members;
+    int kind_count = (given.polygon.json != NULL) + (given.rect.json != NULL) +
+                     (given.circle.json != NULL) + (given.point.json != NULL) + has_members;
+    if (kind_count != 1 || (given.holes.json && !given.polygon.json)) {
         return refuse_form(value, forms, problem);
     }
-    if (given.polygon.json                ? !read_polygon(&given, arena, shape, problem)
-        : given.point.json || has_members ? !read_point(&given, value, forms, shape, problem)
-                                          : !read_figure(&given, forms, shape, problem)) {
+    bool is_read = false;
+    if (given.polygon.json) {
+        is_read = read_polygon(&given, arena, shape, problem);
+    } else if (is_point) {
+        is_read = read_point(&given, value, forms, shape, problem);
+    } else {
+        is_read = read_rect_or_circle(&given, forms, shape, problem);
+    }
+    if (!is_read) {
         return false;
     }
     shape->cost = given.extra_cost.number;
@@ -302,7 +311,7 @@ bool wp_read_link(json_t *value, unsigned forms, wp_arena *arena, wp_shape *link
         !wp_fields_complete(&fields, &given, problem)) {
         return false;
     }
-    forms = settle_units(&given, forms);
+    forms = apply_units(&given, forms);
     wp_position read[2] = {0};
     for (size_t i = 0; i < 2; i++) {
         if (!read_end(i == 0 ? given.from.json : given.to.json, forms, &read[i], problem)) {

@@ -1,10 +1,11 @@
-/* Shapes in JSON. */
+/* Reads and writes shapes and links as JSON. */
 #pragma once
 
 #include "geometry/shape.h"
 #include "json/fields.h"
 
-/* What is allowed beside an object with a polygon, a rect or a circle, as bits. */
+/* A shape may always be an object with a polygon, a rect or a circle. These bits say what else is
+ * allowed. */
 typedef enum wp_shape_form {
     WP_FORM_POINT = 1,
     WP_FORM_LIST = 2, /* a polygon as a bare list of points */
@@ -36,7 +37,8 @@ static inline unsigned wp_shape_forms_on_level(wp_up up)
 bool wp_read_shape(json_t *value, unsigned forms, wp_arena *arena, wp_shape *shape,
                    const char **terrain, wp_problem *problem);
 
-/* The same for a link. Of `forms`, only its units and its up axis matter. */
+/* Reads a link, as wp_read_shape reads a shape. Of `forms`, only the units and the up axis
+ * matter. */
 bool wp_read_link(json_t *value, unsigned forms, wp_arena *arena, wp_shape *link,
                   const char **terrain, wp_problem *problem);
 
@@ -56,7 +58,7 @@ static inline bool wp_opens_by_default(const char *terrain)
 /* Refuses a coordinate too large to compute with. */
 bool wp_check_coordinate(double value, wp_problem *problem);
 
-/* Reads a point whose coordinates are not. */
+/* Reads a point, and refuses coordinates too large to compute with. */
 bool wp_read_position(json_t *value, wp_point *point, wp_problem *problem);
 
 /* Reads `count` coordinates, which is what `expected` describes. */

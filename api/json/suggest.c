@@ -35,7 +35,8 @@ static size_t distance(const char *a, const char *b)
             }
         }
     }
-    /* As a share of both lengths, or else the shortest name would win every hard case. */
+    /* The distance is divided by both lengths. Otherwise the shortest name would win whenever none
+     * is close. */
     return 1000 * rows[a_length % 3][b_length] / (a_length + b_length + 1);
 }
 

@@ -1,4 +1,4 @@
-/* Which valid name a mistyped one most likely meant. */
+/* "Did you mean": finds the valid name that is nearest to a mistyped one. */
 #pragma once
 
 #include <stddef.h>

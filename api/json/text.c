@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-bool wp_next_line(wp_lines *lines)
+bool wp_next_line(wp_line_cursor *lines)
 {
     const char *at = lines->rest.bytes;
     const char *end = at + lines->rest.length;

@@ -1,18 +1,20 @@
-/* Looking at a wp_text: its lines, its ends, its words. */
+/* Splits, trims and compares a wp_text. */
 #pragma once
 
+#include "base/assert.h"
 #include "base/containers/arena.h"
 #include "json/problem.h"
 
-/* Start with `rest` alone. Lines may end with LF, CRLF or CR, and the last with nothing. */
-typedef struct wp_lines {
+/* A cursor over a text's lines. Set only `rest` at first. Lines may end with LF, CRLF or CR, and
+ * the last needs no ending. */
+typedef struct wp_line_cursor {
     wp_text rest;
     wp_text line;
     size_t number; /* of `line`, from 1 */
-} wp_lines;
+} wp_line_cursor;
 
 /* Moves to the next line; false at the end. */
-bool wp_next_line(wp_lines *lines);
+bool wp_next_line(wp_line_cursor *lines);
 
 /* Without spaces and tabs at its end. */
 wp_text wp_trim_end(wp_text text);
@@ -28,6 +30,7 @@ static inline wp_text wp_trim(wp_text text)
 /* Without its first `count` bytes, which it must have. */
 static inline wp_text wp_text_after(wp_text text, size_t count)
 {
+    WP_ASSERT(count <= text.length);
     return (wp_text){text.bytes + count, text.length - count};
 }
 
@@ -46,7 +49,7 @@ static inline bool wp_texts_equal(wp_text a, wp_text b)
     return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
 }
 
-/* How much of it a message shows, for "%.*s". */
+/* How many bytes of a text a message should show, for "%.*s". */
 static inline int wp_shown_length(wp_text text)
 {
     return text.length < 40 ? (int)text.length : 40;

@@ -121,7 +121,7 @@ static bool write_short_form(wp_writer *json, wp_field_type type, const char *te
     return is_read;
 }
 
-/* Reads up to 15 digits that come just before `last`, and steps over it. */
+/* Reads up to 15 digits, which must be followed by `last`, and steps past that character. */
 static bool read_whole(const char **text, char last, double *number)
 {
     const char *start = *text;
@@ -134,7 +134,8 @@ static bool read_whole(const char **text, char last, double *number)
 static json_t *as_json(const wp_field *field, const char *text, wp_arena *arena,
                        wp_problem *problem)
 {
-    /* Printing and parsing a cell would cost as much as finding a short path to it. */
+    /* A fast path for a cell: printing and parsing it as JSON would cost as much as a short
+     * search. */
     const char *rest = text;
     wp_point cell;
     if (field->type == WP_POINT && read_whole(&rest, ',', &cell.x) &&

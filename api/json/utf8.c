@@ -9,12 +9,22 @@ size_t wp_utf8_length(const char *bytes, size_t available)
     if (available == 0 || byte[0] < 0x80) {
         return available > 0;
     }
-    size_t length = byte[0] >= 0xF0 ? 4 : byte[0] >= 0xE0 ? 3 : 2;
+    size_t length = 2;
+    if (byte[0] >= 0xE0) {
+        length = byte[0] >= 0xF0 ? 4 : 3;
+    }
     if (byte[0] < 0xC2 || byte[0] > 0xF4 || length > available) {
         return 0;
     }
-    int least = byte[0] == 0xE0 ? 0xA0 : byte[0] == 0xF0 ? 0x90 : 0x80;
-    int most = byte[0] == 0xED ? 0x9F : byte[0] == 0xF4 ? 0x8F : 0xBF;
+    /* A narrower range for the second byte excludes overlong forms, surrogates, and codes beyond
+     * U+10FFFF. */
+    int least = 0x80;
+    int most = 0xBF;
+    if (byte[0] == 0xE0 || byte[0] == 0xF0) {
+        least = byte[0] == 0xE0 ? 0xA0 : 0x90;
+    } else if (byte[0] == 0xED || byte[0] == 0xF4) {
+        most = byte[0] == 0xED ? 0x9F : 0x8F;
+    }
     for (size_t i = 1; i < length; i++) {
         if (byte[i] < least || byte[i] > most) {
             return 0;

@@ -17,7 +17,7 @@ typedef struct reader {
     wp_import *import;
     char separator;
     wp_terrains blocked; /* the values that the option of that name lists */
-    wp_lines body;       /* the lines below the headings */
+    wp_line_cursor body; /* the lines below the headings */
     bool has_labels;     /* its first column numbers or names the rows */
 
     bool is_sparse;
@@ -137,11 +137,11 @@ static wp_text last_line_of(const reader *r)
     while (start > 0 && !strchr("\r\n", text.bytes[start - 1])) {
         start--;
     }
-    wp_lines lines = {.rest = wp_text_after(text, start)};
+    wp_line_cursor lines = {.rest = wp_text_after(text, start)};
     return wp_next_line(&lines) ? lines.line : lines.rest;
 }
 
-static bool refuse_counting_line(const reader *r, const wp_lines *lines)
+static bool refuse_counting_line(const reader *r, const wp_line_cursor *lines)
 {
     const size_t choices[] = {r->body.number, lines->number};
     for (size_t i = 0; i < WP_COUNT(choices); i++) {
@@ -159,7 +159,7 @@ static bool refuse_counting_line(const reader *r, const wp_lines *lines)
 /* Moves `body` past the headings, and sets `heading` to the extent of the last one. */
 static bool find_headings(reader *r, wp_text last_line, const row_extent *last, row_extent *heading)
 {
-    wp_lines lines = r->body;
+    wp_line_cursor lines = r->body;
     for (size_t count = 0;
          count < MOST_HEADINGS && wp_next_line(&lines) && lines.line.bytes < last_line.bytes;) {
         row_extent current = extent_of(r, lines.line);
@@ -189,7 +189,7 @@ static bool skip_headings(reader *r)
     wp_text last_line = last_line_of(r);
     row_extent last = extent_of(r, last_line);
     row_extent heading = {0};
-    r->body = (wp_lines){.rest = r->import->content};
+    r->body = (wp_line_cursor){.rest = r->import->content};
     while (given->json && (double)r->body.number < given->number && wp_next_line(&r->body)) {
         row_extent current = extent_of(r, r->body.line);
         heading = current.value_count > 0 ? current : heading;
@@ -214,7 +214,7 @@ static bool measure(reader *r)
     size_t row_count = 0; /* with those that are empty */
     size_t filled_count = 0;
     size_t most_fields = 0;
-    for (wp_lines lines = r->body; wp_next_line(&lines);) {
+    for (wp_line_cursor lines = r->body; wp_next_line(&lines);) {
         row_extent current = extent_of(r, lines.line);
         row_count += current.value_count > 0 || current.field_count > 1;
         most_fields = current.field_count > most_fields ? current.field_count : most_fields;
@@ -313,7 +313,7 @@ static bool is_row(const reader *r, wp_text line)
 static bool read_rows(reader *r)
 {
     wp_description *map = &r->import->description;
-    wp_lines lines = r->body;
+    wp_line_cursor lines = r->body;
     for (size_t y = 0; y < r->height && wp_next_line(&lines);) {
         r->line = lines.number;
         if (is_row(r, lines.line) &&

@@ -176,7 +176,7 @@ char wp_find_separator(wp_text text, json_t *costs)
     size_t most_rows = 0;
     for (const char *next = "\t;,| "; *next != '\0'; next++) {
         evidence sum = {0};
-        wp_lines lines = {.rest = text};
+        wp_line_cursor lines = {.rest = text};
         bool is_terrain = json_object_get(costs, (char[]){*next, '\0'});
         while (!is_terrain && sum.line_count < SAMPLED_LINES && wp_next_line(&lines)) {
             if (trim(lines.line).length > 0) {

@@ -13,7 +13,8 @@ static bool has_key(wp_text content, const char *key)
     enum {
         MOST_LINES = 200
     };
-    for (wp_lines lines = {.rest = content}; lines.number < MOST_LINES && wp_next_line(&lines);) {
+    for (wp_line_cursor lines = {.rest = content};
+         lines.number < MOST_LINES && wp_next_line(&lines);) {
         wp_text line = wp_trim_start(lines.line);
         if (wp_starts_with(line, key) &&
             wp_starts_with(wp_trim_start(wp_text_after(line, strlen(key))), ":")) {

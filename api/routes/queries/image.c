@@ -52,7 +52,7 @@ static const wp_field image_fields[] = {
 };
 
 typedef struct image {
-    wp_lens lens;
+    wp_viewport viewport;
     bool has_path;
     bool is_wanted[EXTRA_COUNT];
     wp_linked_space extras[EXTRA_COUNT];
@@ -137,23 +137,24 @@ static bool check_size(wp_query *query, image *own)
          (query->agent.has_whole_points && !wp_check_whole(window, 4, list, query->problem)))) {
         return wp_fail_within(query->problem, "window");
     }
-    wp_lens *lens = &own->lens;
-    *lens = wp_lens_for(query->job->snapshot->map, query->agent.space_key.is_in_world,
-                        list ? window : NULL, wp_number_or(&given->width, 0));
-    double across = wp_distance(lens->whole.low, lens->whole.high);
+    wp_viewport *viewport = &own->viewport;
+    *viewport = wp_viewport_for(query->job->snapshot->map, query->agent.space_key.is_in_world,
+                                list ? window : NULL, wp_number_or(&given->width, 0));
+    double across = wp_distance(viewport->whole.low, viewport->whole.high);
     if (list && (wp_min(window[2], window[3]) * MOST_ZOOM < across ||
-                 wp_max(window[2], window[3]) + wp_distance(lens->corner, lens->whole.low) >
+                 wp_max(window[2], window[3]) + wp_distance(viewport->corner, viewport->whole.low) >
                      across * MOST_ZOOM ||
-                 !isfinite(lens->scale))) {
+                 !isfinite(viewport->scale))) {
         wp_fail_expected(query->problem, expected, list);
         return wp_fail_within(query->problem, "window");
     }
     size_t most = query->job->api->limits.max_image_pixels;
-    return (lens->width * lens->height <= (double)most && lens->height <= WP_MAX_GRID_SIDE) ||
+    return (viewport->width * viewport->height <= (double)most &&
+            viewport->height <= WP_MAX_GRID_SIDE) ||
            wp_fail_field(
                query->problem, "width", WP_TOO_LARGE,
                "%.0f x %.0f pixels are over the limit of %zu (--max-image-pixels), or of %d a side",
-               lens->width, lens->height, most, WP_MAX_GRID_SIDE);
+               viewport->width, viewport->height, most, WP_MAX_GRID_SIDE);
 }
 
 static bool check(wp_query *query)
@@ -210,7 +211,7 @@ static wp_scene set_scene(const wp_query *query, wp_picture *picture)
         query->agent.setting == WP_ON_NETWORK ? query->space : own->extras[NETWORK].space;
     return (wp_scene){
         .picture = picture,
-        .lens = own->lens,
+        .viewport = own->viewport,
         .map = query->job->snapshot->map,
         .movement = &query->agent.movement,
         .ground = ground,
@@ -233,7 +234,7 @@ static wp_scene set_scene(const wp_query *query, wp_picture *picture)
 static wp_progress draw(wp_query *query, wp_writer *out)
 {
     const image *own = query->state;
-    wp_picture picture = {(int32_t)own->lens.width, (int32_t)own->lens.height,
+    wp_picture picture = {(int32_t)own->viewport.width, (int32_t)own->viewport.height,
                           .title = query->job->map_id, .cancel = &query->cancel};
     wp_scene scene = set_scene(query, &picture);
     wp_linked_components joined = {0};
