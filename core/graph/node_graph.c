@@ -98,7 +98,7 @@ static void destroy(wp_space *space)
 {
     wp_node_graph *graph = (wp_node_graph *)space;
     wp_blocks_destroy(&graph->pages);
-    wp_node_index_destroy(&graph->index);
+    wp_box_forest_truncate(&graph->index, 0);
     wp_components_destroy(&graph->components);
     wp_ref_release(graph->barriers);
 }
@@ -175,7 +175,7 @@ wp_node_graph *wp_node_graph_copy(const wp_node_graph *old)
         graph->extremes = old->extremes;
         graph->pages = wp_blocks_share(&old->pages);
         graph->list_footprint = old->list_footprint;
-        graph->index = wp_node_index_share(&old->index);
+        graph->index = wp_box_forest_share(&old->index);
         graph->components = wp_components_share(&old->components);
         graph->barriers = wp_ref_retain(old->barriers);
     }
@@ -233,7 +233,7 @@ void wp_node_graph_seal(wp_node_graph *graph)
 {
     graph->space.footprint = graph->list_footprint;
     wp_footprint_add(&graph->space.footprint, wp_blocks_footprint(&graph->pages));
-    wp_footprint_add(&graph->space.footprint, wp_node_index_footprint(&graph->index));
+    wp_footprint_add(&graph->space.footprint, wp_box_forest_footprint(&graph->index));
     wp_footprint_add(&graph->space.footprint, wp_ref_footprint(graph->barriers));
     wp_components_report(&graph->components, &graph->space);
 }

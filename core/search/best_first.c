@@ -4,13 +4,13 @@
 
 #include "search/links/linked_graph.h"
 
-typedef struct walk {
+typedef struct best_first {
     wp_graph *graph;
     wp_edge *edges;
     wp_ordering ordering;
     double turn;
-    double better; /* a known node takes a new parent below this share of its cost */
-    bool reopens;  /* even if it is closed */
+    double better; /* a known node takes a new parent only below this fraction of its cost */
+    bool reopens;  /* a closed node may take a new parent too */
     double cost_ceiling;
     double ceiling_estimate_weight; /* 1 if the estimate can prove a node over the ceiling */
     bool met_ceiling;
@@ -18,7 +18,7 @@ typedef struct walk {
     /* For a partial path: the closed node nearest to the goal, and the cheapest of equals. */
     wp_node nearest;
     double nearest_distance;
-} walk;
+} best_first;
 
 static bool observe(wp_positions *points, const wp_graph *graph, wp_node node)
 {
@@ -27,76 +27,79 @@ static bool observe(wp_positions *points, const wp_graph *graph, wp_node node)
 }
 
 /* The heap must have room for one more key. */
-WP_INLINE wp_status open_node(wp_search *search, walk *w, wp_node node, wp_node parent, double cost)
+WP_INLINE wp_status open_node(wp_search *search, best_first *state, wp_node node, wp_node parent,
+                              double cost)
 {
-    double estimate = w->ordering.estimate_weight > 0 ? w->graph->estimate(w->graph, node) : 0;
-    if (cost + w->ceiling_estimate_weight * estimate > w->cost_ceiling) {
-        w->met_ceiling = true;
+    double estimate =
+        state->ordering.estimate_weight > 0 ? state->graph->estimate(state->graph, node) : 0;
+    if (cost + state->ceiling_estimate_weight * estimate > state->cost_ceiling) {
+        state->met_ceiling = true;
         return WP_OK;
     }
     wp_record *record = wp_nodes_write(&search->nodes, node);
     if (!record) {
         return WP_NO_MEMORY;
     }
-    if (wp_record_is_closed(&search->nodes, record) && !w->reopens) {
+    if (wp_record_is_closed(&search->nodes, record) && !state->reopens) {
         return WP_OK;
     }
     if (search->observer && record->stamp != search->nodes.stamp &&
-        !observe(&search->observer->opened, w->graph, node)) {
+        !observe(&search->observer->opened, state->graph, node)) {
         return WP_NO_MEMORY;
     }
     *record = (wp_record){.cost = cost, .parent = parent, .stamp = search->nodes.stamp};
 
-    w->turn += w->ordering.turn_weight;
-    double priority =
-        w->ordering.cost_weight * cost + w->ordering.estimate_weight * estimate + w->turn;
+    state->turn += state->ordering.turn_weight;
+    double priority = state->ordering.cost_weight * cost +
+                      state->ordering.estimate_weight * estimate + state->turn;
     wp_open_add(&search->open, wp_open_key(priority, estimate, node));
     return WP_OK;
 }
 
-/* Opens the ends of up to 64 edges, where they improve on what is known. Whether one does cannot
- * be predicted, so all are first judged without a branch. */
-WP_INLINE wp_status relax(wp_search *search, walk *w, wp_node node, double cost,
+/* Relaxes up to 64 edges. Whether an edge improves on what is known cannot be predicted, so all
+ * are first judged without a branch. */
+WP_INLINE wp_status relax(wp_search *search, best_first *state, wp_node node, double cost,
                           const wp_edge *edges, size_t count)
 {
     uint64_t improving = 0;
     for (size_t i = 0; i < count; i++) {
         const wp_record *known = wp_nodes_at(&search->nodes, edges[i].node);
         improving |= ((uint64_t)!wp_record_is_seen(&search->nodes, known) |
-                      (uint64_t)(cost + edges[i].cost < known->cost * w->better))
+                      (uint64_t)(cost + edges[i].cost < known->cost * state->better))
                      << i;
     }
     for (; improving != 0; improving &= improving - 1) {
         const wp_edge *edge = &edges[__builtin_ctzll(improving)];
-        WP_TRY(open_node(search, w, edge->node, node, cost + edge->cost));
+        WP_TRY(open_node(search, state, edge->node, node, cost + edge->cost));
     }
     return WP_OK;
 }
 
-static void note_if_nearest(const wp_search *search, walk *w, wp_node node)
+static void note_if_nearest(const wp_search *search, best_first *state, wp_node node)
 {
-    const wp_graph *graph = w->graph;
+    const wp_graph *graph = state->graph;
     double distance = search->options.goals
                           ? graph->shortfall(graph, node)
                           : wp_space_distance(search->space, graph->point_of(graph, node),
                                               search->options.to.point);
-    if (distance < w->nearest_distance ||
-        (distance == w->nearest_distance &&
-         wp_nodes_at(&search->nodes, node)->cost < wp_nodes_at(&search->nodes, w->nearest)->cost)) {
-        w->nearest = node;
-        w->nearest_distance = distance;
+    if (distance < state->nearest_distance ||
+        (distance == state->nearest_distance &&
+         wp_nodes_at(&search->nodes, node)->cost <
+             wp_nodes_at(&search->nodes, state->nearest)->cost)) {
+        state->nearest = node;
+        state->nearest_distance = distance;
     }
 }
 
 WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
 {
-    walk *w = search->state;
-    wp_graph *graph = w->graph;
+    best_first *state = search->state;
+    wp_graph *graph = state->graph;
     graph->extra_work = 0;
     while (budget.expansions > 0 && budget.work-- > graph->extra_work) {
         wp_heap_key key = wp_open_take(&search->open);
         if (key == WP_NO_KEY) {
-            search->outcome = w->met_ceiling ? WP_OVER_MAX_COST : WP_UNREACHABLE;
+            search->outcome = state->met_ceiling ? WP_OVER_MAX_COST : WP_UNREACHABLE;
             break;
         }
         /* A node that got cheaper was queued again; its older keys are passed over here. */
@@ -106,7 +109,7 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
             continue;
         }
         record->stamp++;
-        w->latest = node;
+        state->latest = node;
         search->expanded++;
         budget.expansions--;
         if (search->observer && !observe(&search->observer->closed, graph, node)) {
@@ -119,16 +122,16 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
         }
 
         if (search->options.partial) {
-            note_if_nearest(search, w, node);
+            note_if_nearest(search, state, node);
         }
         double cost = record->cost;
-        size_t count = graph->expand(graph, node, record->parent, w->edges);
+        size_t count = graph->expand(graph, node, record->parent, state->edges);
         if (!wp_heap_reserve(&search->open.heap, count)) {
             return WP_NO_MEMORY;
         }
         for (size_t i = 0; i < count; i += 64) {
             size_t group = count - i < 64 ? count - i : 64;
-            WP_TRY(relax(search, w, node, cost, w->edges + i, group));
+            WP_TRY(relax(search, state, node, cost, state->edges + i, group));
         }
     }
     return WP_OK;
@@ -136,22 +139,23 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
 
 static wp_status trace(wp_search *search)
 {
-    const walk *w = search->state;
+    const best_first *state = search->state;
     search->chain.count = 0;
     bool is_short = search->outcome != WP_FOUND && wp_search_falls_short(search);
-    for (wp_node node = is_short ? w->nearest : w->latest;;
+    for (wp_node node = is_short ? state->nearest : state->latest;;
          node = wp_nodes_at(&search->nodes, node)->parent) {
         if (!WP_PUSH(&search->chain, node)) {
             return WP_NO_MEMORY;
         }
-        if (node == w->graph->start) {
+        if (node == state->graph->start) {
             break;
         }
     }
     if (search->options.direction == WP_FORWARD) {
         WP_REVERSE(&search->chain);
     }
-    return w->graph->refine(w->graph, search->chain.items, search->chain.count, &search->path);
+    return state->graph->refine(state->graph, search->chain.items, search->chain.count,
+                                &search->path);
 }
 
 wp_status wp_best_first_start(wp_search *search, wp_graph *graph, wp_ordering ordering)
@@ -159,29 +163,29 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph, wp_ordering or
     static const wp_search_ops search_ops = {.step = step, .trace = trace};
     const wp_path_options *options = &search->options;
     WP_TRY(options->movement.offmesh_links ? wp_add_links(search, &graph) : WP_OK);
-    walk *w = wp_arena_allocate(&search->arena, 1, sizeof *w);
+    best_first *state = wp_arena_allocate(&search->arena, 1, sizeof *state);
     wp_edge *edges = wp_arena_allocate(&search->arena, graph->max_degree, sizeof *edges);
-    if (!w || !edges) {
+    if (!state || !edges) {
         return WP_NO_MEMORY;
     }
     /* A partial path wants all that is within the budget, whether or not the goal is. Otherwise
      * the budget cannot judge approximate costs, and is held against the finished path. */
     search->has_loose_costs = graph->approximate && !options->partial;
-    *w = (walk){.graph = graph,
-                .edges = edges,
-                .ordering = ordering,
-                .cost_ceiling =
-                    search->has_loose_costs ? INFINITY : wp_cost_ceiling(options->max_cost),
-                .ceiling_estimate_weight = graph->consistent && !options->partial ? 1 : 0,
+    *state = (best_first){
+        .graph = graph,
+        .edges = edges,
+        .ordering = ordering,
+        .cost_ceiling = search->has_loose_costs ? INFINITY : wp_cost_ceiling(options->max_cost),
+        .ceiling_estimate_weight = graph->consistent && !options->partial ? 1 : 0,
 
-                .latest = graph->start,
-                .nearest = graph->start,
-                .nearest_distance = INFINITY};
+        .latest = graph->start,
+        .nearest = graph->start,
+        .nearest_distance = INFINITY};
     search->optimal = ordering.is_optimal && !graph->approximate;
     /* An order that is not optimal may close a node by a poor way. Where that could lose the
      * path altogether, to pruning or to the budget, a better way opens the node again. */
-    w->reopens = graph->pruned || (!ordering.is_optimal && isfinite(w->cost_ceiling));
-    w->better = ordering.turn_weight > 0 && !w->reopens ? 0 : WP_CLEARLY_LESS;
+    state->reopens = graph->pruned || (!ordering.is_optimal && isfinite(state->cost_ceiling));
+    state->better = ordering.turn_weight > 0 && !state->reopens ? 0 : WP_CLEARLY_LESS;
 
     WP_TRY(wp_nodes_begin(&search->nodes, graph->node_count, graph->sparse));
     wp_record *record = wp_nodes_write(&search->nodes, graph->start);
@@ -191,6 +195,6 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph, wp_ordering or
     *record = (wp_record){.cost = 0, .parent = graph->start, .stamp = search->nodes.stamp};
     wp_open_begin(&search->open, graph->start);
     search->search_ops = &search_ops;
-    search->state = w;
+    search->state = state;
     return WP_OK;
 }

@@ -17,12 +17,11 @@ wp_line_end wp_line_end_at(const wp_grid *grid, wp_point point)
 {
     const wp_frame *frame = &grid->frame;
     wp_location found = wp_locate(&grid->space, (wp_position){point}, WP_ANY_COMPONENT);
-    wp_line_end end = {.at = {(point.x - frame->origin.x) / frame->cell_size.x,
-                              (point.y - frame->origin.y) / frame->cell_size.y},
+    wp_line_end end = {.at = wp_point_in_cells(frame, point),
                        .is_open = found.ground == WP_GROUND_WALKABLE};
     end.cell =
         end.is_open ? wp_cell_at(&grid->cells.layout, found.index) : wp_frame_cell(frame, point);
-    /* The cell of a very far point has been drawn in, and says nothing of its place. */
+    /* The cell of a very distant point has been clamped, and says nothing of where the point is. */
     bool is_near = fabs(end.at.x - end.cell.x) + fabs(end.at.y - end.cell.y) < 3;
     if (frame->topology == WP_SQUARES && is_near) {
         double slack = wp_cover_slack(frame);
@@ -99,9 +98,10 @@ wp_cell wp_line_wall(const wp_line *line)
     wp_cell step = line->step;
     bool is_open_across = wp_bit_rows_is_open(rows, (wp_cell){cell.x + step.x, cell.y});
     bool is_open_down = wp_bit_rows_is_open(rows, (wp_cell){cell.x, cell.y + step.y});
-    return is_open_across == is_open_down ? step
-           : is_open_down                 ? (wp_cell){step.x, 0}
-                                          : (wp_cell){0, step.y};
+    if (is_open_across == is_open_down) {
+        return step;
+    }
+    return is_open_down ? (wp_cell){step.x, 0} : (wp_cell){0, step.y};
 }
 
 wp_point wp_line_point(const wp_frame *frame, wp_line_end place)

@@ -27,13 +27,6 @@ double wp_grid_price(const wp_grid *grid, const wp_prices *prices, wp_cell cell)
     return dearest;
 }
 
-/* In cells from the grid's first corner, and as if no hex were shifted. */
-static wp_point in_cells(const wp_frame *frame, wp_point point)
-{
-    return (wp_point){(point.x - frame->origin.x) / frame->cell_size.x,
-                      (point.y - frame->origin.y) / frame->cell_size.y};
-}
-
 /* The cell that holds a point given in cells, or else the nearest at the edge. */
 static wp_cell cell_near(const wp_layout *layout, wp_point at)
 {
@@ -44,7 +37,7 @@ static wp_cell cell_near(const wp_layout *layout, wp_point at)
 WP_INLINE bool find_cell(const wp_grid *grid, wp_point point, wp_cell *cell)
 {
     const wp_layout *layout = &grid->cells.layout;
-    wp_point at = in_cells(&grid->frame, point);
+    wp_point at = wp_point_in_cells(&grid->frame, point);
     bool is_within = grid->frame.has_far_edges ? at.x <= layout->width && at.y <= layout->height
                                                : at.x < layout->width && at.y < layout->height;
     if (grid->frame.topology == WP_SQUARES && at.x >= 0 && at.y >= 0 && is_within) {
@@ -104,13 +97,13 @@ wp_point wp_grid_unround(const wp_grid *grid, wp_point point)
 }
 
 /* Whether each way of rounding a point leaves it in its cell, or in an open one beside that. */
-static bool survives_rounding(const wp_grid *grid, wp_point point, wp_cell own)
+static bool survives_rounding(const wp_grid *grid, wp_point point, wp_cell home)
 {
     for (int way = 0; way < WP_WAYS_TO_ROUND; way++) {
         wp_cell cell;
         if (!find_cell(grid, wp_round_point(point, way), &cell) ||
             !wp_bit_rows_is_open(&grid->rows, cell) ||
-            abs(cell.x - own.x) + abs(cell.y - own.y) > 1) {
+            abs(cell.x - home.x) + abs(cell.y - home.y) > 1) {
             return false;
         }
     }
@@ -120,12 +113,12 @@ static bool survives_rounding(const wp_grid *grid, wp_point point, wp_cell own)
 static wp_position secure_in_cell(const wp_grid *grid, wp_position position)
 {
     wp_point point = position.point;
-    wp_cell own;
-    if (!find_cell(grid, point, &own) || !wp_bit_rows_is_open(&grid->rows, own) ||
-        survives_rounding(grid, point, own)) {
+    wp_cell home;
+    if (!find_cell(grid, point, &home) || !wp_bit_rows_is_open(&grid->rows, home) ||
+        survives_rounding(grid, point, home)) {
         return position;
     }
-    wp_point centre = wp_cell_centre(&grid->frame, own);
+    wp_point centre = wp_cell_centre(&grid->frame, home);
     double allowance = allowance_at(grid, point);
     if (grid->frame.topology != WP_SQUARES) {
         double share = 2 * allowance / wp_max(wp_distance(point, centre), 2 * allowance);
@@ -153,66 +146,67 @@ double wp_grid_distance(const wp_space *space, wp_point a, wp_point b)
     return wp_frame_distance(&((const wp_grid *)space)->frame, a, b);
 }
 
-typedef struct seeking {
+typedef struct nearest_query {
     const wp_grid *grid;
     wp_point point;
     wp_point at;    /* the same in cells */
     wp_point sides; /* each column, and each row, takes a cell at least this much further off */
     uint32_t component;
     wp_nearest *nearest;
-} seeking;
+} nearest_query;
 
-/* Returns whether it was as near as any. */
-static bool offer_cell(const seeking *seek, wp_cell cell)
+/* Offers a cell, and returns whether it was as near as any so far. */
+static bool offer_cell(const nearest_query *query, wp_cell cell)
 {
-    wp_location found = wp_grid_location(seek->grid, cell);
-    if (seek->component != WP_ANY_COMPONENT && seek->component != found.component) {
+    wp_location found = wp_grid_location(query->grid, cell);
+    if (query->component != WP_ANY_COMPONENT && query->component != found.component) {
         return false;
     }
-    double distance = wp_frame_distance(&seek->grid->frame, seek->point, found.point);
-    wp_nearest_offer(seek->nearest, &found, distance, 1e-9 * wp_min(seek->sides.x, seek->sides.y));
-    return distance <= seek->nearest->distance;
+    double distance = wp_frame_distance(&query->grid->frame, query->point, found.point);
+    wp_nearest_offer(query->nearest, &found, distance,
+                     1e-9 * wp_min(query->sides.x, query->sides.y));
+    return distance <= query->nearest->distance;
 }
 
-/* Offers the nearest of a run of open cells, which is all of one component. Neither holds for
- * diamonds, so each of those is offered. */
-static void offer_run(const seeking *seek, wp_span run)
+/* Offers the nearest cell of a run of open cells, which is all in one component. Among diamonds
+ * a run may span components and clamping does not find the nearest, so each cell is offered. */
+static void offer_run(const nearest_query *query, wp_span run)
 {
-    if (wp_has_diamonds(seek->grid->frame.topology)) {
+    if (wp_has_diamonds(query->grid->frame.topology)) {
         for (wp_cell cell = {run.first, run.y}; cell.x < run.end; cell.x++) {
-            offer_cell(seek, cell);
+            offer_cell(query, cell);
         }
         return;
     }
-    int32_t own = (int32_t)wp_clamp(seek->at.x, run.first, run.end - 1);
-    if (!offer_cell(seek, (wp_cell){own, run.y}) || seek->grid->frame.topology == WP_SQUARES) {
+    int32_t home = (int32_t)wp_clamp(query->at.x, run.first, run.end - 1);
+    if (!offer_cell(query, (wp_cell){home, run.y}) || query->grid->frame.topology == WP_SQUARES) {
         return;
     }
     /* The hexes at a number of steps lie along straight sides. */
     for (int32_t step = -1; step <= 1; step += 2) {
-        wp_cell cell = {own + step, run.y};
-        while (cell.x >= run.first && cell.x < run.end && seek->nearest->count < WP_MOST_TIES &&
-               offer_cell(seek, cell)) {
+        wp_cell cell = {home + step, run.y};
+        while (cell.x >= run.first && cell.x < run.end && query->nearest->count < WP_MOST_TIES &&
+               offer_cell(query, cell)) {
             cell.x += step;
         }
     }
 }
 
 /* Returns false if the row is out of reach. */
-static bool offer_row(const seeking *seek, int32_t y)
+static bool offer_row(const nearest_query *query, int32_t y)
 {
-    const wp_layout *layout = &seek->grid->cells.layout;
+    const wp_layout *layout = &query->grid->cells.layout;
     if (y < 0 || y >= layout->height ||
-        fabs(y - seek->at.y) > seek->nearest->distance / seek->sides.y + 1) {
+        fabs(y - query->at.y) > query->nearest->distance / query->sides.y + 1) {
         return false;
     }
-    const uint8_t *row = wp_bit_row(&seek->grid->rows, y);
-    double reach = seek->nearest->distance / seek->sides.x + 1;
-    int32_t limit = cell_near(layout, (wp_point){seek->at.x + reach, 0}).x + 1;
-    int32_t first = cell_near(layout, (wp_point){seek->at.x - reach, 0}).x;
+    const uint8_t *row = wp_bit_row(&query->grid->rows, y);
+    double reach = query->nearest->distance / query->sides.x + 1;
+    int32_t limit = cell_near(layout, (wp_point){query->at.x + reach, 0}).x + 1;
+    int32_t first = cell_near(layout, (wp_point){query->at.x - reach, 0}).x;
     while ((first = wp_bit_row_find(row, first, limit, true)) < limit) {
         int32_t end = wp_bit_row_find(row, first, limit, false);
-        offer_run(seek, (wp_span){y, first, end});
+        offer_run(query, (wp_span){y, first, end});
         first = end;
     }
     return true;
@@ -224,15 +218,16 @@ void wp_grid_nearest(const wp_space *space, wp_position position, uint32_t compo
     wp_point point = position.point;
     const wp_grid *grid = (const wp_grid *)space;
     const wp_frame *frame = &grid->frame;
-    seeking seek = {grid, point, in_cells(frame, point), frame->cell_size, component, nearest};
+    nearest_query query = {grid,      point,  wp_point_in_cells(frame, point), frame->cell_size,
+                           component, nearest};
     if (frame->topology != WP_SQUARES) {
         wp_cell cell = wp_frame_cell(frame, point);
-        seek.at = (wp_point){cell.x + 0.5, cell.y + 0.5};
-        seek.sides.x = seek.sides.y = wp_hex_step_length(frame);
+        query.at = (wp_point){cell.x + 0.5, cell.y + 0.5};
+        query.sides.x = query.sides.y = wp_hex_step_length(frame);
     }
-    int32_t y = cell_near(&grid->cells.layout, seek.at).y;
+    int32_t y = cell_near(&grid->cells.layout, query.at).y;
     for (int32_t away = 0, rows_in_reach = 1; rows_in_reach > 0; away++) {
-        rows_in_reach = offer_row(&seek, y - away);
-        rows_in_reach += offer_row(&seek, y + away + 1);
+        rows_in_reach = offer_row(&query, y - away);
+        rows_in_reach += offer_row(&query, y + away + 1);
     }
 }

@@ -12,7 +12,7 @@ static bool is_on(const wp_space *mesh, wp_point point)
     return locate_on(mesh, point).ground == WP_GROUND_WALKABLE;
 }
 
-/* The raster before any cells were avoided by themselves. */
+/* The raster before the query's avoided points were closed. */
 static const wp_grid *whole_of(const wp_grid *grid)
 {
     return grid->unavoided ? (const wp_grid *)grid->unavoided : grid;
@@ -46,12 +46,12 @@ const wp_space *wp_raster_uneroded_mesh(const wp_grid *grid)
 
 const wp_space *wp_raster_walls_around(const wp_grid *grid, wp_point point)
 {
-    const wp_space *own = wp_raster_uneroded_mesh(grid);
+    const wp_space *of_query = wp_raster_uneroded_mesh(grid);
     const wp_space *of_map = wp_raster_uneroded_mesh(whole_of(grid));
-    if (is_on(own, point)) {
-        return own;
+    if (is_on(of_query, point)) {
+        return of_query;
     }
-    return of_map != own && is_on(of_map, point) ? of_map : NULL;
+    return of_map != of_query && is_on(of_map, point) ? of_map : NULL;
 }
 
 static bool sees(const wp_grid *grid, const wp_space *walls, wp_point point, wp_cell cell)
@@ -97,8 +97,8 @@ bool wp_raster_choose_cell(const wp_grid *grid, wp_point point, wp_cell *cell)
     return is_on(whole->mesh, point) && choose_neighbour(grid, walls, point, cell);
 }
 
-/* The strictest of its meshes that has the point, which may be in an avoided shape or nearer to a
- * wall than the radius. NULL if it is inside an obstacle. */
+/* The strictest of the raster's meshes that holds the point, which may be in an avoided shape or
+ * nearer to a wall than the radius. NULL if the point is inside an obstacle. */
 static const wp_space *ground_under(const wp_grid *grid, wp_point point, wp_location *location)
 {
     const wp_space *meshes[] = {grid->mesh, wp_raster_uneroded_mesh(grid), whole_of(grid)->mesh,

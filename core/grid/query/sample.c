@@ -1,8 +1,10 @@
-/* Each run of open cells is a piece, drawn by its area. Where the disc cuts through squares, a
- * point is drawn from the box around what it leaves of the piece, and kept if it is in the disc.
- * What is left is convex, so it fills half of that box or more. */
+/* A run of open cells is drawn with a chance in proportion to its area. Where the disc cuts
+ * through squares, a point is drawn from the box around the part of the run that is in the disc,
+ * and kept if it is in the disc itself. That part is convex, so it fills at least half of the
+ * box. */
 #include "grid/query/sample.h"
 
+#include "base/containers/sort.h"
 #include "base/random.h"
 #include "grid/edit/cover.h"
 #include "grid/query/line.h"
@@ -13,22 +15,22 @@ enum {
     MOST_TRIES = 64
 };
 
-typedef struct piece {
-    double areas; /* its own and those before it, in cells */
+typedef struct weighted_run {
+    double area_so_far; /* of this run and those before it, in cells */
     uint16_t y;
     uint16_t first;
     uint16_t end;
-} piece;
+} weighted_run;
 
 typedef struct sampler {
     const wp_grid *grid;
     const wp_sampling *sampling;
-    bool cuts_cells; /* the disc does */
+    bool cuts_cells; /* the disc cuts through squares */
     wp_point middle; /* of the disc, in cells from the grid's first corner */
     wp_point radii;
     wp_random random;
-    wp_spans spans; /* to look in */
-    WP_ARRAY(piece) pieces;
+    wp_spans spans; /* where to look for open cells */
+    WP_ARRAY(weighted_run) runs;
 } sampler;
 
 /* Half of the disc's chord, as a share of its radius, where that is longest between two lines. */
@@ -38,7 +40,7 @@ static double half_chord(double middle, double radius, double low, double high)
     return sqrt(wp_max(0, (1 - away) * (1 + away)));
 }
 
-/* Around what the disc leaves of a span. */
+/* The box around the part of a span that is in the disc. */
 static wp_box box_of(const sampler *work, wp_span span)
 {
     wp_box box = {{span.first, span.y}, {span.end, span.y + 1}};
@@ -77,7 +79,7 @@ static wp_status list_spans(sampler *work)
 }
 
 /* A run is all of one component, and so is a single diamond where they are in rows. */
-static wp_status list_pieces(sampler *work, wp_span span)
+static wp_status list_runs(sampler *work, wp_span span)
 {
     const uint8_t *row = wp_bit_row(&work->grid->rows, span.y);
     for (wp_span run = span;
@@ -90,28 +92,22 @@ static wp_status list_pieces(sampler *work, wp_span span)
         double area = (box.high.x - box.low.x) * (box.high.y - box.low.y);
         wp_location first = wp_grid_location(work->grid, (wp_cell){run.first, run.y});
         if (area > 0 && wp_sampling_takes(work->sampling, first.component)) {
-            double before = work->pieces.count > 0 ? WP_LAST(&work->pieces).areas : 0;
-            WP_TRY_ALLOC(WP_PUSH(&work->pieces, (piece){before + area, (uint16_t)run.y,
-                                                        (uint16_t)run.first, (uint16_t)run.end}));
+            double before = work->runs.count > 0 ? WP_LAST(&work->runs).area_so_far : 0;
+            WP_TRY_ALLOC(
+                WP_PUSH(&work->runs, (weighted_run){before + area, (uint16_t)run.y,
+                                                    (uint16_t)run.first, (uint16_t)run.end}));
         }
     }
     return WP_OK;
 }
 
-static wp_span draw_piece(sampler *work)
+static wp_span draw_run(sampler *work)
 {
-    const piece *pieces = work->pieces.items;
-    double area = wp_random_fraction(&work->random) * WP_LAST(&work->pieces).areas;
-    size_t low = 0;
-    for (size_t high = work->pieces.count - 1; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (pieces[middle].areas <= area) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return (wp_span){pieces[low].y, pieces[low].first, pieces[low].end};
+    const weighted_run *runs = work->runs.items;
+    double area = wp_random_fraction(&work->random) * WP_LAST(&work->runs).area_so_far;
+    size_t place = 0;
+    WP_LOWER_BOUND(place, work->runs.count - 1, runs[place].area_so_far <= area);
+    return (wp_span){runs[place].y, runs[place].first, runs[place].end};
 }
 
 /* A hexagon is three rhombi, each between two of every other corner. A diamond is one. */
@@ -132,7 +128,7 @@ static wp_point draw_in_hex(wp_random *random, wp_topology topology, wp_cell cel
 static wp_point draw_point(sampler *work)
 {
     const wp_frame *frame = &work->grid->frame;
-    wp_span run = draw_piece(work);
+    wp_span run = draw_run(work);
     wp_box box = box_of(work, run);
     wp_line_end place = {0};
     place.at.x = box.low.x + wp_random_fraction(&work->random) * (box.high.x - box.low.x);
@@ -165,9 +161,9 @@ static wp_status sample(sampler *work, wp_positions *points)
     const wp_sampling *sampling = work->sampling;
     WP_TRY(list_spans(work));
     for (size_t i = 0; i < work->spans.count; i++) {
-        WP_TRY(list_pieces(work, work->spans.items[i]));
+        WP_TRY(list_runs(work, work->spans.items[i]));
     }
-    if (work->pieces.count == 0) {
+    if (work->runs.count == 0) {
         return WP_OK;
     }
     WP_TRY_ALLOC(WP_RESERVE(points, sampling->count));
@@ -196,6 +192,6 @@ wp_status wp_grid_sample(const wp_space *space, const wp_sampling *sampling, wp_
     }
     wp_status status = work.cuts_cells && sampling->within == 0 ? WP_OK : sample(&work, points);
     WP_ARRAY_FREE(&work.spans);
-    WP_ARRAY_FREE(&work.pieces);
+    WP_ARRAY_FREE(&work.runs);
     return status;
 }

@@ -9,7 +9,7 @@
 #include "grid/query/raster.h"
 
 enum {
-    /* Each could be made to find just one cut, by a path that is built for it. */
+    /* A path could be crafted so that each pass finds just one cut. */
     MOST_PASSES = 32,
     /* A larger agent is priced a tile at a time. */
     LARGEST_PRICED_ALONE = 8
@@ -72,7 +72,7 @@ static double paid_length(const route *way, const wp_line *line)
                            : wp_line_length(line);
 }
 
-/* INFINITY if it is not clear. */
+/* The cost of a straight line, or INFINITY if it is not clear. */
 static double cost_between(const route *way, wp_line_end from, wp_line_end to)
 {
     const wp_grid *grid = way->grid;
@@ -82,7 +82,7 @@ static double cost_between(const route *way, wp_line_end from, wp_line_end to)
     wp_line line = wp_line_between(grid, way->movement->diagonal, from, to);
     double first_price = price_at(way, from.cell);
     double price = first_price;
-    double mean_price = 0; /* but for the stretch at the first price */
+    double mean_price = 0; /* leaving out the stretch at the first price */
     double first_span = 0;
     bool has_changed = false;
     double since = 0; /* the fraction from which it has paid `price` */
@@ -119,7 +119,7 @@ static wp_line_end end_at(const route *way, wp_point point)
     return wp_line_end_at(way->grid, wp_grid_unround(way->grid, point));
 }
 
-/* Takes in the points, and returns the first segment that is not clear, or SIZE_MAX. */
+/* Turns the points into waypoints, and returns the first segment that is not clear, or SIZE_MAX. */
 static size_t follow(route *way, const wp_positions *points)
 {
     waypoint last = {points->items[0].point, end_at(way, points->items[0].point), 0};
@@ -159,21 +159,29 @@ static bool can_cut(const route *way, size_t first, size_t last, double *cost)
     return can;
 }
 
-/* A waypoint that a line from `anchor` may lead to, where none may to the next; and its cost. */
+/* Returns a waypoint that a line from `anchor` can reach while no line can reach the next one,
+ * and sets the line's cost. */
 static size_t reach_from(const route *way, size_t anchor, double *cost)
 {
     size_t good = anchor + 1;
     size_t bad = way->count;
     *cost = way->points[good].cost;
     while (good + 1 < bad) {
-        size_t doubled = 2 * good - anchor;
-        size_t tried = bad < way->count ? (good + bad) / 2 : doubled < bad ? doubled : bad - 1;
-        *(can_cut(way, anchor, tried, cost) ? &good : &bad) = tried;
+        size_t tried = (good + bad) / 2;
+        if (bad == way->count) {
+            size_t doubled = 2 * good - anchor;
+            tried = doubled < bad ? doubled : bad - 1;
+        }
+        if (can_cut(way, anchor, tried, cost)) {
+            good = tried;
+        } else {
+            bad = tried;
+        }
     }
     return good;
 }
 
-/* Returns whether it cut any. */
+/* Makes one pass, and returns whether it removed any waypoint. */
 static bool cut_waypoints(route *way)
 {
     size_t kept = 1;
@@ -215,10 +223,10 @@ wp_status wp_grid_smooth(const wp_space *space, const wp_movement *movement, wp_
         way.move_model = &move_model;
     }
     way.points = wp_allocate(path->points.count, sizeof(waypoint));
-    wp_status status = !way.points ? WP_NO_MEMORY
-                       : way.move_model
-                           ? wp_move_model_init(&move_model, way.grid, movement, WP_FORWARD, &arena)
-                           : WP_OK;
+    wp_status status = way.points ? WP_OK : WP_NO_MEMORY;
+    if (status == WP_OK && way.move_model) {
+        status = wp_move_model_init(&move_model, way.grid, movement, WP_FORWARD, &arena);
+    }
     *blocked_at =
         status == WP_OK && path->points.count > 0 ? follow(&way, &path->points) : SIZE_MAX;
     if (*blocked_at == SIZE_MAX && way.count > 0) {

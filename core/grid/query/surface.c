@@ -9,7 +9,7 @@
 #include "grid/query/smooth.h"
 #include "grid/windows.h"
 
-/* To a cell's nearest point; but between hexes, the length of the steps. */
+/* The distance to a cell's nearest point or, between hexes, the length of the steps. */
 static double distance_to(const wp_frame *frame, wp_line_end from, wp_cell cell)
 {
     if (frame->topology != WP_SQUARES) {
@@ -31,17 +31,17 @@ static double distance_to_window(const wp_frame *frame, wp_line_end from, wp_win
 static bool approach_row(const wp_grid *grid, wp_line_end from, int32_t y, double *least)
 {
     const wp_frame *frame = &grid->frame;
-    int32_t own = from.cell.x;
-    wp_window near = {{own - 1, y}, {own + 2, y + 1}};
+    int32_t column = from.cell.x;
+    wp_window near = {{column - 1, y}, {column + 2, y + 1}};
     if (distance_to_window(frame, from, near) >= *least) {
         return false;
     }
     const uint8_t *row = wp_bit_row(&grid->rows, y);
     double reach = *least / distance_to(frame, (wp_line_end){0}, (wp_cell){1, 0}) + 1;
-    int32_t first = (int32_t)wp_max(own - reach, 0);
-    int32_t limit = (int32_t)wp_min(own + reach + 1, grid->cells.layout.width);
+    int32_t first = (int32_t)wp_max(column - reach, 0);
+    int32_t limit = (int32_t)wp_min(column + reach + 1, grid->cells.layout.width);
     bool sees_all = wp_has_diamonds(frame->topology); /* a later run may be nearer */
-    while ((first <= own || sees_all) &&
+    while ((first <= column || sees_all) &&
            (first = wp_bit_row_find(row, first, limit, false)) < limit) {
         int32_t end = wp_bit_row_find(row, first, limit, true);
         *least =
@@ -59,7 +59,7 @@ static double clearance(const wp_space *space, wp_point point, const wp_location
     }
     const wp_layout *layout = &grid->cells.layout;
     wp_line_end from = wp_line_end_at(grid, point);
-    wp_cell own = from.cell;
+    wp_cell home = from.cell;
     if (!from.is_open) {
         return 0;
     }
@@ -73,8 +73,8 @@ static double clearance(const wp_space *space, wp_point point, const wp_location
         least = wp_min(least, distance_to_window(&grid->frame, from, outside[i]));
     }
     for (int32_t away = 0, rows_in_reach = 1; rows_in_reach > 0; away++) {
-        rows_in_reach = approach_row(grid, from, own.y - away, &least);
-        rows_in_reach += approach_row(grid, from, own.y + away + 1, &least);
+        rows_in_reach = approach_row(grid, from, home.y - away, &least);
+        rows_in_reach += approach_row(grid, from, home.y + away + 1, &least);
     }
     return least;
 }
@@ -130,7 +130,8 @@ static wp_hit raycast(const wp_space *space, const wp_movement *movement, wp_pos
     if (!on_mesh.is_clear && on_mesh.fraction <= hit.fraction) {
         return on_mesh;
     }
-    /* An end that stands for the cell beside its own has moved the line over the cells aside. */
+    /* If an end stands for a neighbouring cell, the line over the cells has shifted sideways, so
+     * the hit is put back on the real line. */
     if (wp_segment_distance(from.point, to.point, hit.point) > 1e-4 * grid->frame.cell_size.x) {
         hit.point = wp_between(from.point, to.point, hit.fraction);
     }

@@ -21,7 +21,7 @@ wp_flood_tile *wp_flooded_add_tile(wp_flooded *field, uint32_t index)
     return field->tiles[index / WP_TILE_CELLS] = tile;
 }
 
-/* From a cell to the one that the flood came to it from. */
+/* The step from a cell to the one that the flood came from. */
 static wp_cell step_back(const wp_flooded *field, wp_cell cell, uint32_t index)
 {
     int way = wp_flooded_way(field, index);
@@ -104,9 +104,8 @@ wp_status wp_flooded_moves(const wp_flood *flood, uint32_t index, wp_indices *in
     wp_moves moves = wp_moves_from(wp_open_around(&field->grid->rows, cell),
                                    field->grid->frame.topology, movement->diagonal, cell);
     for (; moves != 0; moves &= moves - 1) {
-        wp_cell step = wp_step_of(__builtin_ctz(moves));
-        WP_TRY_ALLOC(WP_PUSH(
-            indices, wp_cell_index(&field->layout, (wp_cell){cell.x + step.x, cell.y + step.y})));
+        wp_cell next = wp_cell_after(cell, __builtin_ctz(moves));
+        WP_TRY_ALLOC(WP_PUSH(indices, wp_cell_index(&field->layout, next)));
     }
     const wp_offmesh_links *offmesh_links = movement->offmesh_links;
     uint32_t end = offmesh_links ? wp_offmesh_links_first_end(offmesh_links, index) : WP_NO_END;

@@ -1,4 +1,4 @@
-/* What a flood of a grid has found: for each cell a cost, and the way that it came by. */
+/* A grid's distance field: for each cell a cost, and the way by which the flood came to it. */
 #pragma once
 
 #include "grid/edit/zones.h"
@@ -22,12 +22,13 @@ typedef struct wp_flooded {
     const wp_grid *grid;
     wp_layout layout;
     wp_flood_tile **tiles;  /* each is NULL until it is touched */
-    uint32_t *link_sources; /* for each end of a link: the one that the flood came from */
+    uint32_t *link_sources; /* for each end of a link, the end that the flood came from */
     /* A cost replaces another only if it is less by more than this, which is more than rounding. */
     double slack;
-    double blank; /* the cost where there is no way: what `max_cost` allows replaces it */
+    /* The cost of an unreached cell: just over `max_cost`, so that any allowed cost replaces it. */
+    double blank;
     wp_arena memory;
-    struct wp_spreading *spreading; /* NULL once it is done */
+    struct wp_flood_frontier *frontier; /* NULL once the flood is done */
 } wp_flooded;
 
 /* For wp_flooded_touch alone. */
@@ -46,7 +47,7 @@ static inline int wp_flooded_way(const wp_flooded *field, uint32_t index)
     return tile ? tile->ways[index % WP_TILE_CELLS] : WP_WAY_NONE;
 }
 
-/* INFINITY if it has not been reached. */
+/* INFINITY if the cell has not been reached. */
 static inline double wp_flooded_cost(const wp_flooded *field, uint32_t index)
 {
     return wp_flooded_way(field, index) == WP_WAY_NONE
@@ -61,7 +62,7 @@ static inline bool wp_flooded_passes(const wp_flooded *field, uint32_t index)
            !wp_grid_stops(field->grid, wp_cell_at(&field->layout, index));
 }
 
-/* The methods of flood.h that read one. */
+/* The methods of flood.h that read a finished field. */
 wp_status wp_flooded_read(const wp_flood *flood, wp_position position, wp_reading *reading);
 wp_status wp_flooded_list(const wp_flood *flood, wp_reaches *reaches);
 wp_status wp_flooded_moves(const wp_flood *flood, uint32_t index, wp_indices *indices);

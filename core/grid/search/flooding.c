@@ -1,30 +1,30 @@
-/* A flood gathers its targets, sows its sources a tile at a time, and then spreads: by runs where
- * it can, and otherwise as Dijkstra's search does, a cell at a time. */
+/* A flood gathers its targets, seeds its sources a tile at a time, and then spreads: by
+ * canonical Dijkstra where it can, and otherwise by plain Dijkstra, a cell at a time. */
 #include "grid/search/flooding.h"
 
 #include "grid/query/targets.h"
 #include "grid/search/canonical_dijkstra.h"
 
 enum {
-    WORK_A_ROUND = 256,  /* between looks at what is wanted */
-    RUN_BUCKET_STEPS = 2 /* runs put right what they get wrong, so their order may be looser */
+    WORK_A_ROUND = 256,  /* between checks of whether the wanted points are known */
+    RUN_BUCKET_STEPS = 2 /* runs correct their own errors, so their order may be looser */
 };
 
-typedef struct wp_spreading {
+typedef struct wp_flood_frontier {
     wp_arena scratch;
     wp_move_model move_model;
     wp_grid_targets targets;
     wp_window sources;
-    wp_cell unsown;              /* the corner of the next tile of those */
-    uint32_t sown[WP_TILE_SIDE]; /* the sources of the tile before it that are still to be left */
-    wp_cell corner;              /* of that tile */
-    int32_t row;                 /* its first with any */
-    uint32_t component;          /* the only one that can be reached, or WP_ANY_COMPONENT */
-    size_t known_count;          /* of the wanted points */
-    double cheapest;             /* of all steps and links */
+    wp_cell next_corner;          /* the corner of the next tile of `sources` to seed */
+    uint32_t seeds[WP_TILE_SIDE]; /* the sources of the current tile that are not yet expanded */
+    wp_cell corner;               /* of the current tile */
+    int32_t row;                  /* its first row that may have seeds */
+    uint32_t component;           /* the only component that can be reached, or WP_ANY_COMPONENT */
+    size_t known_count;           /* of the wanted points */
+    double cheapest;              /* of all steps and links */
     bool takes_runs;
     wp_buckets queue;
-} spreading;
+} frontier;
 
 static bool observe(const wp_flooded *field, wp_positions *points, uint32_t index)
 {
@@ -45,7 +45,7 @@ WP_INLINE wp_status offer(wp_flooded *field, uint32_t index, double cost, int wa
                      observe(field, &observer->opened, index));
         tile->costs[place] = cost;
         tile->ways[place] = (uint8_t)way;
-        wp_buckets_push(&field->spreading->queue, cost, index);
+        wp_buckets_push(&field->frontier->queue, cost, index);
     }
     return WP_OK;
 }
@@ -63,7 +63,7 @@ static wp_status take_links(wp_flooded *field, uint32_t end, double cost)
         double total =
             cost + (wp_offmesh_link_cost(offmesh_link, &options->movement.prices) + entry_cost);
         bool is_taken = false;
-        WP_TRY_ALLOC(wp_buckets_reserve(&field->spreading->queue, 1));
+        WP_TRY_ALLOC(wp_buckets_reserve(&field->frontier->queue, 1));
         WP_TRY(offer(field, offmesh_links->ends[exit].index, total, WP_WAY_LINK, &is_taken));
         field->link_sources[exit] = is_taken ? end : field->link_sources[exit];
     }
@@ -72,7 +72,7 @@ static wp_status take_links(wp_flooded *field, uint32_t end, double cost)
 
 WP_WIDE static wp_status close_cell(wp_flooded *field, uint32_t index, double cost)
 {
-    spreading *work = field->spreading;
+    frontier *work = field->frontier;
     field->flood.expanded++;
     WP_TRY_ALLOC(!field->flood.observer || observe(field, &field->flood.observer->closed, index));
     if (!wp_flooded_passes(field, index)) {
@@ -95,30 +95,30 @@ WP_WIDE static wp_status close_cell(wp_flooded *field, uint32_t index, double co
     return end == WP_NO_END ? WP_OK : take_links(field, end, cost);
 }
 
-/* As wp_flood_runs. */
+/* Like wp_flood_runs, but a cell at a time. */
 static wp_status flood_cells(wp_flooded *field, int64_t *work)
 {
-    spreading *own = field->spreading;
+    frontier *state = field->frontier;
     wp_queued taken;
-    while (*work > 0 && wp_buckets_take(&own->queue, &taken)) {
+    while (*work > 0 && wp_buckets_take(&state->queue, &taken)) {
         if (taken.cost == wp_flooded_cost(field, taken.item)) {
             WP_TRY(close_cell(field, taken.item, taken.cost));
         }
-        *work -= 1 + own->move_model.work;
-        own->move_model.work = 0;
+        *work -= 1 + state->move_model.work;
+        state->move_model.work = 0;
     }
     return WP_OK;
 }
 
-static wp_status sow_tile(wp_flooded *field)
+static wp_status seed_tile(wp_flooded *field)
 {
-    spreading *work = field->spreading;
-    work->corner = work->unsown;
-    work->unsown = wp_next_corner(work->sources, work->corner);
+    frontier *work = field->frontier;
+    work->corner = work->next_corner;
+    work->next_corner = wp_next_corner(work->sources, work->corner);
     work->row = 0;
-    wp_grid_find_goals(&work->targets, work->corner, work->sown);
+    wp_grid_find_goals(&work->targets, work->corner, work->seeds);
     for (int32_t y = 0; y < WP_TILE_SIDE; y++) {
-        for (uint32_t bits = work->sown[y]; bits != 0; bits &= bits - 1) {
+        for (uint32_t bits = work->seeds[y]; bits != 0; bits &= bits - 1) {
             wp_cell cell = {work->corner.x + __builtin_ctz(bits), work->corner.y + y};
             uint32_t index = wp_cell_index(&field->layout, cell);
             wp_flood_tile *tile = wp_flooded_touch(field, index);
@@ -130,36 +130,36 @@ static wp_status sow_tile(wp_flooded *field)
     return WP_OK;
 }
 
-static bool is_sown(const spreading *work)
+static bool is_seeded(const frontier *work)
 {
-    return work->row == WP_TILE_SIDE && work->unsown.y >= work->sources.end.y;
+    return work->row == WP_TILE_SIDE && work->next_corner.y >= work->sources.end.y;
 }
 
 /* Sources may be most of the map, so they are closed at once and never queued. */
-static wp_status sow(wp_flooded *field, int64_t *work)
+static wp_status seed_sources(wp_flooded *field, int64_t *work)
 {
-    spreading *own = field->spreading;
-    while (*work > 0 && !is_sown(own)) {
-        if (own->row == WP_TILE_SIDE) {
-            WP_TRY(sow_tile(field));
-        } else if (own->sown[own->row] == 0) {
-            own->row++;
+    frontier *state = field->frontier;
+    while (*work > 0 && !is_seeded(state)) {
+        if (state->row == WP_TILE_SIDE) {
+            WP_TRY(seed_tile(field));
+        } else if (state->seeds[state->row] == 0) {
+            state->row++;
         } else {
-            uint32_t *bits = &own->sown[own->row];
-            wp_cell cell = {own->corner.x + __builtin_ctz(*bits), own->corner.y + own->row};
+            uint32_t *bits = &state->seeds[state->row];
+            wp_cell cell = {state->corner.x + __builtin_ctz(*bits), state->corner.y + state->row};
             *bits &= *bits - 1;
             WP_TRY(close_cell(field, wp_cell_index(&field->layout, cell), 0));
             --*work;
         }
-        *work -= own->targets.work + own->move_model.work;
-        own->targets.work = own->move_model.work = 0;
+        *work -= state->targets.work + state->move_model.work;
+        state->targets.work = state->move_model.work = 0;
     }
     return WP_OK;
 }
 
 static bool knows_wanted(const wp_flooded *field)
 {
-    spreading *work = field->spreading;
+    frontier *work = field->frontier;
     const wp_flood_options *options = &field->flood.options;
     for (; work->known_count < options->wanted_count; work->known_count++) {
         wp_location place =
@@ -173,10 +173,11 @@ static bool knows_wanted(const wp_flooded *field)
     return options->wanted_count > 0;
 }
 
-/* Only now is it known whether it is watched, and so must close each cell in its turn. */
-static void begin_sowing(wp_flooded *field)
+/* This waits for the first step, since only then is it known whether the flood has an observer,
+ * and so must close each cell in its turn. */
+static void begin_seeding(wp_flooded *field)
 {
-    spreading *work = field->spreading;
+    frontier *work = field->frontier;
     const wp_move_model *move_model = &work->move_model;
     const wp_offmesh_links *offmesh_links = field->flood.options.movement.offmesh_links;
     work->takes_runs = wp_move_model_is_plain(move_model) && move_model->can_prune &&
@@ -186,39 +187,39 @@ static void begin_sowing(wp_flooded *field)
                               ? 1 / (work->cheapest * (work->takes_runs ? RUN_BUCKET_STEPS : 1))
                               : INFINITY;
     work->sources = wp_grid_goal_window(&work->targets);
-    work->unsown =
+    work->next_corner =
         wp_window_area(work->sources) > 0 ? wp_corner_of(work->sources.first) : work->sources.end;
     work->row = WP_TILE_SIDE;
 }
 
-static void end_spreading(wp_flooded *field)
+static void free_frontier(wp_flooded *field)
 {
-    if (field->spreading) {
-        wp_arena_free(&field->spreading->scratch);
-        wp_buckets_free(&field->spreading->queue);
-        wp_free(field->spreading);
-        field->spreading = NULL;
+    if (field->frontier) {
+        wp_arena_free(&field->frontier->scratch);
+        wp_buckets_free(&field->frontier->queue);
+        wp_free(field->frontier);
+        field->frontier = NULL;
     }
 }
 
-/* Does some `work`. If any is left, there is no more to do. */
+/* Does up to `work`. If some is left afterwards, the flood is done. */
 static wp_status advance(wp_flooded *field, int64_t *work)
 {
-    spreading *own = field->spreading;
-    if (!own->targets.is_ready) {
-        WP_TRY(wp_grid_targets_gather(&own->targets, *work));
-        if (!own->targets.is_ready) {
+    frontier *state = field->frontier;
+    if (!state->targets.is_ready) {
+        WP_TRY(wp_grid_targets_gather(&state->targets, *work));
+        if (!state->targets.is_ready) {
             *work = 0;
             return WP_OK;
         }
-        begin_sowing(field);
+        begin_seeding(field);
     }
-    WP_TRY(sow(field, work));
+    WP_TRY(seed_sources(field, work));
     if (*work <= 0 || knows_wanted(field)) {
         return WP_OK;
     }
-    return own->takes_runs ? wp_flood_runs(field, &own->move_model, &own->queue, work)
-                           : flood_cells(field, work);
+    return state->takes_runs ? wp_flood_runs(field, &state->move_model, &state->queue, work)
+                             : flood_cells(field, work);
 }
 
 static wp_status step(wp_flood *flood, wp_budget budget)
@@ -234,7 +235,7 @@ static wp_status step(wp_flood *flood, wp_budget budget)
         flood->is_done = work > 0;
     }
     if (flood->is_done) {
-        end_spreading(field);
+        free_frontier(field);
     }
     return WP_OK;
 }
@@ -242,7 +243,7 @@ static wp_status step(wp_flood *flood, wp_budget budget)
 static void destroy(wp_flood *flood)
 {
     wp_flooded *field = (wp_flooded *)flood;
-    end_spreading(field);
+    free_frontier(field);
     wp_arena_free(&field->memory);
     wp_free(field->tiles);
     wp_free(field->link_sources);
@@ -280,7 +281,7 @@ static wp_status begin(wp_flooded *field)
     field->tiles = wp_allocate_zeroed(field->grid->cells.tiles.count, sizeof(wp_flood_tile *));
     field->link_sources =
         wp_allocate_zeroed(offmesh_links ? offmesh_links->end_count : 0, sizeof(uint32_t));
-    spreading *work = field->spreading = WP_NEW(spreading);
+    frontier *work = field->frontier = WP_NEW(frontier);
     WP_TRY_ALLOC(field->tiles && field->link_sources && work);
     wp_ref_add_bytes(field, wp_memory_size(field->tiles) + wp_memory_size(field->link_sources));
     WP_TRY(wp_move_model_init(&work->move_model, field->grid, &options->movement,

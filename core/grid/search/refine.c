@@ -8,7 +8,7 @@
 /* Steps of each length are summed apart, so that paths with the same steps in another order get
  * the same cost to the last bit. */
 typedef enum step_kind {
-    ACROSS, /* and any other that is as long */
+    ACROSS, /* and any other step of that length */
     DIAGONAL,
     DOWN,
     STEP_KINDS
@@ -36,8 +36,7 @@ static bool add_point(const tracing *trace, wp_cell cell)
     return WP_PUSH(trace->points, (wp_position){wp_cell_centre(&trace->graph->grid->frame, cell)});
 }
 
-/* A step between hexes, in half cells along their lines, so that it is the same from
- * any of them. */
+/* A step between hexes, in half cells along their lines, so that it is the same from every hex. */
 static wp_cell hex_heading(wp_topology topology, wp_cell from, wp_cell to)
 {
     if (wp_has_hex_columns(topology)) {
@@ -62,10 +61,14 @@ static bool walk(tracing *trace, leg way)
     wp_cell heading = topology == WP_SQUARES ? way.heading : hex_heading(topology, from, trace->at);
     bool goes_on = heading.x == trace->heading.x && heading.y == trace->heading.y;
     trace->heading = heading;
-    step_kind kind = topology != WP_SQUARES || heading.y == 0 ? ACROSS
-                     : heading.x != 0                         ? DIAGONAL
-                     : trace->graph->heuristic.aspect == 1    ? ACROSS
-                                                              : DOWN;
+    step_kind kind = ACROSS;
+    if (topology == WP_SQUARES && heading.y != 0) {
+        if (heading.x != 0) {
+            kind = DIAGONAL;
+        } else if (trace->graph->heuristic.aspect != 1) {
+            kind = DOWN;
+        }
+    }
     trace->steps[kind] += way.steps;
     if (!move_model->prices.uniform || move_model->grid->zones) {
         wp_node node = wp_cell_index(&move_model->layout, trace->at);
@@ -121,7 +124,7 @@ static void measure(const tracing *trace, wp_path *path)
 
 wp_status wp_grid_refine(const wp_graph *base, const wp_node *chain, size_t count, wp_path *path)
 {
-    /* Its move model may learn some prices, which changes no answer. */
+    /* The move model may cache some prices, which changes no answer. */
     wp_grid_graph *graph = (wp_grid_graph *)base;
     const wp_layout *layout = &graph->move_model.layout;
     bool smooths = wp_grid_smooths(graph->grid, graph->options);

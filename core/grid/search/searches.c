@@ -38,8 +38,9 @@ static wp_status trace_start(wp_search *search)
     return graph->refine(graph, &graph->start, 1, &search->path);
 }
 
-/* More hexes may be equally near to a goal out of reach than can be tried in turn. They are all the
- * goals of a range around it, so one search finds the cheapest. NULL when memory runs out. */
+/* When the goal is out of reach, more hexes may be equally near to it than can be tried in turn.
+ * They are all within one range of it, so a single search for that range finds the cheapest.
+ * Returns NULL when memory runs out. */
 static const wp_goals *merge_ties(wp_search *search)
 {
     wp_goals *goals = wp_arena_allocate(&search->arena, 1, sizeof *goals + sizeof(wp_target));
