@@ -1,5 +1,6 @@
 #include "geometry/box_tree.h"
 
+#include "base/assert.h"
 #include "base/containers/sort.h"
 #include "geometry/hilbert.h"
 
@@ -45,6 +46,7 @@ wp_status wp_box_tree_create(wp_box_tree *tree, size_t count, wp_box_of_item *bo
     }
     size_t total = 0;
     for (size_t level = count;; level = (level + WP_TREE_WAYS - 1) / WP_TREE_WAYS) {
+        WP_ASSERT(tree->level_count < WP_TREE_LEVELS);
         tree->level_starts[++tree->level_count] = total += level;
         if (level <= WP_TREE_WAYS) {
             break;

@@ -1,5 +1,5 @@
-/* A spatial index of items that never change: their boxes in Hilbert order, packed eight to a
- * parent. (Kamel and Faloutsos, "On Packing R-trees", 1993.) A zeroed tree is empty. */
+/* A static, packed Hilbert R-tree: the items' boxes in Hilbert order, eight to a parent. (Kamel and
+ * Faloutsos, "On Packing R-trees", 1993.) A zeroed tree is empty. */
 #pragma once
 
 #include "base/compiler.h"
@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct wp_box_tree {
-    wp_box *boxes;   /* the items', then each level above */
+    wp_box *boxes;   /* the items' boxes, and then each level above */
     uint32_t *items; /* in the order of their boxes */
     size_t level_count;
     size_t level_starts[WP_TREE_LEVELS + 1];
@@ -27,10 +27,10 @@ void wp_box_tree_free(wp_box_tree *tree);
 
 size_t wp_box_tree_held_bytes(const wp_box_tree *tree);
 
-/* How far a box is from what is sought, in any measure. No item in it may be nearer. */
+/* A lower bound, in any measure, on the distance from the query to the items in a box. */
 typedef double wp_box_measure(void *context, const wp_box *box);
 
-/* Looks at an item, and returns the limit from now on. A negative one ends the search. */
+/* Visits an item, and returns the new limit. A negative limit ends the search. */
 typedef double wp_item_visit(void *context, uint32_t item, double limit);
 
 /* Visits each item whose box measures no more than the limit, nearer branches first. */
@@ -78,7 +78,7 @@ WP_INLINE void wp_box_tree_search(const wp_box_tree *tree, double limit, wp_box_
     }
 }
 
-/* A measure, for a context that begins with a wp_point: the squared distance from that point. */
+/* A wp_box_measure for a context that begins with a wp_point: the squared distance from it. */
 static inline double wp_measure_from_point(void *context, const wp_box *box)
 {
     return wp_box_distance_squared(box, *(const wp_point *)context);

@@ -58,7 +58,8 @@ bool wp_segment_clip(wp_curve *segment, wp_point centre, double radius)
     return meets;
 }
 
-/* Points of the first curve, among which are the crossings. If one is a segment, the first is. */
+/* Finds points of the first curve that include all the crossings. If only one curve is a segment,
+ * it must be the first. */
 static size_t find_candidates(const wp_curve *first, const wp_curve *second, wp_point points[2])
 {
     if (second->radius == 0) {

@@ -3,7 +3,7 @@
 
 #include "geometry/point.h"
 
-/* With a radius, the circle around `a`. Without, the segment, which may be a single point. */
+/* The circle around `a` if `radius` is not 0. Otherwise the segment, which may be one point. */
 typedef struct wp_curve {
     wp_point a;
     wp_point b;
@@ -15,7 +15,7 @@ static inline wp_box wp_curve_box(const wp_curve *curve)
     return wp_box_grown(wp_box_with((wp_box){curve->a, curve->a}, curve->b), curve->radius);
 }
 
-/* The point at `distance` from `from`, in the direction of `to`; or of x, if those are the same. */
+/* The point at `distance` from `from` towards `to`, or along the x axis if those are equal. */
 wp_point wp_towards(wp_point from, wp_point to, double distance);
 
 /* `point`, moved by `distance` to the left of the way from `a` to `b`, which must differ. */
@@ -24,10 +24,10 @@ wp_point wp_beside(wp_point point, wp_point a, wp_point b, double distance);
 /* The least distance between two segments. */
 double wp_segments_distance(const wp_curve *first, const wp_curve *second);
 
-/* Narrows a segment to its part within a circle. False if there is none. */
+/* Clips a segment to a circle. Returns false if no part of it is inside. */
 bool wp_segment_clip(wp_curve *segment, wp_point centre, double radius);
 
-/* Writes the points where two curves cross, or touch to within `slack`, and returns how many. Those
- * that run together have none. */
+/* Writes the points where two curves cross, or touch to within `slack`, and returns how many.
+ * Curves that coincide have none. */
 size_t wp_curves_cross(const wp_curve *first, const wp_curve *second, double slack,
                        wp_point crossings[2]);

@@ -32,12 +32,12 @@ wp_point wp_lattice_scale(const wp_lattice *lattice, wp_point point)
 {
     double x = lattice->is_fine ? point.x * lattice->power : point.x / lattice->power;
     double y = lattice->is_fine ? point.y * lattice->power : point.y / lattice->power;
-    /* Far enough for any purpose, and near enough to square. */
+    /* The limit is beyond any real coordinate, and its square does not overflow. */
     return (wp_point){wp_clamp(x - lattice->shift.x, -1e120, 1e120),
                       wp_clamp(y - lattice->shift.y, -1e120, 1e120)};
 }
 
-/* The double nearest to so many whole steps. One operation gives it if the power is exact. */
+/* The double nearest to a whole number of steps. One operation gives it if the power is exact. */
 static double coordinate_of(const wp_lattice *lattice, double steps)
 {
     if (lattice->power <= LAST_EXACT_POWER) {
@@ -109,9 +109,9 @@ static int compare_fixed_points(const void *left, const void *right)
     return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
 }
 
-void wp_sort_fixed_points(wp_fixed_point *fixed_points, size_t count)
+void wp_sort_fixed_points(wp_fixed_point *points, size_t count)
 {
     if (count > 1) {
-        qsort(fixed_points, count, sizeof *fixed_points, compare_fixed_points);
+        qsort(points, count, sizeof *points, compare_fixed_points);
     }
 }

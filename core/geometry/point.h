@@ -17,10 +17,10 @@ typedef struct wp_box {
     wp_point high;
 } wp_box;
 
-/* Holds nothing, and grows to the first point that it is given. */
+/* A box that holds nothing. wp_box_with grows it to the first point. */
 #define WP_EMPTY_BOX ((wp_box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
 
-/* fmin and fmax are calls, for the sake of NaN. These are single instructions. */
+/* fmin and fmax are library calls, since they handle NaN. These are single instructions. */
 static inline double wp_min(double a, double b)
 {
     return a < b ? a : b;
@@ -88,7 +88,7 @@ static inline wp_box wp_box_union(wp_box a, wp_box b)
                     {wp_max(a.high.x, b.high.x), wp_max(a.high.y, b.high.y)}};
 }
 
-/* The boxes must meet. */
+/* The intersection of two boxes, which must meet. */
 static inline wp_box wp_box_common(wp_box a, wp_box b)
 {
     return (wp_box){{wp_max(a.low.x, b.low.x), wp_max(a.low.y, b.low.y)},

@@ -37,10 +37,11 @@ wp_ring wp_shape_ring(const wp_shape *shape, size_t index, bool inscribed,
 
 size_t wp_shape_vertex_count(const wp_shape *shape)
 {
+    if (shape->kind == WP_SHAPE_POINT) {
+        return 1;
+    }
     if (shape->kind != WP_SHAPE_POLYGON) {
-        return shape->kind == WP_SHAPE_POINT  ? 1
-               : shape->kind == WP_SHAPE_RECT ? 4
-                                              : WP_CIRCLE_SIDES;
+        return shape->kind == WP_SHAPE_RECT ? 4 : WP_CIRCLE_SIDES;
     }
     size_t count = 0;
     for (size_t i = 0; i < shape->ring_count; i++) {
@@ -86,7 +87,7 @@ wp_volume wp_shape_volume(const wp_shape *shape, double reach)
                                           : (wp_band){-INFINITY, INFINITY}};
 }
 
-/* Returns whether the ring winds around the point, and takes in its sides. */
+/* Returns whether the ring winds around the point. Updates `nearest` if the ring comes nearer. */
 static bool approach_ring(wp_ring ring, wp_point point, wp_point *nearest)
 {
     int winding = 0;

@@ -43,54 +43,56 @@ uint32_t *wp_first_equals(const wp_points *points)
 }
 
 typedef struct cube {
-    int64_t places[3];
+    int64_t coordinates[3];
 } cube;
 
-/* A hash table of the positions that stand for their cubes. */
+/* A hash table of the first position in each cube of a grid. */
 typedef struct welding {
     const wp_position *positions;
     uint32_t *slots; /* a position counted from 1, or 0 */
     size_t mask;
     double side;
-    double shift; /* of the grid, in sides */
+    double shift; /* the grid's offset, as a fraction of a cube */
 } welding;
 
 static cube cube_of(const welding *w, uint32_t index)
 {
-    wp_position own = w->positions[index];
+    wp_position at = w->positions[index];
     wp_position first = w->positions[0];
-    const double ways[] = {own.point.x - first.point.x, own.point.y - first.point.y,
-                           own.height - first.height};
+    const double ways[] = {at.point.x - first.point.x, at.point.y - first.point.y,
+                           at.height - first.height};
     cube found;
     for (size_t i = 0; i < 3; i++) {
         /* Beyond the whole numbers that a double has, each double is a cube of its own. */
         double place = floor(ways[i] / w->side + w->shift);
-        found.places[i] = (int64_t)wp_key_of(fabs(place)) * (place < 0 ? -1 : 1);
+        found.coordinates[i] = (int64_t)wp_key_of(fabs(place)) * (place < 0 ? -1 : 1);
     }
     return found;
 }
 
 static uint32_t first_in_cube(welding *w, uint32_t index)
 {
-    cube own = cube_of(w, index);
-    uint64_t key = wp_fixed_hash((wp_fixed_point){own.places[0] >> 26, own.places[1] >> 26},
-                                 (uint64_t)own.places[2] >> 26);
-    key = wp_fixed_hash((wp_fixed_point){own.places[0], own.places[1]},
-                        key ^ (uint64_t)own.places[2]);
+    cube home = cube_of(w, index);
+    uint64_t key =
+        wp_fixed_hash((wp_fixed_point){home.coordinates[0] >> 26, home.coordinates[1] >> 26},
+                      (uint64_t)home.coordinates[2] >> 26);
+    key = wp_fixed_hash((wp_fixed_point){home.coordinates[0], home.coordinates[1]},
+                        key ^ (uint64_t)home.coordinates[2]);
     for (size_t slot = key >> 32 & w->mask;; slot = (slot + 1) & w->mask) {
         if (w->slots[slot] == 0) {
             w->slots[slot] = index + 1;
             return index;
         }
         cube other = cube_of(w, w->slots[slot] - 1);
-        if (memcmp(&own, &other, sizeof own) == 0) {
+        if (memcmp(&home, &other, sizeof home) == 0) {
             return w->slots[slot] - 1;
         }
     }
 }
 
-/* Two positions that are close may lie either side of a cube's face. But of four grids, each
- * shifted by a quarter along the diagonal, each axis can part them in only one. */
+/* Two close positions may lie on opposite sides of a cube's face. So it uses four grids, each
+ * shifted by a quarter of a cube along the diagonal: each axis can separate the two in only one
+ * grid. */
 uint32_t *wp_weld_positions(const wp_positions *positions, double distance)
 {
     enum {

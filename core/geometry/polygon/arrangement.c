@@ -1,5 +1,6 @@
-/* The outline's pieces become fixed edges. A walk over the triangles then starts outside, where
- * every layer's winding is 0, and changes the windings by the pieces that it steps across. */
+/* The outline's snap-rounded pieces become constrained edges. A walk over the triangles then starts
+ * outside, where every layer's winding number is 0, and updates those numbers by the pieces that it
+ * steps across. */
 #include "geometry/polygon/arrangement.h"
 
 #include <string.h>
@@ -25,9 +26,9 @@ typedef struct painting {
     uint32_t *first_marks; /* by edge, counted from 1 */
     WP_ARRAY(mark) marks;
     int32_t *windings;  /* by layer */
-    uint64_t *covering; /* a bit for each layer whose winding is positive */
-    size_t top_word;    /* none above it has a bit */
-    wp_indices trail;
+    uint64_t *covering; /* a bit for each layer whose winding number is positive */
+    size_t top_word;    /* no later word of `covering` has a bit set */
+    wp_indices stack;
 } painting;
 
 static wp_status fix_pieces(painting *work, const wp_pieces *cut, const wp_cancel *cancel)
@@ -39,9 +40,8 @@ static wp_status fix_pieces(painting *work, const wp_pieces *cut, const wp_cance
         for (uint32_t edge = 0; piece.from != piece.to;
              piece.from = t->edges[wp_twin(edge)].origin) {
             WP_TRY(wp_triangulation_fix(t, piece.from, piece.to, &edge));
-            if (!WP_PUSH(&work->marks, (mark){edge, piece.layer, work->first_marks[edge / 2]})) {
-                return WP_NO_MEMORY;
-            }
+            WP_TRY_ALLOC(
+                WP_PUSH(&work->marks, (mark){edge, piece.layer, work->first_marks[edge / 2]}));
             work->first_marks[edge / 2] = (uint32_t)work->marks.count;
         }
     }
@@ -73,11 +73,12 @@ static wp_status paint_triangle(painting *work, uint32_t edge)
     for (int i = 0; i < 3; i++, edge = work->arrangement->triangles.edges[edge].next) {
         work->arrangement->paints[edge] = paint;
     }
-    bool is_told = work->visit && (work->covering[0] & 1);
-    return is_told ? work->visit(work->context, edge, work->covering) : WP_OK;
+    bool is_visited = work->visit && (work->covering[0] & 1);
+    return is_visited ? work->visit(work->context, edge, work->covering) : WP_OK;
 }
 
-/* Depth first, stepping back the way it came, so that one set of windings serves throughout. */
+/* Paints depth first, and steps back the way it came, so that one set of winding numbers serves
+ * throughout. */
 static wp_status paint_all(painting *work)
 {
     const wp_triangulation *t = &work->arrangement->triangles;
@@ -94,15 +95,13 @@ static wp_status paint_all(painting *work)
         uint32_t exit = t->edges[entry].next;
         exit = paints[wp_twin(exit)] == UNPAINTED ? exit : t->edges[exit].next;
         if (paints[wp_twin(exit)] == UNPAINTED) {
-            if (!WP_PUSH(&work->trail, entry)) {
-                return WP_NO_MEMORY;
-            }
+            WP_TRY_ALLOC(WP_PUSH(&work->stack, entry));
             entry = wp_twin(exit);
             step_into(work, entry);
             WP_TRY(paint_triangle(work, entry));
-        } else if (work->trail.count > 0) {
+        } else if (work->stack.count > 0) {
             step_into(work, wp_twin(entry));
-            entry = work->trail.items[--work->trail.count];
+            entry = work->stack.items[--work->stack.count];
         } else {
             return WP_OK;
         }
@@ -143,7 +142,7 @@ wp_status wp_arrangement_visit(wp_arrangement *arrangement, const wp_outline *ou
     WP_ARRAY_FREE(&cut.fixed_points);
     WP_ARRAY_FREE(&cut.pieces);
     WP_ARRAY_FREE(&work.marks);
-    WP_ARRAY_FREE(&work.trail);
+    WP_ARRAY_FREE(&work.stack);
     wp_free(work.first_marks);
     wp_free(work.windings);
     wp_free(work.covering);
@@ -160,7 +159,7 @@ void wp_arrangement_free(wp_arrangement *arrangement)
 typedef struct tracing {
     const wp_arrangement *arrangement;
     wp_outline *result;
-    bool by_paint; /* or else around all that is walkable */
+    bool by_paint; /* otherwise the rings go around all that is walkable */
     bool *is_traced;
     wp_fixed_points ring;
 } tracing;
@@ -171,7 +170,7 @@ static bool is_border(const tracing *work, uint32_t edge)
     return work->by_paint ? beyond != work->arrangement->paints[edge] : beyond == WP_NO_PAINT;
 }
 
-/* At each fixed point the ring turns through its own area, so areas that touch there stay apart. */
+/* At each vertex the ring turns through its own area, so areas that touch there stay apart. */
 static wp_status trace_ring(tracing *work, uint32_t edge)
 {
     const wp_triangulation *t = &work->arrangement->triangles;
@@ -179,9 +178,7 @@ static wp_status trace_ring(tracing *work, uint32_t edge)
     work->ring.count = 0;
     while (!work->is_traced[edge]) {
         work->is_traced[edge] = true;
-        if (!WP_PUSH(&work->ring, wp_edge_origin(t, edge))) {
-            return WP_NO_MEMORY;
-        }
+        WP_TRY_ALLOC(WP_PUSH(&work->ring, wp_edge_origin(t, edge)));
         edge = t->edges[edge].next;
         while (!is_border(work, edge)) {
             edge = t->edges[wp_twin(edge)].next;
@@ -189,9 +186,7 @@ static wp_status trace_ring(tracing *work, uint32_t edge)
     }
     while (work->result->paints.count <= layer) {
         uint16_t paint = (uint16_t)(work->result->paints.count - 1);
-        if (!WP_PUSH(&work->result->paints, paint)) {
-            return WP_NO_MEMORY;
-        }
+        WP_TRY_ALLOC(WP_PUSH(&work->result->paints, paint));
     }
     return wp_outline_add_ring(work->result, work->ring.items, work->ring.count, layer);
 }

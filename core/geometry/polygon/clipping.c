@@ -1,10 +1,10 @@
-/* GEOS works here on lattice coordinates, so that a world is repaired alike whatever its scale,
- * and points that touch in decimals touch exactly.
+/* GEOS works here on lattice coordinates, so that a world is repaired alike whatever its scale, and
+ * points that touch in decimals touch exactly. Only its fixed-precision operations are used. Its
+ * floating-point union and its MakeValid each fail, or silently lose a piece, on about one
+ * degenerate world in 30,000.
  *
- * Only its operations on a fixed grid are used. Its floating-point union and its MakeValid each
- * fail, or silently lose a piece, on about one nasty world in 30,000.
- *
- * An operation cannot be stopped or bounded once it has begun, so each is paid for first. */
+ * A GEOS operation cannot be stopped or bounded once it has begun, so its cost is estimated and
+ * charged to a budget first. */
 #include "geometry/polygon/clipping.h"
 
 #define GEOS_USE_ONLY_R_API
@@ -25,14 +25,14 @@ enum {
     MOST_JOINS = 32
 };
 
-/* Prices and budgets are in pairs of sides: see intersection_budget.h. */
+/* Prices and budgets are counted in pairs of edges: see intersection_budget.h. */
 enum {
-    FEW_POINTS = 2 * WP_CIRCLE_SIDES, /* so few take no time, however they lie */
+    FEW_POINTS = 2 * WP_CIRCLE_SIDES, /* this few points are cheap, however they lie */
     MERGED_CROSSING = 32,
     REPAIRED_CROSSING = 512,
     MERGING_SPARE = 1 << 18,
-    MERGING_A_POINT = 64,
-    SLOWNESS = 4 /* GEOS takes at least so many times as long over a pair as we do */
+    MERGING_PER_POINT = 64,
+    SLOWNESS = 4 /* GEOS takes at least this many times as long per pair as snap_round.c */
 };
 
 typedef struct part {
@@ -48,16 +48,17 @@ typedef struct clipper {
     wp_status failure; /* what a NULL geometry means */
     wp_points points;
     wp_fixed_points fixed_points;
-    wp_strokes strokes;
-    size_t budget; /* for what cannot be left undone */
+    wp_float_segments segments;
+    size_t budget; /* for the operations that cannot be skipped */
     WP_ARRAY(part) parts;
     WP_ARRAY(GEOSGeometry *) kept; /* merged polygons, whose gaps are wanted */
     uint32_t *clusters;
-    uint32_t part_in_hand;
+    uint32_t current_part;
     int joins_left;
 } clipper;
 
-/* Each of these takes over its operands, and gives NULL if one is NULL or GEOS fails. */
+/* The functions below take ownership of their operands, and return NULL if an operand is NULL or
+ * GEOS fails. */
 
 typedef GEOSGeometry *operation(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *,
                                 double grid);
@@ -100,7 +101,7 @@ static GEOSGeometry *combine(clipper *c, operation *how, GEOSGeometry *a, GEOSGe
     return without_lines(c, result);
 }
 
-/* Takes over the geometries, not the array. */
+/* Takes ownership of the geometries, but not of the array. */
 static GEOSGeometry *merge(clipper *c, GEOSGeometry **geometries, size_t count)
 {
     if (count <= 1) {
@@ -120,15 +121,15 @@ static wp_status list_ring(clipper *c, const GEOSGeometry *ring)
     if (!sequence || !GEOSCoordSeq_getSize_r(c->geos, sequence, &count)) {
         return WP_GEOMETRY_FAILED;
     }
-    wp_stroke stroke = {0};
-    for (unsigned i = 0; i < count; i++, stroke.from = stroke.to) {
-        GEOSCoordSeq_getXY_r(c->geos, sequence, i, &stroke.to.x, &stroke.to.y);
-        WP_TRY_ALLOC(i == 0 || WP_PUSH(&c->strokes, stroke));
+    wp_float_segment segment = {0};
+    for (unsigned i = 0; i < count; i++, segment.from = segment.to) {
+        GEOSCoordSeq_getXY_r(c->geos, sequence, i, &segment.to.x, &segment.to.y);
+        WP_TRY_ALLOC(i == 0 || WP_PUSH(&c->segments, segment));
     }
     return WP_OK;
 }
 
-static wp_status list_sides(clipper *c, const GEOSGeometry *geometry)
+static wp_status list_edges(clipper *c, const GEOSGeometry *geometry)
 {
     for (int i = 0; i < GEOSGetNumGeometries_r(c->geos, geometry); i++) {
         const GEOSGeometry *polygon = GEOSGetGeometryN_r(c->geos, geometry, i);
@@ -143,22 +144,22 @@ static wp_status list_sides(clipper *c, const GEOSGeometry *geometry)
     return WP_OK;
 }
 
-/* For an operation on all of these. */
-static wp_status pay(clipper *c, GEOSGeometry *const *geometries, size_t count,
-                     size_t crossing_price, size_t *budget)
+/* Charges the budget for an operation on all these geometries. */
+static wp_status charge(clipper *c, GEOSGeometry *const *geometries, size_t count,
+                        size_t crossing_price, size_t *budget)
 {
-    c->strokes.count = 0;
+    c->segments.count = 0;
     for (size_t i = 0; i < count; i++) {
-        WP_TRY(list_sides(c, geometries[i]));
+        WP_TRY(list_edges(c, geometries[i]));
     }
-    return wp_pay_for_tangle(&c->strokes, crossing_price, budget, c->task->build->cancel);
+    return wp_charge_intersections(&c->segments, crossing_price, budget, c->task->build->cancel);
 }
 
-/* The same, for one that cannot be left undone. If not, it sets the failure. */
+/* Charges for an operation that cannot be skipped. If that fails, it sets `c->failure`. */
 static bool can_afford(clipper *c, GEOSGeometry *const *geometries, size_t count,
                        size_t crossing_price)
 {
-    wp_status status = pay(c, geometries, count, crossing_price, &c->budget);
+    wp_status status = charge(c, geometries, count, crossing_price, &c->budget);
     c->failure = status == WP_OK ? c->failure : status;
     return status == WP_OK;
 }
@@ -188,7 +189,7 @@ static bool is_enclosed(const clipper *c, const GEOSGeometry *face)
                     GEOSGeomGetY_r(c->geos, point, &inside.y);
     discard(c, point);
     /* The point may lie on a stretch where the ring doubles back. Both passes must then agree on
-     * which side it is, so the test is exact and always made upwards. */
+     * which side the point is, so the test is exact and always takes the edge upwards. */
     wp_fixed_point fixed_point = wp_fixed_round(inside);
     int winding = 0;
     for (size_t i = 1; is_found && i < c->points.count; i++) {
@@ -285,9 +286,9 @@ static bool is_one_ring(const clipper *c, const GEOSGeometry *geometry)
            GEOSGetNumInteriorRings_r(c->geos, geometry) == 0;
 }
 
-/* The polygon whose outside is the first of `pieces` and whose holes are the rest, or NULL if that
- * is not valid as it is. Checking takes a tenth of the time of cutting. `rings` is room for as
- * many. */
+/* Makes the polygon whose outer ring is the first of `pieces` and whose holes are the rest. Returns
+ * NULL if that is not valid as it is. Checking takes a tenth of the time of cutting. `rings` is
+ * scratch for `count` pointers. */
 static GEOSGeometry *assemble(const clipper *c, GEOSGeometry *const *pieces, size_t count,
                               GEOSGeometry **rings)
 {
@@ -310,8 +311,8 @@ static GEOSGeometry *assemble(const clipper *c, GEOSGeometry *const *pieces, siz
     return NULL;
 }
 
-/* Takes over `outside`. Each ring is repaired alone, so a hole only ever takes away, wherever it
- * lies. */
+/* Takes ownership of `outside`. Each ring is repaired alone, so a hole only ever removes area,
+ * wherever it lies. */
 static GEOSGeometry *cut_holes(clipper *c, GEOSGeometry *outside, const wp_shape *shape,
                                uint8_t *flaws)
 {
@@ -369,20 +370,18 @@ static wp_status add_part(clipper *c, const wp_shape *shape, uint8_t *flaws)
 
 static wp_status add_ring(clipper *c, const GEOSGeometry *line, bool is_hole, uint32_t layer)
 {
-    c->strokes.count = c->fixed_points.count = 0;
+    c->segments.count = c->fixed_points.count = 0;
     WP_TRY(list_ring(c, line));
-    size_t count = c->strokes.count;
+    size_t count = c->segments.count;
     wp_int128 twice_area = 0;
     for (size_t i = 0; count > 0 && i <= count; i++) {
-        wp_point point = c->strokes.items[i % count].from;
+        wp_point point = c->segments.items[i % count].from;
         /* Cutting a vast shape is imprecise, and may leave a point outside. */
         wp_fixed_point fixed_point =
             wp_fixed_round((wp_point){wp_clamp(point.x, c->box.low.x, c->box.high.x),
                                       wp_clamp(point.y, c->box.low.y, c->box.high.y)});
         twice_area += i > 0 ? wp_cross(WP_LAST(&c->fixed_points), fixed_point) : 0;
-        if (!WP_PUSH(&c->fixed_points, fixed_point)) {
-            return WP_NO_MEMORY;
-        }
+        WP_TRY_ALLOC(WP_PUSH(&c->fixed_points, fixed_point));
     }
     if ((twice_area > 0) == (is_hole != (c->role == WP_ROLE_OBSTACLE))) {
         WP_REVERSE(&c->fixed_points);
@@ -416,14 +415,14 @@ static wp_box part_box(const void *parts, size_t index)
 static double measure_overlap(void *context, const wp_box *box)
 {
     const clipper *c = context;
-    return !wp_boxes_meet(box, &c->parts.items[c->part_in_hand].box);
+    return !wp_boxes_meet(box, &c->parts.items[c->current_part].box);
 }
 
 /* A few neighbours are enough to link a heap of shapes, and all would take quadratic time. */
 static double join_cluster(void *context, uint32_t item, double limit)
 {
     clipper *c = context;
-    wp_union_find_unite(c->clusters, c->part_in_hand, item);
+    wp_union_find_unite(c->clusters, c->current_part, item);
     return --c->joins_left > 0 ? limit : -1;
 }
 
@@ -434,7 +433,7 @@ static wp_status order_by_cluster(clipper *c, wp_keyed *order)
     for (uint32_t i = 0; i < c->parts.count; i++) {
         c->clusters[i] = i;
     }
-    for (c->part_in_hand = 0; c->part_in_hand < c->parts.count; c->part_in_hand++) {
+    for (c->current_part = 0; c->current_part < c->parts.count; c->current_part++) {
         c->joins_left = MOST_JOINS;
         wp_box_tree_search(&tree, 0, measure_overlap, join_cluster, c);
     }
@@ -472,14 +471,14 @@ static wp_status add_gaps(clipper *c)
     return status;
 }
 
-/* Merges neighbours, and then their results, until the budget runs out. What is inside a heap is
- * gone before it can cross much. Some of the geometries become NULL. */
+/* Merges neighbours, and then their results, until the budget runs out. That removes the edges
+ * inside a heap of shapes before they can cross many others. Some of the geometries become NULL. */
 static wp_status merge_in_pairs(clipper *c, GEOSGeometry **geometries, size_t count, size_t budget)
 {
     for (size_t stride = 1; stride < count; stride *= 2) {
         for (size_t i = 0; i + stride < count; i += 2 * stride) {
             GEOSGeometry *pair[] = {geometries[i], geometries[i + stride]};
-            WP_TRY(pay(c, pair, 2, MERGED_CROSSING, &budget));
+            WP_TRY(charge(c, pair, 2, MERGED_CROSSING, &budget));
             geometries[i + stride] = NULL;
             geometries[i] = merge(c, pair, 2);
             if (!geometries[i]) {
@@ -490,7 +489,8 @@ static wp_status merge_in_pairs(clipper *c, GEOSGeometry **geometries, size_t co
     return WP_OK;
 }
 
-/* Leaves the whole in the first place and NULL in the rest or, with WP_TOO_TANGLED, some pieces. */
+/* Leaves the union in `cluster[0]` and NULL in the rest. With WP_TOO_TANGLED it leaves several
+ * pieces. */
 static wp_status merge_cluster(clipper *c, GEOSGeometry **cluster, size_t count)
 {
     size_t point_count = 0;
@@ -498,11 +498,11 @@ static wp_status merge_cluster(clipper *c, GEOSGeometry **cluster, size_t count)
         point_count += (size_t)GEOSGetNumCoordinates_r(c->geos, cluster[i]);
     }
     size_t budget =
-        c->role == WP_ROLE_GAPS ? c->budget : MERGING_SPARE + MERGING_A_POINT * point_count;
+        c->role == WP_ROLE_GAPS ? c->budget : MERGING_SPARE + MERGING_PER_POINT * point_count;
     size_t left = budget;
     wp_status status = count == 1 || point_count <= FEW_POINTS
                            ? WP_OK
-                           : pay(c, cluster, count, MERGED_CROSSING, &left);
+                           : charge(c, cluster, count, MERGED_CROSSING, &left);
     if (status != WP_OK) {
         return status == WP_TOO_TANGLED ? merge_in_pairs(c, cluster, count, budget) : status;
     }
@@ -513,7 +513,7 @@ static wp_status merge_cluster(clipper *c, GEOSGeometry **cluster, size_t count)
     return merged ? WP_OK : c->failure;
 }
 
-/* Takes over the geometries. Obstacles may stay apart, since their windings add up. */
+/* Takes ownership of the geometries. Obstacles need not merge, since their winding numbers add. */
 static wp_status add_cluster(clipper *c, GEOSGeometry **cluster, size_t count)
 {
     wp_status status = merge_cluster(c, cluster, count);
@@ -597,7 +597,7 @@ wp_status wp_clip_shapes(const wp_clipping *clipping, const wp_shape *shapes, si
     for (size_t i = 0; i < count; i++) {
         vertex_count += wp_shape_vertex_count(&shapes[i]);
     }
-    c.budget = wp_tangle_allowance(clipping->build, vertex_count) / SLOWNESS;
+    c.budget = wp_intersection_budget(clipping->build, vertex_count) / SLOWNESS;
     wp_status status = clip(&c, shapes, count, flaws);
     for (size_t i = 0; i < c.parts.count; i++) {
         discard(&c, c.parts.items[i].geometry);
@@ -609,7 +609,7 @@ wp_status wp_clip_shapes(const wp_clipping *clipping, const wp_shape *shapes, si
     WP_ARRAY_FREE(&c.parts);
     WP_ARRAY_FREE(&c.points);
     WP_ARRAY_FREE(&c.fixed_points);
-    WP_ARRAY_FREE(&c.strokes);
+    WP_ARRAY_FREE(&c.segments);
     GEOS_finish_r(c.geos);
     return status;
 }

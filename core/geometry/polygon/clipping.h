@@ -17,7 +17,8 @@ typedef enum wp_shape_role {
     WP_ROLE_BOUNDARY,
     WP_ROLE_OBSTACLE, /* taken away from its layer */
     WP_ROLE_REGION,
-    /* What the shapes leave of the bounds. Each piece's outside comes first, then its holes. */
+    /* The part of the bounds that no shape covers. Each piece's outer ring comes before its
+     * holes. */
     WP_ROLE_GAPS,
 } wp_shape_role;
 
@@ -26,7 +27,7 @@ typedef struct wp_clipping {
     wp_box bounds; /* what lies outside is cut off */
     const wp_build *build;
     wp_outline *outline;
-    /* If not NULL: the only part, in steps, where the outline need be right. */
+    /* If not NULL, the outline needs to be right only within this box, which is in steps. */
     const wp_box *window;
 } wp_clipping;
 

@@ -1,21 +1,21 @@
-/* How much work some lines are to an algorithm that compares each two whose boxes meet. It can be
- * the square of their number, so it is paid for before such an algorithm is given them. */
+/* A budget for algorithms that test every pair of segments whose boxes meet. That work can be
+ * quadratic, so it is counted and charged before such an algorithm is run. */
 #pragma once
 
 #include "base/build.h"
 #include "geometry/point.h"
 
-typedef struct wp_stroke {
+typedef struct wp_float_segment {
     wp_point from;
     wp_point to;
-} wp_stroke;
+} wp_float_segment;
 
-typedef WP_ARRAY(wp_stroke) wp_strokes;
+typedef WP_ARRAY(wp_float_segment) wp_float_segments;
 
-/* The comparisons that one step of a build may make among so many lines. */
-size_t wp_tangle_allowance(const wp_build *build, size_t line_count);
+/* The tests of pairs that one stage of a build may make among this many segments. */
+size_t wp_intersection_budget(const wp_build *build, size_t line_count);
 
-/* Pays 1 for each such pair, and `crossing_price` more if they meet other than at a common end.
- * It stops with WP_TOO_TANGLED as soon as the budget runs out. */
-wp_status wp_pay_for_tangle(const wp_strokes *strokes, size_t crossing_price, size_t *budget,
-                            const wp_cancel *cancel);
+/* Charges 1 for each pair whose boxes meet, and `crossing_price` more if the two segments meet
+ * other than at a common end. Returns WP_TOO_TANGLED as soon as the budget runs out. */
+wp_status wp_charge_intersections(const wp_float_segments *segments, size_t crossing_price,
+                                  size_t *budget, const wp_cancel *cancel);

@@ -1,36 +1,35 @@
-/* Each wall is moved in by the radius. Around a corner that juts out, the moved walls are joined
- * by tangents to the corner's circle, never by chords, which would cut into it. In a nook they are
- * joined through the old corner itself. The result crosses itself freely, but it winds positively
- * around just the points that no wall's band and no corner's fan covers. (Chen and McMains,
- * "Polygon Offsetting by Computing Winding Numbers", 2005.) */
+/* Each wall is moved in by the radius. Around a reflex corner, the moved walls are joined by
+ * tangents to the corner's circle, never by chords, which would cut into it. At a concave corner
+ * they are joined through the old corner itself. The result crosses itself freely, but its winding
+ * number is positive at just the points that no wall's band and no corner's fan covers. (Chen and
+ * McMains, "Polygon Offsetting by Computing Winding Numbers", 2005.) */
 #include "geometry/polygon/offset.h"
 
 #include "geometry/polygon/arrangement.h"
 
 enum {
-    FIXED_POINTS_PER_SEGMENT = 24 /* more crossings than this, and it is quicker in stages */
+    VERTICES_PER_SEGMENT = 24 /* with more vertices than this, stages are quicker */
 };
 
-static wp_fixed_point moved(wp_fixed_point fixed_point, double angle, double distance)
+static wp_fixed_point moved(wp_fixed_point point, double angle, double distance)
 {
-    return (wp_fixed_point){fixed_point.x + llround(distance * cos(angle)),
-                            fixed_point.y + llround(distance * sin(angle))};
+    return (wp_fixed_point){point.x + llround(distance * cos(angle)),
+                            point.y + llround(distance * sin(angle))};
 }
 
-bool wp_offset_corner(wp_fixed_points *fixed_points, wp_offset offset, wp_fixed_point corner,
+bool wp_offset_corner(wp_fixed_points *points, wp_offset offset, wp_fixed_point corner,
                       wp_fixed_point arriving, double turn)
 {
     double inward = atan2((double)arriving.x, (double)-arriving.y);
     if (-turn * offset.radius > WP_LEAST_RADIUS) {
-        return WP_PUSH(fixed_points, moved(corner, inward, offset.radius)) &&
-               WP_PUSH(fixed_points, corner) &&
-               WP_PUSH(fixed_points, moved(corner, inward - turn, offset.radius));
+        return WP_PUSH(points, moved(corner, inward, offset.radius)) && WP_PUSH(points, corner) &&
+               WP_PUSH(points, moved(corner, inward - turn, offset.radius));
     }
     int count = 1 + (int)(fabs(turn) / offset.largest_turn);
     double share = fabs(turn) / count;
     double distance = offset.radius / cos(share / 2);
     for (int i = 0; i < count; i++) {
-        if (!WP_PUSH(fixed_points, moved(corner, inward - (i + 0.5) * share, distance))) {
+        if (!WP_PUSH(points, moved(corner, inward - (i + 0.5) * share, distance))) {
             return false;
         }
     }
@@ -67,7 +66,7 @@ static wp_status add_moved_rings(wp_outline *result, const wp_outline *outline, 
 }
 
 /* Leaves the outline as it was on failure. */
-static wp_status shrink_at_once(wp_outline *outline, double radius, const wp_build *build)
+static wp_status erode_at_once(wp_outline *outline, double radius, const wp_build *build)
 {
     wp_outline result = {0};
     wp_fixed_points ring = {0};
@@ -94,9 +93,9 @@ static bool has_room(const wp_outline *outline, double radius)
     return 2 * radius < wp_min(box.high.x - box.low.x, box.high.y - box.low.y);
 }
 
-/* With a radius far beyond the size of the details, every band crosses every other. Smaller
- * stages wear the details away first. They add no error: the corners that one stage leaves turn
- * so little that the next needs no more tangents. */
+/* If the radius is far larger than the details, every band crosses every other. Smaller stages then
+ * erode the details first. They add no error: the corners that one stage leaves turn so little that
+ * the next needs no more tangents. */
 wp_status wp_outline_erode(wp_outline *outline, double radius, const wp_build *build)
 {
     enum {
@@ -110,12 +109,12 @@ wp_status wp_outline_erode(wp_outline *outline, double radius, const wp_build *b
             break;
         }
         wp_build limited = *build;
-        size_t allowed = FIXED_POINTS_PER_SEGMENT * outline->segments.count + 10000;
+        size_t allowed = VERTICES_PER_SEGMENT * outline->segments.count + 10000;
         bool may_retreat = retreats < MOST_RETREATS && stage > 1000;
         if (may_retreat && allowed < limited.max_mesh_vertices) {
             limited.max_mesh_vertices = allowed;
         }
-        wp_status status = shrink_at_once(outline, stage, &limited);
+        wp_status status = erode_at_once(outline, stage, &limited);
         if ((status == WP_TOO_MANY_VERTICES || status == WP_TOO_TANGLED) && may_retreat) {
             stage = ceil(stage / 8);
             retreats++;
@@ -134,7 +133,7 @@ static wp_segment reversed(const wp_segment *segment)
     return (wp_segment){segment->to, segment->from};
 }
 
-/* What is outside a ring shrinks, so that is followed backwards, and the result turned round. */
+/* Growing a ring erodes its outside, so each ring is followed backwards and the result reversed. */
 static wp_status add_grown_rings(wp_outline *result, const wp_segment *segments, size_t count,
                                  double radius, wp_fixed_points *ring)
 {

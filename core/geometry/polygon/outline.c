@@ -1,16 +1,13 @@
 #include "geometry/polygon/outline.h"
 
-wp_status wp_outline_add_ring(wp_outline *outline, const wp_fixed_point *fixed_points, size_t count,
+wp_status wp_outline_add_ring(wp_outline *outline, const wp_fixed_point *points, size_t count,
                               uint32_t layer)
 {
-    if (!WP_RESERVE(&outline->segments, count)) {
-        return WP_NO_MEMORY;
-    }
+    WP_TRY_ALLOC(WP_RESERVE(&outline->segments, count));
     wp_segment *ring = outline->segments.items + outline->segments.count;
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
-        wp_segment next = {
-            .from = fixed_points[i], .to = fixed_points[(i + 1) % count], .layer = layer};
+        wp_segment next = {.from = points[i], .to = points[(i + 1) % count], .layer = layer};
         if (length > 0 && wp_goes_straight(ring[length - 1].from, next.from, next.to)) {
             ring[length - 1].to = next.to;
         } else if (!wp_fixed_equal(next.from, next.to)) {
@@ -27,10 +24,9 @@ wp_status wp_outline_add_ring(wp_outline *outline, const wp_fixed_point *fixed_p
     return WP_OK;
 }
 
-wp_status wp_outline_pin(wp_outline *outline, wp_fixed_point fixed_point)
+wp_status wp_outline_pin(wp_outline *outline, wp_fixed_point point)
 {
-    return WP_PUSH(&outline->segments, (wp_segment){fixed_point, fixed_point}) ? WP_OK
-                                                                               : WP_NO_MEMORY;
+    return WP_PUSH(&outline->segments, (wp_segment){point, point}) ? WP_OK : WP_NO_MEMORY;
 }
 
 wp_status wp_outline_allow_paint(wp_outline *borders, size_t paint)
@@ -42,14 +38,18 @@ wp_status wp_outline_allow_paint(wp_outline *borders, size_t paint)
 }
 
 wp_status wp_outline_add_border(wp_outline *borders, wp_fixed_point from, wp_fixed_point to,
-                                uint16_t own, uint16_t other)
+                                uint16_t left, uint16_t right)
 {
-    if (own == WP_NO_PAINT || own == other) {
+    if (left == WP_NO_PAINT || left == right) {
         return WP_OK;
     }
-    WP_TRY_ALLOC(other != WP_NO_PAINT || WP_PUSH(&borders->segments, (wp_segment){from, to, 0}));
-    WP_TRY_ALLOC(own == 0 || WP_PUSH(&borders->segments, (wp_segment){from, to, own}));
-    return wp_outline_allow_paint(borders, own);
+    if (right == WP_NO_PAINT) {
+        WP_TRY_ALLOC(WP_PUSH(&borders->segments, (wp_segment){from, to, 0}));
+    }
+    if (left != 0) {
+        WP_TRY_ALLOC(WP_PUSH(&borders->segments, (wp_segment){from, to, left}));
+    }
+    return wp_outline_allow_paint(borders, left);
 }
 
 wp_status wp_outline_add_layers(wp_outline *outline, const wp_outline *other, uint32_t first,
@@ -57,9 +57,7 @@ wp_status wp_outline_add_layers(wp_outline *outline, const wp_outline *other, ui
 {
     outline->paints.count = 0;
     for (size_t i = 0; i < other->paints.count; i++) {
-        if (!WP_PUSH(&outline->paints, other->paints.items[i])) {
-            return WP_NO_MEMORY;
-        }
+        WP_TRY_ALLOC(WP_PUSH(&outline->paints, other->paints.items[i]));
     }
     for (size_t i = 0; i < other->segments.count; i++) {
         wp_segment segment = other->segments.items[i];

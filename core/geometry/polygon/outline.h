@@ -1,8 +1,9 @@
-/* Areas, as the segments around them.
+/* An outline describes areas by the segments around them.
  *
- * A point belongs to a layer if that layer's segments wind around it a positive number of times,
- * the inside being on their left. Segments may cross, overlap and cancel. Layer 0 is where one may
- * walk. Each later layer paints its terrain over the part of that which it covers. */
+ * A point belongs to a layer if its winding number in that layer's segments is positive; the inside
+ * is on a segment's left. Segments may cross, overlap and cancel. Layer 0 is the walkable area.
+ * Each later layer has a paint, which is a terrain, and paints the part of the walkable area that
+ * it covers. */
 #pragma once
 
 #include "base/status.h"
@@ -26,23 +27,23 @@ typedef struct wp_outline {
     WP_ARRAY(uint16_t) paints; /* of each layer */
 } wp_outline;
 
-/* Adds the ring through these fixed points, less those that repeat or lie along a straight stretch.
- */
-wp_status wp_outline_add_ring(wp_outline *outline, const wp_fixed_point *fixed_points, size_t count,
+/* Adds the ring through these points, leaving out repeated and collinear ones. */
+wp_status wp_outline_add_ring(wp_outline *outline, const wp_fixed_point *points, size_t count,
                               uint32_t layer);
 
-/* Makes the fixed point a vertex of whatever passes it, by a segment of no length. */
-wp_status wp_outline_pin(wp_outline *outline, wp_fixed_point fixed_point);
+/* Adds a segment of no length, which makes the point a vertex of any segment that passes it. */
+wp_status wp_outline_pin(wp_outline *outline, wp_fixed_point point);
 
-/* Adds a stretch with paint `own` on its left to an outline of borders: one whose layer 0 goes
- * around all that is walkable, and each later layer around the paint of the same number. */
+/* Adds an edge, with paint `left` on its left and `right` on its right, to an outline of borders.
+ * In such an outline, layer 0 goes around all that is walkable, and each later layer goes around
+ * the paint of the same number. */
 wp_status wp_outline_add_border(wp_outline *borders, wp_fixed_point from, wp_fixed_point to,
-                                uint16_t own, uint16_t other);
+                                uint16_t left, uint16_t right);
 
-/* Gives an outline of borders its paints, up to this one. */
+/* Gives an outline of borders a layer for every paint up to this one. */
 wp_status wp_outline_allow_paint(wp_outline *borders, size_t paint);
 
-/* Adds the segments of `other` whose layers are from `first` to `last`, and takes on its paints. */
+/* Adds the segments of `other` whose layers are from `first` to `last`, and copies its paints. */
 wp_status wp_outline_add_layers(wp_outline *outline, const wp_outline *other, uint32_t first,
                                 uint32_t last);
 

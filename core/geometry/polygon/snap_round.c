@@ -1,8 +1,8 @@
-/* Snap rounding. Where two segments cross is rarely a fixed point, and moving the crossing to one
- * can make new crossings. So the unit square around each end and each crossing is called hot, and
- * every segment is bent through the centre of each hot square that it passes. Nothing moves by
- * more than half a step, and no new crossing can arise. (Hobby, "Practical Segment Intersection
- * with Finite Precision Output", 1999.) */
+/* Two segments rarely cross at a lattice point, and moving the crossing to one can make new
+ * crossings. So the unit square around each end and each crossing is called a hot pixel, and every
+ * segment is bent through the centre of each hot pixel that it passes. Nothing moves by more than
+ * half a step, and no new crossing can arise. (Hobby, "Practical Segment Intersection with Finite
+ * Precision Output", 1999.) */
 #include "geometry/polygon/snap_round.h"
 
 #include <stdlib.h>
@@ -11,27 +11,27 @@
 #include "geometry/box_tree.h"
 #include "geometry/polygon/intersection_budget.h"
 
-/* Coincident segments each pass all of their fixed points, so pieces need a bound of their own. */
+/* Coincident segments each pass all the same hot pixels, so pieces need a limit of their own. */
 enum {
-    PIECES_PER_FIXED_POINT = 8
+    PIECES_PER_VERTEX = 8
 };
 
-typedef struct rounding {
+typedef struct snap_rounder {
     const wp_outline *outline;
-    size_t max_fixed_points;
+    size_t max_vertices;
     wp_pieces *result;
     wp_status status;
     size_t pair_count; /* of the segments that have been compared */
-    size_t index;      /* of the segment in hand */
+    size_t index;      /* of the current segment */
     wp_segment segment;
     wp_box box;
     wp_keyed_list passed;
-} rounding;
+} snap_rounder;
 
 /* 0 if the segment comes near the box. */
 static double measure(void *context, const wp_box *box)
 {
-    const rounding *work = context;
+    const snap_rounder *work = context;
     if (!wp_boxes_meet(box, &work->box)) {
         return 1;
     }
@@ -42,7 +42,7 @@ static double measure(void *context, const wp_box *box)
     return fabs(wp_twice_area(from, to, wp_between(box->low, box->high, 0.5))) > reach;
 }
 
-static wp_status drop_repeats(rounding *work)
+static wp_status drop_repeats(snap_rounder *work)
 {
     wp_fixed_points *fixed_points = &work->result->fixed_points;
     wp_sort_fixed_points(fixed_points->items, fixed_points->count);
@@ -53,19 +53,16 @@ static wp_status drop_repeats(rounding *work)
         }
     }
     fixed_points->count = kept;
-    return kept > work->max_fixed_points ? WP_TOO_MANY_VERTICES : WP_OK;
+    return kept > work->max_vertices ? WP_TOO_MANY_VERTICES : WP_OK;
 }
 
-static wp_status add_fixed_point(rounding *work, wp_fixed_point fixed_point)
+static wp_status add_hot_pixel(snap_rounder *work, wp_fixed_point point)
 {
-    if (!WP_PUSH(&work->result->fixed_points, fixed_point)) {
-        return WP_NO_MEMORY;
-    }
-    return work->result->fixed_points.count > 2 * work->max_fixed_points ? drop_repeats(work)
-                                                                         : WP_OK;
+    WP_TRY_ALLOC(WP_PUSH(&work->result->fixed_points, point));
+    return work->result->fixed_points.count > 2 * work->max_vertices ? drop_repeats(work) : WP_OK;
 }
 
-/* The quotient to the nearest whole number, halves upwards. */
+/* Divides, and rounds to the nearest whole number. Halves round upwards. */
 static int64_t divide(wp_int128 dividend, wp_int128 divisor)
 {
     wp_int128 twice = (divisor > 0 ? 2 : -2) * dividend;
@@ -76,7 +73,7 @@ static int64_t divide(wp_int128 dividend, wp_int128 divisor)
 
 static double note_crossing(void *context, uint32_t item, double limit)
 {
-    rounding *work = context;
+    snap_rounder *work = context;
     const wp_segment *a = &work->segment;
     const wp_segment *b = &work->outline->segments.items[item];
     work->pair_count += item > work->index;
@@ -89,13 +86,14 @@ static double note_crossing(void *context, uint32_t item, double limit)
     wp_fixed_point other = wp_way(b->from, b->to);
     wp_int128 part = wp_cross(wp_way(a->from, b->from), other);
     wp_int128 whole = wp_cross(way, other);
-    work->status = add_fixed_point(work, (wp_fixed_point){a->from.x + divide(part * way.x, whole),
-                                                          a->from.y + divide(part * way.y, whole)});
+    work->status = add_hot_pixel(work, (wp_fixed_point){a->from.x + divide(part * way.x, whole),
+                                                        a->from.y + divide(part * way.y, whole)});
     return work->status == WP_OK ? limit : -1;
 }
 
-/* A hot square includes its two lesser sides, so the squares tile the plane. Of a line that only
- * touches a corner, that leaves the least corner. */
+/* Whether a line passes through a pixel. A pixel includes its two lesser sides, so that pixels tile
+ * the plane. A line that only touches a corner therefore passes only if that is the least
+ * corner. */
 static bool line_passes(wp_fixed_point way, wp_fixed_point to_centre)
 {
     wp_int128 twice_cross = 2 * wp_cross(way, to_centre);
@@ -103,17 +101,17 @@ static bool line_passes(wp_fixed_point way, wp_fixed_point to_centre)
     return (twice_cross < reach && twice_cross > -reach) || twice_cross == way.x - way.y;
 }
 
-bool wp_segment_passes(wp_fixed_point from, wp_fixed_point to, wp_fixed_point fixed_point)
+bool wp_segment_passes(wp_fixed_point from, wp_fixed_point to, wp_fixed_point point)
 {
-    wp_fixed_point before = wp_way(from, fixed_point);
-    wp_fixed_point after = wp_way(fixed_point, to);
+    wp_fixed_point before = wp_way(from, point);
+    wp_fixed_point after = wp_way(point, to);
     return (wp_int128)before.x * after.x >= 0 && (wp_int128)before.y * after.y >= 0 &&
            line_passes(wp_way(from, to), before);
 }
 
 static double note_passing(void *context, uint32_t item, double limit)
 {
-    rounding *work = context;
+    snap_rounder *work = context;
     wp_fixed_point to_centre = wp_way(work->segment.from, work->result->fixed_points.items[item]);
     bool passes = line_passes(wp_way(work->segment.from, work->segment.to), to_centre);
     uint64_t along = (uint64_t)(llabs(to_centre.x) + llabs(to_centre.y));
@@ -123,7 +121,7 @@ static double note_passing(void *context, uint32_t item, double limit)
     return limit;
 }
 
-static wp_status take_segment(rounding *work, size_t index, const wp_build *build)
+static wp_status take_segment(snap_rounder *work, size_t index, const wp_build *build)
 {
     work->index = index;
     work->segment = work->outline->segments.items[index];
@@ -132,16 +130,16 @@ static wp_status take_segment(rounding *work, size_t index, const wp_build *buil
     return work->status != WP_OK ? work->status : wp_cancel_poll(build->cancel);
 }
 
-static wp_status find_hot_pixels(rounding *work, wp_box_tree *tree, const wp_build *build)
+static wp_status find_hot_pixels(snap_rounder *work, wp_box_tree *tree, const wp_build *build)
 {
     size_t count = work->outline->segments.count;
     WP_TRY(wp_box_tree_create(tree, count, wp_segment_box, work->outline));
     for (size_t i = 0; i < count; i++) {
         WP_TRY(take_segment(work, i, build));
-        /* The segments close, so each one's end is the start of another. */
-        WP_TRY(add_fixed_point(work, work->segment.from));
+        /* The segments form closed rings, so each one's end is the start of another. */
+        WP_TRY(add_hot_pixel(work, work->segment.from));
         wp_box_tree_search(tree, 0, measure, note_crossing, work);
-        if (work->pair_count > wp_tangle_allowance(build, count)) {
+        if (work->pair_count > wp_intersection_budget(build, count)) {
             return WP_TOO_TANGLED;
         }
     }
@@ -154,7 +152,7 @@ static wp_box fixed_point_box(const void *fixed_points, size_t index)
     return (wp_box){point, point};
 }
 
-static wp_status cut_pieces(rounding *work, wp_box_tree *tree, const wp_build *build)
+static wp_status cut_pieces(snap_rounder *work, wp_box_tree *tree, const wp_build *build)
 {
     wp_pieces *result = work->result;
     WP_TRY(wp_box_tree_create(tree, result->fixed_points.count, fixed_point_box,
@@ -166,11 +164,9 @@ static wp_status cut_pieces(rounding *work, wp_box_tree *tree, const wp_build *b
         wp_sort_keyed(work->passed.items, work->passed.count);
         for (size_t j = 1; j < work->passed.count; j++) {
             wp_piece piece = {passed[j - 1].item, passed[j].item, work->segment.layer};
-            if (!WP_PUSH(&result->pieces, piece)) {
-                return WP_NO_MEMORY;
-            }
+            WP_TRY_ALLOC(WP_PUSH(&result->pieces, piece));
         }
-        if (result->pieces.count > PIECES_PER_FIXED_POINT * work->max_fixed_points) {
+        if (result->pieces.count > PIECES_PER_VERTEX * work->max_vertices) {
             return WP_TOO_MANY_VERTICES;
         }
     }
@@ -179,8 +175,8 @@ static wp_status cut_pieces(rounding *work, wp_box_tree *tree, const wp_build *b
 
 wp_status wp_snap_round(const wp_outline *outline, const wp_build *build, wp_pieces *result)
 {
-    rounding work = {
-        .outline = outline, .max_fixed_points = build->max_mesh_vertices, .result = result};
+    snap_rounder work = {
+        .outline = outline, .max_vertices = build->max_mesh_vertices, .result = result};
     wp_box_tree tree;
     wp_status status = find_hot_pixels(&work, &tree, build);
     wp_box_tree_free(&tree);

@@ -1,4 +1,5 @@
-/* Cuts segments that cross into pieces that meet only at their ends, all on the lattice. */
+/* Snap rounding: cuts crossing segments into pieces that meet only at their ends, on the
+ * lattice. */
 #pragma once
 
 #include "base/build.h"
@@ -18,5 +19,5 @@ typedef struct wp_pieces {
 /* `result` starts zeroed, and is the caller's to free even after a failure. */
 wp_status wp_snap_round(const wp_outline *outline, const wp_build *build, wp_pieces *result);
 
-/* Whether a segment would be bent through the fixed point, if that were an end or a crossing. */
-bool wp_segment_passes(wp_fixed_point from, wp_fixed_point to, wp_fixed_point fixed_point);
+/* Whether a segment passes through a point's pixel, and so would be bent to it if it were hot. */
+bool wp_segment_passes(wp_fixed_point from, wp_fixed_point to, wp_fixed_point point);

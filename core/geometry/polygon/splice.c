@@ -1,13 +1,13 @@
-/* Cutting both outlines at the frame would round each cut to a fixed point, and every edit would
- * leave its kinks in the walls. Instead the places where they cross it are paired off, in their
- * order around it, and a segment that crosses runs from its end in the one to its end in the other.
- */
+/* Cutting both outlines at the frame would round each cut to the lattice, and every edit would
+ * leave kinks in the walls. Instead the two outlines' crossings of the frame are paired off, in
+ * their order around it. A segment that crosses then runs from its outer end in one outline to its
+ * inner end in the other. */
 #include "geometry/polygon/splice.h"
 
 #include "base/containers/sort.h"
 
 #define FARTHEST 0x1p41
-#define MOST_APART 64.0 /* steps, between two accounts of one border */
+#define MOST_APART 64.0 /* steps between the two outlines' versions of one border */
 
 enum {
     ENTERING,
@@ -15,11 +15,11 @@ enum {
 };
 
 /* Where a segment crosses the frame. */
-typedef struct offmesh_link {
+typedef struct frame_crossing {
     bool meets;
     bool crosses[2];
     wp_point at[2];
-} offmesh_link;
+} frame_crossing;
 
 typedef struct splicing {
     const wp_box *frame;
@@ -31,15 +31,16 @@ typedef struct splicing {
 
 wp_box wp_splice_frame(wp_box box)
 {
-    /* The margins are unround and unlike, so that neither decimals nor diagonals come near. */
+    /* The margins are irregular and unequal, so that round coordinates and diagonals miss the
+     * frame. */
     return (wp_box){{floor(wp_clamp(box.low.x, -FARTHEST, FARTHEST)) - 1031047.5,
                      floor(wp_clamp(box.low.y, -FARTHEST, FARTHEST)) - 1234577.5},
                     {ceil(wp_clamp(box.high.x, -FARTHEST, FARTHEST)) + 1414229.5,
                      ceil(wp_clamp(box.high.y, -FARTHEST, FARTHEST)) + 1732063.5}};
 }
 
-/* (Liang and Barsky, 1984.) */
-static offmesh_link offmesh_link_of(const wp_segment *segment, const wp_box *frame)
+/* Clips a segment to the frame. (Liang and Barsky, 1984.) */
+static frame_crossing clip_to_frame(const wp_segment *segment, const wp_box *frame)
 {
     wp_point from = wp_fixed_to_point(segment->from);
     wp_point to = wp_fixed_to_point(segment->to);
@@ -50,7 +51,7 @@ static offmesh_link offmesh_link_of(const wp_segment *segment, const wp_box *fra
     double shares[2] = {0, 1};
     for (size_t i = 0; i < WP_COUNT(depths); i++) {
         if (depths[i][0] < 0 && depths[i][1] < 0) {
-            return (offmesh_link){0};
+            return (frame_crossing){0};
         }
         if (depths[i][0] < 0) {
             shares[0] = wp_max(shares[0], depths[i][0] / (depths[i][0] - depths[i][1]));
@@ -59,12 +60,12 @@ static offmesh_link offmesh_link_of(const wp_segment *segment, const wp_box *fra
         }
     }
     bool meets = shares[0] < shares[1];
-    return (offmesh_link){meets,
-                          {meets && shares[0] > 0, meets && shares[1] < 1},
-                          {wp_between(from, to, shares[0]), wp_between(from, to, shares[1])}};
+    return (frame_crossing){meets,
+                            {meets && shares[0] > 0, meets && shares[1] < 1},
+                            {wp_between(from, to, shares[0]), wp_between(from, to, shares[1])}};
 }
 
-/* By layer, and then by the way around the frame from its least corner. */
+/* Sorts by layer, and then by distance around the frame from its least corner. */
 static uint64_t key_of(uint32_t layer, wp_point at, const wp_box *frame)
 {
     double way = at.x - frame->low.x + at.y - frame->low.y;
@@ -78,7 +79,7 @@ static wp_status find_crossings(const splicing *s, const wp_outline *outline,
 {
     for (uint32_t i = 0; i < outline->segments.count; i++) {
         const wp_segment *segment = &outline->segments.items[i];
-        offmesh_link way = offmesh_link_of(segment, s->frame);
+        frame_crossing way = clip_to_frame(segment, s->frame);
         for (size_t end = 0; end < 2; end++) {
             WP_TRY_ALLOC(
                 !way.crosses[end] ||
@@ -97,7 +98,8 @@ static bool is_near(const wp_segment *segment, wp_point point)
     return wp_segment_distance(a, b, point) <= MOST_APART;
 }
 
-/* The result is so far a copy of the inner segments. Gives those that cross their outer ends. */
+/* The result is so far a copy of the inner segments. Gives each one that crosses the frame the
+ * outer end of its partner. */
 static wp_status pair_off(splicing *s, const wp_outline *outer, const wp_outline *inner, size_t end)
 {
     if (s->outer_crossings[end].count != s->inner_crossings[end].count) {
@@ -105,25 +107,29 @@ static wp_status pair_off(splicing *s, const wp_outline *outer, const wp_outline
     }
     for (size_t i = 0; i < s->inner_crossings[end].count; i++) {
         uint32_t index = s->inner_crossings[end].items[i].item;
-        const wp_segment *own = &inner->segments.items[index];
+        const wp_segment *segment = &inner->segments.items[index];
         const wp_segment *other = &outer->segments.items[s->outer_crossings[end].items[i].item];
-        if (own->layer != other->layer || !is_near(other, offmesh_link_of(own, s->frame).at[end])) {
+        if (segment->layer != other->layer ||
+            !is_near(other, clip_to_frame(segment, s->frame).at[end])) {
             return WP_GEOMETRY_FAILED;
         }
         wp_segment *joined = &s->result->segments.items[index];
-        *(end == ENTERING ? &joined->from : &joined->to) =
-            end == ENTERING ? other->from : other->to;
+        if (end == ENTERING) {
+            joined->from = other->from;
+        } else {
+            joined->to = other->to;
+        }
     }
     return WP_OK;
 }
 
-static bool is_spent(const wp_segment *segment)
+static bool is_degenerate(const wp_segment *segment)
 {
     return wp_fixed_equal(segment->from, segment->to);
 }
 
 /* The segment that goes straight on from this one, or NULL. */
-static wp_segment *sequel_of(const splicing *s, const wp_segment *segment)
+static wp_segment *continuation_of(const splicing *s, const wp_segment *segment)
 {
     uint64_t key = wp_fixed_hash(segment->to, segment->layer);
     WP_KEYED_EACH (place, &s->starts, key) {
@@ -136,7 +142,8 @@ static wp_segment *sequel_of(const splicing *s, const wp_segment *segment)
     return NULL;
 }
 
-/* Else each obstacle that once touched a wall would leave a vertex on it. */
+/* Merges collinear segments. Otherwise each obstacle that once touched a wall would leave a vertex
+ * on it. */
 static wp_status join_straight_runs(splicing *s)
 {
     wp_segment *segments = s->result->segments.items;
@@ -147,14 +154,14 @@ static wp_status join_straight_runs(splicing *s)
     }
     wp_sort_keyed(s->starts.items, s->starts.count);
     for (size_t i = 0; i < count; i++) {
-        for (wp_segment *next; (next = sequel_of(s, &segments[i]));) {
+        for (wp_segment *next; (next = continuation_of(s, &segments[i]));) {
             segments[i].to = next->to;
             next->to = next->from;
         }
     }
     s->result->segments.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!is_spent(&segments[i])) {
+        if (!is_degenerate(&segments[i])) {
             segments[s->result->segments.count++] = segments[i];
         }
     }
@@ -171,13 +178,13 @@ static wp_status splice(splicing *s, const wp_outline *outer, const wp_outline *
     WP_TRY(pair_off(s, outer, inner, ENTERING));
     WP_TRY(pair_off(s, outer, inner, LEAVING));
     for (size_t i = 0; i < inner->segments.count; i++) {
-        if (!offmesh_link_of(&inner->segments.items[i], s->frame).meets) {
+        if (!clip_to_frame(&inner->segments.items[i], s->frame).meets) {
             result->segments.items[i].to = result->segments.items[i].from;
         }
     }
     for (size_t i = 0; i < outer->segments.count; i++) {
         const wp_segment *segment = &outer->segments.items[i];
-        WP_TRY_ALLOC(offmesh_link_of(segment, s->frame).meets ||
+        WP_TRY_ALLOC(clip_to_frame(segment, s->frame).meets ||
                      WP_PUSH(&result->segments, *segment));
     }
     return join_straight_runs(s);

@@ -1,9 +1,10 @@
-/* Fixed points are inserted one by one, and edges flipped until each is Delaunay (Lawson, 1977).
- * They come in rounds that double in size, each along a Hilbert curve: random enough to keep flips
- * few, and ordered enough that each is found near the last (Amenta, Choi and Rote, 2003). A fixed
- * edge is made by flipping away those that cross it (Sloan, 1993). */
+/* Points are inserted one by one, and edges are flipped until each is Delaunay (Lawson, 1977). The
+ * order is BRIO: rounds that double in size, each along a Hilbert curve. That is random enough to
+ * keep flips few, and ordered enough that each point is found near the last (Amenta, Choi and Rote,
+ * 2003). A constrained edge is made by flipping away the edges that cross it (Sloan, 1993). */
 #include "geometry/polygon/triangulation.h"
 
+#include "base/assert.h"
 #include "base/containers/sort.h"
 #include "base/random.h"
 #include "geometry/hilbert.h"
@@ -43,9 +44,11 @@ static void link_triangle(wp_triangulation *t, uint32_t a, uint32_t b, uint32_t 
     t->edges[c].next = a;
 }
 
-/* Turns the edge into the other diagonal of its two triangles, and doubts the four around it. */
+/* Turns the edge into the other diagonal of its two triangles, and queues the four edges around it
+ * to be checked. */
 static wp_status flip(wp_triangulation *t, uint32_t edge)
 {
+    WP_ASSERT(!t->is_fixed[edge / 2]);
     uint32_t twin = wp_twin(edge);
     const uint32_t around[] = {next(t, edge), next(t, next(t, edge)), next(t, twin),
                                next(t, next(t, twin))};
@@ -56,17 +59,15 @@ static wp_status flip(wp_triangulation *t, uint32_t edge)
     link_triangle(t, edge, around[1], around[2]);
     link_triangle(t, twin, around[3], around[0]);
     for (size_t i = 0; i < WP_COUNT(around); i++) {
-        if (!WP_PUSH(&t->doubtful, around[i])) {
-            return WP_NO_MEMORY;
-        }
+        WP_TRY_ALLOC(WP_PUSH(&t->unchecked, around[i]));
     }
     return WP_OK;
 }
 
-static wp_status settle_doubts(wp_triangulation *t)
+static wp_status restore_delaunay(wp_triangulation *t)
 {
-    while (t->doubtful.count > 0) {
-        uint32_t edge = t->doubtful.items[--t->doubtful.count];
+    while (t->unchecked.count > 0) {
+        uint32_t edge = t->unchecked.items[--t->unchecked.count];
         if (!t->is_fixed[edge / 2] && wp_in_circle(wp_edge_origin(t, edge), target(t, edge),
                                                    apex(t, edge), apex(t, wp_twin(edge)))) {
             WP_TRY(flip(t, edge));
@@ -75,12 +76,12 @@ static wp_status settle_doubts(wp_triangulation *t)
     return WP_OK;
 }
 
-/* An edge of the triangle that holds `fixed_point`. In a Delaunay triangulation this walk always
+/* Finds an edge of the triangle that holds a point. In a Delaunay triangulation this walk always
  * ends. */
-static uint32_t walk_to(const wp_triangulation *t, uint32_t edge, wp_fixed_point fixed_point)
+static uint32_t walk_to(const wp_triangulation *t, uint32_t edge, wp_fixed_point point)
 {
     for (int passed = 0; passed < 3;) {
-        bool is_beyond = wp_orient(wp_edge_origin(t, edge), target(t, edge), fixed_point) < 0;
+        bool is_beyond = wp_orient(wp_edge_origin(t, edge), target(t, edge), point) < 0;
         edge = next(t, is_beyond ? wp_twin(edge) : edge);
         passed = is_beyond ? 1 : passed + 1;
     }
@@ -89,8 +90,8 @@ static uint32_t walk_to(const wp_triangulation *t, uint32_t edge, wp_fixed_point
 
 static wp_status insert(wp_triangulation *t, uint32_t index, uint32_t near_edge)
 {
-    wp_fixed_point fixed_point = t->fixed_points.items[index];
-    uint32_t first = walk_to(t, near_edge, fixed_point);
+    wp_fixed_point point = t->fixed_points.items[index];
+    uint32_t first = walk_to(t, near_edge, point);
     const uint32_t sides[] = {first, next(t, first), next(t, next(t, first))};
     uint32_t spokes[3];
     for (size_t i = 0; i < 3; i++) {
@@ -100,14 +101,14 @@ static wp_status insert(wp_triangulation *t, uint32_t index, uint32_t near_edge)
         link_triangle(t, spokes[i], sides[i], wp_twin(spokes[(i + 1) % 3]));
     }
     for (size_t i = 0; i < 3; i++) {
-        /* A fixed point on an edge has left a flat triangle there. */
-        if (wp_orient(wp_edge_origin(t, sides[i]), target(t, sides[i]), fixed_point) == 0) {
+        /* A point on an edge has made a flat triangle there. */
+        if (wp_orient(wp_edge_origin(t, sides[i]), target(t, sides[i]), point) == 0) {
             WP_TRY(flip(t, sides[i]));
-        } else if (!WP_PUSH(&t->doubtful, sides[i])) {
+        } else if (!WP_PUSH(&t->unchecked, sides[i])) {
             return WP_NO_MEMORY;
         }
     }
-    return settle_doubts(t);
+    return restore_delaunay(t);
 }
 
 static void start_with_frame(wp_triangulation *t)
@@ -178,8 +179,8 @@ static uint32_t turn_towards(const wp_triangulation *t, uint32_t from, wp_fixed_
     return edge;
 }
 
-/* Lists the edges that the way crosses, from `edge` on, and sets `end` to the fixed point
- * that it meets. */
+/* Lists the edges that the segment crosses, from `edge` on, and sets `end` to the first vertex that
+ * it meets. */
 static wp_status list_crossing(wp_triangulation *t, uint32_t edge, wp_fixed_point start,
                                wp_fixed_point *end)
 {
@@ -188,9 +189,7 @@ static wp_status list_crossing(wp_triangulation *t, uint32_t edge, wp_fixed_poin
         if (t->is_fixed[edge / 2]) {
             return WP_GEOMETRY_FAILED;
         }
-        if (!WP_PUSH(&t->crossing, edge)) {
-            return WP_NO_MEMORY;
-        }
+        WP_TRY_ALLOC(WP_PUSH(&t->crossing, edge));
         edge = wp_twin(edge);
         int side = wp_orient(start, *end, apex(t, edge));
         if (side == 0) {
@@ -201,7 +200,7 @@ static wp_status list_crossing(wp_triangulation *t, uint32_t edge, wp_fixed_poin
     }
 }
 
-/* Some edge in the list can always be flipped, so each pass gets somewhere. */
+/* Some edge in the list can always be flipped, so each pass makes progress. */
 static wp_status flip_crossing(wp_triangulation *t, wp_fixed_point start, wp_fixed_point end)
 {
     while (t->crossing.count > 0) {
@@ -217,7 +216,7 @@ static wp_status flip_crossing(wp_triangulation *t, wp_fixed_point start, wp_fix
             }
             if (!can_flip || wp_orient(start, end, left) * wp_orient(start, end, right) < 0) {
                 t->crossing.items[kept++] = edge;
-            } else if (!WP_PUSH(&t->doubtful, edge)) {
+            } else if (!WP_PUSH(&t->unchecked, edge)) {
                 return WP_NO_MEMORY;
             }
         }
@@ -239,13 +238,13 @@ wp_status wp_triangulation_fix(wp_triangulation *t, uint32_t from, uint32_t to, 
         *edge = turn_towards(t, from, end);
     }
     t->is_fixed[*edge / 2] = true;
-    return settle_doubts(t);
+    return restore_delaunay(t);
 }
 
 void wp_triangulation_free(wp_triangulation *t)
 {
     WP_ARRAY_FREE(&t->fixed_points);
-    WP_ARRAY_FREE(&t->doubtful);
+    WP_ARRAY_FREE(&t->unchecked);
     WP_ARRAY_FREE(&t->crossing);
     wp_free(t->edges);
     wp_free(t->is_fixed);

@@ -1,8 +1,8 @@
 /* Constrained Delaunay triangulation, on exact predicates.
  *
  * An edge is two half-edges, numbered 2n and 2n + 1, each with its triangle on its left. A flip
- * keeps an edge's number, so callers can keep their own data by it. Four far corners are added,
- * so every given fixed point is inside. */
+ * keeps an edge's number, so callers can index their own data by it. Four far corners are added, so
+ * that every given point is inside. */
 #pragma once
 
 #include "base/cancel.h"
@@ -21,9 +21,9 @@ typedef struct wp_triangulation {
     wp_fixed_points fixed_points;
     wp_triangle_edge *edges;
     size_t edge_count; /* of half-edges */
-    bool *is_fixed;    /* by edge */
-    uint32_t *leaving; /* a half-edge from each fixed point */
-    wp_indices doubtful;
+    bool *is_fixed;    /* by edge: whether it is constrained */
+    uint32_t *leaving; /* a half-edge that leaves each vertex */
+    wp_indices unchecked;
     wp_indices crossing;
 } wp_triangulation;
 
@@ -31,9 +31,9 @@ typedef struct wp_triangulation {
 wp_status wp_triangulate(wp_triangulation *result, wp_fixed_points *fixed_points,
                          const wp_cancel *cancel);
 
-/* Makes a fixed edge that leads from fixed point `from` straight towards fixed point `to`, as far
- * as the first fixed point on the way, and sets `edge` to that half of it. It must cross no fixed
- * edge. */
+/* Adds a constrained edge from vertex `from` straight towards vertex `to`, as far as the first
+ * vertex on the way, and sets `edge` to its half-edge in that direction. It must not cross another
+ * constrained edge. */
 wp_status wp_triangulation_fix(wp_triangulation *t, uint32_t from, uint32_t to, uint32_t *edge);
 
 void wp_triangulation_free(wp_triangulation *t);

@@ -383,7 +383,7 @@ wp_status wp_navmesh_erode_level(wp_navmesh **eroded, const wp_navmesh *level, c
                  open,
                  build,
                  choose_offset(level, radius),
-                 wp_tangle_allowance(build, half_edge_count),
+                 wp_intersection_budget(build, half_edge_count),
                  .is_swept = wp_allocate_zeroed(half_edge_count, sizeof(bool)),
                  .borders = wp_allocate(half_edge_count, sizeof(uint32_t)),
                  .is_lost = wp_allocate_zeroed(polygon_count, sizeof(bool)),
