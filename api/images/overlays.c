@@ -55,8 +55,9 @@ static void draw_network(const wp_scene *scene)
     wp_begin_lines(scene->picture, "network", (wp_pen){wp_faded(WP_NETWORK_INK, 0x80), 1});
     for (size_t i = 0; i < network->edges.count && wp_picture_goes_on(scene->picture, 16); i++) {
         wp_network_edge edge = network->edges.items[i];
-        if (isfinite(wp_network_line_cost(network, &by_length, wp_network_place(network, edge.from),
-                                          wp_network_place(network, edge.to)))) {
+        if (isfinite(wp_network_line_cost(network, &by_length,
+                                          wp_network_poly_point(network, edge.from),
+                                          wp_network_poly_point(network, edge.to)))) {
             add_line(scene, nodes[edge.from], nodes[edge.to]);
         }
     }
@@ -65,7 +66,7 @@ static void draw_network(const wp_scene *scene)
     wp_begin_lines(scene->picture, "nodes",
                    (wp_pen){WP_NETWORK_INK, wp_clamp(spacing / 6, 1.5, 6)});
     for (uint32_t i = 0; i < network->nodes.count && scene->picture->status == WP_OK; i++) {
-        if (wp_network_place(network, i).polygon != WP_NONE) {
+        if (wp_network_poly_point(network, i).polygon != WP_NONE) {
             add_line(scene, nodes[i], nodes[i]);
         }
     }

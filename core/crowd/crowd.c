@@ -8,7 +8,7 @@
 
 enum {
     MOST_SUBSTEPS = 8,
-    WORK_A_TURN = 6
+    WORK_PER_TURN = 6
 };
 
 wp_status wp_crowd_start(wp_crowd *crowd, const wp_crowd_options *options, wp_crowd_agent *agents,
@@ -43,7 +43,7 @@ bool wp_crowd_agent_has_arrived(const wp_crowd_agent *agent)
     if (agent->behavior == WP_STAND || agent->behavior == WP_FLEE) {
         return agent->behavior == WP_STAND;
     }
-    /* One with no radius has a millisecond's way. */
+    /* An agent with no radius arrives within the distance that it covers in a millisecond. */
     double reach = agent->radius > 0 ? agent->radius * (1 + 1e-6) : agent->max_speed * 1e-3;
     size_t last = agent->path_count - 1;
     return (last == 0 || agent->waypoint == last) &&
@@ -60,36 +60,36 @@ static void begin_substep(wp_crowd *crowd)
     wp_disc_tree_build(&crowd->tree);
 }
 
-typedef struct looking {
+typedef struct neighbour_query {
     const wp_crowd *crowd;
-    uint32_t own;
-} looking;
+    uint32_t self;
+} neighbour_query;
 
 static bool could_touch(const void *context, uint32_t other)
 {
-    const looking *look = context;
+    const neighbour_query *look = context;
     const wp_crowd *crowd = look->crowd;
-    return other != look->own &&
+    return other != look->self &&
            (!crowd->nav_surface->share_floor ||
-            crowd->nav_surface->share_floor(crowd->options.ground, &crowd->agents[look->own].at,
+            crowd->nav_surface->share_floor(crowd->options.ground, &crowd->agents[look->self].at,
                                             &crowd->agents[other].at));
 }
 
-static void look_around(wp_crowd *crowd, uint32_t own)
+static void look_around(wp_crowd *crowd, uint32_t self)
 {
-    wp_crowd_agent *agent = &crowd->agents[own];
-    wp_intent *intent = &crowd->intents[own];
+    wp_crowd_agent *agent = &crowd->agents[self];
+    wp_intent *intent = &crowd->intents[self];
     double sight = (agent->max_speed + crowd->top_speed) * crowd->options.horizon_s;
     *intent = (wp_intent){.start = agent->at.point,
                           .velocity = wp_capped(agent->velocity, agent->max_speed),
 
                           .neighbours.reach = 2 * agent->radius + sight};
-    wp_disc_tree_search(&crowd->tree, agent->at.point, could_touch, &(looking){crowd, own},
+    wp_disc_tree_search(&crowd->tree, agent->at.point, could_touch, &(neighbour_query){crowd, self},
                         &intent->neighbours);
-    intent->wanted = wp_choose_heading(crowd, own);
+    intent->wanted = wp_choose_heading(crowd, self);
 }
 
-static void leave(wp_crowd_agent *agent, double substep_s)
+static void move_to_exit(wp_crowd_agent *agent, double substep_s)
 {
     wp_point way = wp_minus(agent->exit, agent->at.point);
     agent->velocity = wp_capped(wp_times(way, 1 / substep_s), agent->max_speed);
@@ -98,15 +98,15 @@ static void leave(wp_crowd_agent *agent, double substep_s)
         agent->is_leaving ? wp_plus(agent->at.point, agent->velocity, substep_s) : agent->exit;
 }
 
-static void move(wp_crowd *crowd, uint32_t own)
+static void move(wp_crowd *crowd, uint32_t self)
 {
-    wp_crowd_agent *agent = &crowd->agents[own];
+    wp_crowd_agent *agent = &crowd->agents[self];
     if (agent->is_leaving) {
-        leave(agent, crowd->substep_s);
+        move_to_exit(agent, crowd->substep_s);
         return;
     }
     wp_point start = agent->at.point;
-    agent->velocity = wp_avoid_all(crowd, own);
+    agent->velocity = wp_avoid_all(crowd, self);
     wp_point end = wp_plus(start, agent->velocity, crowd->substep_s);
     if (!wp_points_equal(start, end) &&
         !crowd->nav_surface->walk(crowd->options.ground, &agent->at, end, &crowd->work)) {
@@ -124,7 +124,7 @@ static void take_turn(wp_crowd *crowd)
         wp_settle_right_of_way(crowd);
     }
     if (turn < crowd->count) {
-        look_around(crowd, crowd->tree.discs[turn].item); /* in that order, for the cache's sake */
+        look_around(crowd, crowd->tree.discs[turn].item); /* tree order is cache-friendly */
     } else {
         move(crowd, crowd->order[turn - crowd->count]);
     }
@@ -132,7 +132,7 @@ static void take_turn(wp_crowd *crowd)
 
 void wp_crowd_advance(wp_crowd *crowd, int64_t work)
 {
-    for (crowd->work = 0; crowd->work < work; crowd->work += WORK_A_TURN) {
+    for (crowd->work = 0; crowd->work < work; crowd->work += WORK_PER_TURN) {
         if (crowd->turn < 2 * crowd->count) {
             take_turn(crowd);
             continue;

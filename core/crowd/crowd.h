@@ -1,9 +1,11 @@
-/* Steering a crowd of discs, a step of time after another.
+/* Steers a crowd of disc-shaped agents, one time step after another.
  *
- * In each step every agent finds its neighbours and the velocity that it wants (heading.h); those
- * in a jam settle who gives way (right_of_way.h); and each in turn takes the nearest velocity that
- * avoids walls and agents (orca.h). A step depends only on what its caller can see, so steps
- * give the same whether they are asked for one at a time or all at once. */
+ * In each step every agent finds its neighbours and its preferred velocity (heading.h). Agents in a
+ * jam then settle which gives way (right_of_way.h). Last, each agent in turn takes the nearest
+ * velocity that avoids walls and other agents (orca.h).
+ *
+ * A step depends only on state that the caller can see, so the result is the same whether steps are
+ * asked for one at a time or all at once. */
 #pragma once
 
 #include "base/containers/sort.h"
@@ -29,10 +31,10 @@ typedef struct wp_crowd_agent {
     /* Borrowed: the path to follow, or else just the target. Unused if it stands. */
     const wp_position *path;
     size_t path_count;
-    size_t waypoint; /* the point of the path that it heads for, or WP_ANY_WAYPOINT */
+    size_t waypoint; /* the index of the path's point that it heads for, or WP_ANY_WAYPOINT */
     double height;   /* on a level: how far over or under it a point may be. The crowd sets it */
-    /* It stands in an avoided shape, and first goes straight to `exit`. Until it is there, all of
-     * `at` but its point is that of the exit. */
+    /* Set while the agent stands in an avoided shape, and goes straight to `exit`. Until it gets
+     * there, every member of `at` except the point describes the exit. */
     bool is_leaving;
     wp_point exit;
 } wp_crowd_agent;
@@ -46,19 +48,19 @@ static inline bool wp_crowd_agent_is_on_floor(const wp_crowd_agent *agent, const
 
 typedef struct wp_crowd_options {
     const wp_space *ground; /* borrowed: a grid of squares, or a mesh */
-    double inset;           /* how far that has moved the map's walls in */
+    double inset;           /* how far the ground's walls have been moved in from the map's */
     double step_s;
     double horizon_s; /* how far ahead agents look for each other */
 } wp_crowd_options;
 
 /* What a step has worked out for one agent. */
 typedef struct wp_intent {
-    wp_point start; /* where it began the step, and how fast */
+    wp_point start; /* its position and velocity when the substep began */
     wp_point velocity;
     wp_point wanted;
     wp_neighbours neighbours;
     double wall_distance; /* no wall is nearer */
-    bool is_overlapping;  /* deeply, so all that it wants is to get out */
+    bool is_overlapping;  /* it overlaps another deeply, and only wants to get clear */
     bool has_turn;        /* it has its place in the order of moves */
     bool is_jammed;
 } wp_intent;
@@ -69,7 +71,8 @@ typedef struct wp_crowd {
     size_t count;
     uint64_t step_count; /* of those that are complete */
 
-    /* The rest is for this folder. A step is cut into beats, so that none is a long stride. */
+    /* The members below are private to this folder. A step is divided into substeps, so that no
+     * agent moves far in one. */
     const wp_nav_surface *nav_surface;
     double substep_s;
     size_t substeps_a_step;
@@ -77,33 +80,34 @@ typedef struct wp_crowd {
     double top_speed;
     wp_intent *intents;
     wp_keyed *ranking;
-    uint32_t *order; /* of moves */
+    uint32_t *order; /* the order in which the agents move */
     wp_disc_tree tree;
-    size_t turn; /* within the beat: each agent has one to look, and then one to move */
+    size_t turn; /* in a substep each agent has one turn to look, and then one to move */
     int64_t work;
 } wp_crowd;
 
-/* It borrows the movers and changes them. The rest of its memory is in `arena`. */
+/* The crowd borrows the agents and changes them. The rest of its memory is in `arena`. */
 wp_status wp_crowd_start(wp_crowd *crowd, const wp_crowd_options *options, wp_crowd_agent *agents,
                          size_t count, wp_arena *arena);
 
-/* Goes on until a step is complete, or it has done about so much work, counted as a search's is.
- * The movers are fit to be read only between steps. */
+/* Runs until a step is complete, or about `work` has been done, in the units of a search's work.
+ * The agents may be read only between steps. */
 void wp_crowd_advance(wp_crowd *crowd, int64_t work);
 
-/* Whether it is within its radius of its target, or of the end of its path. */
+/* Whether the agent is within its radius of its target, or of the end of its path. */
 bool wp_crowd_agent_has_arrived(const wp_crowd_agent *agent);
 
-/* How far its centre is to stay from the ground's walls. It is never quite 0, so that each wall has
- * a clear side, nor quite the radius, so that it fits a corridor of its own width. */
+/* How far an agent's centre must stay from the ground's walls. It is never quite 0, so that the
+ * agent is clearly on one side of each wall, and never quite the radius, so that the agent fits a
+ * corridor of its own width. */
 static inline double wp_crowd_agent_clearance(const wp_crowd *crowd, const wp_crowd_agent *agent)
 {
     double least = 1e-3 * wp_max(agent->radius, agent->max_speed * crowd->substep_s);
     return wp_max(agent->radius * (1 - 1e-7) - crowd->options.inset, least);
 }
 
-/* Discs overlap so much only if they were put there. They are not kept from getting nearer, or none
- * could leave a heap. */
+/* Whether two agents overlap so deeply that they must have been placed that way. Such agents may
+ * get nearer to each other, or none could leave a heap. */
 static inline bool wp_is_deep_overlap(const wp_crowd_agent *a, const wp_crowd_agent *b,
                                       double depth)
 {

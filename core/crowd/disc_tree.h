@@ -1,4 +1,5 @@
-/* The nearest of many discs that move: a k-d tree that is cheap to build for each step. */
+/* A k-d tree of discs, for finding an agent's nearest neighbours. It is cheap enough to rebuild for
+ * each substep. */
 #pragma once
 
 #include <stdint.h>
@@ -26,18 +27,18 @@ typedef struct wp_disc_tree {
 
 /* The discs whose rims are nearest to a point, in order. */
 typedef struct wp_neighbours {
-    double reach; /* the caller sets the most that it may be; no other disc is nearer */
+    double reach; /* the caller sets a limit; afterwards no unlisted disc is nearer than this */
     size_t count;
     uint32_t items[WP_MOST_NEIGHBOURS];
 } wp_neighbours;
 
 typedef bool wp_disc_filter(const void *context, uint32_t item);
 
-/* For no more than 65,536. */
+/* `count` is at most 65,536. */
 wp_status wp_disc_tree_create(wp_disc_tree *tree, size_t count, wp_arena *arena);
 
 void wp_disc_tree_build(wp_disc_tree *tree);
 
-/* Takes only those that pass the filter. */
+/* Finds the nearest discs that pass the filter. */
 void wp_disc_tree_search(const wp_disc_tree *tree, wp_point point, wp_disc_filter *filter,
                          const void *context, wp_neighbours *found);

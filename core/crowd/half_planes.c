@@ -1,12 +1,11 @@
-/* The planes are added one by one. When one shuts out the best so far, the new best lies on its
- * border, which leaves a problem in one dimension. (Seidel, 1991.) */
+/* The planes are added one by one. When a plane excludes the best velocity so far, the new best
+ * lies on that plane's border, which leaves a problem in one dimension. (Seidel, 1991.) */
 #include "crowd/half_planes.h"
 
-/* Of the speed. Rounding must not close an off-mesh link between two planes that face each other.
- */
+/* A fraction of the speed, so that rounding cannot close the gap between two facing planes. */
 #define SLACK 1e-10
 
-/* The best on the border of the last plane. */
+/* Finds the best velocity on the border of plane `last`. Returns false if there is none. */
 static bool solve_on_border(const wp_half_plane *planes, size_t last, double max_speed,
                             wp_point wanted, wp_point *best)
 {

@@ -3,13 +3,13 @@
 #include "base/random.h"
 
 #define BRAKING_S 1.0         /* from full speed to rest */
-#define WAYPOINT_RADII 1.5    /* so near to a waypoint, it may turn to the next */
-#define CROWDED_RADII 12.0    /* the same in a crowd, which would else queue for that one point */
-#define CORNER_CLEARANCES 3.0 /* so near to a corner, it begins to go round */
-#define SAME_FLOOR_SHARE 0.01 /* of its height: floors that are no further apart count as one */
+#define WAYPOINT_RADII 1.5    /* this near to a waypoint, an agent may turn to the next */
+#define CROWDED_RADII 12.0    /* the same in a crowd, which would otherwise queue for one point */
+#define CORNER_CLEARANCES 3.0 /* this near to a corner, an agent begins to go round it */
+#define SAME_FLOOR_SHARE 0.01 /* floors within this share of an agent's height count as one */
 
 enum {
-    MOST_LOOKS = 8 /* for a part of the path that is in sight */
+    MOST_LOOKS = 8 /* tests for a part of the path that is in sight */
 };
 
 /* Near the centre of a spiral stair, several floors may be within the agent's height of a waypoint.
@@ -40,7 +40,7 @@ static bool sees(wp_crowd *crowd, const wp_crowd_agent *agent, wp_position posit
            !has_nearer_floor(crowd, agent, &at, position.height);
 }
 
-/* The nearest point of the leg that ends at a waypoint. The first is a leg by itself. */
+/* The nearest point of the leg that ends at a waypoint. Waypoint 0 is a leg by itself. */
 static wp_position nearest_on_leg(const wp_crowd_agent *agent, size_t waypoint)
 {
     wp_position a = agent->path[waypoint - (waypoint > 0)];
@@ -48,10 +48,10 @@ static wp_position nearest_on_leg(const wp_crowd_agent *agent, size_t waypoint)
     return wp_position_between(a, b, wp_nearest_share(a.point, b.point, agent->at.point));
 }
 
-/* The end of the nearest leg that is in sight: the first of equals. */
+/* The waypoint that ends the nearest leg in sight. Of equally near legs it takes the first. */
 static size_t join_path(wp_crowd *crowd, const wp_crowd_agent *agent)
 {
-    double hidden = -1; /* so are all that are no further */
+    double hidden = -1; /* legs no further than this are out of sight */
     for (int looks = 0; looks < MOST_LOOKS; looks++) {
         size_t best = 0;
         double least = INFINITY;
@@ -80,17 +80,17 @@ static wp_point way_into(const wp_crowd_agent *agent, size_t waypoint)
         wp_minus(agent->path[waypoint].point, agent->path[waypoint - (waypoint > 0)].point));
 }
 
-static bool is_crowded(const wp_crowd *crowd, uint32_t own)
+static bool is_crowded(const wp_crowd *crowd, uint32_t self)
 {
-    const wp_neighbours *neighbours = &crowd->intents[own].neighbours;
-    const wp_crowd_agent *agent = &crowd->agents[own];
+    const wp_neighbours *neighbours = &crowd->intents[self].neighbours;
+    const wp_crowd_agent *agent = &crowd->agents[self];
     const wp_crowd_agent *nearest =
         neighbours->count > 0 ? &crowd->agents[neighbours->items[0]] : NULL;
     return nearest &&
            wp_distance(agent->at.point, nearest->at.point) < 2 * (agent->radius + nearest->radius);
 }
 
-/* Whether it is near its waypoint, or has been carried past. */
+/* Whether the agent is near its waypoint, or has been carried past it. */
 static bool is_at_waypoint(const wp_crowd *crowd, const wp_crowd_agent *agent, bool is_in_crowd)
 {
     wp_point off = wp_minus(agent->at.point, agent->path[agent->waypoint].point);
@@ -99,7 +99,7 @@ static bool is_at_waypoint(const wp_crowd *crowd, const wp_crowd_agent *agent, b
     return wp_norm(off) <= reach || wp_inner(off, way_into(agent, agent->waypoint)) > 0;
 }
 
-/* One that has been pushed out of sight of its waypoint goes back to an earlier one. */
+/* Sends an agent that has been pushed out of sight of its waypoint back to an earlier one. */
 static void regain_sight(wp_crowd *crowd, wp_crowd_agent *agent)
 {
     for (size_t back = 0; back < MOST_LOOKS && back <= agent->waypoint; back++) {
@@ -111,7 +111,7 @@ static void regain_sight(wp_crowd *crowd, wp_crowd_agent *agent)
 }
 
 /* At the centre of a spiral stair a path may turn by any angle, so its legs do not tell which way
- * to go around. Returns that as the footing's `way_around` does. */
+ * to go round. Returns the way as the nav surface's `way_around` does. */
 static int way_around_waypoint(wp_crowd *crowd, const wp_crowd_agent *agent)
 {
     wp_point pivot = agent->path[agent->waypoint].point;
@@ -136,16 +136,16 @@ static wp_point circle_waypoint(const wp_crowd *crowd, const wp_crowd_agent *age
     return wp_plus(pivot, turned, wp_crowd_agent_clearance(crowd, agent));
 }
 
-/* Updates the waypoint, and returns the point to make for. */
-static wp_point follow(wp_crowd *crowd, uint32_t own, const wp_walls *walls)
+/* Updates the agent's waypoint, and returns the point to head for. */
+static wp_point follow(wp_crowd *crowd, uint32_t self, const wp_walls *walls)
 {
-    wp_crowd_agent *agent = &crowd->agents[own];
+    wp_crowd_agent *agent = &crowd->agents[self];
     if (agent->waypoint == WP_ANY_WAYPOINT) {
         agent->waypoint = join_path(crowd, agent);
     } else if (agent->waypoint > 0 && walls->count > 0) {
         regain_sight(crowd, agent);
     }
-    bool is_in_crowd = is_crowded(crowd, own);
+    bool is_in_crowd = is_crowded(crowd, self);
     while (agent->waypoint + 1 < agent->path_count && is_at_waypoint(crowd, agent, is_in_crowd) &&
            sees(crowd, agent, agent->path[agent->waypoint + 1])) {
         agent->waypoint++;
@@ -163,8 +163,8 @@ static wp_point follow(wp_crowd *crowd, uint32_t own, const wp_walls *walls)
     return wp_plus(agent->path[next].point, outward, wp_crowd_agent_clearance(crowd, agent));
 }
 
-/* The direction of `way`, unless the line is clear but the disc would catch on a corner. Then it is
- * the tangent that passes the nearest of those. */
+/* Returns the direction of `way`, unless the line is clear but the agent's disc would catch on a
+ * corner. Then it returns the tangent that passes the nearest such corner. */
 static wp_point skirt_corners(const wp_walls *walls, wp_point way, double clearance)
 {
     wp_point ahead = wp_unit(way);
@@ -192,9 +192,9 @@ static wp_point skirt_corners(const wp_walls *walls, wp_point way, double cleara
                    wp_inner(nearest, left) > 0 ? -sine : sine);
 }
 
-static wp_point behave(wp_crowd *crowd, uint32_t own)
+static wp_point steer(wp_crowd *crowd, uint32_t self)
 {
-    const wp_crowd_agent *agent = &crowd->agents[own];
+    const wp_crowd_agent *agent = &crowd->agents[self];
     if (agent->behavior == WP_STAND) {
         return (wp_point){0, 0};
     }
@@ -206,9 +206,9 @@ static wp_point behave(wp_crowd *crowd, uint32_t own)
     double clearance = wp_crowd_agent_clearance(crowd, agent);
     wp_walls walls;
     wp_crowd_agent_find_walls(crowd, agent, CORNER_CLEARANCES * clearance, &walls);
-    crowd->intents[own].wall_distance = walls.count > 0 ? walls.items[0].distance : walls.reach;
+    crowd->intents[self].wall_distance = walls.count > 0 ? walls.items[0].distance : walls.reach;
     bool follows = agent->behavior == WP_FOLLOW;
-    way = follows ? wp_minus(follow(crowd, own, &walls), agent->at.point) : way;
+    way = follows ? wp_minus(follow(crowd, self, &walls), agent->at.point) : way;
     double distance = wp_norm(way);
     if (follows ? agent->waypoint + 1 == agent->path_count : agent->behavior == WP_ARRIVE) {
         speed = wp_min(speed, sqrt(2 * distance * speed / BRAKING_S));
@@ -218,20 +218,20 @@ static wp_point behave(wp_crowd *crowd, uint32_t own)
                     wp_min(speed, distance / crowd->substep_s));
 }
 
-/* Two at one point part along a line that they both know. */
-static wp_point way_apart(uint32_t own, uint32_t other)
+/* Two agents at the same point separate along a pseudo-random line, which both compute alike. */
+static wp_point separation_direction(uint32_t self, uint32_t other)
 {
-    wp_random random = {(uint64_t)own * other + own + other};
+    wp_random random = {(uint64_t)self * other + self + other};
     double x = wp_random_fraction(&random) - 0.5;
     double y = wp_random_fraction(&random) - 0.5;
-    return wp_times((wp_point){x, y}, own < other ? 1 : -1);
+    return wp_times((wp_point){x, y}, self < other ? 1 : -1);
 }
 
-/* The move that would undo its half of each deep overlap. */
-static wp_point way_out(const wp_crowd *crowd, uint32_t own)
+/* The move that would undo the agent's half of each deep overlap. */
+static wp_point separation(const wp_crowd *crowd, uint32_t self)
 {
-    const wp_crowd_agent *agent = &crowd->agents[own];
-    const wp_neighbours *neighbours = &crowd->intents[own].neighbours;
+    const wp_crowd_agent *agent = &crowd->agents[self];
+    const wp_neighbours *neighbours = &crowd->intents[self].neighbours;
     wp_point sum = {0, 0};
     for (size_t i = 0; i < neighbours->count; i++) {
         const wp_crowd_agent *other = &crowd->agents[neighbours->items[i]];
@@ -241,19 +241,19 @@ static wp_point way_out(const wp_crowd *crowd, uint32_t own)
             break; /* the rest are further */
         }
         if (wp_is_deep_overlap(agent, other, depth)) {
-            way = wp_norm(way) > 0 ? way : way_apart(own, neighbours->items[i]);
+            way = wp_norm(way) > 0 ? way : separation_direction(self, neighbours->items[i]);
             sum = wp_plus(sum, wp_unit(way), depth / 2);
         }
     }
     return sum;
 }
 
-wp_point wp_choose_heading(wp_crowd *crowd, uint32_t own)
+wp_point wp_choose_heading(wp_crowd *crowd, uint32_t self)
 {
-    wp_point wanted = behave(crowd, own);
-    wp_point out = way_out(crowd, own);
-    crowd->intents[own].is_overlapping = wp_norm(out) > 0;
-    return crowd->intents[own].is_overlapping
-               ? wp_capped(wp_times(out, 1 / crowd->substep_s), crowd->agents[own].max_speed)
+    wp_point wanted = steer(crowd, self);
+    wp_point out = separation(crowd, self);
+    crowd->intents[self].is_overlapping = wp_norm(out) > 0;
+    return crowd->intents[self].is_overlapping
+               ? wp_capped(wp_times(out, 1 / crowd->substep_s), crowd->agents[self].max_speed)
                : wanted;
 }

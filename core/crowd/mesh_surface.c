@@ -1,14 +1,15 @@
+/* The nav surface of a navmesh. */
 #include "crowd/nav_surface.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
 
 enum {
-    /* Walls beyond so many polygons are not felt. They still stop a walk. */
+    /* Walls beyond this many polygons are not avoided, though they still stop a walk. */
     MOST_POLYGONS = 128,
     WORK_A_RAY = 4
 };
 
-/* Whether a side is within reach of a fixed point, and does not have its back to it. */
+/* Whether the edge from `a` to `b` is within reach of a point, and does not face away from it. */
 static bool faces(wp_fixed_point a, wp_fixed_point b, wp_fixed_point fixed_point, double reach)
 {
     wp_point along = wp_fixed_to_point(wp_way(a, b));
@@ -86,8 +87,8 @@ static bool are_adjacent(const wp_navmesh *mesh, uint32_t polygon, uint32_t othe
     return is_beside;
 }
 
-/* On a level, they are on different floors if one can walk straight to the other's fixed point and
- * not meet it. */
+/* On a level, two agents are on different floors if one can walk straight to the other's point in
+ * plan view and not meet it there. */
 static bool share_floor(const wp_space *ground, const wp_location *a, const wp_location *b)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)ground;
@@ -110,7 +111,7 @@ static bool share_floor(const wp_space *ground, const wp_location *a, const wp_l
     return true;
 }
 
-/* A side of the polygon that starts at a winding corner near the point, or WP_NONE. */
+/* The polygon's half-edge that starts at a winding corner near the point, or WP_NONE. */
 static uint32_t find_winding_corner(const wp_navmesh *mesh, uint32_t polygon, wp_point point,
                                     double reach)
 {
@@ -130,8 +131,9 @@ static int way_around(const wp_space *ground, const wp_location *at, wp_point pi
                       wp_position next, int64_t *work)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)ground;
-    uint32_t own = mesh->has_forks ? find_winding_corner(mesh, at->index, pivot, reach) : WP_NONE;
-    if (own == WP_NONE) {
+    uint32_t corner_edge =
+        mesh->has_forks ? find_winding_corner(mesh, at->index, pivot, reach) : WP_NONE;
+    if (corner_edge == WP_NONE) {
         return 0;
     }
     /* The line back from `next` ends in the polygon that the agent must get to. */
@@ -140,12 +142,12 @@ static int way_around(const wp_space *ground, const wp_location *at, wp_point pi
     *work += 2 * (int64_t)WORK_A_RAY;
     if (beyond.ground != WP_GROUND_WALKABLE ||
         !wp_navmesh_cast_to(mesh, &back,
-                            (wp_poly_point){wp_half_edge_at(mesh, own)->at, at->index}) ||
+                            (wp_poly_point){wp_half_edge_at(mesh, corner_edge)->at, at->index}) ||
         back.polygon == at->index) {
         return 0;
     }
-    for (uint32_t half_edge = own; half_edge != WP_NONE;
-         half_edge = wp_fan_next(mesh, half_edge, own)) {
+    for (uint32_t half_edge = corner_edge; half_edge != WP_NONE;
+         half_edge = wp_fan_next(mesh, half_edge, corner_edge)) {
         if (wp_half_edge_at(mesh, half_edge)->polygon == back.polygon) {
             return 1;
         }

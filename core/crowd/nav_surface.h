@@ -1,8 +1,7 @@
-/* What steering asks of the ground: a grid of squares, or a mesh.
+/* The nav surface: what steering needs from the ground, which is a grid of squares or a navmesh.
  *
- * An agent is known by its location and all is found by walking from there, never by x and y alone,
- * so floors may lie above floors. Here a location's `point` is just where the agent is, even on a
- * grid. */
+ * Everything is found by walking from an agent's location, never from x and y alone, so floors may
+ * lie above floors. Here a location's `point` is the agent's exact position, even on a grid. */
 #pragma once
 
 #include "crowd/vectors.h"
@@ -27,18 +26,18 @@ typedef struct wp_walls {
     wp_wall items[WP_MOST_WALLS];
 } wp_walls;
 
-/* Each adds to `work`, which counts as a search's does. */
+/* The methods add to `work`, in the units of a search's work. */
 typedef struct wp_nav_surface {
-    /* Offers the walls that are within their reach of `at`. */
+    /* Calls wp_walls_offer for the walls within `walls->reach` of `at`. */
     void (*find_walls)(const wp_space *ground, const wp_location *at, wp_walls *walls,
                        int64_t *work);
     /* Moves `at` straight to a point, or as far as the first wall. Returns whether it got there. */
     bool (*walk)(const wp_space *ground, wp_location *at, wp_point to, int64_t *work);
     /* Whether agents at two nearby locations could touch. NULL if all could. */
     bool (*share_floor)(const wp_space *ground, const wp_location *a, const wp_location *b);
-    /* If `at` is beside a winding corner that is within `reach` of `pivot`: which way it must go
-     * around that corner to see `next`. That is 1 for counter-clockwise and -1 for clockwise, and
-     * otherwise 0. NULL if the ground has no such corners. */
+    /* If `at` is beside a winding corner within `reach` of `pivot`, returns the way to go round
+     * that corner in order to see `next`: 1 for counter-clockwise and -1 for clockwise. Otherwise
+     * returns 0. It is NULL if the ground has no such corners. */
     int (*way_around)(const wp_space *ground, const wp_location *at, wp_point pivot, double reach,
                       wp_position next, int64_t *work);
 } wp_nav_surface;

@@ -1,9 +1,12 @@
 #include "crowd/right_of_way.h"
 
-#define HELD_UP_SHARE 0.8 /* of the speed that it wants */
-#define TOUCH_SHARE 1.2   /* of two radii */
-#define LEAVING_SHARE 0.3 /* of its greatest speed */
-/* The cosine of the angle off its course: those at its sides wedge it. */
+#include "base/assert.h"
+
+#define HELD_UP_SHARE 0.8 /* an agent is held up below this share of its preferred speed */
+#define TOUCH_SHARE 1.2   /* agents touch within this multiple of their summed radii */
+#define LEAVING_SHARE 0.3 /* an agent is leaving above this share of its greatest speed */
+/* The least cosine of the angle from an agent's course to one that is in its way. It is negative
+ * because agents at its sides wedge it. */
 #define IN_THE_WAY (-0.2)
 #define THERE_RADII 4.0
 
@@ -30,7 +33,7 @@ static bool is_held_up(const wp_crowd_agent *agent, const wp_intent *intent)
            (intent->is_overlapping || !wp_crowd_agent_has_arrived(agent));
 }
 
-/* Of two who want one place, the one who is nearer keeps it. */
+/* Of two agents with the same goal, the nearer one keeps it. */
 static bool has_come_first(const wp_crowd_agent *agent, const wp_crowd_agent *rival)
 {
     return has_goal(agent) && has_goal(rival) &&
@@ -39,10 +42,10 @@ static bool has_come_first(const wp_crowd_agent *agent, const wp_crowd_agent *ri
                wp_distance(rival->at.point, goal_of(rival));
 }
 
-/* Makes the other give way, if it must. */
-static bool push(wp_crowd *crowd, uint32_t own, uint32_t other)
+/* Makes the other agent give way if it must, and returns whether it did. */
+static bool push(wp_crowd *crowd, uint32_t self, uint32_t other)
 {
-    const wp_crowd_agent *pusher = &crowd->agents[own];
+    const wp_crowd_agent *pusher = &crowd->agents[self];
     const wp_crowd_agent *agent = &crowd->agents[other];
     wp_intent *intent = &crowd->intents[other];
     wp_point way = wp_minus(agent->at.point, pusher->at.point);
@@ -51,22 +54,22 @@ static bool push(wp_crowd *crowd, uint32_t own, uint32_t other)
         return false;
     }
     wp_point away = wp_unit(way);
-    wp_point linked_space = wp_unit(crowd->intents[own].wanted);
-    if (wp_inner(away, linked_space) < IN_THE_WAY) {
+    wp_point course = wp_unit(crowd->intents[self].wanted);
+    if (wp_inner(away, course) < IN_THE_WAY) {
         return false;
     }
     bool is_leaving = wp_inner(intent->wanted, away) > LEAVING_SHARE * agent->max_speed;
     if (!is_leaving && !has_come_first(agent, pusher)) {
-        wp_point aside = wp_left_of(linked_space);
+        wp_point aside = wp_left_of(course);
         away = wp_unit(wp_plus(away, aside, wp_inner(away, aside) < 0 ? -0.5 : 0.5));
         intent->wanted = wp_times(away, agent->max_speed);
     }
-    intent->has_turn = intent->is_jammed = crowd->intents[own].is_jammed = true;
+    intent->has_turn = intent->is_jammed = crowd->intents[self].is_jammed = true;
     return true;
 }
 
-/* If any give way to the leader, adds them and it to the order, which has `count` so far. Returns
- * how many it then has. */
+/* If any agents give way to the leader, appends them and then the leader to the order of moves,
+ * which has `count` so far. Returns its new count. */
 static size_t clear_way(wp_crowd *crowd, uint32_t leader, size_t count)
 {
     struct {
@@ -88,10 +91,10 @@ static size_t clear_way(wp_crowd *crowd, uint32_t leader, size_t count)
     return chain.count > 1 ? count + chain.count : count;
 }
 
-/* The least goes first. On the way, whoever wins gets further ahead and so goes on winning. Near
- * the goals it is the furthest, so that those who have been nudged off theirs wait for
- * it to pass. */
-static uint64_t precedence_of(const wp_crowd_agent *agent)
+/* The agent with the least key goes first. On the way that is the one furthest along, which then
+ * gets further ahead and keeps its priority. Near the goals it is the one furthest from its goal,
+ * so that agents that were nudged off theirs wait for it to pass. */
+static uint64_t priority_of(const wp_crowd_agent *agent)
 {
     enum {
         DISTANCE_BITS = 40,
@@ -113,7 +116,7 @@ void wp_settle_right_of_way(wp_crowd *crowd)
 {
     for (uint32_t i = 0; i < crowd->count; i++) {
         crowd->ranking[i] =
-            (wp_keyed){crowd->intents[i].is_overlapping ? 0 : precedence_of(&crowd->agents[i]), i};
+            (wp_keyed){crowd->intents[i].is_overlapping ? 0 : priority_of(&crowd->agents[i]), i};
     }
     wp_sort_keyed(crowd->ranking, crowd->count);
     size_t count = 0;
@@ -121,11 +124,12 @@ void wp_settle_right_of_way(wp_crowd *crowd)
         uint32_t leader = crowd->ranking[i].item;
         count = crowd->intents[leader].has_turn ? count : clear_way(crowd, leader, count);
     }
-    /* The rest go as they lie, for the cache's sake. */
+    /* The other agents move in the order of the tree, which is cache-friendly. */
     for (size_t i = 0; i < crowd->count; i++) {
-        uint32_t own = crowd->tree.discs[i].item;
-        if (!crowd->intents[own].is_jammed) {
-            crowd->order[count++] = own;
+        uint32_t self = crowd->tree.discs[i].item;
+        if (!crowd->intents[self].is_jammed) {
+            crowd->order[count++] = self;
         }
     }
+    WP_ASSERT(count == crowd->count);
 }

@@ -1,4 +1,4 @@
-/* Points taken as vectors. */
+/* Arithmetic on points as vectors. */
 #pragma once
 
 #include "geometry/point.h"
@@ -13,7 +13,7 @@ static inline wp_point wp_times(wp_point a, double factor)
     return (wp_point){a.x * factor, a.y * factor};
 }
 
-/* `a`, and `factor` times `b`. */
+/* Returns a + factor * b. */
 static inline wp_point wp_plus(wp_point a, wp_point b, double factor)
 {
     return (wp_point){a.x + b.x * factor, a.y + b.y * factor};
@@ -35,7 +35,7 @@ static inline wp_point wp_left_of(wp_point a)
     return (wp_point){-a.y, a.x};
 }
 
-/* Zero stays zero. */
+/* The zero vector stays zero. */
 static inline wp_point wp_unit(wp_point a)
 {
     double norm = wp_norm(a);

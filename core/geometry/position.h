@@ -16,7 +16,7 @@ typedef WP_ARRAY(wp_position) wp_positions;
 /* The heights of a model's vertices, which plane geometry takes as bare points. Empty if flat. */
 typedef WP_ARRAY(double) wp_heights;
 
-/* Of a list whose heights may be NULL. */
+/* One position of a list. If `heights` is NULL, its height is 0. */
 static inline wp_position wp_position_at(const wp_point *points, const double *heights,
                                          size_t index)
 {
@@ -40,8 +40,8 @@ static inline double wp_depth(wp_point point, wp_point at, wp_point direction)
     return (point.x - at.x) * direction.x + (point.y - at.y) * direction.y;
 }
 
-/* Sets `part`, which has room for twice the count, to what a polygon has on the side of `at` that
- * `inward` points to. Returns its count. (Sutherland and Hodgman, 1974.) */
+/* Clips a polygon to the side of `at` that `inward` points to, and returns its new count. `part`
+ * must have room for twice `count`. (Sutherland and Hodgman, 1974.) */
 size_t wp_clip_positions(const wp_position *whole, size_t count, wp_point at, wp_point inward,
                          wp_position *part);
 
@@ -49,7 +49,7 @@ size_t wp_clip_positions(const wp_position *whole, size_t count, wp_point at, wp
 size_t wp_clip_positions_by(const wp_position *whole, const double *measures, size_t count,
                             wp_position *part);
 
-/* It is as long as twice the triangle's area, and points up if that is counter-clockwise. */
+/* The normal's length is twice the area. It points up if the triangle is counter-clockwise. */
 static inline wp_position wp_triangle_normal(wp_position a, wp_position b, wp_position c)
 {
     wp_position u = {{b.point.x - a.point.x, b.point.y - a.point.y}, b.height - a.height};

@@ -55,7 +55,7 @@ static void put_in_bucket(wp_lacam *lacam, wp_configuration *configuration)
 static wp_status set_bucket_count(wp_lacam *lacam, size_t count)
 {
     lacam->buckets.count = 0;
-    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(lacam->fleet->graph.arena, &lacam->buckets, count));
+    WP_TRY_ALLOC(WP_ARENA_RESERVE(lacam->fleet->graph.arena, &lacam->buckets, count));
     lacam->buckets.count = count;
     memset(lacam->buckets.items, 0, count * sizeof(wp_configuration *));
     for (size_t i = 0; i < lacam->met_count; i++) {
@@ -68,7 +68,7 @@ static wp_status end_at(wp_lacam *lacam, const wp_configuration *last)
 {
     lacam->way.count = 0;
     for (; last; last = last->parent) {
-        WP_TRY_ALLOC(WP_SCRATCH_PUSH(lacam->fleet->graph.arena, &lacam->way, last));
+        WP_TRY_ALLOC(WP_ARENA_PUSH(lacam->fleet->graph.arena, &lacam->way, last));
     }
     WP_REVERSE(&lacam->way);
     lacam->outcome = WP_FOUND;
@@ -101,7 +101,7 @@ static wp_status add(wp_lacam *lacam, const wp_configuration *parent, const wp_n
     if (lacam->met_count == lacam->all.count) {
         wp_configuration *made =
             wp_arena_allocate(fleet->graph.arena, 1, configuration_bytes(fleet));
-        WP_TRY_ALLOC(made && WP_SCRATCH_PUSH(fleet->graph.arena, &lacam->all, made));
+        WP_TRY_ALLOC(made && WP_ARENA_PUSH(fleet->graph.arena, &lacam->all, made));
     }
     if (lacam->met_count == lacam->buckets.count) {
         WP_TRY(set_bucket_count(lacam, 2 * lacam->buckets.count));
@@ -263,7 +263,7 @@ wp_status wp_lacam_trace(const wp_lacam *lacam, size_t agent, wp_itinerary *itin
         count--;
     }
     itinerary->count = 0;
-    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(lacam->fleet->graph.arena, itinerary, count));
+    WP_TRY_ALLOC(WP_ARENA_RESERVE(lacam->fleet->graph.arena, itinerary, count));
     for (; itinerary->count < count; itinerary->count++) {
         itinerary->items[itinerary->count] = lacam->way.items[itinerary->count]->nodes[agent];
     }

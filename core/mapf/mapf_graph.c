@@ -21,18 +21,15 @@ wp_status wp_mapf_graph_create(wp_mapf_graph *graph, wp_mapf_graph_kind kind, co
         graph->span = ((const wp_node_graph *)space)->span;
         graph->is_directed = ((const wp_node_graph *)space)->is_directed;
     }
-    const wp_offmesh_links *offmesh_links = movement->offmesh_links;
-    for (size_t i = 0; offmesh_links && i < offmesh_links->count; i++) {
-        graph->is_directed |= offmesh_links->lists[WP_FORWARD][i].link->is_directed;
-    }
+    graph->is_directed |= wp_has_directed_link(movement->offmesh_links);
     graph->blocks =
-        wp_scratch_zeroed(arena, graph->span / WP_BLOCK_NODES + 1, sizeof(wp_mapf_node *));
+        wp_arena_zeroed(arena, graph->span / WP_BLOCK_NODES + 1, sizeof(wp_mapf_node *));
     return graph->blocks ? WP_OK : WP_NO_MEMORY;
 }
 
 void wp_mapf_graph_free(wp_mapf_graph *graph)
 {
-    wp_lines_free(&graph->lines);
+    wp_query_edges_free(&graph->lines);
 }
 
 static wp_status touch(wp_mapf_graph *graph, wp_node node)
@@ -83,7 +80,7 @@ wp_point wp_mapf_graph_point(const wp_mapf_graph *graph, wp_node node)
 static wp_status add_neighbour(wp_mapf_graph *graph, wp_node node, wp_node other)
 {
     if (other != node) {
-        WP_TRY_ALLOC(WP_SCRATCH_PUSH(graph->arena, &graph->found, other));
+        WP_TRY_ALLOC(WP_ARENA_PUSH(graph->arena, &graph->found, other));
     }
     return touch(graph, other);
 }

@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
+#include "base/containers/arena_array.h"
 #include "grid/grid.h"
-#include "mapf/scratch.h"
 #include "network/query_graph.h"
 
 enum {
@@ -56,7 +56,7 @@ typedef struct wp_mapf_graph {
     const wp_grid *grid; /* or NULL */
     uint32_t band_bits;  /* on a grid, a row of blocks spans 2 to this power of nodes */
     wp_query_graph query_graph;
-    wp_lines lines;
+    wp_query_edges lines;
     WP_ARRAY(wp_node) found;
 } wp_mapf_graph;
 

@@ -132,7 +132,7 @@ static wp_status list_choices(wp_pibt *pibt, wp_mapf_agent agent)
     const wp_rra_star *heuristic = &fleet->heuristics[agent];
     wp_node from = pibt->from[agent];
     const wp_neighbours *adjacent = wp_successors_of(&fleet->graph, from);
-    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(fleet->graph.arena, &pibt->choices, adjacent->count + 1));
+    WP_TRY_ALLOC(WP_ARENA_RESERVE(fleet->graph.arena, &pibt->choices, adjacent->count + 1));
     wp_mapf_agent neighbours[MOST_CONSIDERED];
     size_t count = 0;
     for (uint32_t i = 0; i < adjacent->count && count < MOST_CONSIDERED; i++) {

@@ -20,8 +20,8 @@ wp_status wp_planner_create(wp_planner *planner, const wp_plan_options *options,
                                .count = count,
                                .random = {options->seed}},
                      .culprit = WP_NO_AGENT,
-                     .itineraries = wp_scratch_zeroed(arena, count, sizeof(wp_itinerary)),
-                     .candidate = wp_scratch_zeroed(arena, count, sizeof(wp_itinerary)),
+                     .itineraries = wp_arena_zeroed(arena, count, sizeof(wp_itinerary)),
+                     .candidate = wp_arena_zeroed(arena, count, sizeof(wp_itinerary)),
                      .most_bytes = options->most_bytes,
                      .lns = {.fleet = fleet, .sipp.fleet = fleet}};
     WP_TRY_ALLOC(fleet->heuristics && planner->itineraries && planner->candidate);

@@ -9,7 +9,7 @@ WP_INLINE uint32_t *entry_of(wp_rra_star *heuristic, wp_arena *arena, wp_node no
 {
     uint32_t ***directory = &heuristic->directories[node >> WP_DIRECTORY_BITS];
     if (!*directory &&
-        !(*directory = wp_scratch_zeroed(arena, PAGES_PER_DIRECTORY, sizeof **directory))) {
+        !(*directory = wp_arena_zeroed(arena, PAGES_PER_DIRECTORY, sizeof **directory))) {
         return NULL;
     }
     uint32_t **page = &(*directory)[(node >> WP_BLOCK_BITS) % PAGES_PER_DIRECTORY];
@@ -30,7 +30,7 @@ WP_INLINE wp_status reach(wp_rra_star *heuristic, wp_mapf_graph *graph, wp_node 
     __typeof__(*heuristic->open) *open =
         &heuristic
              ->open[(ticks + wp_mapf_graph_estimate(graph, heuristic->start, node)) % WP_LEVELS];
-    return WP_SCRATCH_PUSH(graph->arena, open, node) ? WP_OK : WP_NO_MEMORY;
+    return WP_ARENA_PUSH(graph->arena, open, node) ? WP_OK : WP_NO_MEMORY;
 }
 
 wp_status wp_rra_star_create(wp_rra_star *heuristic, wp_mapf_graph *graph, wp_node start,
@@ -38,7 +38,7 @@ wp_status wp_rra_star_create(wp_rra_star *heuristic, wp_mapf_graph *graph, wp_no
 {
     size_t directory_count = (graph->span >> WP_DIRECTORY_BITS) + 1;
     *heuristic =
-        (wp_rra_star){start, goal, wp_scratch_zeroed(graph->arena, directory_count, sizeof(void *)),
+        (wp_rra_star){start, goal, wp_arena_zeroed(graph->arena, directory_count, sizeof(void *)),
                       .level = wp_mapf_graph_estimate(graph, start, goal), .quota = quota};
     uint32_t *entry = heuristic->directories ? entry_of(heuristic, graph->arena, goal) : NULL;
     return entry ? reach(heuristic, graph, goal, entry, 0) : WP_NO_MEMORY;

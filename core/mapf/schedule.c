@@ -6,10 +6,10 @@ wp_status wp_schedule_open(wp_mapf_graph *graph, wp_node node)
 {
     wp_mapf_node *state = wp_mapf_node_at(graph, node);
     if (!state->timetable) {
-        wp_timetable *made = wp_scratch_zeroed(graph->arena, 1, sizeof *made);
+        wp_timetable *made = wp_arena_zeroed(graph->arena, 1, sizeof *made);
         WP_TRY_ALLOC(made &&
-                     WP_SCRATCH_PUSH(graph->arena, &made->stays,
-                                     (wp_stay){WP_FOR_EVER, WP_FOR_EVER, WP_NO_NODE, WP_NOBODY}));
+                     WP_ARENA_PUSH(graph->arena, &made->stays,
+                                   (wp_stay){WP_FOR_EVER, WP_FOR_EVER, WP_NO_NODE, WP_NOBODY}));
         state->timetable = made;
     }
     return WP_OK;
@@ -19,7 +19,7 @@ static wp_status insert(wp_mapf_graph *graph, wp_node node, wp_stay stay)
 {
     WP_TRY(wp_schedule_open(graph, node));
     wp_timetable *timetable = wp_mapf_node_at(graph, node)->timetable;
-    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(graph->arena, &timetable->stays, 1));
+    WP_TRY_ALLOC(WP_ARENA_RESERVE(graph->arena, &timetable->stays, 1));
     wp_stay *slot = wp_timetable_find(timetable, stay.first);
     WP_ASSERT(stay.last < slot->first);
     size_t later = timetable->stays.count++ - (size_t)(slot - timetable->stays.items);

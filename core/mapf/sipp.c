@@ -28,8 +28,8 @@ static wp_status reach(wp_sipp *sipp, wp_stay *gap, visit state, uint32_t remain
     gap->arrival = state.tick;
     state.gap = gap;
     wp_arena *arena = sipp->fleet->graph.arena;
-    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(arena, &sipp->open, 1 + WP_HEAP_WAYS) &&
-                 WP_SCRATCH_PUSH(arena, &sipp->visits, state));
+    WP_TRY_ALLOC(WP_ARENA_RESERVE(arena, &sipp->open, 1 + WP_HEAP_WAYS) &&
+                 WP_ARENA_PUSH(arena, &sipp->visits, state));
     remaining += sipp->serial % SEARCHES_PER_EXACT == 0 ? 0 : remaining / 8;
     uint64_t end =
         state.tick + remaining > sipp->earliest ? state.tick + remaining : sipp->earliest;
@@ -131,7 +131,7 @@ wp_status wp_sipp_trace(const wp_sipp *sipp, wp_itinerary *itinerary)
     WP_ASSERT(sipp->outcome == WP_FOUND);
     const visit *state = &sipp->visits.items[sipp->last_visit];
     itinerary->count = 0;
-    WP_TRY_ALLOC(WP_SCRATCH_RESERVE(sipp->fleet->graph.arena, itinerary, state->tick + 1));
+    WP_TRY_ALLOC(WP_ARENA_RESERVE(sipp->fleet->graph.arena, itinerary, state->tick + 1));
     itinerary->count = state->tick + 1;
     for (size_t tick = itinerary->count; tick-- > 0;) {
         state = state->tick > tick ? &sipp->visits.items[state->parent] : state;

@@ -1,34 +1,36 @@
-/* Each polygon gets an anchor: a node that sees all of it. Anchors of neighbouring polygons both
- * see the middle of the side between them, so a node there closes any gap. */
+/* Each polygon gets an anchor: a node that sees all of it. The anchors of two neighbouring polygons
+ * both see the middle of the edge between them, so a node there closes any gap. */
 #include "network/derive.h"
 
+#include "base/assert.h"
 #include "base/containers/union_find.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/ray.h"
 #include "network/sight.h"
+#include "network/space.h"
 #include "network/spanner.h"
 
-/* A corner's node is set off by this share of its shorter wall. */
+/* The node of a reflex vertex is offset by this share of the vertex's shorter wall. */
 #define CORNER_SHARE 0.01
 
-typedef struct deriving {
+typedef struct network_builder {
     wp_network *network;
     const wp_navmesh *mesh;
     const wp_build *build;
-    uint32_t *portal_nodes; /* by side */
-    wp_indices sets;        /* of the nodes that edges connect */
+    uint32_t *portal_nodes; /* by half-edge */
+    wp_indices sets;        /* a union-find of the nodes that edges connect */
     wp_keyed_list pairs;    /* an edge's two nodes as one key; there may be repeats */
     wp_keyed_list hull;
     wp_view view;
     size_t sighting_count;
-} deriving;
+} network_builder;
 
-static uint32_t newest_node(const deriving *d)
+static uint32_t newest_node(const network_builder *d)
 {
     return (uint32_t)d->network->nodes.count - 1;
 }
 
-static wp_status add_node(deriving *d, wp_poly_point place)
+static wp_status add_node(network_builder *d, wp_poly_point place)
 {
     wp_network *network = d->network;
     uint32_t node = (uint32_t)network->nodes.count;
@@ -42,7 +44,7 @@ static wp_status add_node(deriving *d, wp_poly_point place)
     for (size_t i = 0; i < holders.count; i++) {
         uint32_t polygon = holders.polygons[i];
         WP_TRY_ALLOC(
-            WP_PUSH(&network->members, (wp_member){node, network->first_members[polygon]}));
+            WP_PUSH(&network->members, (wp_polygon_node){node, network->first_members[polygon]}));
         network->first_members[polygon] = (uint32_t)network->members.count - 1;
         network->anchors[polygon] =
             network->anchors[polygon] == WP_NONE ? node : network->anchors[polygon];
@@ -50,23 +52,23 @@ static wp_status add_node(deriving *d, wp_poly_point place)
     return WP_OK;
 }
 
-static wp_status add_centre(deriving *d, uint32_t polygon)
+static wp_status add_centre(network_builder *d, uint32_t polygon)
 {
     return add_node(d, wp_navmesh_settle(d->mesh, polygon, wp_polygon_centre(d->mesh, polygon)));
 }
 
-static wp_status add_portal(deriving *d, uint32_t half_edge)
+static wp_status add_portal(network_builder *d, uint32_t half_edge)
 {
-    const wp_half_edge *own = wp_half_edge_at(d->mesh, half_edge);
-    wp_point middle = wp_between(wp_fixed_to_point(own->at),
-                                 wp_fixed_to_point(wp_half_edge_end(d->mesh, own)), 0.5);
-    WP_TRY(add_node(d, wp_navmesh_settle(d->mesh, own->polygon, middle)));
-    d->portal_nodes[half_edge] = d->portal_nodes[own->twin] = newest_node(d);
+    const wp_half_edge *side = wp_half_edge_at(d->mesh, half_edge);
+    wp_point middle = wp_between(wp_fixed_to_point(side->at),
+                                 wp_fixed_to_point(wp_half_edge_end(d->mesh, side)), 0.5);
+    WP_TRY(add_node(d, wp_navmesh_settle(d->mesh, side->polygon, middle)));
+    d->portal_nodes[half_edge] = d->portal_nodes[side->twin] = newest_node(d);
     return WP_OK;
 }
 
-/* Along the line that halves the walkable angle, and no more than half way to another wall. */
-static wp_status add_corner(deriving *d, const wp_reflex_vertex *corner)
+/* Adds a node on the bisector of the walkable angle, at most half way to another wall. */
+static wp_status add_corner(network_builder *d, const wp_reflex_vertex *corner)
 {
     if (wp_reflex_vertex_is_winding(corner)) {
         return add_node(
@@ -77,7 +79,8 @@ static wp_status add_corner(deriving *d, const wp_reflex_vertex *corner)
     double last = wp_way_length(corner->last_wall);
     wp_point a = {(double)corner->first_wall.x / first, (double)corner->first_wall.y / first};
     wp_point b = {(double)corner->last_wall.x / last, (double)corner->last_wall.y / last};
-    /* Both the walls' normals and the reverse of the walls themselves sum to that direction. */
+    /* The sum of the walls' normals lies along the bisector, and so does the sum of the reversed
+     * walls. Adding both gives a direction at any angle. */
     wp_point away = {b.y - a.y - a.x - b.x, a.x - b.x - a.y - b.y};
     double steps = 2 * CORNER_SHARE * wp_min(first, last) / wp_distance((wp_point){0, 0}, away);
     wp_point at = wp_fixed_to_point(corner->at);
@@ -89,7 +92,7 @@ static wp_status add_corner(deriving *d, const wp_reflex_vertex *corner)
     return add_node(d, wp_ray_end(d->mesh, &ray));
 }
 
-static wp_status add_samples(deriving *d, const wp_network_rules *rules)
+static wp_status add_samples(network_builder *d, const wp_network_rules *rules)
 {
     wp_sampling sampling = {rules->sample_count, rules->seed, WP_ANY_COMPONENT, .within = INFINITY};
     wp_poly_points places = {0};
@@ -107,13 +110,15 @@ static bool is_portal(const wp_navmesh *mesh, uint32_t half_edge)
            half_edge < wp_half_edge_at(mesh, half_edge)->twin;
 }
 
-static wp_status add_nodes(deriving *d, const wp_network_rules *rules)
+static wp_status add_nodes(network_builder *d, const wp_network_rules *rules)
 {
     const wp_navmesh *mesh = d->mesh;
     /* Under the hull rule nothing but a portal's node joins two polygons. */
     bool has_portals = rules->nodes & WP_NODES_PORTALS || rules->edges == WP_EDGES_HULL;
     for (uint32_t i = 0; has_portals && i < mesh->half_edges.count; i++) {
-        WP_TRY(is_portal(mesh, i) ? add_portal(d, i) : WP_OK);
+        if (is_portal(mesh, i)) {
+            WP_TRY(add_portal(d, i));
+        }
     }
     for (uint32_t i = 0; rules->nodes & WP_NODES_CENTERS && i < mesh->polygons.count; i++) {
         WP_TRY(add_centre(d, i));
@@ -124,13 +129,13 @@ static wp_status add_nodes(deriving *d, const wp_network_rules *rules)
     return rules->nodes & WP_NODES_SAMPLES ? add_samples(d, rules) : WP_OK;
 }
 
-static wp_status drop_repeats(deriving *d)
+static wp_status drop_repeats(network_builder *d)
 {
     d->pairs.count = wp_sort_unique(d->pairs.items, d->pairs.count);
     return d->pairs.count > d->build->max_network_edges ? WP_TOO_MANY_EDGES : WP_OK;
 }
 
-static wp_status add_edge(deriving *d, uint64_t a, uint64_t b)
+static wp_status add_edge(network_builder *d, uint64_t a, uint64_t b)
 {
     if (a == b) {
         return WP_OK;
@@ -140,8 +145,9 @@ static wp_status add_edge(deriving *d, uint64_t a, uint64_t b)
     return d->pairs.count > 2 * d->build->max_network_edges ? drop_repeats(d) : WP_OK;
 }
 
-/* The polygon's own nodes, and those of its portals, which rounding may have put just across. */
-static wp_status list_hull(deriving *d, uint32_t polygon)
+/* Lists the polygon's nodes, and the nodes of its portals, which rounding may have put in the
+ * neighbouring polygon. */
+static wp_status list_hull(network_builder *d, uint32_t polygon)
 {
     const wp_network *network = d->network;
     d->hull.count = 0;
@@ -162,7 +168,7 @@ static wp_status list_hull(deriving *d, uint32_t polygon)
                : WP_OK;
 }
 
-static wp_status join_hull(deriving *d, uint32_t polygon)
+static wp_status join_hull(network_builder *d, uint32_t polygon)
 {
     WP_TRY(list_hull(d, polygon));
     const wp_keyed *hull = d->hull.items;
@@ -173,7 +179,9 @@ static wp_status join_hull(deriving *d, uint32_t polygon)
             wp_ray ray = {.from = places[hull[i].key], .to = places[hull[j].key].at};
             bool is_clear = wp_navmesh_cast(d->mesh, &ray);
             needs_centre |= !is_clear;
-            WP_TRY(is_clear ? add_edge(d, hull[i].key, hull[j].key) : WP_OK);
+            if (is_clear) {
+                WP_TRY(add_edge(d, hull[i].key, hull[j].key));
+            }
         }
     }
     if (needs_centre) {
@@ -186,11 +194,12 @@ static wp_status join_hull(deriving *d, uint32_t polygon)
 }
 
 /* Joins the node to the older ones that it sees, and anchors the polygons that it sees whole. */
-static wp_status join_in_sight(deriving *d, uint32_t node)
+static wp_status join_in_sight(network_builder *d, uint32_t node)
 {
     wp_network *network = d->network;
     WP_TRY(wp_network_look(network, network->places.items[node], &d->view));
-    /* Each edge is seen from both its ends. The first nodes add few, however many they see. */
+    /* Gives up early if there will be too many edges. Each edge is seen from both its ends, while
+     * the first nodes add few edges however many nodes they see. */
     d->sighting_count += d->view.nodes.count;
     if (d->sighting_count / 2 > d->build->max_network_edges + node + 1) {
         return WP_TOO_MANY_EDGES;
@@ -205,11 +214,11 @@ static wp_status join_in_sight(deriving *d, uint32_t node)
     return wp_cancel_poll(d->build->cancel);
 }
 
-static wp_status close_gap(deriving *d, uint32_t half_edge)
+static wp_status close_gap(network_builder *d, uint32_t half_edge)
 {
-    const wp_half_edge *own = wp_half_edge_at(d->mesh, half_edge);
-    uint32_t a = d->network->anchors[own->polygon];
-    uint32_t b = d->network->anchors[wp_half_edge_at(d->mesh, own->twin)->polygon];
+    const wp_half_edge *side = wp_half_edge_at(d->mesh, half_edge);
+    uint32_t a = d->network->anchors[side->polygon];
+    uint32_t b = d->network->anchors[wp_half_edge_at(d->mesh, side->twin)->polygon];
     if (wp_union_find_root(d->sets.items, a) == wp_union_find_root(d->sets.items, b)) {
         return WP_OK;
     }
@@ -221,7 +230,7 @@ static wp_status close_gap(deriving *d, uint32_t half_edge)
     return add_edge(d, b, d->portal_nodes[half_edge]);
 }
 
-static wp_status join_visible(deriving *d)
+static wp_status join_visible(network_builder *d)
 {
     for (uint32_t node = 0; node < d->network->nodes.count; node++) {
         WP_TRY(join_in_sight(d, node));
@@ -233,7 +242,9 @@ static wp_status join_visible(deriving *d)
         }
     }
     for (uint32_t half_edge = 0; half_edge < d->mesh->half_edges.count; half_edge++) {
-        WP_TRY(is_portal(d->mesh, half_edge) ? close_gap(d, half_edge) : WP_OK);
+        if (is_portal(d->mesh, half_edge)) {
+            WP_TRY(close_gap(d, half_edge));
+        }
     }
     return WP_OK;
 }
@@ -247,7 +258,7 @@ static uint32_t *allocate_none(size_t count)
     return numbers;
 }
 
-static wp_status derive(deriving *d, const wp_network_rules *rules)
+static wp_status derive(network_builder *d, const wp_network_rules *rules)
 {
     wp_network *network = d->network;
     WP_TRY_ALLOC(WP_RESERVE(&d->hull, d->mesh->most_half_edges) &&
@@ -261,9 +272,12 @@ static wp_status derive(deriving *d, const wp_network_rules *rules)
     for (uint32_t i = 0; rules->edges == WP_EDGES_HULL && i < d->mesh->polygons.count; i++) {
         WP_TRY(join_hull(d, i));
     }
-    WP_TRY(rules->edges == WP_EDGES_HULL ? WP_OK : join_visible(d));
+    if (rules->edges != WP_EDGES_HULL) {
+        WP_TRY(join_visible(d));
+    }
     WP_TRY(drop_repeats(d));
     for (size_t i = 0; i < d->pairs.count; i++) {
+        WP_ASSERT(d->pairs.items[i].key >> 32 < (uint32_t)d->pairs.items[i].key);
         wp_network_edge edge = {(uint32_t)(d->pairs.items[i].key >> 32),
                                 (uint32_t)d->pairs.items[i].key};
         wp_fixed_point way =
@@ -280,10 +294,10 @@ static wp_status derive(deriving *d, const wp_network_rules *rules)
 wp_status wp_network_derive(wp_space **space, wp_space *mesh, const wp_network_rules *rules,
                             const wp_build *build)
 {
-    deriving d = {.network = wp_network_create((wp_navmesh *)mesh),
-                  .mesh = (wp_navmesh *)mesh,
-                  .build = build,
-                  .view.wants_whole = true};
+    network_builder d = {.network = wp_network_create((wp_navmesh *)mesh),
+                         .mesh = (wp_navmesh *)mesh,
+                         .build = build,
+                         .view.wants_whole = true};
     wp_status status =
         d.network ? wp_space_deliver(space, &d.network->space, derive(&d, rules)) : WP_NO_MEMORY;
     wp_free(d.portal_nodes);

@@ -1,21 +1,21 @@
-/* Laying a network over a mesh. */
+/* Derives a waypoint network from a navmesh. */
 #pragma once
 
 #include "base/build.h"
 #include "search/space.h"
 
-/* As bits. */
+/* Where nodes are put. The rules are bits, and may be combined. */
 typedef enum wp_node_rule {
-    WP_NODES_PORTALS = 1, /* the middle of each side between two polygons */
+    WP_NODES_PORTALS = 1, /* at the middle of each edge between two polygons */
     WP_NODES_CENTERS = 2,
-    WP_NODES_CORNERS = 4, /* just off each corner that juts out */
+    WP_NODES_CORNERS = 4, /* just off each reflex vertex */
     WP_NODES_SAMPLES = 8,
 } wp_node_rule;
 
 typedef enum wp_edge_rule {
     WP_EDGES_HULL,    /* between the nodes of one polygon */
     WP_EDGES_VISIBLE, /* along every clear line */
-    WP_EDGES_SPARSE,  /* few of those, with no way over 1.5 times as long */
+    WP_EDGES_SPARSE,  /* a spanner of those: no path is over 1.5 times as long */
 } wp_edge_rule;
 
 typedef struct wp_network_rules {
@@ -26,6 +26,6 @@ typedef struct wp_network_rules {
 } wp_network_rules;
 
 /* Every edge lies on the mesh. Nodes are added where the rules leave a gap, so every point of the
- * mesh sees a node, and two points that are connected are so through the network. */
+ * mesh sees a node, and any two points that the mesh connects are connected by the network. */
 wp_status wp_network_derive(wp_space **space, wp_space *mesh, const wp_network_rules *rules,
                             const wp_build *build);

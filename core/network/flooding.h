@@ -1,8 +1,8 @@
-/* Floods on a network that lies over a mesh. */
+/* Floods of a network. */
 #pragma once
 
 #include "search/floods/flood.h"
 
-/* A method of the space. */
+/* The `flood` of a network's methods. */
 wp_status wp_network_flood(const wp_space *space, const wp_flood_options *options,
                            wp_flood **flood);

@@ -1,6 +1,6 @@
-/* What lies within range of a shape's edge is a disc at each corner and a strip along each side.
- * The line is in each of those for one span. It comes within range at the first of the spans, and
- * gets out of range where it leaves one and is in no other, nor inside a shape. */
+/* The area within range of a shape's outline is a disc at each corner and a strip along each side.
+ * The line is inside each of those for one span. It comes within range at the start of the first
+ * span, and goes out of range where it leaves a span and is in no other, nor inside a shape. */
 #include "network/goal_intersect.h"
 
 typedef struct span {
@@ -8,18 +8,18 @@ typedef struct span {
     double high;
 } span;
 
-typedef struct meeting {
+typedef struct intersection {
     const wp_goals *goals;
     wp_point a;
     wp_point b;
     double length;
     wp_box reach; /* no target outside it matters */
-    double at;    /* how far it has come, as a share like the two below */
-    double entry; /* the first after that into a span */
-    double exit;  /* the last out of a span that it is in */
-} meeting;
+    double at;    /* the fraction of the line that has been covered */
+    double entry; /* the first fraction after `at` where a span begins */
+    double exit;  /* the last fraction where a span that holds `at` ends */
+} intersection;
 
-static void take_span(meeting *m, span s)
+static void take_span(intersection *m, span s)
 {
     if (s.low > s.high || s.high <= m->at) {
         return;
@@ -36,7 +36,7 @@ static double along(wp_point from, wp_point to, wp_point point)
     return (to.x - from.x) * (point.x - from.x) + (to.y - from.y) * (point.y - from.y);
 }
 
-static void take_disc(meeting *m, wp_point centre, double radius)
+static void take_disc(intersection *m, wp_point centre, double radius)
 {
     double foot = along(m->a, m->b, centre) / m->length;
     double across = wp_twice_area(m->a, m->b, centre) / m->length;
@@ -46,9 +46,9 @@ static void take_disc(meeting *m, wp_point centre, double radius)
     }
 }
 
-/* Narrows a span to where a measure, which is `first` at `a` and `last` at `b`,
- * is within bounds. */
-static span narrow(span s, double first, double last, span bounds)
+/* Clips a span to where a linear measure is within bounds. The measure is `first` at `a` and `last`
+ * at `b`. */
+static span clip_span(span s, double first, double last, span bounds)
 {
     if (first == last) {
         return first >= bounds.low && first <= bounds.high ? s : (span){1, 0};
@@ -58,26 +58,26 @@ static span narrow(span s, double first, double last, span bounds)
     return (span){wp_max(s.low, wp_min(one, other)), wp_min(s.high, wp_max(one, other))};
 }
 
-static void take_strip(meeting *m, wp_point from, wp_point to)
+static void take_strip(intersection *m, wp_point from, wp_point to)
 {
     double length = wp_distance(from, to);
     double width = m->goals->range * length;
-    span s = narrow((span){-INFINITY, INFINITY}, along(from, to, m->a), along(from, to, m->b),
-                    (span){0, length * length});
+    span s = clip_span((span){-INFINITY, INFINITY}, along(from, to, m->a), along(from, to, m->b),
+                       (span){0, length * length});
     if (length > 0) {
-        take_span(m, narrow(s, wp_twice_area(from, to, m->a), wp_twice_area(from, to, m->b),
-                            (span){-width, width}));
+        take_span(m, clip_span(s, wp_twice_area(from, to, m->a), wp_twice_area(from, to, m->b),
+                               (span){-width, width}));
     }
 }
 
 static double measure(void *context, const wp_box *box)
 {
-    return !wp_boxes_meet(box, &((const meeting *)context)->reach);
+    return !wp_boxes_meet(box, &((const intersection *)context)->reach);
 }
 
 static double take_target(void *context, uint32_t index, double limit)
 {
-    meeting *m = context;
+    intersection *m = context;
     const wp_target *target = &m->goals->targets[index];
     const wp_shape *shape = &target->shape;
     if (target->is_terrain) {
@@ -98,7 +98,7 @@ static double take_target(void *context, uint32_t index, double limit)
     return limit;
 }
 
-static bool is_goal(const meeting *m, double share, double slack)
+static bool is_goal(const intersection *m, double share, double slack)
 {
     size_t target = 0;
     return wp_goals_shortfall(m->goals, wp_goals_distance(m->goals, wp_between(m->a, m->b, share),
@@ -109,7 +109,7 @@ double wp_goals_meet(const wp_goals *goals, wp_point a, wp_point b, double slack
 {
     wp_box box = wp_box_with((wp_box){a, a}, b);
     double range = goals->range;
-    meeting m = {goals, a, b, wp_distance(a, b), wp_box_grown(box, range)};
+    intersection m = {goals, a, b, wp_distance(a, b), wp_box_grown(box, range)};
     while (m.length > 0) {
         m.entry = INFINITY;
         m.exit = m.at;

@@ -1,6 +1,7 @@
-/* A network as one query has it. After its own nodes come the ends of the links, and then the
- * targets that are points. Each of those is joined to all that is in clear line of it, which is
- * worked out only for the nodes that the query comes to. */
+/* The query graph: a network with the temporary nodes of one query. After the network's nodes come
+ * the ends of the links, and then the targets that are points. A temporary node has an edge to
+ * every node in clear line of it. Those edges are computed only for the nodes that the query
+ * expands. */
 #pragma once
 
 #include "network/temp_nodes.h"
@@ -9,53 +10,56 @@ typedef struct wp_query_graph {
     const wp_network *network;
     const wp_prices *prices;
     wp_node first_end;
-    wp_node first_target; /* there is a number for each target, though some may not be nodes */
+    wp_node first_target; /* every target has a number, even one that is not a node */
     wp_node node_count;
-    wp_temp_nodes pins; /* of the nodes from `first_end` */
+    wp_temp_nodes temp_nodes; /* the nodes from `first_end` on */
 } wp_query_graph;
 
-/* What one thread needs to list lines. Start it zeroed. */
-typedef struct wp_lines {
+/* A node's edges, and the scratch that one thread needs to list them. Start it zeroed. */
+typedef struct wp_query_edges {
     WP_ARRAY(wp_edge) edges;
     wp_view view;
-    int64_t work; /* it only grows */
-} wp_lines;
+    int64_t work; /* only the caller resets this */
+} wp_query_edges;
 
-/* It borrows all that it is given. `goals` may be NULL. A target where areas touch belongs to one
- * in `component`, if it can. */
-wp_status wp_query_graph_create(wp_query_graph *web, const wp_network *network,
+/* It borrows all that it is given. `goals` may be NULL. A target on the border between components
+ * is put in `component`, if that is one of them. */
+wp_status wp_query_graph_create(wp_query_graph *query, const wp_network *network,
                                 const wp_movement *movement, const wp_goals *goals,
                                 uint32_t component, wp_arena *arena);
 
-static inline wp_poly_point wp_query_graph_place(const wp_query_graph *web, wp_node node)
+static inline wp_poly_point wp_query_graph_poly_point(const wp_query_graph *query, wp_node node)
 {
-    return node < web->first_end ? wp_network_place(web->network, node)
-                                 : wp_poly_point_of(&web->pins.locations[node - web->first_end]);
+    return node < query->first_end
+               ? wp_network_poly_point(query->network, node)
+               : wp_poly_point_of(&query->temp_nodes.locations[node - query->first_end]);
 }
 
-static inline wp_point wp_query_graph_point(const wp_query_graph *web, wp_node node)
+static inline wp_point wp_query_graph_point(const wp_query_graph *query, wp_node node)
 {
-    return node < web->first_end ? web->network->nodes.items[node]
-                                 : web->pins.locations[node - web->first_end].point;
+    return node < query->first_end ? query->network->nodes.items[node]
+                                   : query->temp_nodes.locations[node - query->first_end].point;
 }
 
-/* The end of a link that a node is, or WP_NO_END. */
-static inline uint32_t wp_query_graph_end_at(const wp_query_graph *web, wp_node node)
+/* The link end that a node stands for, or WP_NO_END. */
+static inline uint32_t wp_query_graph_end_at(const wp_query_graph *query, wp_node node)
 {
-    return node >= web->first_end && node < web->first_target ? node - web->first_end : WP_NO_END;
+    return node >= query->first_end && node < query->first_target ? node - query->first_end
+                                                                  : WP_NO_END;
 }
 
 /* Whether a target is one of the nodes. */
 bool wp_query_graph_takes_target(const wp_goals *goals, size_t target);
 
-/* These set `lines->edges`, in the order of the nodes. Each line costs the same either way. */
+/* Sets `lines->edges` to a node's edges, sorted by node. An edge costs the same either way. */
 
-wp_status wp_query_graph_expand(const wp_query_graph *web, wp_node node, wp_lines *lines);
+wp_status wp_query_graph_expand(const wp_query_graph *query, wp_node node, wp_query_edges *lines);
 
-/* From any place of the ground, as from a path's end. */
-wp_status wp_query_graph_join(const wp_query_graph *web, wp_poly_point place, wp_lines *lines);
+/* The same for any point of the ground, such as a path's start. */
+wp_status wp_query_graph_join(const wp_query_graph *query, wp_poly_point place,
+                              wp_query_edges *lines);
 
-/* Whether the line between two places of the ground is clear. */
-bool wp_query_graph_sees(const wp_query_graph *web, wp_poly_point from, wp_poly_point to);
+/* Whether the line between two points of the ground is clear. */
+bool wp_query_graph_sees(const wp_query_graph *query, wp_poly_point from, wp_poly_point to);
 
-void wp_lines_free(wp_lines *lines);
+void wp_query_edges_free(wp_query_edges *lines);

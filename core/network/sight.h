@@ -1,38 +1,41 @@
-/* Which nodes of a network are in clear line of a place on its mesh. */
+/* Visibility by triangular expansion: which nodes are in clear line of a point of a mesh. Intervals
+ * spread from the point across polygons, as in Polyanya, but never turn. */
 #pragma once
 
 #include "navmesh/search/interval.h"
 #include "network/network.h"
 
-/* Start it zeroed. It may be used again, and is then quicker. */
+/* The result of a visibility search. Start it zeroed. Reusing it saves allocations. */
 typedef struct wp_view {
     wp_keyed_list nodes; /* each once, by its index, which is both key and item */
-    bool wants_whole;    /* set by the caller, for the next */
-    wp_indices whole;    /* polygons that are seen entire, though maybe not all such */
-    WP_ARRAY(wp_interval) cones;
+    bool wants_whole;    /* set by the caller to have `whole` filled in */
+    wp_indices whole;    /* some or all of the polygons that are visible in full */
+    WP_ARRAY(wp_interval) intervals;
     wp_arena arena;
-    size_t cone_count; /* a measure of the work that it took */
+    size_t interval_count; /* the intervals expanded, as a measure of work */
 } wp_view;
 
-/* What a look is for. */
-typedef struct wp_lookout {
+/* The callbacks of a visibility search. */
+typedef struct wp_sight_ops {
     const void *context;
-    /* Adds to the view what is seen from `from.at` in `from.polygon`: with no cone, all of it. */
-    wp_status (*note)(const void *context, wp_poly_point from, const wp_interval *cone,
+    /* Adds to the view what `from.at` sees in `from.polygon` through the interval. If that is NULL,
+     * the whole polygon is visible. */
+    wp_status (*note)(const void *context, wp_poly_point from, const wp_interval *interval,
                       wp_view *view);
-    /* Whether a cone is worth following. With NULL, all are. */
-    bool (*wants)(const void *context, wp_fixed_point from, const wp_interval *cone);
-} wp_lookout;
+    /* Whether an interval is worth expanding. If this is NULL, all are. */
+    bool (*wants)(const void *context, wp_fixed_point from, const wp_interval *interval);
+} wp_sight_ops;
 
-wp_status wp_look(const wp_navmesh *mesh, wp_poly_point from, const wp_lookout *lookout,
+wp_status wp_look(const wp_navmesh *mesh, wp_poly_point from, const wp_sight_ops *ops,
                   wp_view *view);
 
-/* `from` is a place of the network's own mesh, and so are the lines clear on that. */
+/* Finds the network's nodes that `from` sees. The point is on the network's `mesh`, and overlays
+ * are ignored. */
 wp_status wp_network_look(const wp_network *network, wp_poly_point from, wp_view *view);
 
 void wp_view_free(wp_view *view);
 
-/* A method of the space. The location's `index` is the node's. On a narrowed network there may be
- * none, and then it is not walkable. */
+/* The `nearest_node` of a network's methods. The result's `index` is the node's. On an overlaid
+ * network no node may be in sight, and then the result is not walkable. */
 wp_status wp_network_nearest_in_sight(const wp_space *space, const wp_location *from,
                                       wp_location *node);

@@ -1,6 +1,6 @@
-/* The greedy spanner: take the edges from short to long, and keep one only if those kept so far
- * offer no way between its ends that is nearly as good (Althofer et al., 1993). Edges of one node
- * and of about one length are taken together, so that they share a search. */
+/* The greedy spanner: take the edges from short to long, and keep one only if the edges kept so far
+ * have no path between its ends that is nearly as short (Althofer et al., 1993). Edges that leave
+ * one node and have about the same length are taken together, so that they share a search. */
 #include "network/spanner.h"
 
 #include "base/containers/heap.h"
@@ -13,7 +13,7 @@ enum {
 
 typedef struct arc {
     uint32_t to;
-    uint32_t next; /* of the same node, counted from 1 */
+    uint32_t next; /* the node's next arc, counted from 1; 0 for none */
     double cost;
 } arc;
 
@@ -23,19 +23,19 @@ typedef struct node {
     double distance;
 } node;
 
-typedef struct thinning {
+typedef struct spanner {
     node *nodes;
     WP_ARRAY(arc) arcs;
     wp_heap open;
     uint32_t stamp;
-} thinning;
+} spanner;
 
-static double distance_to(const thinning *t, uint32_t index)
+static double distance_to(const spanner *t, uint32_t index)
 {
     return t->nodes[index].stamp == t->stamp ? t->nodes[index].distance : INFINITY;
 }
 
-static wp_status improve(thinning *t, uint32_t index, double distance)
+static wp_status relax(spanner *t, uint32_t index, double distance)
 {
     if (distance < distance_to(t, index)) {
         WP_TRY_ALLOC(wp_heap_reserve(&t->open, 1));
@@ -46,8 +46,8 @@ static wp_status improve(thinning *t, uint32_t index, double distance)
     return WP_OK;
 }
 
-/* Goes on with Dijkstra's search only until the edge is shown to be needed, or not. */
-static wp_status search_for(thinning *t, wp_network_edge edge)
+/* Resumes Dijkstra's search, only until it is known whether the edge is needed. */
+static wp_status search_for(spanner *t, wp_network_edge edge)
 {
     double allowed = STRETCH * edge.cost;
     while (distance_to(t, edge.to) > allowed && t->open.count > 0 &&
@@ -56,21 +56,20 @@ static wp_status search_for(thinning *t, wp_network_edge edge)
         const node *from = &t->nodes[(uint32_t)key];
         bool is_current = wp_heap_cost(key) == from->distance;
         for (uint32_t i = from->first_arc; is_current && i > 0; i = t->arcs.items[i - 1].next) {
-            WP_TRY(improve(t, t->arcs.items[i - 1].to, from->distance + t->arcs.items[i - 1].cost));
+            WP_TRY(relax(t, t->arcs.items[i - 1].to, from->distance + t->arcs.items[i - 1].cost));
         }
     }
     return WP_OK;
 }
 
-static wp_status add_arc(thinning *t, uint32_t from, uint32_t to, double cost)
+static wp_status add_arc(spanner *t, uint32_t from, uint32_t to, double cost)
 {
     WP_TRY_ALLOC(WP_PUSH(&t->arcs, (arc){to, t->nodes[from].first_arc, cost}));
     t->nodes[from].first_arc = (uint32_t)t->arcs.count;
     return WP_OK;
 }
 
-static wp_status thin(thinning *t, wp_network_edges *edges, wp_keyed *order,
-                      const wp_cancel *cancel)
+static wp_status thin(spanner *t, wp_network_edges *edges, wp_keyed *order, const wp_cancel *cancel)
 {
     for (uint32_t i = 0; i < edges->count; i++) {
         uint64_t length = wp_key_of(edges->items[i].cost);
@@ -85,7 +84,7 @@ static wp_status thin(thinning *t, wp_network_edges *edges, wp_keyed *order,
             WP_TRY(wp_cancel_poll(cancel));
             t->stamp++;
             t->open.count = 0;
-            WP_TRY(improve(t, edge->from, 0));
+            WP_TRY(relax(t, edge->from, 0));
         }
         WP_TRY(search_for(t, *edge));
         if (distance_to(t, edge->to) <= STRETCH * edge->cost) {
@@ -93,7 +92,7 @@ static wp_status thin(thinning *t, wp_network_edges *edges, wp_keyed *order,
         } else {
             WP_TRY(add_arc(t, edge->from, edge->to, edge->cost));
             WP_TRY(add_arc(t, edge->to, edge->from, edge->cost));
-            WP_TRY(improve(t, edge->to, edge->cost));
+            WP_TRY(relax(t, edge->to, edge->cost));
         }
     }
     size_t kept = 0;
@@ -108,7 +107,7 @@ static wp_status thin(thinning *t, wp_network_edges *edges, wp_keyed *order,
 
 wp_status wp_thin_edges(wp_network_edges *edges, size_t node_count, const wp_cancel *cancel)
 {
-    thinning t = {.nodes = wp_allocate_zeroed(node_count, sizeof(node))};
+    spanner t = {.nodes = wp_allocate_zeroed(node_count, sizeof(node))};
     wp_keyed *order = wp_allocate(edges->count, sizeof *order);
     wp_status status = t.nodes && order ? thin(&t, edges, order, cancel) : WP_NO_MEMORY;
     wp_free(t.nodes);

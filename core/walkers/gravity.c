@@ -1,21 +1,22 @@
-/* A walker in a field of forces: its goal attracts it, and the obstacles near it repel it. */
+/* A walker in an artificial potential field: its goal attracts it, and nearby obstacles repel
+ * it. */
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
 #include "navmesh/search/waypoints.h"
 #include "walkers/repellers.h"
 #include "walkers/walk.h"
 
-/* A walker that comes back to within this share of a step is caught between opposing forces. */
+/* A walker that returns to within this fraction of a step is stuck in a local minimum. */
 #define STANDSTILL 1e-6
 
-typedef struct falling {
+typedef struct gravity_walk {
     wp_walk walk;
     const wp_navmesh *mesh;
     wp_point aim;
     wp_location goal; /* at the aim; it need not be walkable */
     wp_poly_point place;
-    wp_forces forces; /* there */
-} falling;
+    wp_forces forces; /* the forces at `place` */
+} gravity_walk;
 
 /* The fixed points of the walk so far are pairs of the search's words. */
 
@@ -37,33 +38,34 @@ static wp_status extend_trail(wp_search *search, wp_fixed_point fixed_point)
     return WP_OK;
 }
 
-/* A vector of no length stays so. */
+/* Scales a vector to a length. The zero vector stays zero. */
 static wp_point with_length(wp_point vector, double length)
 {
-    double own = wp_distance((wp_point){0, 0}, vector);
-    return own > 0 ? (wp_point){vector.x / own * length, vector.y / own * length} : vector;
+    double old = wp_distance((wp_point){0, 0}, vector);
+    return old > 0 ? (wp_point){vector.x / old * length, vector.y / old * length} : vector;
 }
 
-static bool is_goal(const falling *own, wp_poly_point place)
+static bool is_goal(const gravity_walk *walker, wp_poly_point place)
 {
-    return own->goal.ground == WP_GROUND_WALKABLE &&
-           wp_fixed_equal(place.at, own->goal.fixed_point) &&
-           wp_navmesh_joins(own->mesh, place, own->goal.index);
+    return walker->goal.ground == WP_GROUND_WALKABLE &&
+           wp_fixed_equal(place.at, walker->goal.fixed_point) &&
+           wp_navmesh_joins(walker->mesh, place, walker->goal.index);
 }
 
 static wp_status look(wp_search *search)
 {
-    falling *own = search->state;
+    gravity_walk *walker = search->state;
     const wp_walk_options *options = &search->options.walk;
     const wp_goals *goals = search->options.goals;
-    wp_point at = own->walk.at;
-    wp_point way = {own->aim.x - at.x, own->aim.y - at.y};
-    own->forces = (wp_forces){at, with_length(way, options->attraction),
-                              wp_repulsion_at(search->piece, options, at, &own->walk.work)};
+    wp_point at = walker->walk.at;
+    wp_point way = {walker->aim.x - at.x, walker->aim.y - at.y};
+    walker->forces = (wp_forces){at, with_length(way, options->attraction),
+                                 wp_repulsion_at(search->piece, options, at, &walker->walk.work)};
     wp_force_list *seen = search->observer ? search->observer->forces : NULL;
-    WP_TRY_ALLOC(!seen || WP_PUSH(seen, own->forces));
-    if (is_goal(own, own->place) ||
-        (goals && goals->range > 0 && wp_goals_shortfall(goals, wp_distance(at, own->aim)) == 0)) {
+    WP_TRY_ALLOC(!seen || WP_PUSH(seen, walker->forces));
+    if (is_goal(walker, walker->place) ||
+        (goals && goals->range > 0 &&
+         wp_goals_shortfall(goals, wp_distance(at, walker->aim)) == 0)) {
         search->outcome = WP_FOUND;
     }
     return WP_OK;
@@ -71,31 +73,33 @@ static wp_status look(wp_search *search)
 
 static bool cast(const wp_search *search, wp_fixed_point to, wp_ray *ray)
 {
-    const falling *own = search->state;
+    const gravity_walk *walker = search->state;
     *ray = (wp_ray){
-        .from = own->place, .to = to, .prices = search->options.movement.prices.of_terrain};
-    return wp_navmesh_cast(own->mesh, ray);
+        .from = walker->place, .to = to, .prices = search->options.movement.prices.of_terrain};
+    return wp_navmesh_cast(walker->mesh, ray);
 }
 
 static bool cast_along(const wp_search *search, wp_point way, wp_ray *ray)
 {
-    const falling *own = search->state;
-    wp_point to = {own->walk.at.x + way.x, own->walk.at.y + way.y};
-    return cast(search, wp_fixed_round(wp_lattice_scale(&own->mesh->lattice, to)), ray);
+    const gravity_walk *walker = search->state;
+    wp_point to = {walker->walk.at.x + way.x, walker->walk.at.y + way.y};
+    return cast(search, wp_fixed_round(wp_lattice_scale(&walker->mesh->lattice, to)), ray);
 }
 
-/* Casts the ray of the next step, and returns whether there is one: onto the goal, if that is near
- * enough; or with the forces; or, where that meets a wall, as much of it as goes along the wall. */
+/* Casts the ray of the next step, and returns whether there is one. The step goes onto the goal if
+ * that is near enough, and otherwise along the sum of the forces. If that meets a wall, the step is
+ * its component along the wall. */
 static bool find_step(const wp_search *search, wp_ray *ray)
 {
-    const falling *own = search->state;
+    const gravity_walk *walker = search->state;
     double step = search->options.walk.step;
-    if (own->goal.ground == WP_GROUND_WALKABLE && wp_distance(own->walk.at, own->aim) <= step &&
-        cast(search, own->goal.fixed_point, ray) &&
-        is_goal(own, (wp_poly_point){ray->to, ray->polygon})) {
+    if (walker->goal.ground == WP_GROUND_WALKABLE &&
+        wp_distance(walker->walk.at, walker->aim) <= step &&
+        cast(search, walker->goal.fixed_point, ray) &&
+        is_goal(walker, (wp_poly_point){ray->to, ray->polygon})) {
         return true;
     }
-    const wp_forces *forces = &own->forces;
+    const wp_forces *forces = &walker->forces;
     wp_point way = with_length((wp_point){forces->attraction.x + forces->repulsion.x,
                                           forces->attraction.y + forces->repulsion.y},
                                step);
@@ -105,16 +109,16 @@ static bool find_step(const wp_search *search, wp_ray *ray)
     if (ray->wall == WP_NONE) {
         return false;
     }
-    const wp_half_edge *wall = wp_half_edge_at(own->mesh, ray->wall);
+    const wp_half_edge *wall = wp_half_edge_at(walker->mesh, ray->wall);
     wp_point along =
-        with_length(wp_fixed_to_point(wp_way(wall->at, wp_half_edge_end(own->mesh, wall))), 1);
+        with_length(wp_fixed_to_point(wp_way(wall->at, wp_half_edge_end(walker->mesh, wall))), 1);
     return cast_along(search, with_length(along, way.x * along.x + way.y * along.y), ray);
 }
 
 /* Whether a step ends where the walker is, or where it has just been. */
 static bool is_futile(const wp_search *search, wp_fixed_point end)
 {
-    const wp_lattice *lattice = &((const falling *)search->state)->mesh->lattice;
+    const wp_lattice *lattice = &((const gravity_walk *)search->state)->mesh->lattice;
     size_t count = trail_length(search);
     double steps = wp_min(wp_way_length(wp_way(trail_at(search, count - 1), end)),
                           wp_way_length(wp_way(trail_at(search, count - 1 - (count > 1)), end)));
@@ -123,16 +127,17 @@ static bool is_futile(const wp_search *search, wp_fixed_point end)
 
 static wp_status move(wp_search *search)
 {
-    falling *own = search->state;
-    const wp_lattice *lattice = &own->mesh->lattice;
+    gravity_walk *walker = search->state;
+    const wp_lattice *lattice = &walker->mesh->lattice;
     wp_ray ray;
     bool has_step = find_step(search, &ray);
     wp_poly_point end = {ray.to, ray.polygon};
-    if (!has_step || (is_futile(search, end.at) && !is_goal(own, end))) {
+    if (!has_step || (is_futile(search, end.at) && !is_goal(walker, end))) {
         search->outcome = WP_GAVE_UP;
     } else if (wp_walk_pay(search, wp_lattice_length(lattice, ray.cost))) {
-        own->place = end;
-        own->walk.at = is_goal(own, end) ? own->goal.point : wp_lattice_point(lattice, end.at);
+        walker->place = end;
+        walker->walk.at =
+            is_goal(walker, end) ? walker->goal.point : wp_lattice_point(lattice, end.at);
         return extend_trail(search, end.at);
     }
     return WP_OK;
@@ -140,15 +145,15 @@ static wp_status move(wp_search *search)
 
 static wp_status trace(wp_search *search)
 {
-    const falling *own = search->state;
+    const gravity_walk *walker = search->state;
     wp_poly_points *turns = &search->turns;
     turns->count = 0;
     WP_TRY_ALLOC(WP_RESERVE(turns, trail_length(search)));
     for (; turns->count < trail_length(search); turns->count++) {
         turns->items[turns->count] = (wp_poly_point){trail_at(search, turns->count), WP_NONE};
     }
-    return wp_navmesh_finish_path(own->mesh, search, &search->start,
-                                  is_goal(own, own->place) ? &own->goal : NULL, false);
+    return wp_navmesh_finish_path(walker->mesh, search, &search->start,
+                                  is_goal(walker, walker->place) ? &walker->goal : NULL, false);
 }
 
 static wp_status start(wp_search *search, const wp_navmesh *mesh)
@@ -156,27 +161,27 @@ static wp_status start(wp_search *search, const wp_navmesh *mesh)
     static const wp_search_ops search_ops = {.step = wp_walk_step, .trace = trace};
     const wp_path_options *options = &search->options;
     WP_TRY(wp_walk_has_one_aim(search) ? WP_OK : WP_NEEDS_PLAIN_QUERY);
-    /* They last through all its legs. */
+    /* The repellers are made once, and last through all the legs of the search. */
     if (!search->piece) {
         wp_repellers *repellers = NULL;
         WP_TRY(wp_repellers_create(&repellers, mesh, options));
         search->piece = repellers;
     }
-    falling *own = wp_arena_allocate(&search->arena, 1, sizeof *own);
-    WP_TRY_ALLOC(own);
-    *own = (falling){.walk = {move, look, search->start.point},
-                     .mesh = mesh,
-                     .aim = wp_walk_aim(search),
-                     .goal = search->goal,
-                     .place = wp_poly_point_of(&search->start)};
+    gravity_walk *walker = wp_arena_allocate(&search->arena, 1, sizeof *walker);
+    WP_TRY_ALLOC(walker);
+    *walker = (gravity_walk){.walk = {move, look, search->start.point},
+                             .mesh = mesh,
+                             .aim = wp_walk_aim(search),
+                             .goal = search->goal,
+                             .place = wp_poly_point_of(&search->start)};
     if (options->goals || search->shortfall != WP_FOUND) {
-        own->goal = wp_navmesh_locate(&mesh->space, own->aim, search->start.component);
+        walker->goal = wp_navmesh_locate(&mesh->space, walker->aim, search->start.component);
     }
     search->has_loose_costs = options->smooth && !options->partial;
     search->search_ops = &search_ops;
-    search->state = own;
+    search->state = walker;
     search->words.count = 0;
-    return extend_trail(search, own->place.at);
+    return extend_trail(search, walker->place.at);
 }
 
 const wp_algorithm_def wp_gravity = {.runs_on = WP_RUNS_ON_FLAT_MESHES,

@@ -1,4 +1,6 @@
-/* Three walkers on a grid, which steer by the direction of their goal. */
+/* Three walkers on a grid that steer by the direction of their goal: direct, wall-trace and
+ * random-trace. The last follows the outline of an obstacle, as the Bug algorithms do. */
+#include "base/assert.h"
 #include "grid/search/search_graph.h"
 #include "walkers/graph_walk.h"
 
@@ -11,38 +13,38 @@ enum {
     NO_DIRECTION = DIRECTIONS
 };
 
-/* How a walker that follows an obstacle stands to it. */
+/* The state of a walker that is following an obstacle. */
 typedef struct contact {
     wp_cell cell;
     wp_cell wall; /* the neighbour that it turns away from */
 } contact;
 
-typedef struct tracer {
+typedef struct grid_walker {
     const wp_grid_graph *graph;
     wp_cell aim;
     /* For random-trace. */
-    size_t turn; /* to the next direction, one way round or the other; 0 while the way is free */
-    double met_distance; /* from the aim, where it met the obstacle */
+    size_t turn;         /* added to a direction to turn; 0 unless it is following an obstacle */
+    double met_distance; /* its distance from the aim when it met the obstacle */
     contact first;
     contact latest;
-} tracer;
+} grid_walker;
 
 static wp_cell beside(wp_cell cell, size_t direction)
 {
     return (wp_cell){cell.x + compass[direction].x, cell.y + compass[direction].y};
 }
 
-static bool are_same(wp_cell a, wp_cell b)
+static bool cells_equal(wp_cell a, wp_cell b)
 {
     return a.x == b.x && a.y == b.y;
 }
 
-/* By the signs of the difference; NO_DIRECTION if there is none. */
+/* The direction given by the signs of the difference, or NO_DIRECTION for the same cell. */
 static size_t direction_between(wp_cell from, wp_cell to)
 {
     wp_cell way = {wp_sign(to.x - from.x), wp_sign(to.y - from.y)};
     size_t direction = 0;
-    while (direction < DIRECTIONS && !are_same(compass[direction], way)) {
+    while (direction < DIRECTIONS && !cells_equal(compass[direction], way)) {
         direction++;
     }
     return direction;
@@ -54,17 +56,17 @@ static wp_moves move_of(size_t direction)
 }
 
 /* A hex has no neighbour in two of the directions. */
-static bool has_neighbour(const tracer *own, wp_cell cell, size_t direction)
+static bool has_neighbour(const grid_walker *walker, wp_cell cell, size_t direction)
 {
-    return wp_joining_moves(own->graph->grid->frame.topology, true, cell) & move_of(direction);
+    return wp_joining_moves(walker->graph->grid->frame.topology, true, cell) & move_of(direction);
 }
 
-/* The straight step to the aim: along the longer way or, on hexes, to the next of their lines. A
- * diamond's leads into the quarter that the aim is in. */
-static size_t straight_heading(const tracer *own, wp_cell cell)
+/* The straight step towards the aim: along the longer axis or, on hexes, to the next row or column.
+ * On diamonds it leads into the quadrant that holds the aim. */
+static size_t straight_heading(const grid_walker *walker, wp_cell cell)
 {
-    wp_topology topology = own->graph->grid->frame.topology;
-    wp_cell aim = own->aim;
+    wp_topology topology = walker->graph->grid->frame.topology;
+    wp_cell aim = walker->aim;
     if (wp_has_diamonds(topology)) {
         wp_frame frame = {.cell_size = {1, 1}, topology};
         wp_point from = wp_cell_centre(&frame, cell);
@@ -80,28 +82,30 @@ static size_t straight_heading(const tracer *own, wp_cell cell)
                              goes_across ? (wp_cell){aim.x, cell.y} : (wp_cell){cell.x, aim.y});
 }
 
-/* The way to the aim, unless that is a diagonal that the grid never has. */
-static size_t heading(const tracer *own, wp_cell cell)
+/* The direction of the aim, or the straight step if this grid has no such diagonal. */
+static size_t heading(const grid_walker *walker, wp_cell cell)
 {
-    size_t direction = direction_between(cell, own->aim);
+    size_t direction = direction_between(cell, walker->aim);
     bool exists =
-        direction == NO_DIRECTION ||
-        (own->graph->move_model.rule != WP_DIAGONAL_NEVER &&
-         !wp_has_diamonds(own->graph->grid->frame.topology) && has_neighbour(own, cell, direction));
-    return exists ? direction : straight_heading(own, cell);
+        direction == NO_DIRECTION || (walker->graph->move_model.rule != WP_DIAGONAL_NEVER &&
+                                      !wp_has_diamonds(walker->graph->grid->frame.topology) &&
+                                      has_neighbour(walker, cell, direction));
+    return exists ? direction : straight_heading(walker, cell);
 }
 
 static wp_cell cell_of(const wp_graph_walk *walk)
 {
-    return wp_cell_at(&((const tracer *)walk->plan.memory)->graph->move_model.layout, walk->node);
+    return wp_cell_at(&((const grid_walker *)walk->plan.memory)->graph->move_model.layout,
+                      walk->node);
 }
 
 /* NULL if the walker may not step that way. */
 static const wp_edge *edge_towards(const wp_graph_walk *walk, size_t direction)
 {
-    const wp_layout *layout = &((const tracer *)walk->plan.memory)->graph->move_model.layout;
+    const wp_layout *layout = &((const grid_walker *)walk->plan.memory)->graph->move_model.layout;
     for (size_t i = 0; direction != NO_DIRECTION && i < walk->edge_count; i++) {
-        if (are_same(wp_cell_at(layout, walk->edges[i].node), beside(cell_of(walk), direction))) {
+        if (cells_equal(wp_cell_at(layout, walk->edges[i].node),
+                        beside(cell_of(walk), direction))) {
             return &walk->edges[i];
         }
     }
@@ -135,70 +139,74 @@ static wp_status note_visit(wp_graph_walk *walk)
     return WP_OK;
 }
 
-static double distance_to_aim(const tracer *own, wp_cell cell)
+static double distance_to_aim(const grid_walker *walker, wp_cell cell)
 {
-    wp_metric ruler = wp_ruler_of(&own->graph->grid->frame);
-    return wp_measure(&ruler, cell, own->aim);
+    wp_metric ruler = wp_ruler_of(&walker->graph->grid->frame);
+    return wp_measure(&ruler, cell, walker->aim);
 }
 
-/* As the walker would find it, were it in that cell. */
-static bool may_step(const tracer *own, wp_cell cell, size_t direction)
+/* Whether the walker could step in this direction if it were in that cell. */
+static bool can_step(const grid_walker *walker, wp_cell cell, size_t direction)
 {
-    const wp_grid *grid = own->graph->grid;
+    const wp_grid *grid = walker->graph->grid;
     wp_moves moves = wp_moves_from(wp_open_around(&grid->rows, cell), grid->frame.topology,
-                                   own->graph->move_model.rule, cell);
+                                   walker->graph->move_model.rule, cell);
     wp_cell next = beside(cell, direction);
-    return (moves & move_of(direction)) && (!wp_grid_stops(grid, next) || are_same(next, own->aim));
+    return (moves & move_of(direction)) &&
+           (!wp_grid_stops(grid, next) || cells_equal(next, walker->aim));
 }
 
-/* On squares, only what bars a straight step counts as an obstacle. One that bars a diagonal may
- * not lie between the walker and its aim at all, and going round it would gain nothing. */
-static size_t approach(const tracer *own, wp_cell cell)
+/* The direction in which to approach the aim. On squares, only a cell that blocks a straight step
+ * counts as an obstacle. One that blocks a diagonal may not lie between the walker and its aim at
+ * all, and going round it would gain nothing. */
+static size_t approach(const grid_walker *walker, wp_cell cell)
 {
-    size_t direction = heading(own, cell);
-    bool has_squares = own->graph->grid->frame.topology == WP_SQUARES;
-    return direction != NO_DIRECTION && has_squares && !may_step(own, cell, direction)
-               ? straight_heading(own, cell)
+    size_t direction = heading(walker, cell);
+    bool has_squares = walker->graph->grid->frame.topology == WP_SQUARES;
+    return direction != NO_DIRECTION && has_squares && !can_step(walker, cell, direction)
+               ? straight_heading(walker, cell)
                : direction;
 }
 
-/* Whether heading for the aim would get nearer to it than the walker was when it met the obstacle.
- * A single free step is not enough: in any bay, that leads back to where it was stopped. */
-static bool is_way_free(wp_graph_walk *walk, const tracer *own)
+/* Whether heading for the aim would bring the walker nearer to it than where it met the obstacle. A
+ * single free step is not enough: in a bay, that leads back to where it was stopped. */
+static bool is_way_free(wp_graph_walk *walk, const grid_walker *walker)
 {
     wp_cell cell = cell_of(walk);
     do {
-        size_t direction = approach(own, cell);
-        if (direction == NO_DIRECTION || !may_step(own, cell, direction)) {
+        size_t direction = approach(walker, cell);
+        if (direction == NO_DIRECTION || !can_step(walker, cell, direction)) {
             return false;
         }
         cell = beside(cell, direction);
         walk->walk.work++;
-    } while (distance_to_aim(own, cell) >= own->met_distance);
+    } while (distance_to_aim(walker, cell) >= walker->met_distance);
     return true;
 }
 
-/* Turns from the wall until there is a step. The last neighbour that it turned past is the wall for
- * the next, so the obstacle stays on the same hand. */
-static const wp_edge *follow(wp_graph_walk *walk, tracer *own)
+/* Turns away from the wall until a step is possible. The last neighbour that it turned past becomes
+ * the wall for the next step, so the obstacle stays on the same hand. */
+static const wp_edge *follow_wall(wp_graph_walk *walk, grid_walker *walker)
 {
     wp_cell cell = cell_of(walk);
-    size_t direction = direction_between(cell, own->latest.wall);
+    WP_ASSERT(walker->turn != 0 && walk->edge_count > 0);
+    size_t direction = direction_between(cell, walker->latest.wall);
     const wp_edge *edge = NULL;
     while (!(edge = edge_towards(walk, direction))) {
-        direction = (direction + own->turn) % DIRECTIONS;
+        direction = (direction + walker->turn) % DIRECTIONS;
     }
     size_t passed = direction;
     do {
-        passed = (passed + DIRECTIONS - own->turn) % DIRECTIONS;
-    } while (!has_neighbour(own, cell, passed));
-    own->latest = (contact){beside(cell, direction), beside(cell, passed)};
-    wp_frame frame = {.cell_size = {1, 1}, own->graph->grid->frame.topology};
+        passed = (passed + DIRECTIONS - walker->turn) % DIRECTIONS;
+    } while (!has_neighbour(walker, cell, passed));
+    walker->latest = (contact){beside(cell, direction), beside(cell, passed)};
+    wp_frame frame = {.cell_size = {1, 1}, walker->graph->grid->frame.topology};
     if (wp_has_diamonds(frame.topology)) {
-        /* That one touches the next cell only at a corner: the one on the same side of it does. */
-        wp_point middle = wp_between(wp_cell_centre(&frame, own->latest.cell),
-                                     wp_cell_centre(&frame, own->latest.wall), 0.5);
-        own->latest.wall =
+        /* On diamonds that neighbour touches the next cell only at a corner, so take the next
+         * cell's own neighbour on the same side. */
+        wp_point middle = wp_between(wp_cell_centre(&frame, walker->latest.cell),
+                                     wp_cell_centre(&frame, walker->latest.wall), 0.5);
+        walker->latest.wall =
             wp_frame_cell(&frame, wp_between(wp_cell_centre(&frame, cell), middle, 2));
     }
     return edge;
@@ -206,23 +214,23 @@ static const wp_edge *follow(wp_graph_walk *walk, tracer *own)
 
 static const wp_edge *choose_around(wp_graph_walk *walk)
 {
-    tracer *own = walk->plan.memory;
-    if (own->turn != 0 && !is_way_free(walk, own)) {
-        const wp_edge *edge = follow(walk, own);
-        bool has_gone_round = are_same(own->latest.cell, own->first.cell) &&
-                              are_same(own->latest.wall, own->first.wall);
+    grid_walker *walker = walk->plan.memory;
+    if (walker->turn != 0 && !is_way_free(walk, walker)) {
+        const wp_edge *edge = follow_wall(walk, walker);
+        bool has_gone_round = cells_equal(walker->latest.cell, walker->first.cell) &&
+                              cells_equal(walker->latest.wall, walker->first.wall);
         return has_gone_round ? NULL : edge;
     }
-    own->turn = 0;
+    walker->turn = 0;
     wp_cell cell = cell_of(walk);
-    size_t direction = approach(own, cell);
+    size_t direction = approach(walker, cell);
     const wp_edge *edge = edge_towards(walk, direction);
     if (!edge && direction != NO_DIRECTION) {
-        own->turn = wp_random_below(&walk->random, 2) == 0 ? 1 : DIRECTIONS - 1;
-        own->met_distance = distance_to_aim(own, cell);
-        own->latest.wall = beside(cell, direction);
-        edge = follow(walk, own);
-        own->first = own->latest;
+        walker->turn = wp_random_below(&walk->random, 2) == 0 ? 1 : DIRECTIONS - 1;
+        walker->met_distance = distance_to_aim(walker, cell);
+        walker->latest.wall = beside(cell, direction);
+        edge = follow_wall(walk, walker);
+        walker->first = walker->latest;
     }
     return edge;
 }
@@ -231,9 +239,9 @@ static wp_status start(wp_search *search, wp_walk_plan plan)
 {
     const wp_grid_graph *graph = (const wp_grid_graph *)plan.graph;
     WP_TRY(wp_walk_has_one_aim(search) ? WP_OK : WP_NEEDS_PLAIN_QUERY);
-    tracer *own = plan.memory = wp_arena_allocate(&search->arena, 1, sizeof *own);
-    WP_TRY_ALLOC(own);
-    *own = (tracer){graph, wp_frame_cell(&graph->grid->frame, wp_walk_aim(search))};
+    grid_walker *walker = plan.memory = wp_arena_allocate(&search->arena, 1, sizeof *walker);
+    WP_TRY_ALLOC(walker);
+    *walker = (grid_walker){graph, wp_frame_cell(&graph->grid->frame, wp_walk_aim(search))};
     return wp_graph_walk_start(search, &plan);
 }
 

@@ -1,39 +1,40 @@
-/* Two walkers that need nothing of a graph but its edges. */
+/* The random walk and the biased walk, which need nothing of a graph but its edges. */
 #include "walkers/graph_walk.h"
 
-static double distance_to_goal(const wp_graph_walk *own, wp_node node)
+static double distance_to_goal(const wp_graph_walk *walker, wp_node node)
 {
-    const wp_graph *graph = own->graph;
+    const wp_graph *graph = walker->graph;
     return graph->is_goal ? graph->shortfall(graph, node)
-                          : wp_space_distance(own->search->space, graph->point_of(graph, node),
-                                              wp_walk_aim(own->search));
+                          : wp_space_distance(walker->search->space, graph->point_of(graph, node),
+                                              wp_walk_aim(walker->search));
 }
 
-/* Any of the first `count` edges. */
-static const wp_edge *any_of(wp_graph_walk *own, size_t count)
+/* A random one of the first `count` edges. */
+static const wp_edge *random_edge(wp_graph_walk *walker, size_t count)
 {
-    return &own->edges[wp_random_below(&own->random, (uint32_t)count)];
+    return &walker->edges[wp_random_below(&walker->random, (uint32_t)count)];
 }
 
-static const wp_edge *choose_any(wp_graph_walk *own)
+static const wp_edge *choose_any(wp_graph_walk *walker)
 {
-    return any_of(own, own->edge_count);
+    return random_edge(walker, walker->edge_count);
 }
 
-static const wp_edge *choose_nearer(wp_graph_walk *own)
+static const wp_edge *choose_nearer(wp_graph_walk *walker)
 {
-    double distance = distance_to_goal(own, own->node);
+    double distance = distance_to_goal(walker, walker->node);
     size_t count = 0;
-    for (size_t i = 0; i < own->edge_count; i++) {
-        if (distance_to_goal(own, own->edges[i].node) < distance) {
-            own->edges[count++] = own->edges[i];
+    for (size_t i = 0; i < walker->edge_count; i++) {
+        if (distance_to_goal(walker, walker->edges[i].node) < distance) {
+            walker->edges[count++] = walker->edges[i];
         }
     }
     if (count > 0) {
-        return any_of(own, count);
+        return random_edge(walker, count);
     }
-    return wp_random_fraction(&own->random) < own->search->options.walk.escape ? choose_any(own)
-                                                                               : NULL;
+    return wp_random_fraction(&walker->random) < walker->search->options.walk.escape
+               ? choose_any(walker)
+               : NULL;
 }
 
 static wp_status start_random(wp_search *search, wp_graph *graph)

@@ -1,4 +1,4 @@
-/* Obstacles as the circles around them, for gravity. */
+/* The obstacles that repel the gravity walker, each as the circle around it. */
 #pragma once
 
 #include "geometry/box_tree.h"
@@ -12,11 +12,11 @@ typedef struct wp_circle {
 /* A reference-counted object. */
 typedef struct wp_repellers {
     WP_ARRAY(wp_circle) circles;
-    wp_box_tree tree; /* of all that each can reach */
+    wp_box_tree tree; /* the boxes within which each circle repels */
 } wp_repellers;
 
-/* They are the shapes that the options name or, with no `features`, the holes in the mesh. A
- * circle's centre is the middle of its obstacle's box. */
+/* The obstacles are the shapes that the options name or, with no `features`, the holes in the mesh.
+ * A circle's centre is the middle of its obstacle's bounding box. */
 wp_status wp_repellers_create(wp_repellers **created, const wp_navmesh *mesh,
                               const wp_path_options *options);
 

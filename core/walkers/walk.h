@@ -1,9 +1,9 @@
 /* What all walkers share.
  *
- * A walker has no open list. It stands in one place, chooses a step by what it finds there, and
- * never takes one back. Each place that it stands in counts as an expansion, and its path is the
- * walk so far. Where labels show that its goal is out of reach, and a partial path is asked for, it
- * heads there all the same. */
+ * A walker has no open list. It stands at one point, chooses a step by what it finds there, and
+ * never takes a step back. Each point that it stands at counts as an expansion, and its path is the
+ * walk so far. If components show that its goal is unreachable, and a partial path is asked for, it
+ * still heads for that goal. */
 #pragma once
 
 #include "search/search.h"
@@ -12,10 +12,10 @@
 typedef struct wp_walk {
     /* Takes a step and sets `at`, or else sets the outcome. */
     wp_status (*move)(wp_search *search);
-    /* Takes in the place where it has come to stand. At a goal, it sets the outcome. */
+    /* Examines the point that the walker has reached. At a goal, it sets the outcome. */
     wp_status (*look)(wp_search *search);
     wp_point at;
-    int64_t work; /* those two add what they do beyond one expansion's worth */
+    int64_t work; /* `move` and `look` add any work beyond that of one expansion */
     bool has_begun;
     double cost;
 } wp_walk;
@@ -29,5 +29,5 @@ bool wp_walk_pay(wp_search *search, double cost);
 /* The point that was asked for: `to` or, with goals, their first target's. */
 wp_point wp_walk_aim(const wp_search *search);
 
-/* Whether the search's goals, if it has any, are just what lies within a range of that point. */
+/* Whether the search has no goals, or only the area within some range of that point. */
 bool wp_walk_has_one_aim(const wp_search *search);

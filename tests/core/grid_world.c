@@ -174,9 +174,9 @@ double grid_world_distance(const grid_world *world, wp_cell a, int b)
 static bool is_under(const grid_world *world, int agent, int cell)
 {
     wp_cell point = cell_of(world, agent);
-    wp_cell own = cell_of(world, cell);
-    return own.x >= point.x && own.x <= point.x + world->spread && own.y >= point.y &&
-           own.y <= point.y + world->spread;
+    wp_cell home = cell_of(world, cell);
+    return home.x >= point.x && home.x <= point.x + world->spread && home.y >= point.y &&
+           home.y <= point.y + world->spread;
 }
 
 void grid_world_stop_over(grid_world *world, int cell)

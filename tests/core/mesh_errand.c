@@ -161,11 +161,11 @@ void errand_destroy(errand *e)
 
 double errand_distance(const errand *e, size_t target, wp_point point)
 {
-    const plain_target *own = &e->targets[target];
-    return fmax(
-        plane_distance_to(own->rings, own->rings[1].count > 0 ? own->rings + 1 : NULL, point) -
-            own->radius,
-        0);
+    const plain_target *wanted = &e->targets[target];
+    return fmax(plane_distance_to(wanted->rings,
+                                  wanted->rings[1].count > 0 ? wanted->rings + 1 : NULL, point) -
+                    wanted->radius,
+                0);
 }
 
 double errand_shortfall(const errand *e, wp_point point)
@@ -212,12 +212,12 @@ wp_point errand_check_path(const errand *e, const wp_search *search)
 
 wp_status errand_flood(const errand *e, wp_flood_options options, wp_flood **flood)
 {
-    wp_flood *own = NULL;
+    wp_flood *private_flood = NULL;
     options.movement = e->world->options.movement;
-    WP_TRY(e->space->methods->flood(e->space, &options, &own));
+    WP_TRY(e->space->methods->flood(e->space, &options, &private_flood));
     wp_status status = WP_OK;
-    while (status == WP_OK && !own->is_done) {
-        status = own->methods->step(own, (wp_budget){7, UINT64_MAX});
+    while (status == WP_OK && !private_flood->is_done) {
+        status = private_flood->methods->step(private_flood, (wp_budget){7, UINT64_MAX});
     }
-    return wp_flood_deliver(flood, own, status);
+    return wp_flood_deliver(flood, private_flood, status);
 }

@@ -54,18 +54,18 @@ static void draw_faces(const mesh_world *world, wp_faces *faces)
     }
 }
 
-static wp_shape shape_of_prop(const scene *s, const prop *own, wp_arena *arena)
+static wp_shape shape_of_prop(const scene *s, const prop *item, wp_arena *arena)
 {
-    wp_shape shape = shape_of(s->world, &own->ring, 1, arena);
+    wp_shape shape = shape_of(s->world, &item->ring, 1, arena);
     if (s->kind == SCENE_GRID && s->has_oracle) {
-        const wp_point *corners = own->ring.points;
+        const wp_point *corners = item->ring.points;
         shape = (wp_shape){WP_SHAPE_RECT,
                            {corners[0].x * CELLS_A_UNIT, corners[0].y * CELLS_A_UNIT,
                             (corners[2].x - corners[0].x) * CELLS_A_UNIT,
                             (corners[2].y - corners[0].y) * CELLS_A_UNIT}};
     }
-    shape.id = own->id;
-    shape.terrain = own->terrain;
+    shape.id = item->id;
+    shape.terrain = item->terrain;
     return shape;
 }
 
@@ -82,9 +82,9 @@ wp_map *scene_upload(const scene *s)
     } else {
         plan.boundary = shape_of(s->world, s->world->plane.rings, 1, &plan.arena);
     }
-    for (const prop *own = s->props; own < s->props + s->prop_count; own++) {
-        wp_shapes *shapes = own->terrain == WP_TERRAIN_WALL ? &plan.obstacles : &plan.regions;
-        HOLDS(s->world, WP_PUSH(shapes, shape_of_prop(s, own, &plan.arena)));
+    for (const prop *item = s->props; item < s->props + s->prop_count; item++) {
+        wp_shapes *shapes = item->terrain == WP_TERRAIN_WALL ? &plan.obstacles : &plan.regions;
+        HOLDS(s->world, WP_PUSH(shapes, shape_of_prop(s, item, &plan.arena)));
     }
     wp_map *map = NULL;
     HOLDS(s->world, wp_map_create(&map, &plan, &unlimited) == WP_OK);
@@ -96,9 +96,9 @@ static void tell_oracle(const scene *s)
 {
     plane *p = &s->world->plane;
     p->ring_count = 1;
-    for (const prop *own = s->props; own < s->props + s->prop_count; own++) {
-        if (own->terrain == WP_TERRAIN_WALL) {
-            p->rings[p->ring_count++] = own->ring;
+    for (const prop *item = s->props; item < s->props + s->prop_count; item++) {
+        if (item->terrain == WP_TERRAIN_WALL) {
+            p->rings[p->ring_count++] = item->ring;
         }
     }
     plane_find_walls(p);
@@ -108,20 +108,20 @@ static const prop *add_prop(scene *s, char id)
 {
     wp_random *random = &s->world->random;
     uint32_t style = s->kind == SCENE_GRID && s->has_oracle ? 0 : wp_random_below(random, 4);
-    prop *own = &s->props[s->prop_count++];
-    *own = (prop){
+    prop *item = &s->props[s->prop_count++];
+    *item = (prop){
         scribble(random, style < 3 ? 3 : 4 + wp_random_below(random, 4), 6), {id}, WP_TERRAIN_WALL};
     if (style < 2) {
-        wp_point corner = own->ring.points[0];
+        wp_point corner = item->ring.points[0];
         double length = whole(random, 1, 9);
-        own->ring = wp_random_below(random, 2) ? rectangle(corner.x, corner.y, length, 1 + style)
-                                               : rectangle(corner.x, corner.y, 1 + style, length);
+        item->ring = wp_random_below(random, 2) ? rectangle(corner.x, corner.y, length, 1 + style)
+                                                : rectangle(corner.x, corner.y, 1 + style, length);
     }
     static const wp_terrain regions[] = {SCENE_SWAMP, SCENE_SWAMP, WP_TERRAIN_OPEN, SCENE_LAVA};
     if (wp_random_below(random, 4) == 0) {
-        own->terrain = regions[wp_random_below(random, s->has_lava ? 4 : 3)];
+        item->terrain = regions[wp_random_below(random, s->has_lava ? 4 : 3)];
     }
-    return own;
+    return item;
 }
 
 scene scene_create(uint64_t seed, scene_kind kind)
@@ -170,11 +170,11 @@ void scene_edit(scene *s)
         }
         s->prop_count = kept;
         wp_arena arena = {0};
-        const prop *own = wp_random_below(random, 4) > 0 ? add_prop(s, id[0]) : NULL;
-        wp_shape shape = own ? shape_of_prop(s, own, &arena) : (wp_shape){0};
+        const prop *item = wp_random_below(random, 4) > 0 ? add_prop(s, id[0]) : NULL;
+        wp_shape shape = item ? shape_of_prop(s, item, &arena) : (wp_shape){0};
         edit_map(&s->world->map, id,
                  shape.terrain == WP_TERRAIN_WALL ? WP_FEATURE_OBSTACLE : WP_FEATURE_REGION,
-                 own ? &shape : NULL);
+                 item ? &shape : NULL);
         wp_arena_free(&arena);
     } while (wp_random_below(random, 4) == 0);
     tell_oracle(s);

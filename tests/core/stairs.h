@@ -37,19 +37,20 @@ typedef struct stairs {
 
 /* By the seed: a spiral, a tower of switchbacks, or triangles that are glued on at random. */
 stairs *stairs_create(uint64_t seed);
-void stairs_destroy(stairs *own);
+void stairs_destroy(stairs *staircase);
 
 /* It is often a vertex, or on a side. */
-foothold stairs_draw(stairs *own);
+foothold stairs_draw(stairs *staircase);
 
 wp_position foothold_position(foothold place);
 foothold foothold_at(wp_point point, double height);
 
 /* The length of the shortest walk; INFINITY if there is none. */
-double stairs_distance(const stairs *own, foothold from, foothold to);
+double stairs_distance(const stairs *staircase, foothold from, foothold to);
 
 /* The same to a disc that is on every floor. */
-double stairs_distance_to_disc(const stairs *own, foothold from, wp_point centre, double radius);
+double stairs_distance_to_disc(const stairs *staircase, foothold from, wp_point centre,
+                               double radius);
 
 /* Whether the two are in one tread, or at one point of treads that are joined there. */
-bool stairs_allow_step(const stairs *own, foothold from, foothold to);
+bool stairs_allow_step(const stairs *staircase, foothold from, foothold to);

@@ -291,14 +291,14 @@ static void check_partial(const scene *s, const wp_path_options *options, const 
 {
     HOLDS(s, wp_search_falls_short(search));
     uint32_t last = check_moves(s, &search->path);
-    double own =
+    double reached =
         options->goals ? shortfall(s, last) : wp_distance(s->nodes[last], options->to.point);
     for (uint32_t i = 0; i < NODES; i++) {
         double other =
             options->goals ? shortfall(s, i) : wp_distance(s->nodes[i], options->to.point);
-        HOLDS(s, isinf(s->least[s->from][i]) || other > own - 1e-9);
-        HOLDS(s,
-              !search->optimal || other != own || s->least[s->from][i] > search->path.cost - 1e-9);
+        HOLDS(s, isinf(s->least[s->from][i]) || other > reached - 1e-9);
+        HOLDS(s, !search->optimal || other != reached ||
+                     s->least[s->from][i] > search->path.cost - 1e-9);
     }
 }
 

@@ -227,7 +227,8 @@ static void check_labels(const history *h, const version *v, const wp_space *spa
 {
     double costs[MOST_NODES];
     dijkstra(v, from, true, costs);
-    uint32_t own = wp_locate(space, (wp_position){v->nodes[from]}, WP_ANY_COMPONENT).component;
+    uint32_t start_component =
+        wp_locate(space, (wp_position){v->nodes[from]}, WP_ANY_COMPONENT).component;
     double size = 0;
     for (uint32_t i = 0; i < v->span; i++) {
         uint32_t place = (i * 37 + (uint32_t)h->seed) % 256;
@@ -235,7 +236,7 @@ static void check_labels(const history *h, const version *v, const wp_space *spa
             wp_locate(space, (wp_position){{place & 15, place >> 4}}, WP_ANY_COMPONENT);
         HOLDS(h, exists(v, i) ? at.ground == WP_GROUND_WALKABLE && at.index == i
                               : at.ground != WP_GROUND_WALKABLE);
-        bool is_alike = exists(v, i) && at.component == own;
+        bool is_alike = exists(v, i) && at.component == start_component;
         HOLDS(h, isfinite(costs[i]) ? is_alike : space->has_stale_components || !is_alike);
         size += is_alike;
     }
@@ -244,7 +245,7 @@ static void check_labels(const history *h, const version *v, const wp_space *spa
         HOLDS(h, space->component_sizes[i] > 0);
         total += space->component_sizes[i];
     }
-    HOLDS(h, space->has_stale_components || (space->component_sizes[own] == size &&
+    HOLDS(h, space->has_stale_components || (space->component_sizes[start_component] == size &&
                                              total == (double)wp_map_node_count(v->map)));
 }
 
@@ -325,9 +326,10 @@ TEST(a_graph_that_grows_an_edit_at_a_time_stays_small_and_connected)
         REQUIRE_OK(wp_draft_add_edge(&draft, (wp_network_edge){i - 1, i, 1}));
         REQUIRE_OK(wp_draft_add_node(&draft, (wp_point){i, 1}));
         const wp_map *next = draft_finish(&draft);
-        size_t own = wp_ref_total_bytes() - before;
-        REQUIRE(i > 2 || (own < 12000 && own == wp_map_footprint(next).edited_bytes), "%zu bytes",
-                own);
+        size_t added_bytes = wp_ref_total_bytes() - before;
+        REQUIRE(i > 2 ||
+                    (added_bytes < 12000 && added_bytes == wp_map_footprint(next).edited_bytes),
+                "%zu bytes", added_bytes);
         wp_map_release(map);
         map = next;
         const wp_components *labels = &graph_of(map)->components;

@@ -69,12 +69,13 @@ TEST(a_fork_of_a_large_grid_holds_little_of_its_own)
         paint(&draft, grid_rect(100 * i + 7, 1000 - 97 * i, 1, 1, WP_TERRAIN_WALL));
     }
     grid_world fork = world_after(&base, &draft);
-    size_t own = wp_ref_total_bytes() - before;
+    size_t added_bytes = wp_ref_total_bytes() - before;
     ck_assert(wp_grid_repair_is_brief(&base.map->cells, &fork.map->cells, 1));
     ck_assert(!wp_grid_repair_is_brief(&base.map->cells, &fork.map->cells, 20));
-    ck_assert_uint_lt(own, 60000);
-    ck_assert_uint_eq(
-        wp_map_footprint(fork.map).edited_bytes + wp_space_footprint(fork.space).edited_bytes, own);
+    ck_assert_uint_lt(added_bytes, 60000);
+    ck_assert_uint_eq(wp_map_footprint(fork.map).edited_bytes +
+                          wp_space_footprint(fork.space).edited_bytes,
+                      added_bytes);
     grid_world_destroy(&fork);
     grid_world_destroy(&base);
 }

@@ -248,7 +248,7 @@ static void check_places(trial *t)
                      (int)draw(t, (uint32_t)uneroded.height)};
     for (size_t exact = 0; exact < 2; exact++) {
         const wp_space *space = spaces[exact];
-        uint32_t own = wp_locate(space, t->options.from, WP_ANY_COMPONENT).component;
+        uint32_t start_component = wp_locate(space, t->options.from, WP_ANY_COMPONENT).component;
         double least = INFINITY;
         for (int i = 0; i < t->area; i++) {
             wp_location place =
@@ -256,8 +256,8 @@ static void check_places(trial *t)
             bool is_open = isfinite(uneroded.prices[i]);
             QUERY_HOLDS(t, place.ground == (is_open ? WP_GROUND_WALKABLE : WP_GROUND_BLOCKED));
             QUERY_HOLDS(t, !is_open || isinf(costs[t->from]) ||
-                               (isfinite(costs[i]) ? place.component == own
-                                                   : !exact || place.component != own));
+                               (isfinite(costs[i]) ? place.component == start_component
+                                                   : !exact || place.component != start_component));
             least = is_open ? fmin(least, grid_world_distance(&uneroded, probe, i)) : least;
         }
         wp_nearest nearest = {.distance = draw(t, 2) ? INFINITY : least};

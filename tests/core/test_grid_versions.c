@@ -102,14 +102,16 @@ static void edit(history *h, version *v, wp_draft *draft)
 static void compose(version *v)
 {
     memcpy(v->cells, v->ground, sizeof v->cells);
-    for (const wp_feature *own = v->features; own < v->features + v->feature_count; own++) {
-        if (own->kind == WP_FEATURE_REGION) {
-            paint(v, v->cells, &own->shape, own->shape.terrain);
+    for (const wp_feature *feature = v->features; feature < v->features + v->feature_count;
+         feature++) {
+        if (feature->kind == WP_FEATURE_REGION) {
+            paint(v, v->cells, &feature->shape, feature->shape.terrain);
         }
     }
-    for (const wp_feature *own = v->features; own < v->features + v->feature_count; own++) {
-        if (own->kind == WP_FEATURE_OBSTACLE) {
-            paint(v, v->cells, &own->shape, WP_TERRAIN_WALL);
+    for (const wp_feature *feature = v->features; feature < v->features + v->feature_count;
+         feature++) {
+        if (feature->kind == WP_FEATURE_OBSTACLE) {
+            paint(v, v->cells, &feature->shape, WP_TERRAIN_WALL);
         }
     }
     const double *prices = v->world.map->terrains->prices.items;

@@ -479,15 +479,15 @@ static wp_map *chain_of_faces(const double (*rects)[4], uint32_t count)
     }
     wp_face_corner *corners = faces->corners.items;
     const wp_point *points = faces->vertices.items;
-    for (uint32_t own = 4; own < 4 * count; own++) {
-        uint32_t own_next = own / 4 * 4 + (own + 1) % 4;
-        uint32_t other = own / 4 * 4 - 4 + (own + 2) % 4;
+    for (uint32_t vertex = 4; vertex < 4 * count; vertex++) {
+        uint32_t own_next = vertex / 4 * 4 + (vertex + 1) % 4;
+        uint32_t other = vertex / 4 * 4 - 4 + (vertex + 2) % 4;
         uint32_t other_next = other / 4 * 4 + (other + 1) % 4;
-        if (wp_points_equal(points[own], points[other_next]) &&
+        if (wp_points_equal(points[vertex], points[other_next]) &&
             wp_points_equal(points[own_next], points[other])) {
-            corners[own] = (wp_face_corner){corners[other_next].vertex, other / 4};
+            corners[vertex] = (wp_face_corner){corners[other_next].vertex, other / 4};
             corners[own_next].vertex = corners[other].vertex;
-            corners[other].neighbour = own / 4;
+            corners[other].neighbour = vertex / 4;
         }
     }
     return upload(&plan);

@@ -259,13 +259,14 @@ static bool are_alike(const trial *t, double a, double b)
 /* How far within a target's range a point of the oracle's is; negative if it is out of it. */
 static double depth_in(const trial *t, size_t target, wp_point point)
 {
-    const wp_target *own = &t->targets[target];
-    if (own->is_terrain) {
+    const wp_target *wanted = &t->targets[target];
+    if (wanted->is_terrain) {
         return share_in_swamp(&t->world->swamp, point, point, -1e-3) > 0  ? 1
                : share_in_swamp(&t->world->swamp, point, point, 1e-3) > 0 ? 0
                                                                           : -1;
     }
-    return (wp_shape_depth(&own->shape, to_map(t->world, point)) + t->plan.range) / t->world->scale;
+    return (wp_shape_depth(&wanted->shape, to_map(t->world, point)) + t->plan.range) /
+           t->world->scale;
 }
 
 static double depth_in_goal(const trial *t, wp_point point)

@@ -60,24 +60,24 @@ TEST(writing_to_a_table_of_blocks_leaves_its_copies_alone)
         REQUIRE_OK(wp_blocks_create(&tables[i].blocks, 1, sizeof(uint32_t)));
     }
     for (uint32_t round = 1; round < test_rounds(5000); round++) {
-        table *own = &tables[wp_random_below(&random, COPIES)];
+        table *chosen = &tables[wp_random_below(&random, COPIES)];
         const table *other = &tables[wp_random_below(&random, COPIES)];
         size_t place = wp_random_below(&random, 1 + round / 10 % PLACES);
         uint32_t choice = wp_random_below(&random, 8);
-        REQUIRE_OK(wp_blocks_grow(&own->blocks, place + 1));
+        REQUIRE_OK(wp_blocks_grow(&chosen->blocks, place + 1));
         if (choice == 0) {
             table copy = *other;
             copy.blocks = wp_blocks_share(&other->blocks);
-            wp_blocks_destroy(&own->blocks);
-            *own = copy;
+            wp_blocks_destroy(&chosen->blocks);
+            *chosen = copy;
         } else if (choice == 1) {
-            REQUIRE_OK(wp_blocks_put(&own->blocks, place, NULL));
-            own->values[place] = 0;
+            REQUIRE_OK(wp_blocks_put(&chosen->blocks, place, NULL));
+            chosen->values[place] = 0;
         } else {
-            own->values[place] = *(uint32_t *)wp_blocks_write(&own->blocks, place) = round;
+            chosen->values[place] = *(uint32_t *)wp_blocks_write(&chosen->blocks, place) = round;
         }
-        check_table(own, other);
-        check_table(other, own);
+        check_table(chosen, other);
+        check_table(other, chosen);
     }
     for (size_t i = 0; i < COPIES; i++) {
         wp_blocks_destroy(&tables[i].blocks);
@@ -89,31 +89,31 @@ typedef struct list {
     uint32_t rounds[PLACES]; /* in which the feature of each id was added; 0 if it is absent */
 } list;
 
-static void toggle(list *own, uint32_t place, uint32_t round)
+static void toggle(list *mine, uint32_t place, uint32_t round)
 {
     char id[16];
     snprintf(id, sizeof id, "%u", place);
-    const wp_feature *found = wp_features_find(&own->features, id);
-    REQUIRE((found ? found->shape.numbers[1] : 0) == own->rounds[place], "id %s", id);
+    const wp_feature *found = wp_features_find(&mine->features, id);
+    REQUIRE((found ? found->shape.numbers[1] : 0) == mine->rounds[place], "id %s", id);
     wp_shape shape = {WP_SHAPE_POINT, {place, round}, .id = id};
     REQUIRE_OK(
-        found ? wp_features_remove(&own->features, found)
-              : wp_features_add(&own->features, WP_FEATURE_REGION, &shape, wp_shape_box(&shape)));
-    own->rounds[place] = found ? 0 : round;
+        found ? wp_features_remove(&mine->features, found)
+              : wp_features_add(&mine->features, WP_FEATURE_REGION, &shape, wp_shape_box(&shape)));
+    mine->rounds[place] = found ? 0 : round;
 }
 
 /* It has, in order, those of `own` below `end` that `other` has not. */
-static void check_listed(wp_feature_list *found, const list *own, const list *other, size_t end)
+static void check_listed(wp_feature_list *found, const list *mine, const list *other, size_t end)
 {
     size_t count = 0;
     for (size_t i = 0; i < end; i++) {
-        count += own->rounds[i] != 0 && own->rounds[i] != other->rounds[i];
+        count += mine->rounds[i] != 0 && mine->rounds[i] != other->rounds[i];
     }
     REQUIRE(found->count == count, "%zu features, not %zu", found->count, count);
     for (size_t i = 0; i < found->count; i++) {
         const double *numbers = found->items[i]->shape.numbers;
         size_t place = (size_t)numbers[0];
-        REQUIRE(place < end && own->rounds[place] == numbers[1] &&
+        REQUIRE(place < end && mine->rounds[place] == numbers[1] &&
                     other->rounds[place] != numbers[1] &&
                     (i == 0 || found->items[i - 1]->shape.numbers[1] < numbers[1]),
                 "feature %zu", i);
@@ -125,28 +125,28 @@ TEST(a_list_of_features_keeps_its_order_and_knows_how_it_differs_from_an_ancesto
 {
     static const list empty;
     wp_random random = {2};
-    list own = {0};
+    list mine = {0};
     list old = {0};
     for (uint32_t round = 1; round < test_rounds(4000); round++) {
         if (wp_random_below(&random, round / 500 % 2 ? 200 : 5) == 0) {
             wp_features_destroy(&old.features);
-            old = own;
-            old.features = wp_features_share(&own.features);
+            old = mine;
+            old.features = wp_features_share(&mine.features);
         }
-        toggle(&own, wp_random_below(&random, PLACES), round);
+        toggle(&mine, wp_random_below(&random, PLACES), round);
         wp_feature_list removed = {0};
         wp_feature_list added = {0};
-        REQUIRE_OK(wp_features_compare(&old.features, &own.features, &removed, &added));
-        check_listed(&removed, &old, &own, PLACES);
-        check_listed(&added, &own, &old, PLACES);
+        REQUIRE_OK(wp_features_compare(&old.features, &mine.features, &removed, &added));
+        check_listed(&removed, &old, &mine, PLACES);
+        check_listed(&added, &mine, &old, PLACES);
         size_t last = wp_random_below(&random, PLACES);
         REQUIRE_OK(
             wp_features_within(&old.features, &(wp_box){.high = {(double)last, 1e9}}, &added));
         check_listed(&added, &old, &empty, last + 1);
     }
     wp_features_destroy(&old.features);
-    ck_assert_uint_eq(wp_features_footprint(&own.features).whole_bytes, wp_ref_total_bytes());
-    wp_features_destroy(&own.features);
+    ck_assert_uint_eq(wp_features_footprint(&mine.features).whole_bytes, wp_ref_total_bytes());
+    wp_features_destroy(&mine.features);
 }
 
 TEST(aliases_give_each_merged_label_the_least_of_its_set)

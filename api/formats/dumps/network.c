@@ -39,8 +39,9 @@ static bool next_edge(source *from)
     }
     wp_network_edge *edge = &from->cursor.edge;
     *edge = network->edges.items[from->cursor.next_place++];
-    edge->cost = wp_network_line_cost(network, from->prices, wp_network_place(network, edge->from),
-                                      wp_network_place(network, edge->to));
+    edge->cost =
+        wp_network_line_cost(network, from->prices, wp_network_poly_point(network, edge->from),
+                             wp_network_poly_point(network, edge->to));
     return true;
 }
 

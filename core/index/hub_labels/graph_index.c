@@ -137,11 +137,9 @@ static wp_status append_edges(const void *context, wp_node node, wp_joins *edges
 static wp_status build(graph_index *labelled, wp_index_budget budget)
 {
     const wp_node_graph *graph = (const wp_node_graph *)labelled->index.space;
-    const wp_offmesh_links *offmesh_links = labelled->index.movement.offmesh_links;
+
     wp_edge_source source = {graph->span, graph->is_directed, append_edges, &labelled->index};
-    for (size_t i = 0; offmesh_links && i < offmesh_links->count; i++) {
-        source.is_directed |= offmesh_links->lists[WP_FORWARD][i].link->is_directed;
-    }
+    source.is_directed |= wp_has_directed_link(labelled->index.movement.offmesh_links);
     WP_TRY(wp_hubs_build_implicit(&labelled->hubs, &source, &budget));
     wp_ref_add_bytes(labelled, wp_hubs_bytes(labelled->hubs));
     return WP_OK;

@@ -1,10 +1,10 @@
-/* The search that landmarks guide. */
+/* The search that landmarks guide (ALT). */
 #pragma once
 
 #include "index/landmarks/alt_table.h"
 #include "index/landmarks/successor_masks.h"
 
-/* As an index's `start`. The landmarks are of the search's grid, or of one that is less strict.
- * `onward` is NULL, or is for the search's own grid and movement. */
-wp_status wp_landmarks_start(const wp_landmarks *landmarks, const wp_onward *onward,
+/* Starts a search, as an index's `start` does. The landmarks are those of the search's grid, or of
+ * a less strict one. `masks` is NULL, or was made for the search's own grid and movement. */
+wp_status wp_landmarks_start(const wp_landmarks *landmarks, const wp_successor_masks *masks,
                              wp_search *search);

@@ -1,5 +1,6 @@
-/* Each landmark is the cell that is farthest from those before it. Components that do not meet can
- * share a height, so one flood serves a landmark in each of the large ones. */
+/* Farthest-point selection: each landmark is the cell that is farthest from those before it.
+ * Separate components can share a column of the table, so one flood serves a landmark in each of
+ * the large components. */
 #include "index/landmarks/alt_table.h"
 
 #include "index/build_budget.h"
@@ -9,13 +10,13 @@ enum {
     MOST_LANDMARKS = 64,
     MOST_TABLE_BYTES = 140000000,
     MOST_COMPONENTS = 64,
-    WORK_A_CELL = 12,       /* to flood it once, and keep its height */
-    FLOOD_CELL_BYTES = 10,  /* for the whole of each tile */
-    WORK_A_STEP = 1 << 14,  /* between looks at the cancel */
-    LEAST_UNITS_A_STEP = 64 /* with coarser heights, a search would often go back on its order */
+    WORK_PER_CELL = 12,       /* to flood a cell once and store its distance */
+    FLOOD_CELL_BYTES = 10,    /* counted for every cell of every tile */
+    WORK_PER_STEP = 1 << 14,  /* between polls for cancellation */
+    LEAST_UNITS_PER_STEP = 64 /* with a coarser unit, a search would often reopen nodes */
 };
 
-typedef struct placing {
+typedef struct selection {
     wp_landmarks *landmarks;
     const wp_grid *grid;
     const wp_movement *movement;
@@ -23,11 +24,11 @@ typedef struct placing {
     /* For each open cell. */
     uint32_t *indices;
     double *costs;   /* by the last flood */
-    double *nearest; /* the least of those, by all floods of landmarks */
+    double *nearest; /* the least cost over the floods of all landmarks so far */
     double *row;
     size_t component_count;
-    uint32_t sources[MOST_COMPONENTS]; /* the place of the next landmark in each */
-} placing;
+    uint32_t sources[MOST_COMPONENTS]; /* each component's next landmark, among the open cells */
+} selection;
 
 static wp_status count_cells(wp_landmarks *landmarks, const wp_grid *grid, wp_index_budget *budget)
 {
@@ -50,45 +51,47 @@ static wp_status make_table(wp_landmarks *landmarks, wp_index_budget *budget)
 {
     size_t column_bytes = landmarks->cell_count * sizeof(wp_landmark_distance);
     WP_TRY(wp_allow_bytes(budget, 1, WP_LINE_BYTES));
-    double floods = (double)budget->work / WORK_A_CELL / (double)landmarks->cell_count;
+    double floods = (double)budget->work / WORK_PER_CELL / (double)landmarks->cell_count;
     double by_bytes = (double)budget->bytes / (double)column_bytes;
     double usual = wp_max((double)MOST_TABLE_BYTES / (double)column_bytes, WP_LANDMARK_GROUP);
     double most = wp_min(wp_min(floods - 1, by_bytes), wp_min(usual, MOST_LANDMARKS));
-    WP_TRY(most < WP_LANDMARK_GROUP ? WP_OVER_BUDGET : WP_OK);
+    if (most < WP_LANDMARK_GROUP) {
+        return WP_OVER_BUDGET;
+    }
     landmarks->count = (size_t)most / WP_LANDMARK_GROUP * WP_LANDMARK_GROUP;
     WP_TRY(wp_allow_bytes(budget, landmarks->count, column_bytes));
     char *memory = wp_allocate(1, landmarks->count * column_bytes + WP_LINE_BYTES);
     WP_TRY_ALLOC(landmarks->memory = memory);
-    landmarks->heights =
+    landmarks->distances =
         (wp_landmark_distance *)(void *)(memory + -(uintptr_t)memory % WP_LINE_BYTES);
     return WP_OK;
 }
 
-static void list_cells(placing *work)
+static void list_cells(selection *work)
 {
     size_t run_count = wp_layout_span(&work->grid->cells.layout) / WP_TILE_SIDE;
-    for (uint32_t i = 0, place = 0; i < run_count; i++) {
-        for (uint32_t bits = work->landmarks->runs[i].open; bits != 0; bits &= bits - 1, place++) {
-            work->indices[place] = i * WP_TILE_SIDE + (uint32_t)__builtin_ctz(bits);
-            work->nearest[place] = INFINITY;
+    for (uint32_t i = 0, rank = 0; i < run_count; i++) {
+        for (uint32_t bits = work->landmarks->runs[i].open; bits != 0; bits &= bits - 1, rank++) {
+            work->indices[rank] = i * WP_TILE_SIDE + (uint32_t)__builtin_ctz(bits);
+            work->nearest[rank] = INFINITY;
         }
     }
 }
 
 /* Sets each component's source to its cell with the greatest score. */
-static void choose_sources(placing *work, const double *scores)
+static void choose_sources(selection *work, const double *scores)
 {
     double best[MOST_COMPONENTS] = {0};
-    for (uint32_t place = 0; place < work->landmarks->cell_count; place++) {
-        uint32_t component = wp_components_at(&work->grid->components, work->indices[place]);
-        if (component < work->component_count && scores[place] >= best[component]) {
-            best[component] = scores[place];
-            work->sources[component] = place;
+    for (uint32_t rank = 0; rank < work->landmarks->cell_count; rank++) {
+        uint32_t component = wp_components_at(&work->grid->components, work->indices[rank]);
+        if (component < work->component_count && scores[rank] >= best[component]) {
+            best[component] = scores[rank];
+            work->sources[component] = rank;
         }
     }
 }
 
-static wp_status begin_flood(const placing *work, wp_direction direction, wp_flood **flood)
+static wp_status begin_flood(const selection *work, wp_direction direction, wp_flood **flood)
 {
     const wp_space *space = &work->grid->space;
     wp_target targets[MOST_COMPONENTS];
@@ -105,11 +108,11 @@ static wp_status begin_flood(const placing *work, wp_direction direction, wp_flo
     return status;
 }
 
-static wp_status finish_flood(placing *work, wp_flood *flood)
+static wp_status finish_flood(selection *work, wp_flood *flood)
 {
     while (!flood->is_done) {
         WP_TRY(wp_cancel_poll(work->budget->cancel));
-        WP_TRY(flood->methods->step(flood, (wp_budget){WORK_A_STEP, UINT64_MAX}));
+        WP_TRY(flood->methods->step(flood, (wp_budget){WORK_PER_STEP, UINT64_MAX}));
     }
     const wp_layout *layout = &work->grid->cells.layout;
     for (wp_cell cell = {0, 0}; cell.y < layout->height; cell.y++) {
@@ -124,10 +127,10 @@ static wp_status finish_flood(placing *work, wp_flood *flood)
     return WP_OK;
 }
 
-/* Sets the costs, from the sources or to them. */
-static wp_status flood_sources(placing *work, wp_direction direction)
+/* Sets `costs` to those from the sources, or to them. */
+static wp_status flood_sources(selection *work, wp_direction direction)
 {
-    WP_TRY(wp_allow_work(work->budget, work->landmarks->cell_count * WORK_A_CELL));
+    WP_TRY(wp_allow_work(work->budget, work->landmarks->cell_count * WORK_PER_CELL));
     wp_flood *flood = NULL;
     WP_TRY(begin_flood(work, direction, &flood));
     wp_status status = finish_flood(work, flood);
@@ -135,9 +138,9 @@ static wp_status flood_sources(placing *work, wp_direction direction)
     return status;
 }
 
-/* Hardly any cost is more than twice the greatest from one cell. One that is, is cut off at the top
- * height, which only weakens a bound. */
-static double choose_unit(const placing *work)
+/* Hardly any cost is more than twice the greatest cost from one cell. A greater one is clamped to
+ * WP_MAX_LANDMARK_DISTANCE, which only weakens a bound. */
+static double choose_unit(const selection *work)
 {
     double farthest = 0;
     for (size_t i = 0; i < work->landmarks->cell_count; i++) {
@@ -146,22 +149,23 @@ static double choose_unit(const placing *work)
     double step = work->movement->prices.least *
                   wp_min(wp_grid_step_length(work->grid, work->movement, 1, 0),
                          wp_grid_step_length(work->grid, work->movement, 0, 1));
-    return wp_min(2 * wp_max(farthest, step) / WP_TOP_HEIGHT, step / LEAST_UNITS_A_STEP);
+    return wp_min(2 * wp_max(farthest, step) / WP_MAX_LANDMARK_DISTANCE,
+                  step / LEAST_UNITS_PER_STEP);
 }
 
-static void keep_heights(placing *work, size_t landmark, wp_direction direction)
+static void store_distances(selection *work, size_t landmark, wp_direction direction)
 {
     wp_landmarks *landmarks = work->landmarks;
     for (size_t i = 0; i < landmarks->cell_count; i++) {
-        wp_landmark_distance units =
-            (wp_landmark_distance)wp_min(work->costs[i] / landmarks->unit, WP_TOP_HEIGHT);
-        landmarks->heights[i * landmarks->count + landmark] =
-            direction == WP_BACKWARD ? units : WP_TOP_HEIGHT - units;
+        wp_landmark_distance units = (wp_landmark_distance)wp_min(work->costs[i] / landmarks->unit,
+                                                                  WP_MAX_LANDMARK_DISTANCE);
+        landmarks->distances[i * landmarks->count + landmark] =
+            direction == WP_BACKWARD ? units : WP_MAX_LANDMARK_DISTANCE - units;
         work->nearest[i] = wp_min(work->nearest[i], work->costs[i]);
     }
 }
 
-static wp_status place_all(placing *work)
+static wp_status select_all(selection *work)
 {
     WP_TRY_ALLOC(work->indices && work->costs && work->nearest && work->row);
     list_cells(work);
@@ -174,7 +178,7 @@ static wp_status place_all(placing *work)
             choose_sources(work, i == 0 ? work->costs : work->nearest);
         }
         WP_TRY(flood_sources(work, direction));
-        keep_heights(work, i, direction);
+        store_distances(work, i, direction);
     }
     return WP_OK;
 }
@@ -189,17 +193,17 @@ wp_status wp_landmarks_create(wp_landmarks *landmarks, const wp_grid *grid,
                            wp_layout_span(&grid->cells.layout) * FLOOD_CELL_BYTES;
     WP_TRY(wp_allow_bytes(budget, 1, scratch_bytes));
     WP_TRY(make_table(landmarks, budget));
-    placing work = {landmarks,
-                    grid,
-                    movement,
-                    budget,
-                    .indices = wp_allocate(count, sizeof(uint32_t)),
-                    .costs = wp_allocate(count, sizeof(double)),
-                    .nearest = wp_allocate(count, sizeof(double)),
-                    .row = wp_allocate((size_t)grid->cells.layout.width, sizeof(double)),
-                    .component_count =
-                        (size_t)wp_min((double)grid->space.component_count, MOST_COMPONENTS)};
-    wp_status status = place_all(&work);
+    selection work = {landmarks,
+                      grid,
+                      movement,
+                      budget,
+                      .indices = wp_allocate(count, sizeof(uint32_t)),
+                      .costs = wp_allocate(count, sizeof(double)),
+                      .nearest = wp_allocate(count, sizeof(double)),
+                      .row = wp_allocate((size_t)grid->cells.layout.width, sizeof(double)),
+                      .component_count =
+                          (size_t)wp_min((double)grid->space.component_count, MOST_COMPONENTS)};
+    wp_status status = select_all(&work);
     wp_free(work.indices);
     wp_free(work.costs);
     wp_free(work.nearest);

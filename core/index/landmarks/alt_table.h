@@ -1,8 +1,9 @@
-/* The height of each open cell of a grid, by each landmark.
+/* The table of landmark distances: one for each open cell of a grid and each landmark.
  *
- * A height is the cost from the cell to the landmark, or else a constant less the cost from the
- * landmark to the cell. Either way no path costs less than the height that it loses. Heights are
- * whole numbers of a small unit, and a cell's lie side by side, so all are compared at once. */
+ * A landmark distance is either the cost from the cell to the landmark, or a constant minus the
+ * cost from the landmark to the cell. Either way, a path costs at least the distance at its start
+ * minus the distance at its end. Distances are whole numbers of a small unit, and those of one cell
+ * lie side by side, so that all are compared at once. */
 #pragma once
 
 #include "grid/grid.h"
@@ -11,9 +12,9 @@
 typedef int32_t wp_landmark_distance;
 
 enum {
-    WP_TOP_HEIGHT = INT32_MAX,
-    WP_LINE_BYTES = 64,    /* of a cache */
-    WP_LANDMARK_GROUP = 8, /* their count is a multiple of this */
+    WP_MAX_LANDMARK_DISTANCE = INT32_MAX,
+    WP_LINE_BYTES = 64,    /* the size of a cache line */
+    WP_LANDMARK_GROUP = 8, /* the number of landmarks is a multiple of this */
 };
 
 /* One row of a tile. */
@@ -27,41 +28,41 @@ typedef struct wp_landmarks {
     size_t cell_count;
     double unit;
     wp_cell_run *runs;
-    wp_landmark_distance *heights; /* in `memory`, where a cache line begins */
+    wp_landmark_distance *distances; /* points into `memory`, at the start of a cache line */
     void *memory;
 } wp_landmarks;
 
-/* The work done, and the memory kept, are taken out of `budget`. Destroy them even
- * after a failure. */
+/* Takes the work done and the memory kept out of `budget`. Destroy `landmarks` even after a
+ * failure. */
 wp_status wp_landmarks_create(wp_landmarks *landmarks, const wp_grid *grid,
                               const wp_movement *movement, wp_index_budget *budget);
 
 void wp_landmarks_destroy(wp_landmarks *landmarks);
 
-/* The rest take the index of an open cell. */
+/* The functions below take the index of an open cell. */
 
-WP_INLINE const wp_landmark_distance *wp_landmarks_heights(const wp_landmarks *landmarks,
-                                                           uint32_t index)
+WP_INLINE const wp_landmark_distance *wp_landmarks_distances(const wp_landmarks *landmarks,
+                                                             uint32_t index)
 {
     wp_cell_run run = landmarks->runs[index / WP_TILE_SIDE];
     size_t earlier = (size_t)__builtin_popcount(run.open & ((1U << index % WP_TILE_SIDE) - 1));
-    return landmarks->heights + (run.before + earlier) * landmarks->count;
+    return landmarks->distances + (run.before + earlier) * landmarks->count;
 }
 
-/* Has its heights brought into the cache, without waiting for them. */
-WP_INLINE void wp_landmarks_fetch(const wp_landmarks *landmarks, uint32_t index)
+/* Prefetches a cell's distances. */
+WP_INLINE void wp_landmarks_prefetch(const wp_landmarks *landmarks, uint32_t index)
 {
-    const wp_landmark_distance *heights = wp_landmarks_heights(landmarks, index);
-    for (size_t i = 0; i < landmarks->count; i += WP_LINE_BYTES / sizeof *heights) {
-        __builtin_prefetch(heights + i);
+    const wp_landmark_distance *distances = wp_landmarks_distances(landmarks, index);
+    for (size_t i = 0; i < landmarks->count; i += WP_LINE_BYTES / sizeof *distances) {
+        __builtin_prefetch(distances + i);
     }
 }
 
-/* No path from it to the cell with the heights `to` costs less. */
+/* A lower bound on the cost from a cell to the cell whose distances are `to`. */
 WP_INLINE double wp_landmarks_bound(const wp_landmarks *landmarks, uint32_t index,
                                     const wp_landmark_distance *to)
 {
-    const wp_landmark_distance *from = wp_landmarks_heights(landmarks, index);
+    const wp_landmark_distance *from = wp_landmarks_distances(landmarks, index);
     wp_landmark_distance most = 1;
     size_t count = landmarks->count / WP_LANDMARK_GROUP * WP_LANDMARK_GROUP;
     for (size_t i = 0; i < count; i++) {

@@ -1,16 +1,17 @@
-/* For each cell of a priced grid of squares, and each step into it, the steps worth taking next.
+/* Successor masks: for each cell of a priced grid of squares, and each step into it, the steps
+ * worth taking next.
  *
- * Amid cells of one price those are the canonical ones (see grid/moves.h). Anywhere, a step is also
- * left out if the cell before has a cheaper way to where it leads. */
+ * Among cells of one price those are the canonical steps (see grid/moves.h). Anywhere, a step is
+ * also pruned if the previous cell has a cheaper path to the step's end. */
 #pragma once
 
 #include "grid/move_model.h"
 #include "search/index.h"
 
 /* A heading is the number of a move, in the order of their bits. A set of them is a byte. */
-typedef struct wp_onward {
+typedef struct wp_successor_masks {
     uint8_t after[WP_MOST_STEPS];
-} wp_onward;
+} wp_successor_masks;
 
 WP_INLINE int wp_move_of_heading(int heading)
 {
@@ -22,7 +23,7 @@ WP_INLINE int wp_heading_of_move(int bit)
     return (int)(UINT64_C(0x76504030210) >> 4 * bit & 15);
 }
 
-/* That of the step between the neighbours with these indices. */
+/* The heading of the step between two neighbouring cells, given by their indices. */
 WP_INLINE int wp_heading_between(wp_node from, wp_node to)
 {
     uint32_t across = (to - from + 1) % 4;
@@ -30,8 +31,8 @@ WP_INLINE int wp_heading_between(wp_node from, wp_node to)
     return wp_heading_of_move((int)(4 * down + across));
 }
 
-/* Sets `table`, by the cells' indices, or leaves it NULL unless the move model is plain, can prune
- * and has no links. The work and the memory are taken out of `budget`. Free it even after a
+/* Sets `table`, which is indexed by cell. Leaves it NULL unless the move model is plain, can prune
+ * and has no links. Takes the work and the memory out of `budget`. Free the table even after a
  * failure. */
-wp_status wp_onward_create(wp_onward **table, const wp_grid *grid, const wp_movement *movement,
-                           wp_index_budget *budget);
+wp_status wp_successor_masks_create(wp_successor_masks **table, const wp_grid *grid,
+                                    const wp_movement *movement, wp_index_budget *budget);

@@ -52,6 +52,17 @@ static inline bool wp_has_offmesh_links(const wp_movement *movement)
     return movement->offmesh_links && movement->offmesh_links->count > 0;
 }
 
+/* Whether any link is one-way. `links` may be NULL. */
+static inline bool wp_has_directed_link(const wp_offmesh_links *links)
+{
+    for (size_t i = 0; links && i < links->count; i++) {
+        if (links->lists[WP_FORWARD][i].link->is_directed) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The first end in the cell, polygon or node of that index, or WP_NO_END. The others follow it. */
 uint32_t wp_offmesh_links_first_end(const wp_offmesh_links *offmesh_links, uint32_t index);
 

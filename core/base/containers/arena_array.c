@@ -1,7 +1,6 @@
-#include "mapf/scratch.h"
+#include "base/containers/arena_array.h"
 
-bool wp_scratch_grow(wp_arena *arena, void *items, size_t *capacity, size_t needed,
-                     size_t item_size)
+bool wp_arena_grow(wp_arena *arena, void *items, size_t *capacity, size_t needed, size_t item_size)
 {
     size_t room = needed > 2 * *capacity ? needed : 2 * *capacity;
     void *grown = wp_arena_allocate(arena, room, item_size);
