@@ -109,7 +109,8 @@ static const wp_space_methods methods = {.locate = locate,
                                          .start = wp_node_graph_start,
                                          .flood = wp_node_graph_flood,
                                          .make_exact = make_exact,
-                                         .destroy = destroy};
+                                         .destroy = destroy,
+                                         .is_node_graph = true};
 
 static wp_status build(wp_node_graph *graph, const wp_points *nodes, const wp_network_edges *edges)
 {

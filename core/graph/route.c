@@ -8,7 +8,7 @@ typedef struct route {
     wp_node_pages pages;
     const wp_barriers *barriers;
     wp_direction direction;
-    wp_direction lists; /* which to follow */
+    wp_direction lists; /* which of a node's two lists to follow */
     wp_heuristic heuristic;
     wp_point goal;
     const wp_goals *goals;
@@ -87,9 +87,12 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
         wp_point before = points->items[points->count > 1 ? points->count - 2 : 0].point;
         path->cost += wp_edge_to(wp_node_edges(pages, chain[i - 1], WP_FORWARD), chain[i])->cost;
         path->length += wp_distance(last, next);
-        points->count -=
-            path->detail != WP_DETAIL_CELLS && wp_twice_area(before, last, next) == 0 &&
-            (last.x - before.x) * (next.x - last.x) + (last.y - before.y) * (next.y - last.y) > 0;
+        double onward =
+            (last.x - before.x) * (next.x - last.x) + (last.y - before.y) * (next.y - last.y);
+        bool goes_straight_on = wp_twice_area(before, last, next) == 0 && onward > 0;
+        if (goes_straight_on && path->detail != WP_DETAIL_CELLS) {
+            points->count--;
+        }
         points->items[points->count++] = (wp_position){next};
     }
     return WP_OK;
@@ -145,13 +148,14 @@ wp_status wp_node_graph_start(const wp_space *space, wp_search *search)
 
 static wp_status read_node(const wp_flood *flood, wp_position position, wp_reading *reading)
 {
-    const wp_graph_flood *own = (const wp_graph_flood *)flood;
+    const wp_graph_flood *graph_flood = (const wp_graph_flood *)flood;
     wp_location found = wp_locate(flood->space, position, WP_ANY_COMPONENT);
     const wp_record *record =
-        found.ground == WP_GROUND_WALKABLE ? wp_graph_flood_record(own, found.index) : NULL;
-    *reading =
-        record ? (wp_reading){found.ground, record->cost, {point_of(own->graph, record->parent)}}
-               : (wp_reading){found.ground, INFINITY, position};
+        found.ground == WP_GROUND_WALKABLE ? wp_graph_flood_record(graph_flood, found.index) : NULL;
+    *reading = record ? (wp_reading){found.ground,
+                                     record->cost,
+                                     {point_of(graph_flood->graph, record->parent)}}
+                      : (wp_reading){found.ground, INFINITY, position};
     return WP_OK;
 }
 
@@ -206,7 +210,8 @@ wp_status wp_node_graph_flood(const wp_space *space, const wp_flood_options *opt
     route r = route_over((const wp_node_graph *)space, options->direction, options->sources);
     /* Points are looked up, which spares asking every node. */
     r.graph.is_goal = options->sources->are_points ? NULL : is_goal;
-    wp_graph_flood *own = wp_graph_flood_create(space, options, &r.graph, sizeof r, read_node);
-    WP_TRY_ALLOC(own);
-    return wp_flood_deliver(flood, &own->flood, prepare(own));
+    wp_graph_flood *graph_flood =
+        wp_graph_flood_create(space, options, &r.graph, sizeof r, read_node);
+    WP_TRY_ALLOC(graph_flood);
+    return wp_flood_deliver(flood, &graph_flood->flood, prepare(graph_flood));
 }

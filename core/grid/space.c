@@ -39,7 +39,8 @@ static wp_grid *new_grid(wp_grid_plan *plan)
                                              .distance = wp_grid_distance,
                                              .make_exact = make_exact,
                                              .destroy = destroy,
-                                             .surface = &wp_grid_surface};
+                                             .surface = &wp_grid_surface,
+                                             .is_grid = true};
     wp_grid *grid = wp_space_create(sizeof *grid, &methods);
     if (!grid) {
         wp_cells_destroy(&plan->cells);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/assert.h"
 #include "search/links/linked_graph.h"
 
 typedef struct best_first {
@@ -126,6 +127,7 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
         }
         double cost = record->cost;
         size_t count = graph->expand(graph, node, record->parent, state->edges);
+        WP_ASSERT(count <= graph->max_degree);
         if (!wp_heap_reserve(&search->open.heap, count)) {
             return WP_NO_MEMORY;
         }
@@ -162,7 +164,9 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph, wp_ordering or
 {
     static const wp_search_ops search_ops = {.step = step, .trace = trace};
     const wp_path_options *options = &search->options;
-    WP_TRY(options->movement.offmesh_links ? wp_add_links(search, &graph) : WP_OK);
+    if (options->movement.offmesh_links) {
+        WP_TRY(wp_add_links(search, &graph));
+    }
     best_first *state = wp_arena_allocate(&search->arena, 1, sizeof *state);
     wp_edge *edges = wp_arena_allocate(&search->arena, graph->max_degree, sizeof *edges);
     if (!state || !edges) {

@@ -1,26 +1,17 @@
 #include "search/escape.h"
 
-#include "base/containers/heap.h"
+#include "search/dijkstra.h"
+
+/* The `parent` of a node that is not known to be on a shortest way out. */
+#define NOT_ON_WAY UINT32_MAX
 
 typedef struct escape_search {
     wp_escape *escape;
     /* Every step listed so far, in the order of the cost of the node that it leaves. */
     wp_escape_steps *steps;
-    wp_nodes nodes; /* a node is closed once it is known to be on a shortest way */
-    wp_heap heap;
+    wp_dijkstra_state dijkstra;
     double least; /* the length of the shortest way out */
 } escape_search;
-
-static wp_status reach(escape_search *search, wp_node node, double cost)
-{
-    wp_record *record = wp_nodes_write(&search->nodes, node);
-    WP_TRY_ALLOC(record && wp_heap_reserve(&search->heap, 1));
-    if (!wp_record_is_seen(&search->nodes, record) || cost < record->cost) {
-        *record = (wp_record){cost, node, search->nodes.stamp};
-        wp_heap_push(&search->heap, wp_heap_key_of(cost, node));
-    }
-    return WP_OK;
-}
 
 static wp_status expand(escape_search *search, wp_node node, double cost)
 {
@@ -31,7 +22,7 @@ static wp_status expand(escape_search *search, wp_node node, double cost)
         if (step->leads_out) {
             search->least = wp_min(search->least, cost + step->length);
         } else {
-            WP_TRY(reach(search, step->to, cost + step->length));
+            WP_TRY(wp_dijkstra_offer(&search->dijkstra, step->to, NOT_ON_WAY, cost + step->length));
         }
     }
     return WP_OK;
@@ -39,13 +30,15 @@ static wp_status expand(escape_search *search, wp_node node, double cost)
 
 static wp_status spread(escape_search *search)
 {
-    WP_TRY(wp_nodes_begin(&search->nodes, 0, true));
-    WP_TRY(reach(search, search->escape->start, 0));
-    while (search->heap.count > 0 &&
-           wp_heap_cost(search->heap.items[0]) <= search->least + search->escape->slack) {
-        wp_heap_key key = wp_heap_pop(&search->heap);
-        if (wp_heap_cost(key) == wp_nodes_at(&search->nodes, (wp_node)key)->cost) {
-            WP_TRY(expand(search, (wp_node)key, wp_heap_cost(key)));
+    wp_dijkstra_state *dijkstra = &search->dijkstra;
+    WP_TRY(wp_nodes_begin(&dijkstra->nodes, 0, true));
+    WP_TRY(wp_dijkstra_offer(dijkstra, search->escape->start, NOT_ON_WAY, 0));
+    while (dijkstra->open.count > 0 &&
+           wp_heap_cost(dijkstra->open.items[0]) <= search->least + search->escape->slack) {
+        wp_node node = 0;
+        double cost = 0;
+        if (wp_dijkstra_close(dijkstra, &node, &cost)) {
+            WP_TRY(expand(search, node, cost));
         }
     }
     return WP_OK;
@@ -55,13 +48,13 @@ static wp_status spread(escape_search *search)
  * been judged already. */
 static bool is_on_way(const escape_search *search, const wp_escape_step *step)
 {
-    double cost =
-        wp_nodes_at(&search->nodes, step->from)->cost + step->length - search->escape->slack;
+    double cost = wp_nodes_at(&search->dijkstra.nodes, step->from)->cost + step->length -
+                  search->escape->slack;
     if (step->leads_out) {
         return cost <= search->least;
     }
-    const wp_record *next = wp_nodes_at(&search->nodes, step->to);
-    return wp_record_is_closed(&search->nodes, next) && cost <= next->cost;
+    const wp_record *next = wp_nodes_at(&search->dijkstra.nodes, step->to);
+    return next->parent != NOT_ON_WAY && cost <= next->cost;
 }
 
 static void keep_ways(escape_search *search)
@@ -70,7 +63,7 @@ static void keep_ways(escape_search *search)
     size_t first_kept = search->steps->count;
     for (size_t i = search->steps->count; i-- > 0;) {
         if (is_on_way(search, &items[i])) {
-            wp_nodes_at(&search->nodes, items[i].from)->stamp = search->nodes.stamp + 1;
+            wp_nodes_at(&search->dijkstra.nodes, items[i].from)->parent = items[i].from;
             items[--first_kept] = items[i];
         }
     }
@@ -87,7 +80,7 @@ wp_status wp_find_escapes(wp_escape *escape, wp_escape_steps *steps)
     if (status == WP_OK) {
         keep_ways(&search);
     }
-    wp_nodes_free(&search.nodes);
-    WP_ARRAY_FREE(&search.heap);
+    wp_nodes_free(&search.dijkstra.nodes);
+    WP_ARRAY_FREE(&search.dijkstra.open);
     return status;
 }

@@ -34,7 +34,9 @@ wp_status wp_path_append(wp_path *path, const wp_path *piece)
                  (piece->links.count == 0 || WP_RESERVE(&path->links, piece->links.count)));
     bool ends_in_link =
         path->links.count > 0 && WP_LAST(&path->links).point + 1 == path->points.count;
-    path->points.count -= path->points.count > 0 && piece->points.count > 0 && !ends_in_link;
+    if (path->points.count > 0 && piece->points.count > 0 && !ends_in_link) {
+        path->points.count--; /* the piece repeats this point */
+    }
     for (size_t i = 0; i < piece->links.count; i++) {
         wp_link_taken link = piece->links.items[i];
         path->links.items[path->links.count++] =

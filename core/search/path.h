@@ -16,7 +16,7 @@ typedef enum wp_heuristic {
     WP_HEURISTIC_MANHATTAN,
     WP_HEURISTIC_CHEBYSHEV,
     WP_HEURISTIC_ZERO,
-    WP_HEURISTIC_TIGHTEST, /* the best of those that never overestimates for the movement */
+    WP_HEURISTIC_TIGHTEST, /* the tightest of these that never overestimates for the movement */
 } wp_heuristic;
 
 typedef enum wp_detail {
@@ -50,7 +50,7 @@ typedef struct wp_path_options {
     double snap;  /* how far an end may be moved to walkable ground */
     bool partial; /* failing the goal, take the way to the reached point nearest to it */
     bool smooth;
-    bool keeps_cells; /* it will be traced with WP_DETAIL_CELLS, so its legs must be too */
+    bool keeps_cells; /* the path will be traced with WP_DETAIL_CELLS, so its legs must be too */
     double max_cost;  /* inclusive */
     uint64_t max_expansions;
     wp_walk_options walk;
@@ -91,16 +91,16 @@ static inline wp_position wp_path_end(const wp_path *path)
     return WP_LAST(&path->points);
 }
 
-/* Adds a piece that starts where the path ends, or at the exit of the link that it
- * has just taken. */
+/* Appends a piece that starts where the path ends, or at the exit of the link that the path has
+ * just taken. */
 wp_status wp_path_append(wp_path *path, const wp_path *piece);
 
-/* Goes on by a link. A piece must follow, if only of one point. */
+/* Continues the path by a link. A piece must be appended next, if only of one point. */
 wp_status wp_path_take_link(wp_path *path, const char *id, double length, double cost);
 
 void wp_path_free(wp_path *path);
 
-/* Everything but the ends and the prices, which depend on the map. */
+/* Defaults for everything but the ends and the prices, which depend on the map. */
 wp_path_options wp_default_path_options(void);
 
 /* The greatest computed cost that counts as within `max_cost`. Sums taken in another order differ

@@ -2,21 +2,23 @@
 
 #include <stdlib.h>
 
+#include "base/assert.h"
 #include "search/index.h"
 #include "search/pool.h"
 #include "search/ways_out.h"
 
-/* Whether labels leave it possible to get from the start to that component. */
+/* Sets `may` to whether the components, and the links between them, leave it possible to get
+ * from the start to that component. */
 static wp_status may_reach(wp_search *search, uint32_t component, bool *may)
 {
     const wp_movement *movement = &search->options.movement;
     wp_indices *reached = &search->components;
     *may = component == search->start.component;
     if (!*may && movement->offmesh_links) {
-        WP_TRY(reached->count > 0
-                   ? WP_OK
-                   : wp_offmesh_links_spread(movement->offmesh_links, &movement->prices,
-                                             search->start.component, reached));
+        if (reached->count == 0) {
+            WP_TRY(wp_offmesh_links_spread(movement->offmesh_links, &movement->prices,
+                                           search->start.component, reached));
+        }
         *may = bsearch(&component, reached->items, reached->count, sizeof component,
                        wp_compare_indices);
     }
@@ -25,9 +27,10 @@ static wp_status may_reach(wp_search *search, uint32_t component, bool *may)
 
 static wp_outcome outcome_at_goal(wp_ground ground)
 {
-    return ground == WP_GROUND_OUTSIDE   ? WP_GOAL_OUTSIDE
-           : ground == WP_GROUND_BLOCKED ? WP_GOAL_BLOCKED
-                                         : WP_UNREACHABLE;
+    static const wp_outcome outcomes[] = {[WP_GROUND_WALKABLE] = WP_UNREACHABLE,
+                                          [WP_GROUND_BLOCKED] = WP_GOAL_BLOCKED,
+                                          [WP_GROUND_OUTSIDE] = WP_GOAL_OUTSIDE};
+    return outcomes[ground];
 }
 
 /* These two leave the outcome WP_SEARCHING unless the ends alone settle it. */
@@ -73,7 +76,7 @@ static wp_status place_targets(wp_search *search)
     return WP_OK;
 }
 
-static void clear_search_ops(wp_search *search, bool is_indexed)
+static void reset_algorithm(wp_search *search, bool is_indexed)
 {
     search->outcome = WP_SEARCHING;
     search->has_loose_costs = false;
@@ -83,7 +86,7 @@ static void clear_search_ops(wp_search *search, bool is_indexed)
 
 wp_status wp_search_go_online(wp_search *search)
 {
-    clear_search_ops(search, false);
+    reset_algorithm(search, false);
     return search->space->methods->start(search->space, search);
 }
 
@@ -102,18 +105,19 @@ static wp_status begin(wp_search *search)
     if (!suits_index(&search->options)) {
         return wp_search_go_online(search);
     }
-    clear_search_ops(search, true);
+    reset_algorithm(search, true);
     return index->methods->start(index, search);
 }
 
-/* Failing the goal, heads for the nearest point to it that the labels allow. */
+/* The goal is out of reach, so this heads for the nearest point to it in the start's component. */
 static wp_status begin_partial(wp_search *search)
 {
     const wp_space *space = search->space;
     search->shortfall = search->outcome;
     search->has_snapped_goal = false;
     if (wp_is_walker(search->algorithm)) {
-        search->goal = search->start; /* a stand-in: it goes on heading for the real one */
+        /* A stand-in, since a walker keeps heading for the real goal. */
+        search->goal = search->start;
     } else if (!search->options.goals) {
         search->ties.distance = search->cheapest_cost = INFINITY;
         wp_find_nearest(space, search->options.to, search->start.component, &search->ties);
@@ -122,8 +126,8 @@ static wp_status begin_partial(wp_search *search)
     return begin(search);
 }
 
-/* Places the ends, and begins unless they settle it. */
-static wp_status aim(wp_search *search)
+/* Locates the ends, and begins the algorithm unless they settle the outcome. */
+static wp_status place_ends(wp_search *search)
 {
     const wp_space *space = search->space;
     const wp_path_options *options = &search->options;
@@ -141,23 +145,30 @@ static wp_status aim(wp_search *search)
         return WP_OK;
     }
     WP_TRY(options->goals ? place_targets(search) : place_goal(search));
-    return search->outcome == WP_SEARCHING ? begin(search)
-           : options->partial              ? begin_partial(search)
-                                           : WP_OK;
+    if (search->outcome == WP_SEARCHING) {
+        return begin(search);
+    }
+    return options->partial ? begin_partial(search) : WP_OK;
 }
 
 static wp_status choose(wp_search *search, const wp_space *space, const wp_path_options *options)
 {
     const wp_algorithm_def *asked = wp_algorithm_defs[options->algorithm];
-    WP_TRY(asked->check ? asked->check(space, options) : WP_OK);
-    WP_TRY(space->methods->check ? space->methods->check(space, options) : WP_OK);
-    search->algorithm = options->algorithm != WP_ALGORITHM_AUTO ? options->algorithm
-                        : space->methods->choose ? space->methods->choose(space, options)
-                                                 : WP_ALGORITHM_ASTAR;
+    const wp_space_methods *methods = space->methods;
+    if (asked->check) {
+        WP_TRY(asked->check(space, options));
+    }
+    if (methods->check) {
+        WP_TRY(methods->check(space, options));
+    }
+    search->algorithm = options->algorithm;
+    if (search->algorithm == WP_ALGORITHM_AUTO) {
+        search->algorithm = methods->choose ? methods->choose(space, options) : WP_ALGORITHM_ASTAR;
+    }
     return WP_OK;
 }
 
-/* `options.from` is set. */
+/* `options.from` must already be set. */
 static wp_status begin_leg(wp_search *search)
 {
     const wp_path_options *asked = &search->asked;
@@ -165,7 +176,8 @@ static wp_status begin_leg(wp_search *search)
     bool is_last = search->leg == asked->via_count;
     options->to = is_last ? asked->to : asked->via[search->leg];
     options->goals = is_last ? asked->goals : NULL;
-    /* Where links lead is beyond what labels can tell of the nearest point. */
+    /* With links, components cannot tell which reachable point is nearest, so the goal becomes a
+     * target. */
     if (options->partial && options->movement.offmesh_links && !options->goals) {
         wp_target target = {wp_point_shape(options->to)};
         wp_ref_release(search->own_goals);
@@ -175,11 +187,11 @@ static wp_status begin_leg(wp_search *search)
         options->goals = search->own_goals;
     }
     WP_TRY(choose(search, search->space, options));
-    return aim(search);
+    return place_ends(search);
 }
 
 /* Begins a leg from where the earlier ones end. */
-static wp_status go_on(wp_search *search)
+static wp_status continue_from_earlier_legs(wp_search *search)
 {
     wp_path_options *options = &search->options;
     options->from = wp_path_end(&search->earlier_legs);
@@ -216,7 +228,7 @@ static size_t choose_way_out(const wp_search *search, const wp_ways_out *ways)
 }
 
 /* Ends the search before it has left its start. */
-static wp_status stay(wp_search *search, wp_outcome outcome)
+static wp_status end_at_start(wp_search *search, wp_outcome outcome)
 {
     search->outcome = outcome;
     search->shortfall = WP_FOUND;
@@ -231,16 +243,16 @@ static wp_status take_way_out(wp_search *search, const wp_ways_out *ways)
     size_t way = choose_way_out(search, ways);
     const wp_path *path = &ways->paths[way];
     if (path->cost > wp_cost_ceiling(search->asked.max_cost)) {
-        return stay(search, WP_OVER_MAX_COST);
+        return end_at_start(search, WP_OVER_MAX_COST);
     }
     search->tried_ways |= 1U << way;
     wp_path_clear(&search->earlier_legs, WP_DETAIL_TURNS);
     WP_TRY(wp_path_append(&search->earlier_legs, path));
-    return go_on(search);
+    return continue_from_earlier_legs(search);
 }
 
-/* Where equally short ways lead out of what the agent avoids, the goal may be beyond just one. If
- * it is beyond none, a partial path takes the first again. */
+/* Where several equally short ways lead out of what the agent avoids, the goal may be reachable
+ * by only one. If it is reachable by none, a partial path takes the first way again. */
 static wp_status try_other_ways_out(wp_search *search, const wp_ways_out *ways)
 {
     while (search->leg == 0 && wp_search_verdict(search) == WP_UNREACHABLE &&
@@ -264,7 +276,7 @@ static wp_status begin_inside(wp_search *search, const wp_ways_out *ways)
     search->has_snapped_start = ways->is_snapped;
     search->are_legs_optimal = ways->count == 1;
     if (ways->count == 0) {
-        return stay(search, WP_UNREACHABLE);
+        return end_at_start(search, WP_UNREACHABLE);
     }
     WP_TRY(take_way_out(search, ways));
     return try_other_ways_out(search, ways);
@@ -294,7 +306,9 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
     search->observer = NULL;
     wp_path_clear(&search->earlier_legs, WP_DETAIL_TURNS);
     /* What the last leg cannot run is refused before the first. */
-    WP_TRY(options->via_count > 0 ? choose(search, space, options) : WP_OK);
+    if (options->via_count > 0) {
+        WP_TRY(choose(search, space, options));
+    }
     return options->ways_out ? begin_inside(search, options->ways_out) : begin_leg(search);
 }
 
@@ -321,8 +335,10 @@ static wp_status begin_next_leg(wp_search *search)
     search->are_legs_optimal &= search->optimal;
     search->has_snapped_via |= search->has_snapped_goal;
     search->leg++;
-    WP_TRY(search->space->once_out ? close_ways_out(search) : WP_OK);
-    return go_on(search);
+    if (search->space->once_out) {
+        WP_TRY(close_ways_out(search));
+    }
+    return continue_from_earlier_legs(search);
 }
 
 /* Goes on to the next of the equally near goals and, after the last, back to the cheapest. */
@@ -341,8 +357,8 @@ static wp_status try_next_goal(wp_search *search)
     return begin(search);
 }
 
-/* Whether a coarse space's components may have put an end in an area that an edit has cut off. They
- * choose where a partial path leads, and between areas that share a point. */
+/* Whether stale components may have put an end in an area that an edit has cut off. Components
+ * decide where a partial path leads, and which area a point belongs to where areas touch. */
 static bool may_be_misplaced(const wp_search *search)
 {
     const wp_space *space = search->space;
@@ -361,7 +377,7 @@ static wp_status conclude(wp_search *search)
 {
     if (may_be_misplaced(search)) {
         WP_TRY(wp_space_exact(search->space, &search->space));
-        return aim(search);
+        return place_ends(search);
     }
     bool has_more_goals = search->ties.count > 1 && search->tried_count < search->ties.count;
     bool must_fit = search->has_loose_costs && isfinite(search->options.max_cost);
@@ -371,7 +387,9 @@ static wp_status conclude(wp_search *search)
             search->outcome = WP_OVER_MAX_COST;
         }
     }
-    WP_TRY(has_more_goals ? try_next_goal(search) : WP_OK);
+    if (has_more_goals) {
+        WP_TRY(try_next_goal(search));
+    }
     if (wp_search_verdict(search) != WP_FOUND) {
         return WP_OK;
     }
@@ -390,10 +408,13 @@ wp_status wp_search_step(wp_search *search, wp_budget budget)
     if (budget.expansions > allowed) {
         budget.expansions = allowed;
     }
+    WP_ASSERT(search->search_ops);
     WP_TRY(search->search_ops->step(search, budget));
     if (search->outcome != WP_SEARCHING) {
         WP_TRY(conclude(search));
-        WP_TRY(search->asked.ways_out ? try_other_ways_out(search, search->asked.ways_out) : WP_OK);
+        if (search->asked.ways_out) {
+            WP_TRY(try_other_ways_out(search, search->asked.ways_out));
+        }
     }
     if (search->outcome == WP_SEARCHING && search->expanded == search->options.max_expansions) {
         search->outcome = WP_OVER_MAX_EXPANSIONS;

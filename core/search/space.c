@@ -4,9 +4,9 @@
 
 #include "base/containers/sort.h"
 
-static void end_space(void *piece)
+static void destroy_space(void *object)
 {
-    wp_space *space = piece;
+    wp_space *space = object;
     wp_space_release(atomic_load(&space->exact));
     wp_space_release(space->open_ground);
     wp_space_release(space->once_out);
@@ -15,7 +15,7 @@ static void end_space(void *piece)
 
 void *wp_space_create(size_t bytes, const wp_space_methods *methods)
 {
-    wp_space *space = wp_ref_create(bytes, end_space);
+    wp_space *space = wp_ref_create(bytes, destroy_space);
     if (space) {
         space->methods = methods;
         space->ground = space;

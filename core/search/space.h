@@ -36,9 +36,9 @@ typedef WP_ARRAY(wp_poly_point) wp_poly_points;
 /* Where a point is. All but `ground` are set only if it is walkable. */
 typedef struct wp_location {
     wp_ground ground;
-    wp_point point;     /* as the space takes it: on a grid, the cell's centre */
-    uint32_t component; /* different ones prove that there is no path; see `has_stale_components` */
-    uint32_t index;     /* of the cell, polygon or node */
+    wp_point point;             /* as the space takes it: on a grid, the cell's centre */
+    uint32_t component;         /* different components prove that there is no path */
+    uint32_t index;             /* of the cell, polygon or node */
     wp_fixed_point fixed_point; /* on a mesh */
     wp_terrain terrain;
     double height; /* of the surface, on a level */
@@ -49,8 +49,8 @@ static inline wp_position wp_position_of(const wp_location *location)
     return (wp_position){location->point, location->height};
 }
 
-/* Whether a location is walkable, and is a position but for rounding. On a slope, that changes the
- * height by more. */
+/* Whether a location is walkable, and equals a position to within rounding. The height may
+ * differ by more, because rounding on a slope changes it. */
 static inline bool wp_is_rounded_from(const wp_location *location, wp_position position,
                                       double allowance)
 {
@@ -66,11 +66,11 @@ enum {
 
 /* The walkable locations that are equally nearest to a point. */
 typedef struct wp_nearest {
-    double distance; /* the caller sets the most that it may be */
+    double distance; /* the caller sets this to the greatest distance of interest */
     size_t count;
     wp_location ties[WP_MOST_TIES];
-    /* Set by the caller: the point stands for the node nearest to it, so if that is avoided there
-     * is none. */
+    /* Set by the caller if the point names the node nearest to it. If that node is avoided,
+     * nothing is found. */
     bool names_node;
 } wp_nearest;
 
@@ -96,17 +96,18 @@ typedef struct wp_sampling {
 
 bool wp_sampling_takes(const wp_sampling *sampling, uint32_t component);
 
-/* What one query lays over a space. It is all in the space's units, and borrowed for the call. */
+/* What one query lays over a space. Everything is in the space's units, and borrowed for the
+ * call. */
 typedef struct wp_query_overlay {
     const wp_shape *avoid;
     size_t avoid_count;
     const wp_shape *zones; /* on grids */
     size_t zone_count;
-    /* May be NULL. The cells or the node under it stay open, and so do their nearest ways out of
-     * the shapes. A mesh makes no use of it: see ways_out.h. */
+    /* Where the agent stands; may be NULL. The cells or the node under it stay open, and so do
+     * their nearest ways out of the shapes. A mesh ignores this: see ways_out.h. */
     const wp_point *from;
     size_t budget;        /* see base/build.h */
-    wp_diagonal diagonal; /* of those ways, on a grid */
+    wp_diagonal diagonal; /* the rule for those ways out, on a grid */
 } wp_query_overlay;
 
 /* The questions about straight lines, which a space of bare nodes cannot answer. */
@@ -128,78 +129,84 @@ typedef struct wp_surface_methods {
 } wp_surface_methods;
 
 typedef struct wp_space_methods {
-    /* A point where areas touch belongs to one of them: to one in `component`, if it can. One that
-     * is within the allowance of the ground is moved onto it. A level takes the floor that is
-     * nearest in height, if that is within the agent's height. */
+    /* Finds where a position is. A point where areas touch belongs to one of them, preferably
+     * one in `component`. A point within the allowance of the ground is moved onto it. A level
+     * takes the floor that is nearest in height, if that is within the agent's height. */
     wp_location (*locate)(const wp_space *space, wp_position position, uint32_t component);
     void (*nearest)(const wp_space *space, wp_position position, uint32_t component,
                     wp_nearest *nearest);
     /* How far rounding may have moved a point: see geometry/rounding.h. NULL on a grid, where a
      * point is always in the cell that holds it. */
     double (*allowance)(const wp_space *space, wp_point point);
-    /* A point to give to users: the same or, if rounding would take it into a blocked cell or
-     * through a pinch, one that is just clear of that. Only a space with a surface has it. */
+    /* Makes a position safe to give to users. If rounding would take it into a blocked cell or
+     * through a pinch, it is moved just clear of that. Only a space with a surface has this
+     * method. */
     wp_position (*secure)(const wp_space *space, wp_position position);
     /* `location` is the nearest to a position that is not walkable. If the position is on open
-     * ground and a wall lies between them, it becomes the nearest in clear line at radius 0. False
-     * if there is none within `distance`. NULL where there are no walls. */
+     * ground and a wall lies between the two, this replaces the location with the nearest that
+     * is in clear line at radius 0. Returns false if there is none within `distance`. NULL where
+     * there are no walls. */
     bool (*keep_in_sight)(const wp_space *space, wp_position position, double distance,
                           wp_location *location);
-    /* Why no algorithm can run with these options, if none can. May be NULL. */
+    /* Returns why no algorithm can run with these options, or WP_OK. May be NULL. */
     wp_status (*check)(const wp_space *space, const wp_path_options *options);
     /* The algorithm that `auto` stands for. NULL if that is always A*. */
     wp_algorithm (*choose)(const wp_space *space, const wp_path_options *options);
-    /* Gives the search its stepper. Its start is walkable, and so is its goal unless it has
-     * `goals`. */
+    /* Sets the search's `search_ops` and state. The start is walkable, and so is the goal unless
+     * the search has `goals`. */
     wp_status (*start)(const wp_space *space, wp_search *search);
     /* Begins a flood: see flood.h. */
     wp_status (*flood)(const wp_space *space, const wp_flood_options *options, wp_flood **flood);
-    /* NULL where that is the straight line. */
+    /* The distance between two points, ignoring walls. NULL where that is the straight line. */
     double (*distance)(const wp_space *space, wp_point a, wp_point b);
-    /* For a coarse space: makes the same one with exact components. */
+    /* For a space with stale components: makes the same space with exact ones. */
     wp_status (*make_exact)(const wp_space *space, wp_space **exact);
-    /* For a coarse space: whether other areas have that point too. NULL if none can. */
+    /* For a space with stale components: whether other areas hold that point too. NULL if none
+     * can. */
     bool (*is_ambiguous)(const wp_space *space, const wp_location *location);
-    /* Lets go of all that it holds. The space itself is freed afterwards. */
+    /* Releases all that the space holds. The space itself is freed afterwards. */
     void (*destroy)(wp_space *space);
     /* For a network on a mesh: the nearest node in clear line. NULL on other spaces. */
     wp_status (*nearest_node)(const wp_space *space, const wp_location *from, wp_location *node);
     const wp_surface_methods *surface; /* may be NULL */
     bool is_navmesh;                   /* the space may be cast to a wp_navmesh */
+    bool is_grid;                      /* to a wp_grid */
+    bool is_node_graph;                /* to a wp_node_graph */
 } wp_space_methods;
 
 /* The first member of each kind of space. The whole is a reference-counted object. */
 struct wp_space {
     const wp_space_methods *methods;
     bool is_level; /* its floors may overlap, so heights matter; elsewhere they are all 0 */
-    wp_footprint footprint; /* of the pieces that it refers to */
+    wp_footprint footprint; /* of the objects that it refers to */
     /* The space whose ground this one lies on: a network's mesh, or else itself. */
     const wp_space *ground;
-    /* A reference, or NULL. Of a mesh with shapes to avoid: the map's own mesh at
-     * radius 0. */
+    /* A reference, or NULL. For a mesh with shapes to avoid: the map's own mesh at radius 0. */
     const wp_space *open_ground;
-    /* A reference, or NULL. Of a grid that keeps ways open out of what its agent avoids: the same
-     * without them, for the later legs of a path. */
+    /* A reference, or NULL. For a grid that keeps ways open out of what its agent avoids: the
+     * same grid without them, for the later legs of a path. */
     const wp_space *once_out;
-    /* It has been edited, and its components may have fallen apart unnoticed: equal ones prove
-     * nothing. Nor need its numbers, of components or polygons, be those to report. */
+    /* The space has been edited, and its components may have split unnoticed, so equal
+     * components prove nothing. Its numbers for components and polygons may also differ from
+     * those to report. */
     bool has_stale_components;
     _Atomic(wp_space *) exact; /* for wp_space_exact */
-    /* Unless it is coarse: the area, or count of cells or nodes, of each component, the largest
-     * first. */
+    /* Unless the components are stale: the area, or the count of cells or nodes, of each one,
+     * the largest first. */
     const double *component_sizes;
     size_t component_count;
 };
 
-/* A zeroed struct of `bytes` that begins with a space, its own ground. NULL when memory runs out.
- * What it holds in plain allocations is counted with wp_ref_add_bytes. */
+/* Returns a zeroed struct of `bytes` that begins with a space, or NULL when memory runs out. The
+ * space is its own ground. Count its plain allocations with wp_ref_add_bytes. */
 void *wp_space_create(size_t bytes, const wp_space_methods *methods);
 
-/* The space itself or, if it is coarse, the same with exact components. That takes time in the size
- * of the map at the first call, and then lasts as long as `space`. Any thread. */
+/* Sets `exact` to the space itself or, if its components are stale, to its twin with exact ones.
+ * The first call makes the twin, in time that grows with the map, and the twin lives as long as
+ * `space`. Any thread may call this. */
 wp_status wp_space_exact(const wp_space *space, const wp_space **exact);
 
-/* The same, if that takes no time; or else the coarse space. */
+/* Returns the exact twin if it has been made, and otherwise the space itself. */
 const wp_space *wp_space_best_known(const wp_space *space);
 
 wp_footprint wp_space_footprint(const wp_space *space);
@@ -214,12 +221,13 @@ static inline double wp_allowance(const wp_space *space, wp_point point)
     return space->methods->allowance ? space->methods->allowance(space, point) : 0;
 }
 
-/* If `location`, which is that of `position`, is not walkable, moves it to the nearest that is
- * within `distance`: from open ground, along a line that is clear at radius 0. Returns whether it
- * did. */
+/* If `location`, which is where `position` was located, is not walkable, this moves it to the
+ * nearest walkable place within `distance`, and returns true. From open ground, the line to that
+ * place must be clear at radius 0. */
 bool wp_snap(const wp_space *space, wp_position position, double distance, wp_location *location);
 
-/* Takes in a location at `distance`, if that is as near as any so far, give or take `slack`. */
+/* Adds a location at `distance` to the ties, if it is as near as any so far, give or take
+ * `slack`. */
 static inline void wp_nearest_offer(wp_nearest *nearest, const wp_location *location,
                                     double distance, double slack)
 {

@@ -2,8 +2,8 @@
 
 #include "search/smoothing.h"
 
-/* A line heads out if it is out within so many times the nearest way. From the middle of a square,
- * every line is. */
+/* A line heads out if it leaves the shapes within this many times the length of the shortest way
+ * out. From the middle of a square, every line does. */
 #define MOST_DETOUR 1.5
 
 void wp_ways_out_free(wp_ways_out *ways)
@@ -86,8 +86,8 @@ wp_position wp_slide_out(const wp_ways_out *ways, const wp_space *overlaid, wp_p
     return wp_slide(overlaid, NULL, &exit, to);
 }
 
-/* How many of a path's points come before the first that is out, if it gets to that by a way that
- * is nearly as short as the nearest; or else 0. */
+/* The number of a path's points before the first that is outside the shapes, if the path gets
+ * there nearly as directly as the shortest way out. Otherwise 0. */
 static size_t count_inside(const wp_ways_out *ways, const wp_space *overlaid,
                            const wp_position *points, size_t count)
 {

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct run_state {
-    wp_flooded *field;
+    wp_grid_field *field;
     const wp_bit_rows *rows;
     const wp_bit_rows *columns;
     wp_buckets *queue;
@@ -64,7 +64,7 @@ WP_INLINE void run(run_state *work, wp_cell cell, double cost, int dx, int dy, w
         return;
     }
     uint32_t index = wp_cell_index(&work->layout, cell);
-    wp_flood_tile *tile = wp_flooded_touch(work->field, index);
+    wp_flood_tile *tile = wp_grid_field_touch(work->field, index);
     if (!tile) {
         work->lacks_memory = true;
         return;
@@ -94,7 +94,7 @@ WP_INLINE void sweep(run_state *work, wp_cell cell, double cost, int dx, int dy,
         cell = (wp_cell){cell.x + dx, cell.y + dy};
         cost += dx != 0 ? work->slant : work->down;
         uint32_t index = wp_cell_index(&work->layout, cell);
-        wp_flood_tile *tile = wp_flooded_touch(work->field, index);
+        wp_flood_tile *tile = wp_grid_field_touch(work->field, index);
         work->lacks_memory |= !tile;
         if (!tile || cost + work->slack >= tile->costs[index % WP_TILE_CELLS]) {
             break;
@@ -159,8 +159,8 @@ WP_INLINE wp_status spread(run_state *work, wp_diagonal rule)
     return work->lacks_memory ? WP_NO_MEMORY : WP_OK;
 }
 
-WP_WIDE wp_status wp_flood_runs(wp_flooded *field, const wp_move_model *move_model,
-                                wp_buckets *queue, int64_t *work)
+WP_WIDE wp_status wp_canonical_dijkstra(wp_grid_field *field, const wp_move_model *move_model,
+                                        wp_buckets *queue, int64_t *work)
 {
     WP_ASSERT(wp_move_model_is_plain(move_model) && move_model->can_prune);
     const double *lengths = &move_model->lengths[WP_MOVE_MIDDLE];

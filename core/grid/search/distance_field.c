@@ -8,7 +8,7 @@ WP_WIDE static void clear_tile(wp_flood_tile *tile, double blank)
     memset(tile->ways, WP_WAY_NONE, sizeof tile->ways);
 }
 
-wp_flood_tile *wp_flooded_add_tile(wp_flooded *field, uint32_t index)
+wp_flood_tile *wp_grid_field_add_tile(wp_grid_field *field, uint32_t index)
 {
     size_t before = field->memory.total_bytes;
     wp_flood_tile *tile = wp_arena_allocate(&field->memory, 1, sizeof *tile);
@@ -22,9 +22,9 @@ wp_flood_tile *wp_flooded_add_tile(wp_flooded *field, uint32_t index)
 }
 
 /* The step from a cell to the one that the flood came from. */
-static wp_cell step_back(const wp_flooded *field, wp_cell cell, uint32_t index)
+static wp_cell step_back(const wp_grid_field *field, wp_cell cell, uint32_t index)
 {
-    int way = wp_flooded_way(field, index);
+    int way = wp_grid_field_way(field, index);
     if (way == WP_WAY_LINK) {
         const wp_offmesh_links *offmesh_links = field->flood.options.movement.offmesh_links;
         uint32_t source = field->link_sources[wp_offmesh_links_first_end(offmesh_links, index)];
@@ -34,30 +34,30 @@ static wp_cell step_back(const wp_flooded *field, wp_cell cell, uint32_t index)
     return wp_step_of(way == WP_WAY_NONE ? WP_MOVE_MIDDLE : 2 * WP_MOVE_MIDDLE - way);
 }
 
-wp_status wp_flooded_read(const wp_flood *flood, wp_position position, wp_reading *reading)
+wp_status wp_grid_field_read(const wp_flood *flood, wp_position position, wp_reading *reading)
 {
-    const wp_flooded *field = (const wp_flooded *)flood;
+    const wp_grid_field *field = (const wp_grid_field *)flood;
     wp_cell cell;
     *reading = (wp_reading){
         wp_grid_find_ground(field->grid, position.point, &cell), INFINITY, {position.point}};
     if (reading->ground == WP_GROUND_WALKABLE) {
         uint32_t index = wp_cell_index(&field->layout, cell);
         wp_cell step = step_back(field, cell, index);
-        reading->cost = wp_flooded_cost(field, index);
+        reading->cost = wp_grid_field_cost(field, index);
         reading->next.point =
             wp_cell_centre(&field->grid->frame, (wp_cell){cell.x + step.x, cell.y + step.y});
     }
     return WP_OK;
 }
 
-void wp_flooded_read_row(const wp_flood *flood, int32_t y, int32_t first, int32_t end,
-                         double *costs, wp_cell *steps)
+void wp_grid_field_read_row(const wp_flood *flood, int32_t y, int32_t first, int32_t end,
+                            double *costs, wp_cell *steps)
 {
-    const wp_flooded *field = (const wp_flooded *)flood;
+    const wp_grid_field *field = (const wp_grid_field *)flood;
     for (wp_cell cell = {first, y}; cell.x < end; cell.x++) {
         uint32_t index = wp_cell_index(&field->layout, cell);
         costs[cell.x - first] =
-            wp_bit_rows_is_open(&field->grid->rows, cell) ? wp_flooded_cost(field, index) : -1;
+            wp_bit_rows_is_open(&field->grid->rows, cell) ? wp_grid_field_cost(field, index) : -1;
         if (steps) {
             steps[cell.x - first] = step_back(field, cell, index);
         }
@@ -66,7 +66,7 @@ void wp_flooded_read_row(const wp_flood *flood, int32_t y, int32_t first, int32_
 
 size_t wp_flooded_count(const wp_flood *flood)
 {
-    const wp_flooded *field = (const wp_flooded *)flood;
+    const wp_grid_field *field = (const wp_grid_field *)flood;
     size_t count = 0;
     for (uint32_t first = 0; first < wp_layout_span(&field->layout); first += WP_TILE_CELLS) {
         const wp_flood_tile *tile = field->tiles[first / WP_TILE_CELLS];
@@ -77,9 +77,9 @@ size_t wp_flooded_count(const wp_flood *flood)
     return count;
 }
 
-wp_status wp_flooded_list(const wp_flood *flood, wp_reaches *reaches)
+wp_status wp_grid_field_list(const wp_flood *flood, wp_reaches *reaches)
 {
-    const wp_flooded *field = (const wp_flooded *)flood;
+    const wp_grid_field *field = (const wp_grid_field *)flood;
     for (uint32_t first = 0; first < wp_layout_span(&field->layout); first += WP_TILE_CELLS) {
         const wp_flood_tile *tile = field->tiles[first / WP_TILE_CELLS];
         for (uint32_t i = 0; tile && i < WP_TILE_CELLS; i++) {
@@ -93,11 +93,11 @@ wp_status wp_flooded_list(const wp_flood *flood, wp_reaches *reaches)
     return WP_OK;
 }
 
-wp_status wp_flooded_moves(const wp_flood *flood, uint32_t index, wp_indices *indices)
+wp_status wp_grid_field_moves(const wp_flood *flood, uint32_t index, wp_indices *indices)
 {
-    const wp_flooded *field = (const wp_flooded *)flood;
+    const wp_grid_field *field = (const wp_grid_field *)flood;
     const wp_movement *movement = &flood->options.movement;
-    if (!wp_flooded_passes(field, index)) {
+    if (!wp_grid_field_passes(field, index)) {
         return WP_OK;
     }
     wp_cell cell = wp_cell_at(&field->layout, index);

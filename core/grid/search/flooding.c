@@ -26,16 +26,17 @@ typedef struct wp_flood_frontier {
     wp_buckets queue;
 } frontier;
 
-static bool observe(const wp_flooded *field, wp_positions *points, uint32_t index)
+static bool observe(const wp_grid_field *field, wp_positions *points, uint32_t index)
 {
     return WP_PUSH(points, (wp_position){wp_cell_centre(&field->grid->frame,
                                                         wp_cell_at(&field->layout, index))});
 }
 
 /* The queue must have room. */
-WP_INLINE wp_status offer(wp_flooded *field, uint32_t index, double cost, int way, bool *is_taken)
+WP_INLINE wp_status offer(wp_grid_field *field, uint32_t index, double cost, int way,
+                          bool *is_taken)
 {
-    wp_flood_tile *tile = wp_flooded_touch(field, index);
+    wp_flood_tile *tile = wp_grid_field_touch(field, index);
     WP_TRY_ALLOC(tile);
     uint32_t place = index % WP_TILE_CELLS;
     *is_taken = cost + field->slack < tile->costs[place];
@@ -50,7 +51,7 @@ WP_INLINE wp_status offer(wp_flooded *field, uint32_t index, double cost, int wa
     return WP_OK;
 }
 
-static wp_status take_links(wp_flooded *field, uint32_t end, double cost)
+static wp_status take_links(wp_grid_field *field, uint32_t end, double cost)
 {
     const wp_flood_options *options = &field->flood.options;
     const wp_offmesh_links *offmesh_links = options->movement.offmesh_links;
@@ -70,17 +71,17 @@ static wp_status take_links(wp_flooded *field, uint32_t end, double cost)
     return WP_OK;
 }
 
-WP_WIDE static wp_status close_cell(wp_flooded *field, uint32_t index, double cost)
+WP_WIDE static wp_status close_cell(wp_grid_field *field, uint32_t index, double cost)
 {
     frontier *work = field->frontier;
     field->flood.expanded++;
     WP_TRY_ALLOC(!field->flood.observer || observe(field, &field->flood.observer->closed, index));
-    if (!wp_flooded_passes(field, index)) {
+    if (!wp_grid_field_passes(field, index)) {
         return WP_OK;
     }
     const wp_offmesh_links *offmesh_links = field->flood.options.movement.offmesh_links;
     uint32_t end = offmesh_links ? wp_offmesh_links_first_end(offmesh_links, index) : WP_NO_END;
-    int way = wp_flooded_way(field, index);
+    int way = wp_grid_field_way(field, index);
     bool prunes = work->move_model.can_prune && way != WP_WAY_SOURCE && end == WP_NO_END;
     wp_cell last = wp_step_of(way);
     wp_edge edges[WP_MOST_STEPS];
@@ -95,13 +96,13 @@ WP_WIDE static wp_status close_cell(wp_flooded *field, uint32_t index, double co
     return end == WP_NO_END ? WP_OK : take_links(field, end, cost);
 }
 
-/* Like wp_flood_runs, but a cell at a time. */
-static wp_status flood_cells(wp_flooded *field, int64_t *work)
+/* Like wp_canonical_dijkstra, but a cell at a time. */
+static wp_status flood_cells(wp_grid_field *field, int64_t *work)
 {
     frontier *state = field->frontier;
     wp_queued taken;
     while (*work > 0 && wp_buckets_take(&state->queue, &taken)) {
-        if (taken.cost == wp_flooded_cost(field, taken.item)) {
+        if (taken.cost == wp_grid_field_cost(field, taken.item)) {
             WP_TRY(close_cell(field, taken.item, taken.cost));
         }
         *work -= 1 + state->move_model.work;
@@ -110,7 +111,7 @@ static wp_status flood_cells(wp_flooded *field, int64_t *work)
     return WP_OK;
 }
 
-static wp_status seed_tile(wp_flooded *field)
+static wp_status seed_tile(wp_grid_field *field)
 {
     frontier *work = field->frontier;
     work->corner = work->next_corner;
@@ -121,7 +122,7 @@ static wp_status seed_tile(wp_flooded *field)
         for (uint32_t bits = work->seeds[y]; bits != 0; bits &= bits - 1) {
             wp_cell cell = {work->corner.x + __builtin_ctz(bits), work->corner.y + y};
             uint32_t index = wp_cell_index(&field->layout, cell);
-            wp_flood_tile *tile = wp_flooded_touch(field, index);
+            wp_flood_tile *tile = wp_grid_field_touch(field, index);
             WP_TRY_ALLOC(tile);
             tile->costs[index % WP_TILE_CELLS] = 0;
             tile->ways[index % WP_TILE_CELLS] = WP_WAY_SOURCE;
@@ -136,7 +137,7 @@ static bool is_seeded(const frontier *work)
 }
 
 /* Sources may be most of the map, so they are closed at once and never queued. */
-static wp_status seed_sources(wp_flooded *field, int64_t *work)
+static wp_status seed_sources(wp_grid_field *field, int64_t *work)
 {
     frontier *state = field->frontier;
     while (*work > 0 && !is_seeded(state)) {
@@ -157,7 +158,7 @@ static wp_status seed_sources(wp_flooded *field, int64_t *work)
     return WP_OK;
 }
 
-static bool knows_wanted(const wp_flooded *field)
+static bool knows_wanted(const wp_grid_field *field)
 {
     frontier *work = field->frontier;
     const wp_flood_options *options = &field->flood.options;
@@ -166,7 +167,7 @@ static bool knows_wanted(const wp_flooded *field)
             wp_locate(field->flood.space, options->wanted[work->known_count], WP_ANY_COMPONENT);
         if (place.ground == WP_GROUND_WALKABLE &&
             (work->component == WP_ANY_COMPONENT || work->component == place.component) &&
-            wp_flooded_cost(field, place.index) > wp_buckets_floor(&work->queue)) {
+            wp_grid_field_cost(field, place.index) > wp_buckets_floor(&work->queue)) {
             return false;
         }
     }
@@ -175,7 +176,7 @@ static bool knows_wanted(const wp_flooded *field)
 
 /* This waits for the first step, since only then is it known whether the flood has an observer,
  * and so must close each cell in its turn. */
-static void begin_seeding(wp_flooded *field)
+static void begin_seeding(wp_grid_field *field)
 {
     frontier *work = field->frontier;
     const wp_move_model *move_model = &work->move_model;
@@ -192,7 +193,7 @@ static void begin_seeding(wp_flooded *field)
     work->row = WP_TILE_SIDE;
 }
 
-static void free_frontier(wp_flooded *field)
+static void free_frontier(wp_grid_field *field)
 {
     if (field->frontier) {
         wp_arena_free(&field->frontier->scratch);
@@ -203,7 +204,7 @@ static void free_frontier(wp_flooded *field)
 }
 
 /* Does up to `work`. If some is left afterwards, the flood is done. */
-static wp_status advance(wp_flooded *field, int64_t *work)
+static wp_status advance(wp_grid_field *field, int64_t *work)
 {
     frontier *state = field->frontier;
     if (!state->targets.is_ready) {
@@ -218,13 +219,13 @@ static wp_status advance(wp_flooded *field, int64_t *work)
     if (*work <= 0 || knows_wanted(field)) {
         return WP_OK;
     }
-    return state->takes_runs ? wp_flood_runs(field, &state->move_model, &state->queue, work)
+    return state->takes_runs ? wp_canonical_dijkstra(field, &state->move_model, &state->queue, work)
                              : flood_cells(field, work);
 }
 
 static wp_status step(wp_flood *flood, wp_budget budget)
 {
-    wp_flooded *field = (wp_flooded *)flood;
+    wp_grid_field *field = (wp_grid_field *)flood;
     uint64_t before = flood->expanded;
     while (!flood->is_done && budget.work > 0 && flood->expanded - before < budget.expansions) {
         uint64_t allowed = budget.expansions - (flood->expanded - before);
@@ -242,7 +243,7 @@ static wp_status step(wp_flood *flood, wp_budget budget)
 
 static void destroy(wp_flood *flood)
 {
-    wp_flooded *field = (wp_flooded *)flood;
+    wp_grid_field *field = (wp_grid_field *)flood;
     free_frontier(field);
     wp_arena_free(&field->memory);
     wp_free(field->tiles);
@@ -272,7 +273,7 @@ static uint32_t only_component(const wp_flood *flood)
         .component;
 }
 
-static wp_status begin(wp_flooded *field)
+static wp_status begin(wp_grid_field *field)
 {
     const wp_flood_options *options = &field->flood.options;
     const wp_offmesh_links *offmesh_links = options->movement.offmesh_links;
@@ -296,12 +297,12 @@ static wp_status begin(wp_flooded *field)
 wp_status wp_grid_flood(const wp_space *space, const wp_flood_options *options, wp_flood **flood)
 {
     static const wp_flood_methods methods = {.step = step,
-                                             .read = wp_flooded_read,
-                                             .list = wp_flooded_list,
-                                             .moves = wp_flooded_moves,
+                                             .read = wp_grid_field_read,
+                                             .list = wp_grid_field_list,
+                                             .moves = wp_grid_field_moves,
                                              .destroy = destroy,
-                                             .read_row = wp_flooded_read_row};
-    wp_flooded *field = wp_flood_create(sizeof *field, &methods, space, options);
+                                             .read_row = wp_grid_field_read_row};
+    wp_grid_field *field = wp_flood_create(sizeof *field, &methods, space, options);
     WP_TRY_ALLOC(field);
     return wp_flood_deliver(flood, &field->flood, begin(field));
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/assert.h"
+
 static int compare_reaches(const void *first, const void *second)
 {
     const wp_reach *a = first;
@@ -50,8 +52,12 @@ static bool show(const wp_reach *reach, wp_positions *points)
 
 wp_status wp_fill_step(wp_fill *fill, const wp_flood *flood, bool by_stack, wp_observer *observer)
 {
-    WP_TRY(fill->filled_count == 0 ? prepare(fill) : WP_OK);
-    /* It starts at the cheapest, and on a network there may be several to start from. */
+    WP_ASSERT(fill->filled_count < fill->reaches.count);
+    if (fill->filled_count == 0) {
+        WP_TRY(prepare(fill));
+    }
+    /* The fill starts at the cheapest place. On a network it may have to start again from
+     * another. */
     if (fill->first_pending == fill->pending.count) {
         while (fill->is_found[fill->first_unfound]) {
             fill->first_unfound++;

@@ -1,5 +1,5 @@
-/* What a forward flood has reached, and a flood fill through it, by queue or by stack. A zeroed
- * fill is empty. */
+/* A list of what a forward flood has reached, and a flood fill through that list, by queue or by
+ * stack. A zeroed fill is empty. */
 #pragma once
 
 #include "base/containers/sort.h"
@@ -20,7 +20,7 @@ typedef struct wp_fill {
 /* Lists what the flood, which is done, has reached. */
 wp_status wp_fill_list(wp_fill *fill, const wp_flood *flood);
 
-/* Fills one more place, of which there must be one. */
+/* Fills one more place. There must be one left. */
 wp_status wp_fill_step(wp_fill *fill, const wp_flood *flood, bool by_stack, wp_observer *observer);
 
 void wp_fill_free(wp_fill *fill);

@@ -1,8 +1,8 @@
 #include "search/floods/flood.h"
 
-static void end_flood(void *piece)
+static void destroy_flood(void *object)
 {
-    wp_flood *flood = piece;
+    wp_flood *flood = object;
     flood->methods->destroy(flood);
     wp_ref_release(flood->options.movement.offmesh_links);
     wp_ref_release(flood->options.sources);
@@ -18,7 +18,7 @@ void *wp_flood_create(size_t bytes, const wp_flood_methods *methods, const wp_sp
         prices->count * sizeof(double) + options->wanted_count * sizeof(wp_position);
     wp_flood *flood =
         wp_offmesh_links_on(&offmesh_links, options->movement.offmesh_links, space) == WP_OK
-            ? wp_ref_create(bytes + extra_bytes, end_flood)
+            ? wp_ref_create(bytes + extra_bytes, destroy_flood)
             : NULL;
     if (!flood) {
         wp_ref_release(offmesh_links);

@@ -6,17 +6,20 @@
  * reaches. */
 #pragma once
 
-#include "grid/layout.h"
 #include "search/goals.h"
 #include "search/links/offmesh_links.h"
 #include "search/search.h"
 
+struct wp_cell;
+
 struct wp_flood_options {
     wp_movement movement;
     wp_direction direction;
-    const wp_goals *sources; /* every goal is one, at cost 0; forward, there is a single point */
-    double max_cost;         /* inclusive */
-    /* If there are any, only these will be read, so it may stop once it knows their costs. */
+    /* Every goal is a source, at cost 0; a forward flood has a single point. */
+    const wp_goals *sources;
+    double max_cost; /* inclusive */
+    /* If there are any, only these points will be read, so the flood may stop once it knows
+     * their costs. */
     const wp_position *wanted;
     size_t wanted_count;
 };
@@ -24,8 +27,8 @@ struct wp_flood_options {
 typedef struct wp_reading {
     wp_ground ground;
     double cost; /* INFINITY unless it was reached */
-    /* Of a backward flood that reached it: where to go next, which on a goal is the place itself.
-     * It is the next cell, node or turn, or the far end of a link. */
+    /* For a backward flood that reached the point: where to go next. That is the next cell, node
+     * or turn, or the far end of a link. On a goal it is the place itself. */
     wp_position next;
 } wp_reading;
 
@@ -40,23 +43,24 @@ typedef struct wp_reach {
 typedef WP_ARRAY(wp_reach) wp_reaches;
 
 typedef struct wp_flood_methods {
-    /* Sets `is_done` when it is, and then lets go of its scratch memory. */
+    /* Floods on. When the flood is complete it sets `is_done`, and frees its scratch memory. */
     wp_status (*step)(wp_flood *flood, wp_budget budget);
 
-    /* The rest are for one that is done. */
+    /* The methods that read a flood need it to be done. */
     wp_status (*read)(const wp_flood *flood, wp_position position, wp_reading *reading);
-    /* These two are for a forward one. The first appends all that it reached, in any order. The
-     * second appends the indices of what lies one move, or one link, on from one of those. */
+    /* These two are for a forward flood. `list` appends everything that the flood reached, in
+     * any order. `moves` appends the indices of the places that are one move, or one link, on
+     * from a reached place. */
     wp_status (*list)(const wp_flood *flood, wp_reaches *reaches);
     wp_status (*moves)(const wp_flood *flood, uint32_t index, wp_indices *indices);
 
     void (*destroy)(wp_flood *flood);
 
-    /* On grids, or else NULL: reads the cells of a row of the map from `first` up to `end`. A cost
-     * is -1 if the cell is blocked. Unless `steps` is NULL it gets each `next` less the cell
-     * itself, which is (0, 0) where there is none. */
+    /* Only on grids, and otherwise NULL. Reads the cells of row `y` from `first` up to `end`. A
+     * blocked cell's cost is -1. Unless `steps` is NULL, it receives the offset from each cell
+     * to its `next`, which is (0, 0) where there is none. */
     void (*read_row)(const wp_flood *flood, int32_t y, int32_t first, int32_t end, double *costs,
-                     wp_cell *steps);
+                     struct wp_cell *steps);
 
 } wp_flood_methods;
 
@@ -65,8 +69,7 @@ typedef struct wp_flood_methods {
 struct wp_flood {
     const wp_flood_methods *methods;
     const wp_space *space;
-    wp_flood_options
-        options; /* all that they point to is its own, and its off-mesh links are on `space` */
+    wp_flood_options options; /* owns what it points to; its links are on `space` */
     bool is_done;
     bool is_exact; /* the method guarantees the least costs */
     uint64_t expanded;

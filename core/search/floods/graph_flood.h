@@ -1,10 +1,11 @@
 /* A flood over any wp_graph: Dijkstra's algorithm from many sources, with the map's links.
  *
- * A space makes one, gives it its sources and what is wanted, and delivers it. Only `read` is the
- * space's own, since only that knows which nodes stand for a point. */
+ * A space creates the flood, gives it its sources and its wanted nodes, and delivers it. The
+ * space supplies `read`, since only the space knows which nodes stand for a point. */
 #pragma once
 
 #include "search/best_first.h"
+#include "search/dijkstra.h"
 #include "search/floods/flood.h"
 
 typedef wp_status wp_flood_read(const wp_flood *flood, wp_position position, wp_reading *reading);
@@ -16,18 +17,18 @@ typedef struct wp_graph_flood {
     /* For graph_flood.c. */
     wp_flood_methods methods;
     size_t graph_bytes;
-    wp_nodes nodes;
+    wp_dijkstra_state dijkstra;
     size_t declared_bytes;
-    wp_heap open;
     wp_edge *edges;
-    wp_indices wanted;  /* that may not be closed yet */
-    size_t asked_count; /* of the nodes, whether they are goals */
+    wp_indices wanted;  /* the wanted nodes that may not be closed yet */
+    size_t asked_count; /* how many nodes have been asked whether they are goals */
 } wp_graph_flood;
 
-/* `graph` begins a struct of `graph_bytes`, which is copied, and may point into the space or the
- * sources. It expands in the options' direction, and changes nothing outside that struct. If it has
- * `is_goal`, the first steps make each node that is one a source. Its estimate, `refine`,
- * `entry_cost`, start and goal are not used. NULL when memory runs out. */
+/* `graph` is the first member of a struct of `graph_bytes`, which is copied, and may point into
+ * the space or the sources. The graph expands in the options' direction, and changes nothing
+ * outside that struct. If it has `is_goal`, the first steps make each goal a source. Its
+ * estimate, `refine`, `entry_cost`, start and goal are not used. Returns NULL when memory runs
+ * out. */
 wp_graph_flood *wp_graph_flood_create(const wp_space *space, const wp_flood_options *options,
                                       const wp_graph *graph, size_t graph_bytes,
                                       wp_flood_read *read);
@@ -37,7 +38,7 @@ wp_graph_flood *wp_graph_flood_create(const wp_space *space, const wp_flood_opti
 /* Makes a node a source, at that cost. */
 wp_status wp_graph_flood_seed(wp_graph_flood *flood, wp_node node, double cost);
 
-/* If the options want only some points, it stops once it has closed each node given here. */
+/* If the options want only some points, the flood stops once it has closed each node given here. */
 wp_status wp_graph_flood_want(wp_graph_flood *flood, wp_node node);
 
 /* A node's least cost, and the node that it was reached from, which for a source is itself. NULL if

@@ -14,20 +14,24 @@ static int compare_places(const void *first, const void *second)
 {
     const wp_location *a = first;
     const wp_location *b = second;
-    return a->index != b->index ? wp_compare_indices(&a->index, &b->index)
-           : a->fixed_point.x != b->fixed_point.x
-               ? (a->fixed_point.x > b->fixed_point.x) - (a->fixed_point.x < b->fixed_point.x)
-               : (a->fixed_point.y > b->fixed_point.y) - (a->fixed_point.y < b->fixed_point.y);
+    if (a->index != b->index) {
+        return wp_compare_indices(&a->index, &b->index);
+    }
+    if (a->fixed_point.x != b->fixed_point.x) {
+        return a->fixed_point.x < b->fixed_point.x ? -1 : 1;
+    }
+    return (a->fixed_point.y > b->fixed_point.y) - (a->fixed_point.y < b->fixed_point.y);
 }
 
-static void end_offmesh_links(void *piece)
+static void destroy_links(void *object)
 {
-    wp_offmesh_links *own = piece;
-    wp_space_release(own->space);
-    wp_ref_release(own->links);
+    wp_offmesh_links *offmesh_links = object;
+    wp_space_release(offmesh_links->space);
+    wp_ref_release(offmesh_links->links);
 }
 
-/* Where the ends are: as the links say, give or take `snap`; or else as on `earlier`. */
+/* Where the ends are: where the links say, to within `snap`; or, if `earlier` is set, where they
+ * were placed there. */
 typedef struct source {
     const void *links;
     size_t link_count;
@@ -51,21 +55,21 @@ static wp_location locate_end(const wp_space *space, const source *from, uint32_
     return location;
 }
 
-static void place_ends(wp_offmesh_links *own, const source *from, placed *places)
+static void place_ends(wp_offmesh_links *offmesh_links, const source *from, placed *places)
 {
-    uint32_t *numbers = own->link_ends;
+    uint32_t *numbers = offmesh_links->link_ends;
     size_t count = 0;
-    for (uint32_t i = 0; i < 2 * own->link_count; i++) {
+    for (uint32_t i = 0; i < 2 * offmesh_links->link_count; i++) {
         numbers[i] = WP_NO_END;
-        places[count] = (placed){locate_end(own->space, from, i), i};
+        places[count] = (placed){locate_end(offmesh_links->space, from, i), i};
         count += places[count].location.ground == WP_GROUND_WALKABLE;
     }
     qsort(places, count, sizeof *places, compare_places);
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || compare_places(&places[i - 1], &places[i]) != 0) {
-            own->ends[own->end_count++] = places[i].location;
+            offmesh_links->ends[offmesh_links->end_count++] = places[i].location;
         }
-        numbers[places[i].number] = (uint32_t)own->end_count - 1;
+        numbers[places[i].number] = (uint32_t)offmesh_links->end_count - 1;
     }
 }
 
@@ -77,13 +81,13 @@ static double length_between(const wp_space *space, const wp_location *a, const 
 }
 
 /* The first pass counts each end's off-mesh links, and the second puts them in place. */
-static void list_offmesh_links(wp_offmesh_links *own, wp_direction direction)
+static void list_offmesh_links(wp_offmesh_links *offmesh_links, wp_direction direction)
 {
-    const uint32_t *numbers = own->link_ends;
-    const wp_link_plan *links = own->links;
-    uint32_t *firsts = own->firsts[direction];
+    const uint32_t *numbers = offmesh_links->link_ends;
+    const wp_link_plan *links = offmesh_links->links;
+    uint32_t *firsts = offmesh_links->firsts[direction];
     for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < 2 * own->link_count; i++) {
+        for (size_t i = 0; i < 2 * offmesh_links->link_count; i++) {
             wp_offmesh_link offmesh_link = {&links[i / 2], numbers[i], numbers[i ^ 1]};
             if (offmesh_link.from == WP_NO_END || offmesh_link.to == WP_NO_END ||
                 offmesh_link.from == offmesh_link.to ||
@@ -95,43 +99,43 @@ static void list_offmesh_links(wp_offmesh_links *own, wp_direction direction)
                 firsts[end + 2]++;
                 continue;
             }
-            offmesh_link.length = length_between(own->space, &own->ends[offmesh_link.from],
-                                                 &own->ends[offmesh_link.to]);
-            own->lists[direction][firsts[end + 1]++] = offmesh_link;
+            offmesh_link.length =
+                length_between(offmesh_links->space, &offmesh_links->ends[offmesh_link.from],
+                               &offmesh_links->ends[offmesh_link.to]);
+            offmesh_links->lists[direction][firsts[end + 1]++] = offmesh_link;
         }
-        for (size_t end = 0; pass == 0 && end < own->end_count; end++) {
+        for (size_t end = 0; pass == 0 && end < offmesh_links->end_count; end++) {
             firsts[end + 2] += firsts[end + 1];
         }
     }
-    own->count = firsts[own->end_count];
+    offmesh_links->count = firsts[offmesh_links->end_count];
 }
 
-static wp_status create(const wp_offmesh_links **offmesh_links, const wp_space *space,
-                        const source *from)
+static wp_status create(const wp_offmesh_links **created, const wp_space *space, const source *from)
 {
     size_t most = 2 * from->link_count;
     placed *places = wp_allocate(most, sizeof(placed));
     size_t bytes = sizeof(wp_offmesh_links) +
                    most * (sizeof(wp_location) + 2 * sizeof(wp_offmesh_link)) +
                    3 * (most + 2) * sizeof(uint32_t);
-    wp_offmesh_links *own = places ? wp_ref_create(bytes, end_offmesh_links) : NULL;
-    if (own) {
-        *own = (wp_offmesh_links){.space = wp_space_retain(space),
-                                  .ends = (wp_location *)(own + 1),
-                                  .links = wp_ref_retain(from->links),
-                                  .link_count = from->link_count};
-        own->lists[0] = (wp_offmesh_link *)(own->ends + most);
-        own->lists[1] = own->lists[0] + most;
-        own->firsts[0] = (uint32_t *)(own->lists[1] + most);
-        own->firsts[1] = own->firsts[0] + most + 2;
-        own->link_ends = own->firsts[1] + most + 2;
-        place_ends(own, from, places);
-        list_offmesh_links(own, WP_FORWARD);
-        list_offmesh_links(own, WP_BACKWARD);
-        *offmesh_links = own;
+    wp_offmesh_links *offmesh_links = places ? wp_ref_create(bytes, destroy_links) : NULL;
+    if (offmesh_links) {
+        *offmesh_links = (wp_offmesh_links){.space = wp_space_retain(space),
+                                            .ends = (wp_location *)(offmesh_links + 1),
+                                            .links = wp_ref_retain(from->links),
+                                            .link_count = from->link_count};
+        offmesh_links->lists[0] = (wp_offmesh_link *)(offmesh_links->ends + most);
+        offmesh_links->lists[1] = offmesh_links->lists[0] + most;
+        offmesh_links->firsts[0] = (uint32_t *)(offmesh_links->lists[1] + most);
+        offmesh_links->firsts[1] = offmesh_links->firsts[0] + most + 2;
+        offmesh_links->link_ends = offmesh_links->firsts[1] + most + 2;
+        place_ends(offmesh_links, from, places);
+        list_offmesh_links(offmesh_links, WP_FORWARD);
+        list_offmesh_links(offmesh_links, WP_BACKWARD);
+        *created = offmesh_links;
     }
     wp_free(places);
-    return own ? WP_OK : WP_NO_MEMORY;
+    return offmesh_links ? WP_OK : WP_NO_MEMORY;
 }
 
 wp_status wp_offmesh_links_create(const wp_offmesh_links **offmesh_links, const wp_space *space,
@@ -159,25 +163,21 @@ wp_status wp_offmesh_links_on(const wp_offmesh_links **result,
 
 uint32_t wp_offmesh_links_first_end(const wp_offmesh_links *offmesh_links, uint32_t index)
 {
-    size_t low = 0;
-    size_t high = offmesh_links->end_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (offmesh_links->ends[middle].index < index) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < offmesh_links->end_count && offmesh_links->ends[low].index == index ? (uint32_t)low
-                                                                                     : WP_NO_END;
+    const wp_location *ends = offmesh_links->ends;
+    size_t place = 0;
+    WP_LOWER_BOUND(place, offmesh_links->end_count, ends[place].index < index);
+    bool is_found = place < offmesh_links->end_count && ends[place].index == index;
+    return is_found ? (uint32_t)place : WP_NO_END;
 }
 
 double wp_offmesh_link_cost(const wp_offmesh_link *offmesh_link, const wp_prices *prices)
 {
     const wp_link_plan *link = offmesh_link->link;
     double price = link->terrain == WP_NO_TERRAIN ? 1 : prices->of_terrain[link->terrain];
-    return isinf(price) ? price : isnan(link->cost) ? offmesh_link->length * price : link->cost;
+    if (isinf(price)) {
+        return price;
+    }
+    return isnan(link->cost) ? offmesh_link->length * price : link->cost;
 }
 
 /* `hops` are pairs of components as keys, in order. The item marks one that has been taken. */
