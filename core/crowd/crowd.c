@@ -3,7 +3,6 @@
 #include "crowd/heading.h"
 #include "crowd/orca.h"
 #include "crowd/right_of_way.h"
-#include "grid/query/surface.h"
 #include "navmesh/navmesh.h"
 
 enum {
@@ -14,7 +13,7 @@ enum {
 wp_status wp_crowd_start(wp_crowd *crowd, const wp_crowd_options *options, wp_crowd_agent *agents,
                          size_t count, wp_arena *arena)
 {
-    bool is_grid = options->ground->methods->surface == &wp_grid_surface;
+    bool is_grid = options->ground->methods->is_grid;
     *crowd = (wp_crowd){.options = *options,
                         .agents = agents,
                         .count = count,

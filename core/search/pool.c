@@ -1,7 +1,7 @@
 #include "search/pool.h"
 
-/* An idle search keeps enough for every node of a 1024 x 1024 grid at most. What it keeps counts
- * against its next user, so it also stays well within the pool's bound. */
+/* An idle search keeps at most enough memory for every node of a 1024 x 1024 grid. What it keeps
+ * counts against its next user, so it is also held well within the pool's bound. */
 enum {
     KEPT_BYTES = 32 << 20
 };
@@ -17,9 +17,10 @@ static size_t held_bytes(const wp_search *search)
 {
     return search->arena.total_bytes + wp_ref_bytes(search->piece) +
            wp_nodes_held_bytes(&search->nodes) + WP_ARRAY_BYTES(&search->open.heap) +
-           WP_ARRAY_BYTES(&search->chain) + WP_ARRAY_BYTES(&search->turns) +
-           WP_ARRAY_BYTES(&search->words) + WP_ARRAY_BYTES(&search->path.points) +
-           WP_ARRAY_BYTES(&search->joined.points) + WP_ARRAY_BYTES(&search->earlier_legs.points);
+           WP_ARRAY_BYTES(&search->scratch) + WP_ARRAY_BYTES(&search->chain) +
+           WP_ARRAY_BYTES(&search->turns) + WP_ARRAY_BYTES(&search->words) +
+           WP_ARRAY_BYTES(&search->path.points) + WP_ARRAY_BYTES(&search->joined.points) +
+           WP_ARRAY_BYTES(&search->earlier_legs.path.points);
 }
 
 static void destroy_search(wp_search *search)
@@ -28,13 +29,14 @@ static void destroy_search(wp_search *search)
         wp_arena_free(&search->arena);
         wp_nodes_free(&search->nodes);
         WP_ARRAY_FREE(&search->open.heap);
+        WP_ARRAY_FREE(&search->scratch);
         WP_ARRAY_FREE(&search->chain);
         WP_ARRAY_FREE(&search->turns);
         WP_ARRAY_FREE(&search->words);
         WP_ARRAY_FREE(&search->components);
         wp_path_free(&search->path);
         wp_path_free(&search->joined);
-        wp_path_free(&search->earlier_legs);
+        wp_path_free(&search->earlier_legs.path);
         wp_free(search);
     }
 }

@@ -119,7 +119,7 @@ static wp_status begin_partial(wp_search *search)
         /* A stand-in, since a walker keeps heading for the real goal. */
         search->goal = search->start;
     } else if (!search->options.goals) {
-        search->ties.distance = search->cheapest_cost = INFINITY;
+        search->ties.distance = search->tried_ties.least_cost = INFINITY;
         wp_find_nearest(space, search->options.to, search->start.component, &search->ties);
         search->goal = search->ties.count > 0 ? search->ties.ties[0] : search->start;
     }
@@ -133,7 +133,7 @@ static wp_status place_ends(wp_search *search)
     const wp_path_options *options = &search->options;
     wp_location *start = &search->start;
     search->has_snapped_goal = false;
-    search->ties.count = search->tried_count = search->components.count = search->target = 0;
+    search->ties.count = search->tried_ties.count = search->components.count = search->target = 0;
     search->shortfall = WP_FOUND;
     search->is_indexed = false;
     search->search_ops = NULL;
@@ -194,9 +194,9 @@ static wp_status begin_leg(wp_search *search)
 static wp_status continue_from_earlier_legs(wp_search *search)
 {
     wp_path_options *options = &search->options;
-    options->from = wp_path_end(&search->earlier_legs);
+    options->from = wp_path_end(&search->earlier_legs.path);
     options->max_cost =
-        wp_max(wp_cost_ceiling(search->asked.max_cost) - search->earlier_legs.cost, 0);
+        wp_max(wp_cost_ceiling(search->asked.max_cost) - search->earlier_legs.path.cost, 0);
     return begin_leg(search);
 }
 
@@ -219,7 +219,7 @@ static size_t choose_way_out(const wp_search *search, const wp_ways_out *ways)
     for (size_t i = 0; i < ways->count; i++) {
         double distance =
             distance_to_first_goal(&search->asked, wp_path_end(&ways->paths[i]).point);
-        if (!(search->tried_ways >> i & 1) && !(distance > least)) {
+        if (!(search->ways_out.tried >> i & 1) && !(distance > least)) {
             best = i;
             least = distance;
         }
@@ -234,7 +234,7 @@ static wp_status end_at_start(wp_search *search, wp_outcome outcome)
     search->shortfall = WP_FOUND;
     search->search_ops = NULL;
     search->is_indexed = search->has_snapped_goal = false;
-    search->tried_ways = UINT32_MAX;
+    search->ways_out.tried = UINT32_MAX;
     return choose(search, search->space, &search->options);
 }
 
@@ -245,9 +245,9 @@ static wp_status take_way_out(wp_search *search, const wp_ways_out *ways)
     if (path->cost > wp_cost_ceiling(search->asked.max_cost)) {
         return end_at_start(search, WP_OVER_MAX_COST);
     }
-    search->tried_ways |= 1U << way;
-    wp_path_clear(&search->earlier_legs, WP_DETAIL_TURNS);
-    WP_TRY(wp_path_append(&search->earlier_legs, path));
+    search->ways_out.tried |= 1U << way;
+    wp_path_clear(&search->earlier_legs.path, WP_DETAIL_TURNS);
+    WP_TRY(wp_path_append(&search->earlier_legs.path, path));
     return continue_from_earlier_legs(search);
 }
 
@@ -256,25 +256,25 @@ static wp_status take_way_out(wp_search *search, const wp_ways_out *ways)
 static wp_status try_other_ways_out(wp_search *search, const wp_ways_out *ways)
 {
     while (search->leg == 0 && wp_search_verdict(search) == WP_UNREACHABLE &&
-           (size_t)__builtin_popcount(search->tried_ways) < ways->count) {
+           (size_t)__builtin_popcount(search->ways_out.tried) < ways->count) {
         WP_TRY(take_way_out(search, ways));
-        search->must_retake_way = search->asked.partial;
+        search->ways_out.must_retake_first = search->asked.partial;
     }
-    if (search->must_retake_way && search->leg == 0 &&
+    if (search->ways_out.must_retake_first && search->leg == 0 &&
         wp_search_verdict(search) == WP_UNREACHABLE) {
-        search->must_retake_way = false;
-        search->tried_ways = 0;
+        search->ways_out.must_retake_first = false;
+        search->ways_out.tried = 0;
         WP_TRY(take_way_out(search, ways));
-        search->tried_ways = UINT32_MAX;
+        search->ways_out.tried = UINT32_MAX;
     }
     return WP_OK;
 }
 
 static wp_status begin_inside(wp_search *search, const wp_ways_out *ways)
 {
-    search->tried_ways = 0;
+    search->ways_out.tried = 0;
     search->has_snapped_start = ways->is_snapped;
-    search->are_legs_optimal = ways->count == 1;
+    search->earlier_legs.is_optimal = ways->count == 1;
     if (ways->count == 0) {
         return end_at_start(search, WP_UNREACHABLE);
     }
@@ -300,11 +300,11 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
     WP_TRY(wp_offmesh_links_on(&search->offmesh_links, options->movement.offmesh_links, space));
     search->options.movement.offmesh_links = search->offmesh_links;
     search->optimal = search->has_snapped_start = search->has_snapped_via = false;
-    search->are_legs_optimal = true;
-    search->must_retake_way = false;
+    search->earlier_legs.is_optimal = true;
+    search->ways_out.must_retake_first = false;
     search->expanded = search->leg = 0;
     search->observer = NULL;
-    wp_path_clear(&search->earlier_legs, WP_DETAIL_TURNS);
+    wp_path_clear(&search->earlier_legs.path, WP_DETAIL_TURNS);
     /* What the last leg cannot run is refused before the first. */
     if (options->via_count > 0) {
         WP_TRY(choose(search, space, options));
@@ -331,8 +331,8 @@ static wp_status close_ways_out(wp_search *search)
 static wp_status begin_next_leg(wp_search *search)
 {
     WP_TRY(trace_leg(search, search->options.keeps_cells ? WP_DETAIL_CELLS : WP_DETAIL_TURNS));
-    WP_TRY(wp_path_append(&search->earlier_legs, &search->path));
-    search->are_legs_optimal &= search->optimal;
+    WP_TRY(wp_path_append(&search->earlier_legs.path, &search->path));
+    search->earlier_legs.is_optimal &= search->optimal;
     search->has_snapped_via |= search->has_snapped_goal;
     search->leg++;
     if (search->space->once_out) {
@@ -344,16 +344,16 @@ static wp_status begin_next_leg(wp_search *search)
 /* Goes on to the next of the equally near goals and, after the last, back to the cheapest. */
 static wp_status try_next_goal(wp_search *search)
 {
-    size_t tried = search->tried_count++;
-    if (search->outcome == WP_FOUND && search->path.cost < search->cheapest_cost) {
-        search->cheapest_cost = search->path.cost;
-        search->cheapest_goal = tried;
+    size_t tried = search->tried_ties.count++;
+    if (search->outcome == WP_FOUND && search->path.cost < search->tried_ties.least_cost) {
+        search->tried_ties.least_cost = search->path.cost;
+        search->tried_ties.cheapest = tried;
     }
-    bool is_last = search->tried_count == search->ties.count;
-    if (is_last && (isinf(search->cheapest_cost) || search->cheapest_goal == tried)) {
+    bool is_last = search->tried_ties.count == search->ties.count;
+    if (is_last && (isinf(search->tried_ties.least_cost) || search->tried_ties.cheapest == tried)) {
         return WP_OK;
     }
-    search->goal = search->ties.ties[is_last ? search->cheapest_goal : tried + 1];
+    search->goal = search->ties.ties[is_last ? search->tried_ties.cheapest : tried + 1];
     return begin(search);
 }
 
@@ -379,7 +379,7 @@ static wp_status conclude(wp_search *search)
         WP_TRY(wp_space_exact(search->space, &search->space));
         return place_ends(search);
     }
-    bool has_more_goals = search->ties.count > 1 && search->tried_count < search->ties.count;
+    bool has_more_goals = search->ties.count > 1 && search->tried_ties.count < search->ties.count;
     bool must_fit = search->has_loose_costs && isfinite(search->options.max_cost);
     if (search->outcome == WP_FOUND && (has_more_goals || must_fit)) {
         WP_TRY(trace_leg(search, WP_DETAIL_NONE));
@@ -393,7 +393,7 @@ static wp_status conclude(wp_search *search)
     if (wp_search_verdict(search) != WP_FOUND) {
         return WP_OK;
     }
-    search->optimal &= search->are_legs_optimal;
+    search->optimal &= search->earlier_legs.is_optimal;
     search->has_snapped_goal |=
         search->options.goals && search->options.goals->targets[search->target].is_snapped;
     return search->leg < search->asked.via_count ? begin_next_leg(search) : WP_OK;
@@ -425,11 +425,11 @@ wp_status wp_search_step(wp_search *search, wp_budget budget)
 wp_status wp_search_trace(wp_search *search, wp_detail detail)
 {
     WP_TRY(trace_leg(search, detail));
-    if (search->earlier_legs.points.count == 0) {
+    if (search->earlier_legs.path.points.count == 0) {
         return WP_OK;
     }
     wp_path_clear(&search->joined, detail);
-    WP_TRY(wp_path_append(&search->joined, &search->earlier_legs));
+    WP_TRY(wp_path_append(&search->joined, &search->earlier_legs.path));
     WP_TRY(wp_path_append(&search->joined, &search->path));
     wp_search_take_joined(search);
     return WP_OK;

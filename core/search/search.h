@@ -43,12 +43,12 @@ typedef struct wp_search_ops {
 } wp_search_ops;
 
 struct wp_search {
-    /* For callers to read. With `via`, the first four are those of the leg in hand. */
+    /* For callers to read. With `via`, the first four describe the current leg. */
     wp_path_options options;
     wp_algorithm algorithm; /* the one that runs: never `auto` */
     wp_location start;
-    wp_location goal; /* with `options.goals` it is unset, and the stepper's to use */
-    size_t target;    /* of those goals, the one found: the stepper sets it */
+    wp_location goal; /* unset if there are `options.goals`; the algorithm may then use it */
+    size_t target;    /* which of those goals was found; the algorithm sets it */
     bool has_snapped_start;
     bool has_snapped_via;
     bool has_snapped_goal;
@@ -61,11 +61,12 @@ struct wp_search {
     wp_path path;          /* after wp_search_trace */
     wp_observer *observer; /* NULL, unless the caller sets it before the first step */
 
-    /* For the stepper. */
+    /* For the algorithm. */
     const wp_search_ops *search_ops;
-    void *state;    /* in `arena` */
-    void *piece;    /* a reference to a reference-counted object of its own, or NULL */
-    wp_arena arena; /* reset for each search */
+    void *state;            /* in `arena` */
+    void *piece;            /* a reference that the algorithm keeps across legs, or NULL */
+    wp_arena arena;         /* reset for each search */
+    WP_ARRAY(char) scratch; /* see wp_search_scratch */
     wp_nodes nodes;
     wp_open open;
     WP_ARRAY(wp_node) chain;
@@ -75,26 +76,39 @@ struct wp_search {
     bool has_loose_costs;      /* a path may cost less than the search reckons */
     const wp_goals *own_goals; /* a reference, to goals made for this search */
 
-    /* For search.c. */
+    /* Only search.c writes these, except that a grid may merge the `ties`. */
     const wp_space *space;
-    wp_path_options asked;
+    wp_path_options asked; /* the whole query, of which `options` is the current leg */
     const wp_offmesh_links *offmesh_links; /* a reference */
-    wp_indices components;
+    wp_indices components; /* those that links lead to from the start's; empty until needed */
     size_t leg;
-    wp_path earlier_legs;
-    bool are_legs_optimal;
-    uint32_t tried_ways; /* a bit for each of the ways out */
-    bool must_retake_way;
-    /* The goals to try, when several are equally near the one asked for. */
-    wp_nearest ties;
-    size_t tried_count;
-    size_t cheapest_goal;
-    double cheapest_cost;
+    struct {
+        wp_path path;
+        bool is_optimal;
+    } earlier_legs;
+    struct {
+        uint32_t tried; /* a bit for each way */
+        bool must_retake_first;
+    } ways_out;
+    wp_nearest ties; /* the goals to try, when several are equally near the one asked for */
+    struct {
+        size_t count;
+        size_t cheapest;
+        double least_cost;
+    } tried_ties;
 
-    /* For the pool. */
+    /* For pool.c. */
     struct wp_search_pool *pool;
     size_t counted_bytes;
 };
+
+/* Returns room for `count` items of `size` bytes, or NULL when memory runs out. Every call returns
+ * the same buffer, moved if it had to grow, with its contents kept. It outlives the arena's resets,
+ * so it suits a table with a place for each node, or a queue that is used again and again. */
+static inline void *wp_search_scratch(wp_search *search, size_t count, size_t size)
+{
+    return WP_RESERVE(&search->scratch, count * size) ? search->scratch.items : NULL;
+}
 
 /* Begins a search, ending any that `search` held. What it is given must outlive it.
  * The outcome is known at once if an end is blocked or outside, or in another component. */
@@ -103,7 +117,7 @@ wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_pat
 /* For an index: leaves the search to its space's own method. It resets the arena. */
 wp_status wp_search_go_online(wp_search *search);
 
-/* Lets go of what the search refers to. It keeps its scratch memory. */
+/* Releases what the search refers to. The search keeps its scratch memory. */
 void wp_search_end(wp_search *search);
 
 /* Searches on while the outcome is WP_SEARCHING. After an error it can only be started anew. */
@@ -126,7 +140,7 @@ static inline wp_outcome wp_search_verdict(const wp_search *search)
 /* Sets `path` to the path found or, before that, the way to the most promising node so far. */
 wp_status wp_search_trace(wp_search *search, wp_detail detail);
 
-/* For steppers: makes what has been put together in `joined` the path. */
+/* For algorithms: makes what has been put together in `joined` the path. */
 static inline void wp_search_take_joined(wp_search *search)
 {
     wp_path spare = search->path;

@@ -1,5 +1,6 @@
 /* A walker in an artificial potential field: its goal attracts it, and nearby obstacles repel
  * it. */
+#include "base/containers/arena_array.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
 #include "navmesh/search/waypoints.h"
@@ -15,26 +16,14 @@ typedef struct gravity_walk {
     wp_point aim;
     wp_location goal; /* at the aim; it need not be walkable */
     wp_poly_point place;
-    wp_forces forces; /* the forces at `place` */
+    wp_forces forces;               /* the forces at `place` */
+    WP_ARRAY(wp_fixed_point) trail; /* the walk so far, in the search's arena */
 } gravity_walk;
-
-/* The fixed points of the walk so far are pairs of the search's words. */
-
-static size_t trail_length(const wp_search *search)
-{
-    return search->words.count / 2;
-}
-
-static wp_fixed_point trail_at(const wp_search *search, size_t index)
-{
-    const uint64_t *words = &search->words.items[2 * index];
-    return (wp_fixed_point){(int64_t)words[0], (int64_t)words[1]};
-}
 
 static wp_status extend_trail(wp_search *search, wp_fixed_point fixed_point)
 {
-    WP_TRY_ALLOC(WP_PUSH(&search->words, (uint64_t)fixed_point.x) &&
-                 WP_PUSH(&search->words, (uint64_t)fixed_point.y));
+    gravity_walk *walker = search->state;
+    WP_TRY_ALLOC(WP_ARENA_PUSH(&search->arena, &walker->trail, fixed_point));
     return WP_OK;
 }
 
@@ -119,9 +108,11 @@ static bool find_step(const wp_search *search, wp_ray *ray)
 static bool is_futile(const wp_search *search, wp_fixed_point end)
 {
     const wp_lattice *lattice = &((const gravity_walk *)search->state)->mesh->lattice;
-    size_t count = trail_length(search);
-    double steps = wp_min(wp_way_length(wp_way(trail_at(search, count - 1), end)),
-                          wp_way_length(wp_way(trail_at(search, count - 1 - (count > 1)), end)));
+    const gravity_walk *walker = search->state;
+    size_t count = walker->trail.count;
+    double steps =
+        wp_min(wp_way_length(wp_way(walker->trail.items[count - 1], end)),
+               wp_way_length(wp_way(walker->trail.items[count > 1 ? count - 2 : 0], end)));
     return wp_lattice_length(lattice, steps) <= STANDSTILL * search->options.walk.step;
 }
 
@@ -148,9 +139,9 @@ static wp_status trace(wp_search *search)
     const gravity_walk *walker = search->state;
     wp_poly_points *turns = &search->turns;
     turns->count = 0;
-    WP_TRY_ALLOC(WP_RESERVE(turns, trail_length(search)));
-    for (; turns->count < trail_length(search); turns->count++) {
-        turns->items[turns->count] = (wp_poly_point){trail_at(search, turns->count), WP_NONE};
+    WP_TRY_ALLOC(WP_RESERVE(turns, walker->trail.count));
+    for (; turns->count < walker->trail.count; turns->count++) {
+        turns->items[turns->count] = (wp_poly_point){walker->trail.items[turns->count], WP_NONE};
     }
     return wp_navmesh_finish_path(walker->mesh, search, &search->start,
                                   is_goal(walker, walker->place) ? &walker->goal : NULL, false);
@@ -180,7 +171,6 @@ static wp_status start(wp_search *search, const wp_navmesh *mesh)
     search->has_loose_costs = options->smooth && !options->partial;
     search->search_ops = &search_ops;
     search->state = walker;
-    search->words.count = 0;
     return extend_trail(search, walker->place.at);
 }
 

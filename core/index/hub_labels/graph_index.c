@@ -14,9 +14,8 @@ typedef struct graph_index {
  * nodes. */
 static wp_status cut_loops(wp_search *search, size_t node_count)
 {
-    search->words.count = 0;
-    WP_TRY_ALLOC(WP_RESERVE(&search->words, node_count));
-    uint64_t *last_seen = search->words.items;
+    size_t *last_seen = wp_search_scratch(search, node_count, sizeof *last_seen);
+    WP_TRY_ALLOC(last_seen);
     wp_node *chain = search->chain.items;
     for (size_t i = 0; i < search->chain.count; i++) {
         last_seen[chain[i]] = i;
@@ -149,7 +148,7 @@ wp_status wp_graph_index_build(wp_index **index, const wp_space *space, const wp
                                const wp_index_budget *budget)
 {
     static const wp_index_methods methods = {start, find_costs, destroy};
-    if (space->methods->start != wp_node_graph_start || ((const wp_node_graph *)space)->barriers) {
+    if (!space->methods->is_node_graph || ((const wp_node_graph *)space)->barriers) {
         return WP_NOT_INDEXED;
     }
     graph_index *labelled = wp_index_create(sizeof *labelled, &methods, space, movement);

@@ -26,7 +26,7 @@ size_t wp_hubs_bytes(const wp_hubs *hubs)
     for (const wp_hub_entry *(entry) = (label).entries, *end_ = (entry) + (label).count;           \
          (entry) != end_; (entry)++)
 
-/* A cost for each hub, in memory that is declared as words. */
+/* A cost for each hub, in scratch memory that may last have held another type. */
 typedef double __attribute__((may_alias)) hub_cost;
 
 static void clear(hub_cost *table, const wp_hub_label *labels, const wp_edge *joins, size_t count)
@@ -96,7 +96,8 @@ static label_cursor step_to_hub(const wp_hub_label *labels, label_cursor at)
 static wp_status unpack_path(const wp_hubs *hubs, label_cursor start, label_cursor goal,
                              wp_search *search)
 {
-    uint64_t *descent = search->words.items;
+    wp_node *descent = wp_search_scratch(search, hubs->node_count, sizeof *descent);
+    WP_TRY_ALLOC(descent);
     size_t count = 0;
     while (!is_at_hub(start) || !is_at_hub(goal)) {
         if (!is_at_hub(start)) {
@@ -112,7 +113,7 @@ static wp_status unpack_path(const wp_hubs *hubs, label_cursor start, label_curs
     WP_TRY_ALLOC(WP_RESERVE(&search->chain, count + 1));
     search->chain.items[search->chain.count++] = start.node;
     while (count > 0) {
-        search->chain.items[search->chain.count++] = (wp_node)descent[--count];
+        search->chain.items[search->chain.count++] = descent[--count];
     }
     return WP_OK;
 }
@@ -122,8 +123,8 @@ static wp_status unpack_path(const wp_hubs *hubs, label_cursor start, label_curs
 static wp_status find_best_hub(const wp_hubs *hubs, wp_hub_query *query, wp_search *search,
                                label_cursor *goal)
 {
-    search->words.count = 0;
-    WP_TRY_ALLOC(WP_RESERVE(&search->words, hubs->node_count));
+    hub_cost *table = wp_search_scratch(search, hubs->node_count, sizeof *table);
+    WP_TRY_ALLOC(table);
     if (query->counts[WP_FORWARD] == 0 || query->counts[WP_BACKWARD] == 0) {
         return WP_OK;
     }
@@ -133,7 +134,6 @@ static wp_status find_best_hub(const wp_hubs *hubs, wp_hub_query *query, wp_sear
             __builtin_prefetch(entries);
         }
     }
-    hub_cost *table = (hub_cost *)search->words.items;
     const wp_hub_label *arriving = hubs->labels[WP_BACKWARD];
     const wp_edge *joins = query->joins[WP_BACKWARD];
     /* Only the goal's hubs will be read, so the rest of the table may hold anything. */

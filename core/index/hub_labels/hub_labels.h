@@ -57,7 +57,7 @@ typedef struct wp_hub_query {
 } wp_hub_query;
 
 /* Sets `search->chain` to the nodes of the cheapest way, from a join of the start to one of the
- * goal; or empties it, if none is cheaper than `query->cost`. It overwrites `search->words` and
+ * goal; or empties it, if none is cheaper than `query->cost`. It overwrites `search->scratch` and
  * `search->open`, and leaves the rest of the search alone. */
 wp_status wp_hubs_find(const wp_hubs *hubs, wp_hub_query *query, wp_search *search);
 

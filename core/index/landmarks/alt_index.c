@@ -1,6 +1,5 @@
 #include "index/landmarks/alt_index.h"
 
-#include "grid/search/searches.h"
 #include "index/landmarks/alt_search.h"
 
 typedef struct landmark_index {
@@ -46,7 +45,9 @@ wp_status wp_landmark_index_build(wp_index **index, const wp_space *space,
     const wp_grid *grid = (const wp_grid *)space;
     /* A path may end in a zone that stops it, but cannot go on from there to a landmark, so the
      * triangle inequality fails on a grid with zones. */
-    WP_TRY(space->methods->start == wp_grid_start && !grid->zones ? WP_OK : WP_NOT_INDEXED);
+    if (!space->methods->is_grid || grid->zones) {
+        return WP_NOT_INDEXED;
+    }
     landmark_index *alt = wp_index_create(sizeof *alt, &methods, space, movement);
     WP_TRY_ALLOC(alt);
     wp_index_budget left = *budget;

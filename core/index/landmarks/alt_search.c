@@ -53,8 +53,11 @@ typedef struct alt_search {
     stride strides[WP_MOST_STEPS];
     double band_width;
 
-    /* The queue is `search->words` from here on. A record is open while its node is in it. */
+    /* The queue is in the search's scratch, from `front` up to `back`. A record is open while
+     * its node is in the queue. */
+    wp_node *queue;
     size_t front;
+    size_t back;
     double band_end;
     double ceiling; /* the greatest priority that is of any use */
     bool met_ceiling;
@@ -91,13 +94,19 @@ WP_INLINE wp_node neighbour(const alt_search *alt, wp_node node, int heading)
            (((node | columns) + alt->strides[heading].down) & ~columns);
 }
 
+WP_INLINE bool reserve_queue(wp_search *search, alt_search *alt, size_t extra)
+{
+    alt->queue = wp_search_scratch(search, alt->back + extra, sizeof *alt->queue);
+    return alt->queue != NULL;
+}
+
 /* The queue must have room. */
-WP_INLINE void enqueue(wp_search *search, const alt_search *alt, wp_node node)
+WP_INLINE void enqueue(alt_search *alt, wp_node node)
 {
     if (alt->goal) {
         wp_landmarks_prefetch(alt->landmarks, node);
     }
-    search->words.items[search->words.count++] = node;
+    alt->queue[alt->back++] = node;
 }
 
 WP_INLINE bool improves(const wp_nodes *nodes, const wp_record *known, double cost)
@@ -121,7 +130,7 @@ WP_INLINE wp_status relax(wp_search *search, alt_search *alt, wp_node node, doub
         wp_record *record = wp_nodes_write(nodes, edge->node);
         WP_TRY_ALLOC(record);
         if (record->stamp != nodes->stamp) {
-            enqueue(search, alt, edge->node);
+            enqueue(alt, edge->node);
         }
         *record = (wp_record){cost + edge->cost, node, nodes->stamp};
     }
@@ -151,7 +160,7 @@ WP_INLINE wp_status follow_run(wp_search *search, alt_search *alt, wp_node node,
         }
         if ((headings & (headings - 1)) != 0 || count == LONGEST_RUN ||
             next == alt->grid.graph.goal) {
-            enqueue(search, alt, next);
+            enqueue(alt, next);
             return WP_OK;
         }
         record->stamp++;
@@ -190,7 +199,7 @@ WP_INLINE wp_status expand(wp_search *search, alt_search *alt, wp_node node, wp_
         begin_using_tables(alt);
     }
     if (alt->goal && alt->masks && node != record.parent) {
-        WP_TRY_ALLOC(WP_RESERVE(&search->words, WP_MOST_STEPS));
+        WP_TRY_ALLOC(reserve_queue(search, alt, WP_MOST_STEPS));
         uint32_t headings = alt->masks[node].after[wp_heading_between(record.parent, node)];
         for (; headings != 0; headings &= headings - 1) {
             WP_TRY(follow_run(search, alt, node, record.cost, __builtin_ctz(headings)));
@@ -198,7 +207,7 @@ WP_INLINE wp_status expand(wp_search *search, alt_search *alt, wp_node node, wp_
         return WP_OK;
     }
     size_t count = alt->graph->expand(alt->graph, node, record.parent, alt->edges);
-    WP_TRY_ALLOC(WP_RESERVE(&search->words, count));
+    WP_TRY_ALLOC(reserve_queue(search, alt, count));
     for (size_t i = 0; i < count; i += 64) {
         size_t group = count - i < 64 ? count - i : 64;
         WP_TRY(relax(search, alt, node, record.cost, alt->edges + i, group));
@@ -217,7 +226,7 @@ WP_INLINE uint64_t tie_breaker(wp_node node, double cost)
 
 WP_INLINE wp_status take_queued(wp_search *search, alt_search *alt, wp_node *next)
 {
-    wp_node node = (wp_node)search->words.items[alt->front++];
+    wp_node node = alt->queue[alt->front++];
     wp_record *record = wp_nodes_at(&search->nodes, node);
     record->stamp++;
     double bound = alt->goal ? wp_landmarks_bound(alt->landmarks, node, alt->goal) : 0;
@@ -239,7 +248,7 @@ WP_INLINE wp_status take_queued(wp_search *search, alt_search *alt, wp_node *nex
 
 WP_INLINE void take_least(wp_search *search, alt_search *alt, wp_node *next)
 {
-    alt->front = search->words.count = 0;
+    alt->front = alt->back = 0;
     wp_heap_key key = wp_open_take(&search->open);
     double priority = wp_heap_cost(key);
     wp_node node = (wp_node)key;
@@ -260,7 +269,7 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
     while (search->outcome == WP_SEARCHING && budget.expansions > 0 &&
            budget.work-- > alt->graph->extra_work) {
         wp_node next = WP_NO_NODE;
-        if (alt->front < search->words.count) {
+        if (alt->front < alt->back) {
             WP_TRY(take_queued(search, alt, &next));
         } else {
             take_least(search, alt, &next);
@@ -334,13 +343,13 @@ wp_status wp_landmarks_start(const wp_landmarks *landmarks, const wp_successor_m
     search->optimal = !graph->approximate;
     alt->ceiling = graph->approximate ? INFINITY : wp_cost_ceiling(search->options.max_cost);
 
-    search->words.count = search->open.heap.count = 0;
+    search->open.heap.count = 0;
     search->open.held = WP_NO_KEY;
     WP_TRY(wp_nodes_begin(&search->nodes, graph->node_count, graph->sparse));
     wp_record *record = wp_nodes_write(&search->nodes, graph->start);
-    WP_TRY_ALLOC(record && WP_RESERVE(&search->words, 1));
+    WP_TRY_ALLOC(record && reserve_queue(search, alt, 1));
     *record = (wp_record){0, graph->start, search->nodes.stamp};
-    enqueue(search, alt, graph->start);
+    enqueue(alt, graph->start);
     search->search_ops = &search_ops;
     search->state = alt;
     return WP_OK;

@@ -1,7 +1,6 @@
 #include "index/subgoals/grid_index.h"
 
 #include "grid/search/search_graph.h"
-#include "grid/search/searches.h"
 #include "index/found_chain.h"
 #include "index/hub_labels/csr.h"
 #include "index/subgoals/canonical.h"
@@ -53,15 +52,14 @@ static wp_status find_chain(const grid_index *labelled, wp_search *search, doubl
 /* Inserts every cell between those of the chain, in the canonical order of `rule`. */
 static wp_status fill_chain(wp_search *search, const wp_layout *layout, wp_diagonal rule)
 {
-    search->words.count = 0;
-    WP_TRY_ALLOC(WP_RESERVE(&search->words, search->chain.count));
-    for (size_t i = 1; i < search->chain.count; i++) {
-        search->words.items[search->words.count++] = search->chain.items[i];
-    }
+    size_t count = search->chain.count;
+    wp_node *subgoals = wp_search_scratch(search, count, sizeof *subgoals);
+    WP_TRY_ALLOC(subgoals);
+    memcpy(subgoals, search->chain.items, count * sizeof *subgoals);
     search->chain.count = 1;
     wp_cell at = wp_cell_at(layout, search->chain.items[0]);
-    for (size_t i = 0; i < search->words.count; i++) {
-        wp_cell to = wp_cell_at(layout, (wp_node)search->words.items[i]);
+    for (size_t i = 1; i < count; i++) {
+        wp_cell to = wp_cell_at(layout, subgoals[i]);
         while (at.x != to.x || at.y != to.y) {
             at.x += rule != WP_DIAGONAL_NEVER || at.y == to.y ? wp_sign(to.x - at.x) : 0;
             at.y += wp_sign(to.y - at.y);
@@ -232,8 +230,8 @@ wp_status wp_grid_index_build(wp_index **index, const wp_space *space, const wp_
 {
     static const wp_index_methods methods = {start, find_costs, destroy};
     const wp_grid *grid = (const wp_grid *)space;
-    if (space->methods->start != wp_grid_start || grid->frame.topology != WP_SQUARES ||
-        grid->zones || !movement->prices.uniform || movement->offmesh_links) {
+    if (!space->methods->is_grid || grid->frame.topology != WP_SQUARES || grid->zones ||
+        !movement->prices.uniform || movement->offmesh_links) {
         return WP_NOT_INDEXED;
     }
     grid_index *labelled = wp_index_create(sizeof *labelled, &methods, space, movement);

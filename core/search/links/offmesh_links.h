@@ -28,8 +28,9 @@ typedef struct wp_offmesh_links {
     wp_location *ends; /* each once, in the order of their `index` */
     size_t end_count;
     size_t count;
-    /* By wp_direction: the off-mesh links in the order of the ends that they leave, or of those
-     * that they arrive at; and where each end's begin, with one more for the last. */
+    /* Both are indexed by wp_direction. `lists` has the off-mesh links in the order of the ends
+     * that they leave or, backward, arrive at. `firsts` says where each end's links begin, with
+     * one more entry for the end of the list. */
     wp_offmesh_link *lists[2];
     uint32_t *firsts[2];
 
@@ -42,8 +43,9 @@ typedef struct wp_offmesh_links {
 wp_status wp_offmesh_links_create(const wp_offmesh_links **offmesh_links, const wp_space *space,
                                   const void *links, size_t link_count, double snap);
 
-/* A reference to the same links on `space`, made anew unless they are on it. No end moves again.
- * The result is NULL if there are none, or none has both ends on walkable ground. */
+/* Sets `result` to a reference to the same links on `space`, placing them anew unless they are
+ * already on it. No end is snapped again. The result is NULL if no link has both ends on
+ * walkable ground. */
 wp_status wp_offmesh_links_on(const wp_offmesh_links **result,
                               const wp_offmesh_links *offmesh_links, const wp_space *space);
 
@@ -76,7 +78,7 @@ double wp_offmesh_link_cost(const wp_offmesh_link *offmesh_link, const wp_prices
          (offmesh_links)->lists[direction] + (offmesh_links)->firsts[direction][(end) + 1];        \
          (offmesh_link)++)
 
-/* The end that a search in that direction comes to by it. */
+/* The end at which a search in that direction arrives by this link. */
 static inline uint32_t wp_offmesh_link_exit(const wp_offmesh_link *offmesh_link,
                                             wp_direction direction)
 {
