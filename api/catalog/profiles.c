@@ -123,24 +123,24 @@ bool wp_profiles_set(wp_snapshot *snapshot, const wp_upload_request *upload,
     return snapshot->profiles != NULL;
 }
 
-/* A profile may hold options for several spaces, so none is refused for lacking a meaning in its
- * own. */
+/* Checks a profile, and finds the key of its space. A profile may hold options for several spaces,
+ * so an option is not refused for having no meaning in the space that the profile names. */
 static bool find_space_key(const wp_snapshot *snapshot, const char *name, const wp_limits *limits,
                            wp_space_key *space_key, wp_problem *problem)
 {
     json_t *object = json_object_get(wp_snapshot_profiles(snapshot), name);
     wp_query_options options = wp_options_naming(name);
-    wp_query_filter agent = {0};
+    wp_query_filter filter = {0};
     wp_arena arena = {0};
     bool ok = wp_check_terrains(snapshot->map, json_object_get(object, "costs"), problem) &&
-              wp_query_filter_resolve(&agent, snapshot, &options, NULL, (wp_query_filter_needs){0},
+              wp_query_filter_resolve(&filter, snapshot, &options, NULL, (wp_query_filter_needs){0},
                                       problem) &&
               wp_check_quotas(&movement_fields, &options, limits, problem) &&
-              wp_read_query_overlay(&(wp_point_reader){snapshot->map, &agent, &arena, problem},
+              wp_read_query_overlay(&(wp_point_reader){snapshot->map, &filter, &arena, problem},
                                     &options.movement, &(wp_query_overlay){0});
     wp_arena_free(&arena);
-    *space_key = agent.space_key;
-    wp_query_filter_free(&agent);
+    *space_key = filter.space_key;
+    wp_query_filter_free(&filter);
     return ok;
 }
 

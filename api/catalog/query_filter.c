@@ -1,8 +1,7 @@
 #include "catalog/query_filter.h"
 
-#include <stdio.h>
-
 #include <math.h>
+#include <stdio.h>
 
 #include "json/positions.h"
 #include "json/shapes.h"
@@ -22,8 +21,8 @@ static bool find_profile(const wp_snapshot *snapshot, const wp_argument *name, j
     wp_nearest_name nearest = {.typed = name->string};
     wp_nearest_name_offer(&nearest, "default");
     const char *known = NULL;
-    json_t *options = NULL;
-    json_object_foreach (wp_snapshot_profiles(snapshot), known, options) {
+    json_t *value = NULL;
+    json_object_foreach (wp_snapshot_profiles(snapshot), known, value) {
         wp_nearest_name_offer(&nearest, known);
     }
     return wp_fail_field(problem, "profile", WP_INVALID,
@@ -59,38 +58,38 @@ bool wp_check_terrains(const wp_map *map, json_t *costs, wp_problem *problem)
     return true;
 }
 
-static void merge_prices(wp_query_filter *agent, const wp_terrains *terrains, json_t *costs)
+static void merge_prices(wp_query_filter *filter, const wp_terrains *terrains, json_t *costs)
 {
     const char *name = NULL;
     json_t *price = NULL;
     json_object_foreach (costs, name, price) {
         wp_terrain terrain = 0;
         if (wp_terrains_find(terrains, name, &terrain)) {
-            agent->prices.items[terrain] = wp_price_of(price);
+            filter->prices.items[terrain] = wp_price_of(price);
         }
     }
 }
 
-static bool resolve_prices(wp_query_filter *agent, const wp_snapshot *snapshot,
+static bool resolve_prices(wp_query_filter *filter, const wp_snapshot *snapshot,
                            const wp_argument *costs, json_t *profile, json_t *defaults,
                            wp_problem *problem)
 {
     const wp_terrains *terrains = snapshot->map->terrains;
-    agent->movement.prices = snapshot->prices;
+    filter->movement.prices = snapshot->prices;
     if (costs->origin == WP_UNSET || terrains->count == 0) {
         return true;
     }
     if (costs->origin == WP_GIVEN && !wp_check_terrains(snapshot->map, costs->json, problem)) {
         return false;
     }
-    if (!WP_RESERVE(&agent->prices, terrains->count)) {
+    if (!WP_RESERVE(&filter->prices, terrains->count)) {
         return wp_check(problem, WP_NO_MEMORY);
     }
-    memcpy(agent->prices.items, terrains->prices.items, terrains->count * sizeof(double));
-    merge_prices(agent, terrains, json_object_get(profile, "costs"));
-    merge_prices(agent, terrains, json_object_get(defaults, "costs"));
-    merge_prices(agent, terrains, costs->json);
-    agent->movement.prices = wp_map_prices(snapshot->map, agent->prices.items);
+    memcpy(filter->prices.items, terrains->prices.items, terrains->count * sizeof(double));
+    merge_prices(filter, terrains, json_object_get(profile, "costs"));
+    merge_prices(filter, terrains, json_object_get(defaults, "costs"));
+    merge_prices(filter, terrains, costs->json);
+    filter->movement.prices = wp_map_prices(snapshot->map, filter->prices.items);
     return true;
 }
 
@@ -140,20 +139,20 @@ bool wp_read_level_point(const wp_map *level, json_t *value, wp_position *positi
            wp_fail_with_bounds(problem, level);
 }
 
-bool wp_query_filter_check_point(const wp_query_filter *agent, wp_argument *given,
+bool wp_query_filter_check_point(const wp_query_filter *filter, wp_argument *given,
                                  wp_problem *problem)
 {
-    if (agent->up == WP_FLAT) {
+    if (filter->up == WP_FLAT) {
         return given->choice != WP_SPATIAL || wp_read_point(given->json, &given->point, problem);
     }
-    return wp_read_level_point(agent->map, given->json, &given->position, problem);
+    return wp_read_level_point(filter->map, given->json, &given->position, problem);
 }
 
-bool wp_query_filter_check_fields(const wp_query_filter *agent, const wp_fields *fields,
+bool wp_query_filter_check_fields(const wp_query_filter *filter, const wp_fields *fields,
                                   void *request, wp_problem *problem)
 {
     WP_FIELDS_EACH (field, fields) {
-        if (field->settings != 0 && !(field->settings & agent->setting) &&
+        if (field->settings != 0 && !(field->settings & filter->setting) &&
             wp_field_argument(field, request)->origin == WP_GIVEN) {
             return wp_fail_field(problem, field->name, WP_UNSUPPORTED,
                                  "%s has no meaning here: leave it out, or use %s", field->name,
@@ -161,9 +160,9 @@ bool wp_query_filter_check_fields(const wp_query_filter *agent, const wp_fields 
         }
         if (field->type == WP_POINT) {
             wp_argument *given = wp_field_argument(field, request);
-            if (given->json &&
-                (!wp_query_filter_check_point(agent, given, problem) ||
-                 (agent->has_whole_points && !wp_check_cell(given->point, given->json, problem)))) {
+            if (given->json && (!wp_query_filter_check_point(filter, given, problem) ||
+                                (filter->has_whole_points &&
+                                 !wp_check_cell(given->point, given->json, problem)))) {
                 return wp_fail_within(problem, "%s", field->name);
             }
         }
@@ -171,113 +170,125 @@ bool wp_query_filter_check_fields(const wp_query_filter *agent, const wp_fields 
     return true;
 }
 
-static unsigned setting_of(const wp_map *map, wp_space_kind space)
+static wp_setting setting_of(const wp_map *map, wp_space_kind space)
 {
-    return map->kind == WP_MAP_GRAPH           ? WP_ON_GRAPH
-           : map->frame.topology != WP_SQUARES ? WP_ON_HEXES
-           : space == WP_SPACE_NETWORK         ? WP_ON_NETWORK
-           : space == WP_SPACE_MESH            ? WP_ON_MESH
-           : map->kind == WP_MAP_GRID          ? WP_ON_CELLS
-                                               : WP_ON_RASTER;
+    if (map->kind == WP_MAP_GRAPH) {
+        return WP_ON_GRAPH;
+    }
+    if (map->frame.topology != WP_SQUARES) {
+        return WP_ON_HEXES;
+    }
+    if (space == WP_SPACE_GRID) {
+        return map->kind == WP_MAP_GRID ? WP_ON_CELLS : WP_ON_RASTER;
+    }
+    return space == WP_SPACE_MESH ? WP_ON_MESH : WP_ON_NETWORK;
 }
 
-static bool choose_space(wp_query_filter *agent, const wp_map *map, const wp_argument *asked,
+/* Why the map can be searched only as its own kind of space, or NULL if it can be as any. */
+static const char *why_no_other_space(const wp_map *map)
+{
+    if (map->kind == WP_MAP_GRAPH) {
+        return "a graph has no cells or polygons: use its network";
+    }
+    if (map->up != WP_FLAT) {
+        return "a 3D level has no grid or network: use space=mesh";
+    }
+    if (map->frame.topology != WP_SQUARES) {
+        return "no mesh or network is traced from hexes: use space=grid";
+    }
+    return NULL;
+}
+
+/* An inherited choice that the map cannot have gives way to the map's own kind. */
+static bool choose_space(wp_query_filter *filter, const wp_map *map, const wp_argument *asked,
                          wp_query_filter_needs needs, wp_problem *problem)
 {
-    wp_space_kind space = asked->json ? (wp_space_kind)asked->choice : wp_default_space(map);
+    wp_space_kind space = wp_is_set(asked) ? (wp_space_kind)asked->choice : wp_default_space(map);
     if (needs.has_space && space != needs.space && asked->origin == WP_GIVEN) {
         return wp_fail_field(problem, "space", WP_UNSUPPORTED,
                              "this route has a space of its own: leave it out");
     }
     space = needs.has_space ? needs.space : space;
-    bool is_graph = map->kind == WP_MAP_GRAPH;
-    if ((is_graph || map->frame.topology != WP_SQUARES || map->up != WP_FLAT) &&
-        space != wp_default_space(map)) {
-        if (needs.has_space || asked->origin == WP_GIVEN) {
-            return wp_fail_field(problem, needs.has_space ? "" : "space", WP_UNSUPPORTED, "%s",
-                                 is_graph ? "a graph has no cells or polygons: use its network"
-                                 : map->up != WP_FLAT
-                                     ? "a 3D level has no grid or network: use space=mesh"
-                                     : "no mesh or network is traced from hexes: use space=grid");
-        }
-        space = wp_default_space(map);
+    const char *refusal = space == wp_default_space(map) ? NULL : why_no_other_space(map);
+    if (refusal && (needs.has_space || asked->origin == WP_GIVEN)) {
+        return wp_fail_field(problem, needs.has_space ? "" : "space", WP_UNSUPPORTED, "%s",
+                             refusal);
     }
-    agent->space_key = (wp_space_key){.space = space};
-    agent->setting = setting_of(map, space);
+    filter->space_key = (wp_space_key){.space = refusal ? wp_default_space(map) : space};
+    filter->setting = setting_of(map, filter->space_key.space);
     return true;
 }
 
-static bool has_oblong_cells(const wp_map *map, const wp_movement_options *arguments)
+static bool has_oblong_cells(const wp_map *map, const wp_movement_options *options)
 {
-    return arguments->units.choice == WP_UNITS_WORLD &&
+    return options->units.choice == WP_UNITS_WORLD &&
            map->frame.cell_size.x != map->frame.cell_size.y;
 }
 
-static bool check_meaning(const wp_query_filter *agent, const wp_map *map,
-                          const wp_movement_options *arguments, wp_query_filter_needs needs,
+static bool check_meaning(const wp_query_filter *filter, const wp_map *map,
+                          const wp_movement_options *options, wp_query_filter_needs needs,
                           wp_problem *problem)
 {
     bool is_grid = map->kind == WP_MAP_GRID;
     bool has_samples =
-        agent->setting == WP_ON_NETWORK && (arguments->node_rule.choice & WP_NODES_SAMPLES);
+        filter->setting == WP_ON_NETWORK && (options->node_rule.choice & WP_NODES_SAMPLES);
     const char *no_samples = "unless node_rule has samples: leave it out, or add them";
     return (needs.takes_zones ||
-            wp_check_unused("zones", &arguments->zones,
+            wp_check_unused("zones", &options->zones,
                             "on a route that has no costs: leave it out, or use avoid", problem)) &&
-           (!has_oblong_cells(map, arguments) ||
-            wp_check_unused("diagonal_cost", &arguments->diagonal_cost,
+           (!has_oblong_cells(map, options) ||
+            wp_check_unused("diagonal_cost", &options->diagonal_cost,
                             "where cells are not square: leave it out, or use units=cells",
                             problem)) &&
-           (is_grid || arguments->units.choice == WP_UNITS_WORLD ||
-            wp_check_unused("units", &arguments->units, "on a map with no cells: leave it out",
+           (is_grid || options->units.choice == WP_UNITS_WORLD ||
+            wp_check_unused("units", &options->units, "on a map with no cells: leave it out",
                             problem)) &&
-           (arguments->diagonal.choice != WP_DIAGONAL_NEVER ||
-            wp_check_unused("diagonal_cost", &arguments->diagonal_cost,
+           (options->diagonal.choice != WP_DIAGONAL_NEVER ||
+            wp_check_unused("diagonal_cost", &options->diagonal_cost,
                             "with diagonal=never: leave it out, or use another rule", problem)) &&
            (has_samples ||
-            wp_check_unused("sample_count", &arguments->sample_count, no_samples, problem)) &&
+            wp_check_unused("sample_count", &options->sample_count, no_samples, problem)) &&
            (has_samples || needs.takes_seed ||
-            wp_check_unused("seed", &arguments->seed, no_samples, problem));
+            wp_check_unused("seed", &options->seed, no_samples, problem));
 }
 
-/* A mesh that came with its walls already moved has just that radius, which a float may have
- * rounded. */
-static bool settle_baked_radius(wp_query_filter *agent, const wp_argument *asked,
+/* A mesh that came with its walls already moved in serves only that radius. A query may repeat the
+ * radius, give or take the rounding of a float. */
+static bool settle_baked_radius(wp_query_filter *filter, const wp_argument *asked,
                                 wp_problem *problem)
 {
-    double own = ((const wp_navmesh *)agent->map->ready)->detail_mesh->agent.radius;
-    if (own == 0) {
+    double baked = ((const wp_navmesh *)filter->map->ready)->detail_mesh->agent.radius;
+    if (baked == 0) {
         return true;
     }
-    agent->space_key.radius = own;
-    return !asked->json || fabs(asked->number - own) <= own * 1e-6 ||
+    filter->space_key.radius = baked;
+    return !asked->json || fabs(asked->number - baked) <= baked * 1e-6 ||
            wp_fail_field(
                problem, "radius", WP_UNSUPPORTED,
                "this mesh has a radius of %g baked in: leave it out, or upload the level's "
                "geometry as OBJ, which takes any radius",
-               own);
+               baked);
 }
 
-static void fill_space_key(wp_query_filter *agent, const wp_map *map,
-                           const wp_movement_options *arguments)
+static void fill_space_key(wp_query_filter *filter, const wp_map *map,
+                           const wp_movement_options *options)
 {
     enum {
         DEFAULT_RASTER_CELLS = 256
     };
     const wp_box *bounds = &map->bounds;
     double side = wp_max(bounds->high.x - bounds->low.x, bounds->high.y - bounds->low.y);
-    agent->space_key.raster_size = arguments->raster_size.json ? arguments->raster_size.number
-                                   : side > 0                  ? side / DEFAULT_RASTER_CELLS
-                                                               : 1;
-    agent->space_key.radius = arguments->radius.number;
-    agent->space_key.size = agent->setting & WP_ON_SQUARES ? (int32_t)arguments->size.number : 1;
-    agent->space_key.is_in_world = arguments->units.choice == WP_UNITS_WORLD;
-    agent->has_whole_points =
-        (agent->setting & (WP_ON_CELLS | WP_ON_HEXES)) && !agent->space_key.is_in_world;
-    agent->space_key.rules = (wp_network_rules){
-        (unsigned)arguments->node_rule.choice, (wp_edge_rule)arguments->edge_rule.choice,
-        (size_t)arguments->sample_count.number, (uint64_t)arguments->seed.number};
-    wp_space_key_complete(&agent->space_key, map, &agent->movement);
+    filter->space_key.raster_size =
+        wp_number_or(&options->raster_size, side > 0 ? side / DEFAULT_RASTER_CELLS : 1);
+    filter->space_key.radius = options->radius.number;
+    filter->space_key.size = filter->setting & WP_ON_SQUARES ? (int32_t)options->size.number : 1;
+    filter->space_key.is_in_world = options->units.choice == WP_UNITS_WORLD;
+    filter->has_whole_points =
+        (filter->setting & (WP_ON_CELLS | WP_ON_HEXES)) && !filter->space_key.is_in_world;
+    filter->space_key.rules = (wp_network_rules){
+        (unsigned)options->node_rule.choice, (wp_edge_rule)options->edge_rule.choice,
+        (size_t)options->sample_count.number, (uint64_t)options->seed.number};
+    wp_space_key_complete(&filter->space_key, map, &filter->movement);
 }
 
 wp_query_options wp_options_naming(const char *profile)
@@ -287,24 +298,24 @@ wp_query_options wp_options_naming(const char *profile)
     return options;
 }
 
-bool wp_query_filter_resolve(wp_query_filter *agent, const wp_snapshot *snapshot,
-                             wp_query_options *options, json_t *defaults,
-                             wp_query_filter_needs needs, wp_problem *problem)
+bool wp_query_filter_resolve(wp_query_filter *filter, const wp_snapshot *snapshot,
+                             wp_query_options *query, json_t *defaults, wp_query_filter_needs needs,
+                             wp_problem *problem)
 {
-    wp_movement_options *arguments = &options->movement;
+    wp_movement_options *options = &query->movement;
     json_t *profile = NULL;
-    if (!find_profile(snapshot, &options->profile, &profile, problem) ||
-        !wp_fields_inherit(&movement_fields, arguments, profile, problem) ||
-        !choose_space(agent, snapshot->map, &arguments->space, needs, problem) ||
-        !check_meaning(agent, snapshot->map, arguments, needs, problem) ||
-        !resolve_prices(agent, snapshot, &arguments->costs, profile, defaults, problem)) {
+    if (!find_profile(snapshot, &query->profile, &profile, problem) ||
+        !wp_fields_inherit(&movement_fields, options, profile, problem) ||
+        !choose_space(filter, snapshot->map, &options->space, needs, problem) ||
+        !check_meaning(filter, snapshot->map, options, needs, problem) ||
+        !resolve_prices(filter, snapshot, &options->costs, profile, defaults, problem)) {
         return false;
     }
-    agent->movement.diagonal = (wp_diagonal)arguments->diagonal.choice;
-    agent->movement.diagonal_cost =
-        has_oblong_cells(snapshot->map, arguments) ? WP_SQRT2 : arguments->diagonal_cost.number;
-    agent->map = snapshot->map;
-    agent->up = snapshot->map->up;
-    fill_space_key(agent, snapshot->map, arguments);
-    return agent->up == WP_FLAT || settle_baked_radius(agent, &arguments->radius, problem);
+    filter->movement.diagonal = (wp_diagonal)options->diagonal.choice;
+    filter->movement.diagonal_cost =
+        has_oblong_cells(snapshot->map, options) ? WP_SQRT2 : options->diagonal_cost.number;
+    filter->map = snapshot->map;
+    filter->up = snapshot->map->up;
+    fill_space_key(filter, snapshot->map, options);
+    return filter->up == WP_FLAT || settle_baked_radius(filter, &options->radius, problem);
 }

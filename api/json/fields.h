@@ -19,7 +19,7 @@ typedef enum wp_field_type {
     WP_POINT,
     WP_POINTS,
     WP_SHAPES,  /* a list, whose items its route reads */
-    WP_NUMBERS, /* one or a list, likewise */
+    WP_NUMBERS, /* one number or a list of them, which its route reads */
     WP_PRICES,  /* an object of terrain names, each with a price or null */
     WP_OBJECT,
     WP_LIST,
@@ -106,7 +106,7 @@ bool wp_fields_read(const wp_fields *fields, void *arguments, json_t *object, wp
 bool wp_fields_inherit(const wp_fields *fields, void *arguments, json_t *object,
                        wp_problem *problem);
 
-/* Gives the rest their defaults, and refuses if one is required. */
+/* Gives each field that is still unset its default, or refuses if that field is required. */
 bool wp_fields_complete(const wp_fields *fields, void *arguments, wp_problem *problem);
 
 /* Says that `value` is not what was `expected`. Returns false. */
@@ -122,6 +122,6 @@ bool wp_check_unused(const char *name, const wp_argument *argument, const char *
 /* The price in a value of a WP_PRICES field. */
 double wp_price_of(json_t *value);
 
-/* A terrain's name: a string's text, a number's, or "0" or "1" for a boolean; else NULL. It may be
- * in `room`. */
+/* The name of the terrain that a value stands for: the text of a string or a number, or "0" or "1"
+ * for a boolean. NULL for any other value. The name may be written in `room`. */
 const char *wp_terrain_name_of(json_t *value, char room[WP_NUMBER_BYTES + 1]);

@@ -1,3 +1,5 @@
+/* Writes the OpenAPI document from the table of routes and their tables of fields, so that it
+ * cannot disagree with the reader. The schemas of replies are written by hand, in schemas.json. */
 #include "openapi/openapi.h"
 
 #include <ctype.h>
@@ -57,10 +59,16 @@ static void write_constraints(wp_writer *out, const wp_field *field)
 /* NULL for a field of a plain JSON type. */
 static const char *named_schema(const wp_field *field)
 {
-    return field->type == WP_POINT    ? "PointInput"
-           : field->type == WP_POINTS ? "PointsInput"
-           : field->type == WP_PRICES ? "Costs"
-                                      : field->schema;
+    switch (field->type) {
+    case WP_POINT:
+        return "PointInput";
+    case WP_POINTS:
+        return "PointsInput";
+    case WP_PRICES:
+        return "Costs";
+    default:
+        return field->schema;
+    }
 }
 
 static void write_field_schema(wp_writer *out, const wp_field *field)
