@@ -48,7 +48,6 @@ typedef struct wp_network {
 } wp_network;
 
 /* Builds the derived members, once all the nodes and edges have been added. */
-
 wp_status wp_network_complete(wp_network *network);
 
 /* Makes a view of the network whose ground is `mesh`, which is the network's own mesh with some

@@ -63,7 +63,9 @@ static wp_status note_nodes(const void *context, wp_poly_point from, const wp_in
     const wp_network *network = context;
     /* Intervals miss a line that grazes walls on both sides, but the anchor is always in view. */
     uint32_t anchor = interval ? WP_NONE : network->anchors[from.polygon];
-    WP_TRY_ALLOC(anchor == WP_NONE || WP_PUSH(&view->nodes, (wp_keyed){anchor, anchor}));
+    if (anchor != WP_NONE) {
+        WP_TRY_ALLOC(WP_PUSH(&view->nodes, (wp_keyed){anchor, anchor}));
+    }
     for (uint32_t i = network->first_members[from.polygon]; i != WP_NONE;
          i = network->members.items[i].next) {
         uint32_t node = network->members.items[i].node;

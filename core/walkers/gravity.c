@@ -51,7 +51,9 @@ static wp_status look(wp_search *search)
     walker->forces = (wp_forces){at, with_length(way, options->attraction),
                                  wp_repulsion_at(search->piece, options, at, &walker->walk.work)};
     wp_force_list *seen = search->observer ? search->observer->forces : NULL;
-    WP_TRY_ALLOC(!seen || WP_PUSH(seen, walker->forces));
+    if (seen) {
+        WP_TRY_ALLOC(WP_PUSH(seen, walker->forces));
+    }
     if (is_goal(walker, walker->place) ||
         (goals && goals->range > 0 &&
          wp_goals_shortfall(goals, wp_distance(at, walker->aim)) == 0)) {
@@ -151,7 +153,9 @@ static wp_status start(wp_search *search, const wp_navmesh *mesh)
 {
     static const wp_search_ops search_ops = {.step = wp_walk_step, .trace = trace};
     const wp_path_options *options = &search->options;
-    WP_TRY(wp_walk_has_one_aim(search) ? WP_OK : WP_NEEDS_PLAIN_QUERY);
+    if (!wp_walk_has_one_aim(search)) {
+        return WP_NEEDS_PLAIN_QUERY;
+    }
     /* The repellers are made once, and last through all the legs of the search. */
     if (!search->piece) {
         wp_repellers *repellers = NULL;

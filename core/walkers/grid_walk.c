@@ -238,7 +238,9 @@ static const wp_edge *choose_around(wp_graph_walk *walk)
 static wp_status start(wp_search *search, wp_walk_plan plan)
 {
     const wp_grid_graph *graph = (const wp_grid_graph *)plan.graph;
-    WP_TRY(wp_walk_has_one_aim(search) ? WP_OK : WP_NEEDS_PLAIN_QUERY);
+    if (!wp_walk_has_one_aim(search)) {
+        return WP_NEEDS_PLAIN_QUERY;
+    }
     grid_walker *walker = plan.memory = wp_arena_allocate(&search->arena, 1, sizeof *walker);
     WP_TRY_ALLOC(walker);
     *walker = (grid_walker){graph, wp_frame_cell(&graph->grid->frame, wp_walk_aim(search))};

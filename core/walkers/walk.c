@@ -3,9 +3,12 @@
 static wp_status arrive(wp_search *search, wp_walk *walk)
 {
     wp_observer *observer = search->observer;
-    WP_TRY_ALLOC(!observer ||
-                 (WP_PUSH(&observer->closed, (wp_position){walk->at}) &&
-                  (!walk->has_begun || WP_PUSH(&observer->opened, (wp_position){walk->at}))));
+    if (observer) {
+        WP_TRY_ALLOC(WP_PUSH(&observer->closed, (wp_position){walk->at}));
+        if (walk->has_begun) {
+            WP_TRY_ALLOC(WP_PUSH(&observer->opened, (wp_position){walk->at}));
+        }
+    }
     walk->has_begun = true;
     search->expanded++;
     WP_TRY(walk->look(search));
@@ -23,8 +26,12 @@ wp_status wp_walk_step(wp_search *search, wp_budget budget)
     walk->work = 0;
     while (search->outcome == WP_SEARCHING && budget.expansions-- > 0 &&
            budget.work-- > walk->work) {
-        WP_TRY(walk->has_begun ? walk->move(search) : WP_OK);
-        WP_TRY(search->outcome == WP_SEARCHING ? arrive(search, walk) : WP_OK);
+        if (walk->has_begun) {
+            WP_TRY(walk->move(search));
+        }
+        if (search->outcome == WP_SEARCHING) {
+            WP_TRY(arrive(search, walk));
+        }
     }
     return WP_OK;
 }

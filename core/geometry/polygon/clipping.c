@@ -124,7 +124,9 @@ static wp_status list_ring(clipper *c, const GEOSGeometry *ring)
     wp_float_segment segment = {0};
     for (unsigned i = 0; i < count; i++, segment.from = segment.to) {
         GEOSCoordSeq_getXY_r(c->geos, sequence, i, &segment.to.x, &segment.to.y);
-        WP_TRY_ALLOC(i == 0 || WP_PUSH(&c->segments, segment));
+        if (i > 0) {
+            WP_TRY_ALLOC(WP_PUSH(&c->segments, segment));
+        }
     }
     return WP_OK;
 }

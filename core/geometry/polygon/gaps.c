@@ -15,8 +15,10 @@ static wp_status add_polygons(const wp_outline *outline, const wp_lattice *latti
         points[i] = wp_lattice_point(lattice, segment->from);
         twice_area += wp_cross(segment->from, segment->to);
         if (segment->ends_ring) {
-            WP_TRY_ALLOC(twice_area < 0 ||
-                         WP_PUSH(gaps, (wp_shape){.kind = WP_SHAPE_POLYGON, .rings = ring}));
+            bool is_hole = twice_area < 0;
+            if (!is_hole) {
+                WP_TRY_ALLOC(WP_PUSH(gaps, (wp_shape){.kind = WP_SHAPE_POLYGON, .rings = ring}));
+            }
             WP_LAST(gaps).ring_count++;
             *ring++ = (wp_ring){points + first, i + 1 - first};
             first = i + 1;

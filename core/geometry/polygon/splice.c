@@ -184,8 +184,9 @@ static wp_status splice(splicing *s, const wp_outline *outer, const wp_outline *
     }
     for (size_t i = 0; i < outer->segments.count; i++) {
         const wp_segment *segment = &outer->segments.items[i];
-        WP_TRY_ALLOC(clip_to_frame(segment, s->frame).meets ||
-                     WP_PUSH(&result->segments, *segment));
+        if (!clip_to_frame(segment, s->frame).meets) {
+            WP_TRY_ALLOC(WP_PUSH(&result->segments, *segment));
+        }
     }
     return join_straight_runs(s);
 }

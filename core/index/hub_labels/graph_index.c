@@ -128,7 +128,9 @@ static wp_status append_edges(const void *context, wp_node node, wp_joins *edges
     {
         wp_edge edge = {offmesh_links->ends[offmesh_link->to].index,
                         wp_offmesh_link_cost(offmesh_link, &index->movement.prices)};
-        WP_TRY_ALLOC(isinf(edge.cost) || WP_PUSH(edges, edge));
+        if (!isinf(edge.cost)) {
+            WP_TRY_ALLOC(WP_PUSH(edges, edge));
+        }
     }
     return WP_OK;
 }
