@@ -60,6 +60,16 @@ def test_a_changed_file_undoes_no_write_until_the_map_is_deleted(serving, world,
     assert rows_of(serving, "world") == ["...#"] and summary_of(serving)["warnings"] == []
 
 
+def test_an_upload_of_what_the_file_gave_is_a_write(serving, world):
+    assert serving.put("world", "..#\n")["version"] == 1
+    serving.restart()
+    assert summary_of(serving)["warnings"] == []
+    world.write_text(".#\n")
+    serving.restart()
+    check_notice(serving, "was uploaded")
+    assert rows_of(serving, "world") == ["..#"] and summary_of(serving)["version"] == 1
+
+
 def test_an_edited_map_whose_file_is_as_it_was_needs_no_notice(serving):
     patch(serving, "world", paint("#", [0, 0]))
     serving.restart()
@@ -162,4 +172,22 @@ def test_maps_of_format_1_are_replaced_only_if_they_are_known_to_be_untouched(
             assert content != file or versions == [each.version for each in maps]
             rows = [rows_of(server, each.id)[0] for each in maps]
             check_notice(server, ADVICE)
-    assert rows == [".#", ".#" if starts_unchanged else "..#", "#.#", "#.#", "#.#"]
+    is_shared = str(location).startswith("postgres")
+    assert rows == [".#" if starts_unchanged or not is_shared else "..#",
+                    ".#" if starts_unchanged else "..#", "#.#", "#.#", "#.#"]
+
+
+def test_an_unchanged_file_dates_a_map_of_format_1_and_leaves_it_as_it_is(postgres, world):
+    url = postgres.new_database()
+    as_read_then = {"rows": ["#.#"], "costs": {"#": None, ".": 1}}
+    write_store(url, [Stored("world", as_read_then, file=world.read_bytes())])
+    with Daemon("--maps", world.parent, store=url) as server:
+        assert rows_of(server, "world") == ["#.#"] and summary_of(server)["version"] == 1
+        world.write_text("#.\n")
+        os.utime(world, (1e9, 1e9))
+        server.restart()
+        check_notice(server, "came from a newer file")
+        assert rows_of(server, "world") == ["#.#"]
+        os.utime(world)
+        server.restart()
+        assert rows_of(server, "world") == ["#."]

@@ -2,12 +2,25 @@
 
 #include "catalog/replication.h"
 
-bool wp_file_is_served(const wp_job *job)
+bool wp_map_came_from_file(const wp_job *job)
 {
     const wp_map_head *head = &job->entry->latest.head;
     return job->source.fingerprint != 0 && head->exists &&
            head->source == job->source.fingerprint && head->source_state != WP_SOURCE_UNKNOWN &&
            !job->entry->is_damaged;
+}
+
+/* Format version 1 did not record when a map's file was modified. */
+static bool lacks_file_time(const wp_map_head *head)
+{
+    return head->source_state == WP_SOURCE_UNTOUCHED && head->source_ms == 0;
+}
+
+bool wp_file_is_served(const wp_job *job)
+{
+    bool has_time_to_record =
+        lacks_file_time(&job->entry->latest.head) && job->source.modified_ms != 0;
+    return wp_map_came_from_file(job) && !has_time_to_record;
 }
 
 /* NULL if the file may replace the map. */
@@ -22,8 +35,13 @@ static const char *reason_to_keep(const wp_job *job, const wp_map_head *head)
     if (head->source_state == WP_SOURCE_UNKNOWN) {
         return "may have been changed since it came from a file";
     }
-    bool is_older = job->source.modified_ms < head->source_ms;
-    return is_older && wp_store_is_shared(job->api) ? "came from a newer file" : NULL;
+    if (!wp_store_is_shared(job->api)) {
+        return NULL;
+    }
+    if (lacks_file_time(head)) {
+        return "may have come from a newer file";
+    }
+    return job->source.modified_ms < head->source_ms ? "came from a newer file" : NULL;
 }
 
 wp_file_effect wp_judge_file(wp_job *job, bool is_same)
@@ -37,7 +55,7 @@ wp_file_effect wp_judge_file(wp_job *job, bool is_same)
     }
     const char *reason = reason_to_keep(job, head);
     if (is_same) {
-        bool is_files = !reason || head->source_state == WP_SOURCE_UNKNOWN;
+        bool is_files = !reason || head->source_state == WP_SOURCE_UNKNOWN || lacks_file_time(head);
         return is_files ? WP_FILE_CONFIRMS : WP_FILE_IS_SERVED;
     }
     if (!reason) {

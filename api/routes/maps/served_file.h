@@ -1,7 +1,7 @@
 /* What a file of --maps may do to the stored map with its id.
  *
  * It replaces only a map that came from a file and has had no write since. Replicas may have
- * different folders, so on a shared store it must also be no older than that file. */
+ * different folders, so on a shared store it must also be known to be no older than that file. */
 #pragma once
 
 #include "jobs/job.h"
@@ -12,6 +12,9 @@ typedef enum wp_file_effect {
     WP_FILE_REPLACES,
     WP_FILE_CONFIRMS, /* the map is the file's already, which its head has yet to say */
 } wp_file_effect;
+
+/* Whether the stored map was made from the very bytes of the job's file. */
+bool wp_map_came_from_file(const wp_job *job);
 
 /* Whether the job's file is known to be WP_FILE_IS_SERVED without being read. */
 bool wp_file_is_served(const wp_job *job);

@@ -29,6 +29,7 @@ typedef struct upload {
     bool replaces;
     bool may_be_same; /* as the job's snapshot, for all but their content */
     bool is_same;
+    bool takes_over; /* from a file of --maps, which could still replace the map */
 } upload;
 
 static void discard(void *state)
@@ -71,7 +72,7 @@ static bool compare_and_record(wp_continuation *continuation, const wp_slice *sl
                     wp_texts_equal(wp_writer_text(&job->snapshot->facts),
                                    wp_writer_text(&own->prepared->facts))) &&
                    have_same_content(job->snapshot, own->prepared, &job->problem);
-    bool may_commit = !own->is_same || job->source.fingerprint != 0;
+    bool may_commit = !own->is_same || job->source.fingerprint != 0 || own->takes_over;
     if (may_commit && own->change.version.is_stored) {
         wp_record_compact(&own->change.record);
     }
@@ -105,10 +106,13 @@ static void commit(wp_continuation *continuation)
         wp_job_finish(job);
     } else if (job->source.fingerprint != 0) {
         commit_file(continuation);
-    } else if (own->is_same) {
+    } else if (own->is_same && !own->takes_over) {
         wp_expiry_note_use(job->api, job->entry);
         wp_reply_with_summary(job, &job->entry->latest);
     } else {
+        if (own->is_same) {
+            own->change.version.head.version = job->entry->latest.head.version;
+        }
         wp_commit(continuation, &own->change, after_commit, take_turn);
     }
 }
@@ -138,6 +142,7 @@ static void describe_change(wp_job *job, upload *own)
     version->head.source_ms = job->source.modified_ms;
     wp_record_begin(&own->change.record, own->prepared, 0);
     own->replaces = latest->head.exists;
+    own->takes_over = latest->head.source_state != WP_SOURCE_WRITTEN;
     own->is_same = false;
     own->may_be_same = latest->snapshot && !version->head.is_fork &&
                        version->is_stored == latest->is_stored &&
@@ -159,6 +164,11 @@ static void take_turn(wp_continuation *continuation)
     }
     wp_snapshot_release(job->snapshot);
     job->snapshot = wp_snapshot_retain(job->entry->latest.snapshot);
+    if (job->snapshot && wp_map_came_from_file(job)) {
+        /* Only the file's time is news. The map stays as the release that stored it read it. */
+        wp_snapshot_release(own->prepared);
+        own->prepared = wp_snapshot_retain(job->snapshot);
+    }
     describe_change(job, own);
     bool is_recorded =
         !own->change.version.is_stored || wp_record_is_plain_reference(&own->change.record);
