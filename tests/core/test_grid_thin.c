@@ -214,7 +214,7 @@ TEST(a_thick_shape_blocks_just_what_it_covers)
         s.rings[0].count = 3 + wp_random_below(&s.random, seed % 7 ? 3 : MOST_CORNERS - 2);
         set_regular(&s, 0, middle, between(&s, 0, 7), between(&s, 48, 400));
         if (seed % 3 == 0) {
-            set_wall(&s, middle, between(&s, 0, 7), between(&s, 48, 400), between(&s, 33, 70));
+            set_wall(&s, middle, between(&s, 0, 7), between(&s, 48, 400), between(&s, 46, 70));
         }
         block(&s, whole);
         for (int i = 0; i < SIDE * SIDE; i++) {

@@ -258,16 +258,19 @@ static int compare_crossings(const void *first, const void *second)
     return (a->place > b->place) - (a->place < b->place);
 }
 
+/* The length of a step that lies between two of its crossings. */
+static double chord_between(const survey *work, const crossing *in, const crossing *out)
+{
+    wp_point from = wp_cell_centre(&work->frame, in->cell);
+    wp_point to = wp_cell_centre(&work->frame, wp_cell_after(in->cell, in->bit));
+    return (out->share - in->share) * wp_distance(from, to);
+}
+
 /* Whether the part of a step between two crossings goes through a thin part, and not just
  * through a corner. */
 static bool is_thin(const survey *work, const crossing *in, const crossing *out)
 {
-    wp_point from = wp_cell_centre(&work->frame, in->cell);
-    wp_point to = wp_cell_centre(&work->frame, wp_cell_after(in->cell, in->bit));
-    double chord = (out->share - in->share) * wp_distance(from, to);
-    if (work->frame.topology == WP_SQUARES && chord >= 1 - HAIR) {
-        return false; /* A wall that is a cell thick is left to the diagonal rule. */
-    }
+    double chord = chord_between(work, in, out);
     double apart = fabs(out->place - in->place);
     double way_round = wp_min(apart, work->ring_lengths[in->ring] - apart);
     const wp_point zero = {0, 0};
@@ -298,6 +301,9 @@ static wp_status note_thin_part(survey *work, const crossing *in, const crossing
     wp_cell next = wp_cell_after(in->cell, in->bit);
     WP_TRY_ALLOC(
         WP_PUSH(&work->blocked, (wp_keyed){key_of(in->share + out->share < 1 ? in->cell : next)}));
+    if (work->frame.topology == WP_SQUARES && chord_between(work, in, out) >= 1 - HAIR) {
+        return WP_OK; /* Only diagonal steps cross a wall that is a cell thick. */
+    }
     wp_window around = wp_window_overlap(cells_touching(work->frame.topology, in->cell),
                                          cells_touching(work->frame.topology, next));
     WP_EACH_CELL (cell, around) {
