@@ -26,7 +26,7 @@ typedef struct wp_shape {
     const char *id; /* may be NULL */
     uint16_t terrain;
     bool is_in_world;  /* on a grid map: it is in world units, not in cells */
-    bool spares_walls; /* a grid's region that leaves the cells of "#" beneath it as they are */
+    bool spares_walls; /* a grid's region that leaves the walls beneath it as they are */
 
     /* A link is a polygon of its two ends. */
     double cost; /* of a link, NAN if that goes by its length; of entering a zone's cell */

@@ -80,22 +80,28 @@ wp_status wp_draft_set_price(wp_draft *draft, const char *terrain, double price)
 {
     wp_map *map = draft->map;
     wp_terrain known = 0;
-    bool opens_or_closes = false;
+    wp_terrain flipped = WP_NO_TERRAIN;
     draft->is_changed = true;
     if (!wp_terrains_find(map->terrains, terrain, &known)) {
         WP_TRY(count_one_more_terrain(draft));
     } else if (map->terrains->prices.items[known] != price) {
         touch(draft, map->bounds);
-        opens_or_closes = isinf(price) || isinf(map->terrains->prices.items[known]);
+        if (isinf(price) || isinf(map->terrains->prices.items[known])) {
+            flipped = known;
+        }
     } else {
         return WP_OK;
     }
+    wp_walls old_walls = wp_find_walls(map->terrains);
     WP_TRY(unshare_terrains(draft));
     WP_TRY(wp_terrains_set((wp_terrains *)map->terrains, terrain, price));
-    if (opens_or_closes && map->kind == WP_MAP_GRID) {
-        return wp_paint_thin_regions(map, known, &draft->budget);
+    if (map->kind != WP_MAP_GRID) {
+        return WP_OK;
     }
-    return WP_OK;
+    if (!wp_walls_equal(old_walls, wp_find_walls(map->terrains))) {
+        touch(draft, map->bounds);
+    }
+    return wp_paint_repriced(map, flipped, old_walls, &draft->budget);
 }
 
 wp_status wp_draft_paint(wp_draft *draft, const wp_shape *shape)

@@ -19,6 +19,7 @@ enum {
 
 typedef struct canvas {
     wp_map *map;
+    wp_walls walls;
     size_t *budget;
     wp_window window; /* around the spans */
     wp_spans spans;
@@ -35,40 +36,88 @@ static void fill(wp_terrain *terrains, size_t count, wp_terrain terrain)
     }
 }
 
+static bool has_terrains(const wp_terrains *terrains, const char *characters)
+{
+    for (; *characters != '\0'; characters++) {
+        if (!wp_terrains_find(terrains, (char[]){*characters, '\0'}, &(wp_terrain){0})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+wp_walls wp_find_walls(const wp_terrains *terrains)
+{
+    static const struct {
+        char name[2];
+        const char *format; /* all the terrains that its format defines */
+    } kinds[WP_FORMAT_WALL_COUNT] = {
+        {"@", "GS@OTW"}, {"O", "GS@OTW"}, {"T", "GS@OTW"}, {"1", "01"}};
+    wp_walls walls;
+    for (size_t i = 0; i < WP_COUNT(kinds); i++) {
+        wp_terrain terrain = 0;
+        bool is_wall = wp_terrains_find(terrains, kinds[i].name, &terrain) &&
+                       isinf(terrains->prices.items[terrain]) &&
+                       has_terrains(terrains, kinds[i].format);
+        walls.terrains[i] = is_wall ? terrain : WP_TERRAIN_WALL;
+    }
+    return walls;
+}
+
+bool wp_walls_equal(wp_walls a, wp_walls b)
+{
+    return memcmp(a.terrains, b.terrains, sizeof a.terrains) == 0;
+}
+
+static bool is_wall(const wp_walls *walls, wp_terrain terrain)
+{
+    bool is_found = terrain == WP_TERRAIN_WALL;
+    for (size_t i = 0; i < WP_COUNT(walls->terrains); i++) {
+        is_found |= terrain == walls->terrains[i];
+    }
+    return is_found;
+}
+
 /* Lays a feature over cells that show what lies beneath it. */
-static void coat(wp_terrain *terrains, size_t count, wp_feature_kind kind, const wp_shape *shape)
+static void coat(wp_terrain *terrains, size_t count, wp_feature_kind kind, const wp_shape *shape,
+                 wp_walls walls)
 {
     if (!shape->spares_walls) {
         fill(terrains, count, kind == WP_FEATURE_OBSTACLE ? WP_TERRAIN_WALL : shape->terrain);
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        terrains[i] = terrains[i] == WP_TERRAIN_WALL ? WP_TERRAIN_WALL : shape->terrain;
+        terrains[i] = is_wall(&walls, terrains[i]) ? terrains[i] : shape->terrain;
     }
 }
 
 /* Finds the cells of a window that a feature covers. A feature that blocks also covers the cells
- * of its thin parts. */
+ * of its thin parts. So does a region that spares walls, since a profile or a query may block it.
+ */
 static wp_status find_cells(wp_spans *spans, const wp_map *map, wp_feature_kind kind,
                             const wp_shape *shape, wp_window window, size_t *budget)
 {
     wp_frame frame = wp_map_frame(map, shape->is_in_world);
     bool blocks = kind == WP_FEATURE_OBSTACLE || shape->terrain == WP_TERRAIN_WALL ||
                   isinf(map->terrains->prices.items[shape->terrain]);
-    return (blocks ? wp_cover_solid : wp_cover)(spans, shape, &frame, window, budget);
+    if (blocks || shape->spares_walls) {
+        return wp_cover_solid(spans, shape, &frame, window, budget);
+    }
+    return wp_cover(spans, shape, &frame, window, budget);
 }
 
 static wp_status paint_rows(const wp_map *map, wp_description *description, wp_feature_kind kind,
                             const wp_shapes *shapes, wp_spans *spans, size_t *budget)
 {
     wp_window whole = {.end = {description->width, description->height}};
+    wp_walls walls = wp_find_walls(map->terrains);
     for (size_t i = 0; i < shapes->count; i++) {
         WP_TRY(find_cells(spans, map, kind, &shapes->items[i], whole, budget));
         WP_TRY(wp_spend(budget, wp_spans_cell_count(spans)));
         for (size_t j = 0; j < spans->count; j++) {
             wp_span span = spans->items[j];
             coat(description->cells + (size_t)span.y * (size_t)whole.end.x + span.first,
-                 (size_t)(span.end - span.first), kind, &shapes->items[i]);
+                 (size_t)(span.end - span.first), kind, &shapes->items[i], walls);
         }
     }
     return WP_OK;
@@ -141,7 +190,7 @@ wp_status wp_paint_new_map(wp_map *map, wp_description *description, const wp_bu
 
 static canvas canvas_on(wp_map *map, size_t *budget)
 {
-    canvas work = {.map = map};
+    canvas work = {.map = map, .walls = wp_find_walls(map->terrains)};
     work.budget = budget;
     return work;
 }
@@ -214,7 +263,7 @@ static wp_status paint_span(canvas *work, wp_span span, const wp_feature *featur
         size_t count = (size_t)((canvas_span.end < span.end ? canvas_span.end : span.end) - first);
         WP_TRY(wp_spend(work->budget, count));
         coat(work->terrains + work->starts[i] + (first - canvas_span.first), count, feature->kind,
-             &feature->shape);
+             &feature->shape, work->walls);
     }
     return WP_OK;
 }
@@ -319,7 +368,7 @@ static wp_status paint_feature(canvas *work, wp_feature_kind kind, const wp_shap
     if (shape->spares_walls) {
         /* Obstacles show as walls, so this spares them too. */
         copy_from(work, &work->map->cells);
-        coat(work->terrains, wp_spans_cell_count(&work->spans), kind, shape);
+        coat(work->terrains, wp_spans_cell_count(&work->spans), kind, shape, work->walls);
     } else if (kind == WP_FEATURE_REGION) {
         WP_TRY(paint_features(work, WP_FEATURE_OBSTACLE));
     }
@@ -364,16 +413,22 @@ wp_status wp_paint_again(wp_map *map, const wp_shape *shape, size_t *budget)
     return free_canvas(&work, paint_out(&work, shape));
 }
 
-wp_status wp_paint_thin_regions(wp_map *map, wp_terrain terrain, size_t *budget)
+wp_status wp_paint_repriced(wp_map *map, wp_terrain flipped, wp_walls old_walls, size_t *budget)
 {
+    bool has_new_walls = !wp_walls_equal(old_walls, wp_find_walls(map->terrains));
+    if (flipped == WP_NO_TERRAIN && !has_new_walls) {
+        return WP_OK;
+    }
     wp_feature_list features = {0};
     WP_TRY(wp_spend(budget, map->features.count / BOXES_A_CELL));
     wp_status status = wp_features_within(&map->features, NULL, &features);
     for (size_t i = 0; status == WP_OK && i < features.count; i++) {
         const wp_shape *shape = &features.items[i]->shape;
         wp_frame frame = wp_map_frame(map, shape->is_in_world);
-        if (features.items[i]->kind == WP_FEATURE_REGION && shape->terrain == terrain &&
-            wp_may_be_thin(shape, &frame)) {
+        bool may_differ = shape->spares_walls
+                              ? has_new_walls
+                              : shape->terrain == flipped && wp_may_be_thin(shape, &frame);
+        if (features.items[i]->kind == WP_FEATURE_REGION && may_differ) {
             canvas work = canvas_on(map, budget);
             status = free_canvas(&work, paint_again(&work, shape));
         }

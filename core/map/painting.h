@@ -5,6 +5,21 @@
 
 #include "map/map.h"
 
+enum {
+    WP_FORMAT_WALL_COUNT = 4
+};
+
+/* The terrains that a region spares beside "#", which also fills the unused places. */
+typedef struct wp_walls {
+    wp_terrain terrains[WP_FORMAT_WALL_COUNT];
+} wp_walls;
+
+/* Finds the walls of Moving AI maps and of numbered cells, where the map's prices block them. A
+ * format is known by the terrains that it defines, since exports and the store keep those. */
+wp_walls wp_find_walls(const wp_terrains *terrains);
+
+bool wp_walls_equal(wp_walls a, wp_walls b);
+
 /* Makes the ground and the cells of a new map. It overwrites the description's cells. */
 wp_status wp_paint_new_map(wp_map *map, wp_description *description, const wp_build *build);
 
@@ -21,5 +36,6 @@ wp_status wp_paint_feature(wp_map *map, wp_feature_kind kind, const wp_shape *sh
 /* Repaints what lay under a feature that has been removed. */
 wp_status wp_paint_again(wp_map *map, const wp_shape *shape, size_t *budget);
 
-/* Repaints the thin regions of a terrain, after it has become blocked or walkable. */
-wp_status wp_paint_thin_regions(wp_map *map, wp_terrain terrain, size_t *budget);
+/* Repaints the regions that a new price affects. `flipped` is the terrain if it has become blocked
+ * or walkable, and otherwise WP_NO_TERRAIN. */
+wp_status wp_paint_repriced(wp_map *map, wp_terrain flipped, wp_walls old_walls, size_t *budget);

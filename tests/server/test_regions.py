@@ -70,6 +70,34 @@ def test_regions_keep_their_meaning_in_edits_exports_forks_and_the_store(locatio
                        server.get(f"/v1/maps/{name}/export").body)
 
 
+@pytest.mark.parametrize("body, painted", [
+    ("type octile\nheight 1\nwidth 5\nmap\n.@OTW\n", "m@OTm"),
+    ({"cells": [[0, 1, True, 2, False]], "costs": {"2": None}}, "m11mm"),
+    ({"rows": [".#OT1"], "costs": {"O": None, "T": None, "1": None}}, "m#mmm")])
+def test_a_region_spares_the_walls_of_a_format_and_bridges_the_rest(location, body, painted):
+    mud = {"id": "mud", "rect": [0, 0, 5, 1], "terrain": "m"}
+    with Daemon(store=location) as server:
+        server.put("map", body)
+        patch(server, "map", {"costs": {"m": 3}})
+        server.put("fork", {"fork": "map"})
+        server.put("copy", server.get("/v1/maps/map/export").body)
+        server.restart()
+        for name in ["map", "fork", "copy"]:
+            patch(server, name, {"add": mud})
+            server.put(f"{name}-again", server.get(f"/v1/maps/{name}/export").body)
+            assert rows_of(server, name) == rows_of(server, f"{name}-again") == [painted]
+        patch(server, "map", {"add": {**mud, "opens": True}})
+        assert rows_of(server, "map") == ["mmmmm"]
+
+
+def test_a_wall_of_a_format_is_covered_while_it_has_a_price(server):
+    server.put("priced", {"cells": [[0, 1]], "costs": COSTS,
+                          "regions": [{"rect": [0, 0, 2, 1], "terrain": "m"}]})
+    for price, rows in [(2, ["mm"]), (None, ["m1"])]:
+        patch(server, "priced", {"costs": {"1": price}})
+        assert rows_of(server, "priced") == rows
+
+
 @pytest.mark.parametrize("terrain, given, exported", [
     ("m", {}, None), ("m", {"opens": False}, None), ("m", {"opens": True}, True),
     (".", {}, None), (".", {"opens": True}, None), (".", {"opens": False}, False)])
