@@ -9,6 +9,7 @@
 #include "navmesh/query/sample.h"
 #include "navmesh/query/slide.h"
 #include "navmesh/query/snap.h"
+#include "navmesh/query/thin_walls.h"
 #include "navmesh/search/corridor_astar.h"
 #include "navmesh/search/distance_field.h"
 #include "navmesh/search/goal_region.h"

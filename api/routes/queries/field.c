@@ -3,6 +3,7 @@
 
 #include "grid/edit/cover.h"
 #include "grid/grid.h"
+#include "navmesh/query/thin_walls.h"
 #include "query/flooding.h"
 #include "query/progress.h"
 #include "json/shapes.h"
@@ -161,6 +162,19 @@ static wp_progress begin_field(wp_query *query, const wp_slice *slice)
                : WP_FAILED;
 }
 
+/* Reads a flood on polygons, and keeps the next turn clear of thin walls. */
+static wp_status read_turn(const wp_flood *flood, wp_position place, wp_reading *reading)
+{
+    WP_TRY(wp_read_flood(flood, place, reading));
+    if (reading->ground == WP_GROUND_WALKABLE && isfinite(reading->cost)) {
+        wp_position ends[] = {place, reading->next};
+        wp_path step = {.points = {.items = ends, .count = 2}};
+        wp_navmesh_secure_path(flood->space->ground, &step, place.point, place.point);
+        reading->next = ends[1];
+    }
+    return WP_OK;
+}
+
 /* A unit that has come to a turn is there only to within rounding. It is sent on to the next. */
 static wp_status read_point(const wp_query *query, const wp_flood *flood, wp_position place,
                             wp_reading *reading)
@@ -168,8 +182,11 @@ static wp_status read_point(const wp_query *query, const wp_flood *flood, wp_pos
     enum {
         MOST_TURNS_AT_ONCE = 16
     };
-    WP_TRY(wp_read_flood(flood, place, reading));
-    if (!(query->agent.setting & WP_ON_POLYGONS) || reading->ground != WP_GROUND_WALKABLE) {
+    if (!(query->agent.setting & WP_ON_POLYGONS)) {
+        return wp_read_flood(flood, place, reading);
+    }
+    WP_TRY(read_turn(flood, place, reading));
+    if (reading->ground != WP_GROUND_WALKABLE) {
         return WP_OK;
     }
     double allowance = wp_allowance(flood->space, place.point);
@@ -183,7 +200,7 @@ static wp_status read_point(const wp_query *query, const wp_flood *flood, wp_pos
         if (!wp_is_rounded_from(&own, turn, allowance)) {
             break;
         }
-        WP_TRY(wp_read_flood(flood, turn, &onward));
+        WP_TRY(read_turn(flood, turn, &onward));
         reading->next = onward.next;
     }
     return WP_OK;

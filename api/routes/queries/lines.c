@@ -1,4 +1,5 @@
 /* The routes that ask about straight lines: raycast, slide and smooth. */
+#include "navmesh/query/thin_walls.h"
 #include "query/query.h"
 #include "search/smoothing.h"
 
@@ -149,6 +150,10 @@ static wp_progress smooth(wp_query *query, const wp_slice *slice, wp_writer *out
     size_t blocked_at = 0;
     bool ok = wp_read_point_list(&reader, "path", query->arguments->path.json, &given) &&
               wp_check(query->problem, smooth_places(query, &given, &path, &blocked_at));
+    if (ok && blocked_at == SIZE_MAX && (query->agent.setting & WP_ON_POLYGONS)) {
+        wp_navmesh_secure_path(query->space->ground, &path, path.points.items[0].point,
+                               WP_LAST(&path.points).point);
+    }
     wp_write_flag(wp_write_key(out, "valid"), blocked_at == SIZE_MAX);
     if (blocked_at == SIZE_MAX) {
         wp_write_positions(wp_write_key(out, "path"), &path.points, query->agent.up);

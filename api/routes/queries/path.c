@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "navmesh/query/thin_walls.h"
 #include "routes/queries/walking.h"
 
 enum {
@@ -316,6 +317,10 @@ wp_progress wp_path_write(wp_query *query, const wp_slice *slice, wp_writer *out
                                                             : "none");
     if (!is_found) {
         write_reason(query, wp_search_verdict(search), out);
+    }
+    if (has_path && detail != WP_DETAIL_NONE && (query->agent.setting & WP_ON_POLYGONS)) {
+        wp_navmesh_secure_path(query->space->ground, &search->path, query->arguments->from.point,
+                               query->arguments->to.point);
     }
     if (detail != WP_DETAIL_NONE) {
         wp_write_positions(wp_write_key(out, "path"),

@@ -320,8 +320,7 @@ static wp_status enter_end(matrix *work, const wp_location *location, wp_arena *
     wp_navmesh_end end;
     wp_arena_reset(&work->passing);
     WP_TRY(wp_navmesh_end_at(ways->mesh, wp_poly_point_of(location), arena, &end));
-    result->is_pinch =
-        !wp_fixed_equal(wp_navmesh_off_pinch(ways->mesh, end.place).at, location->fixed_point);
+    result->is_pinch = wp_navmesh_is_pinch(ways->mesh, end.place);
     WP_TRY(look_around(ways, &end, end.place.at, &work->passing, own));
     own->reaches = wp_arena_allocate(&work->passing, most_reaches(own), sizeof(reach));
     WP_TRY_ALLOC(own->reaches);

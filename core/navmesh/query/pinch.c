@@ -78,36 +78,41 @@ static wp_poly_point step_inward(const wp_navmesh *mesh, wp_poly_point place, do
     return wp_navmesh_settle(mesh, place.polygon, near);
 }
 
-wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point place)
+bool wp_navmesh_is_pinch(const wp_navmesh *mesh, wp_poly_point place)
 {
-    return is_pinch(mesh, place, NULL) ? step_inward(mesh, place, OFF_STEPS) : place;
+    return is_pinch(mesh, place, NULL);
 }
 
-wp_position wp_navmesh_secure(const wp_space *space, wp_position position)
+static bool is_on_wall_or_vertex(const wp_navmesh *mesh, wp_poly_point place)
 {
-    const wp_navmesh *mesh = (const wp_navmesh *)space;
-    wp_location found = wp_locate(space, position, WP_ANY_COMPONENT);
-    if (found.ground != WP_GROUND_WALKABLE) {
-        return position;
-    }
-    double steps = wp_navmesh_allowance(space, position.point) / mesh->lattice.step;
-    WP_HALF_EDGES_EACH(i, mesh, found.index)
+    WP_HALF_EDGES_EACH(i, mesh, place.polygon)
     {
-        wp_poly_point vertex = {wp_half_edge_at(mesh, i)->at, found.index};
-        if (wp_way_length(wp_way(found.fixed_point, vertex.at)) < steps &&
-            is_pinch(mesh, vertex, NULL)) {
-            return wp_navmesh_position(mesh, step_inward(mesh, vertex, steps));
+        const wp_half_edge *side = wp_half_edge_at(mesh, i);
+        if (wp_fixed_equal(side->at, place.at) ||
+            (side->twin == WP_NONE &&
+             wp_goes_straight(side->at, place.at, wp_half_edge_end(mesh, side)))) {
+            return true;
         }
     }
-    return position;
+    return false;
+}
+
+static bool is_ambiguous(const wp_navmesh *mesh, wp_poly_point place)
+{
+    pinching p = {wp_fixed_to_point(place.at), mesh, place};
+    wp_navmesh_search(mesh, 0, wp_measure_from_point, try_area, &p);
+    return p.is_pinch;
+}
+
+wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point place)
+{
+    bool must_move = is_on_wall_or_vertex(mesh, place) && is_ambiguous(mesh, place);
+    return must_move ? step_inward(mesh, place, OFF_STEPS) : place;
 }
 
 bool wp_navmesh_is_ambiguous(const wp_space *space, const wp_location *location)
 {
-    pinching p = {wp_fixed_to_point(location->fixed_point), (const wp_navmesh *)space,
-                  wp_poly_point_of(location)};
-    wp_navmesh_search(p.mesh, 0, wp_measure_from_point, try_area, &p);
-    return p.is_pinch;
+    return is_ambiguous((const wp_navmesh *)space, wp_poly_point_of(location));
 }
 
 bool wp_navmesh_cast_from_any_area(const wp_navmesh *mesh, wp_ray *ray)

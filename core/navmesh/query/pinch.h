@@ -10,11 +10,13 @@
 /* Whether two polygons that hold one fixed point are joined there. */
 bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon);
 
-/* The place itself or, if that is a pinch, one a few steps into its own polygon. */
+bool wp_navmesh_is_pinch(const wp_navmesh *mesh, wp_poly_point place);
+
+/* The place itself or, if that is a pinch or on a wall with no thickness, one a few steps into its
+ * own polygon. */
 wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point place);
 
-/* Methods of the space. */
-wp_position wp_navmesh_secure(const wp_space *space, wp_position position);
+/* A method of the space. */
 bool wp_navmesh_is_ambiguous(const wp_space *space, const wp_location *location);
 
 /* Casts the ray. From a pinch, it starts in whichever area takes it furthest. */

@@ -51,7 +51,7 @@ static void try_foot(finding *f, wp_point foot)
     double cost = prices ? ray.cost / prices->least : wp_way_length(wp_way(ray.from.at, ray.to));
     wp_poly_point place = {ray.to, ray.polygon};
     /* If it is on a pinch, there is a site beside it. */
-    if (cost < hunt->cost && wp_fixed_equal(wp_navmesh_off_pinch(aim->mesh, place).at, place.at) &&
+    if (cost < hunt->cost && !wp_navmesh_is_pinch(aim->mesh, place) &&
         wp_goal_region_is_met(aim, place)) {
         hunt->cost = cost;
         hunt->foot = place;
