@@ -8,10 +8,11 @@ enum {
     MOST_BYTES_PER_VALUE = 256,
     MOST_BYTES_PER_BYTE = 6,
     ARENA_STEP_BYTES = 4 << 20,
-    FIRST_ARENA_BYTES = 8 << 10,
+    FIRST_ARENA_BYTES = (8 << 10) + 2 * sizeof(wp_upload_request),
     MOST_TIGHTLY_PACKED_BYTES = 32 << 20,
-    /* What a request may hold before its body is parsed, such as its query string. */
-    HEAD_BYTES = 512
+    /* What an upload's arena may hold before its body is parsed: its fields, and its query
+     * string. */
+    HEAD_BYTES = sizeof(wp_upload_request) + 512
 };
 
 static size_t least(size_t a, size_t b)
