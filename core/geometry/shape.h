@@ -17,7 +17,7 @@ typedef struct wp_ring {
     size_t count;
 } wp_ring;
 
-/* What it points to is in its owner's arena. */
+/* A shape's rings and id belong to its owner's arena. */
 typedef struct wp_shape {
     wp_shape_kind kind;
     double numbers[4];    /* x, y, and the width and height or the radius */
@@ -29,12 +29,12 @@ typedef struct wp_shape {
     bool spares_walls; /* a grid's region that leaves the walls beneath it as they are */
 
     /* A link is a polygon of its two ends. */
-    double cost; /* of a link, NAN if that goes by its length; of entering a zone's cell */
+    double cost; /* of taking a link (NAN to go by its length), or of entering a zone's cell */
     bool is_directed;
     bool stops; /* a zone that a path may not pass through */
 
-    /* On a level: the least and the greatest that it applies to. For a point both are its own, and
-     * for a link they are those of its ends. */
+    /* On a level: the least and the greatest height that the shape applies to. For a point both are
+     * its height, and for a link they are the heights of its ends. */
     bool has_heights;
     double heights[2];
 } wp_shape;
@@ -55,7 +55,7 @@ static inline wp_shape wp_point_shape(wp_position position)
                       .heights = {position.height, position.height}};
 }
 
-/* The other way. */
+/* The inverse of wp_point_shape. */
 static inline wp_position wp_shape_position(const wp_shape *point)
 {
     return (wp_position){wp_shape_anchor(point), point->heights[0]};
@@ -80,21 +80,22 @@ wp_ring wp_shape_ring(const wp_shape *shape, size_t index, bool inscribed,
 
 size_t wp_shape_vertex_count(const wp_shape *shape);
 
-/* The memory that it points to. */
+/* The size of the rings and the id that the shape points to. */
 size_t wp_shape_bytes(const wp_shape *shape);
 
-/* A copy that points into `room`, which has that many bytes and is aligned for doubles. */
+/* Copies a shape into `room`, which has wp_shape_bytes bytes and is aligned for doubles. */
 wp_shape wp_shape_copy(const wp_shape *shape, void *room);
 
-/* Of the inscribed form. */
+/* The bounding box. A circle is taken as its inscribed polygon. */
 wp_box wp_shape_box(const wp_shape *shape);
 
-/* Its box, grown by `reach`, and its heights: all, if it has none. */
+/* The shape's box, grown by `reach`, between its heights. With no heights it is unbounded. */
 wp_volume wp_shape_volume(const wp_shape *shape, double reach);
 
-/* The point of the shape that is nearest to `point`: that itself, if it is inside. A circle is a
- * true one here. Its x is NAN if the shape has no points. */
+/* The point of the shape that is nearest to `point`, which is `point` itself if that is inside.
+ * Circles are exact here. The result's x is NAN if the shape has no points. */
 wp_point wp_shape_nearest(const wp_shape *shape, wp_point point);
 
-/* The distance from a point to the shape's edge, negative outside. A circle is a true one here. */
+/* The signed distance from a point to the shape's edge, negative outside. Circles are exact
+ * here. */
 double wp_shape_depth(const wp_shape *shape, wp_point point);
