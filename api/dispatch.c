@@ -1,10 +1,10 @@
 /* From a request to its handler: find the route, read the fields, hold the map. */
 #include "catalog/cache.h"
-#include "catalog/expiry.h"
 #include "catalog/indexing.h"
-#include "catalog/loading.h"
 #include "jobs/job.h"
+#include "jobs/map_access.h"
 #include "routes/maps/conditions.h"
+#include "writes/ttl.h"
 #include "json/quotas.h"
 #include "json/suggest.h"
 #include "json/text.h"
@@ -131,7 +131,7 @@ static void hold_map(wp_continuation *continuation)
     wp_entry *entry = job->entry;
     uint64_t wanted = job->min_version;
     bool is_early = entry->current.head.version < wanted;
-    if (!wp_entry_open(entry, is_early ? WP_LOAD_HEAD : WP_LOAD_MAP, continuation, hold_map)) {
+    if (!wp_job_load(job, entry, is_early ? WP_LOAD_HEAD : WP_LOAD_MAP, hold_map)) {
         return;
     }
     if (!wp_check_exists(job, &entry->current.head)) {
@@ -141,7 +141,7 @@ static void hold_map(wp_continuation *continuation)
         wp_indexing_note_use(job->api, entry);
         wp_cache_note_use(job->api, entry, job->arrived_ns);
         if (entry->due_ns != 0 && !job->route->only_watches) {
-            wp_expiry_note_use(job->api, entry);
+            wp_ttl_note_use(job->api, entry);
         }
         job->route->handle(job);
     } else if (!wp_continuation_is_late(continuation)) {
@@ -227,7 +227,7 @@ static void begin(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
     if (job->entry && !job->route->is_upload) {
-        if (!wp_entry_open(job->entry, WP_LOAD_HEAD, continuation, begin)) {
+        if (!wp_job_load(job, job->entry, WP_LOAD_HEAD, begin)) {
             return;
         }
         if (!wp_check_exists(job, &job->entry->current.head)) {

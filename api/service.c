@@ -1,8 +1,10 @@
 #include "service.h"
 
 #include "catalog/indexing.h"
-#include "catalog/loading.h"
+#include "catalog/stored_map.h"
 #include "openapi/openapi.h"
+#include "writes/expiry.h"
+#include "writes/loading.h"
 
 wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
 {
@@ -14,7 +16,9 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
     api->host = host;
     api->limits = *limits;
     api->limits.request_bytes = host->request_meter->limit_bytes;
+    api->codec = &wp_native_codec;
     wp_catalog_init(&api->catalog);
+    wp_expiry_init(api);
     /* One for each thread, and some for searches that wait between slices. */
     api->searches = wp_search_pool_create(4 * (host->worker_count + 1), host->search_bytes);
     if (!api->searches || !wp_metrics_init(&api->metrics) || !wp_write_openapi(&api->openapi)) {

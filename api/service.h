@@ -9,6 +9,7 @@
 struct wp_api {
     /* Any thread. */
     wp_host *host;
+    const struct wp_map_codec *codec;
     wp_limits limits;
     wp_search_pool *searches;
     wp_writer openapi;

@@ -1,5 +1,7 @@
 #include "catalog/catalog.h"
 
+#include "base/assert.h"
+#include "base/containers/sort.h"
 #include "catalog/demand.h"
 
 void wp_catalog_init(wp_catalog *catalog)
@@ -28,17 +30,41 @@ bool wp_check_map_id(const char *id, wp_problem *problem)
 
 size_t wp_catalog_after(const wp_catalog *catalog, const char *id)
 {
-    size_t low = 0;
-    size_t high = catalog->entries.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (strcmp(catalog->entries.items[middle]->id, id) <= 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    size_t place = 0;
+    WP_LOWER_BOUND(place, catalog->entries.count,
+                   strcmp(catalog->entries.items[place]->id, id) <= 0);
+    return place;
+}
+
+static void validate_version(const wp_catalog *catalog, const wp_version *version)
+{
+    WP_ASSERT(version->head.exists || (!version->is_stored && !version->snapshot));
+    WP_ASSERT(!version->snapshot || version->snapshot->map);
+    /* A map that is in memory only is never unloaded, because nothing could bring it back. */
+    WP_ASSERT(version->snapshot || !wp_version_is_memory_only(version) || catalog->is_closed);
+}
+
+void wp_catalog_validate(const wp_catalog *catalog, const wp_entry *entry)
+{
+    if (!WP_CHECKS) {
+        return;
     }
-    return low;
+    wp_entry *const *entries = catalog->entries.items;
+    size_t after = wp_catalog_after(catalog, entry->id);
+    WP_ASSERT(after > 0 && entries[after - 1] == entry);
+    WP_ASSERT(after == 1 || strcmp(entries[after - 2]->id, entry->id) < 0);
+    WP_ASSERT(wp_list_node_is_listed(&entry->by_use));
+
+    validate_version(catalog, &entry->current);
+    validate_version(catalog, &entry->latest);
+    WP_ASSERT(entry->pins >= entry->commit_count + (entry->load ? 1 : 0));
+    WP_ASSERT(!entry->load || entry->commit_count == 0);
+    WP_ASSERT(entry->lock_holder || entry->is_passing_lock || wp_list_is_empty(&entry->lock_queue));
+    if (entry->commit_count == 0 && !catalog->is_closed) {
+        WP_ASSERT(entry->latest.snapshot == entry->current.snapshot);
+        WP_ASSERT(entry->latest.head.version == entry->current.head.version);
+        WP_ASSERT(entry->latest.head.stamp == entry->current.head.stamp);
+    }
 }
 
 static wp_entry *insert(wp_catalog *catalog, const char *id, size_t place)
@@ -52,7 +78,7 @@ static wp_entry *insert(wp_catalog *catalog, const char *id, size_t place)
     memcpy(entry->id, id, id_size);
     wp_list_init(&entry->waiters);
     wp_list_init(&entry->watchers);
-    wp_list_init(&entry->writers);
+    wp_list_init(&entry->lock_queue);
     wp_list_insert(&catalog->by_use, &entry->by_use);
     wp_entry **entries = catalog->entries.items + place;
     memmove(entries + 1, entries, (catalog->entries.count++ - place) * sizeof(wp_entry *));
@@ -74,18 +100,28 @@ wp_entry *wp_catalog_pin(wp_catalog *catalog, const char *id)
 {
     size_t after = wp_catalog_after(catalog, id);
     wp_entry *entry = entry_before(catalog, id, after);
-    entry = entry ? entry : insert(catalog, id, after);
+    if (!entry) {
+        entry = insert(catalog, id, after);
+    }
     if (entry) {
         entry->pins++;
+        wp_catalog_validate(catalog, entry);
     }
     return entry;
 }
 
 void wp_catalog_unpin(wp_catalog *catalog, wp_entry *entry)
 {
-    if (!entry || --entry->pins > 0 || entry->current.snapshot) {
+    if (!entry) {
         return;
     }
+    WP_ASSERT(entry->pins > 0);
+    wp_catalog_validate(catalog, entry);
+    if (--entry->pins > 0 || entry->current.snapshot) {
+        return;
+    }
+    WP_ASSERT(wp_entry_is_quiet(entry) && wp_list_is_empty(&entry->waiters) &&
+              wp_list_is_empty(&entry->watchers));
     size_t after = wp_catalog_after(catalog, entry->id);
     wp_entry **entries = catalog->entries.items + after;
     memmove(entries - 1, entries, (catalog->entries.count-- - after) * sizeof(wp_entry *));
@@ -133,7 +169,9 @@ void wp_entry_publish(wp_catalog *catalog, wp_entry *entry, const wp_version *ve
     wp_box whole = WP_EMPTY_BOX;
     const wp_snapshot *both[] = {entry->current.snapshot, version->snapshot};
     for (size_t i = 0; i < WP_COUNT(both); i++) {
-        whole = both[i] ? wp_box_union(whole, both[i]->map->bounds) : whole;
+        if (both[i]) {
+            whole = wp_box_union(whole, both[i]->map->bounds);
+        }
     }
     bool is_forgotten = wp_version_is_memory_only(&entry->current) && !version->head.exists;
     if (is_forgotten || version->head.version < head->version) {
@@ -142,6 +180,7 @@ void wp_entry_publish(wp_catalog *catalog, wp_entry *entry, const wp_version *ve
     retire(catalog, entry, version->snapshot);
     wp_version_assign(&entry->current, version);
     entry->is_damaged = false;
+    wp_catalog_validate(catalog, entry);
     if (is_news) {
         wp_entry_tell_watchers(entry, head, bounds ? *bounds : whole);
     }
@@ -161,7 +200,7 @@ void wp_catalog_unload(wp_catalog *catalog, wp_entry *entry)
 
 void wp_catalog_stop(wp_catalog *catalog)
 {
-    wp_list_remove(&catalog->expiry.link);
+    wp_list_remove(&catalog->expiry_timer.link);
     for (size_t i = 0; i < catalog->entries.count; i++) {
         wp_entry_tell_watchers(catalog->entries.items[i], NULL, WP_EMPTY_BOX);
     }
@@ -173,8 +212,8 @@ void wp_catalog_close(wp_catalog *catalog)
     wp_notices_free(&catalog->notices);
     wp_demands_cancel_all(&catalog->builds);
     wp_demands_cancel_all(&catalog->spreads);
-    wp_list_remove(&catalog->follow_timer.link);
-    wp_list_remove(&catalog->expiry.link);
+    wp_list_remove(&catalog->replication_timer.link);
+    wp_list_remove(&catalog->expiry_timer.link);
     for (size_t i = catalog->entries.count; i-- > 0;) {
         wp_catalog_unload(catalog, catalog->entries.items[i]);
     }

@@ -1,23 +1,22 @@
-/* The ids that the process knows something of. The loop alone may use it.
+/* The catalog holds the published version of each map. Only the loop may use it.
  *
- * An id has an entry while its map is in memory or something is being done with it. What there is
- * under any other id, the store must be asked. */
+ * An id has an entry while its map is in memory, or while the entry is pinned by something that is
+ * using it. Only the store knows what there is under any other id. */
 #pragma once
 
 #include "catalog/notices.h"
 #include "catalog/snapshot.h"
 #include "catalog/tags.h"
 #include "engine/tasks/host.h"
+#include "engine/tasks/waiter.h"
 #include "store.h"
 
-typedef struct wp_job wp_job;
-
-/* What is under an id at one time. */
+/* What an id stands for at one time. */
 typedef struct wp_version {
-    wp_map_head head;      /* of a map in memory alone, its stamp is still the store's for the id */
-    bool is_stored;        /* false too if it does not exist */
-    wp_snapshot *snapshot; /* a reference; NULL unless it exists and is in memory */
-    size_t log_room_bytes; /* how much more may be stored as edits, before they are compacted */
+    wp_map_head head; /* For a map in memory only, the stamp is still the store's for the id. */
+    bool is_stored;   /* False if the map does not exist. */
+    wp_snapshot *snapshot; /* A reference, or NULL unless the map exists and is in memory. */
+    size_t log_room_bytes; /* How much more may be stored as edits before they are compacted. */
 } wp_version;
 
 typedef struct wp_watcher wp_watcher;
@@ -28,42 +27,54 @@ struct wp_watcher {
     wp_list_node link;
 };
 
+/* Who may rely on an entry's versions without asking the store. A load makes any entry trusted. */
+typedef enum wp_entry_trust {
+    WP_ENTRY_UNKNOWN, /* Nobody: the store has not been asked, or has proved the entry wrong. */
+    WP_ENTRY_DOUBTED, /* Readers only: a shared store refused a commit, or left one in doubt. */
+    WP_ENTRY_TRUSTED,
+} wp_entry_trust;
+
+/* Where this process stands in the race between replicas to write a map. */
+typedef enum wp_contention {
+    WP_NOT_LAST_WRITER,
+    WP_LAST_WRITER, /* The last write that this process knows of is its own. */
+    WP_YIELDING,    /* Another replica then lost a race, so the next load begins with a pause. */
+} wp_contention;
+
 typedef struct wp_entry {
-    bool is_known;      /* if not, the store has yet to be asked, or has proved these two wrong */
-    wp_version current; /* what readers see */
-    wp_version latest;  /* what writers build on: ahead while commits are under way */
+    wp_version current; /* The version that readers see. */
+    wp_version latest;  /* The one that writes build on. It is ahead while commits are under way. */
+    wp_entry_trust trust;
     size_t pins;
-    wp_list_node waiters; /* continuations, woken whenever any of this changes */
+    wp_list_node waiters; /* They are woken when a load or a commit ends. */
     wp_list_node watchers;
     size_t stream_count;
     wp_summaries_sent summaries_sent;
 
-    /* See loading.h. */
+    /* See writes/loading.h. */
     struct wp_load *load;
-    const wp_problem *failure; /* while those who waited for it are woken */
+    const wp_problem *load_failure; /* Set only while the waiters of a failed load are woken. */
     bool is_damaged;
-    uint64_t found_ns;       /* it has all that the store had then */
-    uint64_t baseless_stamp; /* of a version whose base was not there */
+    uint64_t fresh_as_of_ns; /* The entry has all that the store had at this time. */
+    uint64_t baseless_stamp; /* The last version whose base was missing from the store. */
 
-    /* See replication.h. */
+    /* See writes/replication.h. */
     wp_list_node stale;
-    bool was_deleted; /* by another, who may since have made it again */
-    bool has_won;     /* the last write that it knows of is this process's own */
-    bool must_yield;
+    bool was_deleted; /* Another replica deleted the map, and may since have made it again. */
+    wp_contention contention;
 
-    /* See commit.h. */
-    const void *writer;   /* who has the turn to write */
-    wp_list_node writers; /* continuations that wait for it */
-    bool is_passing_turn;
-    size_t commit_count;
-    uint64_t rollback_count;
-    uint64_t doubt_ns; /* when a shared store last proved, or may have proved, `latest` wrong */
+    /* See writes/write.h. */
+    const void *lock_holder; /* The write or the commit that has the write lock, or NULL. */
+    wp_list_node lock_queue; /* The waiters of the writes that want it. */
+    bool is_passing_lock;
+    size_t commit_count; /* The commits that the store has yet to answer. */
+    uint64_t epoch;      /* It goes up when `latest` is discarded, with all that was built on it. */
 
-    /* See cache.h and expiry.h. */
+    /* See cache.h and writes/ttl.h. */
     wp_list_node by_use;
     uint64_t used_ns;
-    uint64_t due_ns;        /* 0 if it has no ttl */
-    uint64_t kept_until_ns; /* by its last use in this process */
+    uint64_t due_ns;        /* When the map expires, or 0 if it has no ttl. */
+    uint64_t kept_until_ns; /* The due time that its last use in this process gave it. */
 
     /* See indexing.h. */
     wp_list_node unindexed;
@@ -73,22 +84,22 @@ typedef struct wp_entry {
 } wp_entry;
 
 typedef struct wp_catalog {
-    WP_ARRAY(wp_entry *) entries; /* in the order of their ids */
-    wp_list_node by_use;          /* the least recently used first */
+    WP_ARRAY(wp_entry *) entries; /* In the order of their ids. */
+    wp_list_node by_use;          /* The entries, least recently used first. */
     wp_list_node loads;
     wp_list_node builds;  /* of spaces; see demand.h */
     wp_list_node spreads; /* of fields, likewise */
     size_t cache_holds;
-    wp_timer expiry;
+    wp_timer expiry_timer;
     uint64_t stamp_count;
     wp_spent_versions spent_versions;
     wp_notices notices;
     bool is_closed;
 
-    wp_list_node stale; /* entries, in the order that they are to be looked up */
-    wp_timer follow_timer;
-    uint64_t follow_after_ns;
-    size_t finding_count;
+    wp_list_node stale; /* Entries, in the order in which they are to be loaded. */
+    wp_timer replication_timer;
+    uint64_t replicate_after_ns;
+    size_t finding_count; /* The loads that are waiting for the store to find their maps. */
 
     wp_list_node unindexed;     /* entries, in the order of their turns */
     wp_list_node index_waiters; /* continuations, woken when any build ends or any map changes */
@@ -113,15 +124,19 @@ wp_entry *wp_catalog_pin(wp_catalog *catalog, const char *id);
 /* Accepts NULL. */
 void wp_catalog_unpin(wp_catalog *catalog, wp_entry *entry);
 
+/* Asserts the invariants of one entry and of its place in the catalog. It does nothing unless
+ * assertions are on. */
+void wp_catalog_validate(const wp_catalog *catalog, const wp_entry *entry);
+
 /* Makes `to` the same as `from`, with a reference of its own. */
 void wp_version_assign(wp_version *to, const wp_version *from);
 
-/* Shows a pinned entry's new version to readers and watchers. `bounds` is what differs; NULL for
- * all of it. The caller then wakes the waiters. */
+/* Shows a pinned entry's new version to readers and watchers. `bounds` is the part of the map that
+ * differs, or NULL for all of it. The caller then wakes the waiters. */
 void wp_entry_publish(wp_catalog *catalog, wp_entry *entry, const wp_version *version,
                       const wp_box *bounds);
 
-/* Tells them of a version, or with NULL that the process is stopping. */
+/* Tells the watchers of a version. A NULL `head` says that the process is stopping. */
 void wp_entry_tell_watchers(wp_entry *entry, const wp_map_head *head, wp_box bounds);
 
 static inline bool wp_version_is_memory_only(const wp_version *version)
@@ -129,17 +144,17 @@ static inline bool wp_version_is_memory_only(const wp_version *version)
     return version->head.exists && !version->is_stored;
 }
 
-/* Whether nothing is being read into it or written from it. */
+/* Whether the entry has no load, write or commit under way. */
 static inline bool wp_entry_is_quiet(const wp_entry *entry)
 {
-    return !entry->load && !entry->writer && entry->commit_count == 0;
+    return !entry->load && !entry->lock_holder && entry->commit_count == 0;
 }
 
-/* Lets go of its map, and of the entry itself unless it is pinned. */
+/* Drops the entry's map from memory, and the entry too unless it is pinned. */
 void wp_catalog_unload(wp_catalog *catalog, wp_entry *entry);
 
 /* Tells all watchers that the process is stopping. */
 void wp_catalog_stop(wp_catalog *catalog);
 
-/* Unloads all. Once nothing is pinned, that leaves it holding no memory. */
+/* Unloads every map. If no entry is pinned, the catalog is left holding no memory. */
 void wp_catalog_close(wp_catalog *catalog);

@@ -120,23 +120,8 @@ wp_waiter *wp_continuation_waiter(wp_continuation *continuation, wp_stage *next)
     return &continuation->waiter;
 }
 
-void wp_continuation_wait(wp_continuation *continuation, wp_list_node *waiters, wp_stage *next)
-{
-    continuation->next = next;
-    continuation->is_late = false;
-    wp_waiter_park(&continuation->waiter, waiters);
-}
-
 void wp_continuation_unpark(wp_continuation *continuation)
 {
     wp_list_remove(&continuation->waiter.link);
     wp_list_remove(&continuation->timer.link);
-}
-
-bool wp_call_first(wp_list_node *waiters)
-{
-    if (!wp_list_is_empty(waiters)) {
-        WP_CONTAINER(waiters->next, wp_continuation, waiter.link)->is_called = true;
-    }
-    return wp_wake_first(waiters, WP_OK);
 }

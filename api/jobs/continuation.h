@@ -34,7 +34,6 @@ struct wp_continuation {
     uint64_t queued_ns;
     wp_timer timer;
     bool is_late;
-    bool is_called; /* by wp_call_first; whoever needs to know clears it */
     wp_waiter waiter;
     wp_list_node in_job;
 };
@@ -61,9 +60,6 @@ void wp_continuation_idle(wp_continuation *continuation, wp_list_node *waiters, 
  * waiter is woken or the deadline passes. */
 wp_waiter *wp_continuation_waiter(wp_continuation *continuation, wp_stage *next);
 
-/* Calls `next` when `waiters` are woken, however long that takes. */
-void wp_continuation_wait(wp_continuation *continuation, wp_list_node *waiters, wp_stage *next);
-
 /* Leaves the list and calls off the timer. Harmless if it is not parked. */
 void wp_continuation_unpark(wp_continuation *continuation);
 
@@ -72,6 +68,3 @@ static inline bool wp_continuation_is_late(const wp_continuation *continuation)
 {
     return continuation->is_late;
 }
-
-/* Wakes the one that has waited longest. False if there is none. */
-bool wp_call_first(wp_list_node *waiters);

@@ -1,7 +1,6 @@
 #include "jobs/job.h"
 
 #include "catalog/cache.h"
-#include "catalog/commit.h"
 #include "routes/maps/conditions.h"
 
 enum {
@@ -104,7 +103,9 @@ static void leave_catalog(wp_job *job)
     }
     if (job->entry) {
         job->entry->stream_count -= job->is_counted_stream;
-        wp_give_up_turn(job->entry, job);
+    }
+    if (job->write) {
+        wp_map_write_abandon(job->write);
     }
     wp_catalog_unpin(&job->api->catalog, job->entry);
     wp_catalog_unpin(&job->api->catalog, job->source_entry);
@@ -244,6 +245,10 @@ static bool free_contents(wp_task *task, const wp_slice *slice)
     }
     wp_snapshot_release(job->snapshot);
     wp_snapshot_release(job->described.snapshot);
+    if (job->write) {
+        wp_change_free(&job->write->change);
+        wp_free(job->write);
+    }
     wp_ref_release(job->index_ref.indexes);
     wp_writer_free(&job->body);
     wp_writer_free(&job->output);

@@ -9,6 +9,7 @@
 #include "jobs/continuation.h"
 #include "routes/routes.h"
 #include "service.h"
+#include "writes/write.h"
 #include "json/json_list.h"
 
 struct wp_job {
@@ -64,6 +65,7 @@ struct wp_job {
      */
     wp_entry *entry;
     wp_entry *source_entry;
+    wp_map_write *write;    /* NULL unless the job has started one. See map_access.h. */
     wp_list_node *watching; /* a link that leaves its list then too */
     size_t holds;           /* the client's, and one for each task that is out */
     wp_list_node continuations;

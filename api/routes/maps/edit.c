@@ -1,10 +1,11 @@
-/* An edit is first tried on the loop, where a door takes less time than moving to a worker would.
- * It moves there, and then to the queue of long work, as its steps prove to need. */
+/* Editing a map. An edit is first tried on the loop, where opening a door takes less time than
+ * moving to a worker would. If a step proves too long for that, the edit moves to a worker, and
+ * then to the queue of long work. */
 #include "routes/maps/edit.h"
 
-#include "catalog/commit.h"
-#include "catalog/expiry.h"
 #include "catalog/revision.h"
+#include "catalog/stored_map.h"
+#include "jobs/map_access.h"
 #include "routes/maps/conditions.h"
 #include "routes/maps/maps.h"
 
@@ -22,30 +23,23 @@ static const wp_field edit_fields[] = {
     {0},
 };
 
-typedef struct edit {
-    wp_change change;
+typedef struct edit_state {
     wp_revision revision;
     wp_edit_check *check;
     wp_stage *done;
     size_t rebuild_count;
-    bool must_settle; /* it commits nothing, so what it relies on must be durable, and fresh */
     bool is_revised;
     bool is_recorded;
     bool is_long;
-} edit;
+} edit_state;
 
-static void forget_revision(edit *own)
+static void forget_revision(void *state)
 {
-    wp_snapshot_release(own->revision.parent);
-    wp_snapshot_release(own->revision.snapshot);
-    own->revision = (wp_revision){0};
-    own->is_revised = own->is_recorded = own->is_long = false;
-}
-
-static void discard(void *state)
-{
-    forget_revision(state);
-    wp_change_free(&((edit *)state)->change);
+    edit_state *edit = state;
+    wp_snapshot_release(edit->revision.parent);
+    wp_snapshot_release(edit->revision.snapshot);
+    edit->revision = (wp_revision){0};
+    edit->is_revised = edit->is_recorded = edit->is_long = false;
 }
 
 static void write_added_nodes(wp_writer *out, const wp_revision *revision)
@@ -61,163 +55,137 @@ static void write_added_nodes(wp_writer *out, const wp_revision *revision)
 static void conclude(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    edit *own = job->state;
-    wp_job_hold(job, &own->change.version);
-    wp_version_assign(&job->described, &own->change.version);
-    wp_give_up_turn(job->entry, job);
+    edit_state *edit = job->state;
+    wp_change *change = &job->write->change;
+    wp_job_hold(job, &change->version);
+    wp_version_assign(&job->described, &change->version);
+    wp_record_free(&change->record);
     job->reply.version = job->version;
     wp_write(&job->output, "{");
-    if (own->revision.end_node > own->revision.first_node) {
-        write_added_nodes(&job->output, &own->revision);
+    if (edit->revision.end_node > edit->revision.first_node) {
+        write_added_nodes(&job->output, &edit->revision);
     }
-    wp_stage *done = own->done;
-    discard(own);
-    wp_free(own);
+    wp_stage *done = edit->done;
+    forget_revision(edit);
+    wp_free(edit);
     job->state = NULL;
     done(continuation);
 }
 
-/* False if it needs more patience. */
-static bool advance(wp_job *job, edit *own, wp_duration patience)
+/* Applies the edits and records them. Returns false if a step would take longer than `longest`. */
+static bool advance(wp_job *job, edit_state *edit, wp_duration longest)
 {
-    wp_revision *revision = &own->revision;
-    wp_store_record *record = &own->change.record;
-    own->is_revised = own->is_revised || wp_revision_advance(revision, patience);
-    if (!own->is_revised || job->problem.code != WP_NO_PROBLEM ||
-        (own->check && !own->check(job, revision->snapshot->map))) {
-        return own->is_revised;
-    }
-    if (!revision->is_changed || !own->change.version.is_stored ||
-        wp_record_append(record, revision->edits, revision->is_in_world)) {
-        return true;
-    }
-    if (patience < (wp_snapshot_is_large(revision->snapshot) ? WP_LENGTHY : WP_BRIEF)) {
+    wp_revision *revision = &edit->revision;
+    wp_change *change = &job->write->change;
+    if (!edit->is_revised && !wp_revision_advance(revision, longest)) {
         return false;
     }
-    wp_record_compact(record);
+    edit->is_revised = true;
+    if (job->problem.code != WP_NO_PROBLEM ||
+        (edit->check && !edit->check(job, revision->snapshot->map))) {
+        return true;
+    }
+    if (!revision->is_changed || !change->version.is_stored ||
+        wp_record_append(&change->record, revision->edits, revision->is_in_world)) {
+        return true;
+    }
+    if (longest < (wp_snapshot_is_large(revision->snapshot) ? WP_LENGTHY : WP_BRIEF)) {
+        return false;
+    }
+    wp_record_compact(&change->record);
     return true;
 }
 
 static bool work(wp_continuation *continuation, const wp_slice *slice)
 {
-    edit *own = continuation->job->state;
-    bool is_on_loop = wp_slice_is_on_loop(slice);
-    wp_duration patience = is_on_loop ? WP_INSTANT : own->is_long ? WP_LENGTHY : WP_BRIEF;
-    own->is_recorded = advance(continuation->job, own, patience);
-    return own->is_recorded || !is_on_loop;
-}
-
-static void begin(wp_continuation *continuation);
-
-/* Whether another process may have written a version on which the edits would fare otherwise. */
-static bool may_be_outdated(const wp_job *job, const edit *own)
-{
-    const wp_edit_request *request = job->request;
-    return !own->must_settle && json_array_size(request->edits.json) > 0 &&
-           !wp_entry_is_fresh(job->api, job->entry, job->arrived_ns);
-}
-
-static void refuse(wp_continuation *continuation)
-{
-    wp_job *job = continuation->job;
-    edit *own = job->state;
-    if (job->problem.code == WP_OVERLOADED || !may_be_outdated(job, own)) {
-        wp_job_finish(job);
-        return;
+    edit_state *edit = continuation->job->state;
+    if (wp_slice_is_on_loop(slice)) {
+        edit->is_recorded = advance(continuation->job, edit, WP_INSTANT);
+        return edit->is_recorded;
     }
-    job->problem = (wp_problem){0};
-    own->must_settle = true;
-    begin(continuation);
+    edit->is_recorded = advance(continuation->job, edit, edit->is_long ? WP_LENGTHY : WP_BRIEF);
+    return true;
 }
 
 static void after_work(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    edit *own = job->state;
+    edit_state *edit = job->state;
+    wp_change *change = &job->write->change;
     if (job->problem.code != WP_NO_PROBLEM) {
-        refuse(continuation);
-    } else if (!own->is_recorded) {
-        own->is_long = true;
+        wp_map_write_refuse(job->write);
+    } else if (!edit->is_recorded) {
+        edit->is_long = true;
         wp_continuation_work(continuation, WP_EFFORT_LONG, work, after_work);
-    } else if (own->revision.is_changed) {
-        wp_change_set(&own->change, own->revision.snapshot, own->change.version.is_stored);
-        own->change.bounds = &own->revision.touched;
-        wp_commit(continuation, &own->change, conclude, begin);
-    } else if (own->must_settle || (job->entry->commit_count == 0 && !may_be_outdated(job, own) &&
-                                    job->entry->rollback_count == own->change.rollback_count)) {
-        wp_expiry_note_use(job->api, job->entry);
-        conclude(continuation);
+    } else if (edit->revision.is_changed) {
+        wp_change_set(change, edit->revision.snapshot, change->version.is_stored);
+        change->bounds = &edit->revision.touched;
+        wp_map_write_commit(job->write);
     } else {
-        own->must_settle = true;
-        begin(continuation);
+        wp_map_write_skip(job->write);
     }
 }
 
-/* Spaces that the cache has dropped come back first, in the way that shares them with other forks.
- * Returns true if the continuation waits for one. */
-static bool awaits_space(wp_continuation *continuation, edit *own, wp_snapshot *parent)
+static void after_rebuilding(wp_continuation *continuation)
+{
+    wp_map_write_restart(continuation->job->write);
+}
+
+/* A space that the cache has dropped is rebuilt before the edit, so that other forks can share it.
+ * Returns true if the continuation has been parked to wait for one. */
+static bool awaits_space(wp_continuation *continuation, edit_state *edit, wp_snapshot *parent)
 {
     const wp_space_key *dropped = wp_spaces_find_dropped(parent);
-    return dropped && own->rebuild_count++ < MOST_REBUILDS &&
+    return dropped && edit->rebuild_count++ < MOST_REBUILDS &&
            !wp_continuation_is_late(continuation) &&
-           wp_spaces_await(parent, dropped, continuation, begin) == WP_OK;
+           wp_spaces_await(parent, dropped, continuation, after_rebuilding) == WP_OK;
 }
 
-static bool meets_conditions(wp_job *job)
-{
-    const wp_map_head *head = &job->entry->latest.head;
-    return wp_check_exists(job, head) && wp_check_conditions(job, head);
-}
-
-static void begin(wp_continuation *continuation)
+static void prepare(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    edit *own = job->state;
-    bool has_turn = wp_acquire_write_lock(continuation, WP_LOAD_MAP, own->must_settle, begin);
-    if (has_turn && may_be_outdated(job, own) && !meets_conditions(job)) {
-        job->problem = (wp_problem){0};
-        own->must_settle = true;
-        has_turn = wp_acquire_write_lock(continuation, WP_LOAD_MAP, true, begin);
-    }
-    if (!has_turn) {
-        return;
-    }
-    const wp_version *latest = &job->entry->latest;
-    if (!meets_conditions(job)) {
-        wp_job_finish(job);
-        return;
-    }
-    if (awaits_space(continuation, own, latest->snapshot)) {
-        return;
-    }
+    edit_state *edit = job->state;
     const wp_edit_request *request = job->request;
-    forget_revision(own);
-    wp_change_begin(&own->change, job->entry);
-    own->revision = (wp_revision){.parent = wp_snapshot_retain(latest->snapshot),
-                                  .snapshot = wp_snapshot_branch(latest->snapshot),
-                                  .edits = request->edits.json,
-                                  .is_in_world = request->units.choice == WP_UNITS_WORLD,
-                                  .limits = &job->api->limits,
-                                  .cancel = &job->is_abandoned,
-                                  .arena = &job->arena,
-                                  .problem = &job->problem};
-    if (!wp_check_memory(&job->problem, own->revision.snapshot)) {
-        wp_job_finish(job);
+    const wp_version *latest = &job->entry->latest;
+    if (!wp_check_exists(job, &latest->head) || !wp_check_conditions(job, &latest->head)) {
+        wp_map_write_refuse(job->write);
         return;
     }
-    wp_record_begin(&own->change.record, own->revision.snapshot, latest->log_room_bytes);
-    bool is_small = json_array_size(own->revision.edits) <= INLINE_EDITS;
+    if (awaits_space(continuation, edit, latest->snapshot)) {
+        return;
+    }
+    forget_revision(edit);
+    edit->revision = (wp_revision){.parent = wp_snapshot_retain(latest->snapshot),
+                                   .snapshot = wp_snapshot_branch(latest->snapshot),
+                                   .edits = request->edits.json,
+                                   .is_in_world = request->units.choice == WP_UNITS_WORLD,
+                                   .limits = &job->api->limits,
+                                   .cancel = &job->is_abandoned,
+                                   .arena = &job->arena,
+                                   .problem = &job->problem};
+    if (!wp_check_memory(&job->problem, edit->revision.snapshot)) {
+        wp_map_write_refuse(job->write);
+        return;
+    }
+    wp_record_begin(&job->write->change.record, edit->revision.snapshot, latest->log_room_bytes);
+    bool is_small = json_array_size(edit->revision.edits) <= INLINE_EDITS;
     wp_continuation_work(continuation, is_small ? WP_EFFORT_SMALL : WP_EFFORT_SLICED, work,
                          after_work);
 }
 
 void wp_edit_start(wp_job *job, wp_edit_check *check, wp_stage *done)
 {
-    edit *own = wp_job_create_state(job, sizeof *own, discard);
-    if (own) {
-        own->check = check;
-        own->done = done;
-        begin(&job->continuation);
+    const wp_edit_request *request = job->request;
+    edit_state *edit = wp_job_create_state(job, sizeof *edit, forget_revision);
+    if (edit) {
+        edit->check = check;
+        edit->done = done;
+        wp_job_start_write(job,
+                           (wp_write_plan){.depth = WP_LOAD_MAP,
+                                           .isolation = WP_OPTIMISTIC,
+                                           .is_empty = json_array_size(request->edits.json) == 0,
+                                           .prepare = prepare,
+                                           .done = conclude});
     }
 }
 

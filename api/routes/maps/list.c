@@ -1,5 +1,4 @@
 /* Listing maps: a page of the store's, merged with those in memory. */
-#include "catalog/loading.h"
 #include "catalog/summary.h"
 #include "jobs/job.h"
 

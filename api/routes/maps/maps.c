@@ -1,12 +1,12 @@
 /* Describing, exporting and deleting a map. */
 #include "routes/maps/maps.h"
 
-#include "catalog/commit.h"
 #include "catalog/indexing.h"
-#include "catalog/replication.h"
 #include "catalog/summary.h"
 #include "formats/native/fitting.h"
+#include "jobs/map_access.h"
 #include "routes/maps/conditions.h"
+#include "writes/replication.h"
 
 const wp_field wp_version_fields[] = {
     {WP_ROW(wp_version_options, min_version, WP_INTEGER,
@@ -17,7 +17,7 @@ const wp_field wp_version_fields[] = {
 };
 
 /* Whether a client may hold a summary of this version that differs from `summary`. Each replica
- * builds its own index, so another may have told of that otherwise. */
+ * builds its own index, so another replica may have reported another state of it. */
 static bool may_have_differed(wp_job *job, const wp_version *version, wp_text summary)
 {
     const wp_snapshot *snapshot = version->snapshot;
@@ -29,8 +29,13 @@ static bool may_have_differed(wp_job *job, const wp_version *version, wp_text su
 
 static void reply(wp_job *job, const wp_version *version)
 {
-    wp_write(&job->output, job->output.bytes.count == 0 ? "{" : "");
-    size_t start = job->output.bytes.count + (job->output.bytes.count > 1); /* past any comma */
+    if (job->output.bytes.count == 0) {
+        wp_write(&job->output, "{");
+    }
+    size_t start = job->output.bytes.count;
+    if (start > 1) {
+        start++; /* A comma will follow the members that are there already. */
+    }
     wp_write_summary(&job->output, job->map_id, version, false);
     wp_notices_amend(&job->api->catalog.notices, job->map_id, &job->output, start);
     if (job->output.fault == WP_WRITER_SOUND) {
@@ -43,7 +48,7 @@ static void reply(wp_job *job, const wp_version *version)
     wp_job_finish(job);
 }
 
-/* A version that another has replaced will never have an index. */
+/* The wait ends if the version is replaced, because it will then never get an index. */
 static void await_index(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
@@ -68,7 +73,6 @@ void wp_reply_with_summary(wp_job *job, const wp_version *version)
     }
     wp_version_assign(&job->described, version);
     wp_indexing_hurry(job->api, job->entry);
-    wp_give_up_turn(job->entry, job);
     wp_job_wait_longest(job, job->api->host->now_ns());
     await_index(&job->continuation);
 }
@@ -150,43 +154,34 @@ const wp_route wp_export_map_route = {
     .handle = handle_export,
 };
 
-static void discard_change(void *state)
-{
-    wp_change_free(state);
-}
-
 static void after_deleting(wp_continuation *continuation)
 {
     continuation->job->reply.status = 204;
     wp_job_finish(continuation->job);
 }
 
-static void delete_map(wp_continuation *continuation)
+static void prepare_deletion(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    wp_change *change = job->state;
-    if (!wp_acquire_write_lock(continuation, WP_LOAD_HEAD, true, delete_map)) {
-        return;
-    }
     const wp_version *latest = &job->entry->latest;
     if (!wp_check_exists(job, &latest->head) || !wp_check_conditions(job, &latest->head)) {
-        wp_job_finish(job);
+        wp_map_write_refuse(job->write);
         return;
     }
     /* The job holds what may be the map's last reference, so that a worker frees it. */
     wp_snapshot_release(job->snapshot);
     job->snapshot = wp_snapshot_retain(latest->snapshot);
     job->is_heavy = true;
-    wp_change_begin(change, job->entry);
-    wp_change_set(change, NULL, false);
-    wp_commit(continuation, change, after_deleting, delete_map);
+    wp_change_set(&job->write->change, NULL, false);
+    wp_map_write_commit(job->write);
 }
 
 static void handle_delete(wp_job *job)
 {
-    if (wp_job_create_state(job, sizeof(wp_change), discard_change)) {
-        delete_map(&job->continuation);
-    }
+    wp_job_start_write(job, (wp_write_plan){.depth = WP_LOAD_HEAD,
+                                            .isolation = WP_CONFIRMED,
+                                            .prepare = prepare_deletion,
+                                            .done = after_deleting});
 }
 
 const wp_route wp_delete_map_route = {

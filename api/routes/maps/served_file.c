@@ -1,6 +1,6 @@
 #include "routes/maps/served_file.h"
 
-#include "catalog/replication.h"
+#include "writes/replication.h"
 
 bool wp_map_came_from_file(const wp_job *job)
 {

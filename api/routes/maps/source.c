@@ -1,8 +1,8 @@
 #include "routes/maps/source.h"
 
 #include "catalog/cache.h"
-#include "catalog/expiry.h"
-#include "catalog/loading.h"
+#include "jobs/map_access.h"
+#include "writes/ttl.h"
 
 static bool pin(wp_job *job, const char *id, const char *field)
 {
@@ -21,7 +21,7 @@ wp_snapshot *wp_find_source(wp_job *job, const char *id, const char *field, wp_s
         return NULL;
     }
     wp_entry *entry = job->source_entry;
-    if (!wp_entry_open(entry, WP_LOAD_MAP, &job->continuation, again)) {
+    if (!wp_job_load(job, entry, WP_LOAD_MAP, again)) {
         return NULL;
     }
     if (!entry->current.snapshot) {
@@ -30,6 +30,6 @@ wp_snapshot *wp_find_source(wp_job *job, const char *id, const char *field, wp_s
         return NULL;
     }
     wp_cache_note_use(job->api, entry, job->arrived_ns);
-    wp_expiry_note_use(job->api, entry);
+    wp_ttl_note_use(job->api, entry);
     return entry->current.snapshot;
 }

@@ -1,14 +1,15 @@
-/* PUT of a map: make its snapshot on a worker, then take the turn and commit it.
+/* Uploading a map. Its snapshot is made on a worker, from a file, a generator or another map. Only
+ * then does the write start, so a long build does not hold the write lock.
  *
- * Nothing is visible until the last step, so an upload that fails leaves the old map as it was.
- * The job's own snapshot is the one being replaced. */
-#include "catalog/commit.h"
-#include "catalog/expiry.h"
+ * Nothing is visible until the commit, so an upload that fails leaves the old map as it was. The
+ * snapshot that the job holds is the one that is being replaced. */
 #include "catalog/revision.h"
+#include "catalog/stored_map.h"
 #include "formats/native/export.h"
 #include "formats/native/generation.h"
 #include "formats/native/packed.h"
 #include "formats/options.h"
+#include "jobs/map_access.h"
 #include "routes/maps/conditions.h"
 #include "routes/maps/fork.h"
 #include "routes/maps/maps.h"
@@ -19,34 +20,32 @@ enum {
     BRIEF_BODY_BYTES = 16 << 10
 };
 
-typedef struct upload {
+typedef struct upload_state {
     wp_fork fork;
     wp_import import;
-    const wp_map *mask; /* a reference, for a generated maze */
+    const wp_map *mask; /* A reference to the mask of a generated maze. */
     wp_snapshot *prepared;
-    wp_change change;
     bool is_read;
     bool replaces;
-    bool may_be_same; /* as the job's snapshot, for all but their content */
+    bool may_be_same; /* It has the old map's settings, so only its content can differ. */
     bool is_same;
     bool takes_over; /* from a file of --maps, which could still replace the map */
-} upload;
+} upload_state;
 
 static void discard(void *state)
 {
-    upload *own = state;
-    wp_import_free(&own->import);
-    wp_fork_free(&own->fork);
-    wp_map_release(own->mask);
-    wp_snapshot_release(own->prepared);
-    wp_change_free(&own->change);
+    upload_state *upload = state;
+    wp_import_free(&upload->import);
+    wp_fork_free(&upload->fork);
+    wp_map_release(upload->mask);
+    wp_snapshot_release(upload->prepared);
 }
 
-static void after_commit(wp_continuation *continuation)
+static void after_writing(wp_continuation *continuation)
 {
-    const upload *own = continuation->job->state;
-    continuation->job->reply.status = own->replaces ? 200 : 201;
-    wp_reply_with_summary(continuation->job, &own->change.version);
+    const upload_state *upload = continuation->job->state;
+    continuation->job->reply.status = upload->replaces ? 200 : 201;
+    wp_reply_with_summary(continuation->job, &continuation->job->write->change.version);
 }
 
 static bool have_same_content(const wp_snapshot *a, const wp_snapshot *b, wp_problem *problem)
@@ -65,55 +64,54 @@ static bool compare_and_record(wp_continuation *continuation, const wp_slice *sl
 {
     (void)slice;
     wp_job *job = continuation->job;
-    upload *own = job->state;
-    /* A file that gives the same map by another rule, or with other warnings, must say so. */
-    own->is_same = own->may_be_same &&
-                   (own->import.format == &wp_native_format ||
-                    wp_texts_equal(wp_writer_text(&job->snapshot->facts),
-                                   wp_writer_text(&own->prepared->facts))) &&
-                   have_same_content(job->snapshot, own->prepared, &job->problem);
-    bool may_commit = !own->is_same || job->source.fingerprint != 0 || own->takes_over;
-    if (may_commit && own->change.version.is_stored) {
-        wp_record_compact(&own->change.record);
+    upload_state *upload = job->state;
+    /* If a file gives the same map by another rule, or with other warnings, the summary must
+     * change, so that counts as another map. */
+    upload->is_same = upload->may_be_same &&
+                      (upload->import.format == &wp_native_format ||
+                       wp_texts_equal(wp_writer_text(&job->snapshot->facts),
+                                      wp_writer_text(&upload->prepared->facts))) &&
+                      have_same_content(job->snapshot, upload->prepared, &job->problem);
+    bool may_commit = !upload->is_same || job->source.fingerprint != 0 || upload->takes_over;
+    if (may_commit && job->write->change.version.is_stored) {
+        wp_record_compact(&job->write->change.record);
     }
     return true;
 }
 
-static void take_turn(wp_continuation *continuation);
-
 static void commit_file(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    upload *own = job->state;
-    wp_file_effect effect = wp_judge_file(job, own->is_same);
+    upload_state *upload = job->state;
+    wp_file_effect effect = wp_judge_file(job, upload->is_same);
     if (effect == WP_FILE_IS_SERVED || effect == WP_FILE_IS_REFUSED) {
         wp_job_finish(job);
         return;
     }
-    wp_map_head *head = &own->change.version.head;
+    wp_map_head *head = &job->write->change.version.head;
     head->source_state = WP_SOURCE_UNTOUCHED;
     if (effect == WP_FILE_CONFIRMS) {
         head->version = job->entry->latest.head.version;
     }
-    wp_commit(continuation, &own->change, after_commit, take_turn);
+    wp_map_write_commit(job->write);
 }
 
 static void commit(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    upload *own = job->state;
+    upload_state *upload = job->state;
     if (job->problem.code != WP_NO_PROBLEM) {
-        wp_job_finish(job);
+        wp_map_write_refuse(job->write);
     } else if (job->source.fingerprint != 0) {
         commit_file(continuation);
-    } else if (own->is_same && !own->takes_over) {
-        wp_expiry_note_use(job->api, job->entry);
-        wp_reply_with_summary(job, &job->entry->latest);
+    } else if (upload->is_same && !upload->takes_over) {
+        wp_version_assign(&job->write->change.version, &job->entry->latest);
+        wp_map_write_skip(job->write);
     } else {
-        if (own->is_same) {
-            own->change.version.head.version = job->entry->latest.head.version;
+        if (upload->is_same) {
+            job->write->change.version.head.version = job->entry->latest.head.version;
         }
-        wp_commit(continuation, &own->change, after_commit, take_turn);
+        wp_map_write_commit(job->write);
     }
 }
 
@@ -127,54 +125,48 @@ static bool check_replacement(wp_job *job, const wp_map_head *head)
                     (unsigned long long)head->version));
 }
 
-static void describe_change(wp_job *job, upload *own)
+static void describe_change(wp_job *job, upload_state *upload)
 {
     const wp_upload_request *request = job->request;
     const wp_version *latest = &job->entry->latest;
-    wp_version *version = &own->change.version;
-    wp_change_begin(&own->change, job->entry);
-    wp_change_set(&own->change, own->prepared,
+    wp_version *version = &job->write->change.version;
+    wp_change_set(&job->write->change, upload->prepared,
                   job->api->host->store && (!request->persist.json || request->persist.flag));
     version->head.is_fork = request->fork.json != NULL;
     version->head.ttl_ms =
         request->ttl_s.json ? (uint64_t)llround(request->ttl_s.number * 1000) : 0;
     version->head.source = job->source.fingerprint;
     version->head.source_ms = job->source.modified_ms;
-    wp_record_begin(&own->change.record, own->prepared, 0);
-    own->replaces = latest->head.exists;
-    own->takes_over = latest->head.source_state != WP_SOURCE_WRITTEN;
-    own->is_same = false;
-    own->may_be_same = latest->snapshot && !version->head.is_fork &&
-                       version->is_stored == latest->is_stored &&
-                       version->head.ttl_ms == latest->head.ttl_ms;
+    wp_record_begin(&job->write->change.record, upload->prepared, 0);
+    upload->replaces = latest->head.exists;
+    upload->takes_over = latest->head.source_state != WP_SOURCE_WRITTEN;
+    upload->is_same = false;
+    upload->may_be_same = latest->snapshot && !version->head.is_fork &&
+                          version->is_stored == latest->is_stored &&
+                          version->head.ttl_ms == latest->head.ttl_ms;
 }
 
-static void take_turn(wp_continuation *continuation)
+static void prepare(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    const wp_upload_request *request = job->request;
-    upload *own = job->state;
-    wp_load_depth need = request->fork.json ? WP_LOAD_HEAD : WP_LOAD_MAP_IF_SOUND;
-    if (!wp_acquire_write_lock(continuation, need, true, take_turn)) {
-        return;
-    }
+    upload_state *upload = job->state;
     if (!check_replacement(job, &job->entry->latest.head)) {
-        wp_job_finish(job);
+        wp_map_write_refuse(job->write);
         return;
     }
     wp_snapshot_release(job->snapshot);
     job->snapshot = wp_snapshot_retain(job->entry->latest.snapshot);
     if (job->snapshot && wp_map_came_from_file(job)) {
         /* Only the file's time is news. The map stays as the release that stored it read it. */
-        wp_snapshot_release(own->prepared);
-        own->prepared = wp_snapshot_retain(job->snapshot);
+        wp_snapshot_release(upload->prepared);
+        upload->prepared = wp_snapshot_retain(job->snapshot);
     }
-    describe_change(job, own);
-    bool is_recorded =
-        !own->change.version.is_stored || wp_record_is_plain_reference(&own->change.record);
-    bool is_large = wp_snapshot_is_large(own->prepared);
+    describe_change(job, upload);
+    bool is_recorded = !job->write->change.version.is_stored ||
+                       wp_record_is_plain_reference(&job->write->change.record);
+    bool is_large = wp_snapshot_is_large(upload->prepared);
     job->is_heavy |= job->snapshot && wp_snapshot_is_large(job->snapshot);
-    if (is_recorded && !own->may_be_same) {
+    if (is_recorded && !upload->may_be_same) {
         commit(continuation);
     } else {
         wp_continuation_work(continuation,
@@ -186,50 +178,57 @@ static void take_turn(wp_continuation *continuation)
 static void after_building(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    upload *own = job->state;
+    upload_state *upload = job->state;
     if (job->problem.code != WP_NO_PROBLEM) {
         wp_job_finish(job);
         return;
     }
-    own->prepared = own->prepared ? own->prepared : wp_snapshot_retain(wp_fork_result(&own->fork));
+    const wp_upload_request *request = job->request;
+    if (request->fork.json) {
+        upload->prepared = wp_snapshot_retain(wp_fork_result(&upload->fork));
+    }
     wp_job_wait_longest(job, job->api->host->now_ns());
-    take_turn(continuation);
+    wp_job_start_write(
+        job, (wp_write_plan){.depth = request->fork.json ? WP_LOAD_HEAD : WP_LOAD_MAP_IF_SOUND,
+                             .isolation = WP_CONFIRMED,
+                             .prepare = prepare,
+                             .done = after_writing});
 }
 
 static bool build(wp_continuation *continuation, const wp_slice *slice)
 {
     (void)slice;
-    upload *own = continuation->job->state;
-    own->prepared = wp_snapshot_import(&own->import, NULL, &continuation->job->is_abandoned);
-    wp_import_free(&own->import);
+    upload_state *upload = continuation->job->state;
+    upload->prepared = wp_snapshot_import(&upload->import, NULL, &continuation->job->is_abandoned);
+    wp_import_free(&upload->import);
     return true;
 }
 
 static bool generate(wp_continuation *continuation, const wp_slice *slice)
 {
-    upload *own = continuation->job->state;
-    return !wp_import_generate(&own->import, own->mask, &continuation->job->is_abandoned) ||
+    upload_state *upload = continuation->job->state;
+    return !wp_import_generate(&upload->import, upload->mask, &continuation->job->is_abandoned) ||
            build(continuation, slice);
 }
 
 static void find_mask(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    upload *own = job->state;
-    const char *id = wp_generation_mask(&own->import);
+    upload_state *upload = job->state;
+    const char *id = wp_generation_mask(&upload->import);
     const wp_snapshot *mask = id ? wp_find_source(job, id, "generate.mask", find_mask) : NULL;
     if (!id || mask) {
-        own->mask = mask ? wp_map_retain(mask->map) : NULL;
+        upload->mask = mask ? wp_map_retain(mask->map) : NULL;
         job->is_heavy = true;
         wp_continuation_work(continuation, WP_EFFORT_LONG, generate, after_building);
     }
 }
 
 /* A few bytes can ask for a great deal: shapes that all cross, or a dense network. */
-static bool may_build_long(const wp_job *job, const upload *own)
+static bool may_build_long(const wp_job *job, const upload_state *upload)
 {
     const wp_upload_request *request = job->request;
-    return own->import.description.kind == WP_MAP_MESH || request->profiles.json ||
+    return upload->import.description.kind == WP_MAP_MESH || request->profiles.json ||
            request->movement.space.json || request->obstacles.json || request->regions.json;
 }
 
@@ -259,11 +258,12 @@ static bool read_body(wp_continuation *continuation, const wp_slice *slice)
 {
     (void)slice;
     wp_job *job = continuation->job;
-    upload *own = job->state;
-    bool is_open = own->import.format || wp_import_open(&own->import);
-    bool may_expand = is_open && (own->import.format->may_expand || wp_is_packed_map(&own->import));
+    upload_state *upload = job->state;
+    bool is_open = upload->import.format || wp_import_open(&upload->import);
+    bool may_expand =
+        is_open && (upload->import.format->may_expand || wp_is_packed_map(&upload->import));
     if (is_open && (job->is_heavy || !may_expand)) {
-        own->is_read = wp_import_read(&own->import);
+        upload->is_read = wp_import_read(&upload->import);
     }
     return true;
 }
@@ -272,8 +272,8 @@ static bool read_body(wp_continuation *continuation, const wp_slice *slice)
 static void after_opening(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    const upload *own = job->state;
-    if (own->is_read || job->problem.code != WP_NO_PROBLEM) {
+    const upload_state *upload = job->state;
+    if (upload->is_read || job->problem.code != WP_NO_PROBLEM) {
         after_reading(continuation);
     } else {
         job->is_heavy = true;
@@ -281,28 +281,28 @@ static void after_opening(wp_continuation *continuation)
     }
 }
 
-/* What can be refused, or need not be done, is seen before the work of reading it. */
+/* An upload that would be refused, or is not needed, ends here, before its body is read. */
 static void begin(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
     const wp_map_head *head = &job->entry->latest.head;
-    if (!wp_entry_open(job->entry, WP_LOAD_HEAD, continuation, begin)) {
+    if (!wp_job_load(job, job->entry, WP_LOAD_HEAD, begin)) {
         return;
     }
     if (!wp_check_conditions(job, head) || wp_file_is_served(job)) {
         wp_job_finish(job);
         return;
     }
-    upload *own = wp_job_create_state(job, sizeof *own, discard);
-    if (own) {
-        own->import = (wp_import){.content = wp_writer_text(&job->body),
-                                  .options = job->request,
-                                  .arena = &job->arena,
-                                  .limits = &job->api->limits,
-                                  .problem = &job->problem,
-                                  .cancel = &job->is_abandoned};
+    upload_state *upload = wp_job_create_state(job, sizeof *upload, discard);
+    if (upload) {
+        upload->import = (wp_import){.content = wp_writer_text(&job->body),
+                                     .options = job->request,
+                                     .arena = &job->arena,
+                                     .limits = &job->api->limits,
+                                     .problem = &job->problem,
+                                     .cancel = &job->is_abandoned};
         job->is_heavy =
-            job->body.bytes.count > BRIEF_BODY_BYTES || wp_is_packed(own->import.content);
+            job->body.bytes.count > BRIEF_BODY_BYTES || wp_is_packed(upload->import.content);
         wp_continuation_work(continuation, job->is_heavy ? WP_EFFORT_LONG : WP_EFFORT_SLICED,
                              read_body, after_opening);
     }
