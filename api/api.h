@@ -4,7 +4,7 @@
 
 #include "engine/tasks/host.h"
 #include "engine/tasks/limits.h"
-#include "store.h"
+#include "engine/tasks/store.h"
 #include "json/problem.h"
 
 typedef struct wp_api wp_api;

@@ -8,8 +8,8 @@
 #include "catalog/snapshot.h"
 #include "catalog/tags.h"
 #include "engine/tasks/host.h"
+#include "engine/tasks/store.h"
 #include "engine/tasks/waiter.h"
-#include "store.h"
 
 /* What an id stands for at one time. */
 typedef struct wp_version {

@@ -1,19 +1,7 @@
 /* UTF-8, as far as the wire needs it. */
 #pragma once
 
-#include <stddef.h>
-#include <string.h>
-
-/* Some bytes of text that belong to someone else. */
-typedef struct wp_text {
-    const char *bytes;
-    size_t length;
-} wp_text;
-
-static inline wp_text wp_text_of(const char *string)
-{
-    return (wp_text){string, strlen(string)};
-}
+#include "engine/base/buffer.h"
 
 /* The length of the character that begins the text, or 0 if that is not valid UTF-8. */
 size_t wp_utf8_length(const char *bytes, size_t available);

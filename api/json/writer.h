@@ -11,27 +11,6 @@
 #include "geometry/point.h"
 #include "json/utf8.h"
 
-typedef enum wp_writer_fault {
-    WP_WRITER_SOUND,
-    WP_WRITER_NO_MEMORY,
-    WP_WRITER_OVER_LIMIT,
-} wp_writer_fault;
-
-typedef struct wp_writer {
-    WP_ARRAY(char) bytes;
-    size_t limit_bytes;
-    wp_writer_fault fault;
-    struct wp_meter *meter; /* may be NULL; what it refuses is a lack of memory */
-    size_t metered_bytes;
-} wp_writer;
-
-void wp_writer_free(wp_writer *writer);
-
-/* Goes back to when it held `length` bytes, and forgets any fault. */
-void wp_writer_rewind(wp_writer *writer, size_t length);
-
-wp_text wp_writer_text(const wp_writer *writer);
-
 /* Makes room at once for so many more bytes. */
 void wp_writer_expect(wp_writer *writer, size_t length);
 

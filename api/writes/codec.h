@@ -4,8 +4,8 @@
 
 #include "base/cancel.h"
 #include "catalog/catalog.h"
+#include "engine/base/problem.h"
 #include "engine/tasks/limits.h"
-#include "json/problem.h"
 
 /* Stored edits that are being applied to a snapshot. One worker at a time uses it. */
 typedef struct wp_replay {

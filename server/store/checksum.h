@@ -1,7 +1,8 @@
 /* The CRC-32s that are stored with a map. They are part of the stored format. */
 #pragma once
 
-#include "store.h"
+#include "engine/tasks/store.h"
+#include "json/writer.h"
 
 /* Continues `checksum` over some text. */
 uint32_t wp_checksum_text(uint32_t checksum, wp_text text);

@@ -1,7 +1,8 @@
 /* Why something could not be done in a store. */
 #pragma once
 
-#include "store.h"
+#include "engine/tasks/store.h"
+#include "json/writer.h"
 
 typedef struct wp_store_failure {
     wp_store_outcome outcome; /* WP_STORE_DONE while there is none */

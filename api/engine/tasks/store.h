@@ -9,8 +9,10 @@
  * keeps order where several processes share a store; its news only tells them when to look. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/containers/list.h"
-#include "json/writer.h"
+#include "engine/base/buffer.h"
 
 enum {
     WP_MAX_ID_BYTES = 128
