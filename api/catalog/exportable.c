@@ -5,7 +5,7 @@
 #include "graph/node_graph.h"
 #include "map/painting.h"
 
-/* The most that each thing adds to a lean export, with enough beside for WP_JSON_SWELL to hold. */
+/* The most bytes that each thing adds to a lean export, with enough to spare for WP_JSON_SWELL. */
 enum {
     NUMBER_BYTES = 25,
     POINT_BYTES = 3 * NUMBER_BYTES + 3,
@@ -19,12 +19,11 @@ enum {
     MAP_BYTES = 1024
 };
 
-/* The room of a map that is past a limit already. That of one which has not been measured is 0. */
+/* The room of a map that is past a limit already. A map that has not been measured has room 0. */
 #define ENDLESS_ROOM SIZE_MAX
 
-/* Only a grid's own characters and those of its legend, which have up to 2 bytes, are in its rows.
- */
-static size_t bytes_a_cell(const wp_terrains *terrains)
+/* A row holds only one-character terrain names, and legend characters of up to 2 bytes. */
+static size_t bytes_per_cell(const wp_terrains *terrains)
 {
     size_t most = 2;
     for (size_t i = 0; i < terrains->count; i++) {
@@ -65,7 +64,7 @@ static size_t profiles_bytes(const wp_snapshot *snapshot)
     return snapshot->profiles ? ESCAPE_BYTES * snapshot->profiles->arena.total_bytes : 0;
 }
 
-/* Those that count against the limit together: a boundary's, and those of features and links. */
+/* The vertices of the boundary, the features and the links all count against one limit. */
 static size_t shape_vertex_count(const wp_map *map)
 {
     size_t boundary = map->world ? wp_shape_vertex_count(&map->world->boundary) : 0;
@@ -87,7 +86,7 @@ static const wp_navmesh *ready_mesh_of(const wp_map *map)
     return map->kind == WP_MAP_MESH && !map->scenery ? (const wp_navmesh *)map->ready : NULL;
 }
 
-/* Of a mesh's faces, which no edit changes. */
+/* The most bytes that a mesh's faces take in an export. No edit changes them. */
 static size_t faces_bytes(const wp_map *map)
 {
     const wp_navmesh *mesh = ready_mesh_of(map);
@@ -109,7 +108,7 @@ static bool surely_fits(const wp_snapshot *snapshot, const wp_limits *limits)
 {
     const wp_map *map = snapshot->map;
     const wp_layout *grid = &map->cells.layout;
-    size_t row_bytes = (size_t)grid->width * (size_t)grid->height * bytes_a_cell(map->terrains);
+    size_t row_bytes = (size_t)grid->width * (size_t)grid->height * bytes_per_cell(map->terrains);
     size_t bytes =
         MAP_BYTES + row_bytes + (size_t)grid->height * ROW_BYTES + snapshot->faces_bytes +
         features_bytes(map, map->features.count + map->links.count, shape_vertex_count(map)) +
@@ -131,16 +130,16 @@ static size_t difference_bytes(const wp_map *map, const wp_difference *differenc
         cell_count += difference->painted.items[i].length;
     }
     return features_bytes(map, difference->added.count, vertex_count) +
-           cell_count * bytes_a_cell(map->terrains) + difference->painted.count * RUN_BYTES +
+           cell_count * bytes_per_cell(map->terrains) + difference->painted.count * RUN_BYTES +
            graph_bytes(difference->added_nodes.count, difference->added_edges.count);
 }
 
-/* The most that edits have added; SIZE_MAX if that is unknown. */
+/* The most bytes that edits have added to the export, or SIZE_MAX if that is unknown. */
 static size_t growth_bytes(const wp_snapshot *snapshot, const wp_snapshot *parent)
 {
     const wp_map *map = snapshot->map;
     if (map->terrains->count != parent->map->terrains->count) {
-        return SIZE_MAX; /* any cell may have another character */
+        return SIZE_MAX; /* A new terrain may change the character of any cell. */
     }
     wp_difference difference = {0};
     size_t bytes = SIZE_MAX;
@@ -180,7 +179,7 @@ static bool check_counts(const wp_map *map, const wp_limits *limits, wp_problem 
                           &(wp_import){.limits = limits, .problem = problem}, detail_count(mesh))));
 }
 
-void wp_weigh_faces(wp_snapshot *root)
+void wp_measure_faces(wp_snapshot *root)
 {
     root->faces_bytes = faces_bytes(root->map);
 }
@@ -213,7 +212,8 @@ static bool check_new_counts(const wp_map *map, const wp_map *before, const wp_l
                    "counting overlaps (--max-grid-cells): remove some, or paint with set");
 }
 
-/* Whether what has changed since an earlier version is within the room that it is known to have. */
+/* If the changes since an earlier version fit in that version's room, this gives the snapshot what
+ * is left of the room and returns true. */
 static bool inherit_room(wp_snapshot *snapshot, const wp_snapshot *earlier)
 {
     size_t room_bytes = earlier->export_room_bytes;
@@ -245,13 +245,13 @@ static void measure_edited(wp_snapshot *snapshot, wp_snapshot *parent, const wp_
 }
 
 bool wp_check_still_exportable(wp_snapshot *snapshot, wp_snapshot *parent, const wp_limits *limits,
-                               wp_duration patience, wp_problem *problem)
+                               wp_duration longest, wp_problem *problem)
 {
     if (!check_new_counts(snapshot->map, parent->map, limits, problem) ||
         surely_fits(snapshot, limits) || inherit_room(snapshot, parent)) {
         return true;
     }
-    if (patience < WP_LENGTHY) {
+    if (longest < WP_LENGTHY) {
         return false;
     }
     if (!inherit_room(snapshot, snapshot->origin)) {

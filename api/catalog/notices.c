@@ -1,9 +1,10 @@
 #include "catalog/notices.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct wp_notice {
-    const char *text; /* after the id, in one allocation */
+    const char *text; /* It follows the id in the same allocation. */
     char id[];
 } wp_notice;
 
@@ -51,28 +52,10 @@ void wp_notices_remove(wp_notices *notices, const char *id)
     }
 }
 
-/* A map that is not in memory has only the text of its summary, in which `persist` follows
- * `warnings`. */
-void wp_notices_amend(const wp_notices *notices, const char *id, wp_writer *writer, size_t start)
+const char *wp_notices_find(const wp_notices *notices, const char *id)
 {
-    static const char mark[] = "],\"persist\":";
     wp_notice **place = find(notices, id);
-    if (!place || writer->fault != WP_WRITER_SOUND) {
-        return;
-    }
-    wp_text text = wp_writer_text(writer);
-    const char *end = memmem(text.bytes + start, text.length - start, mark, strlen(mark));
-    if (!end) {
-        return;
-    }
-    size_t length = (size_t)(end - text.bytes);
-    wp_writer rest = {0};
-    wp_write_bytes(&rest, end, text.length - length);
-    wp_writer_rewind(writer, length);
-    wp_write_separator(writer);
-    wp_write_string(writer, (*place)->text);
-    wp_write_writer(writer, &rest);
-    wp_writer_free(&rest);
+    return place ? (*place)->text : NULL;
 }
 
 void wp_notices_free(wp_notices *notices)

@@ -16,7 +16,7 @@ wp_snapshot *wp_snapshot_import(wp_import *import, const wp_writer *summary,
         return NULL;
     }
     wp_snapshot_set_map(snapshot, map);
-    wp_weigh_faces(snapshot);
+    wp_measure_faces(snapshot);
     wp_preparation how = {wp_build_within(import->limits, cancel), WP_LENGTHY, summary != NULL};
     bool is_unfinished = false;
     if (!wp_profiles_set(snapshot, import->options, import->limits, problem) ||
@@ -31,18 +31,21 @@ wp_snapshot *wp_snapshot_import(wp_import *import, const wp_writer *summary,
     return snapshot;
 }
 
-static size_t budget_for(const wp_revision *revision, wp_duration patience)
+static size_t budget_for(const wp_revision *revision, wp_duration longest)
 {
     enum {
         INSTANT_CELLS = 1 << 12,
         BRIEF_CELLS = 1 << 20,
         MOST_GRIDS = 8
     };
-    size_t most = MOST_GRIDS * revision->limits->max_grid_cells + BRIEF_CELLS;
-    return patience == WP_INSTANT ? INSTANT_CELLS
-           : patience == WP_BRIEF ? BRIEF_CELLS
-           : revision->is_replay  ? SIZE_MAX / 2
-                                  : most;
+    if (longest == WP_INSTANT) {
+        return INSTANT_CELLS;
+    }
+    if (longest == WP_BRIEF) {
+        return BRIEF_CELLS;
+    }
+    return revision->is_replay ? SIZE_MAX / 2
+                               : MOST_GRIDS * revision->limits->max_grid_cells + BRIEF_CELLS;
 }
 
 static bool blame_profiles_edit(const wp_revision *revision)
@@ -51,13 +54,13 @@ static bool blame_profiles_edit(const wp_revision *revision)
            wp_fail_within(revision->problem, "edits[%zu]", revision->profiles_edit);
 }
 
-static bool apply_to_draft(wp_revision *revision, wp_editing *editing, wp_duration patience)
+static bool apply_to_draft(wp_revision *revision, wp_editing *editing, wp_duration longest)
 {
     wp_draft *draft = &editing->draft;
     wp_snapshot *snapshot = revision->snapshot;
     const wp_map *before = revision->parent->map;
     bool is_graph = before->kind == WP_MAP_GRAPH;
-    if (!wp_editing_check(editing, wp_draft_begin(draft, before, budget_for(revision, patience)))) {
+    if (!wp_editing_check(editing, wp_draft_begin(draft, before, budget_for(revision, longest)))) {
         return false;
     }
     revision->first_node = is_graph ? wp_draft_node_span(draft) : 0;
@@ -82,8 +85,8 @@ static bool apply_to_draft(wp_revision *revision, wp_editing *editing, wp_durati
            blame_profiles_edit(revision);
 }
 
-/* False if it needs more patience. */
-static bool apply(wp_revision *revision, wp_duration patience)
+/* Returns false if the edits need more time than `longest` allows. */
+static bool apply(wp_revision *revision, wp_duration longest)
 {
     wp_editing editing = {.profiles = wp_snapshot_profiles(revision->parent),
                           .is_in_world = revision->is_in_world,
@@ -91,8 +94,8 @@ static bool apply(wp_revision *revision, wp_duration patience)
                           .arena = revision->arena,
                           .limits = revision->limits,
                           .problem = revision->problem};
-    bool is_done = apply_to_draft(revision, &editing, patience) || !editing.is_over_budget ||
-                   patience == WP_LENGTHY;
+    bool is_done = apply_to_draft(revision, &editing, longest) || !editing.is_over_budget ||
+                   longest == WP_LENGTHY;
     wp_draft_free(&editing.draft);
     if (!is_done) {
         revision->problem->code = WP_NO_PROBLEM;
@@ -100,25 +103,26 @@ static bool apply(wp_revision *revision, wp_duration patience)
     return is_done;
 }
 
-bool wp_revision_advance(wp_revision *revision, wp_duration patience)
+bool wp_revision_advance(wp_revision *revision, wp_duration longest)
 {
     wp_snapshot *snapshot = revision->snapshot;
     wp_problem *problem = revision->problem;
-    if (!snapshot->map && !apply(revision, patience)) {
+    if (!snapshot->map && !apply(revision, longest)) {
         return false;
     }
     if (problem->code != WP_NO_PROBLEM || !revision->is_changed) {
         return true;
     }
-    if (!revision->is_replay && !revision->is_weighed) {
-        revision->is_weighed = wp_check_still_exportable(snapshot, revision->parent,
-                                                         revision->limits, patience, problem);
-        if (!revision->is_weighed || problem->code != WP_NO_PROBLEM) {
-            return revision->is_weighed;
+    if (!revision->is_replay && !revision->is_export_checked) {
+        revision->is_export_checked = wp_check_still_exportable(snapshot, revision->parent,
+                                                                revision->limits, longest, problem);
+        if (!revision->is_export_checked || problem->code != WP_NO_PROBLEM) {
+            return revision->is_export_checked;
         }
     }
-    /* A new profile is tried in full, so that one that cannot be had is refused now. */
-    wp_preparation how = {wp_build_within(revision->limits, revision->cancel), patience,
+    /* A new profile is tried in full, so that an impossible one is refused now and not at a query.
+     */
+    wp_preparation how = {wp_build_within(revision->limits, revision->cancel), longest,
                           revision->is_replay || !revision->has_new_profiles};
     bool is_unfinished = false;
     if (!wp_profiles_prepare(snapshot, &how, revision->limits, &is_unfinished, problem)) {

@@ -6,7 +6,7 @@
 #include "formats/native/export.h"
 #include "formats/native/placement.h"
 
-/* The warnings that are about a version, not about its upload. */
+/* These warnings describe one version, so they are worked out again for each. */
 static const char no_cells[] = "no cell is walkable";
 static const char no_area[] = "nothing is walkable";
 
@@ -36,8 +36,7 @@ bool wp_summary_restore_notes(wp_snapshot *snapshot, const wp_writer *summary, w
                                wp_fail(problem, WP_INVALID_MAP, "its summary is incomplete"));
 }
 
-/* These return a warning, or NULL. */
-
+/* Returns a warning, or NULL. */
 static const char *write_grid_facts(wp_writer *facts, const wp_map *map)
 {
     size_t walkable = wp_map_walkable_cells(map);
@@ -48,7 +47,8 @@ static const char *write_grid_facts(wp_writer *facts, const wp_map *map)
     return walkable == 0 ? no_cells : NULL;
 }
 
-/* Of the mesh that a query with no options is answered on, or that its space is made from. */
+/* Describes the mesh that answers a query with no options, or that its space is made from. Returns
+ * a warning, or NULL. */
 static const char *write_mesh_facts(wp_writer *facts, wp_snapshot *snapshot)
 {
     wp_space_key space_key;
@@ -139,4 +139,29 @@ void wp_write_summary(wp_writer *writer, const char *id, const wp_version *versi
         is_for_store ? (wp_footprint){0} : wp_snapshot_footprint(version->snapshot);
     wp_write_integer(wp_write_key(writer, "memory_bytes"),
                      (int64_t)(version->head.is_fork ? memory.edited_bytes : memory.whole_bytes));
+}
+
+/* This edits text, because a map that is not in memory has only the text of its summary. In that
+ * text, `persist` follows `warnings`. */
+void wp_summary_add_notice(const wp_notices *notices, const char *id, wp_writer *writer,
+                           size_t start)
+{
+    static const char mark[] = "],\"persist\":";
+    const char *notice = wp_notices_find(notices, id);
+    if (!notice || writer->fault != WP_WRITER_SOUND) {
+        return;
+    }
+    wp_text text = wp_writer_text(writer);
+    const char *end = memmem(text.bytes + start, text.length - start, mark, strlen(mark));
+    if (!end) {
+        return;
+    }
+    size_t length = (size_t)(end - text.bytes);
+    wp_writer rest = {0};
+    wp_write_bytes(&rest, end, text.length - length);
+    wp_writer_rewind(writer, length);
+    wp_write_separator(writer);
+    wp_write_string(writer, notice);
+    wp_write_writer(writer, &rest);
+    wp_writer_free(&rest);
 }

@@ -1,14 +1,15 @@
-/* Whether an ETag, which is only a version's number, is sure to mean one reply. For the loop.
+/* Decides whether an ETag, which is only a version's number, is sure to stand for one reply. Only
+ * the loop may call these functions.
  *
  * It may not be, for two reasons. A map that is in memory only starts at version 1 again when its
- * id is used again. And a summary tells of the index and the memory, which change within a version.
- * A reply is `304 Not Modified` only when neither can have happened. */
+ * id is used again. And a summary reports the index and the memory use, which change within a
+ * version. A reply is `304 Not Modified` only when neither can have happened. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "json/utf8.h"
+#include "engine/base/buffer.h"
 
 enum {
     WP_SPENT_SLOT_BITS = 14
@@ -24,12 +25,13 @@ void wp_spend_versions(wp_spent_versions *spent, const char *id, uint64_t highes
 
 bool wp_version_is_spent(const wp_spent_versions *spent, const char *id, uint64_t version);
 
-/* What the replies have said of a version that this process made. */
+/* The summaries that have been sent of a version that this process made. */
 typedef struct wp_summaries_sent {
-    uint64_t version; /* 0 once two have differed */
+    uint64_t version; /* 0 once two summaries have differed. */
     bool has_any;
     uint32_t checksum;
 } wp_summaries_sent;
 
-/* Notes a summary that is being sent. Returns whether all of that version have been the same. */
+/* Notes a summary that is being sent. Returns whether all those of its version have been the same.
+ */
 bool wp_note_summary(wp_summaries_sent *sent, uint64_t version, wp_text summary);

@@ -3,9 +3,9 @@
 
 #include "catalog/snapshot.h"
 
-/* Adds one to a list of JSON strings for each profile that has such links. It looks only at the
- * spaces that have been built. */
+/* Adds a warning to a list of JSON strings for each profile that has such links. It looks only at
+ * the spaces that have been built. */
 void wp_write_unusable_links(wp_writer *warnings, wp_snapshot *snapshot);
 
-/* Whether a warning is one of those. */
+/* Whether wp_write_unusable_links wrote this warning. */
 bool wp_is_about_unusable_links(const char *warning);

@@ -10,7 +10,7 @@ bool wp_check_exists(wp_job *job, const wp_map_head *head)
                                    job->map_id, job->map_id);
 }
 
-/* How an item of If-Match or If-None-Match compares with a version. A header counts as its best. */
+/* How an item of If-Match or If-None-Match compares with a version. The best item counts. */
 typedef enum match {
     NO_MATCH,
     WEAK_MATCH,
@@ -23,12 +23,16 @@ static match take_item(const char **header, wp_text version)
 {
     const char *at = *header;
     bool is_weak = strncmp(at, "W/", 2) == 0;
-    at += is_weak ? 2 : 0;
+    if (is_weak) {
+        at += 2;
+    }
     bool is_quoted = *at == '"';
-    at += is_quoted;
+    if (is_quoted) {
+        at++;
+    }
     wp_text tag = {at, strcspn(at, is_quoted ? "\"" : " \t,")};
     at += tag.length;
-    *header = at + (*at == '"');
+    *header = *at == '"' ? at + 1 : at;
     if (wp_texts_equal(tag, version)) {
         return is_weak ? WEAK_MATCH : STRONG_MATCH;
     }

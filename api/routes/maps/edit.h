@@ -8,10 +8,11 @@ typedef struct wp_edit_request {
     wp_argument edits, units, wait;
 } wp_edit_request;
 
-/* Refuses the request in view of the map that its edits would make. Any thread. */
+/* Returns false to refuse the request, given the map that its edits would make. Any thread. */
 typedef bool wp_edit_check(wp_job *job, const wp_map *map);
 
-/* Applies them and calls `done`, or else finishes the job. By then the job holds the version that
- * they made, also as `described`; its state is free for use; and its output has a reply's opening
- * brace and any `added_nodes`. `check` may be NULL. */
+/* Applies the edits and calls `done`, or else finishes the job. `check` may be NULL.
+ *
+ * When `done` is called, the job holds the resulting version, also as `described`. Its state is
+ * free for use, and its output has a reply's opening brace and any `added_nodes`. */
 void wp_edit_start(wp_job *job, wp_edit_check *check, wp_stage *done);

@@ -1,16 +1,17 @@
-/* The snapshot for a fork: that of the map that it names, with what else its upload gives. */
+/* Makes the snapshot for a fork. It is the snapshot of the map that the upload names, edited with
+ * any prices, profiles and links that the upload gives. */
 #pragma once
 
 #include "catalog/revision.h"
 #include "jobs/job.h"
 
-/* For an upload whose state begins with a zeroed wp_fork. */
+/* The first member of the job's state, zeroed. */
 typedef struct wp_fork {
     wp_revision revision;
     wp_stage *done;
 } wp_fork;
 
-/* Calls `done` with the result or the job's problem set; or else finishes the job. */
+/* Either finishes the job, or calls `done` with the result ready or the job's problem set. */
 void wp_fork_start(wp_job *job, wp_stage *done);
 
 static inline wp_snapshot *wp_fork_result(const wp_fork *fork)

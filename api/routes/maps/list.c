@@ -20,9 +20,9 @@ static const wp_field list_fields[] = {
 typedef struct listing {
     wp_store_request request;
     wp_job *job;
-    char *line; /* the store's next; it is cut at the end of its id */
+    char *line; /* The store's next line, with a NUL put after its id. */
     const char *line_end;
-    size_t place; /* of the catalog's next */
+    size_t place; /* The place of the catalog's next entry. */
 } listing;
 
 static void discard(void *state)
@@ -58,7 +58,10 @@ static const wp_entry *next_entry(listing *list, const wp_catalog *catalog)
 /* Writes the summary that comes next, and returns its id. */
 static const char *write_next(listing *list, const wp_entry *entry, wp_writer *out)
 {
-    int order = !entry ? 1 : !list->line ? -1 : strcmp(entry->id, list->line);
+    int order = entry ? -1 : 1; /* Below 0 if the entry comes first, and above if the line does. */
+    if (entry && list->line) {
+        order = strcmp(entry->id, list->line);
+    }
     const char *id = order > 0 ? list->line : entry->id;
     wp_write_separator(out);
     size_t start = out->bytes.count;
@@ -71,7 +74,7 @@ static const char *write_next(listing *list, const wp_entry *entry, wp_writer *o
         wp_write(out, "}");
         list->place++;
     }
-    wp_notices_amend(&list->job->api->catalog.notices, id, out, start);
+    wp_summary_add_notice(&list->job->api->catalog.notices, id, out, start);
     if (order >= 0) {
         next_line(list);
     }
@@ -91,7 +94,7 @@ static void write_page(listing *list)
     bool has_more = false;
     for (size_t count = 0;; count++) {
         const wp_entry *entry = next_entry(list, catalog);
-        /* Past the end of a page that the store cut short, it may have more than is known. */
+        /* If the store cut its page short, it may have maps that come before the next entry. */
         bool is_cut = !list->line && request->content.bytes.count >= PAGE_BYTES;
         has_more = entry || list->line || is_cut;
         if (!has_more || is_cut || count + 1 == request->list_count ||

@@ -37,7 +37,7 @@ static void reply(wp_job *job, const wp_version *version)
         start++; /* A comma will follow the members that are there already. */
     }
     wp_write_summary(&job->output, job->map_id, version, false);
-    wp_notices_amend(&job->api->catalog.notices, job->map_id, &job->output, start);
+    wp_summary_add_notice(&job->api->catalog.notices, job->map_id, &job->output, start);
     if (job->output.fault == WP_WRITER_SOUND) {
         wp_text summary = {job->output.bytes.items + start, job->output.bytes.count - start};
         job->may_differ_within_version = may_have_differed(job, version, summary);
