@@ -3,10 +3,10 @@
 #include <zlib.h>
 
 #include "base/random.h"
+#include "formats/format.h"
 #include "formats/options.h"
 #include "formats/packing/archive.h"
 #include "formats/packing/unpacking.h"
-#include "formats/recognition.h"
 #include "harness.h"
 #include "shortage.h"
 
