@@ -101,6 +101,10 @@ bool wp_import_fail_expected(wp_import *import, const char *expected, json_t *va
 /* Changes an "invalid" problem into an "invalid_map" one. Returns false. */
 bool wp_import_fail_inside(wp_import *import);
 
+/* Does the same, and says which field the problem is in, as wp_fail_within does. */
+#define WP_IMPORT_FAIL_WITHIN(import, ...)                                                         \
+    (wp_import_fail_inside(import), wp_fail_within((import)->problem, __VA_ARGS__))
+
 /* Finds the terrain that a shape or an edit names, or says that it needs a price. */
 bool wp_find_priced_terrain(const wp_terrains *terrains, const char *name, wp_terrain *terrain,
                             wp_problem *problem);

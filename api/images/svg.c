@@ -8,7 +8,7 @@
 
 enum {
     /* Readers of XML refuse a very long attribute. */
-    POINTS_A_PATH = 1 << 16
+    POINTS_PER_PATH = 1 << 16
 };
 
 /* The entity for a character of `length` bytes, or NULL if it needs none. What XML cannot hold at
@@ -135,7 +135,7 @@ static void write_areas(wp_writer *out, wp_picture *picture, const wp_layer *lay
         }
         wp_write(out, "z");
         written += area->count;
-        if (i + 1 == count || order[i + 1].key != area->colour || written >= POINTS_A_PATH) {
+        if (i + 1 == count || order[i + 1].key != area->colour || written >= POINTS_PER_PATH) {
             end_areas(out, picture, area->colour);
             written = 0;
         }
@@ -153,7 +153,7 @@ static void write_lines(wp_writer *out, wp_picture *picture, const wp_layer *lay
     }
     wp_write(out, "><path d=\"");
     for (size_t i = 0; i < layer->points.count && wp_picture_goes_on(picture, 32); i += 2) {
-        bool is_first = i % POINTS_A_PATH == 0;
+        bool is_first = i % POINTS_PER_PATH == 0;
         wp_write(out, is_first && i > 0 ? "\"/>\n<path d=\"" : "");
         if (is_first || layer->pen.dash > 0 || !wp_points_equal(ends[i - 1], ends[i])) {
             write_point(out, "M", ends[i]);

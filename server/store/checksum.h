@@ -7,9 +7,9 @@
 /* Continues `checksum` over some text. */
 uint32_t wp_checksum_text(uint32_t checksum, wp_text text);
 
-/* Where the checksum of a base begins, and that of the edits to it: so neither can be taken for
- * another's. */
+/* The seed for the checksums of a base and of its edits. It depends on the base's key, so that one
+ * base's data cannot pass for another's. */
 uint32_t wp_checksum_key(uint64_t base);
 
-/* Of the id, and all of the head but its base. */
+/* The checksum of a map's id and of every member of its head but `base`. */
 uint32_t wp_checksum_head(wp_text id, const wp_map_head *head);

@@ -1,8 +1,6 @@
 #include "store/database.h"
 
 #include "log.h"
-#include "store/postgres.h"
-#include "store/sqlite.h"
 #include "json/text.h"
 
 static bool is_postgres(const char *location)

@@ -42,3 +42,11 @@ const char *wp_location_name(const char *location);
 /* NULL on failure. */
 wp_database *wp_database_open(const char *location, wp_database_options options,
                               wp_store_failure *failure);
+
+/* `path` is always a file's name, whatever SQLite would make of it. NULL on failure. */
+wp_database *wp_sqlite_open(const char *path, wp_database_options options,
+                            wp_store_failure *failure);
+
+/* The URL must outlast the database. NULL on failure, whose cause holds no password. */
+wp_database *wp_postgres_open(const char *url, wp_database_options options,
+                              wp_store_failure *failure);

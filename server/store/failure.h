@@ -1,4 +1,4 @@
-/* Why something could not be done in a store. */
+/* The outcome and the cause of a failure in a store. */
 #pragma once
 
 #include "engine/tasks/store.h"

@@ -1,4 +1,5 @@
-#include "store/postgres.h"
+/* The database that is a schema in PostgreSQL, which any number of processes may share. */
+#include "store/database.h"
 
 #include <uv.h>
 

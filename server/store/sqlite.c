@@ -1,4 +1,5 @@
-#include "store/sqlite.h"
+/* The database that is one SQLite file. */
+#include "store/database.h"
 
 #include "base/memory.h"
 #include "store/sqlite_file.h"

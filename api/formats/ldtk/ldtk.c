@@ -1,9 +1,9 @@
 /* LDtk's projects and levels. A level is read (model.h) and a rule is found for what blocks
- * (rules.h). Its layers are then laid, from the bottom up, on the finest grid among those that
+ * (rules.c). Its layers are then laid, from the bottom up, on the finest grid among those that
  * decide. */
 #include <stdio.h>
 
-#include "formats/ldtk/rules.h"
+#include "formats/ldtk/model.h"
 #include "formats/options.h"
 #include "formats/packing/inflate.h"
 #include "formats/reading/cell_shapes.h"

@@ -9,7 +9,7 @@
 typedef struct wp_ldtk_value {
     uint32_t number;
     const char *name; /* "" if it has none */
-    bool blocks;      /* see rules.h */
+    bool blocks;      /* see rules.c */
     wp_terrain terrain;
 } wp_ldtk_value;
 
@@ -28,7 +28,7 @@ typedef struct wp_ldtk_layer {
     wp_ldtk_value *values; /* the first is 0, the empty cell */
     size_t value_count;
 
-    wp_layer_role role; /* see rules.h */
+    wp_layer_role role; /* see rules.c */
 } wp_ldtk_layer;
 
 /* All of it is in the import's scratch memory. */
@@ -48,3 +48,7 @@ bool wp_ldtk_read_cells(wp_import *import, wp_ldtk_layer *layer);
 
 /* The number of an item of a layer's `defined`. */
 int64_t wp_ldtk_number_of(const wp_parts *defined);
+
+/* Sets each layer's role, reads the cells of those that matter, marks the values that block, and
+ * says what the rule is. */
+bool wp_ldtk_decide(wp_ldtk_level *level);

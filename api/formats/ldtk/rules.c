@@ -1,4 +1,5 @@
-#include "formats/ldtk/rules.h"
+/* Decides what blocks in an LDtk level. */
+#include "formats/ldtk/model.h"
 
 #include <stdio.h>
 

@@ -23,8 +23,7 @@ static bool read_links(wp_import *import, json_t *list, size_t *vertex_count)
              !wp_check_on_grid(&link, &layout, &map->frame, import->problem)) ||
             !wp_import_check_vertex_count(import, *vertex_count += 2) ||
             !wp_check_memory(import->problem, WP_PUSH(&map->links, link))) {
-            wp_import_fail_inside(import);
-            return wp_fail_within(import->problem, "links[%zu]", i);
+            return WP_IMPORT_FAIL_WITHIN(import, "links[%zu]", i);
         }
     }
     return true;
@@ -52,8 +51,7 @@ static bool read_shapes(wp_import *import, json_t *list, unsigned forms, wp_shap
                                               *vertex_count += wp_shape_vertex_count(&shape));
         }
         if (!ok || !wp_check_memory(problem, WP_PUSH(shapes, shape))) {
-            wp_import_fail_inside(import);
-            return wp_fail_within(problem, "[%zu]", i);
+            return WP_IMPORT_FAIL_WITHIN(import, "[%zu]", i);
         }
     }
     return true;

@@ -34,8 +34,7 @@ static bool read_points(wp_import *import, json_t *list, bool has_gaps, wp_point
         *point = (wp_point){NAN, NAN};
         if (!(has_gaps && json_is_null(value)) &&
             !wp_read_position(value, point, import->problem)) {
-            wp_import_fail_inside(import);
-            return wp_fail_within(import->problem, "[%zu]", i);
+            return WP_IMPORT_FAIL_WITHIN(import, "[%zu]", i);
         }
     }
     return true;
@@ -61,13 +60,11 @@ static bool read_face(wp_import *import, size_t index)
         wp_face_corner corner = {.neighbour = WP_ANY_FACE};
         if (!read_index(json_array_get(vertices, i), 0, faces->vertices.count, "vertices",
                         &corner.vertex, import->problem)) {
-            wp_import_fail_inside(import);
-            return wp_fail_within(import->problem, "polygons[%zu][%zu]", index, i);
+            return WP_IMPORT_FAIL_WITHIN(import, "polygons[%zu][%zu]", index, i);
         }
         if (neighbours && !read_index(json_array_get(neighbours, i), -1, json_array_size(polygons),
                                       "polygons", &corner.neighbour, import->problem)) {
-            wp_import_fail_inside(import);
-            return wp_fail_within(import->problem, "neighbors[%zu][%zu]", index, i);
+            return WP_IMPORT_FAIL_WITHIN(import, "neighbors[%zu][%zu]", index, i);
         }
         if (!WP_PUSH(&faces->corners, corner)) {
             return wp_check(import->problem, WP_NO_MEMORY);
@@ -90,8 +87,7 @@ static bool read_terrains(wp_import *import)
         if (json_is_string(name) ? !wp_find_priced_terrain(&mesh->terrains, json_string_value(name),
                                                            &terrain, import->problem)
                                  : !wp_fail_expected(import->problem, "a terrain's name", name)) {
-            wp_import_fail_inside(import);
-            return wp_fail_within(import->problem, "terrains[%zu]", i);
+            return WP_IMPORT_FAIL_WITHIN(import, "terrains[%zu]", i);
         }
         if (!WP_PUSH(&mesh->faces.terrains, terrain)) {
             return wp_check(import->problem, WP_NO_MEMORY);

@@ -27,8 +27,7 @@ static bool read_extent(wp_import *import, wp_description *world)
             ? !read_bounds(import)
             : !wp_read_shape(body->boundary.json, WP_FORM_LIST | WP_FORM_ID, &world->arena,
                              &world->boundary, NULL, import->problem)) {
-        wp_import_fail_inside(import);
-        return wp_fail_within(import->problem, body->bounds.json ? "bounds" : "boundary");
+        return WP_IMPORT_FAIL_WITHIN(import, body->bounds.json ? "bounds" : "boundary");
     }
     return wp_import_check_vertex_count(import, wp_shape_vertex_count(&world->boundary));
 }

@@ -5,7 +5,6 @@
 #include "formats/reading/grid_reader.h"
 #include "formats/tiled/data.h"
 #include "formats/tiled/objects.h"
-#include "formats/tiled/properties.h"
 #include "formats/tiled/tilesets.h"
 
 enum {

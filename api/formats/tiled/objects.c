@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "formats/tiled/properties.h"
-
 #define FARTHEST 1e10
 
 static const struct {

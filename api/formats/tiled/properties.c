@@ -1,4 +1,5 @@
-#include "formats/tiled/properties.h"
+/* Reads what the custom properties of a Tiled map say about movement. */
+#include "formats/tiled/objects.h"
 
 #include <stdio.h>
 #include <strings.h>

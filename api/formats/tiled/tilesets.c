@@ -5,7 +5,6 @@
 #include "base/containers/sort.h"
 #include "formats/packing/companions.h"
 #include "formats/tiled/objects.h"
-#include "formats/tiled/properties.h"
 
 enum {
     MOST_REFERENCES = 4096 /* of tilesets, and of templates */
