@@ -136,3 +136,44 @@ wp_status wp_navmesh_find_dead_ends(wp_navmesh *mesh)
     wp_free(w.dead_end_of_half_edge);
     return status == WP_OK ? order_components(mesh) : status;
 }
+
+/* How many have a lesser rank. */
+static size_t dead_end_overrides_before(const wp_dead_end_overrides *dead_end_overrides,
+                                        uint32_t rank)
+{
+    size_t count = dead_end_overrides ? dead_end_overrides->count : 0;
+    size_t index = 0;
+    WP_LOWER_BOUND(index, count, dead_end_overrides->ranks[index] < rank);
+    return index;
+}
+
+wp_status wp_dead_end_overrides_add(const wp_dead_end_overrides **dead_end_overrides, uint32_t rank)
+{
+    const wp_dead_end_overrides *old = *dead_end_overrides;
+    size_t count = old ? old->count : 0;
+    size_t place = dead_end_overrides_before(old, rank);
+    if (place < count && old->ranks[place] == rank) {
+        return WP_OK;
+    }
+    wp_dead_end_overrides *more = wp_ref_create(sizeof *more + (count + 1) * sizeof rank, NULL);
+    WP_TRY_ALLOC(more);
+    more->count = count + 1;
+    more->ranks[place] = rank;
+    for (size_t i = 0; i < count; i++) {
+        more->ranks[i + (i >= place)] = old->ranks[i];
+    }
+    wp_ref_release(old);
+    *dead_end_overrides = more;
+    return WP_OK;
+}
+
+bool wp_half_edge_leads_to_dead_end_override(const wp_half_edge *half_edge,
+                                             const wp_dead_end_overrides *dead_end_overrides)
+{
+    if (!dead_end_overrides || half_edge->twin == WP_NONE) {
+        return false;
+    }
+    size_t first = dead_end_overrides_before(dead_end_overrides, half_edge->first_rank);
+    return wp_half_edge_leads_to(
+        half_edge, dead_end_overrides->ranks[first < dead_end_overrides->count ? first : 0]);
+}

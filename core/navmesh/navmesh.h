@@ -9,7 +9,7 @@
 #pragma once
 
 #include "base/containers/cow_array.h"
-#include "geometry/box_tree.h"
+#include "geometry/box_forest.h"
 #include "geometry/polygon/outline.h"
 #include "navmesh/detail_mesh.h"
 #include "search/components/component_aliases.h"
@@ -56,10 +56,6 @@ typedef struct wp_reflex_vertex {
     uint32_t last_half_edge;
 } wp_reflex_vertex;
 
-enum {
-    WP_MOST_TIERS = 12
-};
-
 /* How a coarse mesh differs from its base. All that it points to is shared. */
 typedef struct wp_navmesh_edits {
     wp_cow_array half_edges;
@@ -70,12 +66,13 @@ typedef struct wp_navmesh_edits {
     uint32_t label_count;
     const wp_component_aliases *aliases;
     const struct wp_dead_end_overrides *dead_end_overrides; /* see dead_ends.h */
-    const struct wp_tier *tiers[WP_MOST_TIERS];             /* see index.h */
-    size_t tier_count;
+    wp_box_forest tiers;                                    /* see poly_bvh.h */
 } wp_navmesh_edits;
 
 typedef struct wp_navmesh {
     wp_space space;
+    /* An edit made it. Its arrays are copy-on-write pages in `edits`, over those of `base`. */
+    bool is_patched;
     wp_lattice lattice;
     wp_box bounds; /* the map's */
     double area;
@@ -108,30 +105,28 @@ typedef struct wp_navmesh {
          half_edge##_left > 0;                                                                     \
          half_edge##_left--, (half_edge) = wp_half_edge_at(mesh, half_edge)->next)
 
-/* For inner loops, which are compiled once for each value of `has_stale_components`. */
-WP_INLINE const wp_half_edge *wp_half_edge_in(const wp_navmesh *mesh, bool has_stale_components,
+/* For inner loops, which are compiled once for each value of `is_patched`. */
+WP_INLINE const wp_half_edge *wp_half_edge_in(const wp_navmesh *mesh, bool is_patched,
                                               uint32_t half_edge)
 {
-    return has_stale_components
-               ? wp_cow_array_at(&mesh->edits.half_edges, half_edge, sizeof(wp_half_edge))
-               : &mesh->half_edges.items[half_edge];
+    return is_patched ? wp_cow_array_at(&mesh->edits.half_edges, half_edge, sizeof(wp_half_edge))
+                      : &mesh->half_edges.items[half_edge];
 }
 
 static inline const wp_half_edge *wp_half_edge_at(const wp_navmesh *mesh, uint32_t half_edge)
 {
-    return wp_half_edge_in(mesh, mesh->space.has_stale_components, half_edge);
+    return wp_half_edge_in(mesh, mesh->is_patched, half_edge);
 }
 
 static inline const wp_polygon *wp_polygon_at(const wp_navmesh *mesh, uint32_t polygon)
 {
-    return mesh->space.has_stale_components
-               ? wp_cow_array_at(&mesh->edits.polygons, polygon, sizeof(wp_polygon))
-               : &mesh->polygons.items[polygon];
+    return mesh->is_patched ? wp_cow_array_at(&mesh->edits.polygons, polygon, sizeof(wp_polygon))
+                            : &mesh->polygons.items[polygon];
 }
 
 static inline const wp_reflex_vertex *wp_reflex_vertex_at(const wp_navmesh *mesh, uint32_t corner)
 {
-    return mesh->space.has_stale_components
+    return mesh->is_patched
                ? wp_cow_array_at(&mesh->edits.corners, corner, sizeof(wp_reflex_vertex))
                : &mesh->corners.items[corner];
 }
@@ -178,29 +173,29 @@ static inline uint32_t wp_polygon_component(const wp_navmesh *mesh, uint32_t pol
 
 static inline size_t wp_navmesh_polygon_count(const wp_navmesh *mesh)
 {
-    return mesh->base ? mesh->edits.polygons.count : mesh->polygons.count;
+    return mesh->is_patched ? mesh->edits.polygons.count : mesh->polygons.count;
 }
 
 /* A span is one more than the greatest index. */
 static inline size_t wp_navmesh_polygon_span(const wp_navmesh *mesh)
 {
-    return mesh->base ? mesh->edits.polygons.span : mesh->polygons.count;
+    return mesh->is_patched ? mesh->edits.polygons.span : mesh->polygons.count;
 }
 
 static inline size_t wp_navmesh_half_edge_span(const wp_navmesh *mesh)
 {
-    return mesh->base ? mesh->edits.half_edges.span : mesh->half_edges.count;
+    return mesh->is_patched ? mesh->edits.half_edges.span : mesh->half_edges.count;
 }
 
 static inline size_t wp_navmesh_reflex_vertex_span(const wp_navmesh *mesh)
 {
-    return mesh->base ? mesh->edits.corners.span : mesh->corners.count;
+    return mesh->is_patched ? mesh->edits.corners.span : mesh->corners.count;
 }
 
 /* The triangles that it could be cut into, which are seldom fewer than its vertices. */
 static inline size_t wp_navmesh_vertex_estimate(const wp_navmesh *mesh)
 {
-    return (mesh->base ? mesh->edits.half_edges.count : mesh->half_edges.count) -
+    return (mesh->is_patched ? mesh->edits.half_edges.count : mesh->half_edges.count) -
            2 * wp_navmesh_polygon_count(mesh);
 }
 
@@ -226,25 +221,24 @@ static inline wp_poly_point wp_poly_point_of(const wp_location *location)
     return (wp_poly_point){location->fixed_point, location->index};
 }
 
-/* To make one: create it, add its vertices and polygons, join their sides, and complete it.
- * Release it as a space at any point. NULL when memory runs out. */
-wp_navmesh *wp_navmesh_create(const wp_lattice *lattice, wp_box bounds);
+/* For wp_navmesh_create in space.h, which has the table of methods. */
+wp_navmesh *wp_navmesh_allocate(const wp_space_methods *methods, const wp_lattice *lattice,
+                                wp_box bounds);
 
-/* The same, for one that is made from `old`: it has its lattice, bounds and heights. */
+/* An empty mesh with the methods, lattice, bounds and heights of `old`. NULL when memory runs out.
+ */
 wp_navmesh *wp_navmesh_create_like(const wp_navmesh *old);
 
 /* The vertices are counter-clockwise and convex. All its sides start as walls. */
 wp_status wp_navmesh_add_polygon(wp_navmesh *mesh, const uint32_t *vertices, size_t count,
                                  wp_terrain terrain);
 
-/* Derives the rest. */
-wp_status wp_navmesh_complete(wp_navmesh *mesh);
-
-/* A method of the space, and of a network on it. */
-wp_status wp_navmesh_check_goals(const wp_space *space, const wp_path_options *options);
-
 /* Sums up its footprint, once it will change no more. */
 void wp_navmesh_count_memory(wp_navmesh *mesh);
+
+/* Whether a vector from the half-edge's start points along it, or strictly into its polygon. */
+bool wp_half_edge_points_into(const wp_navmesh *mesh, const wp_half_edge *half_edge,
+                              wp_fixed_point way);
 
 /* Whether there is a corner where the side `first` starts, and if so which. That side is the first
  * of its fan (see wp_fan_first). */
@@ -259,3 +253,24 @@ wp_point wp_polygon_centre(const wp_navmesh *mesh, uint32_t polygon);
 
 /* A wp_box_of_item, whose context is a mesh. */
 wp_box wp_polygon_box(const void *mesh, size_t polygon);
+
+/* The sides that start at one vertex, counter-clockwise. Begin with `wp_fan_first`, and go on
+ * until `wp_fan_next` gives WP_NONE. */
+uint32_t wp_fan_first(const wp_navmesh *mesh, uint32_t half_edge);
+
+static inline uint32_t wp_fan_next(const wp_navmesh *mesh, uint32_t half_edge, uint32_t first)
+{
+    uint32_t next = wp_half_edge_at(mesh, wp_half_edge_at(mesh, half_edge)->previous)->twin;
+    return next == first ? WP_NONE : next;
+}
+
+/* A method of the space, and of a network on it. */
+double wp_navmesh_allowance(const wp_space *space, wp_point point);
+
+/* The point so far along a side, in steps. */
+static inline wp_point wp_half_edge_point(const wp_navmesh *mesh, uint32_t half_edge, double share)
+{
+    const wp_half_edge *own = wp_half_edge_at(mesh, half_edge);
+    return wp_between(wp_fixed_to_point(own->at), wp_fixed_to_point(wp_half_edge_end(mesh, own)),
+                      share);
+}

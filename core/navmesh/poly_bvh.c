@@ -1,16 +1,11 @@
 #include "navmesh/poly_bvh.h"
 
 enum {
-    TIER_RATIO = 4
+    TIER_RATIO = 4,
+    MOST_TIERS = 12
 };
 
-/* A reference-counted object. */
-typedef struct wp_tier {
-    wp_box_tree tree;
-    uint32_t birth;
-} tier;
-
-static bool is_current(const wp_navmesh *mesh, uint32_t polygon, uint32_t tree_birth)
+static bool is_current(const wp_navmesh *mesh, uint32_t polygon, size_t tree_birth)
 {
     const wp_polygon *own = wp_polygon_at(mesh, polygon);
     return own->half_edge_count > 0 && own->birth <= tree_birth;
@@ -18,7 +13,7 @@ static bool is_current(const wp_navmesh *mesh, uint32_t polygon, uint32_t tree_b
 
 typedef struct relay {
     const wp_navmesh *mesh;
-    uint32_t tree_birth;
+    size_t tree_birth;
     double limit;
     wp_box_measure *measure;
     wp_item_visit *visit;
@@ -44,11 +39,11 @@ void wp_navmesh_search_tiers(const wp_navmesh *mesh, double limit, wp_box_measur
                              wp_item_visit *visit, void *context)
 {
     relay r = {mesh, 0, limit, measure, visit, context};
-    for (size_t i = 0; i <= mesh->edits.tier_count; i++) {
-        const tier *own = i > 0 ? mesh->edits.tiers[i - 1] : NULL;
-        r.tree_birth = own ? own->birth : 0;
-        wp_box_tree_search(own ? &own->tree : &mesh->base->polygon_tree, r.limit, relay_measure,
-                           relay_visit, &r);
+    wp_box_tree_search(&mesh->base->polygon_tree, r.limit, relay_measure, relay_visit, &r);
+    for (size_t i = 0; i < mesh->edits.tiers.tree_count; i++) {
+        const wp_forest_tree *tier = mesh->edits.tiers.trees[i];
+        r.tree_birth = tier->generation;
+        wp_box_tree_search(&tier->boxes, r.limit, relay_measure, relay_visit, &r);
     }
 }
 
@@ -86,9 +81,11 @@ static double gather(void *context, uint32_t polygon, double limit)
 {
     gathering *g = context;
     if (!faces_away(g->mesh, polygon, g->box)) {
-        g->status = !WP_PUSH(g->found, (wp_keyed){polygon}) ? WP_NO_MEMORY
-                    : g->found->count > g->most             ? WP_TOO_MANY_VERTICES
-                                                            : WP_OK;
+        if (!WP_PUSH(g->found, (wp_keyed){polygon})) {
+            g->status = WP_NO_MEMORY;
+        } else if (g->found->count > g->most) {
+            g->status = WP_TOO_MANY_VERTICES;
+        }
     }
     return g->status == WP_OK ? limit : -1;
 }
@@ -109,47 +106,21 @@ wp_status wp_navmesh_find_all(const wp_navmesh *mesh, wp_polygon_set *all)
     return WP_OK;
 }
 
-static void end_tier(void *piece)
+wp_status wp_navmesh_add_tier(wp_navmesh *mesh, wp_keyed_list *made)
 {
-    wp_box_tree_free(&((tier *)piece)->tree);
-}
-
-static wp_status swallow_tiers(wp_navmesh *mesh, wp_keyed_list *made)
-{
-    wp_navmesh_edits *edits = &mesh->edits;
-    for (; edits->tier_count > 0; edits->tier_count--) {
-        const tier *last = edits->tiers[edits->tier_count - 1];
-        size_t count = last->tree.level_starts[1];
-        if (count > TIER_RATIO * made->count && edits->tier_count < WP_MOST_TIERS) {
+    wp_box_forest *tiers = &mesh->edits.tiers;
+    while (tiers->tree_count > 0) {
+        const wp_forest_tree *last = tiers->trees[tiers->tree_count - 1];
+        size_t count = last->boxes.level_starts[1];
+        if (count > TIER_RATIO * made->count && tiers->tree_count < MOST_TIERS) {
             break;
         }
         for (size_t i = 0; i < count; i++) {
-            WP_TRY_ALLOC(!is_current(mesh, last->tree.items[i], last->birth) ||
-                         WP_PUSH(made, (wp_keyed){last->tree.items[i]}));
+            if (is_current(mesh, last->boxes.items[i], last->generation)) {
+                WP_TRY_ALLOC(WP_PUSH(made, (wp_keyed){last->boxes.items[i]}));
+            }
         }
-        wp_ref_release(last);
+        wp_box_forest_truncate(tiers, tiers->tree_count - 1);
     }
-    return WP_OK;
-}
-
-static wp_box listed_box(const void *context, size_t place)
-{
-    const gathering *g = context;
-    return wp_polygon_box(g->mesh, wp_set_member(g->found, place));
-}
-
-wp_status wp_navmesh_add_tier(wp_navmesh *mesh, wp_keyed_list *made)
-{
-    WP_TRY(swallow_tiers(mesh, made));
-    tier *own = wp_ref_create(sizeof *own, end_tier);
-    WP_TRY_ALLOC(own);
-    mesh->edits.tiers[mesh->edits.tier_count++] = own;
-    own->birth = mesh->edits.stitch_count;
-    WP_TRY(wp_box_tree_create(&own->tree, made->count, listed_box,
-                              &(gathering){.mesh = mesh, .found = made}));
-    for (size_t i = 0; i < made->count; i++) {
-        own->tree.items[i] = wp_set_member(made, own->tree.items[i]);
-    }
-    wp_ref_add_bytes(own, wp_box_tree_held_bytes(&own->tree));
-    return WP_OK;
+    return wp_box_forest_add(tiers, mesh->edits.stitch_count, false, made, wp_polygon_box, mesh);
 }

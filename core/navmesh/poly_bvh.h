@@ -20,7 +20,7 @@ void wp_navmesh_search_tiers(const wp_navmesh *mesh, double limit, wp_box_measur
 WP_INLINE void wp_navmesh_search(const wp_navmesh *mesh, double limit, wp_box_measure *measure,
                                  wp_item_visit *visit, void *context)
 {
-    if (mesh->base) {
+    if (mesh->is_patched) {
         wp_navmesh_search_tiers(mesh, limit, measure, visit, context);
     } else {
         wp_box_tree_search(&mesh->polygon_tree, limit, measure, visit, context);

@@ -2,6 +2,7 @@
 
 #include "navmesh/query/locate.h"
 #include "navmesh/query/snap.h"
+#include "navmesh/space.h"
 #include "network/arrival.h"
 #include "network/flooding.h"
 #include "network/route.h"

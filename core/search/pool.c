@@ -18,8 +18,8 @@ static size_t held_bytes(const wp_search *search)
     return search->arena.total_bytes + wp_ref_bytes(search->piece) +
            wp_nodes_held_bytes(&search->nodes) + WP_ARRAY_BYTES(&search->open.heap) +
            WP_ARRAY_BYTES(&search->scratch) + WP_ARRAY_BYTES(&search->chain) +
-           WP_ARRAY_BYTES(&search->turns) + WP_ARRAY_BYTES(&search->words) +
-           WP_ARRAY_BYTES(&search->path.points) + WP_ARRAY_BYTES(&search->joined.points) +
+           WP_ARRAY_BYTES(&search->turns) + WP_ARRAY_BYTES(&search->path.points) +
+           WP_ARRAY_BYTES(&search->joined.points) +
            WP_ARRAY_BYTES(&search->earlier_legs.path.points);
 }
 
@@ -32,7 +32,6 @@ static void destroy_search(wp_search *search)
         WP_ARRAY_FREE(&search->scratch);
         WP_ARRAY_FREE(&search->chain);
         WP_ARRAY_FREE(&search->turns);
-        WP_ARRAY_FREE(&search->words);
         WP_ARRAY_FREE(&search->components);
         wp_path_free(&search->path);
         wp_path_free(&search->joined);

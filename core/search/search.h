@@ -25,6 +25,7 @@ typedef struct wp_forces {
 } wp_forces;
 
 typedef WP_ARRAY(wp_forces) wp_force_list;
+typedef WP_ARRAY(char) wp_scratch;
 
 /* Steps append to these; whoever watches the search empties and frees them. */
 typedef struct wp_observer {
@@ -63,16 +64,15 @@ struct wp_search {
 
     /* For the algorithm. */
     const wp_search_ops *search_ops;
-    void *state;            /* in `arena` */
-    void *piece;            /* a reference that the algorithm keeps across legs, or NULL */
-    wp_arena arena;         /* reset for each search */
-    WP_ARRAY(char) scratch; /* see wp_search_scratch */
+    void *state;        /* in `arena` */
+    void *piece;        /* a reference that the algorithm keeps across legs, or NULL */
+    wp_arena arena;     /* reset for each search */
+    wp_scratch scratch; /* see wp_search_scratch */
     wp_nodes nodes;
     wp_open open;
     WP_ARRAY(wp_node) chain;
     wp_path joined;            /* for putting a path together from the pieces between its links */
     wp_poly_points turns;      /* of a way across a mesh */
-    WP_ARRAY(uint64_t) words;  /* for whatever else grows */
     bool has_loose_costs;      /* a path may cost less than the search reckons */
     const wp_goals *own_goals; /* a reference, to goals made for this search */
 

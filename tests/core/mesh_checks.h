@@ -3,7 +3,8 @@
 
 #include "navmesh/navmesh.h"
 
-/* Its polygons, joins, corners, labels, index and area. `seed` is for the message. */
+/* Runs the validator on a mesh of any size, and checks its spatial index. `seed` is for the
+ * message. */
 void check_mesh(const wp_navmesh *mesh, uint64_t seed);
 
 /* A hash of all that searches read. */

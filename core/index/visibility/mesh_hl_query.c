@@ -10,10 +10,7 @@
 #include "navmesh/query/floors.h"
 #include "navmesh/query/pinch.h"
 
-/* These two may lie in memory that is declared as words. */
-typedef double __attribute__((may_alias)) hub_length;
-
-typedef struct __attribute__((may_alias)) reach {
+typedef struct reach {
     double length;
     uint32_t hub;
     uint32_t way; /* WP_NONE if it is straight */
@@ -144,8 +141,7 @@ WP_WIDE static void reach_out(const wp_taut_labels *labels, outlook *own, double
 }
 
 /* Sets the table for the corner of each idle view, whether or not it sees the end. */
-static void mark_idle(const wp_corner_ways *ways, const outlook *own, hub_length *table,
-                      double value)
+static void mark_idle(const wp_corner_ways *ways, const outlook *own, double *table, double value)
 {
     const wp_wedge *wedges = ways->sights.wedges;
     for (size_t i = 0; i < own->end.holders.count; i++) {
@@ -157,7 +153,7 @@ static void mark_idle(const wp_corner_ways *ways, const outlook *own, hub_length
 }
 
 /* Adds the reaches of the idle views, but for those whose corner has `unwanted` in the table. */
-static void reach_idle(const wp_corner_ways *ways, outlook *own, const hub_length *table,
+static void reach_idle(const wp_corner_ways *ways, outlook *own, const double *table,
                        double unwanted)
 {
     const wp_visibility_graph *sights = &ways->sights;
@@ -176,7 +172,7 @@ static void reach_idle(const wp_corner_ways *ways, outlook *own, const hub_lengt
     }
 }
 
-static void forget(hub_length *table, const outlook *own)
+static void forget(double *table, const outlook *own)
 {
     EACH_REACH(at, own)
     {
@@ -184,7 +180,7 @@ static void forget(hub_length *table, const outlook *own)
     }
 }
 
-static void enter(hub_length *table, const outlook *own)
+static void enter(double *table, const outlook *own)
 {
     EACH_REACH(at, own)
     {
@@ -193,7 +189,7 @@ static void enter(hub_length *table, const outlook *own)
 }
 
 /* The least length by way of the table, and which of the end's reaches gives it. */
-static double meet(const hub_length *table, const outlook *own, const reach **best)
+static double meet(const double *table, const outlook *own, const reach **best)
 {
     double least = INFINITY;
     *best = NULL;
@@ -232,8 +228,8 @@ static wp_status unfold(const wp_taut_labels *labels, const reach *first, const 
 }
 
 /* The least length, if it is within `limit`; or else that of some path, or INFINITY. */
-static double join_within(const wp_corner_ways *ways, outlook *start, outlook *goal,
-                          hub_length *table, double limit, const reach **best)
+static double join_within(const wp_corner_ways *ways, outlook *start, outlook *goal, double *table,
+                          double limit, const reach **best)
 {
     reach_out(&ways->labels, start, wp_cost_ceiling(limit));
     reach_out(&ways->labels, goal, wp_cost_ceiling(limit));
@@ -275,12 +271,11 @@ wp_status wp_corner_ways_find(const wp_corner_ways *ways, const wp_navmesh_end *
     WP_TRY(look_around(ways, to, from->place.at, &search->arena, &goal));
     search->expanded += start.join_count + goal.join_count;
     size_t hub_count = ways->mesh->corners.count;
-    size_t reach_words =
-        (most_reaches(&start) + most_reaches(&goal)) * sizeof(reach) / sizeof(uint64_t);
-    search->words.count = 0;
-    WP_TRY_ALLOC(WP_RESERVE(&search->words, hub_count + reach_words));
-    hub_length *table = (hub_length *)search->words.items;
-    start.reaches = (reach *)(search->words.items + hub_count);
+    size_t reach_count = most_reaches(&start) + most_reaches(&goal);
+    double *table =
+        wp_search_scratch(search, hub_count * sizeof(double) + reach_count * sizeof(reach), 1);
+    WP_TRY_ALLOC(table);
+    start.reaches = (reach *)(table + hub_count);
     goal.reaches = start.reaches + most_reaches(&start);
     double limit = first_limit(&start, &goal, *length * ways->labels.winding);
     const reach *second = NULL;
@@ -301,8 +296,8 @@ wp_status wp_corner_ways_find(const wp_corner_ways *ways, const wp_navmesh_end *
 /* Many to many. */
 typedef struct matrix {
     const wp_corner_ways *ways;
-    hub_length *table; /* INFINITY between uses */
-    wp_arena kept;     /* for the targets */
+    double *table; /* INFINITY between uses */
+    wp_arena kept; /* for the targets */
     wp_arena passing;
 } matrix;
 

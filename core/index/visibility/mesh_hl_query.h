@@ -22,7 +22,7 @@ static inline wp_status wp_navmesh_end_at(const wp_navmesh *mesh, wp_poly_point 
 }
 
 /* Appends the corners of a shortest path to `search->chain`, and counts those that the ends are
- * joined to as expanded. It overwrites `search->words`, and uses the arena. */
+ * joined to as expanded. It overwrites the scratch buffer, and uses the arena. */
 wp_status wp_corner_ways_find(const wp_corner_ways *ways, const wp_navmesh_end *from,
                               const wp_navmesh_end *to, wp_search *search, double *length);
 

@@ -71,12 +71,9 @@ static void sort_edges(const ordering *work, uint32_t corner)
 /* The first edge of the run whose bearing is greater, or its end. */
 static uint32_t first_past(const ordering *work, wp_edge_run run, float bearing)
 {
-    while (run.first < run.end) {
-        uint32_t middle = run.first + (run.end - run.first) / 2;
-        run = work->bearings[middle] > bearing ? (wp_edge_run){run.first, middle}
-                                               : (wp_edge_run){middle + 1, run.end};
-    }
-    return run.first;
+    size_t index = 0;
+    WP_LOWER_BOUND(index, run.end - run.first, !(work->bearings[run.first + index] > bearing));
+    return run.first + (uint32_t)index;
 }
 
 static wp_edge_run sequels_of(const ordering *work, uint32_t from, uint32_t to)

@@ -3,6 +3,8 @@
 #include "geometry/polygon/arrangement.h"
 #include "navmesh/build/borders.h"
 #include "navmesh/build/merge.h"
+#include "navmesh/build/pack.h"
+#include "navmesh/space.h"
 
 static wp_status fill(wp_navmesh *mesh, wp_outline *outline, const wp_build *build)
 {

@@ -1,12 +1,13 @@
 #include "navmesh/build/import.h"
 
 #include "base/containers/sort.h"
+#include "geometry/polygon/offset.h"
 #include "geometry/weld.h"
 #include "navmesh/build/join.h"
 #include "navmesh/build/pack.h"
 #include "navmesh/poly_bvh.h"
-#include "navmesh/query/floors.h"
-#include "navmesh/query/locate.h"
+#include "navmesh/query/polygons.h"
+#include "navmesh/space.h"
 
 /* Finding a diagonal takes time in the square of the corners, and there may be many to find. */
 enum {

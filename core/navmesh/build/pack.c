@@ -1,6 +1,51 @@
 #include "navmesh/build/pack.h"
 
-#include "navmesh/query/locate.h"
+#include "navmesh/dead_ends.h"
+#include "navmesh/validate.h"
+
+static wp_status add_corner_at(wp_navmesh *mesh, uint32_t first)
+{
+    wp_reflex_vertex corner;
+    if (wp_navmesh_find_reflex_vertex(mesh, first, &corner)) {
+        for (uint32_t half_edge = first; half_edge != WP_NONE;
+             half_edge = wp_fan_next(mesh, half_edge, first)) {
+            mesh->half_edges.items[half_edge].corner = (uint32_t)mesh->corners.count;
+        }
+        WP_TRY_ALLOC(WP_PUSH(&mesh->corners, corner));
+        mesh->has_forks |= wp_half_edge_starts_at_fork(mesh, wp_half_edge_at(mesh, first));
+    }
+    return WP_OK;
+}
+
+static wp_status find_corners(wp_navmesh *mesh)
+{
+    const wp_half_edge *half_edges = mesh->half_edges.items;
+    for (uint32_t i = 0; i < mesh->half_edges.count; i++) {
+        WP_TRY(half_edges[i].twin == WP_NONE ? add_corner_at(mesh, i) : WP_OK);
+    }
+    /* A fan with no wall may wind too. It is tried from the polygon that lies to its east. */
+    for (uint32_t i = 0; i < mesh->half_edges.count; i++) {
+        if (half_edges[i].twin != WP_NONE && half_edges[i].corner == WP_NONE &&
+            wp_half_edge_points_into(mesh, &half_edges[i], (wp_fixed_point){1, 0})) {
+            WP_TRY(add_corner_at(mesh, i));
+        }
+    }
+    return WP_OK;
+}
+
+wp_status wp_navmesh_complete(wp_navmesh *mesh)
+{
+    WP_TRY(find_corners(mesh));
+    WP_TRY(wp_navmesh_find_dead_ends(mesh));
+    WP_TRY(wp_box_tree_create(&mesh->polygon_tree, mesh->polygons.count, wp_polygon_box, mesh));
+    wp_ref_add_bytes(mesh, WP_ARRAY_BYTES(&mesh->vertices) + WP_ARRAY_BYTES(&mesh->half_edges) +
+                               WP_ARRAY_BYTES(&mesh->polygons) + WP_ARRAY_BYTES(&mesh->corners) +
+                               WP_ARRAY_BYTES(&mesh->component_areas) +
+                               wp_box_tree_held_bytes(&mesh->polygon_tree));
+    wp_navmesh_count_memory(mesh);
+    wp_navmesh_validate(mesh);
+    return WP_OK;
+}
 
 /* What becomes of a side. */
 typedef struct renaming {

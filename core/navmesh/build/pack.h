@@ -1,7 +1,10 @@
-/* Numbering a mesh afresh. */
+/* The last stage of making a mesh: deriving what searches need, and renumbering its parts. */
 #pragma once
 
 #include "navmesh/navmesh.h"
+
+/* Derives the reflex vertices, dead ends, components and box tree from the joined polygons. */
+wp_status wp_navmesh_complete(wp_navmesh *mesh);
 
 /* Makes a complete mesh of the same polygons and joins, with no gaps in its numbers. Polygons share
  * a vertex where they are joined around it. `mesh` may be coarse, or not yet complete. */

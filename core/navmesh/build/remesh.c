@@ -13,6 +13,7 @@
 #include "navmesh/build/pack.h"
 #include "navmesh/edit/stitch.h"
 #include "navmesh/query/floors.h"
+#include "navmesh/space.h"
 
 enum {
     MOST_SLIVERS = 64,  /* sheets thinner than a step, across which a fixed point is followed */

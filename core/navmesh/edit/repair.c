@@ -6,6 +6,7 @@
 #include "navmesh/build/borders.h"
 #include "navmesh/build/merge.h"
 #include "navmesh/edit/stitch.h"
+#include "navmesh/space.h"
 
 typedef struct repairing {
     wp_navmesh *mesh;

@@ -1,9 +1,8 @@
 #include "navmesh/edit/stitch.h"
 
 #include "base/containers/union_find.h"
-#include "navmesh/dead_end_overrides.h"
 #include "navmesh/dead_ends.h"
-#include "navmesh/query/locate.h"
+#include "navmesh/validate.h"
 
 #define UNKNOWN_CORNER (WP_NONE - 1)
 
@@ -52,7 +51,7 @@ bool wp_navmesh_needs_compaction(const wp_navmesh *mesh)
 
 static wp_navmesh_edits share_edits(const wp_navmesh *old)
 {
-    if (!old->base) {
+    if (!old->is_patched) {
         return (wp_navmesh_edits){
             .half_edges = wp_cow_array_over(old->half_edges.items, old->half_edges.count,
                                             sizeof(wp_half_edge)),
@@ -68,9 +67,7 @@ static wp_navmesh_edits share_edits(const wp_navmesh *old)
     edits.corners = wp_cow_array_share(&edits.corners);
     wp_ref_retain(edits.aliases);
     wp_ref_retain(edits.dead_end_overrides);
-    for (size_t i = 0; i < edits.tier_count; i++) {
-        wp_ref_retain(edits.tiers[i]);
-    }
+    edits.tiers = wp_box_forest_share(&edits.tiers);
     return edits;
 }
 
@@ -84,12 +81,13 @@ wp_status wp_navmesh_begin_edit(wp_navmesh **edited, const wp_navmesh *old)
     wp_navmesh *mesh = wp_navmesh_create_like(old);
     WP_TRY_ALLOC(mesh);
     wp_ref_mark_edited(mesh);
+    mesh->is_patched = true;
     mesh->space.has_stale_components = true;
     mesh->area = old->area;
     mesh->twice_area = old->twice_area;
     mesh->most_half_edges = old->most_half_edges;
     mesh->has_forks = old->has_forks;
-    mesh->base = wp_ref_retain(old->base ? old->base : old);
+    mesh->base = wp_ref_retain(old->is_patched ? old->base : old);
     mesh->edits = share_edits(old);
     *edited = mesh;
     return WP_OK;
@@ -334,6 +332,9 @@ wp_status wp_navmesh_stitch(wp_navmesh *mesh, const wp_polygon_set *cavity, cons
                    .heritages = wp_allocate_zeroed(patch->polygons.count, sizeof(heritage)),
                    .half_edges = wp_allocate(patch->half_edges.count, sizeof(uint32_t))};
     wp_status status = stitch(&s);
+    if (status == WP_OK) {
+        wp_navmesh_validate(mesh);
+    }
     wp_free(s.cavity_parts);
     wp_free(s.patch_parts);
     wp_free(s.heritages);

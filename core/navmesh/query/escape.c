@@ -6,8 +6,8 @@
 
 #include "base/containers/heap.h"
 #include "geometry/rounding.h"
-#include "navmesh/query/floors.h"
 #include "navmesh/query/pinch.h"
+#include "navmesh/query/polygons.h"
 #include "navmesh/query/visibility_walk.h"
 #include "navmesh/search/waypoints.h"
 

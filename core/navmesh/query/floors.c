@@ -1,25 +1,11 @@
 #include "navmesh/query/floors.h"
 
 #include "navmesh/poly_bvh.h"
-#include "navmesh/query/graze.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
 #include "navmesh/query/ray.h"
+#include "navmesh/query/raycast.h"
 #include "navmesh/query/slide.h"
-
-bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point place, uint32_t other)
-{
-    return !mesh->detail_mesh || wp_navmesh_joins(mesh, place, other) ||
-           fabs(wp_navmesh_height(mesh, place) -
-                wp_navmesh_height(mesh, (wp_poly_point){place.at, other})) <=
-               mesh->detail_mesh->tolerance;
-}
-
-wp_band wp_band_around(const wp_navmesh *level, double height, double distance)
-{
-    return wp_band_grown((wp_band){height, height},
-                         wp_max(distance, level->detail_mesh->agent.height / 2));
-}
 
 typedef struct finding {
     wp_point point; /* in steps */

@@ -1,39 +1,9 @@
 #include "navmesh/query/pinch.h"
 
 #include "navmesh/poly_bvh.h"
-#include "navmesh/query/floors.h"
-#include "navmesh/query/locate.h"
+#include "navmesh/query/polygons.h"
 
 #define OFF_STEPS 16.0
-
-static bool is_across_half_edge(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon)
-{
-    WP_HALF_EDGES_EACH(i, mesh, place.polygon)
-    {
-        const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        if (wp_half_edge_beyond(mesh, half_edge) == other_polygon &&
-            wp_goes_straight(half_edge->at, place.at, wp_half_edge_end(mesh, half_edge))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon)
-{
-    uint32_t half_edge =
-        place.polygon == other_polygon ? WP_NONE : wp_navmesh_half_edge_from(mesh, place);
-    if (half_edge == WP_NONE) {
-        return place.polygon == other_polygon || is_across_half_edge(mesh, place, other_polygon);
-    }
-    uint32_t first = wp_fan_first(mesh, half_edge);
-    for (half_edge = first; half_edge != WP_NONE; half_edge = wp_fan_next(mesh, half_edge, first)) {
-        if (wp_half_edge_at(mesh, half_edge)->polygon == other_polygon) {
-            return true;
-        }
-    }
-    return false;
-}
 
 typedef struct pinching {
     wp_point point; /* in steps */

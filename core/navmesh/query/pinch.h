@@ -7,9 +7,6 @@
 #include "navmesh/query/ray.h"
 #include "search/search.h"
 
-/* Whether two polygons that hold one fixed point are joined there. */
-bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon);
-
 bool wp_navmesh_is_pinch(const wp_navmesh *mesh, wp_poly_point place);
 
 /* The place itself or, if that is a pinch or on a wall with no thickness, one a few steps into its

@@ -44,12 +44,3 @@ wp_poly_point wp_ray_end(const wp_navmesh *mesh, const wp_ray *ray);
 /* The fixed point to aim at from `from` for a point: its location's, if that is walkable. */
 wp_fixed_point wp_ray_target_at(const wp_navmesh *mesh, wp_fixed_point from,
                                 const wp_location *location, wp_point point);
-
-/* What a ray that has been cast towards `to` has met. */
-wp_hit wp_ray_hit(const wp_navmesh *mesh, const wp_ray *ray, wp_point to);
-
-/* The ray between two points, cast. False if `from` is not walkable. */
-bool wp_navmesh_cast_between(const wp_navmesh *mesh, wp_point from, wp_point to, wp_ray *ray);
-
-/* A method of the space. */
-wp_hit wp_navmesh_raycast(const wp_space *space, wp_point from, wp_point to);

@@ -4,8 +4,7 @@
 
 #include "base/random.h"
 #include "navmesh/poly_bvh.h"
-#include "navmesh/query/floors.h"
-#include "navmesh/query/locate.h"
+#include "navmesh/query/polygons.h"
 
 enum {
     DISC_SIDES = 256 /* leaves out a 10,000th of the disc */
@@ -90,17 +89,9 @@ static double add_polygon(void *context, uint32_t polygon, double limit)
 static wp_poly_point draw(const sampler *s, wp_random *random)
 {
     double area = wp_random_fraction(random) * WP_LAST(&s->triangles).area_so_far;
-    size_t low = 0;
-    size_t high = s->triangles.count - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (s->triangles.items[middle].area_so_far <= area) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    const triangle *chosen = &s->triangles.items[low];
+    size_t index = 0;
+    WP_LOWER_BOUND(index, s->triangles.count - 1, s->triangles.items[index].area_so_far <= area);
+    const triangle *chosen = &s->triangles.items[index];
     wp_point on_base =
         wp_between(chosen->corners[1], chosen->corners[2], wp_random_fraction(random));
     wp_point point = wp_between(chosen->corners[0], on_base, sqrt(wp_random_fraction(random)));

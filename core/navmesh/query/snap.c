@@ -1,7 +1,7 @@
 #include "navmesh/query/snap.h"
 
-#include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
+#include "navmesh/query/polygons.h"
 #include "navmesh/query/visibility_walk.h"
 
 typedef struct snapping {

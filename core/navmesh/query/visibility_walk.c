@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "navmesh/poly_bvh.h"
-#include "navmesh/query/floors.h"
-#include "navmesh/query/locate.h"
+#include "navmesh/query/polygons.h"
 
 enum {
     /* With more cones than this waiting, the furthest is given up. */

@@ -1,7 +1,7 @@
 #include "navmesh/search/corridor_astar.h"
 
-#include "navmesh/query/floors.h"
 #include "navmesh/query/pinch.h"
+#include "navmesh/query/polygons.h"
 #include "navmesh/search/final_segment.h"
 #include "navmesh/search/goal_search_state.h"
 #include "navmesh/search/refract.h"

@@ -3,8 +3,8 @@
 #include "navmesh/search/distance_field.h"
 
 #include "navmesh/poly_bvh.h"
-#include "navmesh/query/floors.h"
 #include "navmesh/query/pinch.h"
+#include "navmesh/query/polygons.h"
 #include "navmesh/search/final_segment.h"
 #include "navmesh/search/goal_candidates.h"
 #include "navmesh/search/string_pull.h"
@@ -46,7 +46,7 @@ static wp_status keep_view(wp_polyanya_multi *wave, uint32_t polygon, const wp_i
     }
     WP_TRY_ALLOC(
         WP_PUSH(&f->views, (wp_interval){cone->right, cone->left, record->parent, cone->root}));
-    record->cost = wp_min(record->cost, wave->root_cost + near);
+    record->cost = wp_min(record->cost, wave->frontier.root_cost + near);
     record->parent = (wp_node)f->views.count - 1;
     return WP_OK;
 }
@@ -80,12 +80,13 @@ static wp_status sow_polygon(field *f, uint32_t polygon)
     for (size_t i = 0; i < own.count; i++) {
         WP_TRY(wp_polyanya_multi_add_source(wave, f->sites.places.items[i]));
     }
-    WP_HALF_EDGES_EACH(i, wave->mesh, polygon)
+    WP_HALF_EDGES_EACH(i, wave->frontier.mesh, polygon)
     {
-        const wp_half_edge *half_edge = wp_half_edge_at(wave->mesh, i);
+        const wp_half_edge *half_edge = wp_half_edge_at(wave->frontier.mesh, i);
         /* A corner is sown from its first polygon, but a fork from each, for all its branches. */
         if (half_edge->corner != WP_NONE &&
-            (half_edge->twin == WP_NONE || wp_half_edge_starts_at_fork(wave->mesh, half_edge))) {
+            (half_edge->twin == WP_NONE ||
+             wp_half_edge_starts_at_fork(wave->frontier.mesh, half_edge))) {
             WP_TRY(sow_node(f, half_edge->corner, (wp_poly_point){half_edge->at, polygon}));
         }
     }
@@ -100,7 +101,7 @@ static wp_status sow_polygon(field *f, uint32_t polygon)
 static size_t left_to_sow(const field *f)
 {
     const wp_goals *goals = f->aim.goals;
-    return (goals->are_points ? goals->count : wp_navmesh_polygon_span(f->wave.mesh)) -
+    return (goals->are_points ? goals->count : wp_navmesh_polygon_span(f->wave.frontier.mesh)) -
            f->sown_count;
 }
 
@@ -109,8 +110,9 @@ static wp_status sow_next(field *f)
     uint32_t next = (uint32_t)f->sown_count++;
     f->wave.budget.work--;
     if (!f->aim.goals->are_points) {
-        return wp_polygon_at(f->wave.mesh, next)->half_edge_count > 0 ? sow_polygon(f, next)
-                                                                      : WP_OK;
+        return wp_polygon_at(f->wave.frontier.mesh, next)->half_edge_count > 0
+                   ? sow_polygon(f, next)
+                   : WP_OK;
     }
     wp_location found = wp_locate(
         f->flood.space, wp_shape_position(&f->aim.goals->targets[next].shape), WP_ANY_COMPONENT);
@@ -133,7 +135,7 @@ typedef struct looking {
  * since that is where `next` leads, and then the one that the point is located in. */
 static int merit_of(const looking *l, wp_poly_point place)
 {
-    const wp_navmesh *mesh = l->field->wave.mesh;
+    const wp_navmesh *mesh = l->field->wave.frontier.mesh;
     uint32_t half_edge = wp_navmesh_half_edge_from(mesh, place);
     return half_edge != WP_NONE && wp_half_edge_at(mesh, half_edge)->corner != WP_NONE
                ? 3
@@ -146,8 +148,8 @@ static double look_in(void *context, uint32_t polygon, double limit)
     const field *f = l->field;
     const wp_polyanya_multi *wave = &f->wave;
     wp_poly_point place = {l->located.at, polygon};
-    if (!wp_polygon_holds(wave->mesh, polygon, place.at) ||
-        !wp_navmesh_shares_point(wave->mesh, l->located, polygon)) {
+    if (!wp_polygon_holds(wave->frontier.mesh, polygon, place.at) ||
+        !wp_navmesh_shares_point(wave->frontier.mesh, l->located, polygon)) {
         return limit;
     }
     looking own = {l->point, f, l->located, merit_of(l, place), INFINITY, WP_NONE};
@@ -183,7 +185,7 @@ static looking look(const field *f, const wp_location *location)
     if (!f->aim.goals->are_points && wp_goal_region_is_met(&f->aim, place)) {
         l.cost = 0;
     } else {
-        wp_navmesh_search(f->wave.mesh, 0, wp_measure_from_point, look_in, &l);
+        wp_navmesh_search(f->wave.frontier.mesh, 0, wp_measure_from_point, look_in, &l);
     }
     return l;
 }
@@ -191,7 +193,7 @@ static looking look(const field *f, const wp_location *location)
 /* The top of a ladder has the fixed point of its foot. */
 static bool is_at(const looking *l, wp_poly_point place, double slack)
 {
-    const wp_navmesh *mesh = l->field->wave.mesh;
+    const wp_navmesh *mesh = l->field->wave.frontier.mesh;
     return wp_distance(wp_fixed_to_point(place.at), l->point) <= slack &&
            wp_navmesh_shares_point(mesh, l->located, place.polygon);
 }
@@ -211,7 +213,7 @@ static wp_node first_ahead(const looking *l)
 /* The polygons around a winding corner may each give it another height. The way there meets one. */
 static wp_poly_point arrival_at(const looking *l, wp_node node)
 {
-    const wp_navmesh *mesh = l->field->wave.mesh;
+    const wp_navmesh *mesh = l->field->wave.frontier.mesh;
     wp_poly_point place = wp_polyanya_multi_place(&l->field->wave, node);
     wp_ray ray = {.from = l->located};
     if (wp_navmesh_fork_at(mesh, place) != WP_NONE && wp_navmesh_cast_to(mesh, &ray, place)) {
@@ -227,7 +229,7 @@ static wp_position find_next(const field *f, const looking *l, wp_position own)
     if (node < wave->first_source) {
         uint32_t end = wp_polyanya_multi_end(wave, node);
         return end != WP_NO_END ? wp_position_of(&wave->gates.ends[end])
-                                : wp_navmesh_position(wave->mesh, arrival_at(l, node));
+                                : wp_navmesh_position(wave->frontier.mesh, arrival_at(l, node));
     }
     wp_poly_point goal = node == WP_NONE ? l->goal : wave->sources.items[node - wave->first_source];
     if (is_at(l, goal, 0)) {
@@ -240,7 +242,8 @@ static wp_position find_next(const field *f, const looking *l, wp_position own)
 
 static double in_map_units(const field *f, double cost)
 {
-    return wp_lattice_length(&f->wave.mesh->lattice, cost) * f->wave.movement->prices.least;
+    return wp_lattice_length(&f->wave.frontier.mesh->lattice, cost) *
+           f->wave.movement->prices.least;
 }
 
 static wp_status read(const wp_flood *flood, wp_position position, wp_reading *reading)
@@ -300,7 +303,7 @@ static wp_status step(wp_flood *flood, wp_budget budget)
 {
     field *f = (field *)flood;
     wp_polyanya_multi *wave = &f->wave;
-    wave->observer = flood->observer;
+    wave->frontier.observer = flood->observer;
     wave->budget.work = budget.work;
     while (!flood->is_done && wave->budget.work > 0 && budget.expansions > 0) {
         if (left_to_sow(f) > 0) {
@@ -325,7 +328,7 @@ static wp_status step(wp_flood *flood, wp_budget budget)
 static wp_status list(const wp_flood *flood, wp_reaches *reaches)
 {
     const field *f = (const field *)flood;
-    const wp_navmesh *mesh = f->wave.mesh;
+    const wp_navmesh *mesh = f->wave.frontier.mesh;
     for (size_t page = 0; page < f->polygons.pages.count; page++) {
         const wp_record *records = f->polygons.pages.items[page];
         for (size_t i = 0; records != wp_blank_page && i < WP_PAGE_NODES; i++) {
@@ -347,9 +350,10 @@ static wp_status moves(const wp_flood *flood, uint32_t index, wp_indices *indice
 {
     const wp_polyanya_multi *wave = &((const field *)flood)->wave;
     const wp_link_endpoints *gates = &wave->gates;
-    WP_HALF_EDGES_EACH(i, wave->mesh, index)
+    WP_HALF_EDGES_EACH(i, wave->frontier.mesh, index)
     {
-        uint32_t beyond = wp_half_edge_beyond(wave->mesh, wp_half_edge_at(wave->mesh, i));
+        uint32_t beyond =
+            wp_half_edge_beyond(wave->frontier.mesh, wp_half_edge_at(wave->frontier.mesh, i));
         WP_TRY_ALLOC(beyond == WP_NONE || WP_PUSH(indices, beyond));
     }
     WP_KEYED_EACH (place, &gates->by_polygon, index) {
@@ -388,9 +392,10 @@ static wp_status confine(field *f)
     wp_keyed_list polygons = {0};
     wp_status status = WP_OK;
     for (size_t i = 0; status == WP_OK && i < options->wanted_count; i++) {
-        wp_point point = wp_lattice_scale(&f->wave.mesh->lattice, options->wanted[i].point);
+        wp_point point =
+            wp_lattice_scale(&f->wave.frontier.mesh->lattice, options->wanted[i].point);
         wp_box box = wp_box_grown((wp_box){point, point}, f->aim.slack);
-        status = wp_navmesh_find_within(f->wave.mesh, &box, SIZE_MAX, &polygons);
+        status = wp_navmesh_find_within(f->wave.frontier.mesh, &box, SIZE_MAX, &polygons);
     }
     if (status == WP_OK) {
         status = wp_polyanya_multi_confine(&f->wave, &polygons);
@@ -404,13 +409,12 @@ static wp_status begin(field *f, const wp_navmesh *mesh)
     const wp_flood_options *options = &f->flood.options;
     f->flood.is_exact = options->movement.prices.uniform;
     f->sites = (wp_goal_candidates){&f->aim, .is_generous = !f->flood.is_exact};
-    f->wave = (wp_polyanya_multi){.mesh = mesh,
+    f->wave = (wp_polyanya_multi){.frontier = {mesh, &f->nodes, &f->open},
                                   .movement = &options->movement,
                                   .direction = options->direction,
                                   .visit = keep_view,
                                   .owner = f,
-                                  .nodes = &f->nodes,
-                                  .open = &f->open,
+
                                   .arena = &f->arena};
     WP_TRY(wp_goal_region_create(&f->aim, mesh, options->sources));
     WP_TRY(wp_nodes_begin(&f->polygons, wp_navmesh_polygon_span(mesh), false));

@@ -1,7 +1,7 @@
 #include "navmesh/search/final_segment.h"
 
-#include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
+#include "navmesh/query/polygons.h"
 
 /* Distances that differ by less are equal but for rounding. */
 #define ROUNDING_STEPS 2.0

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/build.h"
-#include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
+#include "navmesh/query/polygons.h"
 
 enum {
     MOST_PAIRS = 1 << 21,

@@ -1,6 +1,6 @@
 #include "navmesh/search/goal_region.h"
 
-#include "navmesh/query/floors.h"
+#include "navmesh/query/locate.h"
 #include "navmesh/search/interval.h"
 
 /* More than settling in a polygon and stepping off a pinch come to. */

@@ -31,7 +31,7 @@ void wp_goal_search_state_declare_memory(wp_goal_search_state *quest)
 {
     size_t bytes = wp_goal_region_held_bytes(&quest->aim) +
                    wp_goal_candidates_held_bytes(&quest->sites) +
-                   WP_ARRAY_BYTES(&quest->wave.cones);
+                   WP_ARRAY_BYTES(&quest->wave.slots);
     wp_ref_add_bytes(quest, bytes - quest->declared_bytes);
     quest->declared_bytes = bytes;
 }

@@ -6,7 +6,7 @@
  * two rays. (Bungiu et al., "Efficient Computation of Visibility Polygons", 2014.) */
 #pragma once
 
-#include "navmesh/query/locate.h"
+#include "navmesh/query/polygons.h"
 
 typedef struct wp_interval {
     wp_fixed_point right; /* the ways of the rays, from the root */
@@ -30,20 +30,20 @@ typedef void wp_sight(void *context, const wp_half_edge *half_edge);
 
 /* Spreads a cone across the polygon that it enters. The entry's own two vertices are not sighted.
  * The root may also be a vertex of the polygon: the entry is then the side that ends there. */
-WP_INLINE void wp_interval_spread(const wp_navmesh *mesh, bool has_stale_components,
-                                  const wp_interval *cone, wp_fixed_point root, wp_fall *fall,
-                                  wp_sight *sight, void *context)
+WP_INLINE void wp_interval_spread(const wp_navmesh *mesh, bool is_patched, const wp_interval *cone,
+                                  wp_fixed_point root, wp_fall *fall, wp_sight *sight,
+                                  void *context)
 {
-    const wp_half_edge *entry = wp_half_edge_in(mesh, has_stale_components, cone->entry);
-    const wp_half_edge *half_edge = wp_half_edge_in(mesh, has_stale_components, entry->next);
-    const wp_half_edge *next = wp_half_edge_in(mesh, has_stale_components, half_edge->next);
+    const wp_half_edge *entry = wp_half_edge_in(mesh, is_patched, cone->entry);
+    const wp_half_edge *half_edge = wp_half_edge_in(mesh, is_patched, entry->next);
+    const wp_half_edge *next = wp_half_edge_in(mesh, is_patched, half_edge->next);
     /* The far sides run from right to left. First come those that the cone misses. */
     for (wp_int128 left; (left = wp_cross(cone->right, wp_way(root, next->at))) <= 0;) {
         if (left == 0) {
             sight(context, next);
         }
         half_edge = next;
-        next = wp_half_edge_in(mesh, has_stale_components, next->next);
+        next = wp_half_edge_in(mesh, is_patched, next->next);
     }
     wp_fixed_point right = cone->right;
     wp_int128 beyond = 0;
@@ -53,12 +53,12 @@ WP_INLINE void wp_interval_spread(const wp_navmesh *mesh, bool has_stale_compone
         sight(context, next);
         right = way;
         half_edge = next;
-        next = wp_half_edge_in(mesh, has_stale_components, next->next);
+        next = wp_half_edge_in(mesh, is_patched, next->next);
     }
     fall(context, half_edge, right, cone->left);
     while (beyond == 0 && next != entry) {
         sight(context, next);
-        next = wp_half_edge_in(mesh, has_stale_components, next->next);
+        next = wp_half_edge_in(mesh, is_patched, next->next);
         beyond = wp_cross(cone->left, wp_way(root, next->at));
     }
 }
@@ -143,10 +143,10 @@ WP_INLINE int wp_shadow_of(const wp_reflex_vertex *corner, wp_fixed_point way)
 }
 
 /* A part of a shadow: a cone whose root is a vertex of the polygon that it enters. */
-typedef void wp_shade(void *context, bool has_stale_components, const wp_interval *cone);
+typedef void wp_shade(void *context, bool is_patched, const wp_interval *cone);
 
 /* Spreads the shadow through the polygons around the corner, starting from its wall. */
-WP_INLINE void wp_cast_shadow(const wp_navmesh *mesh, bool has_stale_components,
+WP_INLINE void wp_cast_shadow(const wp_navmesh *mesh, bool is_patched,
                               const wp_reflex_vertex *corner, uint32_t root, wp_fixed_point way,
                               int shadow, wp_shade *shade, wp_sight *sight, void *context)
 {
@@ -154,9 +154,9 @@ WP_INLINE void wp_cast_shadow(const wp_navmesh *mesh, bool has_stale_components,
     uint32_t end = shadow > 0 ? corner->last_half_edge : corner->first_half_edge;
     while (true) {
         bool is_last = half_edge == end;
-        const wp_half_edge *own = wp_half_edge_in(mesh, has_stale_components, half_edge);
-        const wp_half_edge *before = wp_half_edge_in(mesh, has_stale_components, own->previous);
-        const wp_half_edge *after = wp_half_edge_in(mesh, has_stale_components, own->next);
+        const wp_half_edge *own = wp_half_edge_in(mesh, is_patched, half_edge);
+        const wp_half_edge *before = wp_half_edge_in(mesh, is_patched, own->previous);
+        const wp_half_edge *after = wp_half_edge_in(mesh, is_patched, own->next);
         wp_interval cone = {wp_way(corner->at, after->at), wp_way(corner->at, before->at),
                             own->previous, root};
         if (shadow == 1 && wp_cross(way, cone.left) >= 0) {
@@ -169,11 +169,10 @@ WP_INLINE void wp_cast_shadow(const wp_navmesh *mesh, bool has_stale_components,
         if (wp_cross(cone.left, wp_way(corner->at, before->at)) == 0) {
             sight(context, before);
         }
-        shade(context, has_stale_components, &cone);
+        shade(context, is_patched, &cone);
         if (is_last) {
             return;
         }
-        half_edge = shadow > 0 ? before->twin
-                               : wp_half_edge_in(mesh, has_stale_components, own->twin)->next;
+        half_edge = shadow > 0 ? before->twin : wp_half_edge_in(mesh, is_patched, own->twin)->next;
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/containers/sort.h"
-#include "navmesh/query/locate.h"
+#include "navmesh/query/polygons.h"
 #include "search/links/offmesh_links.h"
 
 /* All that it points to is in an arena. */

@@ -5,7 +5,6 @@
 #include "navmesh/search/path_heights.h"
 
 #include "navmesh/query/floors.h"
-#include "navmesh/query/locate.h"
 #include "navmesh/query/ray.h"
 
 typedef struct station {

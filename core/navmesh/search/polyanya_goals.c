@@ -23,11 +23,11 @@ typedef struct seeking {
 static void offer_goal(seeking *s, wp_poly_point goal, double way)
 {
     wp_polyanya_multi *wave = &s->quest->wave;
-    double cost = wave->root_cost + way;
-    wave->met_ceiling |= cost > wave->ceiling;
+    double cost = wave->frontier.root_cost + way;
+    wave->frontier.met_ceiling |= cost > wave->ceiling;
     if (cost < wave->bound && cost <= wave->ceiling) {
         s->best = (wp_approach){goal, 0, cost};
-        s->best_root = wave->root;
+        s->best_root = wave->frontier.root;
         s->is_found = true;
         wave->bound = cost;
     }
@@ -40,12 +40,13 @@ static wp_status look_for_goals(seeking *s, uint32_t polygon, const wp_interval 
     wp_polygon_sites own;
     WP_TRY(wp_goal_candidates_recall(sites, polygon, &own));
     for (size_t i = own.first; i < own.first + own.count; i++) {
-        wp_fixed_point way = wp_way(wave->root_place.at, sites->places.items[i].at);
+        wp_fixed_point way = wp_way(wave->frontier.root_point.at, sites->places.items[i].at);
         if (wp_interval_includes(cone, way)) {
             offer_goal(s, sites->places.items[i], wp_way_length(way));
         }
     }
-    wp_foot_hunt hunt = {wave->root_place, polygon, NULL, wave->bound - wave->root_cost};
+    wp_foot_hunt hunt = {wave->frontier.root_point, polygon, NULL,
+                         wave->bound - wave->frontier.root_cost};
     if (own.has_feet && wp_find_foot(sites->aim, &hunt)) {
         offer_goal(s, hunt.foot, hunt.cost);
     }
@@ -59,9 +60,11 @@ static wp_status look_for_goals(seeking *s, uint32_t polygon, const wp_interval 
 static void look_for_feet_from_fork(seeking *s, uint32_t polygon)
 {
     wp_polyanya_multi *wave = &s->quest->wave;
-    wp_foot_hunt hunt = {
-        {wave->root_place.at, polygon}, WP_NONE, NULL, wave->bound - wave->root_cost};
-    if (wp_navmesh_fork_at(wave->mesh, hunt.from) != WP_NONE &&
+    wp_foot_hunt hunt = {{wave->frontier.root_point.at, polygon},
+                         WP_NONE,
+                         NULL,
+                         wave->bound - wave->frontier.root_cost};
+    if (wp_navmesh_fork_at(wave->frontier.mesh, hunt.from) != WP_NONE &&
         wp_find_foot(&s->quest->aim, &hunt)) {
         offer_goal(s, hunt.foot, hunt.cost);
     }
@@ -74,18 +77,19 @@ static wp_status visit(wp_polyanya_multi *wave, uint32_t polygon, const wp_inter
     seeking *s = wave->owner;
     const wp_goal_region *aim = &s->quest->aim;
     /* Any other root has been walked to, and the walk would have ended sooner. */
-    if (near == 0 && wave->root >= wave->first_exit &&
-        wp_goal_region_is_met(aim, wave->root_place)) {
-        offer_goal(s, wave->root_place, 0);
+    if (near == 0 && wave->frontier.root >= wave->first_exit &&
+        wp_goal_region_is_met(aim, wave->frontier.root_point)) {
+        offer_goal(s, wave->frontier.root_point, 0);
     }
     WP_TRY(look_for_goals(s, polygon, cone));
     if (near == 0 && !aim->goals->are_points) {
         look_for_feet_from_fork(s, polygon);
     }
-    wp_stance stance = {wave->root_place, wave->root_cost, 1, wave->ceiling / wp_cost_ceiling(1)};
+    wp_stance stance = {wave->frontier.root_point, wave->frontier.root_cost, 1,
+                        wave->ceiling / wp_cost_ceiling(1)};
     if (s->search->options.partial && !s->is_found &&
         wp_approach_within(aim, &stance, polygon, &s->best)) {
-        s->best_root = wave->root;
+        s->best_root = wave->frontier.root;
     }
     return WP_OK;
 }
@@ -94,7 +98,7 @@ static wp_status step(wp_search *search, wp_budget budget)
 {
     const seeking *s = search->state;
     wp_polyanya_multi *wave = &s->quest->wave;
-    wave->observer = search->observer;
+    wave->frontier.observer = search->observer;
     wave->budget = budget;
     wave->expanded = search->expanded;
     WP_TRY(wp_polyanya_multi_step(wave));
@@ -102,9 +106,9 @@ static wp_status step(wp_search *search, wp_budget budget)
     search->optimal &= !s->quest->sites.has_passed_target;
     wp_goal_search_state_declare_memory(s->quest);
     if (wave->is_spent) {
-        search->outcome = s->is_found         ? WP_FOUND
-                          : wave->met_ceiling ? WP_OVER_MAX_COST
-                                              : WP_UNREACHABLE;
+        search->outcome = s->is_found                  ? WP_FOUND
+                          : wave->frontier.met_ceiling ? WP_OVER_MAX_COST
+                                                       : WP_UNREACHABLE;
     }
     if (search->outcome == WP_FOUND && search->options.goals) {
         search->goal = wp_goal_region_location(&s->quest->aim, s->best.place, &search->target);
@@ -117,7 +121,7 @@ static wp_status join_stretch(const wp_polyanya_multi *wave, wp_search *search,
                               const wp_location *from, const wp_location *to)
 {
     wp_path_clear(&search->path, search->joined.detail);
-    WP_TRY(wp_navmesh_finish_path(wave->mesh, search, from, to, true));
+    WP_TRY(wp_navmesh_finish_path(wave->frontier.mesh, search, from, to, true));
     search->turns.count = 0;
     return wp_path_append(&search->joined, &search->path);
 }
@@ -155,7 +159,7 @@ static wp_status trace(wp_search *search)
     const seeking *s = search->state;
     const wp_polyanya_multi *wave = &s->quest->wave;
     bool has_end = search->outcome == WP_FOUND || wp_search_falls_short(search);
-    WP_TRY(find_chain(wave, search, has_end ? s->best_root : wave->root));
+    WP_TRY(find_chain(wave, search, has_end ? s->best_root : wave->frontier.root));
     const wp_node *chain = search->chain.items;
     wp_location from = search->start;
     from.index = wave->sources.items[chain[0] - wave->first_source].polygon;
@@ -184,7 +188,7 @@ static wp_status confine(wp_polyanya_multi *wave, const wp_goal_region *aim)
     for (size_t i = 0; status == WP_OK && i < aim->capsules.count; i++) {
         wp_box box =
             wp_box_grown(wp_curve_box(&aim->capsules.items[i].spine), aim->range + aim->slack);
-        status = wp_navmesh_find_within(wave->mesh, &box, MOST_GOAL_POLYGONS, &polygons);
+        status = wp_navmesh_find_within(wave->frontier.mesh, &box, MOST_GOAL_POLYGONS, &polygons);
     }
     if (status == WP_OK) {
         status = wp_polyanya_multi_confine(wave, &polygons);
@@ -203,15 +207,14 @@ wp_status wp_seek_start(const wp_navmesh *mesh, wp_search *search)
     WP_TRY(wp_goal_search_state_create(&s->quest, mesh, search));
     const wp_goal_region *aim = &s->quest->aim;
     wp_polyanya_multi *wave = &s->quest->wave;
-    *wave = (wp_polyanya_multi){.mesh = mesh,
+    *wave = (wp_polyanya_multi){.frontier = {mesh, &search->nodes, &search->open},
                                 .movement = &options->movement,
                                 .direction = WP_FORWARD,
                                 .visit = visit,
                                 .owner = s,
                                 .aim = aim,
                                 .fills_budget = options->partial,
-                                .nodes = &search->nodes,
-                                .open = &search->open,
+
                                 .arena = &search->arena};
     WP_TRY(wp_polyanya_multi_begin(wave, options->max_cost));
     WP_TRY(wp_polyanya_multi_add_sources_at(wave, wp_poly_point_of(&search->start)));

@@ -2,28 +2,22 @@
 
 #include <stdlib.h>
 
-#include "navmesh/dead_end_overrides.h"
-#include "navmesh/query/floors.h"
-#include "navmesh/search/refract.h"
-
 /* A cone must be beaten by more than the ends of its rays may be wrong. */
 #define CLEARLY_BEATEN (1 - 1e-9)
 
 enum {
-    IS_NODE = 1, /* the bit that tells a node from a cone's slot, in the open list */
-    MARKS_A_SIDE = 4,
-    LONGEST_RUN = 64
+    MARKS_A_SIDE = 4
 };
 
-static void need(wp_polyanya_multi *wave, bool has_memory)
+static wp_status status_of(const wp_polyanya_multi *wave)
 {
-    wave->status = has_memory ? wave->status : WP_NO_MEMORY;
+    return wave->frontier.lacks_memory ? WP_NO_MEMORY : wave->status;
 }
 
 wp_fixed_point wp_polyanya_multi_fixed_point(const wp_polyanya_multi *wave, wp_node node)
 {
     if (node < wave->first_entry) {
-        return wp_reflex_vertex_at(wave->mesh, node)->at;
+        return wp_reflex_vertex_at(wave->frontier.mesh, node)->at;
     }
     if (node >= wave->first_source) {
         return wave->sources.items[node - wave->first_source].at;
@@ -33,7 +27,7 @@ wp_fixed_point wp_polyanya_multi_fixed_point(const wp_polyanya_multi *wave, wp_n
     }
     uint32_t mark = node - wave->first_mark;
     double share = (mark % MARKS_A_SIDE + 0.5) / MARKS_A_SIDE;
-    return wp_fixed_round(wp_half_edge_point(wave->mesh, mark / MARKS_A_SIDE, share));
+    return wp_fixed_round(wp_half_edge_point(wave->frontier.mesh, mark / MARKS_A_SIDE, share));
 }
 
 /* A mark may be a step outside it. */
@@ -46,17 +40,16 @@ static uint32_t polygon_of(const wp_polyanya_multi *wave, wp_node node)
         return wave->gates.ends[wp_polyanya_multi_end(wave, node)].index;
     }
     uint32_t half_edge = node < wave->first_entry
-                             ? wp_reflex_vertex_at(wave->mesh, node)->first_half_edge
+                             ? wp_reflex_vertex_at(wave->frontier.mesh, node)->first_half_edge
                              : (node - wave->first_mark) / MARKS_A_SIDE;
-    return wp_half_edge_at(wave->mesh, half_edge)->polygon;
+    return wp_half_edge_at(wave->frontier.mesh, half_edge)->polygon;
 }
 
 static void take_root(wp_polyanya_multi *wave, wp_node root)
 {
-    wave->root = root;
-    wave->root_place =
-        (wp_poly_point){wp_polyanya_multi_fixed_point(wave, root), polygon_of(wave, root)};
-    wave->root_cost = wp_polyanya_multi_cost(wave, root);
+    wave->frontier.root = root;
+    wave->frontier.root_point = wp_polyanya_multi_place(wave, root);
+    wave->frontier.root_cost = wp_polyanya_multi_cost(wave, root);
 }
 
 wp_poly_point wp_polyanya_multi_place(const wp_polyanya_multi *wave, wp_node node)
@@ -64,22 +57,9 @@ wp_poly_point wp_polyanya_multi_place(const wp_polyanya_multi *wave, wp_node nod
     return (wp_poly_point){wp_polyanya_multi_fixed_point(wave, node), polygon_of(wave, node)};
 }
 
-static wp_poly_point shown_place(const wp_polyanya_multi *wave, uint32_t item)
+static wp_poly_point locate_node(const wp_frontier *frontier, wp_node node)
 {
-    const wp_interval *cone = item & IS_NODE ? NULL : &wave->cones.items[item >> 1];
-    return cone ? wp_interval_middle(wave->mesh, cone,
-                                     wp_polyanya_multi_fixed_point(wave, cone->root))
-                : wp_polyanya_multi_place(wave, item >> 1);
-}
-
-static void open_item(wp_polyanya_multi *wave, uint32_t item, double priority, double estimate)
-{
-    need(wave, wp_heap_reserve(&wave->open->heap, 1) &&
-                   (!wave->observer ||
-                    wp_show_opened(wave->mesh, wave->observer, shown_place(wave, item))));
-    if (wave->status == WP_OK) {
-        wp_open_add(wave->open, wp_open_key(priority, estimate, item));
-    }
+    return wp_polyanya_multi_place((const wp_polyanya_multi *)frontier, node);
 }
 
 /* For a way that costs so much, and at least `estimate` more to the goals. */
@@ -88,7 +68,7 @@ static bool is_hopeless(wp_polyanya_multi *wave, double cost, double estimate)
     /* Rounding may have put a goal a little nearer than the estimate has it. */
     double rest = wave->aim && !wave->fills_budget ? wp_max(estimate - wave->aim->slack, 0) : 0;
     bool is_over = cost + rest > wave->ceiling;
-    wave->met_ceiling |= is_over;
+    wave->frontier.met_ceiling |= is_over;
     return is_over || cost + estimate > wave->bound;
 }
 
@@ -109,39 +89,31 @@ static double estimate_node(const wp_polyanya_multi *wave, wp_node node, wp_fixe
                      : 0;
 }
 
-static bool is_known(const wp_polyanya_multi *wave, wp_node node, double cost)
+/* The reflex vertex that a node is, if paths go on from it only into its shadow; or else NULL. */
+static const wp_reflex_vertex *shadow_caster(const wp_polyanya_multi *wave, wp_node node)
 {
-    const wp_record *known = wp_nodes_at(wave->nodes, node);
-    return wp_record_is_closed(wave->nodes, known) ||
-           (wp_record_is_seen(wave->nodes, known) && cost >= known->cost * WP_CLEARLY_LESS);
+    bool casts = node < wave->first_entry && wave->movement->prices.uniform;
+    return casts ? wp_reflex_vertex_at(wave->frontier.mesh, node) : NULL;
 }
 
 /* The root leads to the node, which is at that fixed point, for `cost` in all. */
 static void reach(wp_polyanya_multi *wave, wp_node node, wp_fixed_point at, double cost)
 {
-    if (is_known(wave, node, cost)) {
+    if (wp_frontier_knows(&wave->frontier, node, cost)) {
         return;
     }
     double estimate = estimate_node(wave, node, at);
     if (is_hopeless(wave, cost, estimate)) {
         return;
     }
-    wp_record *record = wp_nodes_write(wave->nodes, node);
-    need(wave, record);
-    if (!record) {
-        return;
-    }
-    /* Even a way that casts no shadow is kept, since it rules out all dearer ones. */
-    *record = (wp_record){.cost = cost, .parent = wave->root, .stamp = wave->nodes->stamp};
-    if (node >= wave->first_entry || !wave->movement->prices.uniform ||
-        wp_shadow_of(wp_reflex_vertex_at(wave->mesh, node), wp_way(wave->root_place.at, at)) != 0) {
-        open_item(wave, node << 1 | IS_NODE, cost + estimate, estimate);
-    }
+    wp_frontier_relax(&wave->frontier, node, shadow_caster(wave, node), cost, estimate);
 }
 
 static void walk_to(wp_polyanya_multi *wave, wp_node node, wp_fixed_point at, double rate)
 {
-    reach(wave, node, at, wave->root_cost + rate * wp_way_length(wp_way(wave->root_place.at, at)));
+    reach(wave, node, at,
+          wave->frontier.root_cost +
+              rate * wp_way_length(wp_way(wave->frontier.root_point.at, at)));
 }
 
 WP_INLINE void sight(void *context, const wp_half_edge *half_edge)
@@ -157,20 +129,21 @@ WP_INLINE bool is_beaten(const wp_polyanya_multi *wave, const wp_half_edge *half
     if (half_edge->corner == WP_NONE) {
         return false;
     }
-    const wp_record *known = wp_nodes_at(wave->nodes, half_edge->corner);
-    return wp_record_is_seen(wave->nodes, known) &&
-           known->cost +
-                   wp_distance(wp_fixed_to_point(wp_way(wave->root_place.at, half_edge->at)), end) <
-               (wave->root_cost + wp_distance((wp_point){0, 0}, end)) * CLEARLY_BEATEN;
+    const wp_record *known = wp_nodes_at(wave->frontier.nodes, half_edge->corner);
+    return wp_record_is_seen(wave->frontier.nodes, known) &&
+           known->cost + wp_distance(
+                             wp_fixed_to_point(wp_way(wave->frontier.root_point.at, half_edge->at)),
+                             end) <
+               (wave->frontier.root_cost + wp_distance((wp_point){0, 0}, end)) * CLEARLY_BEATEN;
 }
 
 /* The least distance from the root to the cone's part of its side; INFINITY if it is of no use. */
 static double assess(const wp_polyanya_multi *wave, const wp_interval *cone, wp_point ends[2])
 {
-    const wp_half_edge *entry = wp_half_edge_at(wave->mesh, cone->entry);
-    wp_interval_ends(wave->mesh, cone, wave->root_place.at, ends);
+    const wp_half_edge *entry = wp_half_edge_at(wave->frontier.mesh, cone->entry);
+    wp_interval_ends(wave->frontier.mesh, cone, wave->frontier.root_point.at, ends);
     return is_beaten(wave, entry, ends[0]) ||
-                   is_beaten(wave, wp_half_edge_at(wave->mesh, entry->next), ends[1])
+                   is_beaten(wave, wp_half_edge_at(wave->frontier.mesh, entry->next), ends[1])
                ? INFINITY
                : wp_segment_distance(ends[0], ends[1], (wp_point){0, 0});
 }
@@ -181,8 +154,8 @@ static double estimate_cone(const wp_polyanya_multi *wave, const wp_interval *co
         return near;
     }
     wp_point ends[2];
-    wp_interval_ends(wave->mesh, cone, wave->root_place.at, ends);
-    wp_point root = wp_fixed_to_point(wave->root_place.at);
+    wp_interval_ends(wave->frontier.mesh, cone, wave->frontier.root_point.at, ends);
+    wp_point root = wp_fixed_to_point(wave->frontier.root_point.at);
     wp_box box = wp_box_of(ends, 2);
     box = (wp_box){{box.low.x + root.x, box.low.y + root.y},
                    {box.high.x + root.x, box.high.y + root.y}};
@@ -193,31 +166,25 @@ static double estimate_cone(const wp_polyanya_multi *wave, const wp_interval *co
 static void open_cone(wp_polyanya_multi *wave, const wp_interval *cone, double near)
 {
     double estimate = estimate_cone(wave, cone, near);
-    if (is_hopeless(wave, wave->root_cost + near, estimate - near)) {
-        return;
+    if (!is_hopeless(wave, wave->frontier.root_cost + near, estimate - near)) {
+        wp_frontier_open_interval(&wave->frontier, cone, estimate);
     }
-    uint32_t slot = wave->free_slot;
-    if (slot != WP_NONE) {
-        wave->free_slot = wave->cones.items[slot].entry;
-        wave->cones.items[slot] = *cone;
-    } else {
-        slot = (uint32_t)wave->cones.count;
-        need(wave, WP_PUSH(&wave->cones, *cone));
-    }
-    if (wave->status == WP_OK) {
-        open_item(wave, slot << 1, wave->root_cost + estimate, estimate);
-    }
+}
+
+static void open_held(void *context)
+{
+    wp_polyanya_multi *wave = context;
+    open_cone(wave, &wave->frontier.held, wave->held_near);
 }
 
 static void pass(wp_polyanya_multi *wave, const wp_interval *cone)
 {
     wp_point ends[2];
     double near = assess(wave, cone, ends);
-    if (isinf(near) || is_hopeless(wave, wave->root_cost + near, 0)) {
+    if (isinf(near) || is_hopeless(wave, wave->frontier.root_cost + near, 0)) {
         return;
     }
-    if (wave->fallen_count++ == 0) {
-        wave->held = *cone;
+    if (wp_frontier_hold(&wave->frontier, cone)) {
         wave->held_near = near;
     } else {
         open_cone(wave, cone, near);
@@ -231,8 +198,8 @@ WP_INLINE void fall(void *context, const wp_half_edge *half_edge, wp_fixed_point
     if (half_edge->twin != WP_NONE &&
         (!wave->ranks || wp_half_edge_leads_to_dead_end_override(half_edge, wave->ranks) ||
          wp_half_edge_leads_to_dead_end_override(half_edge,
-                                                 wave->mesh->edits.dead_end_overrides))) {
-        pass(wave, &(wp_interval){right, left, half_edge->twin, wave->root});
+                                                 wave->frontier.mesh->edits.dead_end_overrides))) {
+        pass(wave, &(wp_interval){right, left, half_edge->twin, wave->frontier.root});
     }
 }
 
@@ -242,7 +209,8 @@ static void view(wp_polyanya_multi *wave, uint32_t polygon, const wp_interval *c
     const wp_link_endpoints *gates = &wave->gates;
     WP_KEYED_EACH (place, &gates->by_polygon, polygon) {
         uint32_t end = gates->by_polygon.items[place].item;
-        if (wp_interval_includes(cone, wp_way(wave->root_place.at, gates->ends[end].fixed_point))) {
+        if (wp_interval_includes(
+                cone, wp_way(wave->frontier.root_point.at, gates->ends[end].fixed_point))) {
             walk_to(wave, wave->first_entry + end, gates->ends[end].fixed_point,
                     wp_polyanya_multi_rate(wave, polygon));
         }
@@ -251,39 +219,31 @@ static void view(wp_polyanya_multi *wave, uint32_t polygon, const wp_interval *c
 
 static void spread(wp_polyanya_multi *wave, const wp_interval *cone, double near)
 {
-    const wp_navmesh *mesh = wave->mesh;
+    const wp_navmesh *mesh = wave->frontier.mesh;
     view(wave, wp_half_edge_at(mesh, cone->entry)->polygon, cone, near);
-    wp_interval_spread(mesh, mesh->space.has_stale_components, cone, wave->root_place.at, fall,
-                       sight, wave);
+    wp_interval_spread(mesh, mesh->is_patched, cone, wave->frontier.root_point.at, fall, sight,
+                       wave);
 }
 
-static void shade(void *context, bool has_stale_components, const wp_interval *cone)
+static void shade(void *context, bool is_patched, const wp_interval *cone)
 {
-    (void)has_stale_components;
+    (void)is_patched;
     spread(context, cone, 0);
 }
 
-/* Follows a lone cone for as long as it stays alone. */
-static void follow_held(wp_polyanya_multi *wave)
+static void spread_held(void *context, bool is_patched, const wp_interval *cone)
 {
-    for (int crossed = 0; wave->fallen_count == 1 && crossed < LONGEST_RUN; crossed++) {
-        wp_interval cone = wave->held;
-        wave->fallen_count = 0;
-        wave->budget.work--;
-        spread(wave, &cone, wave->held_near);
-    }
-    if (wave->fallen_count > 0) {
-        open_cone(wave, &wave->held, wave->held_near);
-    }
-    wave->fallen_count = 0;
+    (void)is_patched;
+    wp_polyanya_multi *wave = context;
+    spread(wave, cone, wave->held_near);
 }
 
 static void cross_to_marks(wp_polyanya_multi *wave, uint32_t polygon)
 {
     double rate = wp_polyanya_multi_rate(wave, polygon);
-    WP_HALF_EDGES_EACH(i, wave->mesh, polygon)
+    WP_HALF_EDGES_EACH(i, wave->frontier.mesh, polygon)
     {
-        const wp_half_edge *half_edge = wp_half_edge_at(wave->mesh, i);
+        const wp_half_edge *half_edge = wp_half_edge_at(wave->frontier.mesh, i);
         if (half_edge->corner != WP_NONE) {
             walk_to(wave, half_edge->corner, half_edge->at, rate);
         }
@@ -291,7 +251,7 @@ static void cross_to_marks(wp_polyanya_multi *wave, uint32_t polygon)
             wave->first_mark + (half_edge->twin < i ? half_edge->twin : i) * MARKS_A_SIDE;
         for (wp_node mark = first; half_edge->twin != WP_NONE && mark < first + MARKS_A_SIDE;
              mark++) {
-            if (!is_known(wave, mark, wave->root_cost)) {
+            if (!wp_frontier_knows(&wave->frontier, mark, wave->frontier.root_cost)) {
                 walk_to(wave, mark, wp_polyanya_multi_fixed_point(wave, mark), rate);
             }
         }
@@ -301,19 +261,21 @@ static void cross_to_marks(wp_polyanya_multi *wave, uint32_t polygon)
 
 static void radiate(wp_polyanya_multi *wave)
 {
-    const wp_navmesh *mesh = wave->mesh;
-    uint32_t pair[] = {wave->root_place.polygon, WP_NONE};
+    const wp_navmesh *mesh = wave->frontier.mesh;
+    uint32_t pair[] = {wave->frontier.root_point.polygon, WP_NONE};
     wp_holders holders = {pair, 2};
-    if (wave->root >= wave->first_mark && wave->root < wave->first_source) {
+    if (wave->frontier.root >= wave->first_mark && wave->frontier.root < wave->first_source) {
         pair[1] = wp_half_edge_beyond(
-            mesh, wp_half_edge_at(mesh, (wave->root - wave->first_mark) / MARKS_A_SIDE));
+            mesh, wp_half_edge_at(mesh, (wave->frontier.root - wave->first_mark) / MARKS_A_SIDE));
     } else {
-        need(wave, wp_navmesh_holders(mesh, wave->root_place, wave->arena, &holders) == WP_OK);
+        wave->frontier.lacks_memory |=
+            wp_navmesh_holders(mesh, wave->frontier.root_point, wave->arena, &holders) != WP_OK;
     }
     for (size_t i = 0; i < holders.count; i++) {
-        view(wave, holders.polygons[i], &(wp_interval){.root = wave->root}, 0);
+        view(wave, holders.polygons[i], &(wp_interval){.root = wave->frontier.root}, 0);
         if (wave->movement->prices.uniform) {
-            wp_interval_radiate(mesh, (wp_poly_point){wave->root_place.at, holders.polygons[i]},
+            wp_interval_radiate(mesh,
+                                (wp_poly_point){wave->frontier.root_point.at, holders.polygons[i]},
                                 fall, sight, wave);
         } else {
             cross_to_marks(wave, holders.polygons[i]);
@@ -327,9 +289,9 @@ static void take_links(wp_polyanya_multi *wave, uint32_t end)
     WP_OFFMESH_LINKS_EACH(offmesh_link, wave->movement->offmesh_links, end, wave->direction)
     {
         uint32_t exit = wp_offmesh_link_exit(offmesh_link, wave->direction);
-        double cost = wave->root_cost +
+        double cost = wave->frontier.root_cost +
                       wp_offmesh_link_cost(offmesh_link, &wave->movement->prices) / wave->unit;
-        if (isfinite(cost) && !is_known(wave, wave->first_entry + exit, cost)) {
+        if (isfinite(cost) && !wp_frontier_knows(&wave->frontier, wave->first_entry + exit, cost)) {
             reach(wave, wave->first_exit + exit, wave->gates.ends[exit].fixed_point, cost);
         }
         wave->budget.work--;
@@ -339,25 +301,26 @@ static void take_links(wp_polyanya_multi *wave, uint32_t end)
 /* False if the node has nothing to expand: an older key of it, or a way that casts no shadow. */
 static bool expand_node(wp_polyanya_multi *wave, wp_node node)
 {
-    const wp_navmesh *mesh = wave->mesh;
-    bool casts = node < wave->first_entry && wave->movement->prices.uniform;
-    const wp_reflex_vertex *corner = casts ? wp_reflex_vertex_at(mesh, node) : NULL;
+    const wp_navmesh *mesh = wave->frontier.mesh;
+    const wp_reflex_vertex *corner = shadow_caster(wave, node);
     wp_fixed_point way =
         corner ? wp_way(wp_polyanya_multi_fixed_point(wave, wp_polyanya_multi_parent(wave, node)),
                         corner->at)
                : (wp_fixed_point){0, 0};
     int shadow = corner ? wp_shadow_of(corner, way) : 1;
     if (node < wave->first_source) {
-        wp_record *record = wp_nodes_at(wave->nodes, node);
-        if (shadow == 0 || wp_record_is_closed(wave->nodes, record)) {
+        wp_record *record = wp_nodes_at(wave->frontier.nodes, node);
+        if (shadow == 0 || wp_record_is_closed(wave->frontier.nodes, record)) {
             return false;
         }
         record->stamp++;
     }
+    if (wave->frontier.observer) {
+        wp_frontier_show(&wave->frontier, wp_node_item(node), &wave->frontier.observer->closed);
+    }
     take_root(wave, node);
     if (corner) {
-        wp_cast_shadow(mesh, mesh->space.has_stale_components, corner, node, way, shadow, shade,
-                       sight, wave);
+        wp_cast_shadow(mesh, mesh->is_patched, corner, node, way, shadow, shade, sight, wave);
     } else if (node >= wave->first_entry && node < wave->first_exit) {
         take_links(wave, node - wave->first_entry);
     } else {
@@ -366,40 +329,33 @@ static bool expand_node(wp_polyanya_multi *wave, wp_node node)
     return true;
 }
 
-/* More is known of the corners by now, so it is assessed again. */
-static void expand_cone(wp_polyanya_multi *wave, uint32_t slot)
-{
-    wp_interval cone = wave->cones.items[slot];
-    wave->cones.items[slot].entry = wave->free_slot;
-    wave->free_slot = slot;
-    take_root(wave, cone.root);
-    pass(wave, &cone);
-}
-
 wp_status wp_polyanya_multi_step(wp_polyanya_multi *wave)
 {
-    while (wave->status == WP_OK && !wave->is_spent) {
-        wp_heap_key key = wp_open_take(wave->open);
+    while (status_of(wave) == WP_OK && !wave->is_spent) {
+        wp_heap_key key = wp_open_take(wave->frontier.open);
         wave->is_spent = key >= wp_open_key(wave->bound, 0, 0);
         if (wave->is_spent || wave->budget.expansions == 0 || wave->budget.work <= 0) {
-            wave->open->held = key;
+            wave->frontier.open->held = key;
             break;
         }
         uint32_t item = (uint32_t)key;
-        wp_poly_point shown = wave->observer ? shown_place(wave, item) : (wp_poly_point){0};
-        wave->frontier = key;
+        wave->latest_key = key;
         wave->budget.work--;
-        if (!(item & IS_NODE)) {
-            expand_cone(wave, item >> 1);
+        if (!(item & WP_ITEM_IS_NODE)) {
+            /* More costs are known by now, so the interval may be pruned after all. */
+            wp_interval cone = wp_frontier_close_interval(&wave->frontier, item);
+            take_root(wave, cone.root);
+            pass(wave, &cone);
         } else if (!expand_node(wave, item >> 1)) {
             continue;
         }
-        follow_held(wave);
+        int64_t crossed = wp_frontier_follow_held(&wave->frontier, wave->frontier.mesh->is_patched,
+                                                  spread_held, open_held);
+        wave->budget.work -= crossed;
         wave->budget.expansions--;
         wave->expanded++;
-        need(wave, !wave->observer || wp_show_closed(wave->mesh, wave->observer, shown));
     }
-    return wave->status;
+    return status_of(wave);
 }
 
 static double estimate_end(const void *context, uint32_t end)
@@ -418,13 +374,13 @@ static void find_shortcuts(wp_polyanya_multi *wave)
     shortcuts->rate = 1;
     for (size_t i = 0; i < shortcuts->count; i++) {
         shortcuts->entries[i] = wp_box_grown(
-            wp_lattice_box(&wave->mesh->lattice, shortcuts->entries[i]), wave->aim->slack);
+            wp_lattice_box(&wave->frontier.mesh->lattice, shortcuts->entries[i]), wave->aim->slack);
     }
 }
 
 wp_status wp_polyanya_multi_begin(wp_polyanya_multi *wave, double max_cost)
 {
-    const wp_navmesh *mesh = wave->mesh;
+    const wp_navmesh *mesh = wave->frontier.mesh;
     const wp_prices *prices = &wave->movement->prices;
     WP_TRY(
         wp_link_endpoints_create(&wave->gates, mesh, wave->movement->offmesh_links, wave->arena));
@@ -437,19 +393,21 @@ wp_status wp_polyanya_multi_begin(wp_polyanya_multi *wave, double max_cost)
     wave->first_source =
         wave->first_mark +
         (prices->uniform ? 0 : (wp_node)wp_navmesh_half_edge_span(mesh) * MARKS_A_SIDE);
-    wave->root = wave->first_source;
-    wave->free_slot = WP_NONE;
-    wave->open->heap.count = 0;
-    wave->open->held = WP_NO_KEY;
+    wave->frontier.root = wave->first_source;
+    wave->frontier.slots = &wave->slots;
+    wave->frontier.locate_node = locate_node;
+    wave->frontier.free_slot = WP_NONE;
+    wave->frontier.open->heap.count = 0;
+    wave->frontier.open->held = WP_NO_KEY;
     if (wave->aim && wave->gates.count > 0) {
         find_shortcuts(wave);
     }
-    return wp_nodes_begin(wave->nodes, wave->first_source, false);
+    return wp_nodes_begin(wave->frontier.nodes, wave->first_source, false);
 }
 
 void wp_polyanya_multi_free_scratch(wp_polyanya_multi *wave)
 {
-    WP_ARRAY_FREE(&wave->cones);
+    WP_ARRAY_FREE(&wave->slots);
 }
 
 void wp_polyanya_multi_destroy(wp_polyanya_multi *wave)
@@ -462,18 +420,18 @@ wp_status wp_polyanya_multi_add_source(wp_polyanya_multi *wave, wp_poly_point pl
 {
     wp_node node = wave->first_source + (wp_node)wave->sources.count;
     WP_TRY_ALLOC(WP_PUSH(&wave->sources, place));
-    open_item(wave, node << 1 | IS_NODE, 0, 0);
-    return wave->status;
+    wp_frontier_open(&wave->frontier, wp_node_item(node), 0, 0);
+    return status_of(wave);
 }
 
 wp_status wp_polyanya_multi_add_sources_at(wp_polyanya_multi *wave, wp_poly_point given)
 {
     wp_holders left;
-    WP_TRY(wp_navmesh_all_holders(wave->mesh, given, wave->arena, &left));
+    WP_TRY(wp_navmesh_all_holders(wave->frontier.mesh, given, wave->arena, &left));
     while (left.count > 0) {
         wp_poly_point place = {given.at, left.polygons[0]};
         wp_holders area;
-        WP_TRY(wp_navmesh_holders(wave->mesh, place, wave->arena, &area));
+        WP_TRY(wp_navmesh_holders(wave->frontier.mesh, place, wave->arena, &area));
         WP_TRY(wp_polyanya_multi_add_source(wave, place));
         size_t kept = 0;
         for (size_t i = 1; i < left.count; i++) {
@@ -491,7 +449,7 @@ wp_status wp_polyanya_multi_seed(wp_polyanya_multi *wave, wp_node node, wp_poly_
     WP_TRY_ALLOC(WP_PUSH(&wave->sources, goal));
     take_root(wave, wave->first_source + (wp_node)wave->sources.count - 1);
     reach(wave, node, wp_polyanya_multi_fixed_point(wave, node), cost);
-    return wave->status;
+    return status_of(wave);
 }
 
 wp_status wp_polyanya_multi_confine(wp_polyanya_multi *wave, const wp_keyed_list *polygons)
@@ -509,7 +467,7 @@ wp_status wp_polyanya_multi_confine(wp_polyanya_multi *wave, const wp_keyed_list
     for (size_t list = 0; list < WP_COUNT(lists); list++) {
         for (size_t i = 0; i < lists[list]->count; i++) {
             ranks->ranks[ranks->count++] =
-                wp_polygon_at(wave->mesh, wp_set_member(lists[list], i))->rank;
+                wp_polygon_at(wave->frontier.mesh, wp_set_member(lists[list], i))->rank;
         }
     }
     qsort(ranks->ranks, count, sizeof(uint32_t), wp_compare_indices);

@@ -12,11 +12,10 @@
  * Costs are in steps of the lattice, at the least price. */
 #pragma once
 
-#include "navmesh/dead_end_overrides.h"
 #include "navmesh/dead_ends.h"
 #include "navmesh/query/sample.h"
+#include "navmesh/search/frontier.h"
 #include "navmesh/search/goal_region.h"
-#include "navmesh/search/interval.h"
 #include "navmesh/search/link_endpoints.h"
 #include "search/links/link_heuristic.h"
 #include "search/search.h"
@@ -29,20 +28,20 @@ typedef wp_status wp_view_visit(wp_polyanya_multi *wave, uint32_t polygon, const
                                 double near);
 
 struct wp_polyanya_multi {
-    /* Set by the owner, before wp_polyanya_multi_begin. The rest starts zeroed. */
-    const wp_navmesh *mesh;
+    /* The owner sets its `mesh`, `nodes` and `open`, may change its `observer` at any time, and
+     * reads the root of the current view from it. */
+    wp_frontier frontier;
+
+    /* The owner sets these before wp_polyanya_multi_begin. All other members start zeroed. */
     const wp_movement *movement;
     wp_direction direction;
     wp_view_visit *visit;
     void *owner;
     const wp_goal_region *aim; /* what it heads for; NULL to spread evenly */
     bool fills_budget; /* it reaches all that is within the ceiling, even if the goals are not */
-    wp_nodes *nodes;
-    wp_open *open;
     wp_arena *arena;
 
     /* The owner may change these at any time. */
-    wp_observer *observer;
     wp_budget budget; /* what is left of it */
     double bound;     /* it need not look for ways that cost this much */
 
@@ -50,12 +49,8 @@ struct wp_polyanya_multi {
     double unit; /* a cost of 1, in the map's units */
     double ceiling;
     wp_link_endpoints gates;
-    wp_node root; /* of the view in hand, or the latest */
-    wp_poly_point root_place;
-    double root_cost;
-    wp_heap_key frontier; /* the latest taken from the open list */
+    wp_heap_key latest_key; /* the latest taken from the open list */
     uint64_t expanded;
-    bool met_ceiling;
     bool is_spent;
 
     /* The nodes are the corners, and then these. */
@@ -68,12 +63,9 @@ struct wp_polyanya_multi {
     /* For polyanya_multi.c. */
     wp_shortcuts shortcuts;
     const wp_dead_end_overrides *ranks; /* of all that is sought; NULL if that may be anywhere */
-    WP_ARRAY(wp_interval) cones;
-    uint32_t free_slot; /* a free cone's `entry` is the next */
-    size_t fallen_count;
-    wp_interval held; /* the first to come of a spread, in case it is the only one */
-    double held_near;
-    wp_status status;
+    wp_scratch slots;
+    double held_near; /* the distance from the root to the held interval */
+    wp_status status; /* the first failure of `visit` */
 };
 
 /* Destroy it even after a failure. */
@@ -108,13 +100,13 @@ wp_poly_point wp_polyanya_multi_place(const wp_polyanya_multi *wave, wp_node nod
 
 static inline double wp_polyanya_multi_cost(const wp_polyanya_multi *wave, wp_node node)
 {
-    return node >= wave->first_source ? 0 : wp_nodes_at(wave->nodes, node)->cost;
+    return node >= wave->first_source ? 0 : wp_nodes_at(wave->frontier.nodes, node)->cost;
 }
 
 /* Not for a source. An exit's is the entry of its link. */
 static inline wp_node wp_polyanya_multi_parent(const wp_polyanya_multi *wave, wp_node node)
 {
-    return wp_nodes_at(wave->nodes, node)->parent;
+    return wp_nodes_at(wave->frontier.nodes, node)->parent;
 }
 
 /* The end of a link that a node is, or WP_NO_END. */
@@ -131,11 +123,12 @@ static inline double wp_polyanya_multi_rate(const wp_polyanya_multi *wave, uint3
     const wp_prices *prices = &wave->movement->prices;
     return prices->uniform
                ? 1
-               : prices->of_terrain[wp_polygon_at(wave->mesh, polygon)->terrain] / prices->least;
+               : prices->of_terrain[wp_polygon_at(wave->frontier.mesh, polygon)->terrain] /
+                     prices->least;
 }
 
 /* Whether the way by which it reaches a place at this cost is the cheapest that it will find. */
 static inline bool wp_polyanya_multi_has_passed(const wp_polyanya_multi *wave, double cost)
 {
-    return wp_open_key(cost, 0, 0) <= wave->frontier;
+    return wp_open_key(cost, 0, 0) <= wave->latest_key;
 }

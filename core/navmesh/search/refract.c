@@ -3,7 +3,7 @@
  * of that come close to the cheapest way in the corridor. */
 #include "navmesh/search/refract.h"
 
-#include "navmesh/query/locate.h"
+#include "navmesh/query/polygons.h"
 #include "navmesh/search/funnel.h"
 
 enum {

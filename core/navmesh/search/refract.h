@@ -15,11 +15,3 @@ typedef struct wp_corridor {
  * each as light would. */
 wp_status wp_refract(const wp_navmesh *mesh, const double *prices, const wp_corridor *corridor,
                      wp_poly_points *turns);
-
-/* The point so far along a side, in steps. */
-static inline wp_point wp_half_edge_point(const wp_navmesh *mesh, uint32_t half_edge, double share)
-{
-    const wp_half_edge *own = wp_half_edge_at(mesh, half_edge);
-    return wp_between(wp_fixed_to_point(own->at), wp_fixed_to_point(wp_half_edge_end(mesh, own)),
-                      share);
-}

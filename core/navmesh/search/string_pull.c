@@ -1,6 +1,6 @@
 #include "navmesh/search/string_pull.h"
 
-#include "navmesh/query/locate.h"
+#include "navmesh/query/polygons.h"
 #include "navmesh/query/ray.h"
 
 /* A ray takes time in its length, so one line stands for no more stretches than this. */
@@ -12,14 +12,14 @@ enum {
 static wp_poly_point settled_place(const wp_polyanya_multi *wave, wp_node node)
 {
     wp_poly_point place = wp_polyanya_multi_place(wave, node);
-    return wp_navmesh_settle(wave->mesh, place.polygon, wp_fixed_to_point(place.at));
+    return wp_navmesh_settle(wave->frontier.mesh, place.polygon, wp_fixed_to_point(place.at));
 }
 
 static double line_cost(const wp_polyanya_multi *wave, wp_poly_point from, wp_poly_point to)
 {
     const wp_prices *prices = &wave->movement->prices;
     wp_ray ray = {.from = from, .prices = prices->of_terrain};
-    return wp_navmesh_cast_to(wave->mesh, &ray, to) ? ray.cost / prices->least : INFINITY;
+    return wp_navmesh_cast_to(wave->frontier.mesh, &ray, to) ? ray.cost / prices->least : INFINITY;
 }
 
 wp_polyanya_multi_way wp_polyanya_multi_tighten(const wp_polyanya_multi *wave, wp_poly_point from,

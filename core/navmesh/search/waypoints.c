@@ -1,9 +1,9 @@
 #include "navmesh/search/waypoints.h"
 
 #include "navmesh/query/floors.h"
-#include "navmesh/query/graze.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
+#include "navmesh/query/raycast.h"
 #include "navmesh/search/path_heights.h"
 
 typedef struct waypoint {

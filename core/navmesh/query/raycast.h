@@ -16,3 +16,12 @@ void wp_navmesh_excuse_graze(const wp_navmesh *mesh, wp_ray *ray);
  */
 wp_status wp_navmesh_mend_path(const wp_navmesh *mesh, wp_path *path, size_t *blocked_at,
                                const wp_cancel *cancel);
+
+/* What a ray that has been cast towards `to` has met. */
+wp_hit wp_ray_hit(const wp_navmesh *mesh, const wp_ray *ray, wp_point to);
+
+/* The ray between two points, cast. False if `from` is not walkable. */
+bool wp_navmesh_cast_between(const wp_navmesh *mesh, wp_point from, wp_point to, wp_ray *ray);
+
+/* A method of the space. */
+wp_hit wp_navmesh_raycast(const wp_space *space, wp_point from, wp_point to);

@@ -1,7 +1,6 @@
-#include "navmesh/query/graze.h"
+#include "navmesh/query/raycast.h"
 
 #include "geometry/rounding.h"
-#include "navmesh/query/floors.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
 
@@ -158,4 +157,45 @@ wp_status wp_navmesh_mend_path(const wp_navmesh *mesh, wp_path *path, size_t *bl
     wp_path_free(path);
     *path = mended;
     return status;
+}
+
+bool wp_navmesh_cast_between(const wp_navmesh *mesh, wp_point from, wp_point to, wp_ray *ray)
+{
+    wp_location start = wp_navmesh_locate(&mesh->space, from, WP_ANY_COMPONENT);
+    if (start.ground != WP_GROUND_WALKABLE) {
+        return false;
+    }
+    wp_location goal = wp_navmesh_locate(&mesh->space, to, WP_ANY_COMPONENT);
+    *ray = (wp_ray){.from = wp_poly_point_of(&start),
+                    .to = wp_ray_target_at(mesh, start.fixed_point, &goal, to)};
+    if (!wp_navmesh_cast_from_any_area(mesh, ray) && goal.ground == WP_GROUND_WALKABLE) {
+        wp_navmesh_excuse_graze(mesh, ray);
+    }
+    return true;
+}
+
+wp_hit wp_navmesh_raycast(const wp_space *space, wp_point from, wp_point to)
+{
+    const wp_navmesh *mesh = (const wp_navmesh *)space;
+    wp_ray ray = {0};
+    return wp_navmesh_cast_between(mesh, from, to, &ray) ? wp_ray_hit(mesh, &ray, to)
+                                                         : (wp_hit){.point = from};
+}
+
+wp_hit wp_ray_hit(const wp_navmesh *mesh, const wp_ray *ray, wp_point to)
+{
+    if (ray->wall == WP_NONE) {
+        return (wp_hit){.is_clear = true, .point = to, .fraction = 1};
+    }
+    const wp_half_edge *wall = wp_half_edge_at(mesh, ray->wall);
+    wp_fixed_point along = wp_way(wall->at, wp_half_edge_end(mesh, wall));
+    double length = wp_way_length(along);
+    /* A very distant `to` was drawn in, so the fraction is of a shorter way. */
+    wp_point start = wp_fixed_to_point(ray->from.at);
+    double aimed = wp_distance(start, wp_fixed_to_point(ray->to));
+    double asked = wp_distance(start, wp_lattice_scale(&mesh->lattice, to));
+    return (wp_hit){.point = wp_lattice_point(&mesh->lattice,
+                                              wp_navmesh_off_pinch(mesh, wp_ray_end(mesh, ray)).at),
+                    .normal = {(double)-along.y / length, (double)along.x / length},
+                    .fraction = asked > 0x1p59 ? ray->fraction * aimed / asked : ray->fraction};
 }

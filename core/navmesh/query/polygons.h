@@ -1,0 +1,82 @@
+/* Points against polygons: which polygons hold a point, and how high the surface is there.
+ *
+ * The other queries are built on these. Coordinates are in lattice steps unless a comment says
+ * otherwise, and heights are in the map's units. */
+#pragma once
+
+#include "base/containers/arena.h"
+#include "navmesh/navmesh.h"
+
+/* A point this near the mesh counts as on it, since a point of a slanting wall is rarely a fixed
+ * point. */
+#define WP_SLACK_STEPS 8.0
+
+wp_location wp_navmesh_location(const wp_navmesh *mesh, wp_poly_point place);
+
+bool wp_polygon_holds(const wp_navmesh *mesh, uint32_t polygon, wp_fixed_point fixed_point);
+
+/* Whether a point, in steps, is within so many of being inside each of the polygon's sides. */
+bool wp_polygon_is_near(const wp_navmesh *mesh, uint32_t polygon, wp_point point, double steps);
+
+/* The nearest point of its sides, in steps. */
+wp_point wp_polygon_nearest(const wp_navmesh *mesh, uint32_t polygon, wp_point point);
+
+/* A place in the polygon close to `near`, which is in steps and on or beside it. */
+wp_poly_point wp_navmesh_settle(const wp_navmesh *mesh, uint32_t polygon, wp_point near);
+
+/* A side that starts at the fixed point, or WP_NONE if that is no vertex of its polygon. */
+uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point place);
+
+/* The polygons that hold a place and are joined there: two on a side, or a fan at a vertex. */
+typedef struct wp_holders {
+    uint32_t *polygons;
+    size_t count;
+} wp_holders;
+
+wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point place, wp_arena *arena,
+                             wp_holders *holders);
+
+/* All the polygons that hold a place on its own floor, whether or not they are joined there. */
+wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point place, wp_arena *arena,
+                                 wp_holders *holders);
+
+static inline bool wp_holders_include(const wp_holders *holders, uint32_t polygon)
+{
+    for (size_t i = 0; i < holders->count; i++) {
+        if (holders->polygons[i] == polygon) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether two polygons that hold one fixed point are joined there. */
+bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon);
+
+/* Of the surface at a place; 0 on a flat mesh. */
+static inline double wp_navmesh_height(const wp_navmesh *mesh, wp_poly_point place)
+{
+    return mesh->detail_mesh ? wp_detail_mesh_height(mesh->detail_mesh,
+                                                     wp_polygon_at(mesh, place.polygon)->origin,
+                                                     wp_lattice_point(&mesh->lattice, place.at))
+                             : 0;
+}
+
+static inline wp_position wp_navmesh_position(const wp_navmesh *mesh, wp_poly_point place)
+{
+    return (wp_position){wp_lattice_point(&mesh->lattice, place.at),
+                         wp_navmesh_height(mesh, place)};
+}
+
+/* Whether another polygon that holds a place's fixed point has that very point, and not one on
+ * another floor. It need not be joined there. */
+bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point place, uint32_t other);
+
+/* How far a polygon of a level is above or below a volume. 0 puts it on the volume's floor. */
+static inline double wp_floor_gap(const wp_navmesh *level, uint32_t polygon, wp_volume volume)
+{
+    return wp_detail_mesh_gap(level->detail_mesh, wp_polygon_at(level, polygon)->origin, volume);
+}
+
+/* The heights that count as within `distance` of a position. */
+wp_band wp_band_around(const wp_navmesh *level, double height, double distance);
