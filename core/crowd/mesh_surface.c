@@ -118,8 +118,8 @@ static uint32_t find_winding_corner(const wp_navmesh *mesh, uint32_t polygon, wp
     WP_HALF_EDGES_EACH(i, mesh, polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        if (half_edge->corner != WP_NONE &&
-            wp_reflex_vertex_is_winding(wp_reflex_vertex_at(mesh, half_edge->corner)) &&
+        if (half_edge->reflex != WP_NONE &&
+            wp_reflex_vertex_is_winding(wp_reflex_vertex_at(mesh, half_edge->reflex)) &&
             wp_distance(wp_lattice_point(&mesh->lattice, half_edge->at), point) <= reach) {
             return i;
         }

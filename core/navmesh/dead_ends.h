@@ -1,35 +1,37 @@
-/* How a mesh hangs together: its components, and the dead ends that have a single way in.
+/* Finds a mesh's connected components and its dead ends, which are the parts with a single
+ * entrance.
  *
- * A shortest path never enters a convex polygon twice. So it goes into a part of the mesh that
- * hangs on one polygon only if its goal is in there, and game maps are full of such bays and dead
- * ends. Polygons are ranked in the order of a depth-first walk, which makes each dead end one range
- * of ranks. (Hopcroft and Tarjan, 1973.) */
+ * A shortest path never enters a convex polygon twice. So it enters a part of the mesh that hangs
+ * on one polygon only if its goal is in that part, and game maps are full of such bays. Polygons
+ * are numbered in the order of a depth-first search, which makes each dead end one range of
+ * numbers. (Hopcroft and Tarjan, 1973.) */
 #pragma once
 
 #include "navmesh/navmesh.h"
 
-/* Sets each polygon's rank and component, each side's range, and the areas. */
+/* Sets each polygon's DFS order and component, each half-edge's range of DFS orders, and the
+ * areas. */
 wp_status wp_navmesh_find_dead_ends(wp_navmesh *mesh);
 
-/* Whether a shortest path to the polygon of this rank can cross the side. Never, for a wall. */
-static inline bool wp_half_edge_leads_to(const wp_half_edge *half_edge, uint32_t rank)
+/* Whether a shortest path to the polygon with this DFS order can cross the half-edge. It is false
+ * for a wall. */
+static inline bool wp_half_edge_leads_to(const wp_half_edge *half_edge, uint32_t dfs_order)
 {
-    return rank - half_edge->first_rank < half_edge->span;
+    return dfs_order - half_edge->first_dfs_order < half_edge->span;
 }
 
-/* Where edits have opened the dead ends of a mesh.
- *
- * An edit leaves the ranks as they are, and a new polygon takes that of one which it replaces. Only
- * an edit that joins two places can give a dead end a second way in. It notes the rank of each as a
- * breach, and a side that leads to a breach may be crossed whatever the goal. */
+/* An edit may open a dead end. It does not renumber the polygons: a new polygon takes the DFS order
+ * of one that it replaces. Only an edit that joins two areas can give a dead end a second entrance.
+ * Such an edit notes the DFS order of both areas as overrides, and a search may cross a half-edge
+ * that leads to an override, whatever its goal is. */
 typedef struct wp_dead_end_overrides {
     size_t count;
-    uint32_t ranks[]; /* in order */
+    uint32_t dfs_orders[]; /* in order */
 } wp_dead_end_overrides;
 
 /* `dead_end_overrides` is a reference, which may be replaced. */
 wp_status wp_dead_end_overrides_add(const wp_dead_end_overrides **dead_end_overrides,
-                                    uint32_t rank);
+                                    uint32_t dfs_order);
 
 bool wp_half_edge_leads_to_dead_end_override(const wp_half_edge *half_edge,
                                              const wp_dead_end_overrides *dead_end_overrides);

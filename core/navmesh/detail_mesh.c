@@ -2,9 +2,9 @@
 
 #include "base/ref.h"
 
-static void end_detail_mesh(void *piece)
+static void destroy_detail_mesh(void *object)
 {
-    wp_detail_mesh *detail_mesh = piece;
+    wp_detail_mesh *detail_mesh = object;
     if (!detail_mesh->lender) {
         WP_ARRAY_FREE(&detail_mesh->detail_triangles);
     }
@@ -15,7 +15,7 @@ static void end_detail_mesh(void *piece)
 
 wp_detail_mesh *wp_detail_mesh_create(wp_agent_params agent, wp_detail_triangles *detail_triangles)
 {
-    wp_detail_mesh *detail_mesh = wp_ref_create(sizeof *detail_mesh, end_detail_mesh);
+    wp_detail_mesh *detail_mesh = wp_ref_create(sizeof *detail_mesh, destroy_detail_mesh);
     if (detail_mesh) {
         *detail_mesh = (wp_detail_mesh){agent, agent.height * WP_HEIGHT_TOLERANCE, WP_EMPTY_BAND,
                                         *detail_triangles};
@@ -69,7 +69,7 @@ wp_status wp_detail_mesh_add_cover(wp_detail_mesh *detail_mesh, size_t first, si
     return WP_OK;
 }
 
-/* Whether some side of a counter-clockwise ring has none of the points on its inner side. */
+/* Whether some edge of a counter-clockwise ring has none of the points on its inner side. */
 static bool is_separated(const wp_point *ring, size_t ring_count, const wp_point *points,
                          size_t count)
 {
@@ -91,8 +91,8 @@ wp_status wp_detail_mesh_add_cover_within(wp_detail_mesh *detail_mesh, wp_triang
     WP_TRY(begin_cover(detail_mesh, sheet));
     wp_box box = wp_box_of(polygon->items, polygon->count);
     for (uint32_t i = sheet.first; i < sheet.first + sheet.count; i++) {
-        const wp_position *own = detail_mesh->detail_triangles.items[i].corners;
-        const wp_point corners[] = {own[0].point, own[1].point, own[2].point};
+        const wp_position *position = detail_mesh->detail_triangles.items[i].corners;
+        const wp_point corners[] = {position[0].point, position[1].point, position[2].point};
         wp_box detail_triangle_box = wp_box_of(corners, 3);
         if (wp_boxes_meet(&box, &detail_triangle_box) &&
             !is_separated(corners, 3, polygon->items, polygon->count) &&
@@ -100,10 +100,10 @@ wp_status wp_detail_mesh_add_cover_within(wp_detail_mesh *detail_mesh, wp_triang
             add_member(detail_mesh, i);
         }
     }
-    /* A sliver may lie just beside all the detail triangles, and then takes the height of the
-     * nearest. */
-    bool is_bare = WP_LAST(&detail_mesh->covers).count == 0;
-    for (uint32_t i = 0; is_bare && i < sheet.count; i++) {
+    /* A sliver may lie just beside all the triangles. It then gets them all, and takes its height
+     * from the nearest. */
+    bool is_uncovered = WP_LAST(&detail_mesh->covers).count == 0;
+    for (uint32_t i = 0; is_uncovered && i < sheet.count; i++) {
         add_member(detail_mesh, sheet.first + i);
     }
     return WP_OK;
@@ -118,7 +118,7 @@ void wp_detail_mesh_complete(wp_detail_mesh *detail_mesh)
                                       WP_ARRAY_BYTES(&detail_mesh->covers));
 }
 
-/* Takes the height of the detail triangle's edges, if those come nearer to the point than
+/* Updates `distance` and `height` if an edge of the triangle is nearer to the point than
  * `distance`. */
 static void offer_edges(const wp_detail_triangle *detail_triangle, wp_point point, double *distance,
                         double *height)
@@ -127,9 +127,9 @@ static void offer_edges(const wp_detail_triangle *detail_triangle, wp_point poin
         wp_position a = detail_triangle->corners[i];
         wp_position b = detail_triangle->corners[(i + 1) % 3];
         wp_position near = wp_position_between(a, b, wp_nearest_share(a.point, b.point, point));
-        double own_distance = wp_distance(near.point, point);
-        if (own_distance < *distance) {
-            *distance = own_distance;
+        double edge_distance = wp_distance(near.point, point);
+        if (edge_distance < *distance) {
+            *distance = edge_distance;
             *height = near.height;
         }
     }
@@ -172,7 +172,8 @@ double wp_detail_mesh_height(const wp_detail_mesh *detail_mesh, uint32_t origin,
         double third = wp_twice_area(point, corners[0].point, corners[1].point);
         double whole = first + second + third;
         if (wp_min(wp_min(first, second), third) >= 0 && whole > 0) {
-            /* From the nearest corner, so that a corner has just its own height. */
+            /* The height is measured from the nearest corner, so that a corner gets exactly its own
+             * height. */
             double base =
                 corners[first >= wp_max(second, third) ? 0 : 2 - (second >= third)].height;
             return base +
@@ -210,17 +211,18 @@ static wp_band band_within(const wp_detail_mesh *detail_mesh, uint32_t origin, c
 
 double wp_detail_mesh_gap(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_volume volume)
 {
-    wp_band own = detail_mesh->covers.items[origin].band;
+    wp_band surface = detail_mesh->covers.items[origin].band;
     wp_band band = wp_band_grown(volume.band, detail_mesh->tolerance);
     band.low -= detail_mesh->agent.sag;
-    if (own.low < own.high && (own.low < band.low || own.high > band.high)) {
+    if (surface.low < surface.high && (surface.low < band.low || surface.high > band.high)) {
         wp_box box = wp_box_grown(volume.box, detail_mesh->tolerance);
-        own = band_within(detail_mesh, origin, &box);
+        surface = band_within(detail_mesh, origin, &box);
     }
-    return wp_bands_gap(own, band);
+    return wp_bands_gap(surface, band);
 }
 
-/* A line along a wall passes the detail triangles' corners there, give or take their rounding. */
+/* The sign of `left`, or 0 within the margin. A line along a wall passes through the triangles'
+ * corners there, give or take their rounding. */
 static int hand_of(double left, double margin)
 {
     return (left > margin) - (left < -margin);
@@ -238,8 +240,8 @@ wp_status wp_detail_mesh_find_folds(const wp_detail_mesh *detail_mesh, uint32_t 
     for (size_t index = 0; index < cover->count; index++) {
         const wp_detail_triangle *detail_triangle =
             wp_poly_detail_triangle(detail_mesh, cover, index);
-        /* Two detail triangles have an edge in opposite directions, so one direction finds them
-         * all. */
+        /* Two triangles share an edge in opposite directions, so looking in one direction finds
+         * every edge. */
         for (size_t i = 0; i < 3; i++) {
             wp_point from = detail_triangle->corners[i].point;
             wp_point to = detail_triangle->corners[(i + 1) % 3].point;

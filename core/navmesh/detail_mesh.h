@@ -1,16 +1,17 @@
-/* The heights of a level's mesh.
+/* The heights of a level's mesh, which Recast calls its detail mesh.
  *
- * Each polygon of the mesh as it was first made has some triangles, its detail triangles, that
- * cover it in plan view. What edits cut from that polygon names it as its origin, so every version
- * of a level shares one detail mesh. Neighbours need not agree on the height of their common side:
- * there is then a step. All here is in the map's units. */
+ * Each polygon of the mesh as it was first made is covered in plan view by some detail triangles. A
+ * piece that an edit cuts from that polygon names the polygon as its origin, so every version of a
+ * level shares one detail mesh. Neighbours need not agree on the height of their common edge; if
+ * they do not, there is a step. Everything here is in the map's units. */
 #pragma once
 
 #include "base/containers/sort.h"
 #include "base/status.h"
 #include "geometry/position.h"
 
-/* Of the agent's height: 0.2 mm for one of 2 m, which is more than a file's floats are out by. */
+/* As a share of the agent's height. It is 0.2 mm for an agent of 2 m, which is more than the error
+ * of a file's floats. */
 #define WP_HEIGHT_TOLERANCE 1e-4
 
 typedef struct wp_detail_triangle {
@@ -19,8 +20,8 @@ typedef struct wp_detail_triangle {
 
 typedef WP_ARRAY(wp_detail_triangle) wp_detail_triangles;
 
-/* The height of the point on the detail triangles' edges that is nearest in plan view. There is a
- * detail triangle. */
+/* Returns the height of the point on the triangles' edges that is nearest in plan view. `count` is
+ * at least 1. */
 double wp_detail_triangles_edge_height(const wp_detail_triangle *detail_triangles, size_t count,
                                        wp_point point);
 
@@ -32,7 +33,7 @@ typedef struct wp_agent_params {
     double skin;   /* how far short of the walls that were modelled a baked floor stops */
 } wp_agent_params;
 
-/* Some detail triangles that follow one another. */
+/* A range of consecutive detail triangles. */
 typedef struct wp_triangle_run {
     uint32_t first;
     uint32_t count; /* at least 1 */
@@ -42,8 +43,8 @@ typedef struct wp_triangle_run {
 typedef struct wp_poly_detail {
     uint32_t first; /* among the members */
     uint32_t count; /* at least 1 */
-    /* The detail triangles that the members were chosen from. Origins that share these lie side by
-     * side in plan view, on one surface with no step in it. */
+    /* The detail triangles that the members were chosen from. Origins that share a sheet lie side
+     * by side in plan view, on one surface with no step in it. */
     wp_triangle_run sheet;
     wp_band band;
 } wp_poly_detail;
@@ -54,17 +55,16 @@ typedef struct wp_detail_mesh {
     double tolerance; /* heights that differ by less are the same but for rounding */
     wp_band band;
     wp_detail_triangles detail_triangles; /* counter-clockwise */
-    const struct wp_detail_mesh
-        *lender;        /* whose detail triangles those are, unless they are this one's own */
-    wp_indices members; /* the detail triangles of each cover */
-    WP_ARRAY(wp_poly_detail) covers; /* by origin */
+    const struct wp_detail_mesh *lender; /* the owner of the triangles; NULL if that is this mesh */
+    wp_indices members;                  /* the detail triangles of each cover */
+    WP_ARRAY(wp_poly_detail) covers;     /* by origin */
 } wp_detail_mesh;
 
-/* To make one: create it, add a cover for each origin, and complete it. It takes over
- * `detail_triangles`. NULL when memory runs out. */
+/* Create a detail mesh, add a cover for each origin, and then complete it. It takes over
+ * `detail_triangles`. Returns NULL when memory runs out. */
 wp_detail_mesh *wp_detail_mesh_create(wp_agent_params agent, wp_detail_triangles *detail_triangles);
 
-/* The same, sharing the detail triangles of another. */
+/* Creates a detail mesh that shares the triangles of `lender`. */
 wp_detail_mesh *wp_detail_mesh_create_over(wp_agent_params agent, const wp_detail_mesh *lender);
 
 /* Adds a cover of all these detail triangles, and turns them counter-clockwise. */
@@ -84,14 +84,16 @@ static inline const wp_detail_triangle *wp_poly_detail_triangle(const wp_detail_
     return &detail_mesh->detail_triangles.items[detail_mesh->members.items[cover->first + index]];
 }
 
-/* Where no detail triangle quite holds the point, it is the height of the nearest that one does. */
+/* If no detail triangle quite holds the point, this returns the height of the nearest point that
+ * one does hold. */
 double wp_detail_mesh_height(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_point point);
 
-/* How far an origin's surface is above or below a volume: that part of it which lies in the box or,
- * if none does, the nearest to it. */
+/* How far an origin's surface is above or below a volume. It measures the part of the surface
+ * within the volume's box or, if there is none, the part nearest to the box. */
 double wp_detail_mesh_gap(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_volume volume);
 
-/* Sets `shares` to where the line from `a` to `b` passes from one of an origin's detail triangles
- * to the next, in order. They are keys (see wp_key_of) of shares of the way, within `stretch`. */
+/* Sets `shares` to the points where the line from `a` to `b` passes from one of an origin's detail
+ * triangles to the next, in order. Each is a key (see wp_key_of) of a share of the line, within
+ * `stretch`. */
 wp_status wp_detail_mesh_find_folds(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_point a,
                                     wp_point b, wp_band stretch, wp_keyed_list *shares);

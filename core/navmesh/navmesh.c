@@ -1,5 +1,6 @@
 #include "navmesh/navmesh.h"
 
+#include "base/assert.h"
 #include "geometry/rounding.h"
 
 wp_navmesh *wp_navmesh_allocate(const wp_space_methods *methods, const wp_lattice *lattice,
@@ -27,6 +28,7 @@ wp_navmesh *wp_navmesh_create_like(const wp_navmesh *old)
 wp_status wp_navmesh_add_polygon(wp_navmesh *mesh, const uint32_t *vertices, size_t count,
                                  wp_terrain terrain)
 {
+    WP_ASSERT(!mesh->is_patched && count >= 3);
     uint32_t first = (uint32_t)mesh->half_edges.count;
     wp_polygon polygon = {
         .first_half_edge = first, .half_edge_count = (uint32_t)count, .terrain = terrain};
@@ -40,7 +42,7 @@ wp_status wp_navmesh_add_polygon(wp_navmesh *mesh, const uint32_t *vertices, siz
             .next = first + (uint32_t)((i + 1) % count),
             .previous = first + (uint32_t)((i + count - 1) % count),
             .twin = WP_NONE,
-            .corner = WP_NONE,
+            .reflex = WP_NONE,
             .polygon = (uint32_t)mesh->polygons.count - 1,
             .vertex = vertices[i],
         };
@@ -90,27 +92,27 @@ bool wp_half_edge_points_into(const wp_navmesh *mesh, const wp_half_edge *half_e
     return turn == 0 ? wp_dot(right, way) > 0 : turn > 0 && wp_cross(way, left) > 0;
 }
 
-bool wp_navmesh_find_reflex_vertex(const wp_navmesh *mesh, uint32_t first, wp_reflex_vertex *corner)
+bool wp_navmesh_find_reflex_vertex(const wp_navmesh *mesh, uint32_t first, wp_reflex_vertex *reflex)
 {
-    const wp_half_edge *own = wp_half_edge_at(mesh, first);
-    wp_fixed_point first_wall = wp_way(own->at, wp_half_edge_end(mesh, own));
-    *corner = (wp_reflex_vertex){.at = own->at, .first_half_edge = first, .last_half_edge = first};
+    const wp_half_edge *edge = wp_half_edge_at(mesh, first);
+    wp_fixed_point first_wall = wp_way(edge->at, wp_half_edge_end(mesh, edge));
+    *reflex = (wp_reflex_vertex){.at = edge->at, .first_half_edge = first, .last_half_edge = first};
     bool is_winding = false;
     for (uint32_t half_edge = wp_fan_next(mesh, first, first); half_edge != WP_NONE;
          half_edge = wp_fan_next(mesh, half_edge, first)) {
         is_winding |= wp_half_edge_points_into(mesh, wp_half_edge_at(mesh, half_edge), first_wall);
-        corner->last_half_edge = half_edge;
+        reflex->last_half_edge = half_edge;
     }
-    if (is_winding || own->twin != WP_NONE) {
+    if (is_winding || edge->twin != WP_NONE) {
         return is_winding;
     }
     const wp_half_edge *last_wall =
-        wp_half_edge_at(mesh, wp_half_edge_at(mesh, corner->last_half_edge)->previous);
-    corner->first_wall = first_wall;
-    corner->last_wall = wp_way(own->at, last_wall->at);
-    wp_int128 turn = wp_cross(corner->first_wall, corner->last_wall);
-    /* The tip of a wall with no thickness is a corner too. */
-    return turn < 0 || (turn == 0 && wp_dot(corner->first_wall, corner->last_wall) > 0);
+        wp_half_edge_at(mesh, wp_half_edge_at(mesh, reflex->last_half_edge)->previous);
+    reflex->first_wall = first_wall;
+    reflex->last_wall = wp_way(edge->at, last_wall->at);
+    wp_int128 turn = wp_cross(reflex->first_wall, reflex->last_wall);
+    /* The tip of a wall with no thickness is a reflex vertex too. */
+    return turn < 0 || (turn == 0 && wp_dot(reflex->first_wall, reflex->last_wall) > 0);
 }
 
 void wp_navmesh_count_memory(wp_navmesh *mesh)
@@ -118,7 +120,7 @@ void wp_navmesh_count_memory(wp_navmesh *mesh)
     const wp_navmesh_edits *edits = &mesh->edits;
     size_t bytes = wp_blocks_footprint(&edits->half_edges.pages).whole_bytes +
                    wp_blocks_footprint(&edits->polygons.pages).whole_bytes +
-                   wp_blocks_footprint(&edits->corners.pages).whole_bytes +
+                   wp_blocks_footprint(&edits->reflex_vertices.pages).whole_bytes +
                    wp_ref_bytes(edits->aliases) + wp_ref_bytes(edits->dead_end_overrides) +
                    wp_box_forest_footprint(&edits->tiers).whole_bytes;
     mesh->space.footprint = (wp_footprint){bytes, bytes};

@@ -1,11 +1,13 @@
-/* The mesh space: convex polygons on a lattice, joined along whole sides.
+/* The navmesh: convex polygons on an integer lattice, joined along whole edges.
  *
- * Two polygons are joined only where their sides say so. Queries get from one to the next by those
- * joins and never by coordinates, so areas that touch at a point stay apart and floors may
- * overlap. Corners may be straight.
+ * Two polygons are joined only where their half-edges are twins. Queries move between polygons by
+ * those joins and never by coordinates, so areas that touch at a point stay apart, and floors may
+ * overlap. A polygon may have a straight angle at a vertex. A "step" is the lattice's unit of
+ * length.
  *
- * A mesh that was built whole lies in dense arrays. An edited one is coarse: it amends the arrays
- * of its base, its numbers have gaps, and it has no list of vertices. */
+ * A mesh that was built whole lies in dense arrays. An edited mesh is *patched*: it lays
+ * copy-on-write pages over the arrays of its base, its indices have gaps, and it has no list of
+ * vertices. */
 #pragma once
 
 #include "base/containers/cow_array.h"
@@ -17,52 +19,53 @@
 
 #define WP_NONE UINT32_MAX
 
-/* One side of a polygon, which lies on its left, with the vertex where it starts. */
+/* One edge of a polygon, with the vertex where the edge starts. The polygon lies on its left. */
 typedef struct wp_half_edge {
     wp_fixed_point at;
     uint32_t next;
-    uint32_t twin; /* the same side as the neighbour has it; WP_NONE for a wall */
-    /* The ranks of the polygons that a shortest path across this side can end in: `span` of them
-     * from `first_rank`, wrapping around. See dead_ends.h. */
-    uint32_t first_rank;
+    uint32_t twin; /* the neighbour's half of the edge; WP_NONE for a wall */
+    /* A shortest path across this edge can end only in `span` polygons, whose DFS orders start at
+     * `first_dfs_order` and wrap around. See dead_ends.h. */
+    uint32_t first_dfs_order;
     uint32_t span;
-    uint32_t corner; /* WP_NONE unless a wall juts out at the vertex */
+    uint32_t reflex; /* WP_NONE unless it starts at a reflex vertex */
     uint32_t polygon;
     uint32_t previous;
-    uint32_t vertex; /* unless the mesh is coarse */
+    uint32_t vertex; /* unless the mesh is patched */
 } wp_half_edge;
 
 typedef struct wp_polygon {
-    uint32_t first_half_edge; /* they lie together, unless the mesh is coarse */
+    uint32_t first_half_edge; /* they are consecutive, unless the mesh is patched */
     uint32_t half_edge_count; /* 0 in a gap */
-    uint32_t component;       /* as it was labelled: read it with wp_polygon_component */
-    uint32_t rank;
-    uint32_t origin; /* the polygon of a ready mesh that it is part of; or else 0 */
+    uint32_t component;       /* a raw label: read it with wp_polygon_component */
+    uint32_t dfs_order;
+    uint32_t origin; /* the imported polygon that it is part of, or else 0 */
     uint32_t birth;  /* the stitch that made it, counted from 1 */
     wp_terrain terrain;
 } wp_polygon;
 
-/* A vertex where the walkable angle is over 180 degrees: the only kind that a shortest path turns
- * at. That angle runs counter-clockwise from one wall to the other.
+/* A vertex where the walkable angle is over 180 degrees. A shortest path turns at no other kind.
+ * The angle runs counter-clockwise from the first wall to the last.
  *
- * A corner is *winding* if the angle is over 360 degrees, as at the centre of a spiral stair. One
+ * The vertex is *winding* if the angle is over 360 degrees, as at the centre of a spiral stair. One
  * direction from it may then lie on several floors, so directions cannot tell what its walls hide.
- * The ways along both walls are zero, and a search looks all around the corner. */
+ * Both wall vectors are then zero, and a search looks all around the vertex. */
 typedef struct wp_reflex_vertex {
     wp_fixed_point at;
-    wp_fixed_point first_wall; /* the way along it, from the corner */
+    wp_fixed_point first_wall; /* the vector along the wall, from the vertex */
     wp_fixed_point last_wall;
-    uint32_t first_half_edge; /* the sides that start at it, in the polygons beside those walls */
+    uint32_t first_half_edge; /* these start at the vertex, in the polygons beside the walls */
     uint32_t last_half_edge;
 } wp_reflex_vertex;
 
-/* How a coarse mesh differs from its base. All that it points to is shared. */
+/* How a patched mesh differs from its base. Everything that it points to is shared between
+ * versions. */
 typedef struct wp_navmesh_edits {
     wp_cow_array half_edges;
     wp_cow_array polygons;
-    wp_cow_array corners;
+    wp_cow_array reflex_vertices;
     uint32_t stitch_count;
-    size_t made_count; /* of the polygons that stitches have made, and are still there */
+    size_t made_count; /* the polygons that stitches have made and not removed */
     uint32_t label_count;
     const wp_component_aliases *aliases;
     const struct wp_dead_end_overrides *dead_end_overrides; /* see dead_ends.h */
@@ -78,23 +81,24 @@ typedef struct wp_navmesh {
     double area;
     wp_int128 twice_area;   /* in square steps */
     size_t most_half_edges; /* no polygon has more */
-    bool has_forks;         /* or had, before an edit: see wp_half_edge_starts_at_fork */
-    /* If a radius has moved the walls: the same ground without it. It may be coarse. */
+    bool has_forks;         /* it may stay set after an edit: see wp_half_edge_starts_at_fork */
+    /* If a radius has moved the walls, this is the same ground at radius 0. It may be patched. */
     const struct wp_navmesh *uneroded;
-    /* A level's heights and, unless this is it, the mesh that its features are carved from. */
+    /* A level's heights, and the mesh that its features are carved from, unless that is this
+     * mesh. */
     const wp_detail_mesh *detail_mesh;
     const struct wp_navmesh *uncarved;
-    WP_ARRAY(wp_terrain) terrains; /* of a ready mesh: each that it has, once */
+    WP_ARRAY(wp_terrain) terrains; /* of an imported mesh, each listed once */
 
-    /* These are empty if it is coarse. */
+    /* These are empty if the mesh is patched. */
     wp_fixed_points vertices;
     WP_ARRAY(wp_half_edge) half_edges;
     WP_ARRAY(wp_polygon) polygons;
-    WP_ARRAY(wp_reflex_vertex) corners;
+    WP_ARRAY(wp_reflex_vertex) reflex_vertices;
     WP_ARRAY(double) component_areas;
     wp_box_tree polygon_tree;
 
-    /* And these if it is not. */
+    /* These are empty unless the mesh is patched. */
     const struct wp_navmesh *base;
     wp_navmesh_edits edits;
 } wp_navmesh;
@@ -124,34 +128,34 @@ static inline const wp_polygon *wp_polygon_at(const wp_navmesh *mesh, uint32_t p
                             : &mesh->polygons.items[polygon];
 }
 
-static inline const wp_reflex_vertex *wp_reflex_vertex_at(const wp_navmesh *mesh, uint32_t corner)
+static inline const wp_reflex_vertex *wp_reflex_vertex_at(const wp_navmesh *mesh, uint32_t reflex)
 {
     return mesh->is_patched
-               ? wp_cow_array_at(&mesh->edits.corners, corner, sizeof(wp_reflex_vertex))
-               : &mesh->corners.items[corner];
+               ? wp_cow_array_at(&mesh->edits.reflex_vertices, reflex, sizeof(wp_reflex_vertex))
+               : &mesh->reflex_vertices.items[reflex];
 }
 
-static inline bool wp_reflex_vertex_is_winding(const wp_reflex_vertex *corner)
+static inline bool wp_reflex_vertex_is_winding(const wp_reflex_vertex *reflex)
 {
-    return (corner->first_wall.x | corner->first_wall.y) == 0;
+    return (reflex->first_wall.x | reflex->first_wall.y) == 0;
 }
 
-/* Whether the ground goes all the way around the vertex where the side starts, so that a line
- * from it may have a choice of floors, or of the two faces of a wall with no thickness. */
+/* Whether the half-edge starts at a fork: a vertex with ground all the way around it. A line from a
+ * fork may have a choice of floors, or of the two faces of a wall with no thickness. */
 static inline bool wp_half_edge_starts_at_fork(const wp_navmesh *mesh,
                                                const wp_half_edge *half_edge)
 {
-    if (half_edge->corner == WP_NONE) {
+    if (half_edge->reflex == WP_NONE) {
         return false;
     }
-    const wp_reflex_vertex *corner = wp_reflex_vertex_at(mesh, half_edge->corner);
-    return wp_cross(corner->first_wall, corner->last_wall) == 0;
+    const wp_reflex_vertex *reflex = wp_reflex_vertex_at(mesh, half_edge->reflex);
+    return wp_cross(reflex->first_wall, reflex->last_wall) == 0;
 }
 
-static inline wp_poly_point wp_reflex_vertex_poly_point(const wp_navmesh *mesh, uint32_t corner)
+static inline wp_poly_point wp_reflex_vertex_poly_point(const wp_navmesh *mesh, uint32_t reflex)
 {
-    const wp_reflex_vertex *own = wp_reflex_vertex_at(mesh, corner);
-    return (wp_poly_point){own->at, wp_half_edge_at(mesh, own->first_half_edge)->polygon};
+    const wp_reflex_vertex *vertex = wp_reflex_vertex_at(mesh, reflex);
+    return (wp_poly_point){vertex->at, wp_half_edge_at(mesh, vertex->first_half_edge)->polygon};
 }
 
 static inline wp_fixed_point wp_half_edge_end(const wp_navmesh *mesh, const wp_half_edge *half_edge)
@@ -159,7 +163,7 @@ static inline wp_fixed_point wp_half_edge_end(const wp_navmesh *mesh, const wp_h
     return wp_half_edge_at(mesh, half_edge->next)->at;
 }
 
-/* The polygon across a side; WP_NONE for a wall. */
+/* The polygon across an edge; WP_NONE for a wall. */
 static inline uint32_t wp_half_edge_beyond(const wp_navmesh *mesh, const wp_half_edge *half_edge)
 {
     return half_edge->twin == WP_NONE ? WP_NONE : wp_half_edge_at(mesh, half_edge->twin)->polygon;
@@ -189,10 +193,11 @@ static inline size_t wp_navmesh_half_edge_span(const wp_navmesh *mesh)
 
 static inline size_t wp_navmesh_reflex_vertex_span(const wp_navmesh *mesh)
 {
-    return mesh->is_patched ? mesh->edits.corners.span : mesh->corners.count;
+    return mesh->is_patched ? mesh->edits.reflex_vertices.span : mesh->reflex_vertices.count;
 }
 
-/* The triangles that it could be cut into, which are seldom fewer than its vertices. */
+/* The number of triangles that the mesh could be cut into, which is seldom less than its number of
+ * vertices. */
 static inline size_t wp_navmesh_vertex_estimate(const wp_navmesh *mesh)
 {
     return (mesh->is_patched ? mesh->edits.half_edges.count : mesh->half_edges.count) -
@@ -229,21 +234,21 @@ wp_navmesh *wp_navmesh_allocate(const wp_space_methods *methods, const wp_lattic
  */
 wp_navmesh *wp_navmesh_create_like(const wp_navmesh *old);
 
-/* The vertices are counter-clockwise and convex. All its sides start as walls. */
+/* The vertices must be counter-clockwise and convex. Every half-edge starts as a wall. */
 wp_status wp_navmesh_add_polygon(wp_navmesh *mesh, const uint32_t *vertices, size_t count,
                                  wp_terrain terrain);
 
-/* Sums up its footprint, once it will change no more. */
+/* Sums the mesh's footprint. Call it once the mesh will change no more. */
 void wp_navmesh_count_memory(wp_navmesh *mesh);
 
 /* Whether a vector from the half-edge's start points along it, or strictly into its polygon. */
 bool wp_half_edge_points_into(const wp_navmesh *mesh, const wp_half_edge *half_edge,
                               wp_fixed_point way);
 
-/* Whether there is a corner where the side `first` starts, and if so which. That side is the first
- * of its fan (see wp_fan_first). */
+/* Whether the half-edge `first` starts at a reflex vertex, which is then set. `first` must be the
+ * first of its fan (see wp_fan_first). */
 bool wp_navmesh_find_reflex_vertex(const wp_navmesh *mesh, uint32_t first,
-                                   wp_reflex_vertex *corner);
+                                   wp_reflex_vertex *reflex);
 
 /* In square steps. */
 wp_int128 wp_polygon_twice_area(const wp_navmesh *mesh, uint32_t polygon);
@@ -254,8 +259,8 @@ wp_point wp_polygon_centre(const wp_navmesh *mesh, uint32_t polygon);
 /* A wp_box_of_item, whose context is a mesh. */
 wp_box wp_polygon_box(const void *mesh, size_t polygon);
 
-/* The sides that start at one vertex, counter-clockwise. Begin with `wp_fan_first`, and go on
- * until `wp_fan_next` gives WP_NONE. */
+/* A fan is the half-edges that start at one vertex, counter-clockwise. Begin with wp_fan_first, and
+ * go on until wp_fan_next returns WP_NONE. */
 uint32_t wp_fan_first(const wp_navmesh *mesh, uint32_t half_edge);
 
 static inline uint32_t wp_fan_next(const wp_navmesh *mesh, uint32_t half_edge, uint32_t first)
@@ -264,13 +269,13 @@ static inline uint32_t wp_fan_next(const wp_navmesh *mesh, uint32_t half_edge, u
     return next == first ? WP_NONE : next;
 }
 
-/* A method of the space, and of a network on it. */
+/* The `keep_in_sight` method of a mesh, and of a network on one. */
 double wp_navmesh_allowance(const wp_space *space, wp_point point);
 
-/* The point so far along a side, in steps. */
+/* The point at a share of the way along a half-edge, in steps. */
 static inline wp_point wp_half_edge_point(const wp_navmesh *mesh, uint32_t half_edge, double share)
 {
-    const wp_half_edge *own = wp_half_edge_at(mesh, half_edge);
-    return wp_between(wp_fixed_to_point(own->at), wp_fixed_to_point(wp_half_edge_end(mesh, own)),
+    const wp_half_edge *edge = wp_half_edge_at(mesh, half_edge);
+    return wp_between(wp_fixed_to_point(edge->at), wp_fixed_to_point(wp_half_edge_end(mesh, edge)),
                       share);
 }

@@ -1,5 +1,7 @@
 #include "navmesh/poly_bvh.h"
 
+#include "base/assert.h"
+
 enum {
     TIER_RATIO = 4,
     MOST_TIERS = 12
@@ -7,8 +9,8 @@ enum {
 
 static bool is_current(const wp_navmesh *mesh, uint32_t polygon, size_t tree_birth)
 {
-    const wp_polygon *own = wp_polygon_at(mesh, polygon);
-    return own->half_edge_count > 0 && own->birth <= tree_birth;
+    const wp_polygon *record = wp_polygon_at(mesh, polygon);
+    return record->half_edge_count > 0 && record->birth <= tree_birth;
 }
 
 typedef struct relay {
@@ -61,7 +63,7 @@ static double measure_overlap(void *context, const wp_box *box)
     return !wp_boxes_meet(box, g->box);
 }
 
-/* Whether a side of the polygon has all of the box behind it. */
+/* Whether the whole box lies outside one edge of the polygon. */
 static bool faces_away(const wp_navmesh *mesh, uint32_t polygon, const wp_box *box)
 {
     WP_HALF_EDGES_EACH(i, mesh, polygon)
@@ -100,6 +102,7 @@ wp_status wp_navmesh_find_within(const wp_navmesh *mesh, const wp_box *box, size
 
 wp_status wp_navmesh_find_all(const wp_navmesh *mesh, wp_polygon_set *all)
 {
+    WP_ASSERT(all->count == 0);
     for (uint32_t i = 0; i < wp_navmesh_polygon_span(mesh); i++) {
         WP_TRY_ALLOC(wp_polygon_at(mesh, i)->half_edge_count == 0 || WP_PUSH(all, (wp_keyed){i}));
     }
@@ -108,6 +111,7 @@ wp_status wp_navmesh_find_all(const wp_navmesh *mesh, wp_polygon_set *all)
 
 wp_status wp_navmesh_add_tier(wp_navmesh *mesh, wp_keyed_list *made)
 {
+    WP_ASSERT(mesh->is_patched);
     wp_box_forest *tiers = &mesh->edits.tiers;
     while (tiers->tree_count > 0) {
         const wp_forest_tree *last = tiers->trees[tiers->tree_count - 1];

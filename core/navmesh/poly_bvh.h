@@ -1,15 +1,16 @@
-/* Finding a mesh's polygons by where they are.
+/* The bounding volume hierarchy of a mesh's polygons.
  *
- * An edited mesh keeps the box tree of its base, and has a few more, its tiers, for the polygons
- * that have been made since. No tree ever changes: an entry is stale if its polygon has gone, or is
- * younger than the tree. A new tier swallows those that are not much larger, so there are few.
- * (Bentley and Saxe, "Decomposable Searching Problems", 1980.) */
+ * A patched mesh keeps the box tree of its base, and has a few more trees, its tiers, for the
+ * polygons that have been made since. No tree ever changes: an entry is stale if its polygon has
+ * gone or is younger than the tree. A new tier absorbs the tiers that are not much larger, so there
+ * are few. This is the logarithmic method. (Bentley and Saxe, "Decomposable Searching Problems",
+ * 1980.) */
 #pragma once
 
 #include "base/containers/sort.h"
 #include "navmesh/navmesh.h"
 
-/* Some polygons of a mesh: their numbers are the keys, in order. */
+/* A set of a mesh's polygons. Their indices are the keys, in ascending order. */
 typedef wp_keyed_list wp_polygon_set;
 
 /* For wp_navmesh_search alone. */
@@ -35,5 +36,6 @@ wp_status wp_navmesh_find_within(const wp_navmesh *mesh, const wp_box *box, size
 /* `all` starts empty. */
 wp_status wp_navmesh_find_all(const wp_navmesh *mesh, wp_polygon_set *all);
 
-/* Takes in the polygons that the latest stitch has made, and may add others to their list. */
+/* Adds a tier for the polygons that the latest stitch has made. It may append other polygons to
+ * `made`. */
 wp_status wp_navmesh_add_tier(wp_navmesh *mesh, wp_keyed_list *made);

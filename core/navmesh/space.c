@@ -34,7 +34,7 @@ static wp_status start(const wp_space *space, wp_search *search)
     const wp_algorithm_def *algorithm_def = wp_algorithm_defs[search->algorithm];
     wp_navmesh_face_ends(mesh, search);
     return algorithm_def->start_on_mesh ? algorithm_def->start_on_mesh(search, mesh)
-                                        : wp_portals_start(mesh, search);
+                                        : wp_corridor_astar_start(mesh, search);
 }
 
 static wp_status make_exact(const wp_space *space, wp_space **exact)
@@ -90,7 +90,7 @@ static void destroy(wp_space *space)
     WP_ARRAY_FREE(&mesh->vertices);
     WP_ARRAY_FREE(&mesh->half_edges);
     WP_ARRAY_FREE(&mesh->polygons);
-    WP_ARRAY_FREE(&mesh->corners);
+    WP_ARRAY_FREE(&mesh->reflex_vertices);
     WP_ARRAY_FREE(&mesh->component_areas);
     wp_box_tree_free(&mesh->polygon_tree);
     WP_ARRAY_FREE(&mesh->terrains);
@@ -100,7 +100,7 @@ static void destroy(wp_space *space)
     wp_navmesh_release(mesh->base);
     wp_cow_array_destroy(&mesh->edits.half_edges);
     wp_cow_array_destroy(&mesh->edits.polygons);
-    wp_cow_array_destroy(&mesh->edits.corners);
+    wp_cow_array_destroy(&mesh->edits.reflex_vertices);
     wp_ref_release(mesh->edits.aliases);
     wp_ref_release(mesh->edits.dead_end_overrides);
     wp_box_forest_truncate(&mesh->edits.tiers, 0);

@@ -42,19 +42,19 @@ static const char *find_fan_fault(const wp_navmesh *mesh, uint32_t first)
         angle += atan2((double)wp_cross(out, back), (double)wp_dot(out, back));
         last = i;
         EXPECT(mesh->is_patched || half_edge->vertex == start->vertex);
-        EXPECT(half_edge->corner == start->corner);
+        EXPECT(half_edge->reflex == start->reflex);
     }
     bool has_walls = start->twin == WP_NONE;
-    if (start->corner == WP_NONE) {
+    if (start->reflex == WP_NONE) {
         return angle < (has_walls ? M_PI : 2 * M_PI) + ANGLE_TOLERANCE
                    ? NULL
                    : "a reflex vertex is listed";
     }
-    const wp_reflex_vertex *corner = wp_reflex_vertex_at(mesh, start->corner);
-    bool is_winding = wp_reflex_vertex_is_winding(corner);
-    EXPECT(angle > M_PI - ANGLE_TOLERANCE && wp_fixed_equal(corner->at, start->at));
+    const wp_reflex_vertex *reflex = wp_reflex_vertex_at(mesh, start->reflex);
+    bool is_winding = wp_reflex_vertex_is_winding(reflex);
+    EXPECT(angle > M_PI - ANGLE_TOLERANCE && wp_fixed_equal(reflex->at, start->at));
     EXPECT(is_winding ? angle > 2 * M_PI - ANGLE_TOLERANCE : angle < 2 * M_PI + ANGLE_TOLERANCE);
-    EXPECT(has_walls ? corner->first_half_edge == first && corner->last_half_edge == last
+    EXPECT(has_walls ? reflex->first_half_edge == first && reflex->last_half_edge == last
                      : is_winding);
     return NULL;
 }

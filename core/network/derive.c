@@ -123,8 +123,8 @@ static wp_status add_nodes(network_builder *d, const wp_network_rules *rules)
     for (uint32_t i = 0; rules->nodes & WP_NODES_CENTERS && i < mesh->polygons.count; i++) {
         WP_TRY(add_centre(d, i));
     }
-    for (size_t i = 0; rules->nodes & WP_NODES_CORNERS && i < mesh->corners.count; i++) {
-        WP_TRY(add_corner(d, &mesh->corners.items[i]));
+    for (size_t i = 0; rules->nodes & WP_NODES_CORNERS && i < mesh->reflex_vertices.count; i++) {
+        WP_TRY(add_corner(d, &mesh->reflex_vertices.items[i]));
     }
     return rules->nodes & WP_NODES_SAMPLES ? add_samples(d, rules) : WP_OK;
 }

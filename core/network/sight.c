@@ -27,8 +27,8 @@ static void ignore_vertex(void *context, const wp_half_edge *half_edge)
     (void)half_edge;
 }
 
-WP_INLINE wp_status look_around(const wp_navmesh *mesh, bool has_stale_components,
-                                wp_poly_point from, const wp_sight_ops *ops, wp_view *view)
+WP_INLINE wp_status look_around(const wp_navmesh *mesh, bool is_patched, wp_poly_point from,
+                                const wp_sight_ops *ops, wp_view *view)
 {
     visibility_search look = {ops, from.at, view, false};
     view->nodes.count = view->whole.count = view->intervals.count = view->interval_count = 0;
@@ -42,10 +42,9 @@ WP_INLINE wp_status look_around(const wp_navmesh *mesh, bool has_stale_component
     }
     for (; view->intervals.count > 0 && !look.lacks_memory; view->interval_count++) {
         wp_interval interval = view->intervals.items[--view->intervals.count];
-        from.polygon = wp_half_edge_in(mesh, has_stale_components, interval.entry)->polygon;
+        from.polygon = wp_half_edge_in(mesh, is_patched, interval.entry)->polygon;
         WP_TRY(ops->note(ops->context, from, &interval, view));
-        wp_interval_spread(mesh, has_stale_components, &interval, from.at, on_edge, ignore_vertex,
-                           &look);
+        wp_interval_spread(mesh, is_patched, &interval, from.at, on_edge, ignore_vertex, &look);
     }
     view->nodes.count = wp_sort_unique(view->nodes.items, view->nodes.count);
     return look.lacks_memory ? WP_NO_MEMORY : WP_OK;
@@ -54,7 +53,7 @@ WP_INLINE wp_status look_around(const wp_navmesh *mesh, bool has_stale_component
 wp_status wp_look(const wp_navmesh *mesh, wp_poly_point from, const wp_sight_ops *ops,
                   wp_view *view)
 {
-    return look_around(mesh, mesh->space.has_stale_components, from, ops, view);
+    return look_around(mesh, mesh->is_patched, from, ops, view);
 }
 
 static wp_status note_nodes(const void *context, wp_poly_point from, const wp_interval *interval,

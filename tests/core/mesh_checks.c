@@ -31,9 +31,9 @@ uint64_t mesh_fingerprint(const wp_navmesh *mesh)
         {
             const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
             hash = wp_fixed_hash(half_edge->at, hash + half_edge->twin + half_edge->span);
-            if (half_edge->corner != WP_NONE) {
-                hash = wp_fixed_hash(wp_reflex_vertex_at(mesh, half_edge->corner)->first_wall,
-                                     hash + half_edge->corner);
+            if (half_edge->reflex != WP_NONE) {
+                hash = wp_fixed_hash(wp_reflex_vertex_at(mesh, half_edge->reflex)->first_wall,
+                                     hash + half_edge->reflex);
             }
         }
     }

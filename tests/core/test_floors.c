@@ -115,8 +115,8 @@ TEST(paths_are_the_shortest_and_keep_to_their_floors)
         stairs *staircase = stairs_create(seed);
         const wp_navmesh *mesh = (const wp_navmesh *)staircase->space;
         check_mesh(mesh, seed);
-        for (size_t i = 0; i < mesh->corners.count; i++) {
-            winding_count += wp_reflex_vertex_is_winding(&mesh->corners.items[i]);
+        for (size_t i = 0; i < mesh->reflex_vertices.count; i++) {
+            winding_count += wp_reflex_vertex_is_winding(&mesh->reflex_vertices.items[i]);
         }
         wp_movement movement = options_between((foothold){0}, (foothold){0}).movement;
         wp_index *index = NULL;

@@ -450,7 +450,7 @@ TEST(a_field_too_large_for_the_budget_is_refused_early)
     for (size_t i = 0; i < WP_COUNT(limits); i++) {
         wp_index_budget budget = {UINT64_MAX, limits[i]};
         wp_visibility_graph sights = {0};
-        wp_corner_graph graph = {0};
+        wp_reflex_graph graph = {0};
         wp_taut_labels labels = {0};
         wp_status status =
             wp_visibility_graph_build(&sights, &graph, (const wp_navmesh *)space, &budget);
@@ -462,7 +462,7 @@ TEST(a_field_too_large_for_the_budget_is_refused_early)
 
         ck_assert_uint_lt(UINT64_MAX - budget.work, most_work[i]);
         wp_taut_labels_free(&labels);
-        wp_corner_graph_free(&graph);
+        wp_reflex_graph_free(&graph);
         wp_visibility_graph_free(&sights);
     }
     wp_space_release(space);

@@ -116,8 +116,8 @@ static wp_status grow_tree(builder *build, wp_node root, wp_direction direction)
         if (wp_heap_cost(key) == at.cost &&
             (node == root || !is_covered(build, labels[node], at.cost, &comparisons))) {
             build->tree[build->tree_count++] = (wp_tree_node){node, at.parent};
-            wp_edge_run run = graph->sequels && node != root
-                                  ? graph->sequels[at.edge]
+            wp_edge_run run = graph->taut_successors && node != root
+                                  ? graph->taut_successors[at.edge]
                                   : (wp_edge_run){graph->firsts[node], graph->firsts[node + 1]};
             WP_TRY(relax(build, graph, run, at.cost));
             comparisons += 2 * (uint64_t)(run.end - run.first);
@@ -336,7 +336,7 @@ static wp_status label_all(builder *build, const wp_csr_graph *graph)
 
 wp_status wp_hubs_build(wp_hubs **hubs, const wp_csr_graph *graph, wp_index_budget *budget)
 {
-    WP_ASSERT(!graph->is_directed || !graph->sequels);
+    WP_ASSERT(!graph->is_directed || !graph->taut_successors);
     size_t bytes_before = budget->bytes;
     builder build = {.budget = budget, .graphs = {*graph, *graph}};
     wp_status status = label_all(&build, graph);

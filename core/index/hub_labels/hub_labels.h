@@ -30,7 +30,7 @@ typedef struct wp_csr_graph {
     /* For each edge, the edges that may follow it. The rule must also hold for a path's reverse.
      * Labels are then exact between two nodes only if all their cheapest paths obey it. It may be
      * NULL, and must be for a directed graph. */
-    const wp_edge_run *sequels;
+    const wp_edge_run *taut_successors;
     wp_can_skip *can_skip; /* may be NULL */
     const void *context;
 } wp_csr_graph;

@@ -1,32 +1,33 @@
-/* Joining two ends by way of a mesh's corners. Lengths are in steps, with INFINITY for no way. */
+/* Hub-label queries on a mesh, which join two points through its reflex vertices. Lengths are in
+ * lattice steps, and INFINITY means that there is no path. */
 #pragma once
 
 #include "index/visibility/mesh_labels.h"
 
-typedef struct wp_corner_ways {
+typedef struct wp_mesh_hl {
     const wp_navmesh *mesh;
-    wp_visibility_graph sights;
+    wp_visibility_graph visibility;
     wp_taut_labels labels;
-} wp_corner_ways;
+} wp_mesh_hl;
 
 typedef struct wp_navmesh_end {
-    wp_poly_point place;
+    wp_poly_point poly_point;
     wp_holders holders;
 } wp_navmesh_end;
 
-static inline wp_status wp_navmesh_end_at(const wp_navmesh *mesh, wp_poly_point place,
+static inline wp_status wp_navmesh_end_at(const wp_navmesh *mesh, wp_poly_point poly_point,
                                           wp_arena *arena, wp_navmesh_end *end)
 {
-    end->place = place;
-    return wp_navmesh_holders(mesh, place, arena, &end->holders);
+    end->poly_point = poly_point;
+    return wp_navmesh_holders(mesh, poly_point, arena, &end->holders);
 }
 
-/* Appends the corners of a shortest path to `search->chain`, and counts those that the ends are
- * joined to as expanded. It overwrites the scratch buffer, and uses the arena. */
-wp_status wp_corner_ways_find(const wp_corner_ways *ways, const wp_navmesh_end *from,
-                              const wp_navmesh_end *to, wp_search *search, double *length);
+/* Appends the reflex vertices of a shortest path to `search->chain`. The vertices that the two ends
+ * are joined to count as expanded. It uses the search's scratch buffer and arena. */
+wp_status wp_mesh_hl_find(const wp_mesh_hl *ways, const wp_navmesh_end *from,
+                          const wp_navmesh_end *to, wp_search *search, double *length);
 
-/* Sets the lengths from each source to each target, by rows. */
-wp_status wp_corner_ways_lengths(const wp_corner_ways *ways, const wp_location *sources,
-                                 size_t source_count, const wp_location *targets,
-                                 size_t target_count, double *lengths);
+/* Sets the length from each source to each target, with a row for each source. */
+wp_status wp_mesh_hl_lengths(const wp_mesh_hl *ways, const wp_location *sources,
+                             size_t source_count, const wp_location *targets, size_t target_count,
+                             double *lengths);

@@ -1,5 +1,6 @@
 #include "index/visibility/mesh_labels.h"
 
+#include "base/assert.h"
 #include "base/containers/sort.h"
 #include "index/build_budget.h"
 #include "index/hub_labels/label_storage.h"
@@ -13,48 +14,49 @@ typedef struct packing {
     const wp_navmesh *mesh;
     const wp_hub_label *whole;
     wp_taut_labels *labels;
-    /* For each entry of the whole labels, its way. A corner has an entry more than it has ways: the
-     * one for itself, which gets WP_NONE. */
+    /* The packed path for each entry of the unpacked labels. A vertex has one more entry than it
+     * has paths: the entry for itself, which gets WP_NONE. */
     uint32_t *way_of_entry;
-    uint32_t *corner_of_rank;
+    uint32_t *reflex_of_rank;
     wp_keyed *order; /* for one label */
 } packing;
 
-static uint32_t entry_number(const packing *work, uint32_t corner, uint32_t place)
+static uint32_t entry_number(const packing *work, uint32_t reflex, uint32_t slot)
 {
-    return work->labels->firsts[corner] + corner + place;
+    return work->labels->firsts[reflex] + reflex + slot;
 }
 
-static void pack_label(const packing *work, uint32_t corner)
+static void pack_label(const packing *work, uint32_t reflex)
 {
     const wp_taut_labels *labels = work->labels;
-    const wp_hub_entry *entries = work->whole[corner].entries;
-    uint32_t count = work->whole[corner].count - 1;
-    for (uint32_t place = 0; place < count; place++) {
-        float bearing = wp_bearing_between(work->mesh, labels->bends, corner, entries[place].next);
-        work->order[place] = (wp_keyed){wp_key_of(bearing), place};
+    const wp_hub_entry *entries = work->whole[reflex].entries;
+    WP_ASSERT(work->whole[reflex].count > 0);
+    uint32_t count = work->whole[reflex].count - 1;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        float bearing = wp_bearing_between(work->mesh, labels->bends, reflex, entries[slot].next);
+        work->order[slot] = (wp_keyed){wp_key_of(bearing), slot};
     }
     wp_sort_keyed(work->order, count);
-    for (uint32_t i = 0, way = labels->firsts[corner]; i < count; i++, way++) {
+    for (uint32_t i = 0, way = labels->firsts[reflex]; i < count; i++, way++) {
         const wp_hub_entry *entry = &entries[work->order[i].item];
-        work->way_of_entry[entry_number(work, corner, work->order[i].item)] = way;
+        work->way_of_entry[entry_number(work, reflex, work->order[i].item)] = way;
         labels->ways[way] =
-            (wp_taut_way){entry->cost, work->corner_of_rank[entry->hub],
-                          wp_bearing_between(work->mesh, labels->bends, corner, entry->next)};
+            (wp_taut_way){entry->cost, work->reflex_of_rank[entry->hub],
+                          wp_bearing_between(work->mesh, labels->bends, reflex, entry->next)};
         labels->links[way] =
-            (wp_taut_link){corner, entry_number(work, entry->next, entry->next_place)};
+            (wp_taut_link){reflex, entry_number(work, entry->next, entry->next_place)};
     }
-    work->way_of_entry[entry_number(work, corner, count)] = WP_NONE;
+    work->way_of_entry[entry_number(work, reflex, count)] = WP_NONE;
 }
 
-/* By a sample of the ways. */
+/* Estimates the ratio of a path's length to the straight line, from a sample. */
 static double winding_of(const wp_taut_labels *labels, size_t way_count)
 {
     double straight = 1;
     double wound = 1;
     for (size_t way = 0; way < way_count; way += 1 + way_count / WINDING_SAMPLE) {
         wound += labels->ways[way].length;
-        straight += wp_way_length(wp_way(labels->bends[labels->links[way].corner].at,
+        straight += wp_way_length(wp_way(labels->bends[labels->links[way].reflex].at,
                                          labels->bends[labels->ways[way].hub].at));
     }
     return wound / straight;
@@ -63,16 +65,16 @@ static double winding_of(const wp_taut_labels *labels, size_t way_count)
 static wp_status pack_all(const packing *work, wp_index_budget *budget)
 {
     wp_taut_labels *labels = work->labels;
-    size_t count = work->mesh->corners.count;
-    WP_TRY_ALLOC(labels->ways && labels->links && work->way_of_entry && work->corner_of_rank &&
+    size_t count = work->mesh->reflex_vertices.count;
+    WP_TRY_ALLOC(labels->ways && labels->links && work->way_of_entry && work->reflex_of_rank &&
                  work->order);
-    for (uint32_t corner = 0; corner < count; corner++) {
-        work->corner_of_rank[work->whole[corner].entries[work->whole[corner].count - 1].hub] =
-            corner;
+    for (uint32_t reflex = 0; reflex < count; reflex++) {
+        work->reflex_of_rank[work->whole[reflex].entries[work->whole[reflex].count - 1].hub] =
+            reflex;
     }
-    for (uint32_t corner = 0; corner < count; corner++) {
-        WP_TRY(wp_allow_work(budget, 12 * (uint64_t)work->whole[corner].count));
-        pack_label(work, corner);
+    for (uint32_t reflex = 0; reflex < count; reflex++) {
+        WP_TRY(wp_allow_work(budget, 12 * (uint64_t)work->whole[reflex].count));
+        pack_label(work, reflex);
     }
     for (uint32_t way = 0; way < labels->firsts[count]; way++) {
         labels->links[way].rest = work->way_of_entry[labels->links[way].rest];
@@ -84,7 +86,7 @@ static wp_status pack_all(const packing *work, wp_index_budget *budget)
 static wp_status pack(wp_taut_labels *labels, const wp_hubs *hubs, const wp_navmesh *mesh,
                       wp_index_budget *budget)
 {
-    size_t count = mesh->corners.count;
+    size_t count = mesh->reflex_vertices.count;
     const wp_hub_label *whole = hubs->labels[WP_FORWARD];
     size_t way_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -100,32 +102,34 @@ static wp_status pack(wp_taut_labels *labels, const wp_hubs *hubs, const wp_navm
                     whole,
                     labels,
                     .way_of_entry = wp_allocate(way_count + count, sizeof(uint32_t)),
-                    .corner_of_rank = wp_allocate(count, sizeof(uint32_t)),
+                    .reflex_of_rank = wp_allocate(count, sizeof(uint32_t)),
                     .order = wp_allocate(count, sizeof(wp_keyed))};
     wp_status status = pack_all(&work, budget);
     wp_free(work.way_of_entry);
-    wp_free(work.corner_of_rank);
+    wp_free(work.reflex_of_rank);
     wp_free(work.order);
     return status;
 }
 
-wp_status wp_taut_labels_build(wp_taut_labels *labels, wp_corner_graph *graph,
+wp_status wp_taut_labels_build(wp_taut_labels *labels, wp_reflex_graph *graph,
                                const wp_navmesh *mesh, wp_index_budget *budget)
 {
-    size_t count = mesh->corners.count;
+    size_t count = mesh->reflex_vertices.count;
     WP_TRY(wp_allow_bytes(budget, count + 1, sizeof(wp_bend) + sizeof(uint32_t)));
     labels->bends = wp_allocate(count, sizeof(wp_bend));
     labels->firsts = wp_allocate(count + 1, sizeof(uint32_t));
     WP_TRY_ALLOC(labels->bends && labels->firsts);
     labels->sure_saving = wp_sure_saving(mesh);
-    for (uint32_t corner = 0; corner < count; corner++) {
-        labels->bends[corner] = wp_bend_at(mesh, corner, labels->sure_saving);
+    for (uint32_t reflex = 0; reflex < count; reflex++) {
+        labels->bends[reflex] = wp_bend_at(mesh, reflex, labels->sure_saving);
     }
 
     WP_TRY(wp_bends_restrict(graph, mesh, labels->bends, budget));
     wp_hubs *hubs = NULL;
-    wp_csr_graph plain = {count, graph->firsts, graph->edges, .sequels = graph->sequels};
-    /* The labels must leave room for their packed copy, and the sooner that is known the better. */
+    wp_csr_graph plain = {count, graph->firsts, graph->edges,
+                          .taut_successors = graph->taut_successors};
+    /* The labels must leave room for their packed copy. Setting that aside first makes a build that
+     * cannot fit fail sooner. */
     size_t set_aside = budget->bytes / (sizeof(wp_hub_entry) + PACKED_BYTES) * PACKED_BYTES;
     budget->bytes -= set_aside;
     WP_TRY(wp_hubs_build(&hubs, &plain, budget));

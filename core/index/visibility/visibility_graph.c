@@ -1,34 +1,35 @@
 #include "index/visibility/visibility_graph.h"
 
+#include "base/assert.h"
 #include "index/build_budget.h"
 #include "navmesh/search/interval.h"
 
 enum {
     VIEW_BYTES = sizeof(wp_wedge) + sizeof(wp_rays),
-    WORK_A_VIEW = 16, /* for all the passes over it, and 1 more for each side of its polygon */
-    SAMPLE_SIZE = 256 /* so many corners are enough to foretell the whole */
+    WORK_A_VIEW = 16, /* for all passes, plus 1 for each edge of its polygon */
+    SAMPLE_SIZE = 256 /* enough vertices to predict the whole */
 };
 
-/* A cone that is still to be spread. Its root is a wedge. */
+/* An interval that waits to be expanded. Its root is a wedge. */
 typedef struct beam {
-    wp_interval cone;
-    uint32_t right_mark;
-    uint32_t left_mark;
+    wp_interval interval;
+    uint32_t right_anchor;
+    uint32_t left_anchor;
 } beam;
 
-typedef struct corner_pair {
+typedef struct reflex_pair {
     uint32_t low;
     uint32_t high;
-} corner_pair;
+} reflex_pair;
 
 /* The mesh is surveyed twice: to count the views and find the edges, and then to
  * store the views. */
 typedef struct survey {
     const wp_navmesh *mesh;
-    wp_visibility_graph *sights;
-    uint32_t first_vertex_mark;
-    uint32_t *last_seen_from; /* by corner: 1 more than the corner that last had an edge to it */
-    WP_ARRAY(corner_pair) pairs;
+    wp_visibility_graph *visibility;
+    uint32_t first_vertex_anchor;
+    uint32_t *last_seen_from; /* by vertex: 1 more than the last that had an edge to it */
+    WP_ARRAY(reflex_pair) pairs;
     WP_ARRAY(beam) beams;
     beam current;
     size_t view_count;
@@ -36,34 +37,35 @@ typedef struct survey {
     bool lacks_memory;
 } survey;
 
-static uint32_t mark_of(const survey *work, const wp_half_edge *half_edge)
+static uint32_t anchor_of(const survey *work, const wp_half_edge *half_edge)
 {
-    return half_edge->corner != WP_NONE ? half_edge->corner
-                                        : work->first_vertex_mark + half_edge->vertex;
+    return half_edge->reflex != WP_NONE ? half_edge->reflex
+                                        : work->first_vertex_anchor + half_edge->vertex;
 }
 
-/* Each edge is noted from its lower end. Cones have width, so that end may miss a line that
- * squeezes between two other corners; but then there are edges by way of those. */
-WP_INLINE void sight(void *context, const wp_half_edge *half_edge)
+/* Each edge is noted from its end with the lower index. Intervals have width, so that end may miss
+ * a line that squeezes between two other reflex vertices; but then the graph has edges through
+ * those. */
+WP_INLINE void on_vertex(void *context, const wp_half_edge *half_edge)
 {
     survey *work = context;
-    uint32_t root = work->current.cone.root / 2;
-    if (work->sights->rays || half_edge->corner == WP_NONE || half_edge->corner <= root ||
-        work->last_seen_from[half_edge->corner] == root + 1) {
+    uint32_t root = work->current.interval.root / 2;
+    if (work->visibility->rays || half_edge->reflex == WP_NONE || half_edge->reflex <= root ||
+        work->last_seen_from[half_edge->reflex] == root + 1) {
         return;
     }
-    const wp_reflex_vertex *corner = &work->mesh->corners.items[half_edge->corner];
-    wp_fixed_point way = wp_way(work->sights->marks[root], half_edge->at);
-    wp_int128 first = wp_cross(way, corner->first_wall);
-    wp_int128 last = wp_cross(way, corner->last_wall);
+    const wp_reflex_vertex *reflex = &work->mesh->reflex_vertices.items[half_edge->reflex];
+    wp_fixed_point way = wp_way(work->visibility->anchors[root], half_edge->at);
+    wp_int128 first = wp_cross(way, reflex->first_wall);
+    wp_int128 last = wp_cross(way, reflex->last_wall);
     if ((first >= 0 && last >= 0) || (first <= 0 && last <= 0)) {
-        work->last_seen_from[half_edge->corner] = root + 1;
-        work->lacks_memory |= !WP_PUSH(&work->pairs, (corner_pair){root, half_edge->corner});
+        work->last_seen_from[half_edge->reflex] = root + 1;
+        work->lacks_memory |= !WP_PUSH(&work->pairs, (reflex_pair){root, half_edge->reflex});
     }
 }
 
-WP_INLINE void fall(void *context, const wp_half_edge *half_edge, wp_fixed_point right,
-                    wp_fixed_point left)
+WP_INLINE void on_edge(void *context, const wp_half_edge *half_edge, wp_fixed_point right,
+                       wp_fixed_point left)
 {
     survey *work = context;
     if (half_edge->twin == WP_NONE) {
@@ -71,30 +73,31 @@ WP_INLINE void fall(void *context, const wp_half_edge *half_edge, wp_fixed_point
     }
     const beam *from = &work->current;
     const wp_half_edge *next = &work->mesh->half_edges.items[half_edge->next];
-    beam onward = {{right, left, half_edge->twin, from->cone.root},
-                   wp_fixed_equal(right, from->cone.right) ? from->right_mark
-                                                           : mark_of(work, half_edge),
-                   wp_fixed_equal(left, from->cone.left) ? from->left_mark : mark_of(work, next)};
+    beam onward = {{right, left, half_edge->twin, from->interval.root},
+                   wp_fixed_equal(right, from->interval.right) ? from->right_anchor
+                                                               : anchor_of(work, half_edge),
+                   wp_fixed_equal(left, from->interval.left) ? from->left_anchor
+                                                             : anchor_of(work, next)};
     work->lacks_memory |= !WP_PUSH(&work->beams, onward);
 }
 
-/* Spreads the current beam, and all that come of it. */
-WP_WIDE static void shine(survey *work)
+/* Expands the current interval, and all the intervals that it generates. */
+WP_WIDE static void expand_beams(survey *work)
 {
-    wp_visibility_graph *sights = work->sights;
-    const beam *own = &work->current;
-    wp_fixed_point root = sights->marks[own->cone.root / 2];
+    wp_visibility_graph *visibility = work->visibility;
+    const beam *current = &work->current;
+    wp_fixed_point root = visibility->anchors[current->interval.root / 2];
     while (true) {
-        uint32_t polygon = work->mesh->half_edges.items[own->cone.entry].polygon;
-        uint32_t view = sights->views[polygon].first_idle++;
-        if (sights->rays) {
-            sights->wedges[view] = own->cone.root;
-            sights->rays[view] = (wp_rays){own->right_mark, own->left_mark};
+        uint32_t polygon = work->mesh->half_edges.items[current->interval.entry].polygon;
+        uint32_t view = visibility->views[polygon].first_idle++;
+        if (visibility->rays) {
+            visibility->wedges[view] = current->interval.root;
+            visibility->rays[view] = (wp_rays){current->right_anchor, current->left_anchor};
         } else {
             work->view_count++;
             work->effort += WORK_A_VIEW + work->mesh->polygons.items[polygon].half_edge_count;
         }
-        wp_interval_spread(work->mesh, false, &own->cone, root, fall, sight, work);
+        wp_interval_spread(work->mesh, false, &current->interval, root, on_edge, on_vertex, work);
         if (work->beams.count == 0) {
             return;
         }
@@ -102,45 +105,46 @@ WP_WIDE static void shine(survey *work)
     }
 }
 
-/* Goes through the polygons around the corner, from the wedge's wall to its open edge. The first
- * wedge of a winding corner has no such edge, and takes in all its polygons. */
+/* Goes through the polygons around the vertex, from the wedge's wall to its open edge. The first
+ * wedge of a winding vertex has no open edge, and takes in all the polygons. */
 static void survey_wedge(survey *work, wp_wedge wedge)
 {
     const wp_half_edge *half_edges = work->mesh->half_edges.items;
-    const wp_reflex_vertex *corner = &work->mesh->corners.items[wedge / 2];
+    const wp_reflex_vertex *reflex = &work->mesh->reflex_vertices.items[wedge / 2];
     bool is_first = wedge % 2 == 0;
-    uint32_t edge_mark = (uint32_t)work->mesh->corners.count + wedge;
-    wp_fixed_point edge = wp_way(corner->at, work->sights->marks[edge_mark]);
-    bool is_winding = wp_reflex_vertex_is_winding(corner);
-    const wp_half_edge *own =
-        &half_edges[is_first ? corner->first_half_edge : corner->last_half_edge];
+    uint32_t edge_anchor = (uint32_t)work->mesh->reflex_vertices.count + wedge;
+    wp_fixed_point edge = wp_way(reflex->at, work->visibility->anchors[edge_anchor]);
+    bool is_winding = wp_reflex_vertex_is_winding(reflex);
+    const wp_half_edge *half_edge =
+        &half_edges[is_first ? reflex->first_half_edge : reflex->last_half_edge];
     while (true) {
-        const wp_half_edge *before = &half_edges[own->previous];
-        const wp_half_edge *after = &half_edges[own->next];
-        wp_fixed_point right = wp_way(corner->at, after->at);
-        wp_fixed_point left = wp_way(corner->at, before->at);
+        const wp_half_edge *before = &half_edges[half_edge->previous];
+        const wp_half_edge *after = &half_edges[half_edge->next];
+        wp_fixed_point right = wp_way(reflex->at, after->at);
+        wp_fixed_point left = wp_way(reflex->at, before->at);
         bool ends_left = is_first && !is_winding && wp_cross(edge, left) >= 0;
         bool ends_right = !is_first && wp_cross(edge, right) <= 0;
         work->current =
-            (beam){{ends_right ? edge : right, ends_left ? edge : left, own->previous, wedge},
-                   ends_right ? edge_mark : mark_of(work, after),
-                   ends_left ? edge_mark : mark_of(work, before)};
-        if (wp_cross(work->current.cone.left, left) == 0) {
-            sight(work, before);
+            (beam){{ends_right ? edge : right, ends_left ? edge : left, half_edge->previous, wedge},
+                   ends_right ? edge_anchor : anchor_of(work, after),
+                   ends_left ? edge_anchor : anchor_of(work, before)};
+        if (wp_cross(work->current.interval.left, left) == 0) {
+            on_vertex(work, before);
         }
-        shine(work);
-        if (ends_left || ends_right || (is_winding && own == &half_edges[corner->last_half_edge])) {
+        expand_beams(work);
+        if (ends_left || ends_right ||
+            (is_winding && half_edge == &half_edges[reflex->last_half_edge])) {
             return;
         }
-        own = &half_edges[is_first ? before->twin : half_edges[own->twin].next];
+        half_edge = &half_edges[is_first ? before->twin : half_edges[half_edge->twin].next];
     }
 }
 
-static wp_status survey_corner(survey *work, uint32_t corner)
+static wp_status survey_vertex(survey *work, uint32_t reflex)
 {
-    survey_wedge(work, 2 * corner);
-    if (!wp_reflex_vertex_is_winding(&work->mesh->corners.items[corner])) {
-        survey_wedge(work, 2 * corner + 1);
+    survey_wedge(work, 2 * reflex);
+    if (!wp_reflex_vertex_is_winding(&work->mesh->reflex_vertices.items[reflex])) {
+        survey_wedge(work, 2 * reflex + 1);
     }
     return work->lacks_memory ? WP_NO_MEMORY : WP_OK;
 }
@@ -148,17 +152,18 @@ static wp_status survey_corner(survey *work, uint32_t corner)
 static size_t bytes_found(const survey *work)
 {
     return work->view_count * VIEW_BYTES +
-           work->pairs.count * 2 * (sizeof(corner_pair) + sizeof(wp_edge));
+           work->pairs.count * 2 * (sizeof(reflex_pair) + sizeof(wp_edge));
 }
 
-/* The corners come in a scattered order, so the first few tell whether all would fit. */
+/* The vertices are taken in a scattered order, so the first few show whether all would fit the
+ * budget. */
 static wp_status count_views(survey *work, wp_index_budget *budget)
 {
     const uint64_t prime = 2654435761;
-    size_t count = work->mesh->corners.count;
+    size_t count = work->mesh->reflex_vertices.count;
     for (size_t done = 1; done <= count; done++) {
         uint64_t before = work->effort;
-        WP_TRY(survey_corner(work, (uint32_t)(done * prime % count)));
+        WP_TRY(survey_vertex(work, (uint32_t)(done * prime % count)));
         WP_TRY(wp_allow_work(budget, work->effort - before));
         double growth = done < SAMPLE_SIZE ? 1 : wp_max((double)count / (double)done / 1.5, 1);
         if ((double)bytes_found(work) * growth > (double)budget->bytes ||
@@ -173,28 +178,28 @@ static wp_status count_views(survey *work, wp_index_budget *budget)
 static wp_status store_views(survey *work, const wp_cancel *cancel)
 {
 
-    wp_visibility_graph *sights = work->sights;
-    sights->wedges = wp_allocate(work->view_count, sizeof(wp_wedge));
-    sights->rays = wp_allocate(work->view_count, sizeof(wp_rays));
-    WP_TRY_ALLOC(sights->wedges && sights->rays);
+    wp_visibility_graph *visibility = work->visibility;
+    visibility->wedges = wp_allocate(work->view_count, sizeof(wp_wedge));
+    visibility->rays = wp_allocate(work->view_count, sizeof(wp_rays));
+    WP_TRY_ALLOC(visibility->wedges && visibility->rays);
     for (uint32_t polygon = 0, first = 0; polygon <= work->mesh->polygons.count; polygon++) {
-        uint32_t count = sights->views[polygon].first_idle;
-        sights->views[polygon] = (wp_views){first, first};
+        uint32_t count = visibility->views[polygon].first_idle;
+        visibility->views[polygon] = (wp_views){first, first};
         first += count;
     }
-    for (uint32_t corner = 0; corner < work->mesh->corners.count; corner++) {
+    for (uint32_t reflex = 0; reflex < work->mesh->reflex_vertices.count; reflex++) {
         WP_TRY(wp_cancel_poll(cancel));
-        WP_TRY(survey_corner(work, corner));
+        WP_TRY(survey_vertex(work, reflex));
     }
     return WP_OK;
 }
 
-static wp_status store_edges(const survey *work, wp_corner_graph *graph, wp_index_budget *budget)
+static wp_status store_edges(const survey *work, wp_reflex_graph *graph, wp_index_budget *budget)
 {
-    size_t count = work->mesh->corners.count;
+    size_t count = work->mesh->reflex_vertices.count;
     size_t bytes = (count + 1) * sizeof(uint32_t) + 2 * work->pairs.count * sizeof(wp_edge);
     WP_TRY(wp_allow_bytes(budget, bytes, 1));
-    *graph = (wp_corner_graph){wp_allocate_zeroed(count + 1, sizeof(uint32_t)),
+    *graph = (wp_reflex_graph){wp_allocate_zeroed(count + 1, sizeof(uint32_t)),
                                wp_allocate(2 * work->pairs.count, sizeof(wp_edge))};
     WP_TRY_ALLOC(graph->firsts && graph->edges);
     for (size_t i = 0; i < work->pairs.count; i++) {
@@ -205,47 +210,48 @@ static wp_status store_edges(const survey *work, wp_corner_graph *graph, wp_inde
     for (size_t i = 0; i < count; i++) {
         graph->firsts[i + 1] += graph->firsts[i];
     }
-    const wp_fixed_point *marks = work->sights->marks;
+    const wp_fixed_point *anchors = work->visibility->anchors;
     for (size_t i = 0; i < work->pairs.count; i++) {
-        corner_pair pair = work->pairs.items[i];
-        double length = wp_way_length(wp_way(marks[pair.low], marks[pair.high]));
+        reflex_pair pair = work->pairs.items[i];
+        double length = wp_way_length(wp_way(anchors[pair.low], anchors[pair.high]));
         graph->edges[--graph->firsts[pair.low]] = (wp_edge){pair.high, length};
         graph->edges[--graph->firsts[pair.high]] = (wp_edge){pair.low, length};
     }
     return WP_OK;
 }
 
-static wp_status survey_all(survey *work, wp_corner_graph *graph, wp_index_budget *budget)
+static wp_status survey_all(survey *work, wp_reflex_graph *graph, wp_index_budget *budget)
 {
     const wp_navmesh *mesh = work->mesh;
-    wp_visibility_graph *sights = work->sights;
-    size_t count = mesh->corners.count;
+    wp_visibility_graph *visibility = work->visibility;
+    size_t count = mesh->reflex_vertices.count;
     WP_TRY(wp_allow_work(budget, mesh->half_edges.count));
     WP_TRY(wp_allow_bytes(budget, 3 * count + mesh->vertices.count, sizeof(wp_fixed_point)));
     WP_TRY(wp_allow_bytes(budget, 2 * (mesh->polygons.count + 1) + count, sizeof(uint32_t)));
-    sights->marks = wp_allocate(3 * count + mesh->vertices.count, sizeof(wp_fixed_point));
-    sights->views = wp_allocate_zeroed(mesh->polygons.count + 1, sizeof(wp_views));
+    visibility->anchors = wp_allocate(3 * count + mesh->vertices.count, sizeof(wp_fixed_point));
+    visibility->views = wp_allocate_zeroed(mesh->polygons.count + 1, sizeof(wp_views));
     work->last_seen_from = wp_allocate_zeroed(count, sizeof(uint32_t));
-    WP_TRY_ALLOC(sights->marks && sights->views && work->last_seen_from);
+    WP_TRY_ALLOC(visibility->anchors && visibility->views && work->last_seen_from);
     for (size_t i = 0; i < count; i++) {
-        const wp_reflex_vertex *corner = &mesh->corners.items[i];
-        sights->marks[i] = corner->at;
-        sights->marks[count + 2 * i] = wp_way(corner->last_wall, corner->at);
-        sights->marks[count + 2 * i + 1] = wp_way(corner->first_wall, corner->at);
+        const wp_reflex_vertex *reflex = &mesh->reflex_vertices.items[i];
+        visibility->anchors[i] = reflex->at;
+        visibility->anchors[count + 2 * i] = wp_way(reflex->last_wall, reflex->at);
+        visibility->anchors[count + 2 * i + 1] = wp_way(reflex->first_wall, reflex->at);
     }
-    work->first_vertex_mark = 3 * (uint32_t)count;
+    work->first_vertex_anchor = 3 * (uint32_t)count;
     for (size_t i = 0; i < mesh->vertices.count; i++) {
-        sights->marks[3 * count + i] = mesh->vertices.items[i];
+        visibility->anchors[3 * count + i] = mesh->vertices.items[i];
     }
     WP_TRY(count_views(work, budget));
     WP_TRY(store_edges(work, graph, budget));
     return store_views(work, budget->cancel);
 }
 
-wp_status wp_visibility_graph_build(wp_visibility_graph *sights, wp_corner_graph *graph,
+wp_status wp_visibility_graph_build(wp_visibility_graph *visibility, wp_reflex_graph *graph,
                                     const wp_navmesh *mesh, wp_index_budget *budget)
 {
-    survey work = {.mesh = mesh, .sights = sights};
+    WP_ASSERT(!mesh->is_patched);
+    survey work = {.mesh = mesh, .visibility = visibility};
     wp_status status = survey_all(&work, graph, budget);
     wp_free(work.last_seen_from);
     WP_ARRAY_FREE(&work.pairs);
@@ -253,47 +259,47 @@ wp_status wp_visibility_graph_build(wp_visibility_graph *sights, wp_corner_graph
     return status;
 }
 
-void wp_visibility_graph_free(wp_visibility_graph *sights)
+void wp_visibility_graph_free(wp_visibility_graph *visibility)
 {
-    wp_free(sights->marks);
-    wp_free(sights->wedges);
-    wp_free(sights->rays);
-    wp_free(sights->views);
+    wp_free(visibility->anchors);
+    wp_free(visibility->wedges);
+    wp_free(visibility->rays);
+    wp_free(visibility->views);
 }
 
-void wp_corner_graph_free(wp_corner_graph *graph)
+void wp_reflex_graph_free(wp_reflex_graph *graph)
 {
     wp_free(graph->firsts);
     wp_free(graph->edges);
-    wp_free(graph->sequels);
+    wp_free(graph->taut_successors);
 }
 
-static void swap_views(wp_visibility_graph *sights, uint32_t a, uint32_t b)
+static void swap_views(wp_visibility_graph *visibility, uint32_t a, uint32_t b)
 {
-    wp_wedge wedge = sights->wedges[a];
-    wp_rays rays = sights->rays[a];
-    sights->wedges[a] = sights->wedges[b];
-    sights->rays[a] = sights->rays[b];
-    sights->wedges[b] = wedge;
-    sights->rays[b] = rays;
+    wp_wedge wedge = visibility->wedges[a];
+    wp_rays rays = visibility->rays[a];
+    visibility->wedges[a] = visibility->wedges[b];
+    visibility->rays[a] = visibility->rays[b];
+    visibility->wedges[b] = wedge;
+    visibility->rays[b] = rays;
 }
 
-wp_status wp_visibility_graph_set_idle(wp_visibility_graph *sights, const wp_navmesh *mesh,
+wp_status wp_visibility_graph_set_idle(wp_visibility_graph *visibility, const wp_navmesh *mesh,
                                        wp_is_busy *is_busy, const void *context,
                                        const wp_cancel *cancel)
 {
-    const wp_fixed_point *marks = sights->marks;
+    const wp_fixed_point *anchors = visibility->anchors;
     for (uint32_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
-        wp_views *own = &sights->views[polygon];
+        wp_views *views = &visibility->views[polygon];
         WP_TRY(wp_cancel_poll(cancel));
-        own->first_idle = own->first;
-        for (uint32_t view = own->first; view < own[1].first; view++) {
-            wp_fixed_point root = marks[sights->wedges[view] / 2];
-            if (is_busy(context, sights->wedges[view],
-                        wp_way(root, marks[sights->rays[view].right]),
-                        wp_way(root, marks[sights->rays[view].left])) ||
+        views->first_idle = views->first;
+        for (uint32_t view = views->first; view < views[1].first; view++) {
+            wp_fixed_point root = anchors[visibility->wedges[view] / 2];
+            if (is_busy(context, visibility->wedges[view],
+                        wp_way(root, anchors[visibility->rays[view].right]),
+                        wp_way(root, anchors[visibility->rays[view].left])) ||
                 wp_navmesh_half_edge_from(mesh, (wp_poly_point){root, polygon}) != WP_NONE) {
-                swap_views(sights, view, own->first_idle++);
+                swap_views(visibility, view, views->first_idle++);
             }
         }
     }

@@ -1,70 +1,72 @@
-/* What the corners of a mesh see.
+/* The visibility graph of a mesh's reflex vertices, and what each of them sees.
  *
- * A path that is taut at a corner comes and goes along lines that graze its obstacle. Those lie in
- * two wedges, one beside each wall, so only the wedges are looked along. Where two corners see each
- * other in them, the visibility graph has an edge. Each polygon keeps the cones that enter it, so a
- * fixed point finds its corners by two cross products for each, exactly, and with no walk. */
+ * A path that is taut at a reflex vertex arrives and leaves along lines that graze the obstacle.
+ * Those lines lie in two wedges, one beside each wall, so only the wedges are searched. The graph
+ * has an edge wherever two vertices see each other within their wedges. Each polygon also keeps the
+ * intervals that enter it, its views. So a point finds the vertices that see it with two exact
+ * cross products for each view, and no walk. */
 #pragma once
 
 #include "index/hub_labels/hub_labels.h"
 #include "navmesh/query/locate.h"
 
-/* Twice the number of a corner, and 1 more for the wedge beside its last wall. */
+/* Twice the index of a reflex vertex, plus 1 for the wedge beside its last wall. */
 typedef uint32_t wp_wedge;
 
-/* The marks that the two rays of a cone pass through. */
+/* The anchors that the two rays of an interval pass through. */
 typedef struct wp_rays {
     uint32_t right;
     uint32_t left;
 } wp_rays;
 
-/* Most corners are small bumps, and a view from one is *idle*: no way to a hub lies in the
- * shadow that its fixed points cast. A polygon's busy views come before its idle ones. */
+/* Most reflex vertices are small bumps. A view is *idle* if no path to a hub lies in the shadow
+ * that its points cast, and otherwise *busy*. A polygon's busy views come before its idle ones. */
 typedef struct wp_views {
     uint32_t first;
     uint32_t first_idle;
 } wp_views;
 
-/* A view is a cone from a corner, in one polygon. A zeroed one is empty. */
+/* A view is the part of one polygon that a reflex vertex sees. A zeroed graph is empty. */
 typedef struct wp_visibility_graph {
     wp_fixed_point
-        *marks; /* where each corner is, a fixed point on each wedge's open edge, and each vertex */
-    wp_views *views;  /* by polygon, and one more */
+        *anchors;    /* the reflex vertices, a point on each wedge's open edge, then all vertices */
+    wp_views *views; /* by polygon, and one more */
     wp_wedge *wedges; /* these two by view */
     wp_rays *rays;
 } wp_visibility_graph;
 
-/* The visibility graph, whose nodes are the corners and whose costs are in steps. */
-typedef struct wp_corner_graph {
+/* The visibility graph, whose nodes are the reflex vertices and whose costs are in steps. */
+typedef struct wp_reflex_graph {
     uint32_t *firsts;
     wp_edge *edges;
-    wp_edge_run *sequels;
+    wp_edge_run *taut_successors;
 
-} wp_corner_graph;
+} wp_reflex_graph;
 
-/* Both start zeroed, and are the caller's to free even if it fails. The mesh is not coarse. */
-wp_status wp_visibility_graph_build(wp_visibility_graph *sights, wp_corner_graph *graph,
+/* Both graphs start zeroed, and the caller frees them even after a failure. The mesh must not be
+ * patched. */
+wp_status wp_visibility_graph_build(wp_visibility_graph *visibility, wp_reflex_graph *graph,
                                     const wp_navmesh *mesh, wp_index_budget *budget);
 
-void wp_visibility_graph_free(wp_visibility_graph *sights);
-void wp_corner_graph_free(wp_corner_graph *graph);
+void wp_visibility_graph_free(wp_visibility_graph *visibility);
+void wp_reflex_graph_free(wp_reflex_graph *graph);
 
-/* Whether the view between these two ways from the wedge's corner is busy. */
+/* Whether the view between these two directions from the wedge's vertex is busy. */
 typedef bool wp_is_busy(const void *context, wp_wedge wedge, wp_fixed_point right,
                         wp_fixed_point left);
 
-/* Until this is called, all views are busy. Those of a polygon's own corners stay so. */
-wp_status wp_visibility_graph_set_idle(wp_visibility_graph *sights, const wp_navmesh *mesh,
+/* Until this is called, all views are busy. The views from a polygon's own vertices stay busy. */
+wp_status wp_visibility_graph_set_idle(wp_visibility_graph *visibility, const wp_navmesh *mesh,
                                        wp_is_busy *is_busy, const void *context,
                                        const wp_cancel *cancel);
 
-/* Whether the view's corner sees a fixed point of its polygon. */
-WP_INLINE bool wp_view_includes(const wp_visibility_graph *sights, uint32_t view,
+/* Whether the view includes a point, which must be in the view's polygon. */
+WP_INLINE bool wp_view_includes(const wp_visibility_graph *visibility, uint32_t view,
                                 wp_fixed_point fixed_point)
 {
-    wp_fixed_point root = sights->marks[sights->wedges[view] / 2];
+    wp_fixed_point root = visibility->anchors[visibility->wedges[view] / 2];
     wp_fixed_point way = wp_way(root, fixed_point);
     /* The tests are combined, since neither can be predicted. */
-    return (wp_cross(wp_way(root, sights->marks[sights->rays[view].right]), way) |
-            wp_cross(way, wp_way(root, sights->marks[sights->rays[view].left]))) >= 0;
+    return (wp_cross(wp_way(root, visibility->anchors[visibility->rays[view].right]), way) |
+            wp_cross(way, wp_way(root, visibility->anchors[visibility->rays[view].left]))) >= 0;
 }

@@ -5,7 +5,7 @@
 typedef struct tracing {
     const wp_navmesh *mesh;
     const wp_polygon_set *set;
-    wp_keyed_list walls; /* the keys are sides, and an item is 1 once it has been followed */
+    wp_keyed_list walls; /* by half-edge; an item is 1 once it has been followed */
     wp_fixed_points ring;
 } tracing;
 
@@ -20,8 +20,8 @@ static bool is_wall(const wp_navmesh *mesh, const wp_polygon_set *set,
 wp_status wp_navmesh_add_borders(wp_outline *borders, const wp_navmesh *mesh,
                                  const wp_polygon_set *set)
 {
-    for (size_t place = 0; place < set->count; place++) {
-        uint32_t polygon = wp_set_member(set, place);
+    for (size_t slot = 0; slot < set->count; slot++) {
+        uint32_t polygon = wp_set_member(set, slot);
         WP_HALF_EDGES_EACH(i, mesh, polygon)
         {
             const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
@@ -36,7 +36,7 @@ wp_status wp_navmesh_add_borders(wp_outline *borders, const wp_navmesh *mesh,
     return wp_outline_allow_paint(borders, 0);
 }
 
-/* The wall that leaves the vertex where this one ends, on the same walkable side. */
+/* Returns the wall that leaves the vertex where `wall` ends, around the same walkable area. */
 static wp_keyed *next_wall(const tracing *t, const wp_keyed *wall)
 {
     uint32_t half_edge = wp_half_edge_at(t->mesh, (uint32_t)wall->key)->next;
@@ -48,8 +48,8 @@ static wp_keyed *next_wall(const tracing *t, const wp_keyed *wall)
 
 static wp_status trace(tracing *t, wp_outline *rings)
 {
-    for (size_t place = 0; place < t->set->count; place++) {
-        WP_HALF_EDGES_EACH(i, t->mesh, wp_set_member(t->set, place))
+    for (size_t slot = 0; slot < t->set->count; slot++) {
+        WP_HALF_EDGES_EACH(i, t->mesh, wp_set_member(t->set, slot))
         {
             WP_TRY_ALLOC(!is_wall(t->mesh, t->set, wp_half_edge_at(t->mesh, i)) ||
                          WP_PUSH(&t->walls, (wp_keyed){i}));
@@ -67,7 +67,7 @@ static wp_status trace(tracing *t, wp_outline *rings)
     return wp_outline_allow_paint(rings, 0);
 }
 
-/* Sets an empty outline to the rings of their walls, those of no thickness too. */
+/* Sets an empty outline to the rings of the set's walls, including walls of no thickness. */
 static wp_status trace_walls(wp_outline *rings, const wp_navmesh *mesh, const wp_polygon_set *set)
 {
     tracing t = {.mesh = mesh, .set = set};

@@ -9,7 +9,9 @@
 static wp_status fill(wp_navmesh *mesh, wp_outline *outline, const wp_build *build)
 {
     /* What one layer hides of another would leave vertices that nothing needs. */
-    WP_TRY(outline->paints.count > 1 ? wp_outline_simplify(outline, build) : WP_OK);
+    if (outline->paints.count > 1) {
+        WP_TRY(wp_outline_simplify(outline, build));
+    }
     WP_TRY(wp_navmesh_add_outline(mesh, outline, false, build));
     return wp_navmesh_complete(mesh);
 }

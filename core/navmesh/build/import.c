@@ -22,10 +22,10 @@ typedef struct reading {
     wp_face_flaws *flaws;
     uint32_t face;
     corner_list stack;           /* the parts of the face that are still to be added */
-    WP_ARRAY(size_t) part_sizes; /* of those */
+    WP_ARRAY(size_t) part_sizes; /* the corner count of each part */
     wp_indices vertices;
-    wp_indices faces;      /* the face of each side of the mesh */
-    wp_indices neighbours; /* and the one that it names */
+    wp_indices faces;      /* by half-edge: its face */
+    wp_indices neighbours; /* by half-edge: the neighbour that it names */
 } reading;
 
 void wp_faces_free(wp_faces *faces)
@@ -57,7 +57,7 @@ static bool is_convex_at(const part *p, size_t i)
                         fixed_point_at(p, i + 1));
 }
 
-/* A star turns left at every corner too, but its sides point upwards in more than one run. */
+/* A star also turns left at every corner, but its edges point upwards in more than one run. */
 static bool winds_once(const part *p)
 {
     size_t runs = 0;
@@ -93,7 +93,8 @@ static bool is_diagonal(const part *p, size_t i, size_t j)
     return true;
 }
 
-/* Replaces the top part of the stack with the two on either side of a diagonal from `from`. */
+/* Replaces the top part of the stack with the two parts on either side of a diagonal from
+ * `from`. */
 static wp_status cut(reading *r, const part *whole, size_t from)
 {
     size_t count = whole->count;
@@ -138,7 +139,7 @@ static wp_status add_convex(reading *r, const part *p)
                          : WP_TANGLED_POLYGON;
 }
 
-/* Puts the face on the stack counter-clockwise, without its sides of no length. Returns twice its
+/* Puts the face on the stack counter-clockwise, without its edges of no length. Returns twice its
  * area. */
 static wp_int128 stack_face(reading *r, const wp_face_corner *corners, size_t count)
 {
@@ -247,8 +248,9 @@ static double count_half_edges(void *context, uint32_t polygon, double limit)
     return limit;
 }
 
-/* Counts the walls that have ground right behind them, where polygons overlap. Locating reads every
- * side of each polygon nearby, so where that is very many, it stops counting. */
+/* Counts the walls that have ground right behind them, which shows that polygons overlap. Locating
+ * a point reads every edge of each polygon nearby, so the count stops once very many have been
+ * read. */
 static size_t count_abutting_walls(const wp_navmesh *mesh)
 {
     enum {
@@ -268,35 +270,35 @@ static size_t count_abutting_walls(const wp_navmesh *mesh)
             read.half_edge_count < SPARE_READINGS + READINGS_A_HALF_EDGE * mesh->half_edges.count) {
             read.point = wp_fixed_to_point(behind);
             wp_navmesh_search(mesh, 0, wp_measure_from_point, count_half_edges, &read);
-            wp_position own =
+            wp_position position =
                 wp_navmesh_position(mesh, (wp_poly_point){behind, half_edge->polygon});
-            wp_location found = wp_locate(&mesh->space, own, WP_ANY_COMPONENT);
+            wp_location found = wp_locate(&mesh->space, position, WP_ANY_COMPONENT);
             count += found.ground == WP_GROUND_WALKABLE &&
-                     wp_points_equal(found.point, own.point) &&
+                     wp_points_equal(found.point, position.point) &&
                      (!mesh->detail_mesh ||
-                      fabs(found.height - own.height) <= mesh->detail_mesh->tolerance);
+                      fabs(found.height - position.height) <= mesh->detail_mesh->tolerance);
         }
     }
     return count;
 }
 
-/* Sets `run` to a polygon's detail triangles. One whose face has none gets a fan of them, between
- * its own vertices. */
-static wp_status find_detail_triangles(const reading *r, wp_faces *faces, const wp_polygon *own,
+/* Sets `run` to a polygon's detail triangles. If its face has none, it gets a fan of triangles
+ * between its own vertices. */
+static wp_status find_detail_triangles(const reading *r, wp_faces *faces, const wp_polygon *polygon,
                                        wp_triangle_run *run)
 {
     const uint32_t *ends = faces->detail_triangle_ends.items;
-    uint32_t face = r->faces.items[own->first_half_edge];
+    uint32_t face = r->faces.items[polygon->first_half_edge];
     uint32_t first = ends && face > 0 ? ends[face - 1] : 0;
     if (ends && ends[face] > first) {
         *run = (wp_triangle_run){first, ends[face] - first};
         return WP_OK;
     }
-    *run = (wp_triangle_run){(uint32_t)faces->detail_triangles.count, own->half_edge_count - 2};
-    for (uint32_t i = 2; i < own->half_edge_count; i++) {
+    *run = (wp_triangle_run){(uint32_t)faces->detail_triangles.count, polygon->half_edge_count - 2};
+    for (uint32_t i = 2; i < polygon->half_edge_count; i++) {
         wp_detail_triangle detail_triangle;
         for (uint32_t j = 0; j < 3; j++) {
-            uint32_t half_edge = own->first_half_edge + (j == 0 ? 0 : i + j - 2);
+            uint32_t half_edge = polygon->first_half_edge + (j == 0 ? 0 : i + j - 2);
             detail_triangle.corners[j] =
                 wp_position_at(faces->vertices.items, faces->heights.items,
                                r->mesh->half_edges.items[half_edge].vertex);
@@ -346,7 +348,7 @@ static void replace_mesh(reading *r, wp_navmesh *mesh)
 }
 
 /* `closed` is the mesh with its seams closed, or NULL. Packing gives each floor its own vertices,
- * and leaves out those that no polygon has. */
+ * and leaves out the vertices that no polygon has. */
 static wp_status complete_level(reading *r, wp_faces *faces, wp_navmesh *closed)
 {
     wp_navmesh *packed = NULL;
@@ -381,7 +383,9 @@ static wp_status fill(reading *r, wp_faces *faces)
 {
     bool finds_neighbours =
         faces->corners.count > 0 && faces->corners.items[0].neighbour == WP_ANY_FACE;
-    WP_TRY(finds_neighbours ? weld(faces) : WP_OK);
+    if (finds_neighbours) {
+        WP_TRY(weld(faces));
+    }
     wp_navmesh *mesh = r->mesh;
     for (size_t i = 0; i < faces->vertices.count; i++) {
         wp_fixed_point fixed_point =
@@ -412,7 +416,7 @@ wp_status wp_navmesh_from_faces(wp_space **space, wp_faces *faces, wp_terrain te
     wp_box bounds = faces->vertices.count > 0
                         ? wp_box_of(faces->vertices.items, faces->vertices.count)
                         : (wp_box){0};
-    /* An obstacle may lie a radius outside a level, and is grown by another. */
+    /* An obstacle may lie one radius outside a level, and is then grown by another radius. */
     wp_lattice lattice =
         wp_lattice_for(wp_box_grown(bounds, 2 * WP_RADIUS_REACH * faces->agent.radius));
     reading r = {.mesh = wp_navmesh_create(&lattice, bounds), .terrain = terrain, .flaws = flaws};

@@ -44,9 +44,9 @@ typedef struct closing {
     wp_noise noise;
     wp_seams seams;
     wp_navmesh *mesh;
-    bool may_have_seams; /* the new mesh */
+    bool may_have_seams; /* of the new mesh */
 
-    /* For the polygon in hand. */
+    /* The rest are for the polygon that is being remade. */
     wp_indices ring; /* its new vertices */
     wp_outline outline;
     wp_navmesh *pieces;
@@ -74,8 +74,8 @@ static wp_status find_ring(closing *c, uint32_t polygon)
         const wp_half_edge *half_edge = wp_half_edge_at(c->old, i);
         WP_TRY(extend_ring(c, c->seams.welded[half_edge->vertex]));
         if (half_edge->twin == WP_NONE) {
-            WP_KEYED_EACH (place, &c->seams.splits, i) {
-                WP_TRY(extend_ring(c, c->seams.splits.items[place].item));
+            WP_KEYED_EACH (slot, &c->seams.splits, i) {
+                WP_TRY(extend_ring(c, c->seams.splits.items[slot].item));
             }
         }
     }
@@ -124,7 +124,8 @@ static bool has_wall(const wp_navmesh *mesh, uint32_t polygon)
     return false;
 }
 
-/* Where the ring crosses itself, near a sharp tip, a piece has a vertex that the ring has not. */
+/* Where the ring crosses itself near a sharp tip, a piece has a vertex that is not in the ring.
+ * This adds such a vertex. */
 static wp_status add_crossing(closing *c, wp_fixed_point fixed_point)
 {
     wp_point point = wp_fixed_to_point(fixed_point);
@@ -147,8 +148,8 @@ static wp_status add_crossing(closing *c, wp_fixed_point fixed_point)
 
 static wp_status extend_piece(closing *c, wp_fixed_point fixed_point)
 {
-    WP_KEYED_EACH (place, &c->ring_by_fixed_point, wp_fixed_hash(fixed_point, 0)) {
-        uint32_t vertex = c->ring_by_fixed_point.items[place].item;
+    WP_KEYED_EACH (slot, &c->ring_by_fixed_point, wp_fixed_hash(fixed_point, 0)) {
+        uint32_t vertex = c->ring_by_fixed_point.items[slot].item;
         if (wp_fixed_equal(c->mesh->vertices.items[vertex], fixed_point)) {
             return WP_PUSH(&c->piece, vertex) ? WP_OK : WP_NO_MEMORY;
         }
@@ -156,7 +157,8 @@ static wp_status extend_piece(closing *c, wp_fixed_point fixed_point)
     return add_crossing(c, fixed_point);
 }
 
-/* A vertex that noise has put off its wall's line may leave the ring concave. */
+/* Adds a concave ring as convex pieces. Noise makes a ring concave by moving a vertex off its
+ * wall's line. */
 static wp_status add_in_pieces(closing *c, wp_terrain terrain)
 {
     const wp_build build = {.max_mesh_vertices = (1 << 20) + 2 * c->ring.count};
@@ -192,7 +194,8 @@ static wp_status remake_polygon(closing *c, uint32_t polygon)
     size_t first = c->mesh->polygons.count;
     WP_TRY(find_ring(c, polygon));
     bool stays_convex = is_convex(c);
-    /* Noise may have turned a sliver over, onto its neighbour, whose joins it would then take. */
+    /* Noise may have flipped a sliver onto its neighbour. It would then take the neighbour's joins,
+     * so it is dropped. */
     if (is_sliver(c) && (!stays_convex || has_wall(c->old, polygon))) {
         c->may_have_seams = true;
     } else if (stays_convex) {

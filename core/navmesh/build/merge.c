@@ -1,16 +1,19 @@
-/* Edges between faces of one paint are taken out wherever the joined face stays convex (Hertel and
- * Mehlhorn, 1983). The longest go first, which leaves the narrow places as the sides between
- * polygons. That often leaves a corner with two edges where one, better aimed, would do. So then
- * each face is shared out between two of its neighbours, if one cut from that corner allows it. */
+/* An edge between two faces of one paint is removed if the joined face stays convex (Hertel and
+ * Mehlhorn, 1983). The longest edges go first, which leaves the narrow places as the portals
+ * between polygons.
+ *
+ * That often leaves a corner with two edges where one better-aimed edge would do. So each face is
+ * then shared out between two of its neighbours, if one cut from such a corner allows it. */
 #include "navmesh/build/merge.h"
 
 #include <stdlib.h>
 
+#include "base/assert.h"
 #include "base/containers/sort.h"
 #include "geometry/hilbert.h"
 #include "geometry/polygon/arrangement.h"
 
-/* Finding a point in a polygon takes time in proportion to its sides. */
+/* Polygons are kept to this size, since locating a point takes time in proportion to the edges. */
 enum {
     MOST_HALF_EDGES = 128
 };
@@ -22,8 +25,8 @@ typedef struct merging {
     wp_triangle_edge *edges;
     uint16_t *paints; /* an edge that is taken out loses its paint */
     uint32_t *previous;
-    uint32_t *half_edges; /* each half-edge's side of the mesh */
-    uint32_t *vertices;   /* each fixed point's vertex of the mesh, counted from 1 */
+    uint32_t *half_edges; /* by edge: its half-edge in the mesh */
+    uint32_t *vertices;   /* by point: its vertex in the mesh, counted from 1 */
     wp_keyed *order;
 } merging;
 
@@ -42,14 +45,14 @@ static bool is_inner(const merging *m, uint32_t edge)
     return m->paints[edge] != WP_NO_PAINT && m->paints[edge] == m->paints[wp_twin(edge)];
 }
 
-/* Whether the corner at the edge's start would be convex without it. */
+/* Whether the corner at the edge's start would be convex without the edge. */
 static bool stays_convex(const merging *m, uint32_t edge)
 {
     return wp_is_convex(start_of(m, m->previous[edge]), start_of(m, edge),
                         end_of(m, m->edges[wp_twin(edge)].next));
 }
 
-/* Whether the faces on both sides are small enough to be one. */
+/* Whether the faces on both sides of the edge are small enough to be merged. */
 static bool has_room(const merging *m, uint32_t edge)
 {
     size_t count = 0;
@@ -108,7 +111,8 @@ static bool can_cut_to(const merging *m, const corner *c, wp_fixed_point end)
            wp_orient(c->at, end_of(m, c->out), end) > 0;
 }
 
-/* A fixed point exactly on the wall, in the middle of the stretch that a cut could end on. */
+/* Finds a lattice point exactly on the wall, in the middle of the stretch that a cut could end
+ * on. */
 static bool find_fixed_point_on_wall(const merging *m, const corner *c, uint32_t wall,
                                      wp_fixed_point *fixed_point)
 {
@@ -136,8 +140,9 @@ static bool find_fixed_point_on_wall(const merging *m, const corner *c, uint32_t
     return can_cut_to(m, c, *fixed_point);
 }
 
-/* Both edges of the corner go. One comes back as the cut, which ends where `last` does or, if
- * `fixed_point` is given, there on it; the other then comes back as the rest of `last`. */
+/* Removes both edges of the corner, and reuses one as the cut. The cut ends where `last` ends. If
+ * `fixed_point` is given, the cut ends at that point of `last`, and the other edge is reused as the
+ * rest of `last`. */
 static wp_status cut(merging *m, const corner *c, uint32_t last, const wp_fixed_point *fixed_point)
 {
     uint16_t paint = m->paints[c->in];
@@ -195,6 +200,7 @@ static wp_status add_face(merging *m, uint32_t first)
     uint32_t count = 0;
     for (uint32_t edge = first; half_edges[edge] == WP_NONE; edge = m->edges[edge].next) {
         uint32_t *vertex = &m->vertices[m->edges[edge].origin];
+        WP_ASSERT(count < MOST_HALF_EDGES);
         if (*vertex == 0) {
             WP_TRY_ALLOC(WP_PUSH(&mesh->vertices, wp_edge_origin(m->t, edge)));
             *vertex = (uint32_t)mesh->vertices.count;
@@ -205,7 +211,7 @@ static wp_status add_face(merging *m, uint32_t first)
     return wp_navmesh_add_polygon(mesh, vertices, count, m->paints[first]);
 }
 
-/* Polygons are numbered along a Hilbert curve, so that a search keeps to a little memory. */
+/* Polygons are numbered along a Hilbert curve, so that a search touches little memory. */
 static wp_status add_faces(merging *m)
 {
     wp_box bounds = WP_EMPTY_BOX;

@@ -1,4 +1,5 @@
-/* From an outline, by way of painted triangles, to few, large convex polygons. */
+/* Turns an outline into a few large convex polygons, by triangulating it and merging the
+ * triangles. */
 #pragma once
 
 #include "base/build.h"

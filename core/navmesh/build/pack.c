@@ -1,33 +1,37 @@
 #include "navmesh/build/pack.h"
 
+#include "base/assert.h"
 #include "navmesh/dead_ends.h"
 #include "navmesh/validate.h"
 
-static wp_status add_corner_at(wp_navmesh *mesh, uint32_t first)
+static wp_status add_reflex_vertex_at(wp_navmesh *mesh, uint32_t first)
 {
-    wp_reflex_vertex corner;
-    if (wp_navmesh_find_reflex_vertex(mesh, first, &corner)) {
+    wp_reflex_vertex reflex;
+    if (wp_navmesh_find_reflex_vertex(mesh, first, &reflex)) {
         for (uint32_t half_edge = first; half_edge != WP_NONE;
              half_edge = wp_fan_next(mesh, half_edge, first)) {
-            mesh->half_edges.items[half_edge].corner = (uint32_t)mesh->corners.count;
+            mesh->half_edges.items[half_edge].reflex = (uint32_t)mesh->reflex_vertices.count;
         }
-        WP_TRY_ALLOC(WP_PUSH(&mesh->corners, corner));
+        WP_TRY_ALLOC(WP_PUSH(&mesh->reflex_vertices, reflex));
         mesh->has_forks |= wp_half_edge_starts_at_fork(mesh, wp_half_edge_at(mesh, first));
     }
     return WP_OK;
 }
 
-static wp_status find_corners(wp_navmesh *mesh)
+static wp_status find_reflex_vertices(wp_navmesh *mesh)
 {
     const wp_half_edge *half_edges = mesh->half_edges.items;
     for (uint32_t i = 0; i < mesh->half_edges.count; i++) {
-        WP_TRY(half_edges[i].twin == WP_NONE ? add_corner_at(mesh, i) : WP_OK);
+        if (half_edges[i].twin == WP_NONE) {
+            WP_TRY(add_reflex_vertex_at(mesh, i));
+        }
     }
-    /* A fan with no wall may wind too. It is tried from the polygon that lies to its east. */
+    /* A fan with no wall may wind too. Each such fan is tested from the polygon that lies to the
+     * east of its vertex. */
     for (uint32_t i = 0; i < mesh->half_edges.count; i++) {
-        if (half_edges[i].twin != WP_NONE && half_edges[i].corner == WP_NONE &&
+        if (half_edges[i].twin != WP_NONE && half_edges[i].reflex == WP_NONE &&
             wp_half_edge_points_into(mesh, &half_edges[i], (wp_fixed_point){1, 0})) {
-            WP_TRY(add_corner_at(mesh, i));
+            WP_TRY(add_reflex_vertex_at(mesh, i));
         }
     }
     return WP_OK;
@@ -35,11 +39,13 @@ static wp_status find_corners(wp_navmesh *mesh)
 
 wp_status wp_navmesh_complete(wp_navmesh *mesh)
 {
-    WP_TRY(find_corners(mesh));
+    WP_ASSERT(!mesh->is_patched && mesh->reflex_vertices.count == 0);
+    WP_TRY(find_reflex_vertices(mesh));
     WP_TRY(wp_navmesh_find_dead_ends(mesh));
     WP_TRY(wp_box_tree_create(&mesh->polygon_tree, mesh->polygons.count, wp_polygon_box, mesh));
     wp_ref_add_bytes(mesh, WP_ARRAY_BYTES(&mesh->vertices) + WP_ARRAY_BYTES(&mesh->half_edges) +
-                               WP_ARRAY_BYTES(&mesh->polygons) + WP_ARRAY_BYTES(&mesh->corners) +
+                               WP_ARRAY_BYTES(&mesh->polygons) +
+                               WP_ARRAY_BYTES(&mesh->reflex_vertices) +
                                WP_ARRAY_BYTES(&mesh->component_areas) +
                                wp_box_tree_held_bytes(&mesh->polygon_tree));
     wp_navmesh_count_memory(mesh);
@@ -47,7 +53,7 @@ wp_status wp_navmesh_complete(wp_navmesh *mesh)
     return WP_OK;
 }
 
-/* What becomes of a side. */
+/* The indices that a half-edge and its vertex get in the packed mesh. */
 typedef struct renaming {
     uint32_t half_edge;
     uint32_t vertex; /* counted from 1 */
@@ -77,7 +83,9 @@ static wp_status copy_polygon(packing *p, uint32_t index)
     uint32_t count = 0;
     WP_HALF_EDGES_EACH(i, p->old, index)
     {
-        WP_TRY(p->names[i].vertex == 0 ? name_vertex(p, i) : WP_OK);
+        if (p->names[i].vertex == 0) {
+            WP_TRY(name_vertex(p, i));
+        }
         p->names[i].half_edge = (uint32_t)p->mesh->half_edges.count + count;
         p->ring[count++] = p->names[i].vertex - 1;
     }
@@ -91,8 +99,9 @@ static wp_status pack(packing *p)
     WP_TRY_ALLOC(p->mesh && p->names && p->ring);
     size_t span = wp_navmesh_polygon_span(p->old);
     for (uint32_t polygon = 0; polygon < span; polygon++) {
-        WP_TRY(wp_polygon_at(p->old, polygon)->half_edge_count > 0 ? copy_polygon(p, polygon)
-                                                                   : WP_OK);
+        if (wp_polygon_at(p->old, polygon)->half_edge_count > 0) {
+            WP_TRY(copy_polygon(p, polygon));
+        }
     }
     for (uint32_t polygon = 0; polygon < span; polygon++) {
         WP_HALF_EDGES_EACH(i, p->old, polygon)

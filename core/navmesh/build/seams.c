@@ -2,19 +2,19 @@
 
 #include "base/build.h"
 
-/* Of the greatest coordinate: between two and five units in the last place of a float32. */
+/* As a share of the greatest coordinate: two to five units in the last place of a float32. */
 #define FLOAT_NOISE 3e-7
 
-/* Coordinates that were printed with five decimals or more, in the map's units. */
+/* The error of coordinates that were printed with five decimals or more, in the map's units. */
 #define PRINT_NOISE 2e-5
 
-/* Searching the tree may measure so many boxes for each wall, and some to spare. */
+/* The budget for searching the tree: this many boxes for each wall, and some to spare. */
 enum {
     BOXES_A_WALL = 1024,
     SPARE_BOXES = 1 << 26
 };
 
-/* A power of two near the geometric mean of the sides' lengths, in steps. */
+/* A power of two near the geometric mean of the edges' lengths, in steps. */
 static double typical_half_edge(const wp_navmesh *mesh)
 {
     int64_t sum = 0;
@@ -29,26 +29,26 @@ wp_noise wp_navmesh_noise(const wp_navmesh *mesh, const wp_heights *heights, dou
 {
     const wp_box *box = &mesh->bounds;
     double step = mesh->lattice.step;
-    double side = typical_half_edge(mesh) * step;
+    double edge_length = typical_half_edge(mesh) * step;
     double reach = wp_max(wp_max(-box->low.x, box->high.x), wp_max(-box->low.y, box->high.y));
     double across = FLOAT_NOISE * reach;
-    if (across > side / 100) {
-        /* The polygons are too small for float32 so far from the origin, so it was not used there.
-         */
+    if (across > edge_length / 100) {
+        /* Polygons this small cannot be held in float32 so far from the origin, so the exporter did
+         * not use it there. */
         double size = wp_max(box->high.x - box->low.x, box->high.y - box->low.y);
-        across = wp_min(FLOAT_NOISE * size, side / 100);
+        across = wp_min(FLOAT_NOISE * size, edge_length / 100);
     }
-    across = wp_max(across, wp_min(PRINT_NOISE, side / 10000));
+    across = wp_max(across, wp_min(PRINT_NOISE, edge_length / 10000));
     double highest = 0;
     for (size_t i = 0; i < heights->count; i++) {
         highest = wp_max(highest, fabs(heights->items[i]));
     }
-    /* On a slope, noise across is noise in height too. */
+    /* On a slope, horizontal noise causes noise in height too. */
     double up = WP_HEIGHT_TOLERANCE * agent_height + FLOAT_NOISE * highest + 2 * across;
     return (wp_noise){across / step, wp_min(up, agent_height / 10) / step};
 }
 
-typedef struct finding {
+typedef struct seam_search {
     const wp_navmesh *mesh;
     const wp_heights *heights;
     wp_noise noise;
@@ -60,42 +60,42 @@ typedef struct finding {
     size_t budget;
     wp_status status;
 
-    /* The search in hand, which is along a wall or at one vertex. */
+    /* The current search of the tree, which is along a wall or at one vertex. */
     uint32_t wall;
     uint32_t from;
     uint32_t to;
-    wp_point line[2]; /* those two, as the tree has them */
+    wp_point line[2]; /* the projections of `from` and `to` */
     wp_keyed_list found;
-} finding;
+} seam_search;
 
-/* In steps. */
-static wp_position position_of(const finding *f, uint32_t vertex)
+/* The position of a vertex, in steps. */
+static wp_position position_of(const seam_search *f, uint32_t vertex)
 {
     double height = f->heights->count > 0 ? f->heights->items[vertex] : 0;
     return (wp_position){wp_fixed_to_point(f->mesh->vertices.items[vertex]),
                          height / f->mesh->lattice.step};
 }
 
-/* The tree has the vertices as they are seen from an odd angle, since from above all the floors of
- * a tower would be in one place. Lines stay straight, and what is near stays near. */
-static wp_point projection_of(const finding *f, uint32_t vertex)
+/* The tree holds the vertices as they are seen from an odd angle, since from above all the floors
+ * of a tower would coincide. The projection keeps lines straight, and near points near. */
+static wp_point projection_of(const seam_search *f, uint32_t vertex)
 {
-    wp_position own = position_of(f, vertex);
-    return (wp_point){own.point.x + 0.7548776662 * own.height,
-                      own.point.y + 0.5698402910 * own.height};
+    wp_position position = position_of(f, vertex);
+    return (wp_point){position.point.x + 0.7548776662 * position.height,
+                      position.point.y + 0.5698402910 * position.height};
 }
 
 static wp_box box_of_end(const void *context, size_t item)
 {
-    const finding *f = context;
+    const seam_search *f = context;
     wp_point point = projection_of(f, f->ends.items[item]);
     return (wp_box){point, point};
 }
 
-/* It is 0 if the box may hold a vertex that is within the noise of the line. */
+/* Returns 0 if the box may hold a vertex that is within the noise of the line. */
 static double measure_from_line(void *context, const wp_box *box)
 {
-    finding *f = context;
+    seam_search *f = context;
     if (wp_spend(&f->budget, 1) != WP_OK) {
         f->status = WP_TOO_TANGLED;
         return 1;
@@ -108,7 +108,7 @@ static double measure_from_line(void *context, const wp_box *box)
     return !wp_boxes_meet(&near, &span) || 2 * fabs(left) > width;
 }
 
-static wp_status search_between(finding *f, uint32_t from, uint32_t to, wp_item_visit *visit)
+static wp_status search_between(seam_search *f, uint32_t from, uint32_t to, wp_item_visit *visit)
 {
     f->from = from;
     f->to = to;
@@ -118,7 +118,7 @@ static wp_status search_between(finding *f, uint32_t from, uint32_t to, wp_item_
     return f->status;
 }
 
-static bool are_near(const finding *f, wp_position a, wp_position b)
+static bool are_near(const seam_search *f, wp_position a, wp_position b)
 {
     return wp_distance(a.point, b.point) <= f->noise.across &&
            fabs(a.height - b.height) <= f->noise.up;
@@ -126,7 +126,7 @@ static bool are_near(const finding *f, wp_position a, wp_position b)
 
 static double weld_copy(void *context, uint32_t item, double limit)
 {
-    finding *f = context;
+    seam_search *f = context;
     uint32_t vertex = f->ends.items[item];
     if (vertex > f->from && f->seams->welded[vertex] == vertex &&
         are_near(f, position_of(f, vertex), position_of(f, f->from))) {
@@ -135,18 +135,18 @@ static double weld_copy(void *context, uint32_t item, double limit)
     return limit;
 }
 
-static uint32_t start_of(const finding *f, uint32_t half_edge)
+static uint32_t start_of(const seam_search *f, uint32_t half_edge)
 {
     return f->seams->welded[f->mesh->half_edges.items[half_edge].vertex];
 }
 
-static uint32_t end_of(const finding *f, uint32_t half_edge)
+static uint32_t end_of(const seam_search *f, uint32_t half_edge)
 {
     return start_of(f, f->mesh->half_edges.items[half_edge].next);
 }
 
-/* Lists the walls by their ends as those are welded so far, and puts the ends in the tree. */
-static wp_status index_ends(finding *f)
+/* Lists the walls by their ends, as welded so far, and puts the ends in the tree. */
+static wp_status index_ends(seam_search *f)
 {
     wp_keyed_list *list = &f->walls_by_end;
     list->count = f->ends.count = 0;
@@ -166,9 +166,9 @@ static wp_status index_ends(finding *f)
     return wp_box_tree_create(&f->tree, f->ends.count, box_of_end, f);
 }
 
-/* Each vertex in turn takes the later ones that are near it. A copy takes none, so no vertex moves
- * further than the noise. */
-static wp_status weld(finding *f)
+/* Each vertex in turn absorbs the later vertices that are near it. A vertex that has been absorbed
+ * absorbs none, so no vertex moves further than the noise. */
+static wp_status weld(seam_search *f)
 {
     WP_TRY(index_ends(f));
     for (size_t i = 0; i < f->ends.count; i++) {
@@ -180,8 +180,8 @@ static wp_status weld(finding *f)
     return index_ends(f);
 }
 
-/* Whether welding has given two walls the same ends, in opposite order. */
-static wp_status find_twins(finding *f)
+/* Notes a seam if welding has given two walls the same ends, in opposite order. */
+static wp_status find_twins(seam_search *f)
 {
     wp_keyed_list *pairs = &f->found;
     pairs->count = 0;
@@ -199,13 +199,13 @@ static wp_status find_twins(finding *f)
     return WP_OK;
 }
 
-static double share_along(const finding *f, uint32_t wall, uint32_t vertex)
+static double share_along(const seam_search *f, uint32_t wall, uint32_t vertex)
 {
     return wp_nearest_share(position_of(f, start_of(f, wall)).point,
                             position_of(f, end_of(f, wall)).point, position_of(f, vertex).point);
 }
 
-static bool is_on_wall(const finding *f, uint32_t wall, uint32_t vertex)
+static bool is_on_wall(const seam_search *f, uint32_t wall, uint32_t vertex)
 {
     wp_position nearest =
         wp_position_between(position_of(f, start_of(f, wall)), position_of(f, end_of(f, wall)),
@@ -213,9 +213,9 @@ static bool is_on_wall(const finding *f, uint32_t wall, uint32_t vertex)
     return are_near(f, nearest, position_of(f, vertex));
 }
 
-/* Whether another wall faces the one in hand, and runs along it from a vertex that is on it until
- * one of the two ends. */
-static bool lies_against(const finding *f, uint32_t other, uint32_t vertex)
+/* Whether `other` faces the current wall, and runs along it from `vertex` until one of the two
+ * walls ends. */
+static bool lies_against(const seam_search *f, uint32_t other, uint32_t vertex)
 {
     const wp_half_edge *half_edges = f->mesh->half_edges.items;
     const wp_fixed_point *fixed_points = f->mesh->vertices.items;
@@ -234,15 +234,15 @@ static bool lies_against(const finding *f, uint32_t other, uint32_t vertex)
 
 static double note_junction(void *context, uint32_t item, double limit)
 {
-    finding *f = context;
+    seam_search *f = context;
     uint32_t vertex = f->ends.items[item];
     double share = share_along(f, f->wall, vertex);
     if (vertex == f->from || vertex == f->to || share <= 0 || share >= 1 ||
         !is_on_wall(f, f->wall, vertex)) {
         return limit;
     }
-    WP_KEYED_EACH (place, &f->walls_by_end, vertex) {
-        if (lies_against(f, f->walls_by_end.items[place].item, vertex)) {
+    WP_KEYED_EACH (slot, &f->walls_by_end, vertex) {
+        if (lies_against(f, f->walls_by_end.items[slot].item, vertex)) {
             bool has_memory = WP_PUSH(&f->found, (wp_keyed){wp_key_of(share), vertex});
             f->status = has_memory ? f->status : WP_NO_MEMORY;
             break;
@@ -251,7 +251,7 @@ static double note_junction(void *context, uint32_t item, double limit)
     return limit;
 }
 
-static wp_status split_wall(finding *f, uint32_t wall)
+static wp_status split_wall(seam_search *f, uint32_t wall)
 {
     if (start_of(f, wall) == end_of(f, wall)) {
         return WP_OK;
@@ -267,7 +267,7 @@ static wp_status split_wall(finding *f, uint32_t wall)
     return WP_OK;
 }
 
-static wp_status find(finding *f)
+static wp_status find(seam_search *f)
 {
     const wp_navmesh *mesh = f->mesh;
     WP_TRY_ALLOC(f->seams->welded);
@@ -291,7 +291,7 @@ wp_status wp_seams_find(wp_seams *seams, const wp_navmesh *mesh, const wp_height
                         wp_noise noise)
 {
     *seams = (wp_seams){wp_allocate(mesh->vertices.count, sizeof(uint32_t))};
-    finding f = {mesh, heights, noise, seams};
+    seam_search f = {mesh, heights, noise, seams};
     wp_status status = find(&f);
     WP_ARRAY_FREE(&f.walls);
     WP_ARRAY_FREE(&f.ends);

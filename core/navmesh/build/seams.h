@@ -1,9 +1,10 @@
-/* The seams of a ready mesh: walls that lie against each other at one height, but for float noise.
+/* Finds the seams of an imported mesh: walls that lie against each other at one height, apart from
+ * float noise.
  *
  * Exporters give each polygon its own copies of the vertices, round them to float32, and let one
- * long side meet several short ones at T-junctions. A seam is closed by welding the copies, and by
+ * long edge meet several short ones at T-junctions. A seam is closed by welding the copies, and by
  * splitting each wall at the vertices of the walls that lie against it. The two polygons then have
- * whole sides in common. */
+ * whole edges in common. */
 #pragma once
 
 #include "base/containers/sort.h"
@@ -20,13 +21,14 @@ wp_noise wp_navmesh_noise(const wp_navmesh *mesh, const wp_heights *heights, dou
 
 /* A zeroed one is empty. */
 typedef struct wp_seams {
-    uint32_t *welded; /* for each vertex, the one that stands for it */
+    uint32_t *welded; /* by vertex: the one that it is welded to */
     /* The keys are walls. The items are the vertices that split each, from its start to its end. */
     wp_keyed_list splits;
     bool are_any;
 } wp_seams;
 
-/* The mesh is being made, and its sides have been joined. Free the seams even after a failure. */
+/* The mesh is not yet complete, but its half-edges have been joined. Free the seams even after a
+ * failure. */
 wp_status wp_seams_find(wp_seams *seams, const wp_navmesh *mesh, const wp_heights *heights,
                         wp_noise noise);
 

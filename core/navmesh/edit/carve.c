@@ -17,13 +17,13 @@ typedef struct ring {
 } ring;
 
 typedef struct carving {
-    const wp_navmesh *ready;
+    const wp_navmesh *imported;
     const wp_covering *cover;
     WP_ARRAY(ring) rings;
     wp_box_tree ring_tree;
 } carving;
 
-/* What lies on one origin. */
+/* The state of collecting the rings that lie on one origin. */
 typedef struct drawing {
     const carving *carving;
     uint32_t origin;
@@ -41,13 +41,13 @@ static wp_box ring_box(const void *rings, size_t index)
 
 static wp_status index_rings(carving *c)
 {
-    ring own = {.box = WP_EMPTY_BOX};
-    while (own.end_segment < c->cover->outline.segments.count) {
-        const wp_segment *segment = &c->cover->outline.segments.items[own.end_segment++];
-        own.box = wp_box_with(own.box, wp_fixed_to_point(segment->from));
+    ring shape_ring = {.box = WP_EMPTY_BOX};
+    while (shape_ring.end_segment < c->cover->outline.segments.count) {
+        const wp_segment *segment = &c->cover->outline.segments.items[shape_ring.end_segment++];
+        shape_ring.box = wp_box_with(shape_ring.box, wp_fixed_to_point(segment->from));
         if (segment->ends_ring) {
-            WP_TRY_ALLOC(WP_PUSH(&c->rings, own));
-            own = (ring){own.end_segment, own.end_segment, WP_EMPTY_BOX};
+            WP_TRY_ALLOC(WP_PUSH(&c->rings, shape_ring));
+            shape_ring = (ring){shape_ring.end_segment, shape_ring.end_segment, WP_EMPTY_BOX};
         }
     }
     return wp_box_tree_create(&c->ring_tree, c->rings.count, ring_box, c->rings.items);
@@ -58,9 +58,9 @@ static double measure_overlap(void *context, const wp_box *box)
     return !wp_boxes_meet(box, &((const drawing *)context)->window);
 }
 
-static uint32_t layer_of(const carving *c, const ring *own)
+static uint32_t layer_of(const carving *c, const ring *shape_ring)
 {
-    return c->cover->outline.segments.items[own->first_segment].layer;
+    return c->cover->outline.segments.items[shape_ring->first_segment].layer;
 }
 
 static double note_ring(void *context, uint32_t item, double limit)
@@ -68,21 +68,21 @@ static double note_ring(void *context, uint32_t item, double limit)
     drawing *d = context;
     const carving *c = d->carving;
     uint32_t layer = layer_of(c, &c->rings.items[item]);
-    if (!c->ready->detail_mesh ||
-        wp_floor_gap(c->ready, d->origin, c->cover->volumes.items[layer - 1]) == 0) {
+    if (!c->imported->detail_mesh ||
+        wp_floor_gap(c->imported, d->origin, c->cover->volumes.items[layer - 1]) == 0) {
         d->lacks_memory |= !WP_PUSH(&d->nearby, (wp_keyed){item});
     }
     return limit;
 }
 
-/* Adds it to the outline's last layer. */
-static wp_status add_ring(drawing *d, const ring *own, wp_outline *outline)
+/* Adds a ring, cropped to the window, to the outline's last layer. */
+static wp_status add_ring(drawing *d, const ring *shape_ring, wp_outline *outline)
 {
     const wp_segment *segments = d->carving->cover->outline.segments.items;
-    size_t count = own->end_segment - own->first_segment;
+    size_t count = shape_ring->end_segment - shape_ring->first_segment;
     d->points.count = d->fixed_points.count = 0;
     WP_TRY_ALLOC(WP_RESERVE(&d->points, count) && WP_RESERVE(&d->fixed_points, count));
-    for (size_t i = own->first_segment; i < own->end_segment; i++) {
+    for (size_t i = shape_ring->first_segment; i < shape_ring->end_segment; i++) {
         wp_ring_extend(&d->points, wp_fixed_to_point(segments[i].from), &d->window);
     }
     for (size_t i = 0; i < d->points.count; i++) {
@@ -99,12 +99,12 @@ static wp_status add_nearby_rings(drawing *d, wp_outline *outline)
     WP_TRY_ALLOC(!d->lacks_memory);
     wp_sort_keyed(d->nearby.items, d->nearby.count);
     for (size_t i = 0, last_layer = 0; i < d->nearby.count; i++) {
-        const ring *own = &c->rings.items[d->nearby.items[i].key];
-        uint32_t layer = layer_of(c, own);
+        const ring *shape_ring = &c->rings.items[d->nearby.items[i].key];
+        uint32_t layer = layer_of(c, shape_ring);
         WP_TRY_ALLOC(layer == last_layer ||
                      WP_PUSH(&outline->paints, c->cover->outline.paints.items[layer]));
         last_layer = layer;
-        WP_TRY(add_ring(d, own, outline));
+        WP_TRY(add_ring(d, shape_ring, outline));
     }
     return WP_OK;
 }
@@ -116,7 +116,7 @@ static wp_status draw(const void *context, uint32_t origin, wp_outline *outline)
     if (!c->cover->open[outline->paints.items[0]]) {
         outline->paints.items[0] = WP_NO_PAINT;
     }
-    drawing d = {c, origin, wp_box_grown(wp_polygon_box(c->ready, origin), MARGIN)};
+    drawing d = {c, origin, wp_box_grown(wp_polygon_box(c->imported, origin), MARGIN)};
     wp_status status = add_nearby_rings(&d, outline);
     WP_ARRAY_FREE(&d.nearby);
     WP_ARRAY_FREE(&d.points);
@@ -124,15 +124,15 @@ static wp_status draw(const void *context, uint32_t origin, wp_outline *outline)
     return status;
 }
 
-static wp_status make_patch(wp_navmesh **patch, const wp_navmesh *ready,
+static wp_status make_patch(wp_navmesh **patch, const wp_navmesh *imported,
                             const wp_polygon_set *origins, const wp_covering *cover,
                             const wp_build *build)
 {
-    wp_navmesh *mesh = wp_navmesh_create_like(ready);
+    wp_navmesh *mesh = wp_navmesh_create_like(imported);
     WP_TRY_ALLOC(mesh);
-    carving c = {ready, cover};
+    carving c = {imported, cover};
     wp_remeshing job = {
-        ready->half_edges.items, ready->polygons.items, origins, origins->count, draw, &c};
+        imported->half_edges.items, imported->polygons.items, origins, origins->count, draw, &c};
     wp_status status = index_rings(&c);
     if (status == WP_OK) {
         status = wp_remesh(mesh, &job, build);
@@ -142,14 +142,14 @@ static wp_status make_patch(wp_navmesh **patch, const wp_navmesh *ready,
     return wp_navmesh_deliver(patch, mesh, status);
 }
 
-wp_status wp_navmesh_carve(wp_navmesh **carved, const wp_navmesh *ready, const wp_covering *cover,
-                           const wp_build *build)
+wp_status wp_navmesh_carve(wp_navmesh **carved, const wp_navmesh *imported,
+                           const wp_covering *cover, const wp_build *build)
 {
     wp_polygon_set all = {0};
     wp_navmesh *patch = NULL;
-    wp_status status = wp_navmesh_find_all(ready, &all);
+    wp_status status = wp_navmesh_find_all(imported, &all);
     if (status == WP_OK) {
-        status = make_patch(&patch, ready, &all, cover, build);
+        status = make_patch(&patch, imported, &all, cover, build);
     }
     if (status == WP_OK) {
         status = wp_navmesh_pack(carved, patch);
@@ -159,11 +159,11 @@ wp_status wp_navmesh_carve(wp_navmesh **carved, const wp_navmesh *ready, const w
     return status;
 }
 
-static wp_status find_pieces(const wp_navmesh *mesh, const wp_navmesh *ready,
+static wp_status find_pieces(const wp_navmesh *mesh, const wp_navmesh *imported,
                              const wp_polygon_set *origins, wp_polygon_set *pieces)
 {
     for (size_t i = 0; i < origins->count; i++) {
-        wp_box box = wp_polygon_box(ready, wp_set_member(origins, i));
+        wp_box box = wp_polygon_box(imported, wp_set_member(origins, i));
         size_t kept = pieces->count;
         WP_TRY(wp_navmesh_find_within(mesh, &box, SIZE_MAX, pieces));
         for (size_t j = kept; j < pieces->count; j++) {
@@ -179,16 +179,16 @@ static wp_status find_pieces(const wp_navmesh *mesh, const wp_navmesh *ready,
 }
 
 wp_status wp_navmesh_carve_again(wp_navmesh **carved, const wp_navmesh *old,
-                                 const wp_navmesh *ready, const wp_polygon_set *origins,
+                                 const wp_navmesh *imported, const wp_polygon_set *origins,
                                  const wp_covering *cover, const wp_build *build)
 {
     wp_navmesh *mesh = NULL;
     wp_navmesh *patch = NULL;
     wp_polygon_set cavity = {0};
     WP_TRY(wp_navmesh_begin_edit(&mesh, old));
-    wp_status status = find_pieces(mesh, ready, origins, &cavity);
+    wp_status status = find_pieces(mesh, imported, origins, &cavity);
     if (status == WP_OK) {
-        status = make_patch(&patch, ready, origins, cover, build);
+        status = make_patch(&patch, imported, origins, cover, build);
     }
     if (status == WP_OK) {
         status = wp_navmesh_stitch(mesh, &cavity, patch);

@@ -13,7 +13,7 @@ typedef struct repairing {
     wp_ground_source *source;
     const void *context;
     const wp_build *build;
-    size_t polygons_left; /* that may be taken out */
+    size_t polygons_left; /* that may still be removed */
 } repairing;
 
 /* The stages of one frame's repair. */
@@ -26,11 +26,12 @@ typedef struct mending {
     wp_navmesh *patch;
 } mending;
 
-/* Where a seam goes straight on, from a wall or from another seam, it still needs its vertex. */
+/* Pins the ends of each seam. The patch needs those vertices even where the seam goes straight on
+ * from a wall or from another seam. */
 static wp_status pin_seams(mending *m, const wp_navmesh *mesh)
 {
-    for (size_t place = 0; place < m->cavity.count; place++) {
-        WP_HALF_EDGES_EACH(i, mesh, wp_set_member(&m->cavity, place))
+    for (size_t slot = 0; slot < m->cavity.count; slot++) {
+        WP_HALF_EDGES_EACH(i, mesh, wp_set_member(&m->cavity, slot))
         {
             const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
             if (half_edge->twin != WP_NONE &&
@@ -86,7 +87,7 @@ static wp_status add_frame(wp_boxes *frames, wp_box frame)
     return WP_PUSH(frames, frame) ? WP_OK : WP_NO_MEMORY;
 }
 
-/* Each change is felt as far as `reach`. */
+/* Each change affects the mesh up to `reach` steps away. */
 static wp_status repair(repairing *r, const wp_navmesh *old, const wp_boxes *changes, double reach)
 {
     r->polygons_left = wp_navmesh_largest_cavity(old);
@@ -113,17 +114,18 @@ wp_status wp_navmesh_repair(wp_navmesh **repaired, const wp_navmesh *old, const 
     return wp_navmesh_deliver(repaired, r.mesh, status);
 }
 
-typedef struct shrinking {
+typedef struct erosion {
     const wp_navmesh *uneroded;
     double radius;
     double reach; /* in steps */
     const wp_build *build;
-} shrinking;
+} erosion;
 
-/* Where the polygons that it takes end, they seem to have walls, but those are out of reach. */
-static wp_status shrink_nearby(const void *context, const wp_box *frame, wp_outline *outline)
+/* The nearby polygons seem to have walls where the set ends, but those walls are too far away to
+ * affect the frame. */
+static wp_status erode_nearby(const void *context, const wp_box *frame, wp_outline *outline)
 {
-    const shrinking *s = context;
+    const erosion *s = context;
     wp_box window = wp_splice_frame(wp_box_grown(*frame, s->reach));
     wp_polygon_set nearby = {0};
     wp_status status = wp_navmesh_find_within(s->uneroded, &window,
@@ -140,8 +142,8 @@ wp_status wp_navmesh_repair_eroded(wp_navmesh **repaired, const wp_navmesh *old,
                                    const wp_boxes *changes, const wp_navmesh *uneroded,
                                    double radius, const wp_build *build)
 {
-    shrinking s = {uneroded, radius, WP_RADIUS_REACH * radius / old->lattice.step, build};
-    repairing r = {.source = shrink_nearby, .context = &s, .build = build};
+    erosion s = {uneroded, radius, WP_RADIUS_REACH * radius / old->lattice.step, build};
+    repairing r = {.source = erode_nearby, .context = &s, .build = build};
     wp_status status = repair(&r, old, changes, s.reach);
     if (status == WP_OK) {
         r.mesh->uneroded = wp_ref_retain(uneroded);

@@ -1,8 +1,8 @@
-/* Repairing the parts of a mesh where its ground has changed.
+/* Repairs the parts of a mesh where its ground has changed.
  *
- * The polygons that meet a frame are taken out. What they covered outside it is spliced to the new
- * ground inside it, and that is meshed and stitched in. So a huge polygon costs only its own sides,
- * and the ground is asked about nothing but the frame. */
+ * The polygons that meet a frame around the change are removed. What they covered outside the frame
+ * is spliced to the new ground inside it, and the result is meshed and stitched in. So a huge
+ * polygon costs only its own edges, and only the ground within the frame is read. */
 #pragma once
 
 #include "base/build.h"
@@ -10,8 +10,8 @@
 
 typedef WP_ARRAY(wp_box) wp_boxes;
 
-/* Whether a repair has failed only in that the mesh should be built whole: the change is large, or
- * rounding has made the old and the new disagree. */
+/* Whether a repair failed only because the mesh should be built whole: the change is large, or
+ * rounding has made the old ground and the new disagree. */
 static inline bool wp_repair_gave_up(wp_status status)
 {
     return status == WP_GEOMETRY_FAILED || status == WP_TOO_MANY_VERTICES ||
@@ -26,12 +26,13 @@ typedef wp_status wp_ground_source(const void *context, const wp_box *frame, wp_
 wp_status wp_navmesh_repair(wp_navmesh **repaired, const wp_navmesh *old, const wp_boxes *changes,
                             wp_ground_source *source, const void *context, const wp_build *build);
 
-/* The same for a mesh with a radius. `uneroded` is what has become of `old->bare`. */
+/* Repairs a mesh that was built for a radius. `uneroded` is the repaired form of
+ * `old->uneroded`. */
 wp_status wp_navmesh_repair_eroded(wp_navmesh **repaired, const wp_navmesh *old,
                                    const wp_boxes *changes, const wp_navmesh *uneroded,
                                    double radius, const wp_build *build);
 
-/* How many polygons a repair may take out before building it whole would be quicker. */
+/* The most polygons that a repair may remove. Beyond that, building the whole mesh is quicker. */
 static inline size_t wp_navmesh_largest_cavity(const wp_navmesh *mesh)
 {
     return wp_navmesh_polygon_count(mesh) / 4 + 256;

@@ -1,5 +1,6 @@
-/* Dijkstra's search over the corners, each of which looks around for more corners and for the edge
- * of the narrowed mesh. Mostly the start sees the way out, and is all that looks. */
+/* This is Dijkstra's search over the reflex vertices. From each one, a visibility walk looks for
+ * more reflex vertices and for the border of the overlaid mesh. Usually the start sees the way out,
+ * and no other walk is needed. */
 #include "navmesh/query/escape.h"
 
 #include <stdlib.h>
@@ -11,36 +12,36 @@
 #include "navmesh/query/visibility_walk.h"
 #include "navmesh/search/waypoints.h"
 
-/* The start, a corner or an exit, and a way to it. */
+/* The start, a reflex vertex or an exit, with a path to it. */
 typedef struct stop {
-    wp_poly_point place;
+    wp_poly_point poly_point;
     double steps;
     uint32_t before; /* an index into the turns, or WP_NONE */
-    uint32_t corner;
+    uint32_t reflex;
 } stop;
 
-typedef struct escaping {
-    wp_visibility_walk gaze;
-    double slack; /* in steps: ways that differ by no more are equally near */
-    double least; /* of the ways out */
+typedef struct escape_search {
+    wp_visibility_walk walk;
+    double slack; /* in steps: paths that differ by no more are equally short */
+    double least; /* the length of the shortest way out so far */
     uint32_t current;
     WP_ARRAY(stop) turns;
     WP_ARRAY(stop) exits;
-    wp_heap heap;     /* of turns */
-    wp_nodes corners; /* the cost of each is that of the shortest way to it so far */
+    wp_heap heap;             /* of turns */
+    wp_nodes reflex_vertices; /* each has the length of the shortest path to it so far */
     bool lacks_memory;
-} escaping;
+} escape_search;
 
-static void see_edge(wp_visibility_walk *gaze, wp_poly_point place, double steps)
+static void on_border(wp_visibility_walk *walk, wp_poly_point poly_point, double steps)
 {
-    escaping *e = WP_CONTAINER(gaze, escaping, gaze);
+    escape_search *e = WP_CONTAINER(walk, escape_search, walk);
     double behind = e->turns.items[e->current].steps;
-    e->lacks_memory |= !WP_PUSH(&e->exits, (stop){place, behind + steps, e->current});
+    e->lacks_memory |= !WP_PUSH(&e->exits, (stop){poly_point, behind + steps, e->current});
     e->least = wp_min(e->least, behind + steps);
-    gaze->reach = e->least + e->slack - behind;
+    walk->reach = e->least + e->slack - behind;
 }
 
-static bool add_turn(escaping *e, stop turn)
+static bool add_turn(escape_search *e, stop turn)
 {
     if (!wp_heap_reserve(&e->heap, 1) || !WP_PUSH(&e->turns, turn)) {
         return false;
@@ -49,32 +50,33 @@ static bool add_turn(escaping *e, stop turn)
     return true;
 }
 
-static void see_corner(wp_visibility_walk *gaze, const wp_half_edge *half_edge, double steps)
+static void on_reflex_vertex(wp_visibility_walk *walk, const wp_half_edge *half_edge, double steps)
 {
-    escaping *e = WP_CONTAINER(gaze, escaping, gaze);
+    escape_search *e = WP_CONTAINER(walk, escape_search, walk);
     steps += e->turns.items[e->current].steps;
-    wp_record *record = wp_nodes_write(&e->corners, half_edge->corner);
+    wp_record *record = wp_nodes_write(&e->reflex_vertices, half_edge->reflex);
     if (!record) {
         e->lacks_memory = true;
-    } else if (!wp_record_is_seen(&e->corners, record) || steps < record->cost) {
-        *record = (wp_record){steps, half_edge->corner, e->corners.stamp};
-        stop turn = {{half_edge->at, half_edge->polygon}, steps, e->current, half_edge->corner};
+    } else if (!wp_record_is_seen(&e->reflex_vertices, record) || steps < record->cost) {
+        *record = (wp_record){steps, half_edge->reflex, e->reflex_vertices.stamp};
+        stop turn = {{half_edge->at, half_edge->polygon}, steps, e->current, half_edge->reflex};
         e->lacks_memory |= !add_turn(e, turn);
     }
 }
 
-static wp_status find_exits(escaping *e, wp_poly_point start, const wp_cancel *cancel)
+static wp_status find_exits(escape_search *e, wp_poly_point start, const wp_cancel *cancel)
 {
-    WP_TRY(wp_nodes_begin(&e->corners, 0, true));
+    WP_TRY(wp_nodes_begin(&e->reflex_vertices, 0, true));
     WP_TRY_ALLOC(add_turn(e, (stop){start, 0, WP_NONE, WP_NONE}));
     while (e->heap.count > 0 && wp_heap_cost(e->heap.items[0]) < e->least) {
         WP_TRY(wp_cancel_poll(cancel));
         e->current = (uint32_t)wp_heap_pop(&e->heap);
         stop turn = e->turns.items[e->current];
-        if (turn.corner == WP_NONE || turn.steps == wp_nodes_at(&e->corners, turn.corner)->cost) {
-            e->gaze.eye = turn.place;
-            e->gaze.reach = e->least + e->slack - turn.steps;
-            wp_visibility_walk_around(&e->gaze);
+        if (turn.reflex == WP_NONE ||
+            turn.steps == wp_nodes_at(&e->reflex_vertices, turn.reflex)->cost) {
+            e->walk.eye = turn.poly_point;
+            e->walk.reach = e->least + e->slack - turn.steps;
+            wp_visibility_walk_around(&e->walk);
             WP_TRY_ALLOC(!e->lacks_memory);
         }
     }
@@ -88,13 +90,14 @@ static int compare_exits(const void *first, const void *second)
     if (a->steps != b->steps) {
         return a->steps < b->steps ? -1 : 1;
     }
-    if (a->place.at.x != b->place.at.x) {
-        return a->place.at.x < b->place.at.x ? -1 : 1;
+    if (a->poly_point.at.x != b->poly_point.at.x) {
+        return a->poly_point.at.x < b->poly_point.at.x ? -1 : 1;
     }
-    return (a->place.at.y > b->place.at.y) - (a->place.at.y < b->place.at.y);
+    return (a->poly_point.at.y > b->poly_point.at.y) - (a->poly_point.at.y < b->poly_point.at.y);
 }
 
-/* All of a circle is equally near its centre. A dozen of its points stand for the rest. */
+/* Every point of a circle is equally near to its centre, so exits that are close together are
+ * dropped. About a dozen remain. */
 static bool is_beside_another(const wp_ways_out *ways, wp_point exit)
 {
     bool is_beside = false;
@@ -105,12 +108,12 @@ static bool is_beside_another(const wp_ways_out *ways, wp_point exit)
     return is_beside;
 }
 
-/* Smoothing measures the way, and lays it on a level's surface. */
-static wp_status add_way(const escaping *e, wp_ways_out *ways, const stop *exit,
+/* The path is smoothed because that also measures it, and lays it on a level's surface. */
+static wp_status add_way(const escape_search *e, wp_ways_out *ways, const stop *exit,
                          const wp_prices *prices)
 {
-    const wp_navmesh *target = e->gaze.target;
-    wp_position end = wp_navmesh_position(target, wp_navmesh_off_pinch(target, exit->place));
+    const wp_navmesh *target = e->walk.target;
+    wp_position end = wp_navmesh_position(target, wp_navmesh_off_pinch(target, exit->poly_point));
     if (is_beside_another(ways, end.point)) {
         return WP_OK;
     }
@@ -118,8 +121,8 @@ static wp_status add_way(const escaping *e, wp_ways_out *ways, const stop *exit,
     wp_path_clear(path, WP_DETAIL_TURNS);
     WP_TRY_ALLOC(WP_PUSH(&path->points, end));
     for (uint32_t turn = exit->before; turn != 0; turn = e->turns.items[turn].before) {
-        wp_position corner = wp_navmesh_position(e->gaze.ground, e->turns.items[turn].place);
-        WP_TRY_ALLOC(WP_PUSH(&path->points, corner));
+        wp_position reflex = wp_navmesh_position(e->walk.ground, e->turns.items[turn].poly_point);
+        WP_TRY_ALLOC(WP_PUSH(&path->points, reflex));
     }
     WP_TRY_ALLOC(WP_PUSH(&path->points, wp_position_of(&ways->start)));
     WP_REVERSE(&path->points);
@@ -130,7 +133,7 @@ static wp_status add_way(const escaping *e, wp_ways_out *ways, const stop *exit,
     return WP_OK;
 }
 
-static wp_status add_ways(escaping *e, wp_ways_out *ways, const wp_prices *prices)
+static wp_status add_ways(escape_search *e, wp_ways_out *ways, const wp_prices *prices)
 {
     if (e->exits.count == 0) {
         return WP_OK;
@@ -149,12 +152,12 @@ wp_status wp_navmesh_find_ways_out(wp_ways_out *ways, const wp_space *overlaid,
 {
     const wp_navmesh *ground = (const wp_navmesh *)ways->ground;
     double allowance = wp_rounding_allowance(&ground->bounds, ways->start.point);
-    escaping e = {.gaze = {.ground = ground,
-                           .target = (const wp_navmesh *)overlaid,
-                           .see_edge = see_edge,
-                           .see_corner = see_corner},
-                  .slack = allowance / ground->lattice.step,
-                  .least = INFINITY};
+    escape_search e = {.walk = {.ground = ground,
+                                .target = (const wp_navmesh *)overlaid,
+                                .on_border = on_border,
+                                .on_reflex_vertex = on_reflex_vertex},
+                       .slack = allowance / ground->lattice.step,
+                       .least = INFINITY};
     ways->count = 0;
     wp_status status = find_exits(&e, wp_poly_point_of(&ways->start), cancel);
     if (status == WP_OK) {
@@ -163,6 +166,6 @@ wp_status wp_navmesh_find_ways_out(wp_ways_out *ways, const wp_space *overlaid,
     WP_ARRAY_FREE(&e.turns);
     WP_ARRAY_FREE(&e.exits);
     WP_ARRAY_FREE(&e.heap);
-    wp_nodes_free(&e.corners);
+    wp_nodes_free(&e.reflex_vertices);
     return status;
 }

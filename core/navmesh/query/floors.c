@@ -1,5 +1,6 @@
 #include "navmesh/query/floors.h"
 
+#include "base/assert.h"
 #include "navmesh/poly_bvh.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
@@ -7,7 +8,7 @@
 #include "navmesh/query/raycast.h"
 #include "navmesh/query/slide.h"
 
-typedef struct finding {
+typedef struct floor_query {
     wp_point point; /* in steps */
     const wp_navmesh *mesh;
     double height;
@@ -17,35 +18,37 @@ typedef struct finding {
     wp_poly_point best;
     double best_distance;
     int best_merit;
-} finding;
+} floor_query;
 
-static finding start_finding(const wp_space *space, wp_position position, uint32_t component)
+static floor_query start_query(const wp_space *space, wp_position position, uint32_t component)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;
-    return (finding){.point = wp_lattice_scale(&mesh->lattice, position.point),
-                     .mesh = mesh,
-                     .height = position.height,
-                     .component = component,
-                     .best_distance = INFINITY};
+    WP_ASSERT(mesh->detail_mesh);
+    return (floor_query){.point = wp_lattice_scale(&mesh->lattice, position.point),
+                         .mesh = mesh,
+                         .height = position.height,
+                         .component = component,
+                         .best_distance = INFINITY};
 }
 
-static bool is_wanted(const finding *find, uint32_t polygon)
+static bool is_wanted(const floor_query *find, uint32_t polygon)
 {
     return find->component == WP_ANY_COMPONENT ||
            find->component == wp_polygon_component(find->mesh, polygon);
 }
 
-/* Of floors that are equally near, it takes one that is wanted, and then one that holds it. A floor
- * that it was rounded off counts as further by more than a slope could make up for. */
+/* Among floors that are equally near, this prefers one in the wanted component, and then one that
+ * holds the point. A floor that the point was rounded off counts as further away, by more than a
+ * slope could make up for. */
 static double weigh_floor(void *context, uint32_t polygon, double limit)
 {
-    finding *find = context;
+    floor_query *find = context;
     const wp_navmesh *mesh = find->mesh;
     if (!wp_polygon_is_near(mesh, polygon, find->point, find->allowance)) {
         return limit;
     }
-    wp_poly_point place = {wp_fixed_round(find->point), polygon};
-    bool holds = wp_polygon_holds(mesh, polygon, place.at);
+    wp_poly_point poly_point = {wp_fixed_round(find->point), polygon};
+    bool holds = wp_polygon_holds(mesh, polygon, poly_point.at);
     double across = 0;
     if (!holds) {
         wp_point near = wp_polygon_nearest(mesh, polygon, find->point);
@@ -53,24 +56,24 @@ static double weigh_floor(void *context, uint32_t polygon, double limit)
         if (across > find->allowance) {
             return limit;
         }
-        place = wp_navmesh_settle(mesh, polygon, near);
+        poly_point = wp_navmesh_settle(mesh, polygon, near);
     }
-    double rise = fabs(wp_navmesh_height(mesh, place) - find->height);
+    double rise = fabs(wp_navmesh_height(mesh, poly_point) - find->height);
     double distance = rise + 2 * wp_lattice_length(&mesh->lattice, across);
     double gain = find->best_distance - distance;
     int merit = 2 * is_wanted(find, polygon) + holds;
     if (rise <= mesh->detail_mesh->agent.height &&
         (fabs(gain) <= mesh->detail_mesh->tolerance ? merit > find->best_merit : gain > 0)) {
-        find->best = place;
+        find->best = poly_point;
         find->best_distance = distance;
         find->best_merit = merit;
     }
     return limit;
 }
 
-static finding find_floor(const wp_space *space, wp_position position, uint32_t component)
+static floor_query find_floor(const wp_space *space, wp_position position, uint32_t component)
 {
-    finding find = start_finding(space, position, component);
+    floor_query find = start_query(space, position, component);
     const wp_navmesh *mesh = find.mesh;
     find.allowance =
         wp_navmesh_allowance(space, position.point) / mesh->lattice.step + WP_SLACK_STEPS;
@@ -79,9 +82,9 @@ static finding find_floor(const wp_space *space, wp_position position, uint32_t 
     return find;
 }
 
-/* Where a radius or an avoided shape has taken away the floor that a position is on, that must not
- * put it on the one above or below. */
-static bool has_nearer_floor(const finding *find, wp_position position)
+/* A radius or an avoided shape may have removed the floor that a position is on. The position must
+ * not then be located on the floor above or below. */
+static bool has_nearer_floor(const floor_query *find, wp_position position)
 {
     const wp_navmesh *mesh = find->mesh;
     const wp_space *whole = mesh->space.open_ground;
@@ -96,7 +99,7 @@ static bool has_nearer_floor(const finding *find, wp_position position)
 
 wp_location wp_floors_locate(const wp_space *space, wp_position position, uint32_t component)
 {
-    finding find = find_floor(space, position, component);
+    floor_query find = find_floor(space, position, component);
     const wp_navmesh *mesh = find.mesh;
     if (isinf(find.best_distance) || has_nearer_floor(&find, position)) {
         wp_band near = wp_band_grown((wp_band){position.height, position.height},
@@ -108,17 +111,17 @@ wp_location wp_floors_locate(const wp_space *space, wp_position position, uint32
     return wp_navmesh_take_back(mesh, position, find.best);
 }
 
-static double square_of_steps(const finding *find, double distance)
+static double square_of_steps(const floor_query *find, double distance)
 {
     double steps = distance / find->mesh->lattice.step + WP_SLACK_STEPS;
     return steps * steps;
 }
 
-/* A position within the agent's height of a floor is on it, so only the rest of the way up or down
+/* A position within the agent's height of a floor is on that floor, so only the height beyond that
  * counts against the reach. */
 static double offer_floor(void *context, uint32_t polygon, double limit)
 {
-    finding *find = context;
+    floor_query *find = context;
     const wp_navmesh *mesh = find->mesh;
     if (!is_wanted(find, polygon)) {
         return limit;
@@ -126,14 +129,14 @@ static double offer_floor(void *context, uint32_t polygon, double limit)
     wp_point near = wp_polygon_holds(mesh, polygon, wp_fixed_round(find->point))
                         ? find->point
                         : wp_polygon_nearest(mesh, polygon, find->point);
-    wp_poly_point place = wp_navmesh_settle(mesh, polygon, near);
+    wp_poly_point poly_point = wp_navmesh_settle(mesh, polygon, near);
     double across = wp_lattice_length(&mesh->lattice, wp_distance(near, find->point));
-    double rise = fabs(wp_navmesh_height(mesh, place) - find->height);
+    double rise = fabs(wp_navmesh_height(mesh, poly_point) - find->height);
     if (hypot(across, rise) >= find->best_distance ||
         hypot(across, wp_max(rise - mesh->detail_mesh->agent.height, 0)) > find->reach) {
         return limit;
     }
-    find->best = place;
+    find->best = poly_point;
     find->best_distance = hypot(across, rise);
     return wp_min(limit, square_of_steps(find, find->best_distance));
 }
@@ -141,13 +144,13 @@ static double offer_floor(void *context, uint32_t polygon, double limit)
 void wp_floors_nearest(const wp_space *space, wp_position position, uint32_t component,
                        wp_nearest *found)
 {
-    finding find = start_finding(space, position, component);
+    floor_query find = start_query(space, position, component);
     const wp_navmesh *mesh = find.mesh;
-    wp_location own = wp_floors_locate(space, position, component);
-    if (own.ground == WP_GROUND_WALKABLE && is_wanted(&find, own.index)) {
-        find.best = wp_poly_point_of(&own);
+    wp_location located = wp_floors_locate(space, position, component);
+    if (located.ground == WP_GROUND_WALKABLE && is_wanted(&find, located.index)) {
+        find.best = wp_poly_point_of(&located);
         /* Beside a ledge, a point that is level with it means the ledge, not the ground below. */
-        find.best_distance = fabs(own.height - position.height) / 2;
+        find.best_distance = fabs(located.height - position.height) / 2;
     }
     if (find.best_distance > mesh->detail_mesh->tolerance) {
         find.reach = found->distance + WP_SLACK_STEPS * mesh->lattice.step;
@@ -162,10 +165,11 @@ void wp_floors_nearest(const wp_space *space, wp_position position, uint32_t com
     }
 }
 
-/* The nearest wall of a point's own floor is in clear line of it, and no other floor's is. */
+/* The nearest wall of a point's own floor is in clear line of the point, and the walls of other
+ * floors are not. */
 static double measure_walls(void *context, uint32_t polygon, double limit)
 {
-    finding *find = context;
+    floor_query *find = context;
     const wp_navmesh *mesh = find->mesh;
     WP_HALF_EDGES_EACH(i, mesh, polygon)
     {
@@ -189,10 +193,10 @@ static double measure_walls(void *context, uint32_t polygon, double limit)
 
 double wp_floors_clearance(const wp_space *space, const wp_location *location)
 {
-    finding find = start_finding(space, wp_position_of(location), WP_ANY_COMPONENT);
+    floor_query find = start_query(space, wp_position_of(location), WP_ANY_COMPONENT);
     find.best = wp_poly_point_of(location);
     if (find.mesh->uneroded) {
-        finding on_uneroded =
+        floor_query on_uneroded =
             find_floor(&find.mesh->uneroded->space, wp_position_of(location), WP_ANY_COMPONENT);
         find = isfinite(on_uneroded.best_distance) ? on_uneroded : find;
     }
@@ -201,8 +205,8 @@ double wp_floors_clearance(const wp_space *space, const wp_location *location)
            find.mesh->detail_mesh->agent.radius;
 }
 
-/* The place to aim at for a point that has been located. It has no polygon unless it is walkable.
- */
+/* The target of a ray towards a point that has been located. It has no polygon unless the point is
+ * walkable. */
 static wp_poly_point aim_for(const wp_navmesh *mesh, wp_fixed_point from,
                              const wp_location *location, wp_point point)
 {
@@ -210,7 +214,7 @@ static wp_poly_point aim_for(const wp_navmesh *mesh, wp_fixed_point from,
                            location->ground == WP_GROUND_WALKABLE ? location->index : WP_NONE};
 }
 
-/* A line that gets to `to` in plan view, but on another floor, has met a floor or a ceiling. */
+/* A line that arrives at `to` in plan view, but on another floor, has hit a floor or a ceiling. */
 wp_hit wp_floors_raycast(const wp_space *space, wp_position from, wp_position to)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;

@@ -5,10 +5,10 @@
 #include "navmesh/query/pinch.h"
 #include "navmesh/query/snap.h"
 
-/* More than the slack, settling in a polygon and stepping off a pinch come to. */
+/* This is more than the sum of the slack, settling in a polygon, and stepping off a pinch. */
 #define SETTLING_STEPS 32.0
 
-typedef struct finding {
+typedef struct point_query {
     wp_point point; /* in steps */
     wp_fixed_point fixed_point;
     const wp_navmesh *mesh;
@@ -16,16 +16,16 @@ typedef struct finding {
     uint32_t polygon;
     int merit;
     wp_nearest *nearest; /* its distance is in steps */
-} finding;
+} point_query;
 
 static double measure_containing(void *context, const wp_box *box)
 {
-    wp_point p = ((const finding *)context)->point;
+    wp_point p = ((const point_query *)context)->point;
     return (p.x < box->low.x) | (p.x > box->high.x) | (p.y < box->low.y) | (p.y > box->high.y);
 }
 
-/* Of the polygons that share a fixed point, it belongs to the one on its greater side in x and y,
- * as a cell's corner belongs to that cell. */
+/* A point that several polygons share belongs to the one on its greater side in x and y, just as a
+ * cell's corner belongs to that cell. */
 static double weigh_holder(void *context, uint32_t polygon, double limit)
 {
     enum {
@@ -33,7 +33,7 @@ static double weigh_holder(void *context, uint32_t polygon, double limit)
         OWNS = 1,
         IN_COMPONENT = 2
     };
-    finding *find = context;
+    point_query *find = context;
     bool holds = true;
     bool owns = true;
     WP_HALF_EDGES_EACH(i, find->mesh, polygon)
@@ -59,7 +59,7 @@ static double weigh_holder(void *context, uint32_t polygon, double limit)
 
 static double offer_polygon(void *context, uint32_t polygon, double limit)
 {
-    finding *find = context;
+    point_query *find = context;
     const wp_navmesh *mesh = find->mesh;
     if (find->component != WP_ANY_COMPONENT &&
         find->component != wp_polygon_component(mesh, polygon)) {
@@ -83,27 +83,28 @@ static double offer_polygon(void *context, uint32_t polygon, double limit)
     return (nearest->distance + 1) * (nearest->distance + 1);
 }
 
-static finding start_finding(const wp_space *space, wp_point point, uint32_t component)
+static point_query start_query(const wp_space *space, wp_point point, uint32_t component)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;
     wp_point scaled = wp_lattice_scale(&mesh->lattice, point);
-    return (finding){.point = scaled,
-                     .fixed_point = wp_fixed_round(scaled),
-                     .mesh = mesh,
-                     .component = component};
+    return (point_query){.point = scaled,
+                         .fixed_point = wp_fixed_round(scaled),
+                         .mesh = mesh,
+                         .component = component};
 }
 
 void wp_navmesh_nearest(const wp_space *space, wp_point point, uint32_t component,
                         wp_nearest *nearest)
 {
-    finding find = start_finding(space, point, component);
+    point_query find = start_query(space, point, component);
     find.nearest = nearest;
     nearest->distance = nearest->distance / find.mesh->lattice.step + WP_SLACK_STEPS;
     wp_navmesh_search(find.mesh, nearest->distance * nearest->distance, wp_measure_from_point,
                       offer_polygon, &find);
     for (size_t i = 0; i < nearest->count; i++) {
-        wp_poly_point place = wp_navmesh_off_pinch(find.mesh, wp_poly_point_of(&nearest->ties[i]));
-        nearest->ties[i] = wp_navmesh_location(find.mesh, place);
+        wp_poly_point poly_point =
+            wp_navmesh_off_pinch(find.mesh, wp_poly_point_of(&nearest->ties[i]));
+        nearest->ties[i] = wp_navmesh_location(find.mesh, poly_point);
     }
     nearest->distance = nearest->count > 0 ? wp_distance(point, nearest->ties[0].point) : 0;
 }
@@ -136,7 +137,7 @@ static wp_location locate_beside(const wp_navmesh *mesh, wp_point point)
 
 wp_location wp_navmesh_locate(const wp_space *space, wp_point point, uint32_t component)
 {
-    finding find = start_finding(space, point, component);
+    point_query find = start_query(space, point, component);
     const wp_navmesh *mesh = find.mesh;
     find.point = wp_fixed_to_point(find.fixed_point);
     wp_navmesh_search(mesh, 0, measure_containing, weigh_holder, &find);
@@ -148,16 +149,16 @@ wp_location wp_navmesh_locate(const wp_space *space, wp_point point, uint32_t co
     return found;
 }
 
-typedef struct wall_finding {
+typedef struct wall_query {
     wp_point point; /* in steps */
     const wp_navmesh *mesh;
     double distance;
-} wall_finding;
+} wall_query;
 
 static double measure_walls(void *context, uint32_t polygon, double limit)
 {
     (void)limit;
-    wall_finding *find = context;
+    wall_query *find = context;
     WP_HALF_EDGES_EACH(i, find->mesh, polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(find->mesh, i);
@@ -174,7 +175,7 @@ double wp_navmesh_clearance(const wp_space *space, wp_point point)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;
     mesh = mesh->uneroded ? mesh->uneroded : mesh;
-    wall_finding find = {wp_lattice_scale(&mesh->lattice, point), mesh, INFINITY};
+    wall_query find = {wp_lattice_scale(&mesh->lattice, point), mesh, INFINITY};
     wp_navmesh_search(mesh, INFINITY, wp_measure_from_point, measure_walls, &find);
     return wp_lattice_length(&mesh->lattice, rint(find.distance));
 }

@@ -5,79 +5,79 @@
 
 #define OFF_STEPS 16.0
 
-typedef struct pinching {
+typedef struct pinch_query {
     wp_point point; /* in steps */
     const wp_navmesh *mesh;
-    wp_poly_point place;
+    wp_poly_point poly_point;
     bool is_pinch;
-    wp_ray *ray; /* if not NULL, the best so far of those from each area */
-} pinching;
+    wp_ray *ray; /* if not NULL, the furthest ray so far from any area */
+} pinch_query;
 
 static double try_area(void *context, uint32_t polygon, double limit)
 {
-    pinching *p = context;
-    if (!wp_polygon_holds(p->mesh, polygon, p->place.at) ||
-        wp_navmesh_joins(p->mesh, p->place, polygon) ||
-        !wp_navmesh_shares_point(p->mesh, p->place, polygon)) {
+    pinch_query *p = context;
+    if (!wp_polygon_holds(p->mesh, polygon, p->poly_point.at) ||
+        wp_navmesh_joins(p->mesh, p->poly_point, polygon) ||
+        !wp_navmesh_shares_point(p->mesh, p->poly_point, polygon)) {
         return limit;
     }
     p->is_pinch = true;
     if (!p->ray) {
         return -1;
     }
-    wp_ray other = {.from = {p->place.at, polygon}, .to = p->ray->to, .goal = p->ray->goal};
+    wp_ray other = {.from = {p->poly_point.at, polygon}, .to = p->ray->to, .goal = p->ray->goal};
     wp_navmesh_cast(p->mesh, &other);
     *p->ray = other.fraction > p->ray->fraction ? other : *p->ray;
     return limit;
 }
 
-static bool is_pinch(const wp_navmesh *mesh, wp_poly_point place, wp_ray *ray)
+static bool is_pinch(const wp_navmesh *mesh, wp_poly_point poly_point, wp_ray *ray)
 {
-    pinching p = {wp_fixed_to_point(place.at), mesh, place, false, ray};
-    if (wp_navmesh_half_edge_from(mesh, place) != WP_NONE) {
+    pinch_query p = {wp_fixed_to_point(poly_point.at), mesh, poly_point, false, ray};
+    if (wp_navmesh_half_edge_from(mesh, poly_point) != WP_NONE) {
         wp_navmesh_search(mesh, 0, wp_measure_from_point, try_area, &p);
     }
     return p.is_pinch;
 }
 
-static wp_poly_point step_inward(const wp_navmesh *mesh, wp_poly_point place, double steps)
+static wp_poly_point step_inward(const wp_navmesh *mesh, wp_poly_point poly_point, double steps)
 {
-    wp_point at = wp_fixed_to_point(place.at);
-    wp_point centre = wp_polygon_centre(mesh, place.polygon);
+    wp_point at = wp_fixed_to_point(poly_point.at);
+    wp_point centre = wp_polygon_centre(mesh, poly_point.polygon);
     wp_point near = wp_between(at, centre, wp_min(steps / wp_distance(at, centre), 1));
-    return wp_navmesh_settle(mesh, place.polygon, near);
+    return wp_navmesh_settle(mesh, poly_point.polygon, near);
 }
 
-bool wp_navmesh_is_pinch(const wp_navmesh *mesh, wp_poly_point place)
+bool wp_navmesh_is_pinch(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
-    return is_pinch(mesh, place, NULL);
+    return is_pinch(mesh, poly_point, NULL);
 }
 
-static bool is_on_wall_or_vertex(const wp_navmesh *mesh, wp_poly_point place)
+static bool is_on_wall_or_vertex(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
-    WP_HALF_EDGES_EACH(i, mesh, place.polygon)
+    WP_HALF_EDGES_EACH(i, mesh, poly_point.polygon)
     {
-        const wp_half_edge *side = wp_half_edge_at(mesh, i);
-        if (wp_fixed_equal(side->at, place.at) ||
-            (side->twin == WP_NONE &&
-             wp_goes_straight(side->at, place.at, wp_half_edge_end(mesh, side)))) {
+        const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
+        if (wp_fixed_equal(half_edge->at, poly_point.at) ||
+            (half_edge->twin == WP_NONE &&
+             wp_goes_straight(half_edge->at, poly_point.at, wp_half_edge_end(mesh, half_edge)))) {
             return true;
         }
     }
     return false;
 }
 
-static bool is_ambiguous(const wp_navmesh *mesh, wp_poly_point place)
+static bool is_ambiguous(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
-    pinching p = {wp_fixed_to_point(place.at), mesh, place};
+    pinch_query p = {wp_fixed_to_point(poly_point.at), mesh, poly_point};
     wp_navmesh_search(mesh, 0, wp_measure_from_point, try_area, &p);
     return p.is_pinch;
 }
 
-wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point place)
+wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
-    bool must_move = is_on_wall_or_vertex(mesh, place) && is_ambiguous(mesh, place);
-    return must_move ? step_inward(mesh, place, OFF_STEPS) : place;
+    bool must_move = is_on_wall_or_vertex(mesh, poly_point) && is_ambiguous(mesh, poly_point);
+    return must_move ? step_inward(mesh, poly_point, OFF_STEPS) : poly_point;
 }
 
 bool wp_navmesh_is_ambiguous(const wp_space *space, const wp_location *location)

@@ -57,8 +57,8 @@ wp_poly_point wp_navmesh_settle(const wp_navmesh *mesh, uint32_t polygon, wp_poi
             return (wp_poly_point){fixed_point, polygon};
         }
     }
-    /* It is in a sharp corner or a sliver. Towards the centre there may be room, and a vertex
-     * always is a fixed point. */
+    /* The point is in a sharp corner or a sliver. There may be room towards the centre, and failing
+     * that a vertex is always a lattice point. */
     wp_poly_point best = {.polygon = polygon};
     double best_distance = INFINITY;
     WP_HALF_EDGES_EACH(i, mesh, polygon)
@@ -80,32 +80,32 @@ wp_poly_point wp_navmesh_settle(const wp_navmesh *mesh, uint32_t polygon, wp_poi
     return best;
 }
 
-wp_location wp_navmesh_location(const wp_navmesh *mesh, wp_poly_point place)
+wp_location wp_navmesh_location(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
     return (wp_location){.ground = WP_GROUND_WALKABLE,
-                         .point = wp_lattice_point(&mesh->lattice, place.at),
-                         .component = wp_polygon_component(mesh, place.polygon),
-                         .index = place.polygon,
-                         .fixed_point = place.at,
-                         .terrain = wp_polygon_at(mesh, place.polygon)->terrain,
-                         .height = wp_navmesh_height(mesh, place)};
+                         .point = wp_lattice_point(&mesh->lattice, poly_point.at),
+                         .component = wp_polygon_component(mesh, poly_point.polygon),
+                         .index = poly_point.polygon,
+                         .fixed_point = poly_point.at,
+                         .terrain = wp_polygon_at(mesh, poly_point.polygon)->terrain,
+                         .height = wp_navmesh_height(mesh, poly_point)};
 }
 
-uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point place)
+uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
-    WP_HALF_EDGES_EACH(i, mesh, place.polygon)
+    WP_HALF_EDGES_EACH(i, mesh, poly_point.polygon)
     {
-        if (wp_fixed_equal(wp_half_edge_at(mesh, i)->at, place.at)) {
+        if (wp_fixed_equal(wp_half_edge_at(mesh, i)->at, poly_point.at)) {
             return i;
         }
     }
     return WP_NONE;
 }
 
-wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point place, wp_arena *arena,
+wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point poly_point, wp_arena *arena,
                              wp_holders *holders)
 {
-    uint32_t first = wp_navmesh_half_edge_from(mesh, place);
+    uint32_t first = wp_navmesh_half_edge_from(mesh, poly_point);
     first = first == WP_NONE ? WP_NONE : wp_fan_first(mesh, first);
     size_t room = 2;
     for (uint32_t half_edge = first; half_edge != WP_NONE;
@@ -123,12 +123,12 @@ wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point place, wp_are
     if (first != WP_NONE) {
         return WP_OK;
     }
-    holders->polygons[holders->count++] = place.polygon;
-    WP_HALF_EDGES_EACH(i, mesh, place.polygon)
+    holders->polygons[holders->count++] = poly_point.polygon;
+    WP_HALF_EDGES_EACH(i, mesh, poly_point.polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
         if (half_edge->twin != WP_NONE &&
-            wp_goes_straight(half_edge->at, place.at, wp_half_edge_end(mesh, half_edge))) {
+            wp_goes_straight(half_edge->at, poly_point.at, wp_half_edge_end(mesh, half_edge))) {
             holders->polygons[holders->count++] = wp_half_edge_at(mesh, half_edge->twin)->polygon;
         }
     }
@@ -137,16 +137,16 @@ wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point place, wp_are
 
 typedef struct gathering {
     wp_point point; /* in steps */
-    wp_poly_point place;
+    wp_poly_point poly_point;
     const wp_navmesh *mesh;
-    wp_holders found; /* only counted, while it has no room */
+    wp_holders found; /* only counted while `polygons` is NULL */
 } gathering;
 
 static double gather_holder(void *context, uint32_t polygon, double limit)
 {
     gathering *g = context;
-    if (wp_polygon_holds(g->mesh, polygon, g->place.at) &&
-        wp_navmesh_shares_point(g->mesh, g->place, polygon)) {
+    if (wp_polygon_holds(g->mesh, polygon, g->poly_point.at) &&
+        wp_navmesh_shares_point(g->mesh, g->poly_point, polygon)) {
         if (g->found.polygons) {
             g->found.polygons[g->found.count] = polygon;
         }
@@ -155,10 +155,10 @@ static double gather_holder(void *context, uint32_t polygon, double limit)
     return limit;
 }
 
-wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point place, wp_arena *arena,
+wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point poly_point, wp_arena *arena,
                                  wp_holders *holders)
 {
-    gathering g = {wp_fixed_to_point(place.at), place, mesh};
+    gathering g = {wp_fixed_to_point(poly_point.at), poly_point, mesh};
     wp_navmesh_search(mesh, 0, wp_measure_from_point, gather_holder, &g);
     g.found = (wp_holders){wp_arena_allocate(arena, g.found.count, sizeof(uint32_t)), 0};
     WP_TRY_ALLOC(g.found.polygons);
@@ -167,25 +167,27 @@ wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point place, wp
     return WP_OK;
 }
 
-static bool is_across_half_edge(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon)
+static bool is_across_half_edge(const wp_navmesh *mesh, wp_poly_point poly_point,
+                                uint32_t other_polygon)
 {
-    WP_HALF_EDGES_EACH(i, mesh, place.polygon)
+    WP_HALF_EDGES_EACH(i, mesh, poly_point.polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
         if (wp_half_edge_beyond(mesh, half_edge) == other_polygon &&
-            wp_goes_straight(half_edge->at, place.at, wp_half_edge_end(mesh, half_edge))) {
+            wp_goes_straight(half_edge->at, poly_point.at, wp_half_edge_end(mesh, half_edge))) {
             return true;
         }
     }
     return false;
 }
 
-bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon)
+bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point poly_point, uint32_t other_polygon)
 {
     uint32_t half_edge =
-        place.polygon == other_polygon ? WP_NONE : wp_navmesh_half_edge_from(mesh, place);
+        poly_point.polygon == other_polygon ? WP_NONE : wp_navmesh_half_edge_from(mesh, poly_point);
     if (half_edge == WP_NONE) {
-        return place.polygon == other_polygon || is_across_half_edge(mesh, place, other_polygon);
+        return poly_point.polygon == other_polygon ||
+               is_across_half_edge(mesh, poly_point, other_polygon);
     }
     uint32_t first = wp_fan_first(mesh, half_edge);
     for (half_edge = first; half_edge != WP_NONE; half_edge = wp_fan_next(mesh, half_edge, first)) {
@@ -196,11 +198,11 @@ bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point place, uint32_t othe
     return false;
 }
 
-bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point place, uint32_t other)
+bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point poly_point, uint32_t other)
 {
-    return !mesh->detail_mesh || wp_navmesh_joins(mesh, place, other) ||
-           fabs(wp_navmesh_height(mesh, place) -
-                wp_navmesh_height(mesh, (wp_poly_point){place.at, other})) <=
+    return !mesh->detail_mesh || wp_navmesh_joins(mesh, poly_point, other) ||
+           fabs(wp_navmesh_height(mesh, poly_point) -
+                wp_navmesh_height(mesh, (wp_poly_point){poly_point.at, other})) <=
                mesh->detail_mesh->tolerance;
 }
 

@@ -7,37 +7,38 @@
 #include "base/containers/arena.h"
 #include "navmesh/navmesh.h"
 
-/* A point this near the mesh counts as on it, since a point of a slanting wall is rarely a fixed
- * point. */
+/* A point this near to the mesh counts as on it, since a point of a slanting wall is rarely a
+ * lattice point. */
 #define WP_SLACK_STEPS 8.0
 
-wp_location wp_navmesh_location(const wp_navmesh *mesh, wp_poly_point place);
+wp_location wp_navmesh_location(const wp_navmesh *mesh, wp_poly_point poly_point);
 
 bool wp_polygon_holds(const wp_navmesh *mesh, uint32_t polygon, wp_fixed_point fixed_point);
 
-/* Whether a point, in steps, is within so many of being inside each of the polygon's sides. */
+/* Whether a point is inside each edge of the polygon, or at most `steps` outside it. */
 bool wp_polygon_is_near(const wp_navmesh *mesh, uint32_t polygon, wp_point point, double steps);
 
-/* The nearest point of its sides, in steps. */
+/* The nearest point on the polygon's edges. */
 wp_point wp_polygon_nearest(const wp_navmesh *mesh, uint32_t polygon, wp_point point);
 
-/* A place in the polygon close to `near`, which is in steps and on or beside it. */
+/* Rounds `near`, which is in or beside the polygon, to a lattice point that the polygon holds. */
 wp_poly_point wp_navmesh_settle(const wp_navmesh *mesh, uint32_t polygon, wp_point near);
 
-/* A side that starts at the fixed point, or WP_NONE if that is no vertex of its polygon. */
-uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point place);
+/* The half-edge of the point's polygon that starts at the point, or WP_NONE if the point is not one
+ * of its vertices. */
+uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point poly_point);
 
-/* The polygons that hold a place and are joined there: two on a side, or a fan at a vertex. */
+/* The polygons that hold a point and are joined there: two on an edge, or a fan at a vertex. */
 typedef struct wp_holders {
     uint32_t *polygons;
     size_t count;
 } wp_holders;
 
-wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point place, wp_arena *arena,
+wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point poly_point, wp_arena *arena,
                              wp_holders *holders);
 
-/* All the polygons that hold a place on its own floor, whether or not they are joined there. */
-wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point place, wp_arena *arena,
+/* All the polygons that hold a point on its own floor, whether or not they are joined there. */
+wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point poly_point, wp_arena *arena,
                                  wp_holders *holders);
 
 static inline bool wp_holders_include(const wp_holders *holders, uint32_t polygon)
@@ -50,27 +51,28 @@ static inline bool wp_holders_include(const wp_holders *holders, uint32_t polygo
     return false;
 }
 
-/* Whether two polygons that hold one fixed point are joined there. */
-bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point place, uint32_t other_polygon);
+/* Whether two polygons that hold the same point are joined at it. */
+bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point poly_point, uint32_t other_polygon);
 
-/* Of the surface at a place; 0 on a flat mesh. */
-static inline double wp_navmesh_height(const wp_navmesh *mesh, wp_poly_point place)
+/* The height of the surface at a point. It is 0 on a flat mesh. */
+static inline double wp_navmesh_height(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
-    return mesh->detail_mesh ? wp_detail_mesh_height(mesh->detail_mesh,
-                                                     wp_polygon_at(mesh, place.polygon)->origin,
-                                                     wp_lattice_point(&mesh->lattice, place.at))
-                             : 0;
+    return mesh->detail_mesh
+               ? wp_detail_mesh_height(mesh->detail_mesh,
+                                       wp_polygon_at(mesh, poly_point.polygon)->origin,
+                                       wp_lattice_point(&mesh->lattice, poly_point.at))
+               : 0;
 }
 
-static inline wp_position wp_navmesh_position(const wp_navmesh *mesh, wp_poly_point place)
+static inline wp_position wp_navmesh_position(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
-    return (wp_position){wp_lattice_point(&mesh->lattice, place.at),
-                         wp_navmesh_height(mesh, place)};
+    return (wp_position){wp_lattice_point(&mesh->lattice, poly_point.at),
+                         wp_navmesh_height(mesh, poly_point)};
 }
 
-/* Whether another polygon that holds a place's fixed point has that very point, and not one on
- * another floor. It need not be joined there. */
-bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point place, uint32_t other);
+/* Whether the polygon `other`, which holds the point in plan view, holds it on the same floor. The
+ * two polygons need not be joined there. */
+bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point poly_point, uint32_t other);
 
 /* How far a polygon of a level is above or below a volume. 0 puts it on the volume's floor. */
 static inline double wp_floor_gap(const wp_navmesh *level, uint32_t polygon, wp_volume volume)

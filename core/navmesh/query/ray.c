@@ -1,21 +1,23 @@
 #include "navmesh/query/ray.h"
 
+#include "base/assert.h"
 #include "navmesh/query/polygons.h"
 
-/* Looking ahead from a fork stops at so many branches, which takes dozens of forks in one line. */
+/* Looking ahead from a fork stops after this many branches, which takes dozens of forks in one
+ * line. */
 enum {
     MOST_BRANCHES_AHEAD = 256
 };
 
-/* How the line leaves one polygon: through a side, or at the vertex where that side starts. */
+/* How the line leaves one polygon: through an edge, or at the vertex where that side starts. */
 typedef struct way_out {
     uint32_t half_edge;
     bool is_vertex;
     uint32_t beside; /* a neighbour whose border the line runs along, or WP_NONE */
 } way_out;
 
-/* `progress` is how far the line has come, as a dot product with its way. It matters only when
- * the line runs along a side, and then it was last set at the start or at a vertex. */
+/* `progress` is how far the line has come, as a dot product with its vector. It matters only when
+ * the line runs along an edge, and then it was last set at the start or at a vertex. */
 static way_out find_way_out(const wp_navmesh *mesh, const wp_ray *ray, wp_fixed_point way,
                             wp_int128 progress)
 {
@@ -48,7 +50,8 @@ static double facing(const wp_navmesh *mesh, uint32_t wall, wp_fixed_point way)
     return (double)wp_cross(way, along) / wp_way_length(along);
 }
 
-/* Whether a way from the vertex where the side starts lies in the side's polygon. */
+/* Whether a vector from the half-edge's start points into its polygon, or along either edge
+ * there. */
 static bool leads_into(const wp_navmesh *mesh, const wp_half_edge *half_edge, wp_fixed_point way)
 {
     return wp_cross(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge)), way) >= 0 &&
@@ -56,17 +59,17 @@ static bool leads_into(const wp_navmesh *mesh, const wp_half_edge *half_edge, wp
                0;
 }
 
-/* Moves on into the polygon at this vertex that the way points into. If there is none, the wall
- * that it meets more squarely stops it. */
+/* Moves the ray into the polygon at this vertex that its vector points into. If there is none, the
+ * ray is stopped by the wall that it meets more squarely. */
 static void pass_vertex(const wp_navmesh *mesh, wp_ray *ray, uint32_t half_edge, wp_fixed_point way)
 {
     uint32_t first = wp_fan_first(mesh, half_edge);
     uint32_t last = first;
     for (half_edge = first; half_edge != WP_NONE; half_edge = wp_fan_next(mesh, half_edge, first)) {
-        const wp_half_edge *own = wp_half_edge_at(mesh, half_edge);
-        last = own->previous;
-        if (leads_into(mesh, own, way)) {
-            ray->polygon = own->polygon;
+        const wp_half_edge *edge = wp_half_edge_at(mesh, half_edge);
+        last = edge->previous;
+        if (leads_into(mesh, edge, way)) {
+            ray->polygon = edge->polygon;
             return;
         }
     }
@@ -90,14 +93,15 @@ static void advance_to(const wp_navmesh *mesh, wp_ray *ray, double fraction, uin
     ray->fraction = fraction;
 }
 
-/* Follows the line from its polygon until it arrives or meets a wall, and returns WP_NONE; or until
- * it comes to a fork, and returns a side that starts there. `progress` is as for find_way_out. */
+/* Follows the line from its polygon. Returns WP_NONE if the line arrives or meets a wall. If it
+ * comes to a fork, returns a half-edge that starts there. `progress` is as for find_way_out. */
 static uint32_t run(const wp_navmesh *mesh, wp_ray *ray, wp_int128 progress)
 {
     wp_fixed_point way = wp_way(ray->from.at, ray->to);
     wp_int128 whole = wp_dot(way, way);
     while (ray->wall == WP_NONE) {
         way_out out = find_way_out(mesh, ray, way, progress);
+        WP_ASSERT(out.half_edge != WP_NONE);
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, out.half_edge);
         wp_fixed_point along = wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge));
         wp_fixed_point to_half_edge = wp_way(ray->from.at, half_edge->at);
@@ -123,7 +127,8 @@ static uint32_t run(const wp_navmesh *mesh, wp_ray *ray, wp_int128 progress)
     return WP_NONE;
 }
 
-/* The same from a branch of a fork, which is a side that starts there. */
+/* Like `run`, but starts from a branch of a fork. A branch is a half-edge that starts at the
+ * fork. */
 static uint32_t run_from_branch(const wp_navmesh *mesh, wp_ray *ray, uint32_t branch)
 {
     const wp_half_edge *half_edge = wp_half_edge_at(mesh, branch);
@@ -148,7 +153,7 @@ typedef struct branches {
 static void add_branches(const wp_navmesh *mesh, uint32_t fork, wp_fixed_point way, branches *met)
 {
     uint32_t first =
-        wp_reflex_vertex_at(mesh, wp_half_edge_at(mesh, fork)->corner)->first_half_edge;
+        wp_reflex_vertex_at(mesh, wp_half_edge_at(mesh, fork)->reflex)->first_half_edge;
     for (uint32_t half_edge = first; half_edge != WP_NONE;
          half_edge = wp_fan_next(mesh, half_edge, first)) {
         bool is_new = met->count < MOST_BRANCHES_AHEAD &&
@@ -178,25 +183,26 @@ static bool leads_to_goal(const wp_navmesh *mesh, const wp_ray *ray, uint32_t br
     return false;
 }
 
-/* The branch that is the fewest polygons around the fork from the side `own`. With `must_arrive` it
- * is one that leads to the ray's goal, or WP_NONE if none does. */
-static uint32_t nearest_branch(const wp_navmesh *mesh, const wp_ray *ray, uint32_t own,
+/* Returns the branch that is the fewest polygons around the fork from `arrival`. With
+ * `must_arrive`, it considers only branches that lead to the ray's goal, and may return WP_NONE. */
+static uint32_t nearest_branch(const wp_navmesh *mesh, const wp_ray *ray, uint32_t arrival,
                                bool must_arrive)
 {
-    const wp_reflex_vertex *corner = wp_reflex_vertex_at(mesh, wp_half_edge_at(mesh, own)->corner);
+    const wp_reflex_vertex *reflex =
+        wp_reflex_vertex_at(mesh, wp_half_edge_at(mesh, arrival)->reflex);
     wp_fixed_point way = wp_way(ray->from.at, ray->to);
-    uint32_t left = own;
-    uint32_t right = own;
-    for (uint32_t half_edge = own; half_edge != WP_NONE;) {
+    uint32_t left = arrival;
+    uint32_t right = arrival;
+    for (uint32_t half_edge = arrival; half_edge != WP_NONE;) {
         if (leads_into(mesh, wp_half_edge_at(mesh, half_edge), way) &&
             (!must_arrive || leads_to_goal(mesh, ray, half_edge))) {
             return half_edge;
         }
-        bool can_go_left = left != corner->last_half_edge;
-        if (right != corner->first_half_edge && (half_edge == left || !can_go_left)) {
+        bool can_go_left = left != reflex->last_half_edge;
+        if (right != reflex->first_half_edge && (half_edge == left || !can_go_left)) {
             half_edge = right = wp_half_edge_at(mesh, wp_half_edge_at(mesh, right)->twin)->next;
         } else if (can_go_left) {
-            half_edge = left = wp_fan_next(mesh, left, corner->first_half_edge);
+            half_edge = left = wp_fan_next(mesh, left, reflex->first_half_edge);
         } else {
             half_edge = WP_NONE;
         }
@@ -212,6 +218,7 @@ static uint32_t choose_branch(const wp_navmesh *mesh, const wp_ray *ray, uint32_
 
 bool wp_navmesh_cast(const wp_navmesh *mesh, wp_ray *ray)
 {
+    WP_ASSERT(ray->from.polygon < wp_navmesh_polygon_span(mesh));
     wp_fixed_point way = wp_way(ray->from.at, ray->to);
     bool has_length = !wp_fixed_equal(ray->from.at, ray->to);
     ray->polygon = ray->from.polygon;
@@ -240,9 +247,9 @@ bool wp_navmesh_cast_to(const wp_navmesh *mesh, wp_ray *ray, wp_poly_point to)
     return is_at_goal(mesh, ray);
 }
 
-uint32_t wp_navmesh_fork_at(const wp_navmesh *mesh, wp_poly_point place)
+uint32_t wp_navmesh_fork_at(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
-    uint32_t half_edge = mesh->has_forks ? wp_navmesh_half_edge_from(mesh, place) : WP_NONE;
+    uint32_t half_edge = mesh->has_forks ? wp_navmesh_half_edge_from(mesh, poly_point) : WP_NONE;
     bool is_fork =
         half_edge != WP_NONE && wp_half_edge_starts_at_fork(mesh, wp_half_edge_at(mesh, half_edge));
     return is_fork ? half_edge : WP_NONE;
@@ -264,7 +271,8 @@ wp_fixed_point wp_ray_target_at(const wp_navmesh *mesh, wp_fixed_point from,
     if (location->ground == WP_GROUND_WALKABLE) {
         return location->fixed_point;
     }
-    /* It is the way that is rounded, so that a very distant point keeps its direction. */
+    /* The vector is rounded rather than the point, so that a very distant point keeps its
+     * direction. */
     wp_point scaled = wp_lattice_scale(&mesh->lattice, point);
     wp_fixed_point way =
         wp_fixed_round((wp_point){scaled.x - (double)from.x, scaled.y - (double)from.y});

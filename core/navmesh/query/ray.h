@@ -1,7 +1,7 @@
-/* Following a straight line across a mesh, exactly. It may graze corners and run along walls.
+/* Follows a straight line across a mesh, exactly. The line may graze vertices and run along walls.
  *
- * At a fork (see wp_half_edge_starts_at_fork) the line may go on in several polygons. It takes one
- * that leads to its goal, and of those the one that is nearest to where it came from. */
+ * At a fork (see wp_half_edge_starts_at_fork) the line may go on in several polygons. Of those that
+ * lead to its goal, it takes the one nearest to the polygon that it came from. */
 #pragma once
 
 #include "navmesh/navmesh.h"
@@ -12,14 +12,14 @@ typedef struct wp_ray {
     wp_fixed_point to;
     uint32_t goal;        /* 1 more than a polygon that it should end in or beside; 0 for any */
     const double *prices; /* by terrain; NULL if the cost is not wanted */
-    /* May be NULL. It is told of each polygon that the line goes through, while `polygon` is that
-     * and `fraction` is where it came in. */
+    /* May be NULL. It is called for each polygon that the line crosses. During the call, `polygon`
+     * is that polygon and the member `fraction` is where the line entered it. */
     void (*pass)(struct wp_ray *ray, double fraction);
 
-    uint32_t polygon; /* the last that it was in */
-    uint32_t wall;    /* the side that stopped it; WP_NONE if none did */
-    double fraction;  /* how much of the way it went */
-    double cost;      /* of the whole way, in steps. Along a border the lesser price counts */
+    uint32_t polygon; /* the last polygon that the line was in */
+    uint32_t wall;    /* the edge that stopped it; WP_NONE if none did */
+    double fraction;  /* the share of the line that it covered */
+    double cost;      /* of the whole line, in steps; along a border, at the lesser price */
 } wp_ray;
 
 /* The polygon of `to` may be WP_NONE, if any floor will do. */
@@ -32,15 +32,16 @@ static inline void wp_ray_aim(wp_ray *ray, wp_poly_point to)
 /* Returns whether the line is clear, on whichever floor it ends. */
 bool wp_navmesh_cast(const wp_navmesh *mesh, wp_ray *ray);
 
-/* Aims the ray and casts it. Returns whether the line is clear and ends at that very place. */
+/* Aims the ray and casts it. Returns whether the line is clear and ends on the floor of `to`. */
 bool wp_navmesh_cast_to(const wp_navmesh *mesh, wp_ray *ray, wp_poly_point to);
 
-/* A side that starts at the place, if that is a fork; or else WP_NONE. */
-uint32_t wp_navmesh_fork_at(const wp_navmesh *mesh, wp_poly_point place);
+/* A half-edge that starts at the point if the point is a fork, or else WP_NONE. */
+uint32_t wp_navmesh_fork_at(const wp_navmesh *mesh, wp_poly_point poly_point);
 
 /* Where a ray that has been cast came to an end. */
 wp_poly_point wp_ray_end(const wp_navmesh *mesh, const wp_ray *ray);
 
-/* The fixed point to aim at from `from` for a point: its location's, if that is walkable. */
+/* The lattice point to aim at from `from`, in order to head for `point`. If the point's location is
+ * walkable, it is that location. */
 wp_fixed_point wp_ray_target_at(const wp_navmesh *mesh, wp_fixed_point from,
                                 const wp_location *location, wp_point point);

@@ -5,40 +5,40 @@
 #include "navmesh/query/pinch.h"
 
 enum {
-    MOST_AIMS = 16,
+    MOST_TARGETS = 16,
     MOST_CASTS = 4096
 };
 
-typedef struct grazing {
+typedef struct bent_line {
     const wp_navmesh *mesh;
     wp_point ends[2]; /* of the line, in steps */
     double allowance; /* in steps */
     wp_poly_point here;
-    wp_fixed_point before;          /* the last bend */
-    wp_fixed_point aims[MOST_AIMS]; /* the end of the line, and the vertices to pass first */
-    size_t aim_count;
+    wp_fixed_point before;                /* the last bend */
+    wp_fixed_point targets[MOST_TARGETS]; /* the line's end, then vertices to pass first */
+    size_t target_count;
     size_t cast_count;
-} grazing;
+} bent_line;
 
-static grazing begin(const wp_navmesh *mesh, wp_poly_point from, wp_fixed_point to)
+static bent_line begin(const wp_navmesh *mesh, wp_poly_point from, wp_fixed_point to)
 {
     double allowance =
         wp_max(wp_rounding_allowance(&mesh->bounds, wp_lattice_point(&mesh->lattice, from.at)),
                wp_rounding_allowance(&mesh->bounds, wp_lattice_point(&mesh->lattice, to)));
-    return (grazing){.mesh = mesh,
-                     .ends = {wp_fixed_to_point(from.at), wp_fixed_to_point(to)},
-                     .allowance = allowance / mesh->lattice.step,
-                     .here = from,
-                     .before = from.at,
-                     .aims = {to},
-                     .aim_count = 1};
+    return (bent_line){.mesh = mesh,
+                       .ends = {wp_fixed_to_point(from.at), wp_fixed_to_point(to)},
+                       .allowance = allowance / mesh->lattice.step,
+                       .here = from,
+                       .before = from.at,
+                       .targets = {to},
+                       .target_count = 1};
 }
 
-static bool may_bend_at(const grazing *g, wp_fixed_point vertex)
+static bool may_bend_at(const bent_line *g, wp_fixed_point vertex)
 {
     bool is_new = !wp_fixed_equal(vertex, g->here.at) && !wp_fixed_equal(vertex, g->before);
-    for (size_t i = 0; i < g->aim_count; i++) {
-        is_new &= !wp_fixed_equal(vertex, g->aims[i]);
+    for (size_t i = 0; i < g->target_count; i++) {
+        is_new &= !wp_fixed_equal(vertex, g->targets[i]);
     }
     return is_new &&
            wp_segment_distance(g->ends[0], g->ends[1], wp_fixed_to_point(vertex)) <= g->allowance;
@@ -47,9 +47,9 @@ static bool may_bend_at(const grazing *g, wp_fixed_point vertex)
 /* The far end of the other wall at a vertex where `wall` starts or ends. */
 static wp_fixed_point find_other_end(const wp_navmesh *mesh, uint32_t wall, wp_fixed_point vertex)
 {
-    const wp_half_edge *own = wp_half_edge_at(mesh, wall);
-    if (!wp_fixed_equal(own->at, vertex)) {
-        return wp_half_edge_end(mesh, wp_half_edge_at(mesh, wp_fan_first(mesh, own->next)));
+    const wp_half_edge *edge = wp_half_edge_at(mesh, wall);
+    if (!wp_fixed_equal(edge->at, vertex)) {
+        return wp_half_edge_end(mesh, wp_half_edge_at(mesh, wp_fan_first(mesh, edge->next)));
     }
     uint32_t last = wall;
     for (uint32_t half_edge = wall; half_edge != WP_NONE;
@@ -59,37 +59,38 @@ static wp_fixed_point find_other_end(const wp_navmesh *mesh, uint32_t wall, wp_f
     return wp_half_edge_at(mesh, wp_half_edge_at(mesh, last)->previous)->at;
 }
 
-/* Aims for an end of the wall that is in the way: the nearer to the present aim, if both will do.
- * From one of its ends, the other wall there stands for it too. */
-static bool aim_around(grazing *g, uint32_t wall)
+/* Adds an end of the blocking wall as the next target. If both ends will do, it takes the one
+ * nearer to the current target. If the line is at one end already, the far end of the other wall
+ * there takes the place of that end. */
+static bool aim_around(bent_line *g, uint32_t wall)
 {
     const wp_half_edge *half_edge = wp_half_edge_at(g->mesh, wall);
     wp_fixed_point vertices[] = {half_edge->at, wp_half_edge_end(g->mesh, half_edge)};
     double least = INFINITY;
-    for (size_t i = 0; i < 2 && g->aim_count < MOST_AIMS; i++) {
+    for (size_t i = 0; i < 2 && g->target_count < MOST_TARGETS; i++) {
         wp_fixed_point vertex = vertices[i];
         if (wp_fixed_equal(vertex, g->here.at)) {
             vertex = find_other_end(g->mesh, wall, vertex);
         }
-        double steps = wp_way_length(wp_way(vertex, g->aims[g->aim_count - 1]));
+        double steps = wp_way_length(wp_way(vertex, g->targets[g->target_count - 1]));
         if (steps < least && may_bend_at(g, vertex)) {
             least = steps;
-            g->aims[g->aim_count] = vertex;
+            g->targets[g->target_count] = vertex;
         }
     }
-    g->aim_count += isfinite(least) != 0;
+    g->target_count += isfinite(least) != 0;
     return isfinite(least);
 }
 
-/* Goes on to the next bend, or to the end. Returns false if it cannot. */
-static bool advance(grazing *g)
+/* Moves on to the next bend, or to the end. Returns false if the way is blocked. */
+static bool advance(bent_line *g)
 {
     while (g->cast_count++ < MOST_CASTS) {
-        wp_ray ray = {.from = g->here, .to = g->aims[g->aim_count - 1]};
+        wp_ray ray = {.from = g->here, .to = g->targets[g->target_count - 1]};
         if (wp_navmesh_cast(g->mesh, &ray)) {
             g->before = g->here.at;
             g->here = wp_ray_end(g->mesh, &ray);
-            g->aim_count--;
+            g->target_count--;
             return true;
         }
         if (!aim_around(g, ray.wall)) {
@@ -101,9 +102,9 @@ static bool advance(grazing *g)
 
 void wp_navmesh_excuse_graze(const wp_navmesh *mesh, wp_ray *ray)
 {
-    grazing g = begin(mesh, ray->from, ray->to);
+    bent_line g = begin(mesh, ray->from, ray->to);
     bool is_clear = aim_around(&g, ray->wall);
-    while (is_clear && g.aim_count > 0) {
+    while (is_clear && g.target_count > 0) {
         is_clear = advance(&g);
     }
     if (is_clear) {
@@ -113,16 +114,17 @@ void wp_navmesh_excuse_graze(const wp_navmesh *mesh, wp_ray *ray)
     }
 }
 
-/* Appends the bends from `here` to `end`, and that itself. `here` gets no polygon if it cannot. */
+/* Appends the bends between `here` and `end`, and then `end`. If the segment is blocked, the
+ * polygon of `here` becomes WP_NONE. */
 static wp_status mend_segment(const wp_navmesh *mesh, wp_poly_point *here, wp_poly_point end,
                               wp_path *mended)
 {
-    grazing g = begin(mesh, *here, end.at);
-    while (g.aim_count > 0 && advance(&g)) {
+    bent_line g = begin(mesh, *here, end.at);
+    while (g.target_count > 0 && advance(&g)) {
         WP_TRY_ALLOC(WP_PUSH(&mended->points, wp_navmesh_position(mesh, g.here)));
     }
     *here = g.here;
-    if (g.aim_count > 0 || !wp_navmesh_shares_point(mesh, end, g.here.polygon)) {
+    if (g.target_count > 0 || !wp_navmesh_shares_point(mesh, end, g.here.polygon)) {
         here->polygon = WP_NONE;
     }
     return WP_OK;
@@ -190,7 +192,7 @@ wp_hit wp_ray_hit(const wp_navmesh *mesh, const wp_ray *ray, wp_point to)
     const wp_half_edge *wall = wp_half_edge_at(mesh, ray->wall);
     wp_fixed_point along = wp_way(wall->at, wp_half_edge_end(mesh, wall));
     double length = wp_way_length(along);
-    /* A very distant `to` was drawn in, so the fraction is of a shorter way. */
+    /* A very distant `to` was drawn in, so the ray's fraction is of a shorter line. */
     wp_point start = wp_fixed_to_point(ray->from.at);
     double aimed = wp_distance(start, wp_fixed_to_point(ray->to));
     double asked = wp_distance(start, wp_lattice_scale(&mesh->lattice, to));

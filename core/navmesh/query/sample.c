@@ -17,7 +17,7 @@ typedef struct triangle {
 } triangle;
 
 typedef struct sampler {
-    wp_point centre; /* in steps, as all here */
+    wp_point centre; /* in steps, like all lengths here */
     double radius;
     const wp_navmesh *mesh;
     const wp_sampling *sampling;
@@ -99,7 +99,7 @@ static wp_poly_point draw(const sampler *s, wp_random *random)
 }
 
 wp_status wp_navmesh_sample_poly_points(const wp_navmesh *mesh, const wp_sampling *sampling,
-                                        wp_poly_points *places)
+                                        wp_poly_points *poly_points)
 {
     sampler s = {.centre = wp_lattice_scale(&mesh->lattice, sampling->around.point),
                  .radius = sampling->within / mesh->lattice.step,
@@ -113,10 +113,10 @@ wp_status wp_navmesh_sample_poly_points(const wp_navmesh *mesh, const wp_samplin
     if (s.radius >= 1) {
         wp_navmesh_search(mesh, s.radius * s.radius, wp_measure_from_point, add_polygon, &s);
     }
-    bool has_memory = !s.lacks_memory && WP_RESERVE(places, sampling->count);
+    bool has_memory = !s.lacks_memory && WP_RESERVE(poly_points, sampling->count);
     wp_random random = {sampling->seed};
     for (size_t i = 0; has_memory && s.triangles.count > 0 && i < sampling->count; i++) {
-        places->items[places->count++] = draw(&s, &random);
+        poly_points->items[poly_points->count++] = draw(&s, &random);
     }
     WP_ARRAY_FREE(&s.shape);
     WP_ARRAY_FREE(&s.clipped);
@@ -128,14 +128,14 @@ wp_status wp_navmesh_sample(const wp_space *space, const wp_sampling *sampling,
                             wp_positions *points)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;
-    wp_poly_points places = {0};
-    wp_status status = wp_navmesh_sample_poly_points(mesh, sampling, &places);
-    if (status == WP_OK && !WP_RESERVE(points, places.count)) {
+    wp_poly_points poly_points = {0};
+    wp_status status = wp_navmesh_sample_poly_points(mesh, sampling, &poly_points);
+    if (status == WP_OK && !WP_RESERVE(points, poly_points.count)) {
         status = WP_NO_MEMORY;
     }
-    for (size_t i = 0; status == WP_OK && i < places.count; i++) {
-        points->items[points->count++] = wp_navmesh_position(mesh, places.items[i]);
+    for (size_t i = 0; status == WP_OK && i < poly_points.count; i++) {
+        points->items[points->count++] = wp_navmesh_position(mesh, poly_points.items[i]);
     }
-    WP_ARRAY_FREE(&places);
+    WP_ARRAY_FREE(&poly_points);
     return status;
 }

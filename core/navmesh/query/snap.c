@@ -5,21 +5,21 @@
 #include "navmesh/query/visibility_walk.h"
 
 typedef struct snapping {
-    wp_visibility_walk gaze;
+    wp_visibility_walk walk;
     wp_poly_point best;
 } snapping;
 
-static void see_edge(wp_visibility_walk *gaze, wp_poly_point place, double steps)
+static void on_border(wp_visibility_walk *walk, wp_poly_point poly_point, double steps)
 {
-    WP_CONTAINER(gaze, snapping, gaze)->best = place;
-    gaze->reach = steps;
+    WP_CONTAINER(walk, snapping, walk)->best = poly_point;
+    walk->reach = steps;
 }
 
-/* Sets the gaze's ground and eye, if the position is on open ground. Shapes that the query avoids
- * are walls too, unless it is in one. */
-static bool place_eye(wp_visibility_walk *gaze, wp_position position)
+/* Sets the walk's ground and eye, if the position is on open ground. Shapes that the query avoids
+ * count as walls too, unless the position is inside one. */
+static bool place_eye(wp_visibility_walk *walk, wp_position position)
 {
-    const wp_navmesh *mesh = gaze->target;
+    const wp_navmesh *mesh = walk->target;
     const wp_navmesh *grounds[] = {mesh->uneroded, (const wp_navmesh *)mesh->space.open_ground};
     for (size_t i = 0; i < WP_COUNT(grounds); i++) {
         if (!grounds[i]) {
@@ -27,39 +27,38 @@ static bool place_eye(wp_visibility_walk *gaze, wp_position position)
         }
         wp_location found = wp_locate(&grounds[i]->space, position, WP_ANY_COMPONENT);
         if (found.ground == WP_GROUND_WALKABLE) {
-            gaze->ground = grounds[i];
-            gaze->eye = wp_poly_point_of(&found);
+            walk->ground = grounds[i];
+            walk->eye = wp_poly_point_of(&found);
             return true;
         }
     }
     return false;
 }
 
-static bool is_in_sight(const wp_visibility_walk *gaze, wp_poly_point place)
+static bool is_in_sight(const wp_visibility_walk *walk, wp_poly_point poly_point)
 {
-    /* Two meshes settle one point of a wall at different fixed points, which that wall may come
-     * between.
-     */
-    if (wp_way_length(wp_way(gaze->eye.at, place.at)) <= 4 * WP_SLACK_STEPS) {
-        return wp_poly_points_share_floor(gaze->target, place, gaze->ground, gaze->eye);
+    /* Two meshes may round one point of a wall to different lattice points, and the wall may then
+     * come between the two. */
+    if (wp_way_length(wp_way(walk->eye.at, poly_point.at)) <= 4 * WP_SLACK_STEPS) {
+        return wp_poly_points_share_floor(walk->target, poly_point, walk->ground, walk->eye);
     }
-    wp_ray ray = {.from = gaze->eye, .to = place.at};
-    return wp_navmesh_cast(gaze->ground, &ray) &&
-           wp_poly_points_share_floor(gaze->target, place, gaze->ground,
-                                      (wp_poly_point){place.at, ray.polygon});
+    wp_ray ray = {.from = walk->eye, .to = poly_point.at};
+    return wp_navmesh_cast(walk->ground, &ray) &&
+           wp_poly_points_share_floor(walk->target, poly_point, walk->ground,
+                                      (wp_poly_point){poly_point.at, ray.polygon});
 }
 
-/* A position that is just inside a wall's corner may be put on either face. If `location` is on
- * one, it does not matter that the eye is on the other. */
-static bool is_rounded_into_wall(const wp_visibility_walk *gaze, wp_position position,
+/* A position that is just inside a wall's corner may be located on either face of the wall. If
+ * `location` is on one face, it does not matter that the eye is on the other. */
+static bool is_rounded_into_wall(const wp_visibility_walk *walk, wp_position position,
                                  const wp_location *location)
 {
-    const wp_navmesh *ground = gaze->ground;
+    const wp_navmesh *ground = walk->ground;
     wp_fixed_point fixed_point = wp_fixed_round(wp_lattice_scale(&ground->lattice, position.point));
-    return !wp_fixed_equal(fixed_point, gaze->eye.at) &&
+    return !wp_fixed_equal(fixed_point, walk->eye.at) &&
            wp_distance(position.point, location->point) <=
                wp_navmesh_allowance(&ground->space, position.point) &&
-           wp_poly_points_share_floor(gaze->target, wp_poly_point_of(location), ground, gaze->eye);
+           wp_poly_points_share_floor(walk->target, wp_poly_point_of(location), ground, walk->eye);
 }
 
 bool wp_navmesh_keep_in_sight(const wp_space *space, wp_position position, double distance,
@@ -68,13 +67,13 @@ bool wp_navmesh_keep_in_sight(const wp_space *space, wp_position position, doubl
     const wp_navmesh *mesh = (const wp_navmesh *)space->ground;
     snapping s = {{.target = mesh,
                    .reach = distance / mesh->lattice.step + WP_SLACK_STEPS,
-                   .see_edge = see_edge},
+                   .on_border = on_border},
                   {.polygon = WP_NONE}};
-    if (!place_eye(&s.gaze, position) || is_rounded_into_wall(&s.gaze, position, location) ||
-        is_in_sight(&s.gaze, wp_poly_point_of(location))) {
+    if (!place_eye(&s.walk, position) || is_rounded_into_wall(&s.walk, position, location) ||
+        is_in_sight(&s.walk, wp_poly_point_of(location))) {
         return true;
     }
-    wp_visibility_walk_around(&s.gaze);
+    wp_visibility_walk_around(&s.walk);
     if (s.best.polygon == WP_NONE) {
         return false;
     }

@@ -2,9 +2,8 @@
 
 #include "geometry/rounding.h"
 #include "navmesh/poly_bvh.h"
-#include "navmesh/query/floors.h"
-#include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
+#include "navmesh/query/polygons.h"
 
 enum {
     MOST_POLYGONS = 128,
@@ -12,15 +11,15 @@ enum {
     MOVE_COUNT = 13
 };
 
-/* What lies within twice the allowance of a place. Points and distances are in steps. */
+/* What lies within twice the allowance of a point. Points and distances are in steps. */
 typedef struct surroundings {
     wp_point point; /* first, for wp_measure_from_point */
     const wp_navmesh *mesh;
-    wp_poly_point place;
+    wp_poly_point poly_point;
     double allowance;
     double clearance; /* the distance to the nearest wall */
     wp_point inward;  /* the sum of the walls' unit normals */
-    bool is_exposed;  /* rounding could take the place to other ground */
+    bool is_exposed;  /* rounding could take the point to other ground */
     size_t joined_count;
     uint32_t *joined; /* the polygons that can be reached without going further away */
 } surroundings;
@@ -31,19 +30,19 @@ static bool is_joined(const surroundings *near, uint32_t polygon)
 }
 
 /* Notes the polygon's walls and neighbours that are near. False if there are too many. */
-static bool visit_sides(surroundings *near, uint32_t polygon)
+static bool visit_edges(surroundings *near, uint32_t polygon)
 {
     WP_HALF_EDGES_EACH(i, near->mesh, polygon)
     {
-        const wp_half_edge *side = wp_half_edge_at(near->mesh, i);
-        wp_point a = wp_fixed_to_point(side->at);
-        wp_point b = wp_fixed_to_point(wp_half_edge_end(near->mesh, side));
+        const wp_half_edge *half_edge = wp_half_edge_at(near->mesh, i);
+        wp_point a = wp_fixed_to_point(half_edge->at);
+        wp_point b = wp_fixed_to_point(wp_half_edge_end(near->mesh, half_edge));
         double distance = wp_segment_distance(a, b, near->point);
         if (distance > 2 * near->allowance) {
             continue;
         }
-        uint32_t neighbour = wp_half_edge_beyond(near->mesh, side);
-        if (side->twin == WP_NONE) {
+        uint32_t neighbour = wp_half_edge_beyond(near->mesh, half_edge);
+        if (half_edge->twin == WP_NONE) {
             near->clearance = wp_min(near->clearance, distance);
             near->inward.x += (a.y - b.y) / wp_distance(a, b);
             near->inward.y += (b.x - a.x) / wp_distance(a, b);
@@ -72,7 +71,7 @@ static double check_polygon(void *context, uint32_t polygon, double limit)
         return limit;
     }
     /* On a level, ground that is far above or below is another floor. */
-    double rise = wp_navmesh_height(mesh, near->place) -
+    double rise = wp_navmesh_height(mesh, near->poly_point) -
                   wp_navmesh_height(mesh, (wp_poly_point){wp_fixed_round(nearest), polygon});
     near->is_exposed = !mesh->detail_mesh ||
                        fabs(rise) <= mesh->detail_mesh->tolerance +
@@ -80,14 +79,14 @@ static double check_polygon(void *context, uint32_t polygon, double limit)
     return near->is_exposed ? -1 : limit;
 }
 
-static surroundings survey(const wp_navmesh *mesh, wp_poly_point place)
+static surroundings survey(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
     uint32_t joined[MOST_POLYGONS];
-    joined[0] = place.polygon;
-    wp_point point = wp_lattice_point(&mesh->lattice, place.at);
-    surroundings near = {.point = wp_fixed_to_point(place.at),
+    joined[0] = poly_point.polygon;
+    wp_point point = wp_lattice_point(&mesh->lattice, poly_point.at);
+    surroundings near = {.point = wp_fixed_to_point(poly_point.at),
                          .mesh = mesh,
-                         .place = place,
+                         .poly_point = poly_point,
                          .allowance =
                              wp_rounding_allowance(&mesh->bounds, point) / mesh->lattice.step,
                          .clearance = INFINITY,
@@ -95,7 +94,7 @@ static surroundings survey(const wp_navmesh *mesh, wp_poly_point place)
                          .joined = joined};
     bool is_complete = true;
     for (size_t i = 0; is_complete && i < near.joined_count; i++) {
-        is_complete = visit_sides(&near, joined[i]);
+        is_complete = visit_edges(&near, joined[i]);
     }
     if (is_complete && near.clearance < near.allowance) {
         wp_navmesh_search(mesh, 4 * near.allowance * near.allowance, wp_measure_from_point,
@@ -105,35 +104,35 @@ static surroundings survey(const wp_navmesh *mesh, wp_poly_point place)
     return near;
 }
 
-/* Whether the place is in clear line of each of the others. */
-static bool sees_all(const wp_navmesh *mesh, wp_poly_point place, const wp_poly_point *others,
+/* Whether the point is in clear line of each of the others. */
+static bool sees_all(const wp_navmesh *mesh, wp_poly_point poly_point, const wp_poly_point *others,
                      size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!wp_navmesh_cast_to(mesh, &(wp_ray){.from = place}, others[i])) {
+        if (!wp_navmesh_cast_to(mesh, &(wp_ray){.from = poly_point}, others[i])) {
             return false;
         }
     }
     return true;
 }
 
-/* The place itself, or a safe one close by that is in clear line of it and of its `neighbours`. It
+/* The point itself, or a safe one close by that is in clear line of it and of its `neighbours`. It
  * is looked for straight out from the walls, and towards the middle of the polygon. */
-static wp_poly_point secure(const wp_navmesh *mesh, wp_poly_point place,
+static wp_poly_point secure(const wp_navmesh *mesh, wp_poly_point poly_point,
                             const wp_poly_point *neighbours, size_t neighbour_count)
 {
-    surroundings near = survey(mesh, place);
+    surroundings near = survey(mesh, poly_point);
     if (!near.is_exposed) {
-        return place;
+        return poly_point;
     }
     const wp_point aims[] = {{near.point.x + near.allowance * near.inward.x,
                               near.point.y + near.allowance * near.inward.y},
-                             wp_polygon_centre(mesh, place.polygon)};
+                             wp_polygon_centre(mesh, poly_point.polygon)};
     double steps = near.allowance - near.clearance + WP_SLACK_STEPS;
     for (int move = 0; move < MOVE_COUNT; move++) {
         for (size_t i = 0; i < WP_COUNT(aims); i++) {
             double share = steps / wp_max(wp_distance(near.point, aims[i]), 1);
-            wp_ray ray = {.from = place,
+            wp_ray ray = {.from = poly_point,
                           .to = wp_fixed_round(wp_between(near.point, aims[i], share))};
             if (!wp_navmesh_cast(mesh, &ray)) {
                 continue;
@@ -146,7 +145,7 @@ static wp_poly_point secure(const wp_navmesh *mesh, wp_poly_point place,
         }
         steps = wp_max(1.5 * steps, near.allowance);
     }
-    return place;
+    return poly_point;
 }
 
 /* The polygon is WP_NONE if the position is not on the mesh. */
@@ -160,12 +159,12 @@ static wp_poly_point locate(const wp_navmesh *mesh, wp_position position)
 wp_position wp_navmesh_secure(const wp_space *space, wp_position position)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;
-    wp_poly_point place = locate(mesh, position);
-    if (place.polygon == WP_NONE) {
+    wp_poly_point poly_point = locate(mesh, position);
+    if (poly_point.polygon == WP_NONE) {
         return position;
     }
-    wp_poly_point moved = secure(mesh, place, NULL, 0);
-    return wp_fixed_equal(moved.at, place.at) ? position : wp_navmesh_position(mesh, moved);
+    wp_poly_point moved = secure(mesh, poly_point, NULL, 0);
+    return wp_fixed_equal(moved.at, poly_point.at) ? position : wp_navmesh_position(mesh, moved);
 }
 
 static bool has_exposed_point(const wp_navmesh *mesh, const wp_path *path, wp_point from,
@@ -176,8 +175,8 @@ static bool has_exposed_point(const wp_navmesh *mesh, const wp_path *path, wp_po
         if (wp_points_equal(position.point, from) || wp_points_equal(position.point, to)) {
             continue;
         }
-        wp_poly_point place = locate(mesh, position);
-        if (place.polygon != WP_NONE && survey(mesh, place).is_exposed) {
+        wp_poly_point poly_point = locate(mesh, position);
+        if (poly_point.polygon != WP_NONE && survey(mesh, poly_point).is_exposed) {
             return true;
         }
     }
@@ -187,19 +186,19 @@ static bool has_exposed_point(const wp_navmesh *mesh, const wp_path *path, wp_po
 /* Locates a point of a path, and returns whether it is walked to from `before`. A turn may lie
  * exactly on a wall, where only the way to it tells which side is meant. */
 static bool follow(const wp_navmesh *mesh, const wp_path *path, size_t index, wp_poly_point before,
-                   wp_poly_point *place)
+                   wp_poly_point *poly_point)
 {
-    *place = locate(mesh, path->points.items[index]);
-    bool is_walked = before.polygon != WP_NONE && place->polygon != WP_NONE;
+    *poly_point = locate(mesh, path->points.items[index]);
+    bool is_walked = before.polygon != WP_NONE && poly_point->polygon != WP_NONE;
     for (size_t i = 0; i < path->links.count; i++) {
         is_walked &= path->links.items[i].point + 1 != index;
     }
-    wp_ray ray = {.from = before, .to = place->at};
+    wp_ray ray = {.from = before, .to = poly_point->at};
     if (!is_walked || !wp_navmesh_cast(mesh, &ray) ||
-        !wp_navmesh_shares_point(mesh, *place, ray.polygon)) {
+        !wp_navmesh_shares_point(mesh, *poly_point, ray.polygon)) {
         return false;
     }
-    place->polygon = ray.polygon;
+    poly_point->polygon = ray.polygon;
     return true;
 }
 
@@ -211,24 +210,24 @@ void wp_navmesh_secure_path(const wp_space *space, wp_path *path, wp_point from,
     }
     wp_poly_point neighbours[2];
     size_t count = 0;
-    wp_poly_point place = locate(mesh, path->points.items[0]);
+    wp_poly_point poly_point = locate(mesh, path->points.items[0]);
     for (size_t i = 0; i < path->points.count; i++) {
-        wp_poly_point next = place;
-        bool walks_on = i + 1 < path->points.count && follow(mesh, path, i + 1, place, &next);
+        wp_poly_point next = poly_point;
+        bool walks_on = i + 1 < path->points.count && follow(mesh, path, i + 1, poly_point, &next);
         if (walks_on) {
             neighbours[count++] = next;
         }
         wp_point point = path->points.items[i].point;
         bool is_given = wp_points_equal(point, from) || wp_points_equal(point, to);
-        wp_poly_point moved = place;
-        if (!is_given && place.polygon != WP_NONE) {
-            moved = secure(mesh, place, neighbours, count);
+        wp_poly_point moved = poly_point;
+        if (!is_given && poly_point.polygon != WP_NONE) {
+            moved = secure(mesh, poly_point, neighbours, count);
         }
-        if (!wp_fixed_equal(moved.at, place.at)) {
+        if (!wp_fixed_equal(moved.at, poly_point.at)) {
             path->points.items[i] = wp_navmesh_position(mesh, moved);
         }
         neighbours[0] = moved;
         count = walks_on ? 1 : 0;
-        place = next;
+        poly_point = next;
     }
 }

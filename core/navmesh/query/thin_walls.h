@@ -1,7 +1,7 @@
 /* Keeps the points that are given to users clear of walls that rounding could take them through.
  *
  * A wall is thin where other ground lies behind it within the allowance for rounding (see
- * geometry/rounding.h). A pinch is such a place too. A point beside a thin wall is moved into its
+ * geometry/rounding.h). A pinch is such a point too. A point beside a thin wall is moved into its
  * own ground until every rounding of it is located there. Points on other walls stay exact. */
 #pragma once
 

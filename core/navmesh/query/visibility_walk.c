@@ -6,11 +6,11 @@
 #include "navmesh/query/polygons.h"
 
 enum {
-    /* With more cones than this waiting, the furthest is given up. */
+    /* With more cones than this waiting, the furthest is dropped. */
     MOST_CONES = 256
 };
 
-/* What is seen of a polygon: all that lies between two ways from the eye. Both are zero for a
+/* The visible part of a polygon, which lies between two vectors from the eye. Both are zero for a
  * polygon that holds the eye. */
 typedef struct cone {
     wp_fixed_point right;
@@ -19,20 +19,20 @@ typedef struct cone {
     double steps; /* no part of it is nearer */
 } cone;
 
-typedef struct gazing {
-    wp_visibility_walk *gaze;
+typedef struct walk_state {
+    wp_visibility_walk *walk;
     wp_point eye; /* in steps */
     cone current;
     wp_box box;               /* of the current polygon */
     cone waiting[MOST_CONES]; /* the furthest first */
     size_t waiting_count;
-} gazing;
+} walk_state;
 
-bool wp_poly_points_share_floor(const wp_navmesh *mesh, wp_poly_point place,
+bool wp_poly_points_share_floor(const wp_navmesh *mesh, wp_poly_point poly_point,
                                 const wp_navmesh *other_mesh, wp_poly_point other)
 {
     return !mesh->detail_mesh ||
-           fabs(wp_navmesh_height(mesh, place) - wp_navmesh_height(other_mesh, other)) <=
+           fabs(wp_navmesh_height(mesh, poly_point) - wp_navmesh_height(other_mesh, other)) <=
                mesh->detail_mesh->agent.height / 2;
 }
 
@@ -41,7 +41,8 @@ static bool is_all_around(const cone *view)
     return wp_fixed_equal(view->right, view->left);
 }
 
-/* Narrows the shares of a wall to where it is left of a line, give or take `slack` steps. */
+/* Narrows a range of shares of a wall to the part that is left of a line, give or take `slack`
+ * steps. */
 static wp_band keep_left(wp_band shares, const wp_fixed_point wall[2], wp_fixed_point from,
                          wp_fixed_point way, double slack)
 {
@@ -59,12 +60,12 @@ static wp_band keep_left(wp_band shares, const wp_fixed_point wall[2], wp_fixed_
     return shares;
 }
 
-/* The shares of a wall that are in the current cone. What lies along one of the ground's own walls
- * is left out, since that may be on its other face. */
-static wp_band find_seen_part(const gazing *g, const wp_fixed_point wall[2])
+/* The range of shares of a wall that is in the current cone. A part that lies along one of the
+ * ground's own walls is left out, since it may be on that wall's other face. */
+static wp_band find_seen_part(const walk_state *g, const wp_fixed_point wall[2])
 {
-    const wp_navmesh *ground = g->gaze->ground;
-    wp_fixed_point eye = g->gaze->eye.at;
+    const wp_navmesh *ground = g->walk->ground;
+    wp_fixed_point eye = g->walk->eye.at;
     wp_band shares = {0, 1};
     shares = keep_left(shares, wall, eye, g->current.right, 0);
     shares = keep_left(shares, wall, eye, wp_way(g->current.left, (wp_fixed_point){0, 0}), 0);
@@ -78,11 +79,11 @@ static wp_band find_seen_part(const gazing *g, const wp_fixed_point wall[2])
     return shares;
 }
 
-static void look_at_wall(const gazing *g, const wp_half_edge *half_edge)
+static void look_at_wall(const walk_state *g, const wp_half_edge *half_edge)
 {
-    wp_visibility_walk *gaze = g->gaze;
-    const wp_fixed_point wall[] = {half_edge->at, wp_half_edge_end(gaze->target, half_edge)};
-    if (wp_orient(wall[0], wall[1], gaze->eye.at) >= 0) {
+    wp_visibility_walk *walk = g->walk;
+    const wp_fixed_point wall[] = {half_edge->at, wp_half_edge_end(walk->target, half_edge)};
+    if (wp_orient(wall[0], wall[1], walk->eye.at) >= 0) {
         return;
     }
     wp_band shares = find_seen_part(g, wall);
@@ -94,58 +95,58 @@ static void look_at_wall(const gazing *g, const wp_half_edge *half_edge)
     wp_point near =
         wp_between(a, b, wp_clamp(wp_nearest_share(a, b, g->eye), shares.low, shares.high));
     double steps = wp_distance(near, g->eye);
-    if (steps > gaze->reach) {
+    if (steps > walk->reach) {
         return;
     }
-    wp_poly_point place = wp_navmesh_settle(gaze->target, half_edge->polygon, near);
-    if (wp_poly_points_share_floor(gaze->target, place, gaze->ground,
-                                   (wp_poly_point){place.at, g->current.polygon})) {
-        gaze->see_edge(gaze, place, steps);
+    wp_poly_point poly_point = wp_navmesh_settle(walk->target, half_edge->polygon, near);
+    if (wp_poly_points_share_floor(walk->target, poly_point, walk->ground,
+                                   (wp_poly_point){poly_point.at, g->current.polygon})) {
+        walk->on_border(walk, poly_point, steps);
     }
 }
 
 static double measure_box(void *context, const wp_box *box)
 {
-    const gazing *g = context;
+    const walk_state *g = context;
     return wp_boxes_meet(box, &g->box) ? wp_box_distance_squared(box, g->eye) : NAN;
 }
 
 static double look_at_polygon(void *context, uint32_t polygon, double limit)
 {
     (void)limit;
-    const gazing *g = context;
-    WP_HALF_EDGES_EACH(i, g->gaze->target, polygon)
+    const walk_state *g = context;
+    WP_HALF_EDGES_EACH(i, g->walk->target, polygon)
     {
-        const wp_half_edge *half_edge = wp_half_edge_at(g->gaze->target, i);
+        const wp_half_edge *half_edge = wp_half_edge_at(g->walk->target, i);
         if (half_edge->twin == WP_NONE) {
             look_at_wall(g, half_edge);
         }
     }
-    return g->gaze->reach * g->gaze->reach;
+    return g->walk->reach * g->walk->reach;
 }
 
-static void add_cone(gazing *g, cone next)
+static void add_cone(walk_state *g, cone next)
 {
     if (g->waiting_count == MOST_CONES) {
         memmove(g->waiting, g->waiting + 1, --g->waiting_count * sizeof(cone));
     }
-    size_t place = g->waiting_count++;
-    for (; place > 0 && g->waiting[place - 1].steps < next.steps; place--) {
-        g->waiting[place] = g->waiting[place - 1];
+    size_t slot = g->waiting_count++;
+    for (; slot > 0 && g->waiting[slot - 1].steps < next.steps; slot--) {
+        g->waiting[slot] = g->waiting[slot - 1];
     }
-    g->waiting[place] = next;
+    g->waiting[slot] = next;
 }
 
-static void look_across(gazing *g, const wp_half_edge *half_edge)
+static void look_across(walk_state *g, const wp_half_edge *half_edge)
 {
-    const wp_navmesh *ground = g->gaze->ground;
+    const wp_navmesh *ground = g->walk->ground;
     const cone *view = &g->current;
     wp_fixed_point end = wp_half_edge_end(ground, half_edge);
     cone next = {
-        wp_way(g->gaze->eye.at, half_edge->at), wp_way(g->gaze->eye.at, end),
+        wp_way(g->walk->eye.at, half_edge->at), wp_way(g->walk->eye.at, end),
         wp_half_edge_beyond(ground, half_edge),
         wp_segment_distance(wp_fixed_to_point(half_edge->at), wp_fixed_to_point(end), g->eye)};
-    if (wp_cross(next.right, next.left) <= 0 || next.steps > g->gaze->reach) {
+    if (wp_cross(next.right, next.left) <= 0 || next.steps > g->walk->reach) {
         return;
     }
     if (!is_all_around(view)) {
@@ -157,27 +158,27 @@ static void look_across(gazing *g, const wp_half_edge *half_edge)
     }
 }
 
-static void look_at_corner(const gazing *g, const wp_half_edge *half_edge)
+static void look_at_reflex_vertex(const walk_state *g, const wp_half_edge *half_edge)
 {
-    wp_fixed_point way = wp_way(g->gaze->eye.at, half_edge->at);
+    wp_fixed_point way = wp_way(g->walk->eye.at, half_edge->at);
     double steps = wp_way_length(way);
-    if (steps <= g->gaze->reach && wp_cross(g->current.right, way) >= 0 &&
+    if (steps <= g->walk->reach && wp_cross(g->current.right, way) >= 0 &&
         wp_cross(way, g->current.left) >= 0) {
-        g->gaze->see_corner(g->gaze, half_edge, steps);
+        g->walk->on_reflex_vertex(g->walk, half_edge, steps);
     }
 }
 
-static void look_into(gazing *g, cone view)
+static void look_into(walk_state *g, cone view)
 {
-    const wp_visibility_walk *gaze = g->gaze;
+    const wp_visibility_walk *walk = g->walk;
     g->current = view;
-    g->box = wp_box_grown(wp_polygon_box(gaze->ground, view.polygon), WP_SLACK_STEPS);
-    wp_navmesh_search(gaze->target, gaze->reach * gaze->reach, measure_box, look_at_polygon, g);
-    WP_HALF_EDGES_EACH(i, gaze->ground, view.polygon)
+    g->box = wp_box_grown(wp_polygon_box(walk->ground, view.polygon), WP_SLACK_STEPS);
+    wp_navmesh_search(walk->target, walk->reach * walk->reach, measure_box, look_at_polygon, g);
+    WP_HALF_EDGES_EACH(i, walk->ground, view.polygon)
     {
-        const wp_half_edge *half_edge = wp_half_edge_at(gaze->ground, i);
-        if (gaze->see_corner && half_edge->corner != WP_NONE) {
-            look_at_corner(g, half_edge);
+        const wp_half_edge *half_edge = wp_half_edge_at(walk->ground, i);
+        if (walk->on_reflex_vertex && half_edge->reflex != WP_NONE) {
+            look_at_reflex_vertex(g, half_edge);
         }
         if (half_edge->twin != WP_NONE) {
             look_across(g, half_edge);
@@ -185,11 +186,11 @@ static void look_into(gazing *g, cone view)
     }
 }
 
-/* An eye on a side or at a vertex is in several polygons. */
-static void look_into_holders(gazing *g)
+/* An eye on an edge or at a vertex is in several polygons. */
+static void look_into_holders(walk_state *g)
 {
-    const wp_navmesh *ground = g->gaze->ground;
-    wp_poly_point eye = g->gaze->eye;
+    const wp_navmesh *ground = g->walk->ground;
+    wp_poly_point eye = g->walk->eye;
     uint32_t first = wp_navmesh_half_edge_from(ground, eye);
     if (first != WP_NONE) {
         first = wp_fan_first(ground, first);
@@ -210,11 +211,11 @@ static void look_into_holders(gazing *g)
     }
 }
 
-void wp_visibility_walk_around(wp_visibility_walk *gaze)
+void wp_visibility_walk_around(wp_visibility_walk *walk)
 {
-    gazing g = {gaze, wp_fixed_to_point(gaze->eye.at)};
+    walk_state g = {walk, wp_fixed_to_point(walk->eye.at)};
     look_into_holders(&g);
-    while (g.waiting_count > 0 && g.waiting[g.waiting_count - 1].steps <= gaze->reach) {
+    while (g.waiting_count > 0 && g.waiting[g.waiting_count - 1].steps <= walk->reach) {
         look_into(&g, g.waiting[--g.waiting_count]);
     }
 }

@@ -9,28 +9,30 @@
 #include "search/best_first.h"
 #include "search/estimate.h"
 
-/* Where prices differ, a side's middle is too poor a guide: it hides the way around a swamp, and
- * the road nearby. A side then has evenly spaced points, and those nearest to the two ends. */
+/* Where prices differ, the middle of a portal is too poor a guide: it hides the route around a
+ * swamp, and the road nearby. Each portal then has evenly spaced points, and also its points
+ * nearest to the start and to the goal. */
 enum {
     SPACED_POINTS = 5,
     PRICED_POINTS = SPACED_POINTS + 2
 };
 
-/* A node is one of the points on a side by which a polygon is entered; or the start, or the goal;
- * or an end of a link, first each as an entry and then each as an exit. */
+/* The nodes are, in order: the points of each half-edge by which a polygon is entered, the start,
+ * the goal, each end of a link as an entry, and each end as an exit. */
 typedef struct portals {
     wp_graph graph;
     const wp_navmesh *mesh;
     wp_search *search;
-    uint32_t point_count; /* on each side */
+    uint32_t point_count; /* on each edge */
     wp_holders start_polygons;
     wp_holders goal_polygons;
     wp_fixed_point guide; /* the goal, or a point of the goals */
 
-    /* With goals or links. The goal node is then wherever its parent finds one. */
-    wp_goal_search_state *quest;
-    wp_link_endpoints gates;
-    wp_poly_point arrival; /* the latest such place */
+    /* These are for a search with goals or links. The goal node is then wherever its parent finds a
+     * goal. */
+    wp_goal_search_state *goal_state;
+    wp_link_endpoints endpoints;
+    wp_poly_point arrival; /* the latest position of the goal node */
     const wp_search_ops *loop;
     wp_status status;
 } portals;
@@ -48,21 +50,23 @@ static wp_node goal_node(const portals *p)
 static uint32_t end_at(const wp_graph *graph, wp_node node)
 {
     const portals *p = (const portals *)graph;
-    return node >= first_entry(p) && node < first_entry(p) + p->gates.count ? node - first_entry(p)
-                                                                            : WP_NO_END;
+    return node >= first_entry(p) && node < first_entry(p) + p->endpoints.count
+               ? node - first_entry(p)
+               : WP_NO_END;
 }
 
 static wp_node node_of_end(const wp_graph *graph, uint32_t end)
 {
     const portals *p = (const portals *)graph;
-    return first_entry(p) + p->gates.count + end;
+    return first_entry(p) + p->endpoints.count + end;
 }
 
-/* Of the start, an entry or an exit. */
+/* The location of the start, an entry or an exit. */
 static const wp_location *location_of(const portals *p, wp_node node)
 {
-    return node == p->graph.start ? &p->search->start
-                                  : &p->gates.ends[(node - first_entry(p)) % p->gates.count];
+    return node == p->graph.start
+               ? &p->search->start
+               : &p->endpoints.ends[(node - first_entry(p)) % p->endpoints.count];
 }
 
 static double share_of(const portals *p, wp_node node)
@@ -77,7 +81,7 @@ static double share_of(const portals *p, wp_node node)
                             wp_half_edge_point(p->mesh, half_edge, 1), wp_fixed_to_point(end));
 }
 
-/* In steps. */
+/* The position of a node, in steps. */
 static wp_point position_of(const portals *p, wp_node node)
 {
     if (node >= p->graph.start) {
@@ -87,7 +91,7 @@ static wp_point position_of(const portals *p, wp_node node)
     return wp_half_edge_point(p->mesh, node / p->point_count, share_of(p, node));
 }
 
-static wp_poly_point place_of(const portals *p, wp_node node)
+static wp_poly_point poly_point_of(const portals *p, wp_node node)
 {
     if (node >= p->graph.start) {
         return node == goal_node(p) ? p->arrival : wp_poly_point_of(location_of(p, node));
@@ -98,7 +102,7 @@ static wp_poly_point place_of(const portals *p, wp_node node)
 
 static wp_fixed_point fixed_point_of(const portals *p, wp_node node)
 {
-    return place_of(p, node).at;
+    return poly_point_of(p, node).at;
 }
 
 static wp_point point_of(const wp_graph *graph, wp_node node)
@@ -114,7 +118,7 @@ static double height_of(const wp_graph *graph, wp_node node)
         return node == goal_node(p) ? wp_navmesh_height(p->mesh, p->arrival)
                                     : location_of(p, node)->height;
     }
-    return wp_navmesh_height(p->mesh, place_of(p, node));
+    return wp_navmesh_height(p->mesh, poly_point_of(p, node));
 }
 
 static double estimate(const wp_graph *graph, wp_node node)
@@ -123,7 +127,8 @@ static double estimate(const wp_graph *graph, wp_node node)
     const wp_path_options *options = &p->search->options;
     wp_point from = position_of(p, node);
     wp_point to = wp_fixed_to_point(p->guide);
-    if (p->quest && (node == goal_node(p) || wp_goal_region_gap(&p->quest->aim, from, &to) <= 0)) {
+    if (p->goal_state &&
+        (node == goal_node(p) || wp_goal_region_gap(&p->goal_state->region, from, &to) <= 0)) {
         return 0;
     }
     return wp_estimate(options->heuristic, from, to) * p->mesh->lattice.step *
@@ -136,14 +141,15 @@ static double rate_in(const portals *p, uint32_t polygon)
     return p->mesh->lattice.step * p->search->options.movement.prices.of_terrain[terrain];
 }
 
-/* Writes the edges across one polygon, but not to the goal. They lead back out by `entry` only if
- * the ground beyond is dearer, as a way does that follows a road for a while. */
+/* Writes the graph edges across one polygon, except the edge to the goal. They lead back out
+ * through `entry` only if the ground beyond it is dearer, as when a path follows a road for a
+ * while. */
 static size_t cross(const portals *p, uint32_t polygon, uint32_t entry, wp_point from,
                     wp_edge *edges)
 {
     size_t count = 0;
     double rate = rate_in(p, polygon);
-    /* A way may leave a dear polygon and come back to it nearer the goal. */
+    /* A path may leave a dear polygon and come back to it nearer the goal. */
     bool may_return = entry != WP_NONE && p->point_count > 1;
     WP_HALF_EDGES_EACH(i, p->mesh, polygon)
     {
@@ -160,98 +166,103 @@ static size_t cross(const portals *p, uint32_t polygon, uint32_t entry, wp_point
     return count;
 }
 
-/* The polygons that a way goes on through from a node. `room` is for one. */
+/* The polygons through which a path goes on from a node. `room` has space for one. */
 static wp_holders polygons_after(const portals *p, wp_node node, uint32_t *room)
 {
     if (node < p->graph.start) {
         *room = wp_half_edge_at(p->mesh, node / p->point_count)->polygon;
         return (wp_holders){room, 1};
     }
+    if (node == p->graph.start) {
+        return p->start_polygons;
+    }
     wp_node first_exit = node_of_end(&p->graph, 0);
-    return node == p->graph.start ? p->start_polygons
-           : node >= first_exit   ? p->gates.holders[node - first_exit]
-                                  : (wp_holders){room, 0};
+    return node >= first_exit ? p->endpoints.holders[node - first_exit] : (wp_holders){room, 0};
 }
 
-/* The goal in a polygon that is nearest to a place, and its distance for a cost. That is INFINITY
- * if there is none. */
-static wp_approach find_goal_in(portals *p, wp_poly_point from, uint32_t polygon)
+/* Finds the goal in a polygon that is nearest to `from`. Its cost is the distance, or INFINITY if
+ * there is none. */
+static wp_end_point find_goal_in(portals *p, wp_poly_point from, uint32_t polygon)
 {
-    wp_goal_candidates *sites = &p->quest->sites;
-    wp_approach best = {.cost = INFINITY};
-    wp_polygon_sites own = {0};
-    p->status = p->status == WP_OK ? wp_goal_candidates_recall(sites, polygon, &own) : p->status;
-    for (size_t i = own.first; i < own.first + own.count; i++) {
-        double way = wp_way_length(wp_way(from.at, sites->places.items[i].at));
-        best = way < best.cost ? (wp_approach){sites->places.items[i], 0, way} : best;
+    wp_goal_candidates *candidates = &p->goal_state->candidates;
+    wp_end_point best = {.cost = INFINITY};
+    wp_polygon_candidates found = {0};
+    p->status =
+        p->status == WP_OK ? wp_goal_candidates_recall(candidates, polygon, &found) : p->status;
+    for (size_t i = found.first; i < found.first + found.count; i++) {
+        double way = wp_way_length(wp_way(from.at, candidates->poly_points.items[i].at));
+        best = way < best.cost ? (wp_end_point){candidates->poly_points.items[i], 0, way} : best;
     }
-    wp_foot_hunt hunt = {from, polygon, NULL, best.cost};
-    if (own.has_feet && wp_find_foot(sites->aim, &hunt) &&
-        wp_polygon_holds(p->mesh, polygon, hunt.foot.at) &&
-        wp_navmesh_joins(p->mesh, hunt.foot, polygon)) {
-        best = (wp_approach){{hunt.foot.at, polygon}, 0, hunt.cost};
+    wp_closest_point_query query = {from, polygon, NULL, best.cost};
+    if (found.has_border && wp_find_closest_point(candidates->region, &query) &&
+        wp_polygon_holds(p->mesh, polygon, query.projection.at) &&
+        wp_navmesh_joins(p->mesh, query.projection, polygon)) {
+        best = (wp_end_point){{query.projection.at, polygon}, 0, query.cost};
     }
-    p->graph.extra_work += sites->work + hunt.work + (int64_t)own.count / 16;
-    sites->work = 0;
+    p->graph.extra_work += candidates->work + query.work + (int64_t)found.count / 16;
+    candidates->work = 0;
     return best;
 }
 
 /* The cheapest goal in the polygons after a node. */
-static wp_approach find_goal(portals *p, wp_node node)
+static wp_end_point find_goal(portals *p, wp_node node)
 {
     uint32_t room = 0;
     wp_holders polygons = polygons_after(p, node, &room);
-    wp_approach best = {.cost = INFINITY};
+    wp_end_point best = {.cost = INFINITY};
     for (size_t i = 0; i < polygons.count; i++) {
         wp_poly_point from = {fixed_point_of(p, node), polygons.polygons[i]};
-        bool is_there = node >= p->graph.start && wp_goal_region_is_met(&p->quest->aim, from);
-        wp_approach found = is_there ? (wp_approach){from} : find_goal_in(p, from, from.polygon);
+        bool is_there =
+            node >= p->graph.start && wp_goal_region_is_met(&p->goal_state->region, from);
+        wp_end_point found = is_there ? (wp_end_point){from} : find_goal_in(p, from, from.polygon);
         found.cost *= rate_in(p, from.polygon);
         best = found.cost < best.cost ? found : best;
     }
     return best;
 }
 
-/* Where a partial path would end, of the places in the polygons after a node. */
-static wp_approach find_approach(const portals *p, wp_node node)
+/* Finds the best end for a partial path in the polygons after a node. */
+static wp_end_point find_partial_end(const portals *p, wp_node node)
 {
     uint32_t room = 0;
     wp_holders polygons = polygons_after(p, node, &room);
-    wp_approach best = {.shortfall = INFINITY};
+    wp_end_point best = {.shortfall = INFINITY};
     for (size_t i = 0; i < polygons.count; i++) {
-        wp_stance stance = {{fixed_point_of(p, node), polygons.polygons[i]},
-                            wp_nodes_at(&p->search->nodes, node)->cost,
-                            rate_in(p, polygons.polygons[i]),
-                            p->search->options.max_cost};
+        wp_path_tip tip = {{fixed_point_of(p, node), polygons.polygons[i]},
+                           wp_nodes_at(&p->search->nodes, node)->cost,
+                           rate_in(p, polygons.polygons[i]),
+                           p->search->options.max_cost};
         if (i == 0) {
-            best = (wp_approach){stance.place,
-                                 wp_goal_region_shortfall(&p->quest->aim, position_of(p, node),
-                                                          stance.place.polygon),
-                                 stance.cost};
+            best = (wp_end_point){tip.poly_point,
+                                  wp_goal_region_shortfall(&p->goal_state->region,
+                                                           position_of(p, node),
+                                                           tip.poly_point.polygon),
+                                  tip.cost};
         }
-        wp_approach_within(&p->quest->aim, &stance, stance.place.polygon, &best);
+        wp_improve_end_point(&p->goal_state->region, &tip, tip.poly_point.polygon, &best);
     }
     return best;
 }
 
 static double shortfall(const wp_graph *graph, wp_node node)
 {
-    return find_approach((const portals *)graph, node).shortfall;
+    return find_partial_end((const portals *)graph, node).shortfall;
 }
 
-/* Writes the edges to the entries in one of the polygons, but for those in an earlier one. */
-static size_t add_entries(const portals *p, wp_holders polygons, size_t place, wp_point from,
+/* Writes the graph edges to the link entries in one of the polygons, except entries that an earlier
+ * polygon also holds. */
+static size_t add_entries(const portals *p, wp_holders polygons, size_t slot, wp_point from,
                           wp_edge *edges)
 {
     size_t count = 0;
-    WP_KEYED_EACH (i, &p->gates.by_polygon, polygons.polygons[place]) {
-        uint32_t end = p->gates.by_polygon.items[i].item;
+    WP_KEYED_EACH (i, &p->endpoints.by_polygon, polygons.polygons[slot]) {
+        uint32_t end = p->endpoints.by_polygon.items[i].item;
         bool is_new = true;
-        for (size_t earlier = 0; earlier < place; earlier++) {
-            is_new &= !wp_holders_include(&p->gates.holders[end], polygons.polygons[earlier]);
+        for (size_t earlier = 0; earlier < slot; earlier++) {
+            is_new &= !wp_holders_include(&p->endpoints.holders[end], polygons.polygons[earlier]);
         }
         wp_node node = first_entry(p) + end;
-        edges[count] = (wp_edge){node, rate_in(p, polygons.polygons[place]) *
+        edges[count] = (wp_edge){node, rate_in(p, polygons.polygons[slot]) *
                                            wp_distance(from, position_of(p, node))};
         count += is_new;
     }
@@ -260,9 +271,9 @@ static size_t add_entries(const portals *p, wp_holders polygons, size_t place, w
 
 static double cost_to_goal(portals *p, wp_node node, wp_holders polygons, wp_point from)
 {
-    if (p->quest) {
-        wp_approach goal = find_goal(p, node);
-        p->arrival = isfinite(goal.cost) ? goal.place : p->arrival;
+    if (p->goal_state) {
+        wp_end_point goal = find_goal(p, node);
+        p->arrival = isfinite(goal.cost) ? goal.poly_point : p->arrival;
         return goal.cost;
     }
     double rate = INFINITY;
@@ -284,17 +295,17 @@ static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edg
     wp_point from = position_of(p, node);
     edges[0] = (wp_edge){goal_node(p), cost_to_goal(p, node, polygons, from)};
     size_t count = isfinite(edges[0].cost) != 0;
-    /* At one price nothing beats the straight line to the only goal. */
-    bool goes_on = p->point_count > 1 || count == 0 || p->quest;
+    /* With uniform prices and a single goal, nothing beats the straight line to it. */
+    bool goes_on = p->point_count > 1 || count == 0 || p->goal_state;
     for (size_t i = 0; goes_on && i < polygons.count; i++) {
         count += cross(p, polygons.polygons[i], entry, from, edges + count);
-        count += p->gates.count > 0 ? add_entries(p, polygons, i, from, edges + count) : 0;
+        count += p->endpoints.count > 0 ? add_entries(p, polygons, i, from, edges + count) : 0;
     }
     graph->extra_work += (int64_t)count / 8;
     return count;
 }
 
-/* Sets the search's turns to the way through the sides of `count` nodes. */
+/* Sets the search's turns to the taut path through the portals of `count` nodes. */
 static wp_status pull(const portals *p, wp_poly_point from, const wp_node *nodes, size_t count,
                       wp_poly_point to)
 {
@@ -326,35 +337,36 @@ static wp_status refine(const wp_graph *graph, const wp_node *chain, size_t coun
     wp_search *search = p->search;
     wp_poly_point from = {search->start.fixed_point,
                           count > 2 ? polygon_before(p, chain[1]) : search->start.index};
-    WP_TRY(pull(p, from, chain + 1, count > 2 ? count - 2 : 0, place_of(p, chain[count - 1])));
+    WP_TRY(pull(p, from, chain + 1, count > 2 ? count - 2 : 0, poly_point_of(p, chain[count - 1])));
     return wp_navmesh_finish_path(p->mesh, search, &search->start, &search->goal, true);
 }
 
-/* Where a stretch of a quest ends. */
+/* Finds where one stretch between links ends, in a search with goals or links. */
 static wp_poly_point find_end(portals *p, const wp_node *chain, size_t count)
 {
     wp_node last = chain[count - 1];
     if (last == goal_node(p)) {
-        return find_goal(p, chain[count - 2]).place;
+        return find_goal(p, chain[count - 2]).poly_point;
     }
     bool is_entry = end_at(&p->graph, last) != WP_NO_END;
     if (!is_entry && wp_search_falls_short(p->search)) {
-        return find_approach(p, last).place;
+        return find_partial_end(p, last).poly_point;
     }
     uint32_t room = 0;
     wp_holders polygons = polygons_after(p, chain[count - 1 - is_entry], &room);
     wp_poly_point end = {fixed_point_of(p, last), WP_NONE};
     for (size_t i = 0; i < polygons.count; i++) {
-        if (!is_entry ||
-            wp_holders_include(&p->gates.holders[last - first_entry(p)], polygons.polygons[i])) {
+        if (!is_entry || wp_holders_include(&p->endpoints.holders[last - first_entry(p)],
+                                            polygons.polygons[i])) {
             end.polygon = polygons.polygons[i];
         }
     }
     return end;
 }
 
-/* The goal was chosen from a side's point. The way comes from its last turn, so it looks again, and
- * takes another only if that is cheaper from there: the first is known to be within the budget. */
+/* The goal was chosen from a point on a portal, but the taut path comes from its last turn. So this
+ * looks again from that turn. It takes another goal only if that one is cheaper, because the first
+ * is known to be within the budget. */
 static wp_status aim_again(portals *p, wp_poly_point from, const wp_node *nodes, size_t count,
                            wp_poly_point *goal)
 {
@@ -365,13 +377,13 @@ static wp_status aim_again(portals *p, wp_poly_point from, const wp_node *nodes,
     if (!wp_navmesh_cast_to(p->mesh, &ray, last_turn)) {
         return WP_OK;
     }
-    wp_approach found = find_goal_in(p, wp_ray_end(p->mesh, &ray), goal->polygon);
-    wp_ray other = {.from = found.place, .prices = prices};
+    wp_end_point found = find_goal_in(p, wp_ray_end(p->mesh, &ray), goal->polygon);
+    wp_ray other = {.from = found.poly_point, .prices = prices};
     if (isinf(found.cost) || !wp_navmesh_cast_to(p->mesh, &other, last_turn) ||
         other.cost > ray.cost) {
         return WP_OK;
     }
-    *goal = found.place;
+    *goal = found.poly_point;
     return pull(p, from, nodes, count, *goal);
 }
 
@@ -382,7 +394,8 @@ static wp_status refine_stretch(const wp_graph *graph, const wp_node *chain, siz
     portals *p = (portals *)graph;
     wp_search *search = p->search;
     wp_node last = chain[count - 1];
-    size_t crossed = count - 1 - (count > 1 && last >= graph->start);
+    bool ends_off_portal = count > 1 && last >= graph->start;
+    size_t crossed = ends_off_portal ? count - 2 : count - 1;
     wp_poly_point end = find_end(p, chain, count);
     wp_location from = *location_of(p, chain[0]);
     from.index = crossed > 0 ? polygon_before(p, chain[1]) : end.polygon;
@@ -392,19 +405,22 @@ static wp_status refine_stretch(const wp_graph *graph, const wp_node *chain, siz
         return wp_navmesh_finish_path(p->mesh, search, &from,
                                       last >= graph->start ? location_of(p, last) : NULL, true);
     }
-    WP_TRY(crossed > 0 ? aim_again(p, wp_poly_point_of(&from), chain + 1, crossed, &end) : WP_OK);
+    if (crossed > 0) {
+        WP_TRY(aim_again(p, wp_poly_point_of(&from), chain + 1, crossed, &end));
+    }
     WP_TRY(p->status);
-    wp_location to = wp_goal_region_location(&p->quest->aim, end, &search->target);
+    wp_location to = wp_goal_region_location(&p->goal_state->region, end, &search->target);
     return wp_navmesh_finish_path(p->mesh, search, &from, &to, true);
 }
 
-/* The loop's own, but `expand` can fail here, and only the finished path says which goal it is. */
+/* Wraps the best-first loop's step, because `expand` can fail here, and because only the finished
+ * path says which goal was reached. */
 static wp_status step(wp_search *search, wp_budget budget)
 {
     const portals *p = ((const wp_goal_search_state *)search->piece)->owner;
     WP_TRY(p->loop->step(search, budget));
     WP_TRY(p->status);
-    wp_goal_search_state_declare_memory(p->quest);
+    wp_goal_search_state_declare_memory(p->goal_state);
     wp_path_clear(&search->path, WP_DETAIL_NONE);
     return search->outcome == WP_FOUND ? p->loop->trace(search) : WP_OK;
 }
@@ -424,29 +440,30 @@ static size_t count_half_edges(const wp_navmesh *mesh, const wp_holders *polygon
     return count;
 }
 
-static wp_status begin_quest(portals *p)
+static wp_status begin_with_goals(portals *p)
 {
     static const wp_search_ops search_ops = {.step = step, .trace = trace};
     wp_search *search = p->search;
     wp_graph *graph = &p->graph;
-    WP_TRY(wp_goal_search_state_create(&p->quest, p->mesh, search));
-    WP_TRY(wp_link_endpoints_create(&p->gates, p->mesh, search->options.movement.offmesh_links,
+    WP_TRY(wp_goal_search_state_create(&p->goal_state, p->mesh, search));
+    WP_TRY(wp_link_endpoints_create(&p->endpoints, p->mesh, search->options.movement.offmesh_links,
                                     &search->arena));
     WP_TRY(wp_navmesh_all_holders(p->mesh, wp_poly_point_of(&search->start), &search->arena,
                                   &p->start_polygons));
-    p->quest->owner = p;
-    p->quest->sites.is_generous = true;
+    p->goal_state->owner = p;
+    p->goal_state->candidates.is_generous = true;
     wp_point heading;
-    wp_goal_region_gap(&p->quest->aim, wp_fixed_to_point(search->start.fixed_point), &heading);
+    wp_goal_region_gap(&p->goal_state->region, wp_fixed_to_point(search->start.fixed_point),
+                       &heading);
     p->guide = wp_fixed_round(heading);
     size_t half_edges = count_half_edges(p->mesh, &p->start_polygons);
-    for (uint32_t end = 0; end < p->gates.count; end++) {
-        size_t own = count_half_edges(p->mesh, &p->gates.holders[end]);
-        half_edges = own > half_edges ? own : half_edges;
+    for (uint32_t end = 0; end < p->endpoints.count; end++) {
+        size_t count = count_half_edges(p->mesh, &p->endpoints.holders[end]);
+        half_edges = count > half_edges ? count : half_edges;
     }
     graph->max_degree =
-        (p->mesh->most_half_edges + half_edges) * p->point_count + p->gates.count + 2;
-    graph->node_count += 2 * (size_t)p->gates.count;
+        (p->mesh->most_half_edges + half_edges) * p->point_count + p->endpoints.count + 2;
+    graph->node_count += 2 * (size_t)p->endpoints.count;
     graph->refine = refine_stretch;
     graph->shortfall = shortfall;
     graph->end_at = end_at;
@@ -458,7 +475,7 @@ static wp_status begin_quest(portals *p)
     return WP_OK;
 }
 
-wp_status wp_portals_start(const wp_navmesh *mesh, wp_search *search)
+wp_status wp_corridor_astar_start(const wp_navmesh *mesh, wp_search *search)
 {
     portals *p = wp_arena_allocate(&search->arena, 1, sizeof *p);
     WP_TRY_ALLOC(p);
@@ -478,7 +495,7 @@ wp_status wp_portals_start(const wp_navmesh *mesh, wp_search *search)
                    .search = search,
                    .point_count = point_count};
     if (wp_needs_goal_search(search)) {
-        return begin_quest(p);
+        return begin_with_goals(p);
     }
     p->arrival = wp_poly_point_of(&search->goal);
     p->guide = p->arrival.at;

@@ -10,16 +10,17 @@ enum {
     HALVINGS = 40
 };
 
-typedef struct finding {
+typedef struct projection_search {
     wp_point from;
-    const wp_goal_region *aim;
-    wp_foot_hunt *hunt;
+    const wp_goal_region *region;
+    wp_closest_point_query *query;
     wp_box window;
     bool is_found;
-} finding;
+} projection_search;
 
-/* One on a slanting wall may have been rounded into it. */
-static bool cast_to_foot(const wp_navmesh *mesh, wp_ray *ray)
+/* A projection onto a slanting wall may have been rounded into the wall, so a ray that stops just
+ * short is accepted. */
+static bool cast_to_projection(const wp_navmesh *mesh, wp_ray *ray)
 {
     if (wp_navmesh_cast(mesh, ray)) {
         return true;
@@ -31,219 +32,224 @@ static bool cast_to_foot(const wp_navmesh *mesh, wp_ray *ray)
     return wp_navmesh_cast(mesh, ray);
 }
 
-static void try_foot(finding *f, wp_point foot)
+static void try_projection(projection_search *f, wp_point projection)
 {
-    const wp_goal_region *aim = f->aim;
-    wp_foot_hunt *hunt = f->hunt;
-    const wp_prices *prices = hunt->prices;
-    if (!(wp_distance(f->from, foot) < hunt->cost) ||
-        wp_box_distance_squared(&f->window, foot) > 0) {
+    const wp_goal_region *region = f->region;
+    wp_closest_point_query *query = f->query;
+    const wp_prices *prices = query->prices;
+    if (!(wp_distance(f->from, projection) < query->cost) ||
+        wp_box_distance_squared(&f->window, projection) > 0) {
         return;
     }
-    hunt->work++;
-    wp_ray ray = {.from = hunt->from,
-                  .to = wp_fixed_round(foot),
+    query->work++;
+    wp_ray ray = {.from = query->from,
+                  .to = wp_fixed_round(projection),
                   .prices = prices ? prices->of_terrain : NULL};
-    if ((aim->goals->flees && wp_goal_region_gap(aim, foot, NULL) > aim->slack) ||
-        !cast_to_foot(aim->mesh, &ray)) {
+    if ((region->goals->flees && wp_goal_region_gap(region, projection, NULL) > region->slack) ||
+        !cast_to_projection(region->mesh, &ray)) {
         return;
     }
     double cost = prices ? ray.cost / prices->least : wp_way_length(wp_way(ray.from.at, ray.to));
-    wp_poly_point place = {ray.to, ray.polygon};
-    /* If it is on a pinch, there is a site beside it. */
-    if (cost < hunt->cost && !wp_navmesh_is_pinch(aim->mesh, place) &&
-        wp_goal_region_is_met(aim, place)) {
-        hunt->cost = cost;
-        hunt->foot = place;
+    wp_poly_point poly_point = {ray.to, ray.polygon};
+    /* A projection on a pinch is skipped, since there is a goal candidate beside it. */
+    if (cost < query->cost && !wp_navmesh_is_pinch(region->mesh, poly_point) &&
+        wp_goal_region_is_met(region, poly_point)) {
+        query->cost = cost;
+        query->projection = poly_point;
         f->is_found = true;
     }
 }
 
-static double measure_foot(void *context, const wp_box *box)
+static double measure_projection(void *context, const wp_box *box)
 {
-    const finding *f = context;
-    return wp_boxes_distance(box, &f->window) > f->aim->range
+    const projection_search *f = context;
+    return wp_boxes_distance(box, &f->window) > f->region->range
                ? INFINITY
-               : wp_max(sqrt(wp_box_distance_squared(box, f->from)) - f->aim->range, 0);
+               : wp_max(sqrt(wp_box_distance_squared(box, f->from)) - f->region->range, 0);
 }
 
 static double try_capsule(void *context, uint32_t index, double limit)
 {
-    finding *f = context;
-    const wp_curve *spine = &f->aim->capsules.items[index].spine;
-    double reach = spine->radius + f->aim->range;
+    projection_search *f = context;
+    const wp_curve *spine = &f->region->capsules.items[index].spine;
+    double reach = spine->radius + f->region->range;
     double share = wp_nearest_share(spine->a, spine->b, f->from);
     wp_point on_spine = wp_between(spine->a, spine->b, share);
     if (reach > 0 || (share > 0 && share < 1)) {
-        try_foot(f, wp_towards(on_spine, f->from, reach));
+        try_projection(f, wp_towards(on_spine, f->from, reach));
     }
-    /* A way out may cross the edge. */
-    if (f->aim->goals->flees && !wp_points_equal(spine->a, spine->b)) {
-        try_foot(f, wp_beside(on_spine, spine->a, spine->b, reach));
-        try_foot(f, wp_beside(on_spine, spine->a, spine->b, -reach));
+    /* A path that flees may cross the target's edge, so both sides are tried. */
+    if (f->region->goals->flees && !wp_points_equal(spine->a, spine->b)) {
+        try_projection(f, wp_beside(on_spine, spine->a, spine->b, reach));
+        try_projection(f, wp_beside(on_spine, spine->a, spine->b, -reach));
     }
-    return wp_min(limit, f->hunt->cost);
+    return wp_min(limit, f->query->cost);
 }
 
-bool wp_find_foot(const wp_goal_region *aim, wp_foot_hunt *hunt)
+bool wp_find_closest_point(const wp_goal_region *region, wp_closest_point_query *query)
 {
-    const wp_navmesh *mesh = aim->mesh;
-    wp_box window = hunt->polygon == WP_NONE ? wp_lattice_box(&mesh->lattice, mesh->bounds)
-                                             : wp_polygon_box(mesh, hunt->polygon);
-    finding f = {wp_fixed_to_point(hunt->from.at), aim, hunt, wp_box_grown(window, aim->slack)};
-    wp_box_tree_search(&aim->tree, wp_min(hunt->cost, 1e300), measure_foot, try_capsule, &f);
+    const wp_navmesh *mesh = region->mesh;
+    wp_box window = query->polygon == WP_NONE ? wp_lattice_box(&mesh->lattice, mesh->bounds)
+                                              : wp_polygon_box(mesh, query->polygon);
+    projection_search f = {wp_fixed_to_point(query->from.at), region, query,
+                           wp_box_grown(window, region->slack)};
+    wp_box_tree_search(&region->tree, wp_min(query->cost, 1e300), measure_projection, try_capsule,
+                       &f);
     return f.is_found;
 }
 
-typedef struct approaching {
-    const wp_goal_region *aim;
-    const wp_stance *stance;
+typedef struct end_search {
+    const wp_goal_region *region;
+    const wp_path_tip *tip;
     uint32_t polygon;
-    wp_approach *best;
-    double reach;  /* of the budget */
+    wp_end_point *best;
+    double reach;  /* how far the remaining budget goes */
     wp_curve wall; /* the part that is within the budget */
     bool is_improved;
-} approaching;
+} end_search;
 
-static void try_end(approaching *a, wp_point point, double shortfall)
+static void try_end(end_search *a, wp_point point, double shortfall)
 {
-    const wp_navmesh *mesh = a->aim->mesh;
-    const wp_stance *stance = a->stance;
-    double cost =
-        stance->cost + stance->rate * wp_distance(wp_fixed_to_point(stance->place.at), point);
-    if (a->aim->has_floors && shortfall <= a->best->shortfall + ROUNDING_STEPS) {
-        shortfall = wp_goal_region_shortfall(a->aim, point, a->polygon);
+    const wp_navmesh *mesh = a->region->mesh;
+    const wp_path_tip *tip = a->tip;
+    double cost = tip->cost + tip->rate * wp_distance(wp_fixed_to_point(tip->poly_point.at), point);
+    if (a->region->has_floors && shortfall <= a->best->shortfall + ROUNDING_STEPS) {
+        shortfall = wp_goal_region_shortfall(a->region, point, a->polygon);
     }
     double gain = a->best->shortfall - shortfall;
     if (gain < -ROUNDING_STEPS || (gain <= ROUNDING_STEPS && cost >= a->best->cost)) {
         return;
     }
-    wp_poly_point place = wp_navmesh_off_pinch(mesh, wp_navmesh_settle(mesh, a->polygon, point));
-    wp_ray ray = {.from = stance->place};
-    if (wp_navmesh_cast_to(mesh, &ray, place)) {
-        *a->best = (wp_approach){place, shortfall, cost};
+    wp_poly_point poly_point =
+        wp_navmesh_off_pinch(mesh, wp_navmesh_settle(mesh, a->polygon, point));
+    wp_ray ray = {.from = tip->poly_point};
+    if (wp_navmesh_cast_to(mesh, &ray, poly_point)) {
+        *a->best = (wp_end_point){poly_point, shortfall, cost};
         a->is_improved = true;
     }
 }
 
 static double measure_from_wall(void *context, const wp_box *box)
 {
-    const approaching *a = context;
+    const end_search *a = context;
     wp_box wall = wp_curve_box(&a->wall);
     return wp_boxes_distance(&wall, box);
 }
 
-static double farthest_capsule(const approaching *a)
+static double farthest_capsule(const end_search *a)
 {
-    return a->best->shortfall + a->aim->range + ROUNDING_STEPS;
+    return a->best->shortfall + a->region->range + ROUNDING_STEPS;
 }
 
-/* Two segments are nearest at an end of one. Parallel ones are so all along, and then the cheapest
- * point is one of those or straight across. */
+/* Two segments are nearest at an end of one of them. Parallel segments are equally near all along,
+ * and then the cheapest point is an end or straight across from the path. */
 static double approach_capsule(void *context, uint32_t index, double limit)
 {
     (void)limit;
-    approaching *a = context;
-    const wp_curve *spine = &a->aim->capsules.items[index].spine;
+    end_search *a = context;
+    const wp_curve *spine = &a->region->capsules.items[index].spine;
     const wp_point points[] = {spine->a, spine->b, a->wall.a, a->wall.b,
-                               wp_fixed_to_point(a->stance->place.at)};
+                               wp_fixed_to_point(a->tip->poly_point.at)};
     for (size_t i = 0; i < WP_COUNT(points); i++) {
         wp_point end = wp_segment_nearest(a->wall.a, a->wall.b, points[i]);
         try_end(a, end,
-                wp_segment_distance(spine->a, spine->b, end) - spine->radius - a->aim->range);
+                wp_segment_distance(spine->a, spine->b, end) - spine->radius - a->region->range);
     }
     return farthest_capsule(a);
 }
 
-/* A wall is furthest from one target at an end, and from two where it is as far from both. */
-static void flee_to_wall(approaching *a)
+/* The point of a wall that is furthest from one target is an end. With two targets, it may be where
+ * the wall is equally far from both. */
+static void flee_to_wall(end_search *a)
 {
     wp_point ends[] = {a->wall.a, a->wall.b};
     double shortfalls[2];
     for (size_t i = 0; i < 2; i++) {
-        shortfalls[i] = wp_goal_region_shortfall(a->aim, ends[i], a->polygon);
+        shortfalls[i] = wp_goal_region_shortfall(a->region, ends[i], a->polygon);
         try_end(a, ends[i], shortfalls[i]);
     }
     double least = (shortfalls[0] + shortfalls[1] - wp_distance(ends[0], ends[1])) / 2;
-    if (a->aim->capsules.count == 1 || least >= a->best->shortfall) {
+    if (a->region->capsules.count == 1 || least >= a->best->shortfall) {
         return;
     }
     for (int round = 0; round < HALVINGS; round++) {
         wp_point middle = wp_between(ends[0], ends[1], 0.5);
         wp_point heading;
-        wp_goal_region_gap(a->aim, middle, &heading);
+        wp_goal_region_gap(a->region, middle, &heading);
         double slope = (heading.x - middle.x) * (a->wall.b.x - a->wall.a.x) +
                        (heading.y - middle.y) * (a->wall.b.y - a->wall.a.y);
         ends[slope < 0] = middle;
     }
-    try_end(a, ends[0], wp_goal_region_shortfall(a->aim, ends[0], a->polygon));
+    try_end(a, ends[0], wp_goal_region_shortfall(a->region, ends[0], a->polygon));
 }
 
-static void head_for(approaching *a, wp_point heading)
+static void head_for(end_search *a, wp_point heading)
 {
-    wp_point from = wp_fixed_to_point(a->stance->place.at);
+    wp_point from = wp_fixed_to_point(a->tip->poly_point.at);
     wp_point end = wp_towards(from, heading, a->reach);
     if (wp_distance(from, heading) > a->reach &&
-        wp_polygon_holds(a->aim->mesh, a->polygon, wp_fixed_round(end))) {
-        try_end(a, end, wp_goal_region_shortfall(a->aim, end, a->polygon));
+        wp_polygon_holds(a->region->mesh, a->polygon, wp_fixed_round(end))) {
+        try_end(a, end, wp_goal_region_shortfall(a->region, end, a->polygon));
     }
 }
 
 static double measure_beyond_reach(void *context, const wp_box *box)
 {
-    const approaching *a = context;
+    const end_search *a = context;
     return wp_max(
-        sqrt(wp_box_distance_squared(box, wp_fixed_to_point(a->stance->place.at))) - a->reach, 0);
+        sqrt(wp_box_distance_squared(box, wp_fixed_to_point(a->tip->poly_point.at))) - a->reach, 0);
 }
 
 static double head_for_capsule(void *context, uint32_t index, double limit)
 {
     (void)limit;
-    approaching *a = context;
-    const wp_curve *spine = &a->aim->capsules.items[index].spine;
-    wp_point from = wp_fixed_to_point(a->stance->place.at);
+    end_search *a = context;
+    const wp_curve *spine = &a->region->capsules.items[index].spine;
+    wp_point from = wp_fixed_to_point(a->tip->poly_point.at);
     wp_point on_spine = wp_segment_nearest(spine->a, spine->b, from);
-    if (wp_distance(from, on_spine) - spine->radius - a->aim->range > a->reach) {
+    if (wp_distance(from, on_spine) - spine->radius - a->region->range > a->reach) {
         head_for(a, on_spine);
     }
     return farthest_capsule(a);
 }
 
-/* As far as the budget goes. Every target counts, since the way to the nearest may be blocked. */
-static void go_straight(approaching *a)
+/* Tries going straight for as far as the budget allows. Every target is tried, since the line to
+ * the nearest may be blocked. */
+static void go_straight(end_search *a)
 {
     wp_point heading;
-    if (!a->aim->goals->flees) {
-        wp_box_tree_search(&a->aim->tree, farthest_capsule(a), measure_beyond_reach,
+    if (!a->region->goals->flees) {
+        wp_box_tree_search(&a->region->tree, farthest_capsule(a), measure_beyond_reach,
                            head_for_capsule, a);
-    } else if (wp_goal_region_gap(a->aim, wp_fixed_to_point(a->stance->place.at), &heading) > 0) {
+    } else if (wp_goal_region_gap(a->region, wp_fixed_to_point(a->tip->poly_point.at), &heading) >
+               0) {
         head_for(a, heading);
     }
 }
 
-/* On another floor, the nearest place may be right under the goals, or over them. */
-static void go_under(approaching *a)
+/* On another floor, the nearest point may be right under the goals or right over them. */
+static void go_under(end_search *a)
 {
     wp_point heading;
-    wp_goal_region_gap(a->aim, wp_polygon_centre(a->aim->mesh, a->polygon), &heading);
-    if (wp_distance(wp_fixed_to_point(a->stance->place.at), heading) <= a->reach &&
-        wp_polygon_holds(a->aim->mesh, a->polygon, wp_fixed_round(heading))) {
+    wp_goal_region_gap(a->region, wp_polygon_centre(a->region->mesh, a->polygon), &heading);
+    if (wp_distance(wp_fixed_to_point(a->tip->poly_point.at), heading) <= a->reach &&
+        wp_polygon_holds(a->region->mesh, a->polygon, wp_fixed_round(heading))) {
         try_end(a, heading, 0);
     }
 }
 
-bool wp_approach_within(const wp_goal_region *aim, const wp_stance *stance, uint32_t polygon,
-                        wp_approach *best)
+bool wp_improve_end_point(const wp_goal_region *region, const wp_path_tip *tip, uint32_t polygon,
+                          wp_end_point *best)
 {
-    const wp_navmesh *mesh = aim->mesh;
+    const wp_navmesh *mesh = region->mesh;
 
-    wp_point from = wp_fixed_to_point(stance->place.at);
-    double reach = wp_max(stance->max_cost - stance->cost, 0) / stance->rate;
-    approaching a = {aim, stance, polygon, best, reach};
+    wp_point from = wp_fixed_to_point(tip->poly_point.at);
+    double reach = wp_max(tip->max_cost - tip->cost, 0) / tip->rate;
+    end_search a = {region, tip, polygon, best, reach};
     if (isfinite(reach)) {
         go_straight(&a);
     }
-    if (aim->has_floors) {
+    if (region->has_floors) {
         go_under(&a);
     }
     WP_HALF_EDGES_EACH(i, mesh, polygon)
@@ -255,10 +261,10 @@ bool wp_approach_within(const wp_goal_region *aim, const wp_stance *stance, uint
             (isfinite(reach) && !wp_segment_clip(&a.wall, from, reach))) {
             continue;
         }
-        if (aim->goals->flees) {
+        if (region->goals->flees) {
             flee_to_wall(&a);
         } else {
-            wp_box_tree_search(&aim->tree, farthest_capsule(&a), measure_from_wall,
+            wp_box_tree_search(&region->tree, farthest_capsule(&a), measure_from_wall,
                                approach_capsule, &a);
         }
     }

@@ -120,10 +120,10 @@ WP_INLINE bool wp_frontier_knows(const wp_frontier *frontier, wp_node node, doub
 }
 
 /* Records a cheaper path to a node from the root, and opens the node. If paths go on from the node
- * only into its shadow, `corner` is its reflex vertex; otherwise it is NULL. A path that casts no
+ * only into its shadow, `reflex` is its reflex vertex; otherwise it is NULL. A path that casts no
  * shadow is recorded but not opened, since it still rules out all dearer paths. */
 WP_INLINE void wp_frontier_relax(wp_frontier *frontier, wp_node node,
-                                 const wp_reflex_vertex *corner, double cost, double estimate)
+                                 const wp_reflex_vertex *reflex, double cost, double estimate)
 {
     wp_record *record = wp_nodes_write(frontier->nodes, node);
     if (!record) {
@@ -131,7 +131,7 @@ WP_INLINE void wp_frontier_relax(wp_frontier *frontier, wp_node node,
         return;
     }
     *record = (wp_record){.cost = cost, .parent = frontier->root, .stamp = frontier->nodes->stamp};
-    if (!corner || wp_shadow_of(corner, wp_way(frontier->root_point.at, corner->at)) != 0) {
+    if (!reflex || wp_shadow_of(reflex, wp_way(frontier->root_point.at, reflex->at)) != 0) {
         wp_frontier_open(frontier, wp_node_item(node), cost + estimate, estimate);
     }
 }
@@ -148,8 +148,8 @@ WP_INLINE bool wp_frontier_hold(wp_frontier *frontier, const wp_interval *interv
 
 /* Expands the held interval for as long as it is an only child, and then calls `open_held` if any
  * interval is still held. Returns the number of polygons crossed. */
-WP_INLINE int64_t wp_frontier_follow_held(wp_frontier *frontier, bool is_patched, wp_shade *expand,
-                                          void (*open_held)(void *context))
+WP_INLINE int64_t wp_frontier_follow_held(wp_frontier *frontier, bool is_patched,
+                                          wp_on_shadow *expand, void (*open_held)(void *context))
 {
     enum {
         LONGEST_RUN = 64

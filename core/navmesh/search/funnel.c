@@ -1,7 +1,9 @@
-/* Two taut chains lead from an apex to the two ends of the latest side. A new end shortens its own
- * chain; if it then passes the other chain, the way wraps around that one's first places, and the
- * apex moves on. (Lee and Preparata, 1984.) */
+/* Two taut chains lead from an apex to the two ends of the latest portal. A new end shortens its
+ * own chain. If it then crosses the other chain, the path wraps around that chain's first points,
+ * and the apex moves on. (Lee and Preparata, 1984.) */
 #include "navmesh/search/funnel.h"
+
+#include "base/assert.h"
 
 enum {
     LEFT,
@@ -15,9 +17,9 @@ typedef struct funnel {
     wp_poly_points *turns; /* has room */
 } funnel;
 
-static void add(funnel *f, wp_poly_point place, int hand)
+static void add(funnel *f, wp_poly_point poly_point, int hand)
 {
-    wp_fixed_point fixed_point = place.at;
+    wp_fixed_point fixed_point = poly_point.at;
     const wp_poly_point *chains = f->chains;
     int outward = hand == LEFT ? -1 : 1;
     ptrdiff_t end = f->ends[hand];
@@ -34,7 +36,7 @@ static void add(funnel *f, wp_poly_point place, int hand)
         f->turns->items[f->turns->count++] = chains[f->apex];
     }
     f->ends[hand] = end + outward;
-    f->chains[end + outward] = place;
+    f->chains[end + outward] = poly_point;
 }
 
 wp_status wp_funnel(const wp_navmesh *mesh, wp_poly_point from, const uint32_t *entries,
@@ -52,6 +54,7 @@ wp_status wp_funnel(const wp_navmesh *mesh, wp_poly_point from, const uint32_t *
     f.chains[middle] = from;
     for (size_t i = 0; i < count; i++) {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, entries[i]);
+        WP_ASSERT(half_edge->twin != WP_NONE);
         add(&f, (wp_poly_point){half_edge->at, half_edge->polygon}, LEFT);
         add(&f, (wp_poly_point){wp_half_edge_end(mesh, half_edge), half_edge->polygon}, RIGHT);
     }

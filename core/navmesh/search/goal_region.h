@@ -1,73 +1,82 @@
-/* A query's goals, as they lie on a mesh. All here is in steps.
+/* A query's goals as a region of a mesh. Lengths are in lattice steps.
  *
- * Each target comes down to capsules: a point, a circle, or the edges of a shape or a terrain. The
- * border of the goals lies at the range from those. A shortest path ends on it, either square on,
- * at a foot, or else at one of a few fixed places, the sites (see goal_candidates.h). */
+ * Each target is reduced to capsules: a point, a circle, or the edges of a shape or a terrain. The
+ * border of the region lies at the query's range from the capsules. A shortest path ends on that
+ * border, either perpendicularly (final_segment.h) or at one of a few fixed points
+ * (goal_candidates.h). */
 #pragma once
 
 #include "geometry/curve.h"
 #include "navmesh/navmesh.h"
 #include "search/goals.h"
 
-/* All within `radius` of the segment. Only one that is a single point has a radius. */
+/* The points within `radius` of a segment. Only a segment that is a single point has a radius. */
 typedef struct wp_capsule {
     wp_curve spine;
     uint32_t target;
-    uint32_t volume; /* if the aim has floors */
+    uint32_t volume; /* used if the region has floors */
 } wp_capsule;
 
-/* It never changes once made. A zeroed one may be destroyed. */
+/* A region never changes once it is made. A zeroed one may be destroyed. */
 typedef struct wp_goal_region {
     const wp_navmesh *mesh; /* borrowed */
     const wp_goals *goals;
     double range;
-    double slack; /* a place that rounding has left this near to the goals is one */
+    double slack; /* a point this near to the region counts as a goal */
     WP_ARRAY(wp_capsule) capsules;
     wp_box_tree tree;
-    wp_indices terrain_targets; /* by terrain, the first that names it, or WP_NONE */
+    wp_indices terrain_targets; /* by terrain: the first target that names it, or WP_NONE */
 
-    /* On a level, a target is there only for the polygons that are on its volume's floor. Those
-     * of the targets come first, and then those of the terrains' borders. A flight heeds all. */
+    /* On a level, a target applies only to the polygons on its volume's floor. The targets' volumes
+     * come first, and then those of the terrains' borders. A query that flees heeds the targets on
+     * all floors. */
     bool has_floors;
     WP_ARRAY(wp_volume) volumes;
 } wp_goal_region;
 
-/* WP_TARGET_OFF_MESH if the goals, which may be NULL, are at a range from a blocked terrain. */
+/* Returns WP_TARGET_OFF_MESH if a target is a blocked terrain and the goals have a range. `goals`
+ * may be NULL. */
 wp_status wp_goal_region_check(const wp_goals *goals, const wp_prices *prices);
 
-/* It takes a reference to the goals. Destroy it even after a failure. */
-wp_status wp_goal_region_create(wp_goal_region *aim, const wp_navmesh *mesh, const wp_goals *goals);
+/* The region takes a reference to the goals. Destroy it even after a failure. */
+wp_status wp_goal_region_create(wp_goal_region *region, const wp_navmesh *mesh,
+                                const wp_goals *goals);
 
-void wp_goal_region_destroy(wp_goal_region *aim);
+void wp_goal_region_destroy(wp_goal_region *region);
 
-size_t wp_goal_region_held_bytes(const wp_goal_region *aim);
+size_t wp_goal_region_held_bytes(const wp_goal_region *region);
 
-/* How far short of the goals' border a point is, or if negative how far past it. It goes by the
- * capsules alone, which is quick, and cannot tell the inside of a shape from the outside. Unless
+/* How far a point is short of the region's border; it is negative past the border. This uses only
+ * the capsules, which is quick but cannot tell the inside of a shape from the outside. Unless
  * `heading` is NULL, it is set to the point at that distance in the best direction. */
-double wp_goal_region_gap(const wp_goal_region *aim, wp_point point, wp_point *heading);
+double wp_goal_region_gap(const wp_goal_region *region, wp_point point, wp_point *heading);
 
-/* How far a polygon is above or below one of the volumes; 0 unless the aim has floors. */
-double wp_goal_region_rise(const wp_goal_region *aim, uint32_t volume, uint32_t polygon);
+/* How far a polygon is above or below one of the volumes. It is 0 unless the region has floors. */
+double wp_goal_region_rise(const wp_goal_region *region, uint32_t volume, uint32_t polygon);
 
-/* Whether the goals may also begin at a side between polygons, where one is on their floor. */
-static inline bool wp_goal_region_has_thresholds(const wp_goal_region *aim)
+/* Whether the region may also begin at an edge between two polygons, of which only one is on a
+ * target's floor. */
+static inline bool wp_goal_region_has_thresholds(const wp_goal_region *region)
 {
-    return aim->has_floors && !aim->goals->are_points;
+    return region->has_floors && !region->goals->are_points;
 }
 
 /* How far a point of a polygon is from being a goal; 0 if it is one. */
-double wp_goal_region_shortfall(const wp_goal_region *aim, wp_point point, uint32_t polygon);
+double wp_goal_region_shortfall(const wp_goal_region *region, wp_point point, uint32_t polygon);
 
-static inline bool wp_goal_region_is_met(const wp_goal_region *aim, wp_poly_point place)
+static inline bool wp_goal_region_is_met(const wp_goal_region *region, wp_poly_point poly_point)
 {
-    return wp_goal_region_shortfall(aim, wp_fixed_to_point(place.at), place.polygon) == 0;
+    return wp_goal_region_shortfall(region, wp_fixed_to_point(poly_point.at), poly_point.polygon) ==
+           0;
 }
 
-/* The location of a goal, and the nearest target. A target that is a point is given as it came. */
-wp_location wp_goal_region_location(const wp_goal_region *aim, wp_poly_point goal, size_t *target);
+/* Returns the location of a goal, and sets `target` to the nearest target. A target that is a point
+ * keeps the coordinates that the user gave. */
+wp_location wp_goal_region_location(const wp_goal_region *region, wp_poly_point goal,
+                                    size_t *target);
 
-/* No way from `root` to the goals is shorter, that passes between `ends`. Those are from the root,
- * and come as near to it as `near`. */
-double wp_goal_region_estimate(const wp_goal_region *aim, wp_point root, const wp_point ends[2],
+/* A lower bound on the length of any path from `root` to the region that passes between `ends`. The
+ * ends are relative to the root, and `near` is the root's distance from the segment between
+ * them. */
+double wp_goal_region_estimate(const wp_goal_region *region, wp_point root, const wp_point ends[2],
                                double near);

@@ -1,4 +1,4 @@
-/* What a search on a mesh keeps if it has goals or links, whatever its algorithm. */
+/* The state that a search on a mesh needs if it has goals or links, whatever its algorithm. */
 #pragma once
 
 #include "navmesh/search/goal_candidates.h"
@@ -6,10 +6,10 @@
 
 /* A reference-counted object, which the search holds. */
 typedef struct wp_goal_search_state {
-    wp_goal_region aim; /* without goals, at the search's `goal` */
-    wp_goal_candidates sites;
-    wp_polyanya_multi wave; /* for polyanya_goals.c */
-    void *owner;            /* for corridor_astar.c */
+    wp_goal_region region; /* just the search's `goal`, if it has no goals */
+    wp_goal_candidates candidates;
+    wp_polyanya_multi multi; /* for polyanya_goals.c */
+    void *owner;             /* for corridor_astar.c */
     size_t declared_bytes;
 } wp_goal_search_state;
 
@@ -21,5 +21,5 @@ static inline bool wp_needs_goal_search(const wp_search *search)
 wp_status wp_goal_search_state_create(wp_goal_search_state **created, const wp_navmesh *mesh,
                                       wp_search *search);
 
-/* After each step, so that the pool can count it. */
-void wp_goal_search_state_declare_memory(wp_goal_search_state *quest);
+/* Call this after each step, so that the pool can count the memory. */
+void wp_goal_search_state_declare_memory(wp_goal_search_state *goal_state);

@@ -1,27 +1,27 @@
 #include "navmesh/search/link_endpoints.h"
 
-wp_status wp_link_endpoints_create(wp_link_endpoints *gates, const wp_navmesh *mesh,
+wp_status wp_link_endpoints_create(wp_link_endpoints *endpoints, const wp_navmesh *mesh,
                                    const wp_offmesh_links *offmesh_links, wp_arena *arena)
 {
-    *gates = (wp_link_endpoints){0};
+    *endpoints = (wp_link_endpoints){0};
     if (!offmesh_links || offmesh_links->count == 0) {
         return WP_OK;
     }
-    *gates =
+    *endpoints =
         (wp_link_endpoints){offmesh_links->ends, (uint32_t)offmesh_links->end_count,
                             wp_arena_allocate(arena, offmesh_links->end_count, sizeof(wp_holders))};
-    WP_TRY_ALLOC(gates->holders);
-    wp_keyed_list *list = &gates->by_polygon;
-    for (uint32_t end = 0; end < gates->count; end++) {
-        WP_TRY(wp_navmesh_holders(mesh, wp_poly_point_of(&gates->ends[end]), arena,
-                                  &gates->holders[end]));
-        list->capacity += gates->holders[end].count;
+    WP_TRY_ALLOC(endpoints->holders);
+    wp_keyed_list *list = &endpoints->by_polygon;
+    for (uint32_t end = 0; end < endpoints->count; end++) {
+        WP_TRY(wp_navmesh_holders(mesh, wp_poly_point_of(&endpoints->ends[end]), arena,
+                                  &endpoints->holders[end]));
+        list->capacity += endpoints->holders[end].count;
     }
     list->items = wp_arena_allocate(arena, list->capacity, sizeof(wp_keyed));
     WP_TRY_ALLOC(list->items);
-    for (uint32_t end = 0; end < gates->count; end++) {
-        for (size_t i = 0; i < gates->holders[end].count; i++) {
-            list->items[list->count++] = (wp_keyed){gates->holders[end].polygons[i], end};
+    for (uint32_t end = 0; end < endpoints->count; end++) {
+        for (size_t i = 0; i < endpoints->holders[end].count; i++) {
+            list->items[list->count++] = (wp_keyed){endpoints->holders[end].polygons[i], end};
         }
     }
     wp_sort_keyed(list->items, list->count);

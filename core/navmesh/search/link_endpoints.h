@@ -1,11 +1,11 @@
-/* The ends of a map's links, by the polygons that hold them. */
+/* The endpoints of a map's off-mesh links, listed by the polygons that hold them. */
 #pragma once
 
 #include "base/containers/sort.h"
 #include "navmesh/query/polygons.h"
 #include "search/links/offmesh_links.h"
 
-/* All that it points to is in an arena. */
+/* Everything that it points to is in an arena. */
 typedef struct wp_link_endpoints {
     const wp_location *ends;
     uint32_t count;
@@ -14,5 +14,5 @@ typedef struct wp_link_endpoints {
 } wp_link_endpoints;
 
 /* `offmesh_links` may be NULL. */
-wp_status wp_link_endpoints_create(wp_link_endpoints *gates, const wp_navmesh *mesh,
+wp_status wp_link_endpoints_create(wp_link_endpoints *endpoints, const wp_navmesh *mesh,
                                    const wp_offmesh_links *offmesh_links, wp_arena *arena);

@@ -4,6 +4,7 @@
  * Approximation of Digitized Curves", 1980.) */
 #include "navmesh/search/path_heights.h"
 
+#include "base/assert.h"
 #include "navmesh/query/floors.h"
 #include "navmesh/query/ray.h"
 
@@ -13,7 +14,7 @@ typedef struct station {
     double height;
 } station;
 
-typedef struct draping {
+typedef struct height_profile {
     wp_ray ray;
     const wp_navmesh *mesh;
     wp_path *path;
@@ -25,9 +26,9 @@ typedef struct draping {
     wp_band slopes; /* from the one, that pass all up to the other */
     wp_keyed_list folds;
     bool lacks_memory;
-} draping;
+} height_profile;
 
-static void keep_latest(draping *d)
+static void keep_latest(height_profile *d)
 {
     const wp_navmesh *mesh = d->mesh;
     wp_path *path = d->path;
@@ -45,7 +46,7 @@ static void keep_latest(draping *d)
     d->slopes = (wp_band){-INFINITY, INFINITY};
 }
 
-static void go_to(draping *d, station next)
+static void go_to(height_profile *d, station next)
 {
     double tolerance = d->mesh->detail_mesh->tolerance;
     if (next.share == d->latest.share) {
@@ -67,7 +68,7 @@ static void go_to(draping *d, station next)
     d->latest = next;
 }
 
-static void go_on_surface(draping *d, uint32_t origin, double share)
+static void go_on_surface(height_profile *d, uint32_t origin, double share)
 {
     wp_point point = share == 1 ? d->ends[1] : wp_between(d->ends[0], d->ends[1], share);
     go_to(d, (station){share, d->ray.polygon,
@@ -76,7 +77,7 @@ static void go_on_surface(draping *d, uint32_t origin, double share)
 
 static void cross_polygon(wp_ray *ray, double fraction)
 {
-    draping *d = WP_CONTAINER(ray, draping, ray);
+    height_profile *d = WP_CONTAINER(ray, height_profile, ray);
     uint32_t origin = wp_polygon_at(d->mesh, ray->polygon)->origin;
     wp_band inside = {ray->fraction + d->least_run, fraction - d->least_run};
     d->lacks_memory |= wp_detail_mesh_find_folds(d->mesh->detail_mesh, origin, d->ends[0],
@@ -92,7 +93,7 @@ static void cross_polygon(wp_ray *ray, double fraction)
 }
 
 /* `end` is the location that the stretch leads to, or NULL. */
-static void drape_stretch(draping *d, wp_poly_point to, const wp_location *end)
+static void follow_stretch(height_profile *d, wp_poly_point to, const wp_location *end)
 {
     const wp_navmesh *mesh = d->mesh;
     wp_ray_aim(&d->ray, to);
@@ -121,13 +122,14 @@ wp_status wp_navmesh_add_path_heights(const wp_navmesh *mesh, const wp_poly_poin
                                       const wp_location *from, const wp_location *to,
                                       bool with_crossings, wp_path *path)
 {
+    WP_ASSERT(mesh->detail_mesh && path->points.count == 0);
     WP_TRY_ALLOC(WP_PUSH(&path->points, wp_position_of(from)));
-    draping d = {
+    height_profile d = {
         {.from = wp_poly_point_of(from), .pass = cross_polygon}, mesh, path, with_crossings};
     for (size_t i = 1; i < turns->count && !d.lacks_memory; i++) {
         bool is_end =
             to && i + 1 == turns->count && wp_fixed_equal(turns->items[i].at, to->fixed_point);
-        drape_stretch(&d, turns->items[i], is_end ? to : NULL);
+        follow_stretch(&d, turns->items[i], is_end ? to : NULL);
     }
     WP_ARRAY_FREE(&d.folds);
     return d.lacks_memory ? WP_NO_MEMORY : WP_OK;

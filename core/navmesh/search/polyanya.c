@@ -1,13 +1,14 @@
-/* Polyanya, on exact cones.
+/* Polyanya, with exact arithmetic.
  *
- * A shortest path is straight except where it wraps around a corner. So the search is A* over
- * cones of sight (see interval.h), each standing for all the paths that go straight from its root
- * through one side; its estimate is the shortest of those that could reach the goal. (Cui, Harabor
- * and Grastien, "Compromise-free Pathfinding on a Navigation Mesh", 2017.)
+ * A shortest path is straight except where it wraps around a reflex vertex. So the search is A*
+ * over intervals (see interval.h). Each interval stands for all the paths that go straight from its
+ * root through one edge, and its estimate is the shortest of those that could reach the goal. (Cui,
+ * Harabor and Grastien, "Compromise-free Pathfinding on a Navigation Mesh", 2017.)
  *
- * Here a corner that a cone sees is a node of its own. It is expanded once, by its cheapest way,
- * into the cones of the shadow that it casts, and most corners seen are never expanded at all. A
- * cone with a single way on takes it without being queued. Costs are in steps of the lattice. */
+ * Unlike in the paper, a reflex vertex that an interval sees is a node of its own. It is expanded
+ * once, by its cheapest path, into the intervals of the shadow that it casts. Most vertices that
+ * are seen are never expanded at all. Costs are in lattice steps. */
+#include "base/assert.h"
 #include "navmesh/dead_ends.h"
 #include "navmesh/query/ray.h"
 #include "navmesh/search/frontier.h"
@@ -22,11 +23,11 @@ typedef struct polyanya {
     wp_node start;
     wp_node goal;
     wp_holders goal_polygons;
-    uint32_t goal_rank;
+    uint32_t goal_dfs_order;
     double ceiling;
 
     wp_node latest;
-    /* For a partial path: the reached place nearest to the goal, and the node it is seen from. */
+    /* For a partial path: the reached point nearest to the goal, and the node that sees it. */
     wp_node nearest_root;
     wp_poly_point nearest;
     double nearest_distance;
@@ -34,20 +35,21 @@ typedef struct polyanya {
 
 WP_INLINE wp_fixed_point fixed_point_of(const polyanya *p, wp_node node)
 {
-    return node < p->start    ? wp_reflex_vertex_at(p->frontier.mesh, node)->at
-           : node == p->start ? p->search->start.fixed_point
-                              : p->search->goal.fixed_point;
+    if (node < p->start) {
+        return wp_reflex_vertex_at(p->frontier.mesh, node)->at;
+    }
+    return node == p->start ? p->search->start.fixed_point : p->search->goal.fixed_point;
 }
 
-WP_INLINE double estimate_through(const polyanya *p, const wp_interval *cone)
+WP_INLINE double estimate_through(const polyanya *p, const wp_interval *interval)
 {
     wp_point ends[2];
-    wp_interval_ends(p->frontier.mesh, cone, p->frontier.root_point.at, ends);
+    wp_interval_ends(p->frontier.mesh, interval, p->frontier.root_point.at, ends);
     return wp_way_through(
         ends, wp_fixed_to_point(wp_way(p->frontier.root_point.at, p->search->goal.fixed_point)));
 }
 
-static wp_poly_point place_of(const wp_frontier *frontier, wp_node node)
+static wp_poly_point poly_point_of(const wp_frontier *frontier, wp_node node)
 {
     const polyanya *p = (const polyanya *)frontier;
     if (node >= p->start) {
@@ -56,7 +58,8 @@ static wp_poly_point place_of(const wp_frontier *frontier, wp_node node)
     return wp_reflex_vertex_poly_point(p->frontier.mesh, node);
 }
 
-/* A partial path wants all that is within the budget, whether or not the goal is. */
+/* A partial path needs everything within the budget, whether or not the goal is, so it ignores the
+ * estimate. */
 WP_INLINE bool is_over_ceiling(polyanya *p, double cost, double estimate)
 {
     bool is_over = cost + (p->search->options.partial ? 0 : estimate) > p->ceiling;
@@ -64,21 +67,21 @@ WP_INLINE bool is_over_ceiling(polyanya *p, double cost, double estimate)
     return is_over;
 }
 
-WP_WIDE static void open_cone(polyanya *p, const wp_interval *cone)
+WP_WIDE static void open_interval(polyanya *p, const wp_interval *interval)
 {
-    double estimate = estimate_through(p, cone);
+    double estimate = estimate_through(p, interval);
     if (!is_over_ceiling(p, p->frontier.root_cost, estimate)) {
-        wp_frontier_open_interval(&p->frontier, cone, estimate);
+        wp_frontier_open_interval(&p->frontier, interval, estimate);
     }
 }
 
 WP_INLINE void open_held(void *context)
 {
     polyanya *p = context;
-    open_cone(p, &p->frontier.held);
+    open_interval(p, &p->frontier.held);
 }
 
-/* The root sees the node. */
+/* Offers a path to a node that the root sees. */
 WP_WIDE static void reach(polyanya *p, wp_node node, wp_fixed_point at)
 {
     double cost = p->frontier.root_cost + wp_way_length(wp_way(p->frontier.root_point.at, at));
@@ -89,61 +92,62 @@ WP_WIDE static void reach(polyanya *p, wp_node node, wp_fixed_point at)
     if (is_over_ceiling(p, cost, estimate)) {
         return;
     }
-    const wp_reflex_vertex *corner =
+    const wp_reflex_vertex *reflex =
         node == p->goal ? NULL : wp_reflex_vertex_at(p->frontier.mesh, node);
-    wp_frontier_relax(&p->frontier, node, corner, cost, estimate);
+    wp_frontier_relax(&p->frontier, node, reflex, cost, estimate);
 }
 
-WP_INLINE void sight(void *context, const wp_half_edge *half_edge)
+WP_INLINE void on_vertex(void *context, const wp_half_edge *half_edge)
 {
-    if (half_edge->corner != WP_NONE) {
-        reach(context, half_edge->corner, half_edge->at);
+    if (half_edge->reflex != WP_NONE) {
+        reach(context, half_edge->reflex, half_edge->at);
     }
 }
 
 WP_INLINE void pass(polyanya *p, const wp_half_edge *half_edge, wp_fixed_point right,
                     wp_fixed_point left)
 {
-    wp_interval cone = {right, left, half_edge->twin, p->frontier.root};
-    if (!wp_frontier_hold(&p->frontier, &cone)) {
-        open_cone(p, &cone);
+    wp_interval interval = {right, left, half_edge->twin, p->frontier.root};
+    if (!wp_frontier_hold(&p->frontier, &interval)) {
+        open_interval(p, &interval);
     }
 }
 
-WP_INLINE void fall(void *context, const wp_half_edge *half_edge, wp_fixed_point right,
-                    wp_fixed_point left)
+WP_INLINE void on_edge(void *context, const wp_half_edge *half_edge, wp_fixed_point right,
+                       wp_fixed_point left)
 {
     polyanya *p = context;
-    if (wp_half_edge_leads_to(half_edge, p->goal_rank)) {
+    if (wp_half_edge_leads_to(half_edge, p->goal_dfs_order)) {
         pass(p, half_edge, right, left);
     }
 }
 
-WP_INLINE void fall_with_dead_end_overrides(void *context, const wp_half_edge *half_edge,
-                                            wp_fixed_point right, wp_fixed_point left)
+WP_INLINE void on_edge_with_overrides(void *context, const wp_half_edge *half_edge,
+                                      wp_fixed_point right, wp_fixed_point left)
 {
     polyanya *p = context;
-    if (wp_half_edge_leads_to(half_edge, p->goal_rank) ||
+    if (wp_half_edge_leads_to(half_edge, p->goal_dfs_order) ||
         wp_half_edge_leads_to_dead_end_override(half_edge,
                                                 p->frontier.mesh->edits.dead_end_overrides)) {
         pass(p, half_edge, right, left);
     }
 }
 
-WP_INLINE void spread(void *context, bool is_patched, const wp_interval *cone)
+WP_INLINE void spread(void *context, bool is_patched, const wp_interval *interval)
 {
     polyanya *p = context;
     wp_fixed_point goal = p->search->goal.fixed_point;
-    if (wp_holders_include(&p->goal_polygons,
-                           wp_half_edge_in(p->frontier.mesh, is_patched, cone->entry)->polygon) &&
-        wp_interval_includes(cone, wp_way(p->frontier.root_point.at, goal))) {
+    if (wp_holders_include(
+            &p->goal_polygons,
+            wp_half_edge_in(p->frontier.mesh, is_patched, interval->entry)->polygon) &&
+        wp_interval_includes(interval, wp_way(p->frontier.root_point.at, goal))) {
         reach(p, p->goal, goal);
     } else if (is_patched) {
-        wp_interval_spread(p->frontier.mesh, true, cone, p->frontier.root_point.at,
-                           fall_with_dead_end_overrides, sight, p);
+        wp_interval_spread(p->frontier.mesh, true, interval, p->frontier.root_point.at,
+                           on_edge_with_overrides, on_vertex, p);
     } else {
-        wp_interval_spread(p->frontier.mesh, false, cone, p->frontier.root_point.at, fall, sight,
-                           p);
+        wp_interval_spread(p->frontier.mesh, false, interval, p->frontier.root_point.at, on_edge,
+                           on_vertex, p);
     }
 }
 
@@ -154,15 +158,15 @@ WP_INLINE void take_root(polyanya *p, wp_node root)
     p->frontier.root_cost = wp_nodes_at(&p->search->nodes, root)->cost;
 }
 
-WP_WIDE static void cast_shadow(polyanya *p, const wp_reflex_vertex *corner, wp_fixed_point way,
+WP_WIDE static void cast_shadow(polyanya *p, const wp_reflex_vertex *reflex, wp_fixed_point way,
                                 int shadow)
 {
     if (p->frontier.mesh->is_patched) {
-        wp_cast_shadow(p->frontier.mesh, true, corner, p->frontier.root, way, shadow, spread, sight,
-                       p);
+        wp_cast_shadow(p->frontier.mesh, true, reflex, p->frontier.root, way, shadow, spread,
+                       on_vertex, p);
     } else {
-        wp_cast_shadow(p->frontier.mesh, false, corner, p->frontier.root, way, shadow, spread,
-                       sight, p);
+        wp_cast_shadow(p->frontier.mesh, false, reflex, p->frontier.root, way, shadow, spread,
+                       on_vertex, p);
     }
 }
 
@@ -185,12 +189,12 @@ static void radiate(polyanya *p)
         }
         wp_interval_radiate(p->frontier.mesh,
                             (wp_poly_point){p->frontier.root_point.at, holders.polygons[i]},
-                            fall_with_dead_end_overrides, sight, p);
+                            on_edge_with_overrides, on_vertex, p);
     }
 }
 
-/* From each node that it expands, a partial search notes how near it gets by heading straight
- * for the goal with what is left of the budget. */
+/* From each node that it expands, a partial search notes how near it gets by heading straight for
+ * the goal with the rest of the budget. */
 static void note_nearest(polyanya *p, uint32_t polygon)
 {
     wp_point root = wp_fixed_to_point(p->frontier.root_point.at);
@@ -212,21 +216,22 @@ static void note_nearest(polyanya *p, uint32_t polygon)
     }
 }
 
-/* A winding corner has a line to the goal on each of its floors. `corner` is NULL for the start. */
-static void note_nearest_around(polyanya *p, const wp_reflex_vertex *corner)
+/* A winding vertex has a line to the goal on each of its floors. `reflex` is NULL for the start. */
+static void note_nearest_around(polyanya *p, const wp_reflex_vertex *reflex)
 {
-    if (!corner || !wp_reflex_vertex_is_winding(corner)) {
-        note_nearest(p, place_of(&p->frontier, p->frontier.root).polygon);
+    if (!reflex || !wp_reflex_vertex_is_winding(reflex)) {
+        note_nearest(p, poly_point_of(&p->frontier, p->frontier.root).polygon);
         return;
     }
-    uint32_t first = corner->first_half_edge;
+    uint32_t first = reflex->first_half_edge;
     for (uint32_t half_edge = first; half_edge != WP_NONE;
          half_edge = wp_fan_next(p->frontier.mesh, half_edge, first)) {
         note_nearest(p, wp_half_edge_at(p->frontier.mesh, half_edge)->polygon);
     }
 }
 
-/* False if the node has nothing to expand: an older key of it, or a way that casts no shadow. */
+/* Returns false if there is nothing to expand: the node is closed already, or its path casts no
+ * shadow. */
 WP_INLINE bool expand_node(polyanya *p, wp_node node)
 {
     wp_search *search = p->search;
@@ -234,10 +239,10 @@ WP_INLINE bool expand_node(polyanya *p, wp_node node)
     if (wp_record_is_closed(&search->nodes, record)) {
         return false;
     }
-    const wp_reflex_vertex *corner =
+    const wp_reflex_vertex *reflex =
         node < p->start ? wp_reflex_vertex_at(p->frontier.mesh, node) : NULL;
     wp_fixed_point way = wp_way(fixed_point_of(p, record->parent), fixed_point_of(p, node));
-    int shadow = corner ? wp_shadow_of(corner, way) : 1;
+    int shadow = reflex ? wp_shadow_of(reflex, way) : 1;
     if (shadow == 0) {
         return false;
     }
@@ -251,10 +256,10 @@ WP_INLINE bool expand_node(polyanya *p, wp_node node)
         return true;
     }
     if (search->options.partial) {
-        note_nearest_around(p, corner);
+        note_nearest_around(p, reflex);
     }
-    if (corner) {
-        cast_shadow(p, corner, way, shadow);
+    if (reflex) {
+        cast_shadow(p, reflex, way, shadow);
     } else {
         radiate(p);
     }
@@ -294,7 +299,7 @@ WP_WIDE static wp_status step(wp_search *search, wp_budget budget)
     return step_in(search, false, budget);
 }
 
-WP_WIDE static wp_status step_coarse(wp_search *search, wp_budget budget)
+WP_WIDE static wp_status step_patched(wp_search *search, wp_budget budget)
 {
     return step_in(search, true, budget);
 }
@@ -307,7 +312,7 @@ static wp_status trace(wp_search *search)
     bool has_memory = !is_short || WP_PUSH(&search->turns, p->nearest);
     for (wp_node node = is_short ? p->nearest_root : p->latest; has_memory;
          node = wp_nodes_at(&search->nodes, node)->parent) {
-        has_memory = WP_PUSH(&search->turns, place_of(&p->frontier, node));
+        has_memory = WP_PUSH(&search->turns, poly_point_of(&p->frontier, node));
         if (has_memory && node == p->start) {
             WP_REVERSE(&search->turns);
             return wp_navmesh_finish_path(p->frontier.mesh, search, &search->start, &search->goal,
@@ -319,21 +324,22 @@ static wp_status trace(wp_search *search)
 
 static wp_status start_between_points(const wp_navmesh *mesh, wp_search *search)
 {
-    static const wp_search_ops steppers[] = {{.step = step, .trace = trace},
-                                             {.step = step_coarse, .trace = trace}};
+    static const wp_search_ops search_ops[] = {{.step = step, .trace = trace},
+                                               {.step = step_patched, .trace = trace}};
     const wp_path_options *options = &search->options;
+    WP_ASSERT(options->movement.prices.uniform && !wp_needs_goal_search(search));
     wp_node start = (wp_node)wp_navmesh_reflex_vertex_span(mesh);
     polyanya *p = wp_arena_allocate(&search->arena, 1, sizeof *p);
     if (!p) {
         return WP_NO_MEMORY;
     }
     *p = (polyanya){
-        .frontier = {mesh, &search->nodes, &search->open, &search->scratch, place_of,
+        .frontier = {mesh, &search->nodes, &search->open, &search->scratch, poly_point_of,
                      .free_slot = WP_NONE},
         .search = search,
         .start = start,
         .goal = start + 1,
-        .goal_rank = wp_polygon_at(mesh, search->goal.index)->rank,
+        .goal_dfs_order = wp_polygon_at(mesh, search->goal.index)->dfs_order,
         .ceiling = wp_cost_ceiling(options->max_cost) / options->movement.prices.least /
                    mesh->lattice.step,
         .latest = start,
@@ -351,7 +357,7 @@ static wp_status start_between_points(const wp_navmesh *mesh, wp_search *search)
     *record = (wp_record){.cost = 0, .parent = start, .stamp = search->nodes.stamp};
     wp_open_begin(&search->open, wp_node_item(start));
     search->optimal = true;
-    search->search_ops = &steppers[mesh->is_patched];
+    search->search_ops = &search_ops[mesh->is_patched];
     search->state = p;
     return WP_OK;
 }
@@ -364,7 +370,7 @@ static wp_status check(const wp_space *space, const wp_path_options *options)
 
 static wp_status start_on_mesh(wp_search *search, const wp_navmesh *mesh)
 {
-    return wp_needs_goal_search(search) ? wp_seek_start(mesh, search)
+    return wp_needs_goal_search(search) ? wp_polyanya_goals_start(mesh, search)
                                         : start_between_points(mesh, search);
 }
 

@@ -1,5 +1,6 @@
-/* A wave heads for the goals. Each view is searched for sites and feet, and the cheapest so far
- * bounds the wave, so when that is spent there is none cheaper. */
+/* Multi-source Polyanya heads for the goal region. Each view is searched for goal candidates and
+ * for perpendicular projections onto the region. The cheapest goal so far bounds the search, so no
+ * cheaper goal remains when the search ends. */
 #include "navmesh/search/polyanya_goals.h"
 
 #include "navmesh/poly_bvh.h"
@@ -9,119 +10,122 @@
 #include "navmesh/search/waypoints.h"
 
 enum {
-    MOST_GOAL_POLYGONS = 1024 /* with more, it is not worth knowing which dead ends have none */
+    MOST_GOAL_POLYGONS = 1024 /* with more, pruning dead ends is not worth the cost */
 };
 
-typedef struct seeking {
+typedef struct goal_search {
     wp_search *search;
-    wp_goal_search_state *quest;
-    wp_approach best; /* a goal, once `is_found` */
+    wp_goal_search_state *goal_state;
+    wp_end_point best; /* a goal, once `is_found` */
     wp_node best_root;
     bool is_found;
-} seeking;
+} goal_search;
 
-static void offer_goal(seeking *s, wp_poly_point goal, double way)
+static void offer_goal(goal_search *s, wp_poly_point goal, double way)
 {
-    wp_polyanya_multi *wave = &s->quest->wave;
-    double cost = wave->frontier.root_cost + way;
-    wave->frontier.met_ceiling |= cost > wave->ceiling;
-    if (cost < wave->bound && cost <= wave->ceiling) {
-        s->best = (wp_approach){goal, 0, cost};
-        s->best_root = wave->frontier.root;
+    wp_polyanya_multi *multi = &s->goal_state->multi;
+    double cost = multi->frontier.root_cost + way;
+    multi->frontier.met_ceiling |= cost > multi->ceiling;
+    if (cost < multi->bound && cost <= multi->ceiling) {
+        s->best = (wp_end_point){goal, 0, cost};
+        s->best_root = multi->frontier.root;
         s->is_found = true;
-        wave->bound = cost;
+        multi->bound = cost;
     }
 }
 
-static wp_status look_for_goals(seeking *s, uint32_t polygon, const wp_interval *cone)
+static wp_status look_for_goals(goal_search *s, uint32_t polygon, const wp_interval *interval)
 {
-    wp_polyanya_multi *wave = &s->quest->wave;
-    wp_goal_candidates *sites = &s->quest->sites;
-    wp_polygon_sites own;
-    WP_TRY(wp_goal_candidates_recall(sites, polygon, &own));
-    for (size_t i = own.first; i < own.first + own.count; i++) {
-        wp_fixed_point way = wp_way(wave->frontier.root_point.at, sites->places.items[i].at);
-        if (wp_interval_includes(cone, way)) {
-            offer_goal(s, sites->places.items[i], wp_way_length(way));
+    wp_polyanya_multi *multi = &s->goal_state->multi;
+    wp_goal_candidates *candidates = &s->goal_state->candidates;
+    wp_polygon_candidates found;
+    WP_TRY(wp_goal_candidates_recall(candidates, polygon, &found));
+    for (size_t i = found.first; i < found.first + found.count; i++) {
+        wp_fixed_point way =
+            wp_way(multi->frontier.root_point.at, candidates->poly_points.items[i].at);
+        if (wp_interval_includes(interval, way)) {
+            offer_goal(s, candidates->poly_points.items[i], wp_way_length(way));
         }
     }
-    wp_foot_hunt hunt = {wave->frontier.root_point, polygon, NULL,
-                         wave->bound - wave->frontier.root_cost};
-    if (own.has_feet && wp_find_foot(sites->aim, &hunt)) {
-        offer_goal(s, hunt.foot, hunt.cost);
+    wp_closest_point_query query = {multi->frontier.root_point, polygon, NULL,
+                                    multi->bound - multi->frontier.root_cost};
+    if (found.has_border && wp_find_closest_point(candidates->region, &query)) {
+        offer_goal(s, query.projection, query.cost);
     }
-    wave->budget.work -= sites->work + hunt.work + (int64_t)own.count / 16;
-    sites->work = 0;
+    multi->budget.work -= candidates->work + query.work + (int64_t)found.count / 16;
+    candidates->work = 0;
     return WP_OK;
 }
 
-/* A hunt from the root's own polygon keeps to one branch of a fork, so each of its polygons has
- * one. */
-static void look_for_feet_from_fork(seeking *s, uint32_t polygon)
+/* A ray from the root's own polygon keeps to one branch of a fork, so a fork is projected from each
+ * of its polygons. */
+static void project_from_fork(goal_search *s, uint32_t polygon)
 {
-    wp_polyanya_multi *wave = &s->quest->wave;
-    wp_foot_hunt hunt = {{wave->frontier.root_point.at, polygon},
-                         WP_NONE,
-                         NULL,
-                         wave->bound - wave->frontier.root_cost};
-    if (wp_navmesh_fork_at(wave->frontier.mesh, hunt.from) != WP_NONE &&
-        wp_find_foot(&s->quest->aim, &hunt)) {
-        offer_goal(s, hunt.foot, hunt.cost);
+    wp_polyanya_multi *multi = &s->goal_state->multi;
+    wp_closest_point_query query = {{multi->frontier.root_point.at, polygon},
+                                    WP_NONE,
+                                    NULL,
+                                    multi->bound - multi->frontier.root_cost};
+    if (wp_navmesh_fork_at(multi->frontier.mesh, query.from) != WP_NONE &&
+        wp_find_closest_point(&s->goal_state->region, &query)) {
+        offer_goal(s, query.projection, query.cost);
     }
-    wave->budget.work -= hunt.work;
+    multi->budget.work -= query.work;
 }
 
-static wp_status visit(wp_polyanya_multi *wave, uint32_t polygon, const wp_interval *cone,
+static wp_status visit(wp_polyanya_multi *multi, uint32_t polygon, const wp_interval *interval,
                        double near)
 {
-    seeking *s = wave->owner;
-    const wp_goal_region *aim = &s->quest->aim;
-    /* Any other root has been walked to, and the walk would have ended sooner. */
-    if (near == 0 && wave->frontier.root >= wave->first_exit &&
-        wp_goal_region_is_met(aim, wave->frontier.root_point)) {
-        offer_goal(s, wave->frontier.root_point, 0);
+    goal_search *s = multi->owner;
+    const wp_goal_region *region = &s->goal_state->region;
+    /* Only a source or a link's exit can be a goal itself. A walk to any other root would have met
+     * the region sooner. */
+    if (near == 0 && multi->frontier.root >= multi->first_exit &&
+        wp_goal_region_is_met(region, multi->frontier.root_point)) {
+        offer_goal(s, multi->frontier.root_point, 0);
     }
-    WP_TRY(look_for_goals(s, polygon, cone));
-    if (near == 0 && !aim->goals->are_points) {
-        look_for_feet_from_fork(s, polygon);
+    WP_TRY(look_for_goals(s, polygon, interval));
+    if (near == 0 && !region->goals->are_points) {
+        project_from_fork(s, polygon);
     }
-    wp_stance stance = {wave->frontier.root_point, wave->frontier.root_cost, 1,
-                        wave->ceiling / wp_cost_ceiling(1)};
+    wp_path_tip tip = {multi->frontier.root_point, multi->frontier.root_cost, 1,
+                       multi->ceiling / wp_cost_ceiling(1)};
     if (s->search->options.partial && !s->is_found &&
-        wp_approach_within(aim, &stance, polygon, &s->best)) {
-        s->best_root = wave->frontier.root;
+        wp_improve_end_point(region, &tip, polygon, &s->best)) {
+        s->best_root = multi->frontier.root;
     }
     return WP_OK;
 }
 
 static wp_status step(wp_search *search, wp_budget budget)
 {
-    const seeking *s = search->state;
-    wp_polyanya_multi *wave = &s->quest->wave;
-    wave->frontier.observer = search->observer;
-    wave->budget = budget;
-    wave->expanded = search->expanded;
-    WP_TRY(wp_polyanya_multi_step(wave));
-    search->expanded = wave->expanded;
-    search->optimal &= !s->quest->sites.has_passed_target;
-    wp_goal_search_state_declare_memory(s->quest);
-    if (wave->is_spent) {
-        search->outcome = s->is_found                  ? WP_FOUND
-                          : wave->frontier.met_ceiling ? WP_OVER_MAX_COST
-                                                       : WP_UNREACHABLE;
+    const goal_search *s = search->state;
+    wp_polyanya_multi *multi = &s->goal_state->multi;
+    multi->frontier.observer = search->observer;
+    multi->budget = budget;
+    multi->expanded = search->expanded;
+    WP_TRY(wp_polyanya_multi_step(multi));
+    search->expanded = multi->expanded;
+    search->optimal &= !s->goal_state->candidates.has_passed_target;
+    wp_goal_search_state_declare_memory(s->goal_state);
+    if (multi->is_spent && s->is_found) {
+        search->outcome = WP_FOUND;
+    } else if (multi->is_spent) {
+        search->outcome = multi->frontier.met_ceiling ? WP_OVER_MAX_COST : WP_UNREACHABLE;
     }
     if (search->outcome == WP_FOUND && search->options.goals) {
-        search->goal = wp_goal_region_location(&s->quest->aim, s->best.place, &search->target);
+        search->goal =
+            wp_goal_region_location(&s->goal_state->region, s->best.poly_point, &search->target);
     }
     return WP_OK;
 }
 
-/* Adds the search's turns to what it has joined so far, and empties them. */
-static wp_status join_stretch(const wp_polyanya_multi *wave, wp_search *search,
+/* Appends the search's turns to its joined path, and empties them. */
+static wp_status join_stretch(const wp_polyanya_multi *multi, wp_search *search,
                               const wp_location *from, const wp_location *to)
 {
     wp_path_clear(&search->path, search->joined.detail);
-    WP_TRY(wp_navmesh_finish_path(wave->frontier.mesh, search, from, to, true));
+    WP_TRY(wp_navmesh_finish_path(multi->frontier.mesh, search, from, to, true));
     search->turns.count = 0;
     return wp_path_append(&search->joined, &search->path);
 }
@@ -143,10 +147,10 @@ static wp_status join_link(wp_search *search, uint32_t entry, uint32_t exit)
 }
 
 /* Sets the chain to the nodes from the source to this one. */
-static wp_status find_chain(const wp_polyanya_multi *wave, wp_search *search, wp_node node)
+static wp_status find_chain(const wp_polyanya_multi *multi, wp_search *search, wp_node node)
 {
     search->chain.count = 0;
-    for (; node < wave->first_source; node = wp_polyanya_multi_parent(wave, node)) {
+    for (; node < multi->first_source; node = wp_polyanya_multi_parent(multi, node)) {
         WP_TRY_ALLOC(WP_PUSH(&search->chain, node));
     }
     WP_TRY_ALLOC(WP_PUSH(&search->chain, node));
@@ -156,77 +160,77 @@ static wp_status find_chain(const wp_polyanya_multi *wave, wp_search *search, wp
 
 static wp_status trace(wp_search *search)
 {
-    const seeking *s = search->state;
-    const wp_polyanya_multi *wave = &s->quest->wave;
+    const goal_search *s = search->state;
+    const wp_polyanya_multi *multi = &s->goal_state->multi;
     bool has_end = search->outcome == WP_FOUND || wp_search_falls_short(search);
-    WP_TRY(find_chain(wave, search, has_end ? s->best_root : wave->frontier.root));
+    WP_TRY(find_chain(multi, search, has_end ? s->best_root : multi->frontier.root));
     const wp_node *chain = search->chain.items;
     wp_location from = search->start;
-    from.index = wave->sources.items[chain[0] - wave->first_source].polygon;
+    from.index = multi->sources.items[chain[0] - multi->first_source].polygon;
     wp_path_clear(&search->joined, search->path.detail);
     search->turns.count = 0;
     for (size_t i = 0; i < search->chain.count; i++) {
-        if (i > 0 && chain[i] >= wave->first_exit) {
-            uint32_t entry = wp_polyanya_multi_end(wave, chain[i - 1]);
-            uint32_t exit = wp_polyanya_multi_end(wave, chain[i]);
-            WP_TRY(join_stretch(wave, search, &from, &wave->gates.ends[entry]));
+        if (i > 0 && chain[i] >= multi->first_exit) {
+            uint32_t entry = wp_polyanya_multi_end(multi, chain[i - 1]);
+            uint32_t exit = wp_polyanya_multi_end(multi, chain[i]);
+            WP_TRY(join_stretch(multi, search, &from, &multi->endpoints.ends[entry]));
             WP_TRY(join_link(search, entry, exit));
-            from = wave->gates.ends[exit];
+            from = multi->endpoints.ends[exit];
         }
-        WP_TRY_ALLOC(WP_PUSH(&search->turns, wp_polyanya_multi_place(wave, chain[i])));
+        WP_TRY_ALLOC(WP_PUSH(&search->turns, wp_polyanya_multi_poly_point(multi, chain[i])));
     }
-    WP_TRY_ALLOC(!has_end || WP_PUSH(&search->turns, s->best.place));
-    WP_TRY(join_stretch(wave, search, &from, search->outcome == WP_FOUND ? &search->goal : NULL));
+    WP_TRY_ALLOC(!has_end || WP_PUSH(&search->turns, s->best.poly_point));
+    WP_TRY(join_stretch(multi, search, &from, search->outcome == WP_FOUND ? &search->goal : NULL));
     wp_search_take_joined(search);
     return WP_OK;
 }
 
-static wp_status confine(wp_polyanya_multi *wave, const wp_goal_region *aim)
+static wp_status confine(wp_polyanya_multi *multi, const wp_goal_region *region)
 {
     wp_keyed_list polygons = {0};
     wp_status status = WP_OK;
-    for (size_t i = 0; status == WP_OK && i < aim->capsules.count; i++) {
-        wp_box box =
-            wp_box_grown(wp_curve_box(&aim->capsules.items[i].spine), aim->range + aim->slack);
-        status = wp_navmesh_find_within(wave->frontier.mesh, &box, MOST_GOAL_POLYGONS, &polygons);
+    for (size_t i = 0; status == WP_OK && i < region->capsules.count; i++) {
+        wp_box box = wp_box_grown(wp_curve_box(&region->capsules.items[i].spine),
+                                  region->range + region->slack);
+        status = wp_navmesh_find_within(multi->frontier.mesh, &box, MOST_GOAL_POLYGONS, &polygons);
     }
     if (status == WP_OK) {
-        status = wp_polyanya_multi_confine(wave, &polygons);
+        status = wp_polyanya_multi_confine(multi, &polygons);
     }
     WP_ARRAY_FREE(&polygons);
     return status == WP_TOO_MANY_VERTICES ? WP_OK : status;
 }
 
-wp_status wp_seek_start(const wp_navmesh *mesh, wp_search *search)
+wp_status wp_polyanya_goals_start(const wp_navmesh *mesh, wp_search *search)
 {
     static const wp_search_ops search_ops = {.step = step, .trace = trace};
     const wp_path_options *options = &search->options;
-    seeking *s = wp_arena_allocate(&search->arena, 1, sizeof *s);
+    goal_search *s = wp_arena_allocate(&search->arena, 1, sizeof *s);
     WP_TRY_ALLOC(s);
-    *s = (seeking){search};
-    WP_TRY(wp_goal_search_state_create(&s->quest, mesh, search));
-    const wp_goal_region *aim = &s->quest->aim;
-    wp_polyanya_multi *wave = &s->quest->wave;
-    *wave = (wp_polyanya_multi){.frontier = {mesh, &search->nodes, &search->open},
-                                .movement = &options->movement,
-                                .direction = WP_FORWARD,
-                                .visit = visit,
-                                .owner = s,
-                                .aim = aim,
-                                .fills_budget = options->partial,
+    *s = (goal_search){search};
+    WP_TRY(wp_goal_search_state_create(&s->goal_state, mesh, search));
+    const wp_goal_region *region = &s->goal_state->region;
+    wp_polyanya_multi *multi = &s->goal_state->multi;
+    *multi = (wp_polyanya_multi){.frontier = {mesh, &search->nodes, &search->open},
+                                 .movement = &options->movement,
+                                 .direction = WP_FORWARD,
+                                 .visit = visit,
+                                 .owner = s,
+                                 .region = region,
+                                 .fills_budget = options->partial,
 
-                                .arena = &search->arena};
-    WP_TRY(wp_polyanya_multi_begin(wave, options->max_cost));
-    WP_TRY(wp_polyanya_multi_add_sources_at(wave, wp_poly_point_of(&search->start)));
-    s->best =
-        (wp_approach){wave->sources.items[0],
-                      wp_goal_region_shortfall(aim, wp_fixed_to_point(search->start.fixed_point),
-                                               search->start.index),
-                      0};
-    s->best_root = wave->first_source;
-    if (s->best.shortfall > 0 && !wp_goal_region_has_thresholds(aim) &&
-        (!options->partial || aim->capsules.count == 0)) {
-        WP_TRY(confine(wave, aim));
+                                 .arena = &search->arena};
+    WP_TRY(wp_polyanya_multi_begin(multi, options->max_cost));
+    WP_TRY(wp_polyanya_multi_add_sources_at(multi, wp_poly_point_of(&search->start)));
+    s->best = (wp_end_point){multi->sources.items[0],
+                             wp_goal_region_shortfall(region,
+                                                      wp_fixed_to_point(search->start.fixed_point),
+                                                      search->start.index),
+                             0};
+    s->best_root = multi->first_source;
+    if (s->best.shortfall > 0 && !wp_goal_region_has_thresholds(region) &&
+        (!options->partial || region->capsules.count == 0)) {
+        WP_TRY(confine(multi, region));
     }
     search->optimal = true;
     search->search_ops = &search_ops;

@@ -2,437 +2,455 @@
 
 #include <stdlib.h>
 
-/* A cone must be beaten by more than the ends of its rays may be wrong. */
+/* An interval is pruned only if it is beaten by more than the error in the ends of its rays. */
 #define CLEARLY_BEATEN (1 - 1e-9)
 
 enum {
-    MARKS_A_SIDE = 4
+    STEINER_POINTS_AN_EDGE = 4
 };
 
-static wp_status status_of(const wp_polyanya_multi *wave)
+static wp_status status_of(const wp_polyanya_multi *multi)
 {
-    return wave->frontier.lacks_memory ? WP_NO_MEMORY : wave->status;
+    return multi->frontier.lacks_memory ? WP_NO_MEMORY : multi->status;
 }
 
-wp_fixed_point wp_polyanya_multi_fixed_point(const wp_polyanya_multi *wave, wp_node node)
+wp_fixed_point wp_polyanya_multi_fixed_point(const wp_polyanya_multi *multi, wp_node node)
 {
-    if (node < wave->first_entry) {
-        return wp_reflex_vertex_at(wave->frontier.mesh, node)->at;
+    if (node < multi->first_entry) {
+        return wp_reflex_vertex_at(multi->frontier.mesh, node)->at;
     }
-    if (node >= wave->first_source) {
-        return wave->sources.items[node - wave->first_source].at;
+    if (node >= multi->first_source) {
+        return multi->sources.items[node - multi->first_source].at;
     }
-    if (node < wave->first_mark) {
-        return wave->gates.ends[wp_polyanya_multi_end(wave, node)].fixed_point;
+    if (node < multi->first_steiner) {
+        return multi->endpoints.ends[wp_polyanya_multi_end(multi, node)].fixed_point;
     }
-    uint32_t mark = node - wave->first_mark;
-    double share = (mark % MARKS_A_SIDE + 0.5) / MARKS_A_SIDE;
-    return wp_fixed_round(wp_half_edge_point(wave->frontier.mesh, mark / MARKS_A_SIDE, share));
+    uint32_t steiner = node - multi->first_steiner;
+    double share = (steiner % STEINER_POINTS_AN_EDGE + 0.5) / STEINER_POINTS_AN_EDGE;
+    return wp_fixed_round(
+        wp_half_edge_point(multi->frontier.mesh, steiner / STEINER_POINTS_AN_EDGE, share));
 }
 
-/* A mark may be a step outside it. */
-static uint32_t polygon_of(const wp_polyanya_multi *wave, wp_node node)
+/* A Steiner point may be a step outside it. */
+static uint32_t polygon_of(const wp_polyanya_multi *multi, wp_node node)
 {
-    if (node >= wave->first_source) {
-        return wave->sources.items[node - wave->first_source].polygon;
+    if (node >= multi->first_source) {
+        return multi->sources.items[node - multi->first_source].polygon;
     }
-    if (wp_polyanya_multi_end(wave, node) != WP_NO_END) {
-        return wave->gates.ends[wp_polyanya_multi_end(wave, node)].index;
+    if (wp_polyanya_multi_end(multi, node) != WP_NO_END) {
+        return multi->endpoints.ends[wp_polyanya_multi_end(multi, node)].index;
     }
-    uint32_t half_edge = node < wave->first_entry
-                             ? wp_reflex_vertex_at(wave->frontier.mesh, node)->first_half_edge
-                             : (node - wave->first_mark) / MARKS_A_SIDE;
-    return wp_half_edge_at(wave->frontier.mesh, half_edge)->polygon;
+    uint32_t half_edge = node < multi->first_entry
+                             ? wp_reflex_vertex_at(multi->frontier.mesh, node)->first_half_edge
+                             : (node - multi->first_steiner) / STEINER_POINTS_AN_EDGE;
+    return wp_half_edge_at(multi->frontier.mesh, half_edge)->polygon;
 }
 
-static void take_root(wp_polyanya_multi *wave, wp_node root)
+static void take_root(wp_polyanya_multi *multi, wp_node root)
 {
-    wave->frontier.root = root;
-    wave->frontier.root_point = wp_polyanya_multi_place(wave, root);
-    wave->frontier.root_cost = wp_polyanya_multi_cost(wave, root);
+    multi->frontier.root = root;
+    multi->frontier.root_point = wp_polyanya_multi_poly_point(multi, root);
+    multi->frontier.root_cost = wp_polyanya_multi_cost(multi, root);
 }
 
-wp_poly_point wp_polyanya_multi_place(const wp_polyanya_multi *wave, wp_node node)
+wp_poly_point wp_polyanya_multi_poly_point(const wp_polyanya_multi *multi, wp_node node)
 {
-    return (wp_poly_point){wp_polyanya_multi_fixed_point(wave, node), polygon_of(wave, node)};
+    return (wp_poly_point){wp_polyanya_multi_fixed_point(multi, node), polygon_of(multi, node)};
 }
 
 static wp_poly_point locate_node(const wp_frontier *frontier, wp_node node)
 {
-    return wp_polyanya_multi_place((const wp_polyanya_multi *)frontier, node);
+    return wp_polyanya_multi_poly_point((const wp_polyanya_multi *)frontier, node);
 }
 
-/* For a way that costs so much, and at least `estimate` more to the goals. */
-static bool is_hopeless(wp_polyanya_multi *wave, double cost, double estimate)
+/* Whether a path that costs `cost` so far, and at least `estimate` more to the goals, can be
+ * pruned. */
+static bool is_hopeless(wp_polyanya_multi *multi, double cost, double estimate)
 {
     /* Rounding may have put a goal a little nearer than the estimate has it. */
-    double rest = wave->aim && !wave->fills_budget ? wp_max(estimate - wave->aim->slack, 0) : 0;
-    bool is_over = cost + rest > wave->ceiling;
-    wave->frontier.met_ceiling |= is_over;
-    return is_over || cost + estimate > wave->bound;
+    double rest =
+        multi->region && !multi->fills_budget ? wp_max(estimate - multi->region->slack, 0) : 0;
+    bool is_over = cost + rest > multi->ceiling;
+    multi->frontier.met_ceiling |= is_over;
+    return is_over || cost + estimate > multi->bound;
 }
 
-static double estimate_walk(const wp_polyanya_multi *wave, wp_node node, wp_fixed_point fixed_point)
+static double estimate_walk(const wp_polyanya_multi *multi, wp_node node,
+                            wp_fixed_point fixed_point)
 {
-    return node >= wave->first_exit &&
-                   wp_goal_region_is_met(wave->aim,
-                                         (wp_poly_point){fixed_point, polygon_of(wave, node)})
+    return node >= multi->first_exit &&
+                   wp_goal_region_is_met(multi->region,
+                                         (wp_poly_point){fixed_point, polygon_of(multi, node)})
                ? 0
-               : wp_max(wp_goal_region_gap(wave->aim, wp_fixed_to_point(fixed_point), NULL), 0);
+               : wp_max(wp_goal_region_gap(multi->region, wp_fixed_to_point(fixed_point), NULL), 0);
 }
 
-static double estimate_node(const wp_polyanya_multi *wave, wp_node node, wp_fixed_point fixed_point)
+static double estimate_node(const wp_polyanya_multi *multi, wp_node node,
+                            wp_fixed_point fixed_point)
 {
     wp_point point = wp_fixed_to_point(fixed_point);
-    return wave->aim ? wp_min(estimate_walk(wave, node, fixed_point),
-                              wp_shortcuts_bound(&wave->shortcuts, (wp_box){point, point}))
-                     : 0;
+    return multi->region ? wp_min(estimate_walk(multi, node, fixed_point),
+                                  wp_shortcuts_bound(&multi->shortcuts, (wp_box){point, point}))
+                         : 0;
 }
 
 /* The reflex vertex that a node is, if paths go on from it only into its shadow; or else NULL. */
-static const wp_reflex_vertex *shadow_caster(const wp_polyanya_multi *wave, wp_node node)
+static const wp_reflex_vertex *shadow_caster(const wp_polyanya_multi *multi, wp_node node)
 {
-    bool casts = node < wave->first_entry && wave->movement->prices.uniform;
-    return casts ? wp_reflex_vertex_at(wave->frontier.mesh, node) : NULL;
+    bool casts = node < multi->first_entry && multi->movement->prices.uniform;
+    return casts ? wp_reflex_vertex_at(multi->frontier.mesh, node) : NULL;
 }
 
-/* The root leads to the node, which is at that fixed point, for `cost` in all. */
-static void reach(wp_polyanya_multi *wave, wp_node node, wp_fixed_point at, double cost)
+/* Offers a path from the root to the node at `at`, whose total cost is `cost`. */
+static void reach(wp_polyanya_multi *multi, wp_node node, wp_fixed_point at, double cost)
 {
-    if (wp_frontier_knows(&wave->frontier, node, cost)) {
+    if (wp_frontier_knows(&multi->frontier, node, cost)) {
         return;
     }
-    double estimate = estimate_node(wave, node, at);
-    if (is_hopeless(wave, cost, estimate)) {
+    double estimate = estimate_node(multi, node, at);
+    if (is_hopeless(multi, cost, estimate)) {
         return;
     }
-    wp_frontier_relax(&wave->frontier, node, shadow_caster(wave, node), cost, estimate);
+    wp_frontier_relax(&multi->frontier, node, shadow_caster(multi, node), cost, estimate);
 }
 
-static void walk_to(wp_polyanya_multi *wave, wp_node node, wp_fixed_point at, double rate)
+static void walk_to(wp_polyanya_multi *multi, wp_node node, wp_fixed_point at, double rate)
 {
-    reach(wave, node, at,
-          wave->frontier.root_cost +
-              rate * wp_way_length(wp_way(wave->frontier.root_point.at, at)));
+    reach(multi, node, at,
+          multi->frontier.root_cost +
+              rate * wp_way_length(wp_way(multi->frontier.root_point.at, at)));
 }
 
-WP_INLINE void sight(void *context, const wp_half_edge *half_edge)
+WP_INLINE void on_vertex(void *context, const wp_half_edge *half_edge)
 {
-    if (half_edge->corner != WP_NONE) {
-        walk_to(context, half_edge->corner, half_edge->at, 1);
+    if (half_edge->reflex != WP_NONE) {
+        walk_to(context, half_edge->reflex, half_edge->at, 1);
     }
 }
 
-/* Whether the corner where `half_edge` starts is a cheaper way to `end`, which is from the root. */
-WP_INLINE bool is_beaten(const wp_polyanya_multi *wave, const wp_half_edge *half_edge, wp_point end)
+/* Whether the path to `end` is cheaper through the reflex vertex where `half_edge` starts. `end` is
+ * relative to the root. */
+WP_INLINE bool is_beaten(const wp_polyanya_multi *multi, const wp_half_edge *half_edge,
+                         wp_point end)
 {
-    if (half_edge->corner == WP_NONE) {
+    if (half_edge->reflex == WP_NONE) {
         return false;
     }
-    const wp_record *known = wp_nodes_at(wave->frontier.nodes, half_edge->corner);
-    return wp_record_is_seen(wave->frontier.nodes, known) &&
-           known->cost + wp_distance(
-                             wp_fixed_to_point(wp_way(wave->frontier.root_point.at, half_edge->at)),
-                             end) <
-               (wave->frontier.root_cost + wp_distance((wp_point){0, 0}, end)) * CLEARLY_BEATEN;
+    const wp_record *known = wp_nodes_at(multi->frontier.nodes, half_edge->reflex);
+    return wp_record_is_seen(multi->frontier.nodes, known) &&
+           known->cost + wp_distance(wp_fixed_to_point(
+                                         wp_way(multi->frontier.root_point.at, half_edge->at)),
+                                     end) <
+               (multi->frontier.root_cost + wp_distance((wp_point){0, 0}, end)) * CLEARLY_BEATEN;
 }
 
-/* The least distance from the root to the cone's part of its side; INFINITY if it is of no use. */
-static double assess(const wp_polyanya_multi *wave, const wp_interval *cone, wp_point ends[2])
+/* Returns the least distance from the root to the interval, or INFINITY if the interval can be
+ * pruned. */
+static double assess(const wp_polyanya_multi *multi, const wp_interval *interval, wp_point ends[2])
 {
-    const wp_half_edge *entry = wp_half_edge_at(wave->frontier.mesh, cone->entry);
-    wp_interval_ends(wave->frontier.mesh, cone, wave->frontier.root_point.at, ends);
-    return is_beaten(wave, entry, ends[0]) ||
-                   is_beaten(wave, wp_half_edge_at(wave->frontier.mesh, entry->next), ends[1])
+    const wp_half_edge *entry = wp_half_edge_at(multi->frontier.mesh, interval->entry);
+    wp_interval_ends(multi->frontier.mesh, interval, multi->frontier.root_point.at, ends);
+    return is_beaten(multi, entry, ends[0]) ||
+                   is_beaten(multi, wp_half_edge_at(multi->frontier.mesh, entry->next), ends[1])
                ? INFINITY
                : wp_segment_distance(ends[0], ends[1], (wp_point){0, 0});
 }
 
-static double estimate_cone(const wp_polyanya_multi *wave, const wp_interval *cone, double near)
+static double estimate_interval(const wp_polyanya_multi *multi, const wp_interval *interval,
+                                double near)
 {
-    if (!wave->aim) {
+    if (!multi->region) {
         return near;
     }
     wp_point ends[2];
-    wp_interval_ends(wave->frontier.mesh, cone, wave->frontier.root_point.at, ends);
-    wp_point root = wp_fixed_to_point(wave->frontier.root_point.at);
+    wp_interval_ends(multi->frontier.mesh, interval, multi->frontier.root_point.at, ends);
+    wp_point root = wp_fixed_to_point(multi->frontier.root_point.at);
     wp_box box = wp_box_of(ends, 2);
     box = (wp_box){{box.low.x + root.x, box.low.y + root.y},
                    {box.high.x + root.x, box.high.y + root.y}};
-    return wp_min(wp_goal_region_estimate(wave->aim, root, ends, near),
-                  near + wp_shortcuts_bound(&wave->shortcuts, box));
+    return wp_min(wp_goal_region_estimate(multi->region, root, ends, near),
+                  near + wp_shortcuts_bound(&multi->shortcuts, box));
 }
 
-static void open_cone(wp_polyanya_multi *wave, const wp_interval *cone, double near)
+static void open_interval(wp_polyanya_multi *multi, const wp_interval *interval, double near)
 {
-    double estimate = estimate_cone(wave, cone, near);
-    if (!is_hopeless(wave, wave->frontier.root_cost + near, estimate - near)) {
-        wp_frontier_open_interval(&wave->frontier, cone, estimate);
+    double estimate = estimate_interval(multi, interval, near);
+    if (!is_hopeless(multi, multi->frontier.root_cost + near, estimate - near)) {
+        wp_frontier_open_interval(&multi->frontier, interval, estimate);
     }
 }
 
 static void open_held(void *context)
 {
-    wp_polyanya_multi *wave = context;
-    open_cone(wave, &wave->frontier.held, wave->held_near);
+    wp_polyanya_multi *multi = context;
+    open_interval(multi, &multi->frontier.held, multi->held_near);
 }
 
-static void pass(wp_polyanya_multi *wave, const wp_interval *cone)
+static void pass(wp_polyanya_multi *multi, const wp_interval *interval)
 {
     wp_point ends[2];
-    double near = assess(wave, cone, ends);
-    if (isinf(near) || is_hopeless(wave, wave->frontier.root_cost + near, 0)) {
+    double near = assess(multi, interval, ends);
+    if (isinf(near) || is_hopeless(multi, multi->frontier.root_cost + near, 0)) {
         return;
     }
-    if (wp_frontier_hold(&wave->frontier, cone)) {
-        wave->held_near = near;
+    if (wp_frontier_hold(&multi->frontier, interval)) {
+        multi->held_near = near;
     } else {
-        open_cone(wave, cone, near);
+        open_interval(multi, interval, near);
     }
 }
 
-WP_INLINE void fall(void *context, const wp_half_edge *half_edge, wp_fixed_point right,
-                    wp_fixed_point left)
+WP_INLINE void on_edge(void *context, const wp_half_edge *half_edge, wp_fixed_point right,
+                       wp_fixed_point left)
 {
-    wp_polyanya_multi *wave = context;
+    wp_polyanya_multi *multi = context;
     if (half_edge->twin != WP_NONE &&
-        (!wave->ranks || wp_half_edge_leads_to_dead_end_override(half_edge, wave->ranks) ||
+        (!multi->dfs_orders ||
+         wp_half_edge_leads_to_dead_end_override(half_edge, multi->dfs_orders) ||
          wp_half_edge_leads_to_dead_end_override(half_edge,
-                                                 wave->frontier.mesh->edits.dead_end_overrides))) {
-        pass(wave, &(wp_interval){right, left, half_edge->twin, wave->frontier.root});
+                                                 multi->frontier.mesh->edits.dead_end_overrides))) {
+        pass(multi, &(wp_interval){right, left, half_edge->twin, multi->frontier.root});
     }
 }
 
-static void view(wp_polyanya_multi *wave, uint32_t polygon, const wp_interval *cone, double near)
+static void view(wp_polyanya_multi *multi, uint32_t polygon, const wp_interval *interval,
+                 double near)
 {
-    wave->status = wave->status == WP_OK ? wave->visit(wave, polygon, cone, near) : wave->status;
-    const wp_link_endpoints *gates = &wave->gates;
-    WP_KEYED_EACH (place, &gates->by_polygon, polygon) {
-        uint32_t end = gates->by_polygon.items[place].item;
-        if (wp_interval_includes(
-                cone, wp_way(wave->frontier.root_point.at, gates->ends[end].fixed_point))) {
-            walk_to(wave, wave->first_entry + end, gates->ends[end].fixed_point,
-                    wp_polyanya_multi_rate(wave, polygon));
+    multi->status =
+        multi->status == WP_OK ? multi->visit(multi, polygon, interval, near) : multi->status;
+    const wp_link_endpoints *endpoints = &multi->endpoints;
+    WP_KEYED_EACH (slot, &endpoints->by_polygon, polygon) {
+        uint32_t end = endpoints->by_polygon.items[slot].item;
+        if (wp_interval_includes(interval, wp_way(multi->frontier.root_point.at,
+                                                  endpoints->ends[end].fixed_point))) {
+            walk_to(multi, multi->first_entry + end, endpoints->ends[end].fixed_point,
+                    wp_polyanya_multi_rate(multi, polygon));
         }
     }
 }
 
-static void spread(wp_polyanya_multi *wave, const wp_interval *cone, double near)
+static void spread(wp_polyanya_multi *multi, const wp_interval *interval, double near)
 {
-    const wp_navmesh *mesh = wave->frontier.mesh;
-    view(wave, wp_half_edge_at(mesh, cone->entry)->polygon, cone, near);
-    wp_interval_spread(mesh, mesh->is_patched, cone, wave->frontier.root_point.at, fall, sight,
-                       wave);
+    const wp_navmesh *mesh = multi->frontier.mesh;
+    view(multi, wp_half_edge_at(mesh, interval->entry)->polygon, interval, near);
+    wp_interval_spread(mesh, mesh->is_patched, interval, multi->frontier.root_point.at, on_edge,
+                       on_vertex, multi);
 }
 
-static void shade(void *context, bool is_patched, const wp_interval *cone)
+static void on_shadow(void *context, bool is_patched, const wp_interval *interval)
 {
     (void)is_patched;
-    spread(context, cone, 0);
+    spread(context, interval, 0);
 }
 
-static void spread_held(void *context, bool is_patched, const wp_interval *cone)
+static void spread_held(void *context, bool is_patched, const wp_interval *interval)
 {
     (void)is_patched;
-    wp_polyanya_multi *wave = context;
-    spread(wave, cone, wave->held_near);
+    wp_polyanya_multi *multi = context;
+    spread(multi, interval, multi->held_near);
 }
 
-static void cross_to_marks(wp_polyanya_multi *wave, uint32_t polygon)
+static void cross_to_steiner_points(wp_polyanya_multi *multi, uint32_t polygon)
 {
-    double rate = wp_polyanya_multi_rate(wave, polygon);
-    WP_HALF_EDGES_EACH(i, wave->frontier.mesh, polygon)
+    double rate = wp_polyanya_multi_rate(multi, polygon);
+    WP_HALF_EDGES_EACH(i, multi->frontier.mesh, polygon)
     {
-        const wp_half_edge *half_edge = wp_half_edge_at(wave->frontier.mesh, i);
-        if (half_edge->corner != WP_NONE) {
-            walk_to(wave, half_edge->corner, half_edge->at, rate);
+        const wp_half_edge *half_edge = wp_half_edge_at(multi->frontier.mesh, i);
+        if (half_edge->reflex != WP_NONE) {
+            walk_to(multi, half_edge->reflex, half_edge->at, rate);
         }
-        wp_node first =
-            wave->first_mark + (half_edge->twin < i ? half_edge->twin : i) * MARKS_A_SIDE;
-        for (wp_node mark = first; half_edge->twin != WP_NONE && mark < first + MARKS_A_SIDE;
-             mark++) {
-            if (!wp_frontier_knows(&wave->frontier, mark, wave->frontier.root_cost)) {
-                walk_to(wave, mark, wp_polyanya_multi_fixed_point(wave, mark), rate);
+        wp_node first = multi->first_steiner +
+                        (half_edge->twin < i ? half_edge->twin : i) * STEINER_POINTS_AN_EDGE;
+        for (wp_node steiner = first;
+             half_edge->twin != WP_NONE && steiner < first + STEINER_POINTS_AN_EDGE; steiner++) {
+            if (!wp_frontier_knows(&multi->frontier, steiner, multi->frontier.root_cost)) {
+                walk_to(multi, steiner, wp_polyanya_multi_fixed_point(multi, steiner), rate);
             }
         }
-        wave->budget.work--;
+        multi->budget.work--;
     }
 }
 
-static void radiate(wp_polyanya_multi *wave)
+static void radiate(wp_polyanya_multi *multi)
 {
-    const wp_navmesh *mesh = wave->frontier.mesh;
-    uint32_t pair[] = {wave->frontier.root_point.polygon, WP_NONE};
+    const wp_navmesh *mesh = multi->frontier.mesh;
+    uint32_t pair[] = {multi->frontier.root_point.polygon, WP_NONE};
     wp_holders holders = {pair, 2};
-    if (wave->frontier.root >= wave->first_mark && wave->frontier.root < wave->first_source) {
+    if (multi->frontier.root >= multi->first_steiner &&
+        multi->frontier.root < multi->first_source) {
         pair[1] = wp_half_edge_beyond(
-            mesh, wp_half_edge_at(mesh, (wave->frontier.root - wave->first_mark) / MARKS_A_SIDE));
+            mesh, wp_half_edge_at(mesh, (multi->frontier.root - multi->first_steiner) /
+                                            STEINER_POINTS_AN_EDGE));
     } else {
-        wave->frontier.lacks_memory |=
-            wp_navmesh_holders(mesh, wave->frontier.root_point, wave->arena, &holders) != WP_OK;
+        multi->frontier.lacks_memory |=
+            wp_navmesh_holders(mesh, multi->frontier.root_point, multi->arena, &holders) != WP_OK;
     }
     for (size_t i = 0; i < holders.count; i++) {
-        view(wave, holders.polygons[i], &(wp_interval){.root = wave->frontier.root}, 0);
-        if (wave->movement->prices.uniform) {
+        view(multi, holders.polygons[i], &(wp_interval){.root = multi->frontier.root}, 0);
+        if (multi->movement->prices.uniform) {
             wp_interval_radiate(mesh,
-                                (wp_poly_point){wave->frontier.root_point.at, holders.polygons[i]},
-                                fall, sight, wave);
+                                (wp_poly_point){multi->frontier.root_point.at, holders.polygons[i]},
+                                on_edge, on_vertex, multi);
         } else {
-            cross_to_marks(wave, holders.polygons[i]);
+            cross_to_steiner_points(multi, holders.polygons[i]);
         }
     }
 }
 
-/* An exit is of no use if it is as cheap to walk there. */
-static void take_links(wp_polyanya_multi *wave, uint32_t end)
+/* An exit is of no use if walking there is as cheap. */
+static void take_links(wp_polyanya_multi *multi, uint32_t end)
 {
-    WP_OFFMESH_LINKS_EACH(offmesh_link, wave->movement->offmesh_links, end, wave->direction)
+    WP_OFFMESH_LINKS_EACH(offmesh_link, multi->movement->offmesh_links, end, multi->direction)
     {
-        uint32_t exit = wp_offmesh_link_exit(offmesh_link, wave->direction);
-        double cost = wave->frontier.root_cost +
-                      wp_offmesh_link_cost(offmesh_link, &wave->movement->prices) / wave->unit;
-        if (isfinite(cost) && !wp_frontier_knows(&wave->frontier, wave->first_entry + exit, cost)) {
-            reach(wave, wave->first_exit + exit, wave->gates.ends[exit].fixed_point, cost);
+        uint32_t exit = wp_offmesh_link_exit(offmesh_link, multi->direction);
+        double cost = multi->frontier.root_cost +
+                      wp_offmesh_link_cost(offmesh_link, &multi->movement->prices) / multi->unit;
+        if (isfinite(cost) &&
+            !wp_frontier_knows(&multi->frontier, multi->first_entry + exit, cost)) {
+            reach(multi, multi->first_exit + exit, multi->endpoints.ends[exit].fixed_point, cost);
         }
-        wave->budget.work--;
+        multi->budget.work--;
     }
 }
 
-/* False if the node has nothing to expand: an older key of it, or a way that casts no shadow. */
-static bool expand_node(wp_polyanya_multi *wave, wp_node node)
+/* Returns false if there is nothing to expand: the node is closed already, or its path casts no
+ * shadow. */
+static bool expand_node(wp_polyanya_multi *multi, wp_node node)
 {
-    const wp_navmesh *mesh = wave->frontier.mesh;
-    const wp_reflex_vertex *corner = shadow_caster(wave, node);
+    const wp_navmesh *mesh = multi->frontier.mesh;
+    const wp_reflex_vertex *reflex = shadow_caster(multi, node);
     wp_fixed_point way =
-        corner ? wp_way(wp_polyanya_multi_fixed_point(wave, wp_polyanya_multi_parent(wave, node)),
-                        corner->at)
+        reflex ? wp_way(wp_polyanya_multi_fixed_point(multi, wp_polyanya_multi_parent(multi, node)),
+                        reflex->at)
                : (wp_fixed_point){0, 0};
-    int shadow = corner ? wp_shadow_of(corner, way) : 1;
-    if (node < wave->first_source) {
-        wp_record *record = wp_nodes_at(wave->frontier.nodes, node);
-        if (shadow == 0 || wp_record_is_closed(wave->frontier.nodes, record)) {
+    int shadow = reflex ? wp_shadow_of(reflex, way) : 1;
+    if (node < multi->first_source) {
+        wp_record *record = wp_nodes_at(multi->frontier.nodes, node);
+        if (shadow == 0 || wp_record_is_closed(multi->frontier.nodes, record)) {
             return false;
         }
         record->stamp++;
     }
-    if (wave->frontier.observer) {
-        wp_frontier_show(&wave->frontier, wp_node_item(node), &wave->frontier.observer->closed);
+    if (multi->frontier.observer) {
+        wp_frontier_show(&multi->frontier, wp_node_item(node), &multi->frontier.observer->closed);
     }
-    take_root(wave, node);
-    if (corner) {
-        wp_cast_shadow(mesh, mesh->is_patched, corner, node, way, shadow, shade, sight, wave);
-    } else if (node >= wave->first_entry && node < wave->first_exit) {
-        take_links(wave, node - wave->first_entry);
+    take_root(multi, node);
+    if (reflex) {
+        wp_cast_shadow(mesh, mesh->is_patched, reflex, node, way, shadow, on_shadow, on_vertex,
+                       multi);
+    } else if (node >= multi->first_entry && node < multi->first_exit) {
+        take_links(multi, node - multi->first_entry);
     } else {
-        radiate(wave);
+        radiate(multi);
     }
     return true;
 }
 
-wp_status wp_polyanya_multi_step(wp_polyanya_multi *wave)
+wp_status wp_polyanya_multi_step(wp_polyanya_multi *multi)
 {
-    while (status_of(wave) == WP_OK && !wave->is_spent) {
-        wp_heap_key key = wp_open_take(wave->frontier.open);
-        wave->is_spent = key >= wp_open_key(wave->bound, 0, 0);
-        if (wave->is_spent || wave->budget.expansions == 0 || wave->budget.work <= 0) {
-            wave->frontier.open->held = key;
+    while (status_of(multi) == WP_OK && !multi->is_spent) {
+        wp_heap_key key = wp_open_take(multi->frontier.open);
+        multi->is_spent = key >= wp_open_key(multi->bound, 0, 0);
+        if (multi->is_spent || multi->budget.expansions == 0 || multi->budget.work <= 0) {
+            multi->frontier.open->held = key;
             break;
         }
         uint32_t item = (uint32_t)key;
-        wave->latest_key = key;
-        wave->budget.work--;
+        multi->latest_key = key;
+        multi->budget.work--;
         if (!(item & WP_ITEM_IS_NODE)) {
             /* More costs are known by now, so the interval may be pruned after all. */
-            wp_interval cone = wp_frontier_close_interval(&wave->frontier, item);
-            take_root(wave, cone.root);
-            pass(wave, &cone);
-        } else if (!expand_node(wave, item >> 1)) {
+            wp_interval interval = wp_frontier_close_interval(&multi->frontier, item);
+            take_root(multi, interval.root);
+            pass(multi, &interval);
+        } else if (!expand_node(multi, item >> 1)) {
             continue;
         }
-        int64_t crossed = wp_frontier_follow_held(&wave->frontier, wave->frontier.mesh->is_patched,
-                                                  spread_held, open_held);
-        wave->budget.work -= crossed;
-        wave->budget.expansions--;
-        wave->expanded++;
+        int64_t crossed = wp_frontier_follow_held(
+            &multi->frontier, multi->frontier.mesh->is_patched, spread_held, open_held);
+        multi->budget.work -= crossed;
+        multi->budget.expansions--;
+        multi->expanded++;
     }
-    return status_of(wave);
+    return status_of(multi);
 }
 
 static double estimate_end(const void *context, uint32_t end)
 {
-    const wp_polyanya_multi *wave = context;
-    return estimate_walk(wave, wave->first_exit + end, wave->gates.ends[end].fixed_point) *
-           wave->unit;
+    const wp_polyanya_multi *multi = context;
+    return estimate_walk(multi, multi->first_exit + end, multi->endpoints.ends[end].fixed_point) *
+           multi->unit;
 }
 
-static void find_shortcuts(wp_polyanya_multi *wave)
+static void find_shortcuts(wp_polyanya_multi *multi)
 {
-    wp_shortcuts *shortcuts = &wave->shortcuts;
-    *shortcuts = wp_shortcuts_find(wave->movement, wave->direction, wave->movement->prices.least,
-                                   estimate_end, wave);
-    shortcuts->least /= wave->unit;
+    wp_shortcuts *shortcuts = &multi->shortcuts;
+    *shortcuts = wp_shortcuts_find(multi->movement, multi->direction, multi->movement->prices.least,
+                                   estimate_end, multi);
+    shortcuts->least /= multi->unit;
     shortcuts->rate = 1;
     for (size_t i = 0; i < shortcuts->count; i++) {
-        shortcuts->entries[i] = wp_box_grown(
-            wp_lattice_box(&wave->frontier.mesh->lattice, shortcuts->entries[i]), wave->aim->slack);
+        shortcuts->entries[i] =
+            wp_box_grown(wp_lattice_box(&multi->frontier.mesh->lattice, shortcuts->entries[i]),
+                         multi->region->slack);
     }
 }
 
-wp_status wp_polyanya_multi_begin(wp_polyanya_multi *wave, double max_cost)
+wp_status wp_polyanya_multi_begin(wp_polyanya_multi *multi, double max_cost)
 {
-    const wp_navmesh *mesh = wave->frontier.mesh;
-    const wp_prices *prices = &wave->movement->prices;
-    WP_TRY(
-        wp_link_endpoints_create(&wave->gates, mesh, wave->movement->offmesh_links, wave->arena));
-    wave->unit = mesh->lattice.step * prices->least;
-    wave->ceiling = isinf(max_cost) ? max_cost : wp_cost_ceiling(max_cost) / wave->unit;
-    wave->bound = INFINITY;
-    wave->first_entry = (wp_node)wp_navmesh_reflex_vertex_span(mesh);
-    wave->first_exit = wave->first_entry + wave->gates.count;
-    wave->first_mark = wave->first_exit + wave->gates.count;
-    wave->first_source =
-        wave->first_mark +
-        (prices->uniform ? 0 : (wp_node)wp_navmesh_half_edge_span(mesh) * MARKS_A_SIDE);
-    wave->frontier.root = wave->first_source;
-    wave->frontier.slots = &wave->slots;
-    wave->frontier.locate_node = locate_node;
-    wave->frontier.free_slot = WP_NONE;
-    wave->frontier.open->heap.count = 0;
-    wave->frontier.open->held = WP_NO_KEY;
-    if (wave->aim && wave->gates.count > 0) {
-        find_shortcuts(wave);
+    const wp_navmesh *mesh = multi->frontier.mesh;
+    const wp_prices *prices = &multi->movement->prices;
+    WP_TRY(wp_link_endpoints_create(&multi->endpoints, mesh, multi->movement->offmesh_links,
+                                    multi->arena));
+    multi->unit = mesh->lattice.step * prices->least;
+    multi->ceiling = isinf(max_cost) ? max_cost : wp_cost_ceiling(max_cost) / multi->unit;
+    multi->bound = INFINITY;
+    multi->first_entry = (wp_node)wp_navmesh_reflex_vertex_span(mesh);
+    multi->first_exit = multi->first_entry + multi->endpoints.count;
+    multi->first_steiner = multi->first_exit + multi->endpoints.count;
+    multi->first_source =
+        multi->first_steiner +
+        (prices->uniform ? 0 : (wp_node)wp_navmesh_half_edge_span(mesh) * STEINER_POINTS_AN_EDGE);
+    multi->frontier.root = multi->first_source;
+    multi->frontier.slots = &multi->slots;
+    multi->frontier.locate_node = locate_node;
+    multi->frontier.free_slot = WP_NONE;
+    multi->frontier.open->heap.count = 0;
+    multi->frontier.open->held = WP_NO_KEY;
+    if (multi->region && multi->endpoints.count > 0) {
+        find_shortcuts(multi);
     }
-    return wp_nodes_begin(wave->frontier.nodes, wave->first_source, false);
+    return wp_nodes_begin(multi->frontier.nodes, multi->first_source, false);
 }
 
-void wp_polyanya_multi_free_scratch(wp_polyanya_multi *wave)
+void wp_polyanya_multi_free_scratch(wp_polyanya_multi *multi)
 {
-    WP_ARRAY_FREE(&wave->slots);
+    WP_ARRAY_FREE(&multi->slots);
 }
 
-void wp_polyanya_multi_destroy(wp_polyanya_multi *wave)
+void wp_polyanya_multi_destroy(wp_polyanya_multi *multi)
 {
-    wp_polyanya_multi_free_scratch(wave);
-    WP_ARRAY_FREE(&wave->sources);
+    wp_polyanya_multi_free_scratch(multi);
+    WP_ARRAY_FREE(&multi->sources);
 }
 
-wp_status wp_polyanya_multi_add_source(wp_polyanya_multi *wave, wp_poly_point place)
+wp_status wp_polyanya_multi_add_source(wp_polyanya_multi *multi, wp_poly_point poly_point)
 {
-    wp_node node = wave->first_source + (wp_node)wave->sources.count;
-    WP_TRY_ALLOC(WP_PUSH(&wave->sources, place));
-    wp_frontier_open(&wave->frontier, wp_node_item(node), 0, 0);
-    return status_of(wave);
+    wp_node node = multi->first_source + (wp_node)multi->sources.count;
+    WP_TRY_ALLOC(WP_PUSH(&multi->sources, poly_point));
+    wp_frontier_open(&multi->frontier, wp_node_item(node), 0, 0);
+    return status_of(multi);
 }
 
-wp_status wp_polyanya_multi_add_sources_at(wp_polyanya_multi *wave, wp_poly_point given)
+wp_status wp_polyanya_multi_add_sources_at(wp_polyanya_multi *multi, wp_poly_point given)
 {
     wp_holders left;
-    WP_TRY(wp_navmesh_all_holders(wave->frontier.mesh, given, wave->arena, &left));
+    WP_TRY(wp_navmesh_all_holders(multi->frontier.mesh, given, multi->arena, &left));
     while (left.count > 0) {
-        wp_poly_point place = {given.at, left.polygons[0]};
+        wp_poly_point poly_point = {given.at, left.polygons[0]};
         wp_holders area;
-        WP_TRY(wp_navmesh_holders(wave->frontier.mesh, place, wave->arena, &area));
-        WP_TRY(wp_polyanya_multi_add_source(wave, place));
+        WP_TRY(wp_navmesh_holders(multi->frontier.mesh, poly_point, multi->arena, &area));
+        WP_TRY(wp_polyanya_multi_add_source(multi, poly_point));
         size_t kept = 0;
         for (size_t i = 1; i < left.count; i++) {
             left.polygons[kept] = left.polygons[i];
@@ -443,34 +461,34 @@ wp_status wp_polyanya_multi_add_sources_at(wp_polyanya_multi *wave, wp_poly_poin
     return WP_OK;
 }
 
-wp_status wp_polyanya_multi_seed(wp_polyanya_multi *wave, wp_node node, wp_poly_point goal,
+wp_status wp_polyanya_multi_seed(wp_polyanya_multi *multi, wp_node node, wp_poly_point goal,
                                  double cost)
 {
-    WP_TRY_ALLOC(WP_PUSH(&wave->sources, goal));
-    take_root(wave, wave->first_source + (wp_node)wave->sources.count - 1);
-    reach(wave, node, wp_polyanya_multi_fixed_point(wave, node), cost);
-    return status_of(wave);
+    WP_TRY_ALLOC(WP_PUSH(&multi->sources, goal));
+    take_root(multi, multi->first_source + (wp_node)multi->sources.count - 1);
+    reach(multi, node, wp_polyanya_multi_fixed_point(multi, node), cost);
+    return status_of(multi);
 }
 
-wp_status wp_polyanya_multi_confine(wp_polyanya_multi *wave, const wp_keyed_list *polygons)
+wp_status wp_polyanya_multi_confine(wp_polyanya_multi *multi, const wp_keyed_list *polygons)
 {
-    const wp_keyed_list *lists[] = {polygons, &wave->gates.by_polygon};
+    const wp_keyed_list *lists[] = {polygons, &multi->endpoints.by_polygon};
     size_t count = lists[0]->count + lists[1]->count;
     if (count == 0) {
-        wave->bound = 0;
+        multi->bound = 0;
         return WP_OK;
     }
-    wp_dead_end_overrides *ranks =
-        wp_arena_allocate(wave->arena, 1, sizeof *ranks + count * sizeof(uint32_t));
-    WP_TRY_ALLOC(ranks);
-    ranks->count = 0;
+    wp_dead_end_overrides *dfs_orders =
+        wp_arena_allocate(multi->arena, 1, sizeof *dfs_orders + count * sizeof(uint32_t));
+    WP_TRY_ALLOC(dfs_orders);
+    dfs_orders->count = 0;
     for (size_t list = 0; list < WP_COUNT(lists); list++) {
         for (size_t i = 0; i < lists[list]->count; i++) {
-            ranks->ranks[ranks->count++] =
-                wp_polygon_at(wave->frontier.mesh, wp_set_member(lists[list], i))->rank;
+            dfs_orders->dfs_orders[dfs_orders->count++] =
+                wp_polygon_at(multi->frontier.mesh, wp_set_member(lists[list], i))->dfs_order;
         }
     }
-    qsort(ranks->ranks, count, sizeof(uint32_t), wp_compare_indices);
-    wave->ranks = ranks;
+    qsort(dfs_orders->dfs_orders, count, sizeof(uint32_t), wp_compare_indices);
+    multi->dfs_orders = dfs_orders;
     return WP_OK;
 }

@@ -1,6 +1,6 @@
-/* Each crossing of a border between prices is moved to the best place on its side, given the
- * waypoints before and after it, and the stretches between are pulled taut again. A few rounds
- * of that come close to the cheapest way in the corridor. */
+/* Each crossing of a border between prices is moved to the best point of its portal, given the
+ * waypoints before and after it. Then the stretches between the crossings are pulled taut again. A
+ * few rounds of that come close to the cheapest path in the corridor. */
 #include "navmesh/search/refract.h"
 
 #include "navmesh/query/polygons.h"
@@ -12,8 +12,8 @@ enum {
 };
 
 typedef struct border {
-    size_t entry; /* its place in the corridor */
-    size_t turn;  /* and in the way */
+    size_t entry; /* its index in the corridor */
+    size_t turn;  /* its index in the turns */
     double prices[2];
     double last_share;
 } border;
@@ -30,7 +30,8 @@ static wp_poly_point crossing_of(const refraction *r, const border *edge)
 {
     uint32_t half_edge = r->corridor->entries[edge->entry];
     wp_point near = wp_half_edge_point(r->mesh, half_edge, r->corridor->shares[edge->entry]);
-    /* In the cheaper polygon, so that a stretch along the border is on that side of it. */
+    /* The crossing is put in the cheaper polygon, so that a stretch along the border has the lesser
+     * price. */
     half_edge =
         edge->prices[0] < edge->prices[1] ? wp_half_edge_at(r->mesh, half_edge)->twin : half_edge;
     return wp_navmesh_settle(r->mesh, wp_half_edge_at(r->mesh, half_edge)->polygon, near);
@@ -61,7 +62,7 @@ static wp_status pull(refraction *r, double *cost)
     return WP_OK;
 }
 
-/* The cost is convex along the side, so halving on its slope finds the least. */
+/* The cost is convex along the portal, so bisection on its slope finds the least. */
 static void bend(refraction *r, border *edge)
 {
     uint32_t half_edge = r->corridor->entries[edge->entry];

@@ -1,5 +1,6 @@
 #include "navmesh/search/waypoints.h"
 
+#include "base/assert.h"
 #include "navmesh/query/floors.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
@@ -7,7 +8,7 @@
 #include "navmesh/search/path_heights.h"
 
 typedef struct waypoint {
-    wp_poly_point place;
+    wp_poly_point poly_point;
     double cost; /* from the start, in steps */
     size_t index;
 } waypoint;
@@ -16,7 +17,7 @@ typedef struct route {
     const wp_navmesh *mesh;
     const wp_prices *prices;
     waypoint *points;
-    const wp_cancel *cancel; /* once it says to stop, what is made is of no use */
+    const wp_cancel *cancel; /* after a cancel, the route is of no use */
     size_t count;
 } route;
 
@@ -30,31 +31,32 @@ static size_t follow(route *way, const wp_poly_points *turns, uint32_t polygon)
 {
     size_t blocked_at = SIZE_MAX;
     way->count = turns->count;
-    way->points[0] = (waypoint){.place = {turns->items[0].at, polygon}};
+    way->points[0] = (waypoint){.poly_point = {turns->items[0].at, polygon}};
     for (size_t i = 1; i < turns->count; i++) {
         if (!is_wanted(way)) {
             return i - 1;
         }
         const waypoint *last = &way->points[i - 1];
-        wp_ray ray = {.from = last->place, .prices = way->prices->of_terrain};
+        wp_ray ray = {.from = last->poly_point, .prices = way->prices->of_terrain};
         wp_ray_aim(&ray, turns->items[i]);
-        wp_poly_point place = {ray.to, 0};
+        wp_poly_point poly_point = {ray.to, 0};
         if (wp_navmesh_cast(way->mesh, &ray)) {
-            place.polygon = ray.polygon;
+            poly_point.polygon = ray.polygon;
         } else {
             blocked_at = blocked_at == SIZE_MAX ? i - 1 : blocked_at;
             wp_position beyond = {wp_lattice_point(&way->mesh->lattice, ray.to),
                                   wp_navmesh_height(way->mesh, wp_ray_end(way->mesh, &ray))};
             wp_location found = wp_locate(&way->mesh->space, beyond, WP_ANY_COMPONENT);
-            place = found.ground == WP_GROUND_WALKABLE ? wp_poly_point_of(&found) : last->place;
+            poly_point =
+                found.ground == WP_GROUND_WALKABLE ? wp_poly_point_of(&found) : last->poly_point;
         }
-        way->points[i] = (waypoint){place, last->cost + ray.cost, i};
+        way->points[i] = (waypoint){poly_point, last->cost + ray.cost, i};
     }
     return blocked_at;
 }
 
-/* Each waypoint in turn cuts out as many before it as it can. None that is left can be skipped,
- * and it takes fewer than two rays a waypoint. */
+/* Each waypoint in turn removes as many earlier ones as a clear line can skip. None that remains
+ * can be skipped, and this takes fewer than two rays for each waypoint. */
 static void shorten(route *way)
 {
     size_t kept = 1;
@@ -65,8 +67,8 @@ static void shorten(route *way)
         next.cost -= saved;
         for (; kept >= 2 && is_wanted(way); kept--) {
             const waypoint *from = &way->points[kept - 2];
-            wp_ray ray = {.from = from->place, .prices = way->prices->of_terrain};
-            if (!wp_navmesh_cast_to(way->mesh, &ray, next.place) ||
+            wp_ray ray = {.from = from->poly_point, .prices = way->prices->of_terrain};
+            if (!wp_navmesh_cast_to(way->mesh, &ray, next.poly_point) ||
                 ray.cost > (next.cost - from->cost) * (1 + 1e-12)) {
                 break;
             }
@@ -78,15 +80,18 @@ static void shorten(route *way)
     way->count = kept;
 }
 
-/* Drops repeats and, if `turns_only`, the places where the way goes straight on. */
+/* Drops repeated points. With `turns_only`, it also drops the points where the path goes straight
+ * on. */
 static void tidy(wp_poly_points *turns, bool turns_only)
 {
     wp_poly_point *items = turns->items;
     size_t kept = 1;
     for (size_t i = 1; i < turns->count; i++) {
         if (!wp_fixed_equal(items[i].at, items[kept - 1].at)) {
-            kept -= turns_only && kept >= 2 &&
-                    wp_goes_straight(items[kept - 2].at, items[kept - 1].at, items[i].at);
+            if (turns_only && kept >= 2 &&
+                wp_goes_straight(items[kept - 2].at, items[kept - 1].at, items[i].at)) {
+                kept--;
+            }
             items[kept++] = items[i];
         }
     }
@@ -97,7 +102,7 @@ static void take_turns(const route *way, wp_poly_points *turns)
 {
     turns->count = way->count;
     for (size_t i = 0; i < way->count; i++) {
-        turns->items[i] = way->points[i].place;
+        turns->items[i] = way->points[i].poly_point;
     }
 }
 
@@ -110,7 +115,7 @@ static double length_of(const wp_lattice *lattice, const wp_poly_points *turns)
     return wp_lattice_length(lattice, steps);
 }
 
-/* Smooths the turns if asked, and sets the cost that the ground under them comes to. */
+/* Smooths the turns if asked, and sets the path's cost from the prices of the ground under it. */
 static wp_status price(const wp_navmesh *mesh, wp_search *search, uint32_t first_polygon)
 {
     wp_poly_points *turns = &search->turns;
@@ -162,12 +167,13 @@ static wp_status list_points(const wp_navmesh *mesh, wp_search *search, const wp
         if (with_crossings && (with_crossings = wp_navmesh_cast(mesh, ray))) {
             ray->from = wp_ray_end(mesh, ray);
         }
-        /* The ends are given back as they came, not as the lattice has them. */
+        /* The ends keep the coordinates that the user gave, and are not rounded to the lattice. */
         bool is_end = to && i + 1 == turns->count && wp_fixed_equal(ray->to, to->fixed_point);
         wp_point point = is_end ? to->point : wp_lattice_point(&mesh->lattice, ray->to);
-        points->count -=
-            points->count > 1 &&
-            wp_points_equal(WP_LAST(points).point, wp_lattice_point(&mesh->lattice, ray->to));
+        if (points->count > 1 &&
+            wp_points_equal(WP_LAST(points).point, wp_lattice_point(&mesh->lattice, ray->to))) {
+            points->count--;
+        }
         has_memory = !l.lacks_memory && WP_PUSH(points, (wp_position){point});
     }
     return has_memory ? WP_OK : WP_NO_MEMORY;
@@ -180,6 +186,7 @@ wp_status wp_navmesh_finish_path(const wp_navmesh *mesh, wp_search *search, cons
     wp_path *path = &search->path;
     wp_poly_points *turns = &search->turns;
     bool wants_cells = path->detail == WP_DETAIL_CELLS;
+    WP_ASSERT(turns->count > 0);
     tidy(turns, !wants_cells);
     if (!prices->uniform || search->options.smooth) {
         WP_TRY(price(mesh, search, from->index));
@@ -238,7 +245,7 @@ static size_t follow_floors(route *way, wp_poly_points *turns, const wp_path *pa
         wp_ray ray = {.from = wp_poly_point_of(&ends[1])};
         if (found.ground != WP_GROUND_WALKABLE || !is_wanted(way) ||
             (i > 0 && !wp_navmesh_cast_to(mesh, &ray, wp_poly_point_of(&found)))) {
-            return i - (i > 0);
+            return i > 0 ? i - 1 : 0;
         }
         ends[0] = i == 0 ? found : ends[0];
         ends[1] = found;
