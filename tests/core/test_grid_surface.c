@@ -494,7 +494,7 @@ TEST(samples_are_spread_like_points_thrown_at_the_map)
 {
     for (uint64_t seed = 0; seed < test_rounds(60); seed++) {
         scene s = pick_scene(seed, seed % 2, seed % 2 ? 1 : 2);
-        wp_sampling sampling = {3000, seed, WP_ANY_COMPONENT, {pick_point(&s, 0), INFINITY}};
+        wp_sampling sampling = {3000, seed, WP_ANY_COMPONENT, {pick_point(&s, 0)}, INFINITY};
         wp_location middle = locate(&s, sampling.around.point);
         if (middle.ground == WP_GROUND_WALKABLE) {
             sampling.component = below(&s, 2) ? middle.component : WP_ANY_COMPONENT;

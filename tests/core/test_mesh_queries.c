@@ -111,7 +111,7 @@ TEST(the_nearest_point_is_as_far_as_the_nearest_wall)
 static void check_samples(mesh_world *world, const wp_space *space, wp_point from)
 {
     wp_location centre = wp_locate(space, (wp_position){to_map(world, from)}, WP_ANY_COMPONENT);
-    wp_sampling sampling = {20, world->seed, centre.component, {centre.point, 3 * world->scale}};
+    wp_sampling sampling = {20, world->seed, centre.component, {centre.point}, 3 * world->scale};
     wp_positions points = {0};
     REQUIRE_OK(space->methods->surface->sample(space, &sampling, &points));
     HOLDS(world, points.count == 20);

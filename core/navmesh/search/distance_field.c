@@ -262,7 +262,7 @@ static wp_status read(const wp_flood *flood, wp_position position, wp_reading *r
 {
     const field *f = (const field *)flood;
     wp_location location = wp_locate(flood->space, position, WP_ANY_COMPONENT);
-    *reading = (wp_reading){location.ground, INFINITY, {position.point, position.height}};
+    *reading = (wp_reading){location.ground, INFINITY, position};
     if (location.ground == WP_GROUND_WALKABLE) {
         point_query l = look(f, &location);
         if (!flood->is_exact && l.root != WP_NONE) {
