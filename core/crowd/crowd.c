@@ -13,7 +13,7 @@ enum {
 wp_status wp_crowd_start(wp_crowd *crowd, const wp_crowd_options *options, wp_crowd_agent *agents,
                          size_t count, wp_arena *arena)
 {
-    bool is_grid = options->ground->methods->is_grid;
+    bool is_grid = options->ground->methods->type == WP_TYPE_GRID;
     *crowd = (wp_crowd){.options = *options,
                         .agents = agents,
                         .count = count,

@@ -103,14 +103,14 @@ static void destroy(wp_space *space)
     wp_ref_release(graph->barriers);
 }
 
-static const wp_space_methods methods = {.locate = locate,
+static const wp_space_methods methods = {.type = WP_TYPE_NODE_GRAPH,
+                                         .locate = locate,
                                          .nearest = find_nearest,
                                          .allowance = allowance,
                                          .start = wp_node_graph_start,
                                          .flood = wp_node_graph_flood,
                                          .make_exact = make_exact,
-                                         .destroy = destroy,
-                                         .is_node_graph = true};
+                                         .destroy = destroy};
 
 static wp_status build(wp_node_graph *graph, const wp_points *nodes, const wp_network_edges *edges)
 {

@@ -28,7 +28,8 @@ static wp_status make_exact(const wp_space *space, wp_space **exact);
 /* Returns a grid that has only the plan's cells so far, or NULL when memory runs out. */
 static wp_grid *new_grid(wp_grid_plan *plan)
 {
-    static const wp_space_methods methods = {.locate = wp_grid_locate,
+    static const wp_space_methods methods = {.type = WP_TYPE_GRID,
+                                             .locate = wp_grid_locate,
                                              .nearest = wp_grid_nearest,
                                              .secure = wp_grid_secure,
                                              .keep_in_sight = wp_grid_keep_in_sight,
@@ -39,8 +40,7 @@ static wp_grid *new_grid(wp_grid_plan *plan)
                                              .distance = wp_grid_distance,
                                              .make_exact = make_exact,
                                              .destroy = destroy,
-                                             .surface = &wp_grid_surface,
-                                             .is_grid = true};
+                                             .surface = &wp_grid_surface};
     wp_grid *grid = wp_space_create(sizeof *grid, &methods);
     if (!grid) {
         wp_cells_destroy(&plan->cells);

@@ -1,6 +1,7 @@
 #include "navmesh/space.h"
 
 #include "navmesh/build/pack.h"
+#include "navmesh/poly_bvh.h"
 #include "navmesh/query/floors.h"
 #include "navmesh/query/locate.h"
 #include "navmesh/query/pinch.h"
@@ -84,6 +85,15 @@ static wp_position slide(const wp_space *space, const wp_movement *movement,
                            : (wp_position){wp_navmesh_slide(space, from, to.point)};
 }
 
+static wp_status list_nearby(const wp_space *space, const wp_location *location, double distance,
+                             wp_keyed_list *polygons)
+{
+    const wp_navmesh *mesh = (const wp_navmesh *)space;
+    wp_point at = wp_fixed_to_point(location->fixed_point);
+    wp_box box = wp_box_grown((wp_box){at, at}, distance / mesh->lattice.step);
+    return wp_navmesh_find_within(mesh, &box, SIZE_MAX, polygons);
+}
+
 static void destroy(wp_space *space)
 {
     wp_navmesh *mesh = (wp_navmesh *)space;
@@ -112,8 +122,10 @@ wp_navmesh *wp_navmesh_create(const wp_lattice *lattice, wp_box bounds)
                                                .raycast = raycast,
                                                .slide = slide,
                                                .sample = wp_navmesh_sample,
-                                               .smooth = wp_navmesh_smooth};
-    static const wp_space_methods methods = {.locate = locate,
+                                               .smooth = wp_navmesh_smooth,
+                                               .list_nearby = list_nearby};
+    static const wp_space_methods methods = {.type = WP_TYPE_NAVMESH,
+                                             .locate = locate,
                                              .nearest = nearest,
                                              .allowance = wp_navmesh_allowance,
                                              .secure = wp_navmesh_secure,
@@ -125,7 +137,6 @@ wp_navmesh *wp_navmesh_create(const wp_lattice *lattice, wp_box bounds)
                                              .is_ambiguous = wp_navmesh_is_ambiguous,
                                              .make_exact = make_exact,
                                              .destroy = destroy,
-                                             .is_navmesh = true,
                                              .surface = &surface};
     return wp_navmesh_allocate(&methods, lattice, bounds);
 }

@@ -268,8 +268,8 @@ static wp_status take_goals(route *r)
     if (r->goals && r->goals->has_terrains) {
         WP_TRY(wp_arrival_goals(&r->goals, search->options.goals,
                                 wp_network_ground(r->query.network)));
-        wp_ref_release(search->own_goals);
-        search->own_goals = r->goals;
+        wp_ref_release(search->made_goals);
+        search->made_goals = r->goals;
     }
     return WP_OK;
 }

@@ -47,7 +47,8 @@ static wp_status make_exact(const wp_space *space, wp_space **exact)
 
 wp_network *wp_network_create(wp_navmesh *mesh)
 {
-    static const wp_space_methods methods = {.locate = locate_on_ground,
+    static const wp_space_methods methods = {.type = WP_TYPE_NETWORK,
+                                             .locate = locate_on_ground,
                                              .nearest = find_nearest_on_ground,
                                              .allowance = wp_navmesh_allowance,
                                              .keep_in_sight = wp_navmesh_keep_in_sight,

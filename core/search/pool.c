@@ -15,7 +15,7 @@ struct wp_search_pool {
 
 static size_t held_bytes(const wp_search *search)
 {
-    return search->arena.total_bytes + wp_ref_bytes(search->piece) +
+    return search->arena.total_bytes + wp_ref_bytes(search->retained) +
            wp_nodes_held_bytes(&search->nodes) + WP_ARRAY_BYTES(&search->open.heap) +
            WP_ARRAY_BYTES(&search->scratch) + WP_ARRAY_BYTES(&search->chain) +
            WP_ARRAY_BYTES(&search->turns) + WP_ARRAY_BYTES(&search->path.points) +

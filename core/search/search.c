@@ -180,11 +180,11 @@ static wp_status begin_leg(wp_search *search)
      * target. */
     if (options->partial && options->movement.offmesh_links && !options->goals) {
         wp_target target = {wp_point_shape(options->to)};
-        wp_ref_release(search->own_goals);
-        search->own_goals = NULL;
-        WP_TRY(wp_goals_create(&search->own_goals,
+        wp_ref_release(search->made_goals);
+        search->made_goals = NULL;
+        WP_TRY(wp_goals_create(&search->made_goals,
                                &(wp_goals_plan){&target, 1, .snap = options->snap}, search->space));
-        options->goals = search->own_goals;
+        options->goals = search->made_goals;
     }
     WP_TRY(choose(search, search->space, options));
     return place_ends(search);
@@ -285,11 +285,11 @@ static wp_status begin_inside(wp_search *search, const wp_ways_out *ways)
 void wp_search_end(wp_search *search)
 {
     wp_ref_release(search->offmesh_links);
-    wp_ref_release(search->own_goals);
-    wp_ref_release(search->piece);
-    search->piece = NULL;
+    wp_ref_release(search->made_goals);
+    wp_ref_release(search->retained);
+    search->retained = NULL;
     search->offmesh_links = NULL;
-    search->own_goals = NULL;
+    search->made_goals = NULL;
 }
 
 wp_status wp_search_start(wp_search *search, const wp_space *space, const wp_path_options *options)

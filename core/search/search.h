@@ -65,16 +65,16 @@ struct wp_search {
     /* For the algorithm. */
     const wp_search_ops *search_ops;
     void *state;        /* in `arena` */
-    void *piece;        /* a reference that the algorithm keeps across legs, or NULL */
+    void *retained;     /* a reference that the algorithm keeps across legs, or NULL */
     wp_arena arena;     /* reset for each search */
     wp_scratch scratch; /* see wp_search_scratch */
     wp_nodes nodes;
     wp_open open;
     WP_ARRAY(wp_node) chain;
-    wp_path joined;            /* for putting a path together from the pieces between its links */
-    wp_poly_points turns;      /* of a way across a mesh */
-    bool has_loose_costs;      /* a path may cost less than the search reckons */
-    const wp_goals *own_goals; /* a reference, to goals made for this search */
+    wp_path joined;             /* for putting a path together from the pieces between its links */
+    wp_poly_points turns;       /* of a way across a mesh */
+    bool has_loose_costs;       /* a path may cost less than the search reckons */
+    const wp_goals *made_goals; /* a reference, to goals made for this search */
 
     /* Only search.c writes these, except that a grid may merge the `ties`. */
     const wp_space *space;

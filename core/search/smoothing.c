@@ -1,7 +1,5 @@
 #include "search/smoothing.h"
 
-#include "navmesh/poly_bvh.h"
-
 typedef struct smoothing {
     const wp_space *space;
     const wp_movement *movement;
@@ -22,8 +20,8 @@ static wp_status smooth_piece(smoothing *work, size_t first, size_t count, size_
                                                  blocked_at, work->cancel);
 }
 
-/* Lists where the end of a link may be that a location stands for: its cell or, since rounding may
- * have taken it across a side, the polygons around it. */
+/* Lists the places that may hold a link's end at a location: its cell or, since rounding may
+ * have taken the location across an edge, the polygons around it. */
 static wp_status list_nearby(smoothing *work, const wp_location *location)
 {
     double allowance = wp_allowance(work->space, location->point);
@@ -32,10 +30,8 @@ static wp_status list_nearby(smoothing *work, const wp_location *location)
         WP_TRY_ALLOC(WP_PUSH(&work->nearby, (wp_keyed){location->index}));
         return WP_OK;
     }
-    const wp_navmesh *mesh = (const wp_navmesh *)work->space;
-    wp_point at = wp_fixed_to_point(location->fixed_point);
-    wp_box box = wp_box_grown((wp_box){at, at}, allowance / mesh->lattice.step);
-    return wp_navmesh_find_within(mesh, &box, SIZE_MAX, &work->nearby);
+    return work->space->methods->surface->list_nearby(work->space, location, allowance,
+                                                      &work->nearby);
 }
 
 static bool is_at_end(const smoothing *work, const wp_location *location, uint32_t end)
@@ -94,8 +90,9 @@ static wp_status smooth_all(smoothing *work, size_t count, wp_path *path, size_t
 {
     for (size_t first = 0, end = 1; end <= count; end++) {
         const wp_offmesh_link *taken = NULL;
-        WP_TRY(end < count && work->offmesh_links ? find_offmesh_link(work, end - 1, &taken)
-                                                  : WP_OK);
+        if (end < count && work->offmesh_links) {
+            WP_TRY(find_offmesh_link(work, end - 1, &taken));
+        }
         if (!taken && end < count) {
             continue;
         }
@@ -105,9 +102,10 @@ static wp_status smooth_all(smoothing *work, size_t count, wp_path *path, size_t
             return WP_OK;
         }
         WP_TRY(wp_path_append(path, &work->piece));
-        WP_TRY(taken ? wp_path_take_link(path, taken->link->id, taken->length,
-                                         wp_offmesh_link_cost(taken, &work->movement->prices))
-                     : WP_OK);
+        if (taken) {
+            double cost = wp_offmesh_link_cost(taken, &work->movement->prices);
+            WP_TRY(wp_path_take_link(path, taken->link->id, taken->length, cost));
+        }
         first = end;
     }
     return WP_OK;

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "base/cancel.h"
+#include "base/containers/sort.h"
 #include "base/ref.h"
 #include "geometry/lattice.h"
 #include "geometry/shape.h"
@@ -126,9 +127,24 @@ typedef struct wp_surface_methods {
      * `blocked_at` to that one's index instead; otherwise to SIZE_MAX. */
     wp_status (*smooth)(const wp_space *space, const wp_movement *movement, wp_path *path,
                         size_t *blocked_at, const wp_cancel *cancel);
+
+    /* Appends, as keys, the indices of the polygons within `distance` of a location. NULL on a
+     * space that has no `allowance`. */
+    wp_status (*list_nearby)(const wp_space *space, const wp_location *location, double distance,
+                             wp_keyed_list *indices);
 } wp_surface_methods;
 
+/* The struct that a space begins, and so may be cast to. */
+typedef enum wp_space_type {
+    WP_TYPE_GRID,
+    WP_TYPE_NAVMESH,
+    WP_TYPE_NETWORK,
+    WP_TYPE_NODE_GRAPH,
+} wp_space_type;
+
 typedef struct wp_space_methods {
+    wp_space_type type;
+
     /* Finds where a position is. A point where areas touch belongs to one of them, preferably
      * one in `component`. A point within the allowance of the ground is moved onto it. A level
      * takes the floor that is nearest in height, if that is within the agent's height. */
@@ -169,9 +185,6 @@ typedef struct wp_space_methods {
     /* For a network on a mesh: the nearest node in clear line. NULL on other spaces. */
     wp_status (*nearest_node)(const wp_space *space, const wp_location *from, wp_location *node);
     const wp_surface_methods *surface; /* may be NULL */
-    bool is_navmesh;                   /* the space may be cast to a wp_navmesh */
-    bool is_grid;                      /* to a wp_grid */
-    bool is_node_graph;                /* to a wp_node_graph */
 } wp_space_methods;
 
 /* The first member of each kind of space. The whole is a reference-counted object. */

@@ -48,8 +48,9 @@ static wp_status look(wp_search *search)
     const wp_goals *goals = search->options.goals;
     wp_point at = walker->walk.at;
     wp_point way = {walker->aim.x - at.x, walker->aim.y - at.y};
-    walker->forces = (wp_forces){at, with_length(way, options->attraction),
-                                 wp_repulsion_at(search->piece, options, at, &walker->walk.work)};
+    walker->forces =
+        (wp_forces){at, with_length(way, options->attraction),
+                    wp_repulsion_at(search->retained, options, at, &walker->walk.work)};
     wp_force_list *seen = search->observer ? search->observer->forces : NULL;
     if (seen) {
         WP_TRY_ALLOC(WP_PUSH(seen, walker->forces));
@@ -109,8 +110,8 @@ static bool find_step(const wp_search *search, wp_ray *ray)
 /* Whether a step ends where the walker is, or where it has just been. */
 static bool is_futile(const wp_search *search, wp_fixed_point end)
 {
-    const wp_lattice *lattice = &((const gravity_walk *)search->state)->mesh->lattice;
     const gravity_walk *walker = search->state;
+    const wp_lattice *lattice = &walker->mesh->lattice;
     size_t count = walker->trail.count;
     double steps =
         wp_min(wp_way_length(wp_way(walker->trail.items[count - 1], end)),
@@ -157,10 +158,10 @@ static wp_status start(wp_search *search, const wp_navmesh *mesh)
         return WP_NEEDS_PLAIN_QUERY;
     }
     /* The repellers are made once, and last through all the legs of the search. */
-    if (!search->piece) {
+    if (!search->retained) {
         wp_repellers *repellers = NULL;
         WP_TRY(wp_repellers_create(&repellers, mesh, options));
-        search->piece = repellers;
+        search->retained = repellers;
     }
     gravity_walk *walker = wp_arena_allocate(&search->arena, 1, sizeof *walker);
     WP_TRY_ALLOC(walker);

@@ -150,7 +150,7 @@ wp_status wp_graph_index_build(wp_index **index, const wp_space *space, const wp
                                const wp_index_budget *budget)
 {
     static const wp_index_methods methods = {start, find_costs, destroy};
-    if (!space->methods->is_node_graph || ((const wp_node_graph *)space)->barriers) {
+    if (space->methods->type != WP_TYPE_NODE_GRAPH || ((const wp_node_graph *)space)->barriers) {
         return WP_NOT_INDEXED;
     }
     graph_index *labelled = wp_index_create(sizeof *labelled, &methods, space, movement);

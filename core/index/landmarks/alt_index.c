@@ -45,7 +45,7 @@ wp_status wp_landmark_index_build(wp_index **index, const wp_space *space,
     const wp_grid *grid = (const wp_grid *)space;
     /* A path may end in a zone that stops it, but cannot go on from there to a landmark, so the
      * triangle inequality fails on a grid with zones. */
-    if (!space->methods->is_grid || grid->zones) {
+    if (space->methods->type != WP_TYPE_GRID || grid->zones) {
         return WP_NOT_INDEXED;
     }
     landmark_index *alt = wp_index_create(sizeof *alt, &methods, space, movement);

@@ -230,7 +230,7 @@ wp_status wp_grid_index_build(wp_index **index, const wp_space *space, const wp_
 {
     static const wp_index_methods methods = {start, find_costs, destroy};
     const wp_grid *grid = (const wp_grid *)space;
-    if (!space->methods->is_grid || grid->frame.topology != WP_SQUARES || grid->zones ||
+    if (space->methods->type != WP_TYPE_GRID || grid->frame.topology != WP_SQUARES || grid->zones ||
         !movement->prices.uniform || movement->offmesh_links) {
         return WP_NOT_INDEXED;
     }

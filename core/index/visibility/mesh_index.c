@@ -176,8 +176,8 @@ wp_status wp_navmesh_index_build(wp_index **built, const wp_space *space,
 {
     static const wp_index_methods methods = {
         .start = start, .costs = find_costs, .destroy = destroy};
-    if (!space->methods->is_navmesh || space->has_stale_components || !movement->prices.uniform ||
-        wp_has_offmesh_links(movement)) {
+    if (space->methods->type != WP_TYPE_NAVMESH || space->has_stale_components ||
+        !movement->prices.uniform || wp_has_offmesh_links(movement)) {
         return WP_NOT_INDEXED;
     }
     mesh_index *index = wp_index_create(sizeof *index, &methods, space, movement);

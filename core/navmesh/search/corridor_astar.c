@@ -417,7 +417,7 @@ static wp_status refine_stretch(const wp_graph *graph, const wp_node *chain, siz
  * path says which goal was reached. */
 static wp_status step(wp_search *search, wp_budget budget)
 {
-    const portals *p = ((const wp_goal_search_state *)search->piece)->owner;
+    const portals *p = ((const wp_goal_search_state *)search->retained)->owner;
     WP_TRY(p->loop->step(search, budget));
     WP_TRY(p->status);
     wp_goal_search_state_declare_memory(p->goal_state);
@@ -427,7 +427,7 @@ static wp_status step(wp_search *search, wp_budget budget)
 
 static wp_status trace(wp_search *search)
 {
-    const portals *p = ((const wp_goal_search_state *)search->piece)->owner;
+    const portals *p = ((const wp_goal_search_state *)search->retained)->owner;
     return p->loop->trace(search);
 }
 

@@ -13,8 +13,8 @@ wp_status wp_goal_search_state_create(wp_goal_search_state **created, const wp_n
 {
     wp_goal_search_state *goal_state = wp_ref_create(sizeof *goal_state, destroy_state);
     WP_TRY_ALLOC(goal_state);
-    wp_ref_release(search->piece);
-    search->piece = *created = goal_state;
+    wp_ref_release(search->retained);
+    search->retained = *created = goal_state;
     goal_state->candidates.region = &goal_state->region;
     if (search->options.goals) {
         return wp_goal_region_create(&goal_state->region, mesh, search->options.goals);
