@@ -1,5 +1,5 @@
 /* From a request to its handler: find the route, read the fields, hold the map. */
-#include "catalog/cache.h"
+#include "catalog/eviction.h"
 #include "catalog/indexing.h"
 #include "jobs/job.h"
 #include "jobs/map_access.h"
@@ -138,8 +138,8 @@ static void hold_map(wp_continuation *continuation)
         wp_job_finish(job);
     } else if (!is_early) {
         wp_job_hold(job, &entry->current);
-        wp_indexing_note_use(job->api, entry);
-        wp_cache_note_use(job->api, entry, job->arrived_ns);
+        wp_indexing_note_use(&job->api->catalog, entry);
+        wp_catalog_note_use(&job->api->catalog, entry, job->arrived_ns);
         if (entry->due_ns != 0 && !job->route->only_watches) {
             wp_ttl_note_use(job->api, entry);
         }

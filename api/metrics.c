@@ -87,7 +87,7 @@ static void write_cache(wp_writer *out, const wp_api *api)
     wp_write_figure(out, "cache_bytes", (double)wp_ref_total_bytes(),
                     "Memory of maps, spaces, fields and indexes.");
     wp_write_figure(out, "cache_limit_bytes", (double)api->host->cache_bytes, "Its bound.");
-    wp_write_figure(out, "cache_trims_total", (double)api->metrics.trim_count,
+    wp_write_figure(out, "cache_trims_total", (double)api->catalog.trim_count,
                     "Times that the cache was full, and dropped what was least used.");
 }
 
@@ -99,11 +99,11 @@ static void write_indexing(wp_writer *out, const wp_api *api)
                     "Builds of a map's indexes that have ended.");
     for (size_t i = 0; i < WP_COUNT(endings); i++) {
         wp_write_sample(out, "index_builds_total", endings[i],
-                        (double)api->metrics.index_endings[i]);
+                        (double)api->catalog.indexer.ending_counts[i]);
     }
-    wp_write_figure(out, "index_build_seconds_total", (double)api->metrics.index_ns / 1e9,
+    wp_write_figure(out, "index_build_seconds_total", (double)api->catalog.indexer.worked_ns / 1e9,
                     "The time that they took.");
-    wp_write_figure(out, "index_builds_running", api->catalog.index_job != NULL,
+    wp_write_figure(out, "index_builds_running", api->catalog.indexer.artifact != NULL,
                     "Builds under way: 0 or 1.");
 }
 

@@ -1,6 +1,8 @@
 #include "service.h"
 
+#include "catalog/eviction.h"
 #include "catalog/indexing.h"
+#include "catalog/profiles.h"
 #include "catalog/stored_map.h"
 #include "openapi/openapi.h"
 #include "writes/expiry.h"
@@ -18,6 +20,8 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
     api->limits.request_bytes = host->request_meter->limit_bytes;
     api->codec = &wp_native_codec;
     wp_catalog_init(&api->catalog);
+    wp_cache_init(&api->catalog.cache, host, &api->limits, wp_catalog_evict, wp_indexing_resume);
+    api->catalog.indexer.add_profiles = wp_profiles_plan_indexes;
     wp_expiry_init(api);
     /* One for each thread, and some for searches that wait between slices. */
     api->searches = wp_search_pool_create(4 * (host->worker_count + 1), host->search_bytes);
@@ -42,13 +46,13 @@ void wp_api_stop(wp_api *api)
 {
     wp_api_drain(api);
     atomic_store(&api->is_stopping, true);
-    wp_indexing_stop(api);
+    wp_indexing_stop(&api->catalog);
     wp_catalog_stop(&api->catalog);
 }
 
 void wp_api_close(wp_api *api)
 {
-    wp_indexing_stop(api);
+    wp_indexing_stop(&api->catalog);
     wp_loads_cancel(&api->catalog);
     wp_catalog_close(&api->catalog);
 }

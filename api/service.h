@@ -14,7 +14,6 @@ struct wp_api {
     wp_search_pool *searches;
     wp_writer openapi;
     atomic_bool is_stopping;
-    atomic_size_t flood_bytes; /* of those that are running */
 
     /* The loop alone. */
     wp_catalog catalog;

@@ -2,18 +2,15 @@
 
 #include "base/assert.h"
 #include "base/containers/sort.h"
-#include "catalog/demand.h"
 
 void wp_catalog_init(wp_catalog *catalog)
 {
     *catalog = (wp_catalog){0};
     wp_list_init(&catalog->by_use);
     wp_list_init(&catalog->loads);
-    wp_list_init(&catalog->builds);
-    wp_list_init(&catalog->spreads);
     wp_list_init(&catalog->stale);
-    wp_list_init(&catalog->unindexed);
-    wp_list_init(&catalog->index_waiters);
+    wp_list_init(&catalog->indexer.queue);
+    wp_list_init(&catalog->indexer.waiters);
 }
 
 bool wp_check_map_id(const char *id, wp_problem *problem)
@@ -153,8 +150,7 @@ static void retire(wp_catalog *catalog, const wp_entry *entry, wp_snapshot *succ
     wp_snapshot *old = entry->current.snapshot;
     if (old && old != successor) {
         bool is_edit = successor && successor->origin == wp_snapshot_root(old);
-        wp_demands_withdraw(&catalog->builds, entry, is_edit);
-        wp_demands_withdraw(&catalog->spreads, entry, is_edit);
+        wp_cache_withdraw(&catalog->cache, entry, is_edit);
     }
 }
 
@@ -210,8 +206,7 @@ void wp_catalog_close(wp_catalog *catalog)
 {
     catalog->is_closed = true;
     wp_notices_free(&catalog->notices);
-    wp_demands_cancel_all(&catalog->builds);
-    wp_demands_cancel_all(&catalog->spreads);
+    wp_cache_cancel_all(&catalog->cache);
     wp_list_remove(&catalog->replication_timer.link);
     wp_list_remove(&catalog->expiry_timer.link);
     for (size_t i = catalog->entries.count; i-- > 0;) {

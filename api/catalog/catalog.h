@@ -5,8 +5,9 @@
 #pragma once
 
 #include "catalog/notices.h"
-#include "catalog/snapshot.h"
 #include "catalog/tags.h"
+#include "engine/base/problem.h"
+#include "engine/catalog/snapshot.h"
 #include "engine/tasks/host.h"
 #include "engine/tasks/store.h"
 #include "engine/tasks/waiter.h"
@@ -70,7 +71,7 @@ typedef struct wp_entry {
     size_t commit_count; /* The commits that the store has yet to answer. */
     uint64_t epoch;      /* It goes up when `latest` is discarded, with all that was built on it. */
 
-    /* See cache.h and writes/ttl.h. */
+    /* See eviction.h and writes/ttl.h. */
     wp_list_node by_use;
     uint64_t used_ns;
     uint64_t due_ns;        /* When the map expires, or 0 if it has no ttl. */
@@ -83,13 +84,38 @@ typedef struct wp_entry {
     char id[];
 } wp_entry;
 
+typedef enum wp_index_ending {
+    WP_INDEX_BUILT,
+    WP_INDEX_GIVEN_UP,
+    WP_INDEX_CANCELLED,
+    WP_INDEX_ENDING_COUNT,
+} wp_index_ending;
+
+/* The state of indexing.h. */
+typedef struct wp_indexer {
+    /* Calls wp_indexes_add_profile for each profile of a root, which the engine cannot read. */
+    wp_status (*add_profiles)(wp_artifact *artifact, wp_snapshot *root);
+    wp_list_node queue;   /* The entries that lack an index, in the order of their turns. */
+    wp_list_node waiters; /* They are woken when any build ends, or any map changes. */
+    wp_timer timer;
+    bool is_stopped;
+
+    /* The running build, unless `artifact` is NULL. */
+    wp_artifact *artifact;
+    wp_entry *entry;   /* It is pinned. */
+    wp_snapshot *root; /* A reference. */
+    wp_waiter waiter;
+    uint64_t began_ns;
+
+    /* For the metrics. */
+    uint64_t ending_counts[WP_INDEX_ENDING_COUNT];
+    uint64_t worked_ns;
+} wp_indexer;
+
 typedef struct wp_catalog {
     WP_ARRAY(wp_entry *) entries; /* In the order of their ids. */
     wp_list_node by_use;          /* The entries, least recently used first. */
     wp_list_node loads;
-    wp_list_node builds;  /* of spaces; see demand.h */
-    wp_list_node spreads; /* of fields, likewise */
-    size_t cache_holds;
     wp_timer expiry_timer;
     uint64_t stamp_count;
     wp_spent_versions spent_versions;
@@ -101,11 +127,9 @@ typedef struct wp_catalog {
     uint64_t replicate_after_ns;
     size_t finding_count; /* The loads that are waiting for the store to find their maps. */
 
-    wp_list_node unindexed;     /* entries, in the order of their turns */
-    wp_list_node index_waiters; /* continuations, woken when any build ends or any map changes */
-    struct wp_index_job *index_job;
-    wp_timer index_timer;
-    bool is_indexing_stopped;
+    wp_cache cache;
+    uint64_t trim_count; /* The times that the cache was full. */
+    wp_indexer indexer;
 } wp_catalog;
 
 void wp_catalog_init(wp_catalog *catalog);

@@ -1,5 +1,6 @@
 #include "catalog/exportable.h"
 
+#include "catalog/document.h"
 #include "formats/native/fitting.h"
 #include "formats/reading/level.h"
 #include "graph/node_graph.h"

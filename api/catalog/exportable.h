@@ -6,7 +6,8 @@
  * Edits use up that room, and the map is measured again only when none is left. */
 #pragma once
 
-#include "catalog/spaces.h"
+#include "engine/artifacts/spaces.h"
+#include "engine/base/problem.h"
 #include "engine/tasks/limits.h"
 
 /* Call this for every root that is read, before checking it or any of its descendants. */

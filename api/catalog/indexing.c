@@ -1,28 +1,15 @@
 #include "catalog/indexing.h"
 
-#include "catalog/cache.h"
-#include "catalog/indexes.h"
-#include "jobs/continuation.h"
+#include "base/assert.h"
+#include "catalog/eviction.h"
+#include "engine/artifacts/indexes.h"
 
-#define USUAL_WORK UINT64_C(3000000000)
-
-/* An edited map must be left alone for a while, and twice as long after each build that an edit
- * cancels. */
+/* An edited map must be left alone for a while before it is indexed, and for twice as long after
+ * each build that an edit cancels. */
+#define LEAST_QUIET_NS (1000 * WP_NS_PER_MS)
 enum {
-    LEAST_QUIET_MS = 1000,
     MOST_DOUBLINGS = 6
 };
-
-typedef struct wp_index_job {
-    wp_task task;
-    wp_api *api;
-    wp_entry *entry; /* pinned */
-    wp_snapshot *snapshot;
-    wp_index_plan plan;
-    size_t budget_bytes;
-    uint64_t began_ns;
-    wp_cancel cancel;
-} job;
 
 bool wp_is_worth_indexing(const wp_map *map, size_t count)
 {
@@ -30,18 +17,20 @@ bool wp_is_worth_indexing(const wp_map *map, size_t count)
     return count >= least[map->kind];
 }
 
-/* The snapshot that a version would have indexed. */
+static bool relies_on_root(const wp_version *version)
+{
+    return version->snapshot && version->head.is_fork && !version->snapshot->wants_own_index;
+}
+
+/* The snapshot that is indexed on behalf of a version. NULL if the version is not in memory. */
 static wp_snapshot *subject_of(const wp_version *version)
 {
-    wp_snapshot *snapshot = version->snapshot;
-    return snapshot && version->head.is_fork && !snapshot->wants_own_index
-               ? wp_snapshot_root(snapshot)
-               : snapshot;
+    return relies_on_root(version) ? wp_snapshot_root(version->snapshot) : version->snapshot;
 }
 
 static bool lacks_index(const wp_snapshot *snapshot)
 {
-    return snapshot && snapshot->may_be_indexed && !snapshot->indexes;
+    return snapshot && snapshot->may_be_indexed && !wp_indexes_of(snapshot);
 }
 
 bool wp_index_is_building(const wp_version *version)
@@ -51,98 +40,87 @@ bool wp_index_is_building(const wp_version *version)
 
 const char *wp_index_status(const wp_version *version)
 {
-    return version->snapshot->indexes      ? "ready"
-           : wp_index_is_building(version) ? "building"
-                                           : "none";
+    if (wp_indexes_of(version->snapshot)) {
+        return "ready";
+    }
+    return wp_index_is_building(version) ? "building" : "none";
 }
 
-static bool build(wp_task *task, const wp_slice *slice)
+static void after_build(wp_waiter *waiter, wp_status status)
 {
-    (void)slice;
-    job *own = WP_CONTAINER(task, job, task);
-    wp_index_plan_build(&own->plan, (wp_index_budget){USUAL_WORK, own->budget_bytes, &own->cancel});
+    wp_catalog *catalog = WP_CONTAINER(waiter, wp_catalog, indexer.waiter);
+    wp_indexer *indexer = &catalog->indexer;
+    wp_entry *entry = indexer->entry;
+    wp_index_ending ending = WP_INDEX_CANCELLED;
+    if (status != WP_OK || indexer->artifact->state == WP_ARTIFACT_BUILT) {
+        ending = status == WP_OK ? WP_INDEX_BUILT : WP_INDEX_GIVEN_UP;
+        indexer->root->may_be_indexed = status == WP_OK;
+        entry->index_cancel_count = 0;
+    }
+    indexer->ending_counts[ending]++;
+    indexer->worked_ns += catalog->cache.host->now_ns() - indexer->began_ns;
+    indexer->artifact = NULL;
+    wp_snapshot_release(indexer->root);
+    wp_wake(&indexer->waiters, WP_OK);
+    wp_indexing_note_use(catalog, entry);
+    wp_catalog_unpin(catalog, entry);
+}
+
+/* Returns false if memory runs out, and the snapshot then goes without indexes. */
+static bool begin(wp_catalog *catalog, wp_entry *entry, wp_snapshot *snapshot)
+{
+    wp_indexer *indexer = &catalog->indexer;
+    wp_cache *cache = &catalog->cache;
+    WP_ASSERT(!indexer->artifact);
+    wp_snapshot_make_root(snapshot);
+    wp_artifact *artifact = wp_indexes_plan(snapshot);
+    if (!artifact || indexer->add_profiles(artifact, snapshot) != WP_OK) {
+        wp_artifacts_evict(snapshot, WP_ARTIFACT_INDEX, UINT64_MAX);
+        snapshot->may_be_indexed = false;
+        indexer->ending_counts[WP_INDEX_GIVEN_UP]++;
+        return false;
+    }
+    entry->pins++;
+    indexer->artifact = artifact;
+    indexer->entry = entry;
+    indexer->root = wp_snapshot_retain(snapshot);
+    indexer->began_ns = cache->host->now_ns();
+    indexer->waiter.wake = after_build;
+    /* With more than the cache has to spare, indexing and eviction would undo each other's work.
+     * Making that room must not evict the plan. */
+    artifact->used_ns = UINT64_MAX;
+    size_t budget_bytes = wp_catalog_spare_bytes(catalog, cache->host->index_bytes);
+    artifact->used_ns = 0;
+    wp_indexes_build(artifact, cache, snapshot, budget_bytes,
+                     &(wp_requester){.waiter = &indexer->waiter, .entry = entry});
     return true;
 }
 
-static void begin_next(wp_api *api);
-
-/* Any map may be waiting for it, since forks share snapshots. */
-static void wake_waiters(wp_catalog *catalog)
+static bool is_at_rest(const wp_catalog *catalog)
 {
-    wp_wake(&catalog->index_waiters, WP_OK);
+    return !catalog->indexer.artifact && !catalog->indexer.is_stopped;
 }
 
-static void after_build(wp_task *task)
+static void on_timer(wp_timer *timer)
 {
-    job *own = WP_CONTAINER(task, job, task);
-    wp_api *api = own->api;
-    wp_snapshot *snapshot = own->snapshot;
-    wp_index_ending ending = WP_INDEX_CANCELLED;
-    if (wp_cancel_poll(&own->cancel) == WP_OK) {
-        bool has_any = own->plan.indexes && own->plan.indexes->count > 0;
-        snapshot->indexes = has_any ? wp_ref_retain(own->plan.indexes) : NULL;
-        snapshot->may_be_indexed = has_any;
-        ending = has_any ? WP_INDEX_BUILT : WP_INDEX_GIVEN_UP;
-        own->entry->index_cancel_count = 0;
+    wp_indexing_resume(&WP_CONTAINER(timer, wp_catalog, indexer.timer)->cache);
+}
+
+static void resume_by(wp_catalog *catalog, uint64_t due_ns)
+{
+    if (is_at_rest(catalog)) {
+        wp_timer_set_by(catalog->cache.host, &catalog->indexer.timer, on_timer, due_ns);
     }
-    api->metrics.index_endings[ending]++;
-    api->metrics.index_ns += api->host->now_ns() - own->began_ns;
-    api->catalog.index_job = NULL;
-    wp_index_plan_free(&own->plan);
-    wp_snapshot_release(snapshot);
-    wp_cache_hold(api);
-    wake_waiters(&api->catalog);
-    wp_indexing_note_use(api, own->entry);
-    wp_catalog_unpin(&api->catalog, own->entry);
-    wp_free(own);
-    wp_cache_let_go(api);
-    begin_next(api);
 }
 
-static void begin(wp_api *api, wp_entry *entry, wp_snapshot *snapshot)
+static void begin_next(wp_catalog *catalog)
 {
-    job *own = WP_NEW(job);
-    if (!own) {
-        snapshot->may_be_indexed = false;
-        return;
-    }
-    *own = (job){.task = {.work = build, .then = after_build},
-                 .api = api,
-                 .entry = entry,
-                 .snapshot = wp_snapshot_retain(snapshot),
-                 .began_ns = api->host->now_ns()};
-    entry->pins++;
-    api->catalog.index_job = own;
-    wp_snapshot_make_root(snapshot);
-    if (wp_index_plan_create(&own->plan, snapshot) != WP_OK) {
-        wp_index_plan_free(&own->plan);
-        own->plan = (wp_index_plan){0};
-    }
-    /* With more than the cache has to spare, the two would undo each other's work. */
-    own->budget_bytes = wp_cache_spare(api, api->host->index_bytes);
-    api->host->submit_idle(api->host, &own->task);
-}
-
-static void ring(wp_timer *timer)
-{
-    wp_api *api = WP_CONTAINER(timer, wp_api, catalog.index_timer);
-    begin_next(api);
-    wake_waiters(&api->catalog);
-}
-
-static bool is_at_rest(const wp_api *api)
-{
-    return !api->catalog.index_job && !api->catalog.is_indexing_stopped;
-}
-
-static void begin_next(wp_api *api)
-{
-    uint64_t now_ns = api->host->now_ns();
+    uint64_t now_ns = catalog->cache.host->now_ns();
     uint64_t soonest_ns = UINT64_MAX;
-    WP_LIST_EACH (link, &api->catalog.unindexed) {
+    WP_LIST_EACH (link, &catalog->indexer.queue) {
         wp_entry *entry = WP_CONTAINER(link, wp_entry, unindexed);
         wp_snapshot *subject = subject_of(&entry->current);
-        if (!is_at_rest(api)) {
+        if (!is_at_rest(catalog)) {
             return;
         }
         if (lacks_index(subject) && entry->index_due_ns > now_ns) {
@@ -150,78 +128,88 @@ static void begin_next(wp_api *api)
             continue;
         }
         wp_list_remove(link);
-        if (lacks_index(subject)) {
-            begin(api, entry, subject);
+        if (lacks_index(subject) && begin(catalog, entry, subject)) {
+            return; /* Making room may have freed the entries that follow in the queue. */
         }
     }
-    if (soonest_ns != UINT64_MAX && is_at_rest(api)) {
-        wp_timer_set_by(api->host, &api->catalog.index_timer, ring, soonest_ns);
+    if (soonest_ns != UINT64_MAX) {
+        resume_by(catalog, soonest_ns);
     }
 }
 
-void wp_indexing_note_use(wp_api *api, wp_entry *entry)
+void wp_indexing_resume(wp_cache *cache)
+{
+    wp_catalog *catalog = WP_CONTAINER(cache, wp_catalog, cache);
+    begin_next(catalog);
+    wp_wake(&catalog->indexer.waiters, WP_OK);
+}
+
+void wp_indexing_note_use(wp_catalog *catalog, wp_entry *entry)
 {
     wp_snapshot *subject = subject_of(&entry->current);
-    if (subject && entry->current.head.is_fork && !subject->wants_own_index) {
+    if (relies_on_root(&entry->current) && !subject->wants_own_index) {
         subject->is_forked = true;
     }
-    if (lacks_index(subject) && api->host->index_bytes == 0) {
+    if (!lacks_index(subject)) {
+        return;
+    }
+    if (catalog->cache.host->index_bytes == 0) {
         subject->may_be_indexed = false;
-    } else if (lacks_index(subject) && !wp_list_node_is_listed(&entry->unindexed)) {
-        wp_list_insert(&api->catalog.unindexed, &entry->unindexed);
-        if (is_at_rest(api)) {
-            wp_timer_set_by(api->host, &api->catalog.index_timer, ring, entry->index_due_ns);
-        }
+    } else if (!wp_list_node_is_listed(&entry->unindexed)) {
+        wp_list_insert(&catalog->indexer.queue, &entry->unindexed);
+        resume_by(catalog, entry->index_due_ns);
     }
 }
 
-void wp_indexing_note_version(wp_api *api, wp_entry *entry, bool is_edit)
+/* Cancels a build for a version of this map that neither it nor any fork has a use for. */
+static void cancel_if_superseded(wp_indexer *indexer, wp_entry *entry)
 {
-    job *running = api->catalog.index_job;
-    if (running && running->entry == entry && !running->snapshot->is_forked &&
-        running->snapshot != subject_of(&entry->current) && wp_cancel_set(&running->cancel)) {
-        entry->index_cancel_count += entry->index_cancel_count < MOST_DOUBLINGS;
+    bool is_superseded = indexer->artifact && indexer->entry == entry &&
+                         !indexer->root->is_forked && indexer->root != subject_of(&entry->current);
+    if (is_superseded && wp_cancel_set(&indexer->artifact->demand.cancel) &&
+        entry->index_cancel_count < MOST_DOUBLINGS) {
+        entry->index_cancel_count++;
     }
-    bool must_wait = is_edit && !entry->current.head.is_fork;
-    entry->index_due_ns = must_wait ? api->host->now_ns() + (LEAST_QUIET_MS * WP_NS_PER_MS
-                                                             << entry->index_cancel_count)
-                                    : 0;
-    if (!must_wait) {
+}
+
+void wp_indexing_note_version(wp_catalog *catalog, wp_entry *entry, bool is_edit)
+{
+    cancel_if_superseded(&catalog->indexer, entry);
+    if (is_edit && !entry->current.head.is_fork) {
+        entry->index_due_ns =
+            catalog->cache.host->now_ns() + (LEAST_QUIET_NS << entry->index_cancel_count);
+    } else {
+        entry->index_due_ns = 0;
         wp_list_remove(&entry->unindexed);
     }
-    wp_indexing_note_use(api, entry);
-    wake_waiters(&api->catalog);
+    wp_indexing_note_use(catalog, entry);
+    wp_wake(&catalog->indexer.waiters, WP_OK);
 }
 
-void wp_indexing_hurry(wp_api *api, wp_entry *entry)
+void wp_indexing_hurry(wp_catalog *catalog, wp_entry *entry)
 {
-    entry->current.snapshot->wants_own_index = api->host->index_bytes > 0;
+    entry->current.snapshot->wants_own_index = catalog->cache.host->index_bytes > 0;
     entry->index_due_ns = 0;
     wp_list_remove(&entry->unindexed);
-    wp_list_insert(api->catalog.unindexed.next, &entry->unindexed);
-    begin_next(api);
+    wp_list_insert(catalog->indexer.queue.next, &entry->unindexed);
+    begin_next(catalog);
 }
 
-size_t wp_indexing_promised_bytes(const wp_api *api)
+size_t wp_indexing_promised_bytes(const wp_catalog *catalog)
 {
-    const job *running = api->catalog.index_job;
-    if (!running || wp_cancel_poll(&running->cancel) != WP_OK) {
-        return 0;
+    return catalog->indexer.artifact ? wp_indexes_promised_bytes(catalog->indexer.artifact) : 0;
+}
+
+void wp_indexing_start_over(wp_catalog *catalog)
+{
+    if (catalog->indexer.artifact) {
+        wp_cancel_set(&catalog->indexer.artifact->demand.cancel);
     }
-    size_t built_bytes = atomic_load(&running->plan.built_bytes);
-    return running->budget_bytes > built_bytes ? running->budget_bytes - built_bytes : 0;
 }
 
-void wp_indexing_start_over(wp_api *api)
+void wp_indexing_stop(wp_catalog *catalog)
 {
-    wp_cancel_set(&api->catalog.index_job->cancel);
-}
-
-void wp_indexing_stop(wp_api *api)
-{
-    api->catalog.is_indexing_stopped = true;
-    wp_list_remove(&api->catalog.index_timer.link);
-    if (api->catalog.index_job) {
-        wp_cancel_set(&api->catalog.index_job->cancel);
-    }
+    catalog->indexer.is_stopped = true;
+    wp_list_remove(&catalog->indexer.timer.link);
+    wp_indexing_start_over(catalog);
 }

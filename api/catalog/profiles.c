@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
+#include "catalog/document.h"
 #include "catalog/points.h"
-#include "catalog/spaces.h"
+#include "engine/artifacts/indexes.h"
 #include "json/quotas.h"
 
 static const wp_fields movement_fields = {{wp_movement_fields}};
@@ -165,4 +166,29 @@ bool wp_profiles_prepare(wp_snapshot *snapshot, const wp_preparation *how, const
         }
     }
     return true;
+}
+
+/* The profile has been checked already, so only a lack of memory can fail it. */
+static wp_status plan_index(wp_artifact *artifact, wp_snapshot *root, const char *name)
+{
+    wp_query_options options = wp_options_naming(name);
+    wp_query_filter filter = {0};
+    wp_problem problem;
+    if (!wp_query_filter_resolve(&filter, root, &options, NULL, (wp_query_filter_needs){0},
+                                 &problem)) {
+        wp_query_filter_free(&filter);
+        return WP_NO_MEMORY;
+    }
+    return wp_indexes_add_profile(artifact, root, &filter);
+}
+
+wp_status wp_profiles_plan_indexes(wp_artifact *artifact, wp_snapshot *root)
+{
+    WP_TRY(plan_index(artifact, root, "default"));
+    const char *name = NULL;
+    json_t *profile = NULL;
+    json_object_foreach (wp_snapshot_profiles(root), name, profile) {
+        WP_TRY(plan_index(artifact, root, name));
+    }
+    return WP_OK;
 }

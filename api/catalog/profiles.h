@@ -1,7 +1,7 @@
 /* A map's profiles: named sets of movement options, checked and prepared with it. */
 #pragma once
 
-#include "catalog/spaces.h"
+#include "engine/artifacts/spaces.h"
 #include "engine/tasks/limits.h"
 #include "formats/upload_fields.h"
 
@@ -19,3 +19,6 @@ bool wp_profiles_set(wp_snapshot *snapshot, const wp_upload_request *upload,
  * allows, it sets `is_unfinished` instead, and may be called again. */
 bool wp_profiles_prepare(wp_snapshot *snapshot, const wp_preparation *how, const wp_limits *limits,
                          bool *is_unfinished, wp_problem *problem);
+
+/* Resolves each profile of a root to its filter, and adds that to the plan of its indexes. */
+wp_status wp_profiles_plan_indexes(wp_artifact *artifact, wp_snapshot *root);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "catalog/document.h"
 #include "json/positions.h"
 #include "json/shapes.h"
 #include "json/suggest.h"

@@ -4,7 +4,7 @@
  * to give an option wins, except that `costs` are merged, terrain by terrain. */
 #pragma once
 
-#include "catalog/snapshot.h"
+#include "catalog/document.h"
 #include "engine/queries/filter.h"
 #include "json/query_fields.h"
 

@@ -1,5 +1,6 @@
 #include "catalog/revision.h"
 
+#include "catalog/document.h"
 #include "catalog/exportable.h"
 #include "catalog/profiles.h"
 #include "catalog/summary.h"

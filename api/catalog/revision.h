@@ -2,7 +2,7 @@
  * thread may call these functions. */
 #pragma once
 
-#include "catalog/spaces.h"
+#include "engine/artifacts/spaces.h"
 #include "formats/format.h"
 
 /* Makes a root from a map that has been read. `summary` is NULL unless the map came from the store.

@@ -1,5 +1,6 @@
 #include "catalog/stored_map.h"
 
+#include "catalog/document.h"
 #include "catalog/revision.h"
 #include "catalog/summary.h"
 #include "formats/native/edits.h"

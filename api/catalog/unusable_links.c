@@ -1,7 +1,8 @@
 #include "catalog/unusable_links.h"
 
+#include "catalog/document.h"
 #include "catalog/query_filter.h"
-#include "catalog/spaces.h"
+#include "engine/artifacts/spaces.h"
 
 enum {
     MOST_NAMED = 100

@@ -114,12 +114,6 @@ void wp_continuation_idle(wp_continuation *continuation, wp_list_node *waiters, 
     park(continuation, waiters, next, true);
 }
 
-wp_waiter *wp_continuation_waiter(wp_continuation *continuation, wp_stage *next)
-{
-    park(continuation, NULL, next, false);
-    return &continuation->waiter;
-}
-
 void wp_continuation_unpark(wp_continuation *continuation)
 {
     wp_list_remove(&continuation->waiter.link);

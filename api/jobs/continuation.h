@@ -56,10 +56,6 @@ void wp_continuation_park(wp_continuation *continuation, wp_list_node *waiters, 
  * process stops. */
 void wp_continuation_idle(wp_continuation *continuation, wp_list_node *waiters, wp_stage *next);
 
-/* Starts the deadline, and returns the waiter for the engine to park. `next` is called when that
- * waiter is woken or the deadline passes. */
-wp_waiter *wp_continuation_waiter(wp_continuation *continuation, wp_stage *next);
-
 /* Leaves the list and calls off the timer. Harmless if it is not parked. */
 void wp_continuation_unpark(wp_continuation *continuation);
 

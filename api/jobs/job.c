@@ -1,6 +1,6 @@
 #include "jobs/job.h"
 
-#include "catalog/cache.h"
+#include "catalog/eviction.h"
 #include "routes/maps/conditions.h"
 
 enum {
@@ -290,6 +290,7 @@ void wp_job_release(wp_job *job)
         abandon(job);
         wp_api *api = job->api;
         wp_job_drop(job);
-        wp_cache_trim(api); /* a query may have added to a space, as exact components do */
+        wp_cache_trim(
+            &api->catalog.cache); /* a query may have added to a space, as exact components do */
     }
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/cancel.h"
-#include "catalog/indexes.h"
+#include "engine/artifacts/indexes.h"
 #include "jobs/continuation.h"
 #include "routes/routes.h"
 #include "service.h"

@@ -18,6 +18,34 @@ bool wp_job_load(wp_job *job, wp_entry *entry, wp_load_depth depth, wp_stage *ag
     return result == WP_LOAD_READY;
 }
 
+static wp_requester requester_of(wp_continuation *continuation)
+{
+    return (wp_requester){&continuation->waiter, continuation->job->entry,
+                          continuation->deadline_ns};
+}
+
+wp_status wp_await_space(wp_continuation *continuation, wp_snapshot *snapshot,
+                         const wp_space_key *space_key, wp_stage *again)
+{
+    wp_requester requester = requester_of(continuation);
+    WP_TRY(
+        wp_spaces_await(&continuation->job->api->catalog.cache, snapshot, space_key, &requester));
+    wp_continuation_park(continuation, NULL, again);
+    return WP_OK;
+}
+
+bool wp_await_field(wp_continuation *continuation, const wp_flood_key *key, wp_running_flood *begun,
+                    const wp_flood **field, wp_stage *again)
+{
+    wp_job *job = continuation->job;
+    wp_field_request request = {key, begun, job->arrived_ns, requester_of(continuation)};
+    bool is_ready = wp_distance_field_get(&job->api->catalog.cache, job->snapshot, &request, field);
+    if (!is_ready) {
+        wp_continuation_park(continuation, NULL, again);
+    }
+    return is_ready;
+}
+
 typedef struct job_write {
     wp_map_write write; /* It comes first, so that the job can free all of this through it. */
     wp_job *job;

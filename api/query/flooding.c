@@ -14,7 +14,7 @@ bool wp_begin_flood(wp_query *query, const wp_space *space, wp_direction directi
         options.wanted = wanted->points;
         options.wanted_count = wanted->count;
     }
-    wp_running_flood_free(&query->running, query->job->api);
+    wp_running_flood_free(&query->running, &query->job->api->catalog.cache);
     return wp_check(query->problem, space->methods->flood(space, &options, &query->running.flood));
 }
 
@@ -35,8 +35,8 @@ wp_progress wp_run_flood(wp_query *query, const wp_slice *slice)
         if (due == 0) {
             break;
         }
-        if (!wp_check(query->problem,
-                      wp_running_flood_step(&query->running, query->job->api, due))) {
+        if (!wp_check(query->problem, wp_running_flood_step(
+                                          &query->running, &query->job->api->catalog.cache, due))) {
             return WP_FAILED;
         }
         progress = flood->is_done ? WP_ANSWERED : wp_query_mind_time(query, slice);

@@ -1,6 +1,7 @@
 #include "query/query.h"
 
 #include "formats/native/export.h"
+#include "jobs/map_access.h"
 
 enum {
     INLINE_ITEMS = 32,
@@ -13,7 +14,7 @@ static void end_operation(wp_query *query)
         query->operation->discard(query->state);
     }
     query->state = NULL;
-    wp_running_flood_free(&query->running, query->job->api);
+    wp_running_flood_free(&query->running, &query->job->api->catalog.cache);
     wp_ref_release(query->goals);
     query->goals = NULL;
     wp_arena_reset(&query->arena);
@@ -95,7 +96,7 @@ bool wp_query_acquire(wp_query *query, wp_continuation *continuation, wp_stage *
     }
     if (wp_check(query->problem, continuation->wake_status) && wp_job_admit(job)) {
         wp_check(query->problem,
-                 wp_spaces_await(job->snapshot, &query->agent.space_key, continuation, again));
+                 wp_await_space(continuation, job->snapshot, &query->agent.space_key, again));
     }
     return false;
 }
@@ -112,10 +113,10 @@ bool wp_query_fetch(wp_query *query, wp_continuation *continuation, wp_stage *ag
     }
     uint64_t deadline_ns = continuation->deadline_ns;
     continuation->deadline_ns = query->deadline_ns;
-    bool can_go_on = wp_floods_get(query->job->snapshot, &query->field_key, &query->running,
-                                   &query->field, continuation, again);
+    bool can_go_on =
+        wp_await_field(continuation, &query->field_key, &query->running, &query->field, again);
     continuation->deadline_ns = deadline_ns;
-    wp_running_flood_free(&query->running, query->job->api);
+    wp_running_flood_free(&query->running, &query->job->api->catalog.cache);
     return can_go_on &&
            (query->field || !has_begun_field || wp_check(query->problem, WP_NO_MEMORY));
 }

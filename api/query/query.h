@@ -4,9 +4,9 @@
  * the business of the handler that runs it. */
 #pragma once
 
-#include "catalog/floods.h"
 #include "catalog/points.h"
-#include "catalog/spaces.h"
+#include "engine/artifacts/distance_fields.h"
+#include "engine/artifacts/spaces.h"
 #include "jobs/job.h"
 #include "search/ways_out.h"
 #include "json/positions.h"

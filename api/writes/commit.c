@@ -2,7 +2,7 @@
 
 #include "base/assert.h"
 #include "base/random.h"
-#include "catalog/cache.h"
+#include "catalog/eviction.h"
 #include "catalog/indexing.h"
 #include "writes/codec.h"
 #include "writes/replication.h"
@@ -116,9 +116,9 @@ static void publish(wp_api *engine, wp_entry *entry, const wp_version *version,
         entry->summaries_sent = (wp_summaries_sent){.version = version->head.version};
     }
     wp_entry_publish(&engine->catalog, entry, version, bounds);
-    wp_cache_note_use(engine, entry, engine->host->now_ns());
+    wp_catalog_note_use(&engine->catalog, entry, engine->host->now_ns());
     wp_ttl_note_use(engine, entry);
-    wp_indexing_note_version(engine, entry, bounds != NULL);
+    wp_indexing_note_version(&engine->catalog, entry, bounds != NULL);
 }
 
 void wp_commit_in_memory(wp_api *engine, wp_entry *entry, const wp_change *change)

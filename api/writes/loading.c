@@ -8,7 +8,7 @@
 #include "writes/loading.h"
 
 #include "base/assert.h"
-#include "catalog/cache.h"
+#include "catalog/eviction.h"
 #include "writes/codec.h"
 #include "writes/reconcile.h"
 #include "writes/record.h"
@@ -59,12 +59,12 @@ static void finish(wp_load *load, const wp_problem *problem)
     entry->load = NULL;
     wp_snapshot_release(load->base);
     wp_snapshot_release(load->replay.snapshot);
-    wp_cache_hold(engine);
+    wp_cache_hold(&engine->catalog.cache);
     entry->load_failure = problem;
     wp_wake(&entry->waiters, WP_OK);
     entry->load_failure = NULL;
     wp_catalog_unpin(&engine->catalog, entry);
-    wp_cache_let_go(engine);
+    wp_cache_let_go(&engine->catalog.cache);
     wp_store_request_free(&load->found);
     wp_store_request_free(&load->read);
     wp_free(load);
@@ -210,7 +210,7 @@ static void share_base(wp_load *load, wp_snapshot *base, wp_store_outcome outcom
             wp_list_insert(&takers, link);
         }
     }
-    wp_cache_hold(engine);
+    wp_cache_hold(&engine->catalog.cache);
     for (wp_list_node *link = wp_list_take(&takers); link; link = wp_list_take(&takers)) {
         wp_load *taker = WP_CONTAINER(link, wp_load, link);
         wp_list_insert(&engine->catalog.loads, link);
@@ -221,7 +221,7 @@ static void share_base(wp_load *load, wp_snapshot *base, wp_store_outcome outcom
         }
     }
     wp_snapshot_release(base);
-    wp_cache_let_go(engine);
+    wp_cache_let_go(&engine->catalog.cache);
 }
 
 static bool parse_base(wp_task *task, const wp_slice *slice)

@@ -62,5 +62,5 @@ void wp_reconcile_version(wp_api *engine, wp_entry *entry, const wp_version *ver
     }
     adopt(engine, entry, version, bounds);
     wp_ttl_adopt_date(engine, entry);
-    wp_indexing_note_version(engine, entry, bounds != NULL);
+    wp_indexing_note_version(&engine->catalog, entry, bounds != NULL);
 }

@@ -1,7 +1,7 @@
 #include "writes/write.h"
 
 #include "base/assert.h"
-#include "catalog/cache.h"
+#include "catalog/eviction.h"
 #include "writes/replication.h"
 #include "writes/ttl.h"
 
@@ -256,7 +256,7 @@ static void after_storing(wp_store_request *request)
     wp_commit *commit = WP_CONTAINER(request, wp_commit, request);
     wp_api *engine = commit->engine;
     wp_entry *entry = commit->entry;
-    wp_cache_hold(engine);
+    wp_cache_hold(&engine->catalog.cache);
     wp_commit_result result = wp_commit_resolve(commit);
     if (commit->write) {
         leave_storing(commit->write, result);
@@ -264,7 +264,7 @@ static void after_storing(wp_store_request *request)
     wp_wake(&entry->waiters, WP_OK);
     release_lock(entry, commit);
     wp_commit_destroy(commit);
-    wp_cache_let_go(engine);
+    wp_cache_let_go(&engine->catalog.cache);
     wp_replication_poll(engine);
 }
 
@@ -295,13 +295,13 @@ void wp_map_write_commit(wp_map_write *write)
         wp_map_write_restart(write);
         return;
     }
-    if (!wp_cache_admit(engine, entry, &change->version, write->problem)) {
+    if (!wp_catalog_admit(&engine->catalog, entry, &change->version, write->problem)) {
         enter_end(write, WP_WRITE_FAILED);
         return;
     }
     write->has_tried_commit = true;
     entry->pins++; /* The write's end may drop its owner's pin. */
-    wp_cache_hold(engine);
+    wp_cache_hold(&engine->catalog.cache);
     if (change->version.is_stored || entry->latest.is_stored) {
         enter_storing(write);
     } else {
@@ -310,7 +310,7 @@ void wp_map_write_commit(wp_map_write *write)
         enter_end(write, WP_WRITE_DONE);
     }
     wp_catalog_unpin(&engine->catalog, entry);
-    wp_cache_let_go(engine);
+    wp_cache_let_go(&engine->catalog.cache);
 }
 
 void wp_map_write_abandon(wp_map_write *write)

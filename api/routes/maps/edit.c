@@ -138,7 +138,7 @@ static bool awaits_space(wp_continuation *continuation, edit_state *edit, wp_sna
     const wp_space_key *dropped = wp_spaces_find_dropped(parent);
     return dropped && edit->rebuild_count++ < MOST_REBUILDS &&
            !wp_continuation_is_late(continuation) &&
-           wp_spaces_await(parent, dropped, continuation, after_rebuilding) == WP_OK;
+           wp_await_space(continuation, parent, dropped, after_rebuilding) == WP_OK;
 }
 
 static void prepare(wp_continuation *continuation)

@@ -1,6 +1,7 @@
 /* Describing, exporting and deleting a map. */
 #include "routes/maps/maps.h"
 
+#include "catalog/document.h"
 #include "catalog/indexing.h"
 #include "catalog/summary.h"
 #include "formats/native/fitting.h"
@@ -21,8 +22,8 @@ const wp_field wp_version_fields[] = {
 static bool may_have_differed(wp_job *job, const wp_version *version, wp_text summary)
 {
     const wp_snapshot *snapshot = version->snapshot;
-    bool has_other_indexes = version->is_stored && wp_store_is_shared(job->api) &&
-                             (snapshot->may_be_indexed || snapshot->indexes);
+    bool has_other_indexes =
+        version->is_stored && wp_store_is_shared(job->api) && snapshot->may_be_indexed;
     return !wp_note_summary(&job->entry->summaries_sent, version->head.version, summary) ||
            has_other_indexes;
 }
@@ -55,11 +56,11 @@ static void await_index(wp_continuation *continuation)
     bool is_current = job->entry->current.snapshot == job->described.snapshot;
     if (is_current && !wp_continuation_is_late(continuation) &&
         wp_index_is_building(&job->described)) {
-        wp_continuation_idle(continuation, &job->api->catalog.index_waiters, await_index);
+        wp_continuation_idle(continuation, &job->api->catalog.indexer.waiters, await_index);
         return;
     }
     if (!is_current && !job->described.snapshot->is_forked) {
-        job->described.snapshot->may_be_indexed = job->described.snapshot->indexes != NULL;
+        job->described.snapshot->may_be_indexed = wp_indexes_of(job->described.snapshot) != NULL;
     }
     reply(job, &job->described);
 }
@@ -72,7 +73,7 @@ void wp_reply_with_summary(wp_job *job, const wp_version *version)
         return;
     }
     wp_version_assign(&job->described, version);
-    wp_indexing_hurry(job->api, job->entry);
+    wp_indexing_hurry(&job->api->catalog, job->entry);
     wp_job_wait_longest(job, job->api->host->now_ns());
     await_index(&job->continuation);
 }

@@ -1,6 +1,6 @@
 #include "routes/maps/source.h"
 
-#include "catalog/cache.h"
+#include "catalog/eviction.h"
 #include "jobs/map_access.h"
 #include "writes/ttl.h"
 
@@ -29,7 +29,7 @@ wp_snapshot *wp_find_source(wp_job *job, const char *id, const char *field, wp_s
         wp_job_finish(job);
         return NULL;
     }
-    wp_cache_note_use(job->api, entry, job->arrived_ns);
+    wp_catalog_note_use(&job->api->catalog, entry, job->arrived_ns);
     wp_ttl_note_use(job->api, entry);
     return entry->current.snapshot;
 }

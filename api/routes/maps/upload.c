@@ -3,6 +3,7 @@
  *
  * Nothing is visible until the commit, so an upload that fails leaves the old map as it was. The
  * snapshot that the job holds is the one that is being replaced. */
+#include "catalog/document.h"
 #include "catalog/revision.h"
 #include "catalog/stored_map.h"
 #include "formats/native/export.h"

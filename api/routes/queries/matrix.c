@@ -99,7 +99,7 @@ static wp_progress begin_line(wp_query *query, matrix *own, const wp_slice *slic
         }
     }
     wp_location end = wp_query_locate(query, query->space, point);
-    wp_running_flood_free(&query->running, query->job->api);
+    wp_running_flood_free(&query->running, &query->job->api->catalog.cache);
     return end.ground != WP_GROUND_WALKABLE ||
                    wp_begin_flood_at(query, query->space, &end, own->direction, &own->placed)
                ? WP_ANSWERED

@@ -1,6 +1,8 @@
-#include "catalog/demand.h"
+#include "engine/artifacts/demand.h"
 
-#include "jobs/job.h"
+#include "base/assert.h"
+#include "base/compiler.h"
+#include "engine/tasks/host.h"
 
 enum {
     MOST_ASKED_AGAIN = 16,
@@ -10,16 +12,11 @@ enum {
 /* How long after its deadline a query is still expected back. */
 #define RETRY_NS (30000 * WP_NS_PER_MS)
 
-/* How many rivals of each kind have been kept. */
+/* How many rivals of each sort have been kept. */
 typedef struct tally {
     size_t asked_again;
     size_t asked_once;
 } tally;
-
-static wp_demand *demand_at(const wp_list_node *link)
-{
-    return WP_CONTAINER(link, wp_demand, link);
-}
 
 static bool is_unattended(const wp_demand *demand)
 {
@@ -38,36 +35,36 @@ static bool may_go_on(const wp_demand *rival, uint64_t now_ns, tally *kept)
     return !has_left_early && ++kept->asked_once <= MOST_ASKED_ONCE;
 }
 
-void wp_demand_begin(wp_demand *demand, wp_list_node *running, const wp_snapshot *snapshot,
-                     const wp_continuation *continuation)
+void wp_demand_begin(wp_demand *demand, wp_list_node *running, const struct wp_snapshot *snapshot,
+                     const struct wp_entry *entry, uint64_t now_ns)
 {
-    const wp_entry *asker = continuation->job->entry;
-    uint64_t now_ns = continuation->job->api->host->now_ns();
+    WP_ASSERT(!wp_list_node_is_listed(&demand->link));
     tally kept = {0};
     WP_LIST_EACH (link, running) {
-        wp_demand *other = demand_at(link);
-        bool is_rival = other->snapshot == snapshot || other->asker == asker;
+        wp_demand *other = WP_CONTAINER(link, wp_demand, link);
+        bool is_rival = other->snapshot == snapshot || other->entry == entry;
         if (is_rival && is_unattended(other) && !may_go_on(other, now_ns, &kept)) {
             wp_cancel_set(&other->cancel);
         }
     }
     atomic_store(&demand->cancel.is_set, false);
     demand->snapshot = snapshot;
-    demand->asker = asker;
+    demand->entry = entry;
     wp_list_init(&demand->waiters);
     wp_list_insert(running, &demand->link);
 }
 
-void wp_demand_await(wp_demand *demand, wp_continuation *continuation, wp_stage *next)
+void wp_demand_await(wp_demand *demand, const wp_requester *requester)
 {
+    WP_ASSERT(wp_list_node_is_listed(&demand->link));
     if (demand->due_ns != 0 && wp_list_is_empty(&demand->waiters)) {
         demand->is_asked_again = true;
     }
-    if (demand->asker != continuation->job->entry) {
-        demand->asker = NULL;
+    if (demand->entry != requester->entry) {
+        demand->entry = NULL;
     }
-    demand->due_ns = continuation->deadline_ns;
-    wp_continuation_park(continuation, &demand->waiters, next);
+    demand->due_ns = requester->deadline_ns;
+    wp_waiter_park(requester->waiter, &demand->waiters);
 }
 
 void wp_demand_end(wp_demand *demand, bool was_cancelled, wp_list_node *waiters)
@@ -80,20 +77,10 @@ void wp_demand_end(wp_demand *demand, bool was_cancelled, wp_list_node *waiters)
     }
 }
 
-void wp_demands_withdraw(wp_list_node *running, const wp_entry *asker, bool is_edit)
+void wp_demand_withdraw(wp_demand *demand, const struct wp_entry *entry, bool is_edit)
 {
-    WP_LIST_EACH (link, running) {
-        wp_demand *demand = demand_at(link);
-        bool is_still_of_use = is_edit && demand->serves_later_versions;
-        if (demand->asker == asker && is_unattended(demand) && !is_still_of_use) {
-            wp_cancel_set(&demand->cancel);
-        }
-    }
-}
-
-void wp_demands_cancel_all(wp_list_node *running)
-{
-    WP_LIST_EACH (link, running) {
-        wp_cancel_set(&demand_at(link)->cancel);
+    bool is_still_of_use = is_edit && demand->serves_later_versions;
+    if (demand->entry == entry && is_unattended(demand) && !is_still_of_use) {
+        wp_cancel_set(&demand->cancel);
     }
 }
