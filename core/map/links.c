@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "map/link_snapping.h"
+
 /* On a grid map, an end is a cell. */
 static wp_cell cell_of(const wp_map *map, const wp_shape *link, size_t end)
 {
@@ -67,8 +69,18 @@ static wp_link_plan *plan_links(const wp_map *map, const wp_feature_list *links,
     return plans;
 }
 
+static wp_status snap_ends(wp_link_plan *plans, size_t count, const wp_map *map,
+                           const wp_space *space, const uint64_t *blocked, double snap)
+{
+    for (size_t i = 0; i < 2 * count; i++) {
+        WP_TRY(wp_snap_link_end(&plans[i / 2].ends[i % 2], map, space, blocked, snap));
+    }
+    return WP_OK;
+}
+
 wp_status wp_map_offmesh_links(const wp_offmesh_links **offmesh_links, const wp_map *map,
-                               const wp_space *space, const wp_frame *frame, double snap)
+                               const wp_space *space, const wp_frame *frame,
+                               const uint64_t *blocked, double snap)
 {
     *offmesh_links = NULL;
     if (map->links.count == 0) {
@@ -78,9 +90,14 @@ wp_status wp_map_offmesh_links(const wp_offmesh_links **offmesh_links, const wp_
     wp_link_plan *plans = wp_features_within(&map->links, NULL, &links) == WP_OK
                               ? plan_links(map, &links, frame)
                               : NULL;
-    wp_status status = plans
-                           ? wp_offmesh_links_create(offmesh_links, space, plans, links.count, snap)
-                           : WP_NO_MEMORY;
+    wp_status status = plans ? WP_OK : WP_NO_MEMORY;
+    if (status == WP_OK && map->kind == WP_MAP_MESH && snap > 0) {
+        status = snap_ends(plans, links.count, map, space, blocked, snap);
+        snap = 0;
+    }
+    if (status == WP_OK) {
+        status = wp_offmesh_links_create(offmesh_links, space, plans, links.count, snap);
+    }
     wp_ref_release(plans);
     WP_ARRAY_FREE(&links);
     return status;

@@ -78,8 +78,9 @@ static wp_status make(space_artifact *cached, const wp_map *map, wp_space *base,
         WP_TRY(wp_space_build(space_key, map, base, build, &linked_space->space));
     }
     wp_frame frame = wp_map_frame(map, space_key->is_in_world);
-    wp_status status = wp_map_offmesh_links(&linked_space->offmesh_links, map, linked_space->space,
-                                            &frame, snap_for_links(space_key, map));
+    wp_status status =
+        wp_map_offmesh_links(&linked_space->offmesh_links, map, linked_space->space, &frame,
+                             space_key->blocked, snap_for_links(space_key, map));
     if (status != WP_OK) {
         wp_linked_space_release(linked_space);
     }
