@@ -63,8 +63,8 @@ def test_a_rounded_point_stays_on_its_side(server, body, home, away):
     for y in range(1, 20, 2):
         for point in points_given(server, [home[0], y], [away[0], 20 - y / 2]):
             for rounded in roundings(point):
-                costs = server.ask("thin", "matrix", {"sources": [rounded], "targets": [home, away]})
-                assert [cost is None for cost in costs["costs"][0]] == [False, True], point
+                row = server.ask("thin", "matrix", {"sources": [rounded], "targets": [home, away]})
+                assert [cost is None for cost in row["costs"][0]] == [False, True], point
 
 
 @pytest.mark.parametrize("name", ["bent", "bent line"])
