@@ -22,8 +22,9 @@ static void after_work(wp_task *task)
 {
     wp_continuation *continuation = WP_CONTAINER(task, wp_continuation, task);
     wp_job *job = continuation->job;
-    job->queued_ns =
-        continuation->queued_ns > job->queued_ns ? continuation->queued_ns : job->queued_ns;
+    if (continuation->queued_ns > job->reply.queued_ns) {
+        job->reply.queued_ns = continuation->queued_ns;
+    }
     if (!wp_job_is_abandoned(job)) {
         continuation->next(continuation);
     }
@@ -57,12 +58,14 @@ void wp_continuation_init(wp_continuation *continuation, wp_job *job)
 
 wp_effort wp_effort_of_reading(size_t bytes)
 {
-    return bytes <= SMALL_BYTES   ? WP_EFFORT_SMALL
-           : bytes <= BRIEF_BYTES ? WP_EFFORT_SLICED
-                                  : WP_EFFORT_LONG;
+    if (bytes <= SMALL_BYTES) {
+        return WP_EFFORT_SMALL;
+    }
+    return bytes <= BRIEF_BYTES ? WP_EFFORT_SLICED : WP_EFFORT_LONG;
 }
 
-/* True if the work was finished on the loop. */
+/* Gives the work a slice on the loop, if the job has time left there. Returns true if it finished.
+ */
 static bool work_inline(wp_continuation *continuation, wp_work *work)
 {
     wp_job *job = continuation->job;

@@ -1,11 +1,11 @@
 #include "jobs/job.h"
 
-#include "catalog/eviction.h"
+#include "base/assert.h"
 #include "routes/maps/conditions.h"
 
 enum {
-    HEAVY_BYTES = 4 << 20,
-    VAST_BYTES = 32 << 20
+    HEAVY_BYTES = 4 << 20, /* a job that holds more is freed on a worker */
+    VAST_BYTES = 32 << 20  /* after freeing a larger arena, memory is given back to the system */
 };
 
 wp_job *wp_job_create(wp_api *api, wp_notify *notify, void *client)
@@ -39,10 +39,16 @@ void *wp_job_create_state(wp_job *job, size_t size, void (*discard)(void *state)
     return job->state;
 }
 
+/* A job that may have changed its map must not be refused as if nothing had happened. */
+static bool has_written(const wp_job *job)
+{
+    return job->write && job->write->has_tried_commit;
+}
+
 bool wp_job_admit(wp_job *job)
 {
     wp_host *host = job->api->host;
-    if (!job->is_admitted && !job->has_written && host->is_full(host)) {
+    if (!job->is_admitted && !has_written(job) && host->is_full(host)) {
         wp_fail(&job->problem, WP_OVERLOADED,
                 "the queue of work is full (--max-queue, --max-queue-ms)");
         wp_job_finish(job);
@@ -59,12 +65,14 @@ void wp_job_hold(wp_job *job, const wp_version *version)
     job->snapshot = wp_snapshot_retain(version->snapshot);
     job->version = version->head.version;
     job->reply.may_be_kept = version->is_stored;
-    /* Queries and batches take POST. A stream is there to show a search. */
-    bool may_use_index = (job->route->methods & WP_POST) && !job->route->is_stream;
+    /* A stream is there to show a search, which an index would skip. */
+    bool runs_queries = job->route->operation || job->route == &wp_batch_route;
+    bool may_use_index = runs_queries && !job->route->is_stream;
     job->index_ref = may_use_index ? wp_indexes_borrow(job->snapshot) : (wp_index_ref){0};
 }
 
-/* A map may have no more streams than are left for the others. Each takes a connection too. */
+/* One map may have no more streams than would be left for the other maps. Each stream takes a
+ * connection, so the limit on connections applies too. */
 static bool check_stream_room(wp_job *job)
 {
     const wp_api *api = job->api;
@@ -90,7 +98,7 @@ bool wp_job_admit_stream(wp_job *job)
         wp_job_finish(job);
         return false;
     }
-    job->is_counted_stream = true;
+    job->stream.is_counted = true;
     job->api->stream_count++;
     job->entry->stream_count++;
     return true;
@@ -101,8 +109,8 @@ static void leave_catalog(wp_job *job)
     if (job->watching) {
         wp_list_remove(job->watching);
     }
-    if (job->entry) {
-        job->entry->stream_count -= job->is_counted_stream;
+    if (job->entry && job->stream.is_counted) {
+        job->entry->stream_count--;
     }
     if (job->write) {
         wp_map_write_abandon(job->write);
@@ -150,7 +158,8 @@ bool wp_fail_request_memory(wp_problem *problem, const wp_meter *meter, bool is_
                    meter->limit_bytes / WP_MIB);
 }
 
-/* Where an allocation fails, nothing says why. */
+/* An allocation that the meter refuses looks like any other lack of memory. This gives the problem
+ * its true cause. */
 static void blame_meter(wp_job *job)
 {
     const wp_meter *refuser = atomic_load(&job->meter.refuser);
@@ -162,7 +171,6 @@ static void blame_meter(wp_job *job)
 static void send_reply(wp_job *job)
 {
     job->reply.route = job->route;
-    job->reply.queued_ns = job->queued_ns;
     job->has_reply = true;
     job->notify(job->client);
 }
@@ -187,9 +195,10 @@ void wp_job_finish(wp_job *job)
         blame_meter(job);
         wp_writer_free(&job->output);
         job->output.limit_bytes = 0;
-        job->problem.version = job->has_written ? reply->version : 0;
+        job->problem.version = has_written(job) ? reply->version : 0;
         wp_reply failure = wp_problem_reply(&job->problem, &job->output);
         memcpy(failure.allow, reply->allow, sizeof failure.allow);
+        failure.queued_ns = reply->queued_ns;
         *reply = failure;
     }
     send_reply(job);
@@ -207,7 +216,10 @@ const wp_reply *wp_job_reply(const wp_job *job)
 
 void wp_job_send(wp_job *job, wp_stage *drained)
 {
-    job->reply = (wp_reply){.status = 200, .content_type = "text/event-stream", .is_stream = true};
+    job->reply = (wp_reply){.status = 200,
+                            .content_type = "text/event-stream",
+                            .is_stream = true,
+                            .queued_ns = job->reply.queued_ns};
     job->stream.is_readable = true;
     job->stream.read_bytes = 0;
     job->stream.drained = drained;
@@ -239,12 +251,11 @@ static bool free_contents(wp_task *task, const wp_slice *slice)
 {
     (void)slice;
     wp_job *job = WP_CONTAINER(task, wp_job, continuation.task);
-    if (job->state) {
+    if (job->state && job->discard) {
         job->discard(job->state);
-        wp_free(job->state);
     }
+    wp_free(job->state);
     wp_snapshot_release(job->snapshot);
-    wp_snapshot_release(job->described.snapshot);
     if (job->write) {
         wp_change_free(&job->write->change);
         wp_free(job->write);
@@ -267,10 +278,14 @@ static void free_job(wp_task *task)
 
 void wp_job_drop(wp_job *job)
 {
+    WP_ASSERT(job->holds > 0);
     if (--job->holds > 0) {
         return;
     }
-    job->api->stream_count -= job->is_counted_stream;
+    if (job->stream.is_counted) {
+        job->api->stream_count--;
+    }
+    WP_ASSERT(wp_job_is_abandoned(job) && !job->entry);
     wp_task *task = &job->continuation.task;
     size_t bytes = job->arena.total_bytes + job->body.bytes.capacity + job->output.bytes.capacity;
     if (job->is_heavy || bytes > HEAVY_BYTES) {
@@ -286,7 +301,9 @@ void wp_job_release(wp_job *job)
 {
     if (job) {
         /* Work that is cut short leaves its scratch memory behind. */
-        job->is_heavy |= job->is_admitted && !wp_job_is_abandoned(job);
+        if (job->is_admitted && !wp_job_is_abandoned(job)) {
+            job->is_heavy = true;
+        }
         abandon(job);
         wp_api *api = job->api;
         wp_job_drop(job);

@@ -1,7 +1,8 @@
 /* A job is one request, from its bytes to its reply.
  *
- * While a continuation works, it alone touches the job's data; the loop keeps to the members marked
- * as its own. Several continuations that work at once may only read the job. */
+ * While a continuation works, it alone touches the job's data, and the loop touches only the
+ * members that are marked as the loop's. Continuations that work at the same time may only read the
+ * job. */
 #pragma once
 
 #include "base/cancel.h"
@@ -28,7 +29,7 @@ struct wp_job {
     bool is_read_only;
     wp_source_file source;
     wp_writer body;
-    wp_json_list unparsed; /* in the body: the queries of a batch, if its lanes are to parse them */
+    wp_json_list unparsed; /* the queries in a batch's body, if its workers are to parse them */
     void *request;         /* the struct that its route's fields are read into, in the arena */
     uint64_t min_version;  /* 0 unless the request gave one */
     uint64_t arrived_ns;
@@ -38,9 +39,8 @@ struct wp_job {
     wp_snapshot *snapshot;
     uint64_t version;
     wp_index_ref index_ref;
-    wp_version described; /* what its summary is to describe */
 
-    /* The handler's own. `discard` frees what `state` points to, on any thread. */
+    /* For the handler. `discard`, unless it is NULL, frees what `state` holds, on any thread. */
     void *state;
     void (*discard)(void *state);
 
@@ -48,31 +48,28 @@ struct wp_job {
     wp_problem problem;
     wp_writer output;
     const char *output_type;
-    bool may_differ_within_version; /* so its ETag does not prove that a client has it */
+    bool may_differ_within_version; /* if so, a matching ETag does not mean "not modified" */
 
-    /* Any thread: the client has gone, or has its answer. */
+    /* Any thread. It is set once the client has gone, or has its answer. */
     wp_cancel is_abandoned;
 
     /* The loop alone. */
     wp_reply reply;
     bool has_reply;
-    uint64_t queued_ns; /* see wp_reply */
-    bool is_admitted;   /* it has been given to a worker, so it is never refused one again */
-    bool is_heavy;      /* freeing it would hold up the loop */
-    bool has_written;   /* so it must not be refused as if nothing had happened */
-    bool is_counted_stream;
-    /* Pinned until the job is abandoned: its map's entry, and that of the map that it is made from.
-     */
-    wp_entry *entry;
-    wp_entry *source_entry;
-    wp_map_write *write;    /* NULL unless the job has started one. See map_access.h. */
-    wp_list_node *watching; /* a link that leaves its list then too */
-    size_t holds;           /* the client's, and one for each task that is out */
+    bool is_admitted; /* it has been given to a worker, so it is never refused one again */
+    bool is_heavy;    /* freeing it would hold up the loop, so a worker does that */
+    /* The job gives these four up when it is abandoned. */
+    wp_entry *entry;        /* pinned: that of its map */
+    wp_entry *source_entry; /* pinned: that of the map that an upload is made from */
+    wp_map_write *write;    /* NULL unless the job has started one; see map_access.h */
+    wp_list_node *watching; /* a link in the entry's list of watchers */
+    size_t holds;           /* one for the client, and one for each task that is running */
     wp_list_node continuations;
     wp_notify *notify;
     void *client;
     struct {
-        bool is_readable; /* `output` is the reader's, not the continuation's */
+        bool is_counted;  /* against the limits on streams */
+        bool is_readable; /* `output` belongs to the reader, not to the continuation */
         size_t read_bytes;
         wp_stage *drained; /* NULL if these are the last bytes */
     } stream;
@@ -89,7 +86,7 @@ static inline bool wp_job_is_abandoned(const wp_job *job)
     return wp_cancel_poll(&job->is_abandoned) != WP_OK;
 }
 
-/* Sets its deadline as late as the server allows, counting from `since_ns`. */
+/* Sets the job's deadline as late as the server allows, counting from `since_ns`. */
 static inline void wp_job_wait_longest(wp_job *job, uint64_t since_ns)
 {
     job->continuation.deadline_ns = since_ns + job->api->limits.max_timeout_ms * WP_NS_PER_MS;
@@ -98,7 +95,7 @@ static inline void wp_job_wait_longest(wp_job *job, uint64_t since_ns)
 /* Whether the job may use the workers. If not, it has been finished as overloaded. */
 bool wp_job_admit(wp_job *job);
 
-/* Makes it hold this version in place of any other, with the indexes that can serve it. */
+/* Makes the job hold this version in place of any other, with the indexes that can serve it. */
 void wp_job_hold(wp_job *job, const wp_version *version);
 
 /* Counts the job as a stream. If there is no room for one, it has been finished as overloaded. */
@@ -108,7 +105,7 @@ bool wp_job_admit_stream(wp_job *job);
  * `reply.status` was set. Any continuations still going are stopped. */
 void wp_job_finish(wp_job *job);
 
-/* The same, as a stage. */
+/* wp_job_finish, as a stage. */
 void wp_finish_stage(wp_continuation *continuation);
 
 /* Hands the output to the client as the next part of a stream. Once that has been read, the

@@ -55,14 +55,12 @@ typedef struct job_write {
 static void prepare(wp_map_write *write)
 {
     job_write *owner = WP_CONTAINER(write, job_write, write);
-    owner->job->has_written = write->has_tried_commit;
     owner->plan.prepare(&owner->job->continuation);
 }
 
 static void end(wp_map_write *write)
 {
     job_write *owner = WP_CONTAINER(write, job_write, write);
-    owner->job->has_written = write->has_tried_commit;
     if (write->state == WP_WRITE_DONE) {
         owner->plan.done(&owner->job->continuation);
     } else {

@@ -58,7 +58,6 @@ static void conclude(wp_continuation *continuation)
     edit_state *edit = job->state;
     wp_change *change = &job->write->change;
     wp_job_hold(job, &change->version);
-    wp_version_assign(&job->described, &change->version);
     wp_record_free(&change->record);
     job->reply.version = job->version;
     wp_write(&job->output, "{");
@@ -189,14 +188,9 @@ void wp_edit_start(wp_job *job, wp_edit_check *check, wp_stage *done)
     }
 }
 
-static void reply(wp_continuation *continuation)
-{
-    wp_reply_with_summary(continuation->job, &continuation->job->described);
-}
-
 static void handle_edit(wp_job *job)
 {
-    wp_edit_start(job, NULL, reply);
+    wp_edit_start(job, NULL, wp_reply_with_summary);
 }
 
 const wp_route wp_edit_map_route = {

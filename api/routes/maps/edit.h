@@ -13,6 +13,6 @@ typedef bool wp_edit_check(wp_job *job, const wp_map *map);
 
 /* Applies the edits and calls `done`, or else finishes the job. `check` may be NULL.
  *
- * When `done` is called, the job holds the resulting version, also as `described`. Its state is
+ * When `done` is called, the job holds the resulting version. Its state is
  * free for use, and its output has a reply's opening brace and any `added_nodes`. */
 void wp_edit_start(wp_job *job, wp_edit_check *check, wp_stage *done);

@@ -1,6 +1,7 @@
 /* Describing, exporting and deleting a map. */
 #include "routes/maps/maps.h"
 
+#include "base/assert.h"
 #include "catalog/document.h"
 #include "catalog/indexing.h"
 #include "catalog/summary.h"
@@ -49,33 +50,40 @@ static void reply(wp_job *job, const wp_version *version)
     wp_job_finish(job);
 }
 
+/* The version that the job has written, or else the one that it found. */
+static const wp_version *described_version(const wp_job *job)
+{
+    return job->write ? &job->write->change.version : job->state;
+}
+
 /* The wait ends if the version is replaced, because it will then never get an index. */
 static void await_index(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    bool is_current = job->entry->current.snapshot == job->described.snapshot;
-    if (is_current && !wp_continuation_is_late(continuation) &&
-        wp_index_is_building(&job->described)) {
+    const wp_version *version = described_version(job);
+    bool is_current = job->entry->current.snapshot == version->snapshot;
+    if (is_current && !wp_continuation_is_late(continuation) && wp_index_is_building(version)) {
         wp_continuation_idle(continuation, &job->api->catalog.indexer.waiters, await_index);
         return;
     }
-    if (!is_current && !job->described.snapshot->is_forked) {
-        job->described.snapshot->may_be_indexed = wp_indexes_of(job->described.snapshot) != NULL;
+    if (!is_current && !version->snapshot->is_forked) {
+        version->snapshot->may_be_indexed = wp_indexes_of(version->snapshot) != NULL;
     }
-    reply(job, &job->described);
+    reply(job, version);
 }
 
-void wp_reply_with_summary(wp_job *job, const wp_version *version)
+void wp_reply_with_summary(wp_continuation *continuation)
 {
+    wp_job *job = continuation->job;
+    const wp_version *version = described_version(job);
     bool waits = wp_fields_argument(&job->route->fields, job->request, "wait")->flag;
     if (!waits || job->entry->current.snapshot != version->snapshot) {
         reply(job, version);
         return;
     }
-    wp_version_assign(&job->described, version);
     wp_indexing_hurry(&job->api->catalog, job->entry);
     wp_job_wait_longest(job, job->api->host->now_ns());
-    await_index(&job->continuation);
+    await_index(continuation);
 }
 
 typedef struct summary_request {
@@ -87,7 +95,13 @@ static const wp_field summary_fields[] = {{WP_WAIT_ROW(summary_request)}, {0}};
 
 static void handle_summary(wp_job *job)
 {
-    wp_reply_with_summary(job, &job->entry->current);
+    /* The copy needs no reference of its own, since the job holds the same snapshot. */
+    wp_version *version = wp_job_create_state(job, sizeof *version, NULL);
+    if (version) {
+        WP_ASSERT(job->snapshot == job->entry->current.snapshot);
+        *version = job->entry->current;
+        wp_reply_with_summary(&job->continuation);
+    }
 }
 
 const wp_route wp_get_map_route = {

@@ -15,6 +15,6 @@ extern const wp_field wp_version_fields[];
     WP_ROW(holder, wait, WP_FLAG, "Hold the reply while the map's index is being built."),         \
         WP_DEFAULT(false)
 
-/* Replies with the summary of a version that is in memory, once its index is built if the request
- * says to wait. The output may hold the reply's opening brace and first members. */
-void wp_reply_with_summary(wp_job *job, const wp_version *version);
+/* Replies with the summary of the version that the job has written, once its index is built if the
+ * request says to wait. The output may hold the reply's opening brace and first members. */
+void wp_reply_with_summary(wp_continuation *continuation);

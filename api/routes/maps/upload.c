@@ -46,7 +46,7 @@ static void after_writing(wp_continuation *continuation)
 {
     const upload_state *upload = continuation->job->state;
     continuation->job->reply.status = upload->replaces ? 200 : 201;
-    wp_reply_with_summary(continuation->job, &continuation->job->write->change.version);
+    wp_reply_with_summary(continuation);
 }
 
 static bool have_same_content(const wp_snapshot *a, const wp_snapshot *b, wp_problem *problem)
