@@ -38,9 +38,10 @@ static wp_link_plan plan_link(const wp_map *map, const wp_shape *link, const wp_
                          link->terrain,
                          link->is_directed};
     if (map->kind == WP_MAP_GRID) {
-        wp_frame own = wp_map_frame(map, link->is_in_world);
-        plan.cost = plan.cost / wp_hex_step_length(&own) * wp_hex_step_length(frame);
-        plan.cost = wp_frames_equal(&own, frame) ? link->cost : plan.cost;
+        wp_frame link_frame = wp_map_frame(map, link->is_in_world);
+        if (!wp_frames_equal(&link_frame, frame)) {
+            plan.cost = plan.cost / wp_hex_step_length(&link_frame) * wp_hex_step_length(frame);
+        }
         for (size_t end = 0; end < 2; end++) {
             plan.ends[end] = (wp_position){wp_cell_centre(frame, cell_of(map, link, end))};
         }
@@ -48,7 +49,8 @@ static wp_link_plan plan_link(const wp_map *map, const wp_shape *link, const wp_
     return plan;
 }
 
-/* A reference-counted object: the plans, and then their ids. NULL when memory runs out. */
+/* Returns one reference-counted object that holds the plans and then their ids, or NULL when
+ * memory runs out. */
 static wp_link_plan *plan_links(const wp_map *map, const wp_feature_list *links,
                                 const wp_frame *frame)
 {
