@@ -84,7 +84,7 @@ static size_t detail_count(const wp_navmesh *mesh)
 
 static const wp_navmesh *ready_mesh_of(const wp_map *map)
 {
-    return map->kind == WP_MAP_MESH && !map->scenery ? (const wp_navmesh *)map->ready : NULL;
+    return map->kind == WP_MAP_MESH && !map->scenery ? (const wp_navmesh *)map->source_space : NULL;
 }
 
 /* The most bytes that a mesh's faces take in an export. No edit changes them. */
@@ -115,7 +115,8 @@ static bool surely_fits(const wp_snapshot *snapshot, const wp_limits *limits)
         features_bytes(map, map->features.count + map->links.count, shape_vertex_count(map)) +
         terrains_bytes(map->terrains) + profiles_bytes(snapshot);
     if (map->kind == WP_MAP_GRAPH) {
-        bytes += graph_bytes(((const wp_node_graph *)map->ready)->span, wp_map_edge_count(map));
+        bytes +=
+            graph_bytes(((const wp_node_graph *)map->source_space)->span, wp_map_edge_count(map));
     }
     return wp_surely_fits(limits, bytes, row_bytes);
 }

@@ -258,7 +258,7 @@ static bool check_meaning(const wp_query_filter *filter, const wp_map *map,
 static bool settle_baked_radius(wp_query_filter *filter, const wp_argument *asked,
                                 wp_problem *problem)
 {
-    double baked = ((const wp_navmesh *)filter->map->ready)->detail_mesh->agent.radius;
+    double baked = ((const wp_navmesh *)filter->map->source_space)->detail_mesh->agent.radius;
     if (baked == 0) {
         return true;
     }

@@ -115,8 +115,8 @@ wp_status wp_difference_find(wp_difference *difference, const wp_map *before, co
     WP_TRY(wp_features_compare(&before->links, &after->links, &difference->removed,
                                &difference->added));
     if (after->kind == WP_MAP_GRAPH) {
-        return compare_graphs(difference, (const wp_node_graph *)before->ready,
-                              (const wp_node_graph *)after->ready);
+        return compare_graphs(difference, (const wp_node_graph *)before->source_space,
+                              (const wp_node_graph *)after->source_space);
     }
     WP_TRY(list_runs(&difference->painted, &before->ground, &after->ground));
     return wp_features_compare(&before->features, &after->features, &difference->removed,

@@ -25,8 +25,8 @@ wp_status wp_draft_finish(wp_draft *draft, const wp_map **map)
     wp_node_graph *graph = draft->editor.graph;
     if (graph) {
         WP_TRY(wp_graph_editor_finish(&draft->editor, &draft->budget));
-        wp_space_release(draft->map->ready);
-        draft->map->ready = wp_space_retain(&graph->space);
+        wp_space_release(draft->map->source_space);
+        draft->map->source_space = wp_space_retain(&graph->space);
         draft->map->bounds = wp_node_graph_bounds(graph);
         wp_graph_editor_free(&draft->editor);
     }

@@ -3,7 +3,8 @@
 
 static const wp_node_graph *graph_of(const wp_draft *draft)
 {
-    return draft->editor.graph ? draft->editor.graph : (const wp_node_graph *)draft->map->ready;
+    return draft->editor.graph ? draft->editor.graph
+                               : (const wp_node_graph *)draft->map->source_space;
 }
 
 /* Prepares the draft for an edit at a point. */
@@ -11,7 +12,8 @@ static wp_status touch(wp_draft *draft, wp_point point)
 {
     draft->is_changed = true;
     draft->touched = wp_box_with(draft->touched, point);
-    return draft->editor.graph ? WP_OK : wp_graph_editor_begin(&draft->editor, draft->map->ready);
+    return draft->editor.graph ? WP_OK
+                               : wp_graph_editor_begin(&draft->editor, draft->map->source_space);
 }
 
 static wp_status touch_node(wp_draft *draft, uint32_t node)

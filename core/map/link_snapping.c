@@ -12,14 +12,14 @@ typedef struct burial {
     const wp_map *map;
     wp_position end;
     wp_feature_list walls; /* the obstacles and blocked regions within reach */
-    bool is_on_map;        /* it is within the boundary, or on the ready mesh */
+    bool is_on_map;        /* it is within the boundary, or on the source mesh */
 } burial;
 
 static wp_status find_walls(burial *site, const uint64_t *blocked, double snap)
 {
-    const wp_navmesh *ready = (const wp_navmesh *)site->map->ready;
-    wp_band band = ready && ready->detail_mesh ? wp_band_around(ready, site->end.height, 0)
-                                               : (wp_band){-INFINITY, INFINITY};
+    const wp_navmesh *source = (const wp_navmesh *)site->map->source_space;
+    wp_band band = source && source->detail_mesh ? wp_band_around(source, site->end.height, 0)
+                                                 : (wp_band){-INFINITY, INFINITY};
     wp_box box = wp_box_grown((wp_box){site->end.point, site->end.point}, snap);
     WP_TRY(wp_features_within(&site->map->features, &box, &site->walls));
     size_t kept = 0;
@@ -38,8 +38,8 @@ static wp_status find_walls(burial *site, const uint64_t *blocked, double snap)
 
 static bool is_buried(const burial *site)
 {
-    const wp_navmesh *ready = (const wp_navmesh *)site->map->ready;
-    double growth = ready ? wp_baked_reach(ready) : 0;
+    const wp_navmesh *source = (const wp_navmesh *)site->map->source_space;
+    double growth = source ? wp_baked_reach(source) : 0;
     for (size_t i = 0; i < site->walls.count; i++) {
         if (wp_shape_depth(&site->walls.items[i]->shape, site->end.point) >= -growth) {
             return true;
@@ -76,10 +76,11 @@ static bool can_dig_to(const burial *site, wp_position goal)
             return false;
         }
     }
-    if (!map->ready) {
+    if (!map->source_space) {
         return count_crossings(&map->world->boundary, from, goal.point) <= 1;
     }
-    return !site->is_on_map || wp_raycast(map->ready, &(wp_movement){0}, site->end, goal).is_clear;
+    return !site->is_on_map ||
+           wp_raycast(map->source_space, &(wp_movement){0}, site->end, goal).is_clear;
 }
 
 /* Returns the nearest ground that is found, or else the end itself. */
@@ -115,8 +116,9 @@ wp_status wp_snap_link_end(wp_position *end, const wp_map *map, const wp_space *
     }
     burial site = {map, *end};
     site.is_on_map =
-        map->ready ? wp_locate(map->ready, *end, WP_ANY_COMPONENT).ground == WP_GROUND_WALKABLE
-                   : wp_shape_depth(&map->world->boundary, end->point) >= 0;
+        map->source_space
+            ? wp_locate(map->source_space, *end, WP_ANY_COMPONENT).ground == WP_GROUND_WALKABLE
+            : wp_shape_depth(&map->world->boundary, end->point) >= 0;
     wp_status status = find_walls(&site, blocked, snap);
     if (status == WP_OK) {
         *end = wp_position_of(&location);

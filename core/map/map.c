@@ -113,23 +113,24 @@ static void ground_links(const wp_space *level, wp_description *description)
 
 static wp_status fill_from_faces(wp_map *map, wp_description *description)
 {
-    WP_TRY(wp_navmesh_from_faces(&map->ready, &description->faces, WP_TERRAIN_OPEN,
+    WP_TRY(wp_navmesh_from_faces(&map->source_space, &description->faces, WP_TERRAIN_OPEN,
                                  &description->face_flaws));
-    const wp_navmesh *mesh = (const wp_navmesh *)map->ready;
+    const wp_navmesh *mesh = (const wp_navmesh *)map->source_space;
     map->bounds = mesh->bounds;
     for (size_t i = 0; i < mesh->terrains.count; i++) {
         map->terrain_uses[mesh->terrains.items[i]] = 1;
     }
     if (mesh->detail_mesh) {
         map->band = mesh->detail_mesh->band;
-        ground_links(map->ready, description);
+        ground_links(map->source_space, description);
     }
     return add_features(map, description);
 }
 
 static wp_status fill_from_model(wp_map *map, wp_description *description, const wp_build *build)
 {
-    WP_TRY(wp_model_bake(&map->ready, &description->model, build, &description->bake_report));
+    WP_TRY(
+        wp_model_bake(&map->source_space, &description->model, build, &description->bake_report));
     wp_volume extent = wp_model_volume(&description->model);
     map->bounds = extent.box;
     map->band = extent.band;
@@ -160,9 +161,9 @@ static wp_status count_repeated_nodes(wp_description *description)
 static wp_status fill_graph(wp_map *map, wp_description *description)
 {
     WP_TRY(count_repeated_nodes(description));
-    WP_TRY(wp_node_graph_create(&map->ready, &description->nodes, &description->edges,
+    WP_TRY(wp_node_graph_create(&map->source_space, &description->nodes, &description->edges,
                                 description->is_directed));
-    map->bounds = wp_node_graph_bounds((const wp_node_graph *)map->ready);
+    map->bounds = wp_node_graph_bounds((const wp_node_graph *)map->source_space);
     return WP_OK;
 }
 
@@ -196,7 +197,7 @@ static void destroy_map(void *object)
     wp_cells_destroy(&map->cells);
     wp_ref_release(map->world);
     wp_ref_release(map->scenery);
-    wp_space_release(map->ready);
+    wp_space_release(map->source_space);
 }
 
 wp_status wp_map_create(wp_map **created, wp_description *description, const wp_build *build)
@@ -237,7 +238,7 @@ wp_map *wp_map_copy(const wp_map *map)
                      .ground = wp_cells_share(&map->ground),
                      .cells = wp_cells_share(&map->cells),
                      .world = wp_ref_retain(map->world),
-                     .ready = wp_space_retain(map->ready),
+                     .source_space = wp_space_retain(map->source_space),
                      .up = map->up,
                      .band = map->band,
                      .scenery = wp_ref_retain(map->scenery)};
@@ -268,8 +269,8 @@ wp_footprint wp_map_footprint(const wp_map *map)
     }
     wp_footprint_add(&sum, wp_blocks_footprint(&map->cells.tiles));
     wp_footprint_add(&sum, hidden_footprint(map));
-    if (map->ready) {
-        wp_footprint_add(&sum, wp_space_footprint(map->ready));
+    if (map->source_space) {
+        wp_footprint_add(&sum, wp_space_footprint(map->source_space));
     }
     return sum;
 }
@@ -305,15 +306,15 @@ size_t wp_map_walkable_cells(const wp_map *map)
 
 size_t wp_map_node_count(const wp_map *map)
 {
-    return ((const wp_node_graph *)map->ready)->node_count;
+    return ((const wp_node_graph *)map->source_space)->node_count;
 }
 
 size_t wp_map_edge_count(const wp_map *map)
 {
-    return ((const wp_node_graph *)map->ready)->edge_count;
+    return ((const wp_node_graph *)map->source_space)->edge_count;
 }
 
 bool wp_map_is_directed(const wp_map *map)
 {
-    return map->kind == WP_MAP_GRAPH && ((const wp_node_graph *)map->ready)->is_directed;
+    return map->kind == WP_MAP_GRAPH && ((const wp_node_graph *)map->source_space)->is_directed;
 }

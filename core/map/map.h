@@ -28,7 +28,7 @@ typedef struct wp_map {
     const wp_world *world; /* of a mesh that was given as shapes */
     /* The navmesh that was imported or baked, without the features; or a graph's wp_node_graph.
      * NULL on other maps. */
-    wp_space *ready;
+    wp_space *source_space;
 
     /* A level is a mesh map whose source mesh has heights. */
     wp_up up;

@@ -55,7 +55,7 @@ static bool are_all_of_kind(const wp_feature_list *list, wp_feature_kind kind)
 /* Whether a difference only removes links, nodes and edges, adds obstacles, and raises costs. */
 static bool only_restricts(const wp_difference *difference, const wp_map *before)
 {
-    const wp_node_graph *graph = (const wp_node_graph *)before->ready;
+    const wp_node_graph *graph = (const wp_node_graph *)before->source_space;
     if (difference->added_nodes.count > 0) {
         return false;
     }
@@ -89,8 +89,9 @@ wp_monotone_diff wp_monotone_diff_between(const wp_map *before, const wp_map *af
     if (!is_grid && after->links.count > 0) {
         return diff;
     }
-    if (after->kind == WP_MAP_GRAPH && has_many_edited_pages((const wp_node_graph *)before->ready,
-                                                             (const wp_node_graph *)after->ready)) {
+    if (after->kind == WP_MAP_GRAPH &&
+        has_many_edited_pages((const wp_node_graph *)before->source_space,
+                              (const wp_node_graph *)after->source_space)) {
         return diff;
     }
     /* A grid's obstacles and regions show in its cells, so only its links are compared here. */

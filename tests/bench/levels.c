@@ -82,7 +82,7 @@ static void load_both(subject *work, level *own, const char *path)
     if (scenery) {
         wp_build build = {.max_mesh_vertices = INT32_MAX};
         wp_navmesh *eroded = NULL;
-        bench_require(wp_navmesh_erode_level(&eroded, (const wp_navmesh *)work->map->ready,
+        bench_require(wp_navmesh_erode_level(&eroded, (const wp_navmesh *)work->map->source_space,
                                              (bool[]){true}, RADIUS, &build));
         work->space = &eroded->space;
         if (!bake_for_detour(own->peer, &scenery->model, RADIUS, NULL, 0)) {

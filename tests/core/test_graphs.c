@@ -34,7 +34,7 @@ static bool exists(const version *v, uint32_t node)
 
 static const wp_node_graph *graph_of(const wp_map *map)
 {
-    return (const wp_node_graph *)map->ready;
+    return (const wp_node_graph *)map->source_space;
 }
 
 static void set_cost(const history *h, version *v, wp_network_edge edge)
@@ -186,10 +186,10 @@ static void check_like_fresh(history *h, const version *v, const wp_map *fresh,
 {
     options.partial = true;
     options.to.point.x += wp_random_below(&h->random, 2) * 0.5;
-    wp_outcome outcome = search_run(h->search, fresh->ready, &options, 50);
+    wp_outcome outcome = search_run(h->search, fresh->source_space, &options, 50);
     wp_positions expected = h->search->path.points;
     h->search->path.points = (wp_positions){0};
-    HOLDS(h, search_run(h->search, v->map->ready, &options, 50) == outcome);
+    HOLDS(h, search_run(h->search, v->map->source_space, &options, 50) == outcome);
     HOLDS(h, outcome != WP_FOUND || h->search->path.points.count == expected.count);
     for (size_t i = 0; outcome == WP_FOUND && i < expected.count; i++) {
         HOLDS(h, wp_points_equal(expected.items[i].point, h->search->path.points.items[i].point));
@@ -210,7 +210,7 @@ static void check_searches(history *h, const version *v, uint32_t from)
         options.to.point = v->nodes[exists(v, to) ? to : (to = from)];
         options.algorithm = (wp_algorithm)wp_random_below(&h->random, WP_ALGORITHM_JPS);
         options.direction = (wp_direction)wp_random_below(&h->random, 2);
-        wp_outcome outcome = search_run(h->search, v->map->ready, &options, 5);
+        wp_outcome outcome = search_run(h->search, v->map->source_space, &options, 5);
         HOLDS(h, outcome == (isinf(costs[to]) ? WP_UNREACHABLE : WP_FOUND));
         HOLDS(h, outcome != WP_FOUND ||
                      (options.algorithm >= WP_ALGORITHM_BFS
@@ -253,7 +253,7 @@ static void check(history *h, const version *v, bool makes_exact)
 {
     check_map(h, v, v->map);
     uint32_t from = wp_random_below(&h->random, v->span);
-    const wp_space *space = v->map->ready;
+    const wp_space *space = v->map->source_space;
     if (makes_exact) {
         REQUIRE_OK(wp_space_exact(space, &space));
     }
@@ -339,7 +339,7 @@ TEST(a_graph_that_grows_an_edit_at_a_time_stays_small_and_connected)
         REQUIRE(graph_of(map)->index.tree_count < 8, "edge %u", i);
     }
     for (uint32_t i = 2; i < 3000; i += 2) {
-        wp_location at = wp_locate(map->ready, (wp_position){{i, 1}}, WP_ANY_COMPONENT);
+        wp_location at = wp_locate(map->source_space, (wp_position){{i, 1}}, WP_ANY_COMPONENT);
         REQUIRE(at.ground == WP_GROUND_WALKABLE && at.index == 2999 + i / 2, "node at %u", i);
     }
     wp_map_release(map);
@@ -359,7 +359,7 @@ static wp_status edit_everything(wp_map **before, wp_draft *draft, const wp_map 
     WP_TRY(wp_draft_remove_node(draft, 2));
     WP_TRY(wp_draft_finish(draft, after));
     const wp_space *exact = NULL;
-    WP_TRY(wp_space_exact((*after)->ready, &exact));
+    WP_TRY(wp_space_exact((*after)->source_space, &exact));
     return wp_difference_find(difference, *before, *after);
 }
 

@@ -160,11 +160,11 @@ static wp_footprint space_footprint(const wp_artifact *artifact, const wp_snapsh
         bytes += wp_ref_bytes(cached->linked_space.offmesh_links);
     }
     wp_footprint footprint = {0};
-    if (space && space != map->ready) {
+    if (space && space != map->source_space) {
         footprint = wp_space_footprint(space);
         if (map->up != WP_FLAT) {
             /* Every mesh of a level holds the imported one, which counts as the map's. */
-            footprint.whole_bytes -= wp_space_footprint(map->ready).whole_bytes;
+            footprint.whole_bytes -= wp_space_footprint(map->source_space).whole_bytes;
         }
         if (cached->is_unshared) {
             footprint.edited_bytes = footprint.whole_bytes;

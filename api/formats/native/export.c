@@ -215,7 +215,8 @@ void wp_write_extent(wp_writer *writer, const wp_map *map)
 void wp_write_level_options(wp_writer *writer, const wp_map *level)
 {
     if (!level->scenery) {
-        const wp_agent_params *agent = &((const wp_navmesh *)level->ready)->detail_mesh->agent;
+        const wp_agent_params *agent =
+            &((const wp_navmesh *)level->source_space)->detail_mesh->agent;
         wp_write_number(wp_write_key(writer, "agent_height"), agent->height);
         wp_write_number(wp_write_key(writer, "baked_radius"), agent->radius);
         return;
@@ -245,7 +246,7 @@ static void write_model(wp_writer *writer, const wp_model *model)
 
 static void write_ready_mesh(wp_writer *writer, const wp_map *map)
 {
-    const wp_navmesh *mesh = (const wp_navmesh *)map->ready;
+    const wp_navmesh *mesh = (const wp_navmesh *)map->source_space;
     bool is_plain = mesh->terrains.count == 1 && mesh->terrains.items[0] == WP_TERRAIN_OPEN;
     wp_write_mesh(writer, mesh, is_plain ? NULL : map->terrains, map->up);
 }
@@ -256,11 +257,11 @@ void wp_write_map(wp_writer *writer, const wp_map *map, json_t *profiles, bool i
     if (map->kind == WP_MAP_GRID) {
         write_grid(writer, map, is_compact);
     } else if (map->kind == WP_MAP_GRAPH) {
-        wp_write_network(writer, map->ready, NULL);
+        wp_write_network(writer, map->source_space, NULL);
     } else if (map->scenery) {
         write_model(writer, &map->scenery->model);
         wp_write_string(wp_write_key(writer, "up"), wp_up_names[map->up]);
-    } else if (map->ready) {
+    } else if (map->source_space) {
         write_ready_mesh(writer, map);
     } else if (map->world->is_box) {
         wp_write_box(wp_write_key(writer, "bounds"), map->bounds);
@@ -302,7 +303,7 @@ static void write_lean_grid(wp_writer *writer, const wp_map *map, json_t *profil
 static void write_lean_graph(wp_writer *writer, const wp_map *map, json_t *profiles)
 {
     wp_write(writer, "{");
-    wp_write_lean_graph(writer, map->ready);
+    wp_write_lean_graph(writer, map->source_space);
     if (map->links.count > 0) {
         write_features(wp_write_key(writer, "links"), map, WP_FEATURE_LINK);
     }

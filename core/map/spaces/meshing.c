@@ -57,7 +57,7 @@ static meshing begin_meshing(const wp_meshing *asked, const wp_space *old)
                      asked->build,
                      bounds,
                      old != NULL,
-                     (const wp_navmesh *)map->ready,
+                     (const wp_navmesh *)map->source_space,
                      eroded_of(old)};
 }
 
@@ -262,7 +262,7 @@ typedef struct survey {
 static wp_status survey_box(survey *s, const wp_map *map, const wp_navmesh *mesh, wp_box box)
 {
     size_t first = s->polygons.count;
-    const wp_navmesh *source = (const wp_navmesh *)map->ready;
+    const wp_navmesh *source = (const wp_navmesh *)map->source_space;
     WP_TRY(wp_navmesh_find_within(source ? source : mesh, &box, BRIEF_POLYGONS, &s->polygons));
     for (size_t i = first; source && i < s->polygons.count; i++) {
         box = wp_box_union(box, wp_polygon_box(source, wp_set_member(&s->polygons, i)));

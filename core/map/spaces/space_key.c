@@ -169,7 +169,7 @@ static wp_status make_grid(const space_inputs *from, wp_space **space)
 static wp_status make_network(const space_inputs *from, wp_space **space)
 {
     if (from->map->kind == WP_MAP_GRAPH) {
-        *space = wp_space_retain(from->map->ready);
+        *space = wp_space_retain(from->map->source_space);
         return WP_OK;
     }
     const wp_space *mesh = NULL;
