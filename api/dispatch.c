@@ -252,7 +252,7 @@ static bool pin_entry(wp_job *job)
 
 static bool create_request(wp_job *job)
 {
-    size_t size = job->route->operation ? sizeof(wp_arguments) : job->route->request_size;
+    size_t size = job->route->request_size;
     job->request = wp_arena_allocate(&job->arena, 1, size);
     if (job->request) {
         memset(job->request, 0, size);

@@ -9,55 +9,43 @@ static void *allocate(const wp_point_reader *reader, json_t *list, size_t size)
     return items;
 }
 
-bool wp_allocate_point_list(const wp_point_reader *reader, size_t count, wp_point_list *places)
+bool wp_read_query_point(const wp_point_reader *reader, json_t *value, wp_position *position)
 {
-    *places = (wp_point_list){wp_arena_allocate(reader->arena, count, sizeof(wp_position)), count};
-    return places->points || wp_check(reader->problem, WP_NO_MEMORY);
+    *position = (wp_position){0};
+    if (wp_filter_is_on_level(reader->filter)) {
+        return wp_read_level_point(reader->filter->map, value, position, reader->problem);
+    }
+    return wp_read_point(value, &position->point, reader->problem) &&
+           (!reader->filter->has_whole_points ||
+            wp_check_cell(position->point, value, reader->problem));
 }
 
-static bool read_place(const wp_point_reader *reader, json_t *value, wp_position *place)
+bool wp_read_point_list(const wp_point_reader *reader, const char *name, wp_argument *argument)
 {
-    if (reader->map->up != WP_FLAT) {
-        return wp_read_level_point(reader->map, value, place, reader->problem);
+    if (!wp_is_set(argument)) {
+        return true;
     }
-    return wp_read_point(value, &place->point, reader->problem) &&
-           (!reader->agent->has_whole_points ||
-            wp_check_cell(place->point, value, reader->problem));
-}
-
-bool wp_read_point_list(const wp_point_reader *reader, const char *name, json_t *list,
-                        wp_point_list *places)
-{
-    *places = (wp_point_list){0};
-    if (list && !wp_allocate_point_list(reader, json_array_size(list), places)) {
-        return false;
-    }
-    for (size_t i = 0; i < places->count; i++) {
-        wp_position place = {0};
-        if (!read_place(reader, json_array_get(list, i), &place)) {
+    wp_position *points = allocate(reader, argument->json, sizeof *points);
+    argument->list = (wp_point_list){points, json_array_size(argument->json)};
+    for (size_t i = 0; points && i < argument->list.count; i++) {
+        if (!wp_read_query_point(reader, json_array_get(argument->json, i), &points[i])) {
             return wp_fail_within(reader->problem, "%s[%zu]", name, i);
         }
-        places->points[i] = place;
     }
-    return true;
-}
-
-static bool is_traced(const wp_point_reader *reader)
-{
-    return reader->map->kind == WP_MAP_GRID && (reader->agent->setting & WP_ON_POLYGONS);
+    return points != NULL;
 }
 
 static bool read_shape(const wp_point_reader *reader, json_t *value, unsigned forms,
                        wp_shape *shape)
 {
-    forms |= WP_FORM_POINT | wp_shape_forms_on_level(reader->map->up) |
-             (reader->agent->has_whole_points ? WP_FORM_CELLS : 0);
+    forms |= WP_FORM_POINT | wp_shape_forms_on_level(reader->filter->map->up) |
+             (reader->filter->has_whole_points ? WP_FORM_CELLS : 0);
     if (!wp_read_shape(value, forms, reader->arena, shape, NULL, reader->problem)) {
         return false;
     }
     /* A rect of cells starts half a cell before the centre of its first. */
-    if (shape->kind == WP_SHAPE_RECT && is_traced(reader) &&
-        !reader->agent->space_key.is_in_world) {
+    if (shape->kind == WP_SHAPE_RECT && wp_filter_is_traced(reader->filter) &&
+        !reader->filter->space_key.is_in_world) {
         shape->numbers[0] -= 0.5;
         shape->numbers[1] -= 0.5;
     }
@@ -67,13 +55,13 @@ static bool read_shape(const wp_point_reader *reader, json_t *value, unsigned fo
 /* On a mesh, only what has an area can be in the way. */
 static bool give_area(const wp_point_reader *reader, json_t *value, wp_shape *shape)
 {
-    if (shape->kind != WP_SHAPE_POINT || !(reader->agent->setting & WP_ON_POLYGONS)) {
+    if (shape->kind != WP_SHAPE_POINT || !(reader->filter->setting & WP_ON_POLYGONS)) {
         return true;
     }
-    if (!is_traced(reader)) {
+    if (!wp_filter_is_traced(reader->filter)) {
         return wp_fail_expected(reader->problem, "a shape with an area, such as a circle", value);
     }
-    wp_frame frame = wp_map_frame(reader->map, reader->agent->space_key.is_in_world);
+    wp_frame frame = wp_map_frame(reader->filter->map, reader->filter->space_key.is_in_world);
     wp_cell cell = wp_frame_cell(&frame, (wp_point){shape->numbers[0], shape->numbers[1]});
     wp_point size = frame.cell_size;
     *shape = (wp_shape){
@@ -98,11 +86,11 @@ static bool read_shapes(const wp_point_reader *reader, json_t *list, unsigned fo
     return shapes || !list;
 }
 
-bool wp_read_query_overlay(const wp_point_reader *reader, const wp_movement_options *arguments,
+bool wp_read_query_overlay(const wp_point_reader *reader, const wp_movement_options *options,
                            wp_query_overlay *overlay)
 {
-    json_t *zones = reader->agent->setting & WP_ON_GRID ? arguments->zones.json : NULL;
-    return (read_shapes(reader, arguments->avoid.json, 0, &overlay->avoid, &overlay->avoid_count) ||
+    json_t *zones = reader->filter->setting & WP_ON_GRID ? options->zones.json : NULL;
+    return (read_shapes(reader, options->avoid.json, 0, &overlay->avoid, &overlay->avoid_count) ||
             wp_fail_within(reader->problem, "avoid")) &&
            (read_shapes(reader, zones, WP_FORM_ZONE, &overlay->zones, &overlay->zone_count) ||
             wp_fail_within(reader->problem, "zones"));
@@ -115,29 +103,35 @@ static bool read_terrain(const wp_point_reader *reader, json_t *value, wp_target
     if (!json_is_string(name) || json_object_size(value) > 1) {
         return wp_fail_expected(reader->problem, "either a shape or {\"terrain\": name}", value);
     }
-    if (reader->map->kind == WP_MAP_GRAPH) {
+    if (!wp_map_has_ground(reader->filter->map)) {
         return wp_fail(reader->problem, WP_UNSUPPORTED,
                        "a graph has no terrains: give points or shapes");
     }
-    return wp_find_terrain(reader->map->terrains, json_string_value(name), &target->shape.terrain,
-                           reader->problem) ||
+    return wp_find_terrain(reader->filter->map->terrains, json_string_value(name),
+                           &target->shape.terrain, reader->problem) ||
            wp_fail_within(reader->problem, "terrain");
 }
 
-bool wp_read_targets(const wp_point_reader *reader, json_t *list, wp_goals_plan *plan)
+bool wp_read_targets(const wp_point_reader *reader, wp_argument *argument)
 {
+    if (!wp_is_set(argument)) {
+        return true;
+    }
+    json_t *list = argument->json;
+    size_t count = json_array_size(list);
     wp_target *targets = allocate(reader, list, sizeof *targets);
-    plan->targets = targets;
-    plan->count = json_array_size(list);
-    if (plan->count == 0) {
+    argument->targets = (wp_target_list){targets, count};
+    if (count == 0) {
         wp_fail_expected(reader->problem, "at least one target", list);
         return wp_fail_within(reader->problem, "targets");
     }
-    for (size_t i = 0; targets && i < plan->count; i++) {
+    for (size_t i = 0; targets && i < count; i++) {
         json_t *value = json_array_get(list, i);
         targets[i] = (wp_target){0};
-        if (json_object_get(value, "terrain") ? !read_terrain(reader, value, &targets[i])
-                                              : !read_shape(reader, value, 0, &targets[i].shape)) {
+        bool is_read = json_object_get(value, "terrain")
+                           ? read_terrain(reader, value, &targets[i])
+                           : read_shape(reader, value, 0, &targets[i].shape);
+        if (!is_read) {
             return wp_fail_within(reader->problem, "targets[%zu]", i);
         }
     }

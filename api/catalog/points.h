@@ -1,31 +1,20 @@
-/* Reading a query's points and shapes, as its agent's space takes them. Any thread. */
+/* Reads a query's points and shapes from JSON, as its filter's space takes them. Any thread. */
 #pragma once
 
 #include "catalog/query_filter.h"
-#include "search/goals.h"
 
 typedef struct wp_point_reader {
-    const wp_map *map;
-    const wp_query_filter *agent;
+    const wp_query_filter *filter;
     wp_arena *arena; /* for all that is read */
     wp_problem *problem;
 } wp_point_reader;
 
-typedef struct wp_point_list {
-    wp_position *points;
-    size_t count;
-} wp_point_list;
+bool wp_read_query_point(const wp_point_reader *reader, json_t *value, wp_position *position);
 
-/* Makes a list with room for so many, which are not set. */
-bool wp_allocate_point_list(const wp_point_reader *reader, size_t count, wp_point_list *places);
+/* These two set the argument's `list` or `targets` from its JSON, unless it is unset. */
+bool wp_read_point_list(const wp_point_reader *reader, const char *name, wp_argument *argument);
+bool wp_read_targets(const wp_point_reader *reader, wp_argument *argument);
 
-/* A list that is absent has no points. */
-bool wp_read_point_list(const wp_point_reader *reader, const char *name, json_t *list,
-                        wp_point_list *places);
-
-/* Sets the narrowing's shapes from `avoid` and, where they have a meaning, `zones`. */
-bool wp_read_query_overlay(const wp_point_reader *reader, const wp_movement_options *arguments,
+/* Sets the overlay's shapes from `avoid` and, where they have a meaning, `zones`. */
+bool wp_read_query_overlay(const wp_point_reader *reader, const wp_movement_options *options,
                            wp_query_overlay *overlay);
-
-/* Sets the plan's targets. */
-bool wp_read_targets(const wp_point_reader *reader, json_t *list, wp_goals_plan *plan);

@@ -137,8 +137,8 @@ static bool find_space_key(const wp_snapshot *snapshot, const char *name, const 
               wp_query_filter_resolve(&filter, snapshot, &options, NULL, (wp_query_filter_needs){0},
                                       problem) &&
               wp_check_quotas(&movement_fields, &options, limits, problem) &&
-              wp_read_query_overlay(&(wp_point_reader){snapshot->map, &filter, &arena, problem},
-                                    &options.movement, &(wp_query_overlay){0});
+              wp_read_query_overlay(&(wp_point_reader){&filter, &arena, problem}, &options.movement,
+                                    &(wp_query_overlay){0});
     wp_arena_free(&arena);
     *space_key = filter.space_key;
     wp_query_filter_free(&filter);

@@ -9,11 +9,9 @@ void wp_open_event(wp_writer *out, const char *name)
     wp_write(out, "\ndata: {");
 }
 
-uint64_t wp_expansions_due(const wp_query *query)
+uint64_t wp_expansions_per_event(const wp_call *call)
 {
-    uint64_t every = (uint64_t)wp_min(query->arguments->every.number, MOST_EXPANSIONS);
-    size_t seen = query->observer.closed.count;
-    return every > seen ? every - seen : 0;
+    return (uint64_t)wp_min(wp_call_options(call)->every.number, MOST_EXPANSIONS);
 }
 
 static void write_forces(const wp_force_list *list, wp_writer *out)
@@ -30,11 +28,10 @@ static void write_forces(const wp_force_list *list, wp_writer *out)
     wp_write(out, "]");
 }
 
-wp_progress wp_write_progress(wp_query *query, uint64_t expanded, const wp_path *best,
-                              wp_writer *out)
+wp_progress wp_write_progress(wp_call *call, uint64_t expanded, const wp_path *best, wp_writer *out)
 {
-    wp_observer *seen = &query->observer;
-    wp_up up = query->agent.up;
+    wp_observer *seen = &call->query.observer;
+    wp_up up = call->query.filter.up;
     wp_open_event(out, "progress");
     wp_write_integer(wp_write_key(out, "expanded"), (int64_t)expanded);
     wp_write_positions(wp_write_key(out, "closed"), &seen->closed, up);
@@ -49,18 +46,17 @@ wp_progress wp_write_progress(wp_query *query, uint64_t expanded, const wp_path 
     return WP_EVENT;
 }
 
-wp_progress wp_write_start(wp_query *query, const char *algorithm, const wp_argument *from,
+wp_progress wp_write_start(wp_call *call, const char *algorithm, const wp_argument *from,
                            const wp_argument *to, wp_writer *out)
 {
     wp_open_event(out, "start");
     wp_write_string(wp_write_key(out, "algorithm"), algorithm);
-    if (from && from->json) {
-        wp_write_position(wp_write_key(out, "from"), wp_query_position(query, from),
-                          query->agent.up);
+    if (from && wp_is_set(from)) {
+        wp_write_position(wp_write_key(out, "from"), from->position, call->query.filter.up);
     }
-    if (to && to->json) {
-        wp_write_position(wp_write_key(out, "to"), wp_query_position(query, to), query->agent.up);
+    if (to && wp_is_set(to)) {
+        wp_write_position(wp_write_key(out, "to"), to->position, call->query.filter.up);
     }
-    wp_query_close_reply(query, out);
+    wp_call_close_reply(call, out);
     return WP_EVENT;
 }

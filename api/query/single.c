@@ -1,38 +1,38 @@
 /* Runs a query that came by itself, for a plain reply. */
-#include "query/query.h"
+#include "query/call.h"
 
-typedef struct single {
-    wp_query query;
-    bool is_waiting;
-} single;
+typedef struct single_call {
+    wp_call call;
+    bool is_waiting; /* for its field */
+} single_call;
 
 static bool answer(wp_continuation *continuation, const wp_slice *slice)
 {
     wp_job *job = continuation->job;
-    single *own = job->state;
-    wp_query *query = &own->query;
-    wp_progress progress = wp_query_advance(query, slice, &job->output);
-    own->is_waiting = progress == WP_WAITING;
-    if (progress == WP_PAUSED || own->is_waiting) {
-        return own->is_waiting;
+    single_call *single = job->state;
+    wp_call *call = &single->call;
+    wp_progress progress = wp_call_advance(call, slice, &job->output);
+    single->is_waiting = progress == WP_WAITING;
+    if (progress == WP_PAUSED || single->is_waiting) {
+        return single->is_waiting;
     }
-    if (query->raw_type) {
-        job->output_type = query->raw_type;
+    if (call->raw_type) {
+        job->output_type = call->raw_type;
         job->reply.version = job->version;
     } else {
-        wp_query_close_reply(query, &job->output);
+        wp_call_close_reply(call, &job->output);
     }
-    wp_query_free(query);
+    wp_call_free(call);
     return true;
 }
 
 static void after_answering(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    single *own = job->state;
-    if (own->is_waiting && wp_query_fetch(&own->query, continuation, after_answering)) {
-        wp_continuation_work(continuation, own->query.effort, answer, after_answering);
-    } else if ((!own->is_waiting || job->problem.code != WP_NO_PROBLEM) && !job->has_reply) {
+    single_call *single = job->state;
+    if (single->is_waiting && wp_call_fetch(&single->call, continuation, after_answering)) {
+        wp_continuation_work(continuation, single->call.effort, answer, after_answering);
+    } else if ((!single->is_waiting || job->problem.code != WP_NO_PROBLEM) && !job->has_reply) {
         wp_job_finish(job);
     }
 }
@@ -40,13 +40,13 @@ static void after_answering(wp_continuation *continuation)
 void wp_answer_single(wp_continuation *continuation)
 {
     wp_write(&continuation->job->output, "{");
-    wp_continuation_work(continuation, ((wp_query *)continuation->job->state)->effort, answer,
+    wp_continuation_work(continuation, ((wp_call *)continuation->job->state)->effort, answer,
                          after_answering);
 }
 
 void wp_start_single(wp_job *job, wp_stage *ready)
 {
-    wp_query_start(job, sizeof(single), ready);
+    wp_call_start(job, sizeof(single_call), ready);
 }
 
 void wp_handle_query(wp_job *job)

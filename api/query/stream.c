@@ -2,7 +2,7 @@
  *
  * A worker writes some events, the client reads them, and only then is more work asked for. So a
  * slow reader slows its own search and nothing else, and a stream that waits holds no thread. */
-#include "query/query.h"
+#include "query/call.h"
 #include "json/quotas.h"
 
 enum {
@@ -10,7 +10,8 @@ enum {
 };
 
 typedef struct stream {
-    wp_query query;
+    wp_call call;
+    uint64_t time_left_ns; /* of its timeout, which counts only the time spent working */
     int64_t event_count;
     bool has_ended;
 } stream;
@@ -25,22 +26,21 @@ static void begin_event(const stream *state, wp_writer *out)
 /* Writes the next event whole, or nothing. */
 static wp_progress write_event(stream *state, const wp_slice *slice, wp_writer *out)
 {
-    wp_query *query = &state->query;
-    if (atomic_load(&query->job->api->is_stopping)) {
-        wp_fail_stopping(query->problem);
+    wp_call *call = &state->call;
+    if (atomic_load(&call->job->api->is_stopping)) {
+        wp_fail_stopping(call->problem);
         return WP_FAILED;
     }
     size_t start = out->bytes.count;
     begin_event(state, out);
-    /* Only the time spent working counts. */
-    query->has_begun = true;
-    query->deadline_ns = slice->now_ns() + query->time_left_ns;
-    wp_progress progress = wp_query_advance(query, slice, out);
+    call->query.has_begun = true;
+    call->query.deadline_ns = slice->now_ns() + state->time_left_ns;
+    wp_progress progress = wp_call_advance(call, slice, out);
     uint64_t now_ns = slice->now_ns();
-    query->time_left_ns = now_ns < query->deadline_ns ? query->deadline_ns - now_ns : 0;
+    state->time_left_ns = now_ns < call->query.deadline_ns ? call->query.deadline_ns - now_ns : 0;
     wp_write(out, "\n\n");
 
-    if (progress != WP_FAILED && !wp_check_writer(query->problem, out)) {
+    if (progress != WP_FAILED && !wp_check_writer(call->problem, out)) {
         progress = WP_FAILED;
     }
     if (progress == WP_PAUSED || progress == WP_FAILED) {
@@ -57,7 +57,7 @@ static void write_failure(const stream *state, wp_writer *out)
     out->limit_bytes = 0;
     begin_event(state, out);
     wp_write(out, "failure\ndata: ");
-    wp_write_problem(out, state->query.problem);
+    wp_write_problem(out, state->call.problem);
     wp_write(out, "\n\n");
     if (out->fault != WP_WRITER_SOUND) {
         wp_writer_rewind(out, start);
@@ -69,7 +69,7 @@ static bool produce(wp_continuation *continuation, const wp_slice *slice)
     wp_job *job = continuation->job;
     stream *state = job->state;
     wp_writer *out = &job->output;
-    bool is_paced = ((const wp_query_options *)job->request)->interval_ms.number > 0;
+    bool is_paced = wp_call_options(job->state)->interval_ms.number > 0;
     wp_progress progress = WP_EVENT;
     do {
         progress = write_event(state, slice, out);
@@ -81,7 +81,7 @@ static bool produce(wp_continuation *continuation, const wp_slice *slice)
     }
     if (progress == WP_FAILED || progress == WP_ANSWERED) {
         state->has_ended = true;
-        wp_query_free(&state->query);
+        wp_call_free(&state->call);
     }
     return state->has_ended || out->bytes.count > 0;
 }
@@ -96,8 +96,7 @@ static void ask_for_events(wp_continuation *continuation)
 static void after_reading(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    uint64_t interval_ns =
-        (uint64_t)((const wp_query_options *)job->request)->interval_ms.number * WP_NS_PER_MS;
+    uint64_t interval_ns = (uint64_t)wp_call_options(job->state)->interval_ms.number * WP_NS_PER_MS;
     if (interval_ns == 0) {
         ask_for_events(continuation);
     } else {
@@ -119,8 +118,8 @@ static void send_events(wp_continuation *continuation)
 static void begin(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    ((stream *)job->state)->query.time_left_ns =
-        wp_timeout_ns(&((const wp_query_options *)job->request)->timeout_ms, &job->api->limits);
+    ((stream *)job->state)->time_left_ns =
+        wp_timeout_ns(&wp_call_options(job->state)->timeout_ms, &job->api->limits);
     ask_for_events(continuation);
 }
 
@@ -132,6 +131,6 @@ void wp_handle_stream(wp_job *job)
     } else if (wp_job_admit_stream(job)) {
         /* Waiting for a build is not searching, so timeout_ms does not count it. */
         wp_job_wait_longest(job, job->arrived_ns);
-        wp_query_start(job, sizeof(stream), begin);
+        wp_call_start(job, sizeof(stream), begin);
     }
 }

@@ -1,7 +1,7 @@
 /* The routes. Dispatch, batches and the OpenAPI document all read this one table. */
 #pragma once
 
-#include "arguments.h"
+#include "json/query_fields.h"
 
 typedef struct wp_job wp_job;
 typedef struct wp_operation wp_operation;

@@ -28,6 +28,36 @@ typedef struct wp_query_filter {
     WP_ARRAY(double) prices; /* the movement's, if they differ from the map's */
 } wp_query_filter;
 
+/* Whether points have three coordinates. */
+static inline bool wp_filter_is_on_level(const wp_query_filter *filter)
+{
+    return filter->up != WP_FLAT;
+}
+
+/* Whether the space is a mesh or a network that was traced from the cells of a grid map. */
+static inline bool wp_filter_is_traced(const wp_query_filter *filter)
+{
+    return filter->map->kind == WP_MAP_GRID && (filter->setting & WP_ON_POLYGONS);
+}
+
+/* Whether the map itself is flat polygons, whatever space the filter names. */
+static inline bool wp_filter_has_flat_polygons(const wp_query_filter *filter)
+{
+    return filter->map->kind == WP_MAP_MESH && !wp_filter_is_on_level(filter);
+}
+
+/* Whether the map has cells or polygons, from which other spaces can be made. */
+static inline bool wp_map_has_ground(const wp_map *map)
+{
+    return map->kind != WP_MAP_GRAPH;
+}
+
+/* How far a point may be moved to walkable ground, if the query does not say. */
+static inline double wp_filter_default_snap(const wp_query_filter *filter)
+{
+    return filter->setting == WP_ON_GRAPH ? INFINITY : wp_space_key_snap(&filter->space_key);
+}
+
 static inline void wp_query_filter_free(wp_query_filter *filter)
 {
     WP_ARRAY_FREE(&filter->prices);

@@ -6,6 +6,17 @@
 #pragma once
 
 #include "geometry/position.h"
+#include "search/goals.h"
+
+typedef struct wp_point_list {
+    wp_position *points;
+    size_t count;
+} wp_point_list;
+
+typedef struct wp_target_list {
+    const wp_target *items;
+    size_t count;
+} wp_target_list;
 
 /* Where a value came from, from the weakest source to the strongest. */
 typedef enum wp_origin {
@@ -27,6 +38,9 @@ typedef struct wp_argument {
         const char *string;
         wp_point point;
         wp_position position; /* the same point, with its height on a level */
+        /* Lists are read last, since what they may hold depends on the map. */
+        wp_point_list list;
+        wp_target_list targets;
     };
 } wp_argument;
 
@@ -43,6 +57,11 @@ static inline bool wp_is_set(const wp_argument *argument)
 static inline double wp_number_or(const wp_argument *argument, double fallback)
 {
     return wp_is_set(argument) ? argument->number : fallback;
+}
+
+static inline const wp_position *wp_position_or_null(const wp_argument *point)
+{
+    return wp_is_set(point) ? &point->position : NULL;
 }
 
 /* The choices of `units`. */

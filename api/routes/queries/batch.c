@@ -49,7 +49,7 @@ typedef struct held_space {
     wp_linked_space linked_space;
 } held_space;
 
-typedef struct lane {
+typedef struct batch_lane {
     wp_continuation continuation;
     size_t index;       /* of the query in hand, or next */
     size_t end;         /* of the chunk */
@@ -63,14 +63,14 @@ typedef struct lane {
     bool needs_field;
     bool is_late;        /* so the rest are not even read */
     size_t result_start; /* where the query's result has got to before its members */
-    wp_query query;
-    wp_arguments arguments;
+    wp_call call;
+    void *request; /* room for that of any route */
     wp_problem problem;
     held_space held[HELD_SPACES];
     size_t acquired_count;
-} lane;
+} batch_lane;
 
-typedef struct batch {
+typedef struct batch_state {
     size_t count;
     json_t *defaults;
     size_t chunk_queries;
@@ -82,185 +82,185 @@ typedef struct batch {
     atomic_bool has_unread_chunk;
     size_t lanes_going; /* the loop's */
     size_t lane_count;
-    lane lanes[];
-} batch;
+    batch_lane lanes[];
+} batch_state;
 
 static void discard(void *state)
 {
-    batch *all = state;
-    for (size_t i = 0; i < all->lane_count; i++) {
-        wp_query_free(&all->lanes[i].query);
-        wp_arena_free(&all->lanes[i].arena);
+    batch_state *batch = state;
+    for (size_t i = 0; i < batch->lane_count; i++) {
+        wp_call_free(&batch->lanes[i].call);
+        wp_arena_free(&batch->lanes[i].arena);
         for (size_t j = 0; j < HELD_SPACES; j++) {
-            wp_linked_space_release(&all->lanes[i].held[j].linked_space);
+            wp_linked_space_release(&batch->lanes[i].held[j].linked_space);
         }
     }
-    for (size_t i = 0; all->chunks && i < all->chunk_count; i++) {
-        wp_writer_free(&all->chunks[i]);
+    for (size_t i = 0; batch->chunks && i < batch->chunk_count; i++) {
+        wp_writer_free(&batch->chunks[i]);
     }
-    wp_free(all->chunks);
+    wp_free(batch->chunks);
 }
 
-static wp_linked_space find_held(const lane *own)
+static wp_linked_space find_held(const batch_lane *lane)
 {
-    for (size_t i = 0; i < HELD_SPACES && own->held[i].linked_space.space; i++) {
-        if (wp_space_keys_equal(&own->held[i].space_key, &own->query.agent.space_key)) {
-            return own->held[i].linked_space;
+    for (size_t i = 0; i < HELD_SPACES && lane->held[i].linked_space.space; i++) {
+        if (wp_space_keys_equal(&lane->held[i].space_key, &lane->call.query.filter.space_key)) {
+            return lane->held[i].linked_space;
         }
     }
     return (wp_linked_space){0};
 }
 
 /* False when there are none left, or the batch has already failed. */
-static bool take_chunk(batch *all, lane *own)
+static bool take_chunk(batch_state *batch, batch_lane *lane)
 {
-    const wp_job *job = own->continuation.job;
-    if (atomic_load(&all->written_bytes) > job->api->limits.max_reply_bytes ||
-        atomic_load(&all->is_lost)) {
+    const wp_job *job = lane->continuation.job;
+    if (atomic_load(&batch->written_bytes) > job->api->limits.max_reply_bytes ||
+        atomic_load(&batch->is_lost)) {
         return false;
     }
-    own->index = atomic_fetch_add(&all->next_chunk, 1) * all->chunk_queries;
-    size_t end = own->index + all->chunk_queries;
-    own->end = end < all->count ? end : all->count;
-    return own->index < all->count;
+    lane->index = atomic_fetch_add(&batch->next_chunk, 1) * batch->chunk_queries;
+    size_t end = lane->index + batch->chunk_queries;
+    lane->end = end < batch->count ? end : batch->count;
+    return lane->index < batch->count;
 }
 
 /* Sets the lane's item to its next query. Each is parsed into the memory of the last, which is
  * warm. False if it cannot be parsed. */
-static bool fetch_item(lane *own)
+static bool fetch_item(batch_lane *lane)
 {
-    const wp_job *job = own->continuation.job;
-    own->item_text = (wp_text){0};
+    const wp_job *job = lane->continuation.job;
+    lane->item_text = (wp_text){0};
     if (job->unparsed.count == 0) {
-        own->item = json_array_get(request_of(job)->queries.json, own->index);
+        lane->item = json_array_get(request_of(job)->queries.json, lane->index);
         return true;
     }
     /* A view knows its shapes by the address of their JSON, which the next item may reuse. */
-    wp_query_view *view = &own->query.view;
-    if ((view->avoid && view->avoid == json_object_get(own->item, "avoid")) ||
-        (view->zones && view->zones == json_object_get(own->item, "zones"))) {
-        wp_query_view_free(view);
+    wp_call *call = &lane->call;
+    if ((call->avoid && call->avoid == json_object_get(lane->item, "avoid")) ||
+        (call->zones && call->zones == json_object_get(lane->item, "zones"))) {
+        wp_query_view_free(&call->query.view);
     }
-    wp_arena_reset(&own->arena);
-    own->item = wp_json_list_parse_item(&job->unparsed, own->index, &own->arena, &own->problem);
-    return own->item != NULL;
+    wp_arena_reset(&lane->arena);
+    lane->item = wp_json_list_parse_item(&job->unparsed, lane->index, &lane->arena, &lane->problem);
+    return lane->item != NULL;
 }
 
-static void prepare_item(const batch *all, lane *own)
+static void prepare_item(const batch_state *batch, batch_lane *lane)
 {
-    const wp_json_list *unparsed = &own->continuation.job->unparsed;
-    if (wp_batch_read_item(&own->query, own->item, all->defaults)) {
-        own->query.linked_space = find_held(own);
-        own->needs_space = !own->query.linked_space.space;
-        if (unparsed->count > 0 && !own->needs_space) {
-            own->item_text = wp_json_list_item(unparsed, own->index);
+    const wp_json_list *unparsed = &lane->continuation.job->unparsed;
+    if (wp_batch_read_item(&lane->call, lane->item, batch->defaults)) {
+        lane->call.query.linked_space = find_held(lane);
+        lane->needs_space = !lane->call.query.linked_space.space;
+        if (unparsed->count > 0 && !lane->needs_space) {
+            lane->item_text = wp_json_list_item(unparsed, lane->index);
         }
     }
 }
 
 /* Reads the next query, and opens its result. False if the query cannot be parsed. */
-static bool begin_query(const batch *all, lane *own, wp_writer *out)
+static bool begin_query(const batch_state *batch, batch_lane *lane, wp_writer *out)
 {
     bool is_repeat =
-        own->item_text.length > 0 &&
-        wp_batch_read_repeat(&own->query, own->item, own->item_text,
-                             wp_json_list_item(&own->continuation.job->unparsed, own->index));
+        lane->item_text.length > 0 &&
+        wp_batch_read_repeat(&lane->call, lane->item, lane->item_text,
+                             wp_json_list_item(&lane->continuation.job->unparsed, lane->index));
     if (!is_repeat) {
-        if (!fetch_item(own)) {
+        if (!fetch_item(lane)) {
             return false;
         }
-        own->id = json_object_get(own->item, "id");
-        own->id = own->id ? own->id : json_object_get(all->defaults, "id");
+        lane->id = json_object_get(lane->item, "id");
+        lane->id = lane->id ? lane->id : json_object_get(batch->defaults, "id");
     }
-    wp_write(out, own->index > 0 ? ",{" : "{");
-    if (own->id) {
-        wp_write_json(wp_write_key(out, "id"), own->id);
+    wp_write(out, lane->index > 0 ? ",{" : "{");
+    if (lane->id) {
+        wp_write_json(wp_write_key(out, "id"), lane->id);
     }
-    own->result_start = out->bytes.count;
-    own->has_query = true;
-    own->problem.code = WP_NO_PROBLEM;
-    if (own->is_late) {
-        wp_fail(&own->problem, WP_DEADLINE, "timeout_ms passed before the query could begin");
+    lane->result_start = out->bytes.count;
+    lane->has_query = true;
+    lane->problem.code = WP_NO_PROBLEM;
+    if (lane->is_late) {
+        wp_fail(&lane->problem, WP_DEADLINE, "timeout_ms passed before the query could begin");
     } else if (is_repeat) {
-        own->item_text = wp_json_list_item(&own->continuation.job->unparsed, own->index);
-        wp_query_restart(&own->query);
+        lane->item_text = wp_json_list_item(&lane->continuation.job->unparsed, lane->index);
+        wp_call_restart(&lane->call);
     } else {
-        prepare_item(all, own);
+        prepare_item(batch, lane);
     }
     return true;
 }
 
-static wp_progress answer(lane *own, const wp_slice *slice, wp_writer *out)
+static wp_progress answer(batch_lane *lane, const wp_slice *slice, wp_writer *out)
 {
-    wp_query *query = &own->query;
-    if (own->problem.code != WP_NO_PROBLEM) {
+    wp_query *query = &lane->call.query;
+    if (lane->problem.code != WP_NO_PROBLEM) {
         return WP_FAILED;
     }
     if (!query->has_begun) {
-        /* Its own timeout counts from now, within that of the batch. */
-        uint64_t own_ns =
-            slice->now_ns() + wp_timeout_ns(&own->arguments.timeout_ms, &query->job->api->limits);
-        query->deadline_ns =
-            own_ns < own->continuation.deadline_ns ? own_ns : own->continuation.deadline_ns;
+        /* A query's own timeout counts from now, within that of the batch. */
+        uint64_t due_ns = slice->now_ns() +
+                          wp_timeout_ns(&wp_call_options(&lane->call)->timeout_ms, query->limits);
+        uint64_t batch_due_ns = lane->continuation.deadline_ns;
+        query->deadline_ns = due_ns < batch_due_ns ? due_ns : batch_due_ns;
     }
-    return wp_query_advance(query, slice, out);
+    return wp_call_advance(&lane->call, slice, out);
 }
 
-static void end_query(lane *own, wp_progress progress, wp_writer *out)
+static void end_query(batch_lane *lane, wp_progress progress, wp_writer *out)
 {
     if (progress == WP_ANSWERED) {
-        wp_query_close_reply(&own->query, out);
+        wp_call_close_reply(&lane->call, out);
     } else if (out->fault == WP_WRITER_SOUND) {
-        wp_writer_rewind(out, own->result_start);
-        wp_fail_within(&own->problem, "queries[%zu]", own->index);
-        wp_write_problem(wp_write_key(out, "error"), &own->problem);
+        wp_writer_rewind(out, lane->result_start);
+        wp_fail_within(&lane->problem, "queries[%zu]", lane->index);
+        wp_write_problem(wp_write_key(out, "error"), &lane->problem);
         wp_write(out, "}");
     }
-    own->has_query = false;
-    own->index++;
+    lane->has_query = false;
+    lane->index++;
 }
 
 /* Finishes when the lane needs a space or a field, or has nothing more to do. */
 static bool run_lane(wp_continuation *continuation, const wp_slice *slice)
 {
-    lane *own = WP_CONTAINER(continuation, lane, continuation);
-    batch *all = continuation->job->state;
-    while (own->index < own->end || take_chunk(all, own)) {
-        wp_writer *out = &all->chunks[own->index / all->chunk_queries];
-        if (out->bytes.count == 0 && own->chunk_bytes <= INLINE_JOIN_BYTES) {
-            wp_writer_expect(out, own->chunk_bytes + own->chunk_bytes / 2);
+    batch_lane *lane = WP_CONTAINER(continuation, batch_lane, continuation);
+    batch_state *batch = continuation->job->state;
+    while (lane->index < lane->end || take_chunk(batch, lane)) {
+        wp_writer *out = &batch->chunks[lane->index / batch->chunk_queries];
+        if (out->bytes.count == 0 && lane->chunk_bytes <= INLINE_JOIN_BYTES) {
+            wp_writer_expect(out, lane->chunk_bytes + lane->chunk_bytes / 2);
         }
-        if (!own->has_query && !begin_query(all, own, out)) {
-            atomic_store(&all->has_unread_chunk, true);
-            atomic_store(&all->is_lost, true);
+        if (!lane->has_query && !begin_query(batch, lane, out)) {
+            atomic_store(&batch->has_unread_chunk, true);
+            atomic_store(&batch->is_lost, true);
             break;
         }
-        if (own->needs_space) {
+        if (lane->needs_space) {
             return true;
         }
-        wp_progress progress = answer(own, slice, out);
-        own->needs_field = progress == WP_WAITING;
-        if (progress == WP_PAUSED || own->needs_field) {
-            return own->needs_field;
+        wp_progress progress = answer(lane, slice, out);
+        lane->needs_field = progress == WP_WAITING;
+        if (progress == WP_PAUSED || lane->needs_field) {
+            return lane->needs_field;
         }
-        end_query(own, progress, out);
-        if (own->index == own->end) {
-            atomic_fetch_add(&all->written_bytes, out->bytes.count);
-            own->chunk_bytes = out->bytes.count;
+        end_query(lane, progress, out);
+        if (lane->index == lane->end) {
+            atomic_fetch_add(&batch->written_bytes, out->bytes.count);
+            lane->chunk_bytes = out->bytes.count;
             if (out->fault != WP_WRITER_SOUND) {
-                atomic_store(&all->is_lost, true);
+                atomic_store(&batch->is_lost, true);
             }
         }
-        if (own->index == all->count) {
+        if (lane->index == batch->count) {
             break;
         }
         uint64_t now_ns = slice->now_ns();
-        own->is_late = now_ns >= continuation->deadline_ns;
+        lane->is_late = now_ns >= continuation->deadline_ns;
         if (wp_slice_is_over(slice, now_ns) || wp_job_is_abandoned(continuation->job)) {
             return false;
         }
     }
-    wp_query_free(&own->query);
+    wp_call_free(&lane->call);
     return true;
 }
 
@@ -268,12 +268,12 @@ static bool join_chunks(wp_continuation *continuation, const wp_slice *slice)
 {
     (void)slice;
     wp_job *job = continuation->job;
-    batch *all = job->state;
+    batch_state *batch = job->state;
     wp_write(wp_write_key(&job->output, "results"), "[");
-    wp_writer_expect(&job->output, atomic_load(&all->written_bytes) + CLOSING_BYTES);
-    for (size_t i = 0; i < all->chunk_count; i++) {
-        wp_write_writer(&job->output, &all->chunks[i]);
-        wp_writer_free(&all->chunks[i]);
+    wp_writer_expect(&job->output, atomic_load(&batch->written_bytes) + CLOSING_BYTES);
+    for (size_t i = 0; i < batch->chunk_count; i++) {
+        wp_write_writer(&job->output, &batch->chunks[i]);
+        wp_writer_free(&batch->chunks[i]);
     }
     wp_write(&job->output, "],\"version\":");
     wp_write_integer(&job->output, (int64_t)job->version);
@@ -295,11 +295,11 @@ static bool explain_unread_chunk(wp_continuation *continuation, const wp_slice *
 
 static void end_batch(wp_job *job)
 {
-    batch *all = job->state;
-    if (atomic_load(&all->has_unread_chunk)) {
+    batch_state *batch = job->state;
+    if (atomic_load(&batch->has_unread_chunk)) {
         wp_continuation_work(&job->continuation, wp_effort_of_reading(job->body.bytes.count),
                              explain_unread_chunk, wp_finish_stage);
-    } else if (atomic_load(&all->written_bytes) <= INLINE_JOIN_BYTES) {
+    } else if (atomic_load(&batch->written_bytes) <= INLINE_JOIN_BYTES) {
         join_chunks(&job->continuation, NULL);
         wp_job_finish(job);
     } else {
@@ -309,74 +309,79 @@ static void end_batch(wp_job *job)
 
 static void after_lane(wp_continuation *continuation);
 
-static void start_lane(wp_job *job, lane *own)
+static void start_lane(wp_job *job, batch_lane *lane)
 {
-    ((batch *)job->state)->lanes_going++;
-    wp_continuation_init(&own->continuation, job);
-    own->continuation.deadline_ns = job->continuation.deadline_ns;
-    own->query = (wp_query){.job = job,
-                            .is_batched = true,
-                            .arguments = &own->arguments,
-                            .problem = &own->problem,
-                            .arena = {.meter = job->arena.meter}};
-    wp_continuation_work(&own->continuation, WP_EFFORT_SMALL, run_lane, after_lane);
+    ((batch_state *)job->state)->lanes_going++;
+    wp_continuation_init(&lane->continuation, job);
+    lane->continuation.deadline_ns = job->continuation.deadline_ns;
+    wp_call_init(&lane->call, job, lane->request, &lane->problem);
+    lane->call.is_batched = true;
+    wp_continuation_work(&lane->continuation, WP_EFFORT_SMALL, run_lane, after_lane);
 }
 
 static void after_lane(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
-    lane *own = WP_CONTAINER(continuation, lane, continuation);
-    if (own->needs_field) {
-        if (wp_query_fetch(&own->query, continuation, after_lane) ||
-            own->problem.code != WP_NO_PROBLEM) {
-            own->needs_field = false;
+    batch_lane *lane = WP_CONTAINER(continuation, batch_lane, continuation);
+    if (lane->needs_field) {
+        if (wp_call_fetch(&lane->call, continuation, after_lane) ||
+            lane->problem.code != WP_NO_PROBLEM) {
+            lane->needs_field = false;
             wp_continuation_work(continuation, WP_EFFORT_SMALL, run_lane, after_lane);
         }
         return;
     }
-    if (!own->needs_space) {
-        if (--((batch *)job->state)->lanes_going == 0) {
+    if (!lane->needs_space) {
+        if (--((batch_state *)job->state)->lanes_going == 0) {
             end_batch(job);
         }
         return;
     }
-    if (wp_query_acquire(&own->query, continuation, after_lane)) {
-        held_space *slot = &own->held[own->acquired_count++ % HELD_SPACES];
+    wp_query *query = &lane->call.query;
+    if (wp_call_acquire(&lane->call, &query->filter.space_key, &query->linked_space, continuation,
+                        after_lane)) {
+        held_space *slot = &lane->held[lane->acquired_count++ % HELD_SPACES];
         wp_linked_space_release(&slot->linked_space);
-        *slot = (held_space){own->query.agent.space_key, own->query.linked_space};
-    } else if (own->problem.code == WP_NO_PROBLEM) {
+        *slot = (held_space){query->filter.space_key, query->linked_space};
+    } else if (lane->problem.code == WP_NO_PROBLEM) {
         return;
     }
-    own->needs_space = false;
+    lane->needs_space = false;
     wp_continuation_work(continuation, WP_EFFORT_SMALL, run_lane, after_lane);
 }
 
-static batch *create_batch(wp_job *job, size_t count)
+static batch_state *create_batch(wp_job *job, size_t count)
 {
     size_t worker_count = job->api->host->worker_count;
     size_t lane_count = count < worker_count ? count : worker_count;
-    batch *all = wp_job_create_state(job, sizeof *all + lane_count * sizeof(lane), discard);
-    if (!all) {
+    batch_state *batch =
+        wp_job_create_state(job, sizeof *batch + lane_count * sizeof(batch_lane), discard);
+    if (!batch) {
         return NULL;
     }
     size_t share = count / (worker_count * CHUNKS_PER_LANE) + 1;
-    all->count = count;
+    batch->count = count;
     job->api->metrics.batch_query_count += count;
-    all->defaults = request_of(job)->defaults.json;
-    all->chunk_queries = share < MOST_CHUNK_QUERIES ? share : MOST_CHUNK_QUERIES;
-    all->chunk_count = (count + all->chunk_queries - 1) / all->chunk_queries;
-    all->lane_count = lane_count;
-    all->chunks = wp_allocate_zeroed(all->chunk_count, sizeof *all->chunks);
-    if (!all->chunks) {
+    batch->defaults = request_of(job)->defaults.json;
+    batch->chunk_queries = share < MOST_CHUNK_QUERIES ? share : MOST_CHUNK_QUERIES;
+    batch->chunk_count = (count + batch->chunk_queries - 1) / batch->chunk_queries;
+    batch->lane_count = lane_count;
+    batch->chunks = wp_allocate_zeroed(batch->chunk_count, sizeof *batch->chunks);
+    bool has_memory = batch->chunks != NULL;
+    for (size_t i = 0; has_memory && i < lane_count; i++) {
+        batch->lanes[i].request = wp_arena_allocate(&job->arena, 1, wp_batch_request_size());
+        has_memory = batch->lanes[i].request != NULL;
+    }
+    if (!has_memory) {
         wp_check(&job->problem, WP_NO_MEMORY);
         wp_job_finish(job);
         return NULL;
     }
-    for (size_t i = 0; i < all->chunk_count; i++) {
-        all->chunks[i].limit_bytes = job->output.limit_bytes;
-        all->chunks[i].meter = job->output.meter;
+    for (size_t i = 0; i < batch->chunk_count; i++) {
+        batch->chunks[i].limit_bytes = job->output.limit_bytes;
+        batch->chunks[i].meter = job->output.meter;
     }
-    return all;
+    return batch;
 }
 
 static bool check_batch(wp_job *job, const wp_map *map)
@@ -406,14 +411,14 @@ static void start_lanes(wp_continuation *continuation)
         wp_job_finish(job);
         return;
     }
-    batch *all = create_batch(job, count);
-    if (all && count == 0) {
+    batch_state *batch = create_batch(job, count);
+    if (batch && count == 0) {
         end_batch(job);
     }
     /* If the first lane has not finished the job by the time it returns, the others help. */
-    for (size_t i = 0; all && i < all->lane_count && !job->has_reply; i++) {
-        if (i == 0 || all->lanes_going > 0) {
-            start_lane(job, &all->lanes[i]);
+    for (size_t i = 0; batch && i < batch->lane_count && !job->has_reply; i++) {
+        if (i == 0 || batch->lanes_going > 0) {
+            start_lane(job, &batch->lanes[i]);
         }
     }
 }

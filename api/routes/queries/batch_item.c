@@ -39,6 +39,16 @@ static wp_fields item_fields(const wp_route *route)
     return fields;
 }
 
+static bool suits(const wp_route *route, const wp_field *field, json_t *value,
+                  const wp_limits *limits, wp_problem *problem)
+{
+    void *request = wp_allocate_zeroed(1, route->request_size);
+    bool ok = wp_check_memory(problem, request) && wp_field_read(field, request, value, problem) &&
+              wp_check_quotas(&route->fields, request, limits, problem);
+    wp_free(request);
+    return ok;
+}
+
 /* A default must suit at least one of the routes that have a field of its name. */
 static bool check_default(const char *name, json_t *value, const wp_route *usual,
                           const wp_limits *limits, wp_problem *problem)
@@ -47,9 +57,7 @@ static bool check_default(const char *name, json_t *value, const wp_route *usual
     WP_ROUTES_EACH (route) {
         wp_fields fields = item_fields(route);
         const wp_field *field = wp_route_is_batchable(route) ? wp_fields_find(&fields, name) : NULL;
-        wp_arguments arguments = {0};
-        if (field && wp_field_read(field, &arguments, value, &refusal) &&
-            wp_check_quotas(&fields, &arguments, limits, &refusal)) {
+        if (field && suits(route, field, value, limits, &refusal)) {
             return true;
         }
     }
@@ -76,29 +84,40 @@ bool wp_batch_check_defaults(json_t *defaults, const wp_map *map, const wp_limit
            wp_fail_within(problem, "defaults");
 }
 
-static bool check_version(const wp_query *query)
+static bool check_version(const wp_call *call)
 {
-    return query->arguments->min_version.number <= (double)query->job->version ||
-           wp_fail_field(query->problem, "min_version", WP_UNSUPPORTED,
+    return wp_call_options(call)->min_version.number <= (double)call->job->version ||
+           wp_fail_field(call->problem, "min_version", WP_UNSUPPORTED,
                          "a batch is answered on one version, here %llu: to wait for a later one, "
                          "give min_version beside \"queries\"",
-                         (unsigned long long)query->job->version);
+                         (unsigned long long)call->job->version);
 }
 
-bool wp_batch_read_item(wp_query *query, json_t *item, json_t *defaults)
+size_t wp_batch_request_size(void)
 {
-    wp_arguments *arguments = query->arguments;
-    wp_problem *problem = query->problem;
+    size_t most = 0;
+    WP_ROUTES_EACH (route) {
+        if (wp_route_is_batchable(route) && route->request_size > most) {
+            most = route->request_size;
+        }
+    }
+    return most;
+}
+
+bool wp_batch_read_item(wp_call *call, json_t *item, json_t *defaults)
+{
+    void *request = call->request;
+    wp_problem *problem = call->problem;
     json_t *op = json_object_get(item, "op");
     const wp_route *route = find_route(op ? op : json_object_get(defaults, "op"), problem);
     if (!route) {
         return false;
     }
     wp_fields fields = item_fields(route);
-    *arguments = (wp_arguments){0};
-    return wp_fields_read(&fields, arguments, item, problem) &&
-           wp_fields_inherit(&fields, arguments, defaults, problem) &&
-           wp_fields_complete(&fields, arguments, problem) &&
-           wp_check_quotas(&fields, arguments, &query->job->api->limits, problem) &&
-           check_version(query) && wp_query_prepare(query, route, defaults);
+    memset(request, 0, route->request_size);
+    return wp_fields_read(&fields, request, item, problem) &&
+           wp_fields_inherit(&fields, request, defaults, problem) &&
+           wp_fields_complete(&fields, request, problem) &&
+           wp_check_quotas(&fields, request, &call->job->api->limits, problem) &&
+           check_version(call) && wp_call_prepare(call, route, defaults);
 }

@@ -79,7 +79,7 @@ static const char *read_point(const char *at, const wp_query_filter *filter, wp_
 }
 
 /* Reads a member whose text differs from that of the model's member in the same place. */
-static bool read_member(wp_query *query, json_t *model, wp_text model_member, wp_text member)
+static bool read_member(wp_call *call, json_t *model, wp_text model_member, wp_text member)
 {
     /* The two must be alike as far as the colon. The model is valid, so the name is too. */
     const char *colon = memchr(model_member.bytes, ':', model_member.length);
@@ -100,12 +100,12 @@ static bool read_member(wp_query *query, json_t *model, wp_text model_member, wp
         return after && skip_blanks(after) == end &&
                json_integer_set(json_object_get(model, "id"), id) == 0;
     }
-    const wp_field *field = wp_fields_find(&query->route->fields, name);
+    const wp_field *field = wp_fields_find(&call->route->fields, name);
     if (!field || field->type != WP_POINT) {
         return false;
     }
-    wp_argument *point = wp_field_argument(field, query->arguments);
-    return point->origin == WP_GIVEN && read_point(value, &query->agent, point) == end;
+    wp_argument *point = wp_field_argument(field, call->request);
+    return point->origin == WP_GIVEN && read_point(value, &call->query.filter, point) == end;
 }
 
 /* The member of an object that follows the brace or the comma at `mark`. */
@@ -115,7 +115,7 @@ static wp_text member_after(wp_text object, const char *mark)
     return (wp_text){mark + 1, wp_json_end_of_value(object, start) - start};
 }
 
-bool wp_batch_read_repeat(wp_query *query, json_t *model, wp_text model_text, wp_text text)
+bool wp_batch_read_repeat(wp_call *call, json_t *model, wp_text model_text, wp_text text)
 {
     const char *end = text.bytes + text.length;
     const char *mark = skip_blanks(text.bytes);
@@ -127,7 +127,7 @@ bool wp_batch_read_repeat(wp_query *query, json_t *model, wp_text model_text, wp
         wp_text member = member_after(text, mark);
         wp_text model_member = member_after(model_text, model_mark);
         if (!wp_texts_equal(member, model_member) &&
-            !read_member(query, model, model_member, member)) {
+            !read_member(call, model, model_member, member)) {
             return false;
         }
         mark = member.bytes + member.length;

@@ -7,9 +7,9 @@
  * to the full reader, which alone words the refusals. */
 #pragma once
 
-#include "query/query.h"
+#include "query/call.h"
 
-/* `query` and its JSON, `model`, are as `model_text` describes them. If `text` repeats that, this
- * gives them its points and its id, and returns true. Otherwise the query must be read again before
- * it is used. */
-bool wp_batch_read_repeat(wp_query *query, json_t *model, wp_text model_text, wp_text text);
+/* `call` and its JSON, `model`, are as `model_text` describes them. If `text` repeats that, this
+ * gives them its points and its id, and returns true. Otherwise the call must be prepared again
+ * before it is used. */
+bool wp_batch_read_repeat(wp_call *call, json_t *model, wp_text model_text, wp_text text);

@@ -1,100 +1,66 @@
-/* All that can be reached from a point. Costs need the cheapest first, so a stream finds them
- * before it shows its fill. */
-#include "grid/search/distance_field.h"
-#include "query/flooding.h"
+/* The route that lists all that can be reached from a point, and its stream. Costs need the
+ * cheapest first, so the stream finds them all before it shows its flood fill. */
+#include "engine/queries/floods.h"
 #include "query/progress.h"
-#include "search/floods/fill.h"
 
 enum {
-    STARTING,
-    FLOODING,
-    FILLING,
-    ENDING
-};
-
-enum {
-    INLINE_EXPANSIONS = 512,
     BYTES_A_CELL = 32, /* about what one takes in a long reply */
-    BY_STACK = 1
+    BY_STACK = 1       /* a choice of `order` */
 };
 
 static const wp_field reachable_fields[] = {
-    {WP_ARGUMENT(from, WP_POINT, "The point to spread from."), .takes_height = true,
-     .required = true},
-    {WP_ARGUMENT(max_cost, WP_NUMBER, "Go no further than this.")},
+    {WP_ROW(wp_reachable_request, from, WP_POINT, "The point to spread from."),
+     .takes_height = true, .required = true},
+    {WP_ROW(wp_reachable_request, max_cost, WP_NUMBER, "Go no further than this.")},
     {0},
 };
 
 static const wp_field fill_fields[] = {
-    {WP_ARGUMENT(order, WP_CHOICE,
-                 "Whether to fill on from the oldest place found, or the newest."),
+    {WP_ROW(wp_reachable_request, order, WP_CHOICE,
+            "Whether to fill on from the oldest place found, or the newest."),
      WP_ONE_OF("queue", "stack"), WP_DEFAULT(0)},
     {0},
 };
 
-static bool check(wp_query *query)
+static bool check(wp_call *call)
 {
+    const wp_reachable_request *request = call->request;
+    wp_setting setting = call->query.filter.setting;
+    call->start = &request->from.position;
     /* Polygons are reported by the numbers that the mesh route gives them. */
-    query->needs_components = query->agent.setting == WP_ON_MESH;
-    query->effort = !query->arguments->max_cost.json        ? WP_EFFORT_LONG
-                    : query->agent.setting & WP_ON_POLYGONS ? WP_EFFORT_SLICED
-                                                            : WP_EFFORT_SMALL;
+    call->query.needs_components = setting == WP_ON_MESH;
+    if (!wp_is_set(&request->max_cost)) {
+        call->effort = WP_EFFORT_LONG;
+    } else if (setting & WP_ON_POLYGONS) {
+        call->effort = WP_EFFORT_SLICED;
+    }
     return true;
 }
 
-static bool start(wp_query *query)
+static wp_progress find(wp_call *call, const wp_slice *slice, wp_reachable_result *result)
 {
-    const wp_space *space = query->needs_components ? wp_query_ground(query) : query->space;
-    wp_location from =
-        wp_query_locate_start(query, space, wp_query_position(query, &query->arguments->from));
-    bool can_start =
-        from.ground == WP_GROUND_WALKABLE &&
-        wp_query_cost_out(query) <= wp_number_or(&query->arguments->max_cost, INFINITY);
-    query->phase = can_start ? FLOODING : FILLING;
-    return wp_query_create_state(query, sizeof(wp_fill)) &&
-           (query->phase == FILLING || wp_begin_flood_at(query, space, &from, WP_FORWARD, NULL));
-}
-
-/* Listing and sorting take more memory than the reply would, and cannot pause. */
-static bool check_size(const wp_query *query, const wp_flood *flood)
-{
-    size_t most = query->job->api->limits.max_reply_bytes / BYTES_A_CELL;
-    return !(query->agent.setting & WP_ON_GRID) || wp_flooded_count(flood) <= most ||
-           wp_fail_field(query->problem, "max_cost", WP_TOO_LARGE,
-                         "over %zu cells can be reached (--max-reply-bytes): give a lower "
-                         "max_cost, or ask for a field",
-                         most);
-}
-
-static wp_progress flood_and_list(wp_query *query, const wp_slice *slice)
-{
-    if (query->phase != FLOODING) {
-        return WP_ANSWERED;
+    size_t most = call->query.limits->max_reply_bytes / BYTES_A_CELL;
+    wp_progress progress = wp_query_reachable(&call->query, call->request, most, slice, result);
+    if (progress == WP_ANSWERED && result->is_too_many) {
+        wp_fail_field(call->problem, "max_cost", WP_TOO_LARGE,
+                      "over %zu cells can be reached (--max-reply-bytes): give a lower "
+                      "max_cost, or ask for a field",
+                      most);
+        return WP_FAILED;
     }
-    const wp_flood *flood = query->running.flood;
-    wp_progress progress = wp_run_flood(query, slice);
-    if (progress != WP_ANSWERED ||
-        (flood->expanded > INLINE_EXPANSIONS && wp_slice_is_on_loop(slice))) {
-        return progress == WP_FAILED ? WP_FAILED : WP_PAUSED;
-    }
-    query->phase = FILLING;
-    return check_size(query, flood) && wp_check(query->problem, wp_fill_list(query->state, flood))
-               ? WP_ANSWERED
-               : WP_FAILED;
+    return progress;
 }
 
-static void write_reply(const wp_query *query, wp_writer *out)
+static void write_result(wp_setting setting, const wp_reachable_result *result, wp_writer *out)
 {
-    const wp_reaches *reaches = &((const wp_fill *)query->state)->reaches;
-    wp_setting setting = query->agent.setting;
+    const wp_reaches *reaches = &result->fill->reaches;
+    bool has_cells = setting & WP_ON_GRID;
+    const char *numbered = setting == WP_ON_MESH ? "polygons" : "nodes";
     wp_write_integer(wp_write_key(out, "count"), (int64_t)reaches->count);
-    wp_write(wp_write_key(out, setting & WP_ON_GRID    ? "cells"
-                               : setting == WP_ON_MESH ? "polygons"
-                                                       : "nodes"),
-             "[");
+    wp_write(wp_write_key(out, has_cells ? "cells" : numbered), "[");
     for (size_t i = 0; i < reaches->count; i++) {
         wp_write_separator(out);
-        if (setting & WP_ON_GRID) {
+        if (has_cells) {
             wp_write_point(out, reaches->items[i].point);
         } else {
             wp_write_integer(out, reaches->items[i].index);
@@ -103,30 +69,24 @@ static void write_reply(const wp_query *query, wp_writer *out)
     wp_write(out, "],\"costs\":[");
     for (size_t i = 0; i < reaches->count; i++) {
         wp_write_separator(out);
-        wp_write_number(out, wp_query_cost_out(query) + reaches->items[i].cost);
+        wp_write_number(out, result->cost_out + reaches->items[i].cost);
     }
     wp_write(out, "]");
-    wp_write_flag(wp_write_key(out, "optimal"),
-                  !query->running.flood || query->running.flood->is_exact);
+    wp_write_flag(wp_write_key(out, "optimal"), result->is_optimal);
 }
 
-static wp_progress advance(wp_query *query, const wp_slice *slice, wp_writer *out)
+static wp_progress answer(wp_call *call, const wp_slice *slice, wp_writer *out)
 {
-    wp_progress progress =
-        query->phase != STARTING || start(query) ? flood_and_list(query, slice) : WP_FAILED;
+    wp_reachable_result result;
+    wp_progress progress = find(call, slice, &result);
     if (progress == WP_ANSWERED) {
-        write_reply(query, out);
+        write_result(call->query.filter.setting, &result, out);
     }
     return progress;
 }
 
-static void discard(void *state)
-{
-    wp_fill_free(state);
-}
-
 static const wp_operation reachable_operation = {
-    .needs = {.takes_zones = true}, .check = check, .advance = advance, .discard = discard};
+    .needs = {.takes_zones = true}, .check = check, .advance = answer};
 
 const wp_route wp_reachable_route = {
     .methods = WP_GET | WP_POST,
@@ -134,51 +94,57 @@ const wp_route wp_reachable_route = {
     .name = "reachable",
     .help = "List all that can be reached from a point.",
     .fields = {{reachable_fields, wp_movement_fields, wp_query_fields}},
+    .request_size = sizeof(wp_reachable_request),
     .reply = "Reachable",
     .handle = wp_handle_query,
     .operation = &reachable_operation,
 };
 
-static wp_progress write_fill(wp_query *query, const wp_slice *slice, wp_writer *out)
+static wp_progress stream_fill(wp_call *call, bool by_stack, const wp_slice *slice, wp_writer *out)
 {
-    wp_fill *fill = query->state;
-    bool by_stack = query->arguments->order.choice == BY_STACK;
-    wp_progress progress = flood_and_list(query, slice);
-    while (progress == WP_ANSWERED && fill->filled_count < fill->reaches.count &&
-           wp_expansions_due(query) > 0) {
-        if (!wp_check(query->problem,
-                      wp_fill_step(fill, query->running.flood, by_stack, &query->observer))) {
-            return WP_FAILED;
-        }
-        progress = fill->filled_count % 64 == 0 ? wp_query_mind_time(query, slice) : WP_ANSWERED;
-    }
+    wp_query *query = &call->query;
+    wp_reachable_result result;
+    wp_progress progress = find(call, slice, &result);
     if (progress != WP_ANSWERED) {
         return progress;
     }
-    query->phase = fill->filled_count == fill->reaches.count ? ENDING : FILLING;
-    return wp_write_progress(query, fill->filled_count, NULL, out);
+    wp_fill *fill = result.fill;
+    while (fill->filled_count < fill->reaches.count &&
+           query->observer.closed.count < wp_expansions_per_event(call)) {
+        if (!wp_query_check(query,
+                            wp_fill_step(fill, query->running.flood, by_stack, &query->observer))) {
+            return WP_FAILED;
+        }
+        progress = fill->filled_count % 64 == 0 ? wp_query_mind_time(query, slice) : WP_ANSWERED;
+        if (progress != WP_ANSWERED) {
+            return progress;
+        }
+    }
+    if (fill->filled_count == fill->reaches.count) {
+        call->phase = WP_STREAM_ENDING;
+    }
+    return wp_write_progress(call, fill->filled_count, NULL, out);
 }
 
-static wp_progress advance_stream(wp_query *query, const wp_slice *slice, wp_writer *out)
+static wp_progress stream(wp_call *call, const wp_slice *slice, wp_writer *out)
 {
-    const wp_arguments *given = query->arguments;
-    if (query->phase == STARTING) {
-        return start(query)
-                   ? wp_write_start(query, given->order.choice == BY_STACK ? "stack" : "queue",
-                                    &given->from, NULL, out)
-                   : WP_FAILED;
+    const wp_reachable_request *request = call->request;
+    bool by_stack = request->order.choice == BY_STACK;
+    if (call->phase == WP_STREAM_STARTING) {
+        call->phase = WP_STREAM_RUNNING;
+        return wp_write_start(call, by_stack ? "stack" : "queue", &request->from, NULL, out);
     }
-    if (query->phase != ENDING) {
-        return write_fill(query, slice, out);
+    if (call->phase == WP_STREAM_RUNNING) {
+        return stream_fill(call, by_stack, slice, out);
     }
     wp_open_event(out, "result");
-    write_reply(query, out);
-    wp_query_close_reply(query, out);
-    return WP_ANSWERED;
+    wp_progress progress = answer(call, slice, out);
+    wp_call_close_reply(call, out);
+    return progress;
 }
 
 static const wp_operation reachable_stream_operation = {
-    .needs = {.takes_zones = true}, .check = check, .advance = advance_stream, .discard = discard};
+    .needs = {.takes_zones = true}, .check = check, .advance = stream};
 
 const wp_route wp_stream_reachable_route = {
     .methods = WP_GET | WP_POST,
@@ -187,6 +153,7 @@ const wp_route wp_stream_reachable_route = {
     .help = "Watch a flood fill, as server-sent events.",
     .fields = {{reachable_fields, fill_fields, wp_stream_fields, wp_movement_fields,
                 wp_query_fields}},
+    .request_size = sizeof(wp_reachable_request),
     .reply = "ReachableEvent",
     .handle = wp_handle_stream,
     .operation = &reachable_stream_operation,
