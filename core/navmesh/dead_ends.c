@@ -142,19 +142,17 @@ wp_status wp_navmesh_find_dead_ends(wp_navmesh *mesh)
 }
 
 /* Counts the overrides that are less than `dfs_order`. */
-static size_t dead_end_overrides_before(const wp_dead_end_overrides *dead_end_overrides,
-                                        uint32_t dfs_order)
+static size_t dead_end_overrides_before(const wp_dead_end_overrides *overrides, uint32_t dfs_order)
 {
-    size_t count = dead_end_overrides ? dead_end_overrides->count : 0;
+    size_t count = overrides ? overrides->count : 0;
     size_t index = 0;
-    WP_LOWER_BOUND(index, count, dead_end_overrides->dfs_orders[index] < dfs_order);
+    WP_LOWER_BOUND(index, count, overrides->dfs_orders[index] < dfs_order);
     return index;
 }
 
-wp_status wp_dead_end_overrides_add(const wp_dead_end_overrides **dead_end_overrides,
-                                    uint32_t dfs_order)
+wp_status wp_dead_end_overrides_add(const wp_dead_end_overrides **overrides, uint32_t dfs_order)
 {
-    const wp_dead_end_overrides *old = *dead_end_overrides;
+    const wp_dead_end_overrides *old = *overrides;
     size_t count = old ? old->count : 0;
     size_t slot = dead_end_overrides_before(old, dfs_order);
     if (slot < count && old->dfs_orders[slot] == dfs_order) {
@@ -169,17 +167,17 @@ wp_status wp_dead_end_overrides_add(const wp_dead_end_overrides **dead_end_overr
         more->dfs_orders[i + (i >= slot)] = old->dfs_orders[i];
     }
     wp_ref_release(old);
-    *dead_end_overrides = more;
+    *overrides = more;
     return WP_OK;
 }
 
 bool wp_half_edge_leads_to_dead_end_override(const wp_half_edge *half_edge,
-                                             const wp_dead_end_overrides *dead_end_overrides)
+                                             const wp_dead_end_overrides *overrides)
 {
-    if (!dead_end_overrides || half_edge->twin == WP_NONE) {
+    if (!overrides || half_edge->twin == WP_NONE) {
         return false;
     }
-    size_t first = dead_end_overrides_before(dead_end_overrides, half_edge->first_dfs_order);
-    return wp_half_edge_leads_to(
-        half_edge, dead_end_overrides->dfs_orders[first < dead_end_overrides->count ? first : 0]);
+    size_t first = dead_end_overrides_before(overrides, half_edge->first_dfs_order);
+    return wp_half_edge_leads_to(half_edge,
+                                 overrides->dfs_orders[first < overrides->count ? first : 0]);
 }

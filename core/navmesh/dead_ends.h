@@ -29,9 +29,8 @@ typedef struct wp_dead_end_overrides {
     uint32_t dfs_orders[]; /* in order */
 } wp_dead_end_overrides;
 
-/* `dead_end_overrides` is a reference, which may be replaced. */
-wp_status wp_dead_end_overrides_add(const wp_dead_end_overrides **dead_end_overrides,
-                                    uint32_t dfs_order);
+/* Adds an override. It may replace the reference, since the object never changes. */
+wp_status wp_dead_end_overrides_add(const wp_dead_end_overrides **overrides, uint32_t dfs_order);
 
 bool wp_half_edge_leads_to_dead_end_override(const wp_half_edge *half_edge,
-                                             const wp_dead_end_overrides *dead_end_overrides);
+                                             const wp_dead_end_overrides *overrides);

@@ -4,67 +4,66 @@
 
 static void destroy_detail_mesh(void *object)
 {
-    wp_detail_mesh *detail_mesh = object;
-    if (!detail_mesh->lender) {
-        WP_ARRAY_FREE(&detail_mesh->detail_triangles);
+    wp_detail_mesh *detail = object;
+    if (!detail->lender) {
+        WP_ARRAY_FREE(&detail->detail_triangles);
     }
-    wp_ref_release(detail_mesh->lender);
-    WP_ARRAY_FREE(&detail_mesh->members);
-    WP_ARRAY_FREE(&detail_mesh->covers);
+    wp_ref_release(detail->lender);
+    WP_ARRAY_FREE(&detail->members);
+    WP_ARRAY_FREE(&detail->covers);
 }
 
-wp_detail_mesh *wp_detail_mesh_create(wp_agent_params agent, wp_detail_triangles *detail_triangles)
+wp_detail_mesh *wp_detail_mesh_create(wp_agent_params agent, wp_detail_triangles *triangles)
 {
-    wp_detail_mesh *detail_mesh = wp_ref_create(sizeof *detail_mesh, destroy_detail_mesh);
-    if (detail_mesh) {
-        *detail_mesh = (wp_detail_mesh){agent, agent.height * WP_HEIGHT_TOLERANCE, WP_EMPTY_BAND,
-                                        *detail_triangles};
-        *detail_triangles = (wp_detail_triangles){0};
+    wp_detail_mesh *detail = wp_ref_create(sizeof *detail, destroy_detail_mesh);
+    if (detail) {
+        *detail =
+            (wp_detail_mesh){agent, agent.height * WP_HEIGHT_TOLERANCE, WP_EMPTY_BAND, *triangles};
+        *triangles = (wp_detail_triangles){0};
     }
-    return detail_mesh;
+    return detail;
 }
 
 wp_detail_mesh *wp_detail_mesh_create_over(wp_agent_params agent, const wp_detail_mesh *lender)
 {
     wp_detail_triangles borrowed = lender->detail_triangles;
-    wp_detail_mesh *detail_mesh = wp_detail_mesh_create(agent, &borrowed);
-    if (detail_mesh) {
-        detail_mesh->lender = wp_ref_retain(lender);
+    wp_detail_mesh *detail = wp_detail_mesh_create(agent, &borrowed);
+    if (detail) {
+        detail->lender = wp_ref_retain(lender);
     }
-    return detail_mesh;
+    return detail;
 }
 
-static wp_status begin_cover(wp_detail_mesh *detail_mesh, wp_triangle_run sheet)
+static wp_status begin_cover(wp_detail_mesh *detail, wp_triangle_run sheet)
 {
-    wp_poly_detail cover = {(uint32_t)detail_mesh->members.count, 0, sheet, WP_EMPTY_BAND};
-    WP_TRY_ALLOC(WP_RESERVE(&detail_mesh->members, sheet.count) &&
-                 WP_PUSH(&detail_mesh->covers, cover));
+    wp_poly_detail cover = {(uint32_t)detail->members.count, 0, sheet, WP_EMPTY_BAND};
+    WP_TRY_ALLOC(WP_RESERVE(&detail->members, sheet.count) && WP_PUSH(&detail->covers, cover));
     return WP_OK;
 }
 
 /* Adds a detail triangle to the latest cover, which has room for it. */
-static void add_member(wp_detail_mesh *detail_mesh, uint32_t detail_triangle)
+static void add_member(wp_detail_mesh *detail, uint32_t triangle)
 {
-    wp_poly_detail *cover = &WP_LAST(&detail_mesh->covers);
-    detail_mesh->members.items[detail_mesh->members.count++] = detail_triangle;
+    wp_poly_detail *cover = &WP_LAST(&detail->covers);
+    detail->members.items[detail->members.count++] = triangle;
     cover->count++;
     for (size_t i = 0; i < 3; i++) {
-        double height = detail_mesh->detail_triangles.items[detail_triangle].corners[i].height;
+        double height = detail->detail_triangles.items[triangle].corners[i].height;
         cover->band = wp_band_with(cover->band, height);
-        detail_mesh->band = wp_band_with(detail_mesh->band, height);
+        detail->band = wp_band_with(detail->band, height);
     }
 }
 
-wp_status wp_detail_mesh_add_cover(wp_detail_mesh *detail_mesh, size_t first, size_t count)
+wp_status wp_detail_mesh_add_cover(wp_detail_mesh *detail, size_t first, size_t count)
 {
-    WP_TRY(begin_cover(detail_mesh, (wp_triangle_run){(uint32_t)first, (uint32_t)count}));
+    WP_TRY(begin_cover(detail, (wp_triangle_run){(uint32_t)first, (uint32_t)count}));
     for (size_t i = first; i < first + count; i++) {
-        wp_position *corners = detail_mesh->detail_triangles.items[i].corners;
+        wp_position *corners = detail->detail_triangles.items[i].corners;
         if (wp_twice_area(corners[0].point, corners[1].point, corners[2].point) < 0) {
-            detail_mesh->detail_triangles.items[i] =
+            detail->detail_triangles.items[i] =
                 (wp_detail_triangle){{corners[0], corners[2], corners[1]}};
         }
-        add_member(detail_mesh, (uint32_t)i);
+        add_member(detail, (uint32_t)i);
     }
     return WP_OK;
 }
@@ -85,47 +84,46 @@ static bool is_separated(const wp_point *ring, size_t ring_count, const wp_point
     return false;
 }
 
-wp_status wp_detail_mesh_add_cover_within(wp_detail_mesh *detail_mesh, wp_triangle_run sheet,
+wp_status wp_detail_mesh_add_cover_within(wp_detail_mesh *detail, wp_triangle_run sheet,
                                           const wp_points *polygon)
 {
-    WP_TRY(begin_cover(detail_mesh, sheet));
+    WP_TRY(begin_cover(detail, sheet));
     wp_box box = wp_box_of(polygon->items, polygon->count);
     for (uint32_t i = sheet.first; i < sheet.first + sheet.count; i++) {
-        const wp_position *position = detail_mesh->detail_triangles.items[i].corners;
+        const wp_position *position = detail->detail_triangles.items[i].corners;
         const wp_point corners[] = {position[0].point, position[1].point, position[2].point};
         wp_box detail_triangle_box = wp_box_of(corners, 3);
         if (wp_boxes_meet(&box, &detail_triangle_box) &&
             !is_separated(corners, 3, polygon->items, polygon->count) &&
             !is_separated(polygon->items, polygon->count, corners, 3)) {
-            add_member(detail_mesh, i);
+            add_member(detail, i);
         }
     }
     /* A sliver may lie just beside all the triangles. It then gets them all, and takes its height
      * from the nearest. */
-    bool is_uncovered = WP_LAST(&detail_mesh->covers).count == 0;
+    bool is_uncovered = WP_LAST(&detail->covers).count == 0;
     for (uint32_t i = 0; is_uncovered && i < sheet.count; i++) {
-        add_member(detail_mesh, sheet.first + i);
+        add_member(detail, sheet.first + i);
     }
     return WP_OK;
 }
 
-void wp_detail_mesh_complete(wp_detail_mesh *detail_mesh)
+void wp_detail_mesh_complete(wp_detail_mesh *detail)
 {
-    detail_mesh->band = detail_mesh->covers.count > 0 ? detail_mesh->band : (wp_band){0, 0};
-    size_t detail_triangle_bytes =
-        detail_mesh->lender ? 0 : WP_ARRAY_BYTES(&detail_mesh->detail_triangles);
-    wp_ref_add_bytes(detail_mesh, detail_triangle_bytes + WP_ARRAY_BYTES(&detail_mesh->members) +
-                                      WP_ARRAY_BYTES(&detail_mesh->covers));
+    detail->band = detail->covers.count > 0 ? detail->band : (wp_band){0, 0};
+    size_t detail_triangle_bytes = detail->lender ? 0 : WP_ARRAY_BYTES(&detail->detail_triangles);
+    wp_ref_add_bytes(detail, detail_triangle_bytes + WP_ARRAY_BYTES(&detail->members) +
+                                 WP_ARRAY_BYTES(&detail->covers));
 }
 
 /* Updates `distance` and `height` if an edge of the triangle is nearer to the point than
  * `distance`. */
-static void offer_edges(const wp_detail_triangle *detail_triangle, wp_point point, double *distance,
+static void offer_edges(const wp_detail_triangle *triangle, wp_point point, double *distance,
                         double *height)
 {
     for (size_t i = 0; i < 3; i++) {
-        wp_position a = detail_triangle->corners[i];
-        wp_position b = detail_triangle->corners[(i + 1) % 3];
+        wp_position a = triangle->corners[i];
+        wp_position b = triangle->corners[(i + 1) % 3];
         wp_position near = wp_position_between(a, b, wp_nearest_share(a.point, b.point, point));
         double edge_distance = wp_distance(near.point, point);
         if (edge_distance < *distance) {
@@ -135,38 +133,37 @@ static void offer_edges(const wp_detail_triangle *detail_triangle, wp_point poin
     }
 }
 
-double wp_detail_triangles_edge_height(const wp_detail_triangle *detail_triangles, size_t count,
+double wp_detail_triangles_edge_height(const wp_detail_triangle *triangles, size_t count,
                                        wp_point point)
 {
     double distance = INFINITY;
-    double height = detail_triangles->corners[0].height;
+    double height = triangles->corners[0].height;
     for (size_t i = 0; i < count; i++) {
-        offer_edges(&detail_triangles[i], point, &distance, &height);
+        offer_edges(&triangles[i], point, &distance, &height);
     }
     return height;
 }
 
-static double cover_edge_height(const wp_detail_mesh *detail_mesh, const wp_poly_detail *cover,
+static double cover_edge_height(const wp_detail_mesh *detail, const wp_poly_detail *cover,
                                 wp_point point)
 {
     double distance = INFINITY;
     double height = cover->band.low;
     for (size_t i = 0; i < cover->count; i++) {
-        offer_edges(wp_poly_detail_triangle(detail_mesh, cover, i), point, &distance, &height);
+        offer_edges(wp_poly_detail_triangle(detail, cover, i), point, &distance, &height);
     }
     return height;
 }
 
-double wp_detail_mesh_height(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_point point)
+double wp_detail_mesh_height(const wp_detail_mesh *detail, uint32_t origin, wp_point point)
 {
-    const wp_poly_detail *cover = &detail_mesh->covers.items[origin];
+    const wp_poly_detail *cover = &detail->covers.items[origin];
     if (cover->band.low == cover->band.high) {
         return cover->band.low;
     }
     for (size_t index = 0; index < cover->count; index++) {
-        const wp_detail_triangle *detail_triangle =
-            wp_poly_detail_triangle(detail_mesh, cover, index);
-        const wp_position *corners = detail_triangle->corners;
+        const wp_detail_triangle *triangle = wp_poly_detail_triangle(detail, cover, index);
+        const wp_position *corners = triangle->corners;
         double first = wp_twice_area(point, corners[1].point, corners[2].point);
         double second = wp_twice_area(point, corners[2].point, corners[0].point);
         double third = wp_twice_area(point, corners[0].point, corners[1].point);
@@ -182,20 +179,18 @@ double wp_detail_mesh_height(const wp_detail_mesh *detail_mesh, uint32_t origin,
                        whole;
         }
     }
-    return cover_edge_height(detail_mesh, cover, point);
+    return cover_edge_height(detail, cover, point);
 }
 
-static wp_band band_within(const wp_detail_mesh *detail_mesh, uint32_t origin, const wp_box *box)
+static wp_band band_within(const wp_detail_mesh *detail, uint32_t origin, const wp_box *box)
 {
     wp_band band = WP_EMPTY_BAND;
     wp_position odd[3 << 3];
     wp_position even[3 << 4];
-    const wp_poly_detail *cover = &detail_mesh->covers.items[origin];
+    const wp_poly_detail *cover = &detail->covers.items[origin];
     for (size_t index = 0; index < cover->count; index++) {
-        const wp_detail_triangle *detail_triangle =
-            wp_poly_detail_triangle(detail_mesh, cover, index);
-        size_t count =
-            wp_clip_positions(detail_triangle->corners, 3, box->low, (wp_point){1, 0}, odd);
+        const wp_detail_triangle *triangle = wp_poly_detail_triangle(detail, cover, index);
+        size_t count = wp_clip_positions(triangle->corners, 3, box->low, (wp_point){1, 0}, odd);
         count = wp_clip_positions(odd, count, box->low, (wp_point){0, 1}, even);
         count = wp_clip_positions(even, count, box->high, (wp_point){-1, 0}, odd);
         count = wp_clip_positions(odd, count, box->high, (wp_point){0, -1}, even);
@@ -206,17 +201,17 @@ static wp_band band_within(const wp_detail_mesh *detail_mesh, uint32_t origin, c
     wp_point centre = wp_between(box->low, box->high, 0.5);
     return band.low <= band.high
                ? band
-               : wp_band_with(band, wp_detail_mesh_height(detail_mesh, origin, centre));
+               : wp_band_with(band, wp_detail_mesh_height(detail, origin, centre));
 }
 
-double wp_detail_mesh_gap(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_volume volume)
+double wp_detail_mesh_gap(const wp_detail_mesh *detail, uint32_t origin, wp_volume volume)
 {
-    wp_band surface = detail_mesh->covers.items[origin].band;
-    wp_band band = wp_band_grown(volume.band, detail_mesh->tolerance);
-    band.low -= detail_mesh->agent.sag;
+    wp_band surface = detail->covers.items[origin].band;
+    wp_band band = wp_band_grown(volume.band, detail->tolerance);
+    band.low -= detail->agent.sag;
     if (surface.low < surface.high && (surface.low < band.low || surface.high > band.high)) {
-        wp_box box = wp_box_grown(volume.box, detail_mesh->tolerance);
-        surface = band_within(detail_mesh, origin, &box);
+        wp_box box = wp_box_grown(volume.box, detail->tolerance);
+        surface = band_within(detail, origin, &box);
     }
     return wp_bands_gap(surface, band);
 }
@@ -228,23 +223,22 @@ static int hand_of(double left, double margin)
     return (left > margin) - (left < -margin);
 }
 
-wp_status wp_detail_mesh_find_folds(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_point a,
+wp_status wp_detail_mesh_find_folds(const wp_detail_mesh *detail, uint32_t origin, wp_point a,
                                     wp_point b, wp_band stretch, wp_keyed_list *shares)
 {
-    const wp_poly_detail *cover = &detail_mesh->covers.items[origin];
+    const wp_poly_detail *cover = &detail->covers.items[origin];
     shares->count = 0;
-    if (cover->band.high - cover->band.low <= detail_mesh->tolerance) {
+    if (cover->band.high - cover->band.low <= detail->tolerance) {
         return WP_OK;
     }
-    double margin = detail_mesh->tolerance * wp_distance(a, b);
+    double margin = detail->tolerance * wp_distance(a, b);
     for (size_t index = 0; index < cover->count; index++) {
-        const wp_detail_triangle *detail_triangle =
-            wp_poly_detail_triangle(detail_mesh, cover, index);
+        const wp_detail_triangle *triangle = wp_poly_detail_triangle(detail, cover, index);
         /* Two triangles share an edge in opposite directions, so looking in one direction finds
          * every edge. */
         for (size_t i = 0; i < 3; i++) {
-            wp_point from = detail_triangle->corners[i].point;
-            wp_point to = detail_triangle->corners[(i + 1) % 3].point;
+            wp_point from = triangle->corners[i].point;
+            wp_point to = triangle->corners[(i + 1) % 3].point;
             double from_left = wp_twice_area(a, b, from);
             double to_left = wp_twice_area(a, b, to);
             int hand = hand_of(from_left, margin);

@@ -22,7 +22,7 @@ typedef WP_ARRAY(wp_detail_triangle) wp_detail_triangles;
 
 /* Returns the height of the point on the triangles' edges that is nearest in plan view. `count` is
  * at least 1. */
-double wp_detail_triangles_edge_height(const wp_detail_triangle *detail_triangles, size_t count,
+double wp_detail_triangles_edge_height(const wp_detail_triangle *triangles, size_t count,
                                        wp_point point);
 
 /* The agent that a level's mesh is for. */
@@ -61,39 +61,38 @@ typedef struct wp_detail_mesh {
 } wp_detail_mesh;
 
 /* Create a detail mesh, add a cover for each origin, and then complete it. It takes over
- * `detail_triangles`. Returns NULL when memory runs out. */
-wp_detail_mesh *wp_detail_mesh_create(wp_agent_params agent, wp_detail_triangles *detail_triangles);
+ * `triangles`. Returns NULL when memory runs out. */
+wp_detail_mesh *wp_detail_mesh_create(wp_agent_params agent, wp_detail_triangles *triangles);
 
 /* Creates a detail mesh that shares the triangles of `lender`. */
 wp_detail_mesh *wp_detail_mesh_create_over(wp_agent_params agent, const wp_detail_mesh *lender);
 
 /* Adds a cover of all these detail triangles, and turns them counter-clockwise. */
-wp_status wp_detail_mesh_add_cover(wp_detail_mesh *detail_mesh, size_t first, size_t count);
+wp_status wp_detail_mesh_add_cover(wp_detail_mesh *detail, size_t first, size_t count);
 
 /* Adds a cover of those detail triangles of a sheet that meet a convex, counter-clockwise polygon.
  */
-wp_status wp_detail_mesh_add_cover_within(wp_detail_mesh *detail_mesh, wp_triangle_run sheet,
+wp_status wp_detail_mesh_add_cover_within(wp_detail_mesh *detail, wp_triangle_run sheet,
                                           const wp_points *polygon);
 
-void wp_detail_mesh_complete(wp_detail_mesh *detail_mesh);
+void wp_detail_mesh_complete(wp_detail_mesh *detail);
 
-static inline const wp_detail_triangle *wp_poly_detail_triangle(const wp_detail_mesh *detail_mesh,
-                                                                const wp_poly_detail *cover,
-                                                                size_t index)
+static inline const wp_detail_triangle *
+wp_poly_detail_triangle(const wp_detail_mesh *detail, const wp_poly_detail *cover, size_t index)
 {
-    return &detail_mesh->detail_triangles.items[detail_mesh->members.items[cover->first + index]];
+    return &detail->detail_triangles.items[detail->members.items[cover->first + index]];
 }
 
 /* If no detail triangle quite holds the point, this returns the height of the nearest point that
  * one does hold. */
-double wp_detail_mesh_height(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_point point);
+double wp_detail_mesh_height(const wp_detail_mesh *detail, uint32_t origin, wp_point point);
 
 /* How far an origin's surface is above or below a volume. It measures the part of the surface
  * within the volume's box or, if there is none, the part nearest to the box. */
-double wp_detail_mesh_gap(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_volume volume);
+double wp_detail_mesh_gap(const wp_detail_mesh *detail, uint32_t origin, wp_volume volume);
 
 /* Sets `shares` to the points where the line from `a` to `b` passes from one of an origin's detail
  * triangles to the next, in order. Each is a key (see wp_key_of) of a share of the line, within
  * `stretch`. */
-wp_status wp_detail_mesh_find_folds(const wp_detail_mesh *detail_mesh, uint32_t origin, wp_point a,
+wp_status wp_detail_mesh_find_folds(const wp_detail_mesh *detail, uint32_t origin, wp_point a,
                                     wp_point b, wp_band stretch, wp_keyed_list *shares);

@@ -145,10 +145,19 @@ uint32_t wp_fan_first(const wp_navmesh *mesh, uint32_t half_edge)
     return half_edge;
 }
 
-/* A point that touches a baked level's wall, even in a nook, is on the ground before it. */
+/* A baked floor stops short of its walls. The allowance covers that gap, even in a nook. */
 double wp_navmesh_allowance(const wp_space *space, wp_point point)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space->ground;
     double skins = mesh->detail_mesh ? 2 * mesh->detail_mesh->agent.skin : 0;
     return wp_rounding_allowance(&mesh->bounds, point) + skins;
+}
+
+uint32_t wp_fan_last_wall(const wp_navmesh *mesh, uint32_t first)
+{
+    uint32_t last = first;
+    for (uint32_t i = first; i != WP_NONE; i = wp_fan_next(mesh, i, first)) {
+        last = i;
+    }
+    return wp_half_edge_at(mesh, last)->previous;
 }

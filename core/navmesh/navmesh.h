@@ -74,7 +74,7 @@ typedef struct wp_navmesh_edits {
 
 typedef struct wp_navmesh {
     wp_space space;
-    /* An edit made it. Its arrays are copy-on-write pages in `edits`, over those of `base`. */
+    /* An edit made this mesh. Its arrays are pages in `edits`, laid over those of `base`. */
     bool is_patched;
     wp_lattice lattice;
     wp_box bounds; /* the map's */
@@ -279,3 +279,6 @@ static inline wp_point wp_half_edge_point(const wp_navmesh *mesh, uint32_t half_
     return wp_between(wp_fixed_to_point(edge->at), wp_fixed_to_point(wp_half_edge_end(mesh, edge)),
                       share);
 }
+
+/* The wall that ends where the wall `first` starts, on the far side of their fan. */
+uint32_t wp_fan_last_wall(const wp_navmesh *mesh, uint32_t first);

@@ -15,11 +15,11 @@ typedef struct wp_navmesh_end {
     wp_holders holders;
 } wp_navmesh_end;
 
-static inline wp_status wp_navmesh_end_at(const wp_navmesh *mesh, wp_poly_point poly_point,
+static inline wp_status wp_navmesh_end_at(const wp_navmesh *mesh, wp_poly_point point,
                                           wp_arena *arena, wp_navmesh_end *end)
 {
-    end->poly_point = poly_point;
-    return wp_navmesh_holders(mesh, poly_point, arena, &end->holders);
+    end->poly_point = point;
+    return wp_navmesh_holders(mesh, point, arena, &end->holders);
 }
 
 /* Appends the reflex vertices of a shortest path to `search->chain`. The vertices that the two ends

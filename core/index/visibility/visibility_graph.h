@@ -62,10 +62,10 @@ wp_status wp_visibility_graph_set_idle(wp_visibility_graph *visibility, const wp
 
 /* Whether the view includes a point, which must be in the view's polygon. */
 WP_INLINE bool wp_view_includes(const wp_visibility_graph *visibility, uint32_t view,
-                                wp_fixed_point fixed_point)
+                                wp_fixed_point at)
 {
     wp_fixed_point root = visibility->anchors[visibility->wedges[view] / 2];
-    wp_fixed_point way = wp_way(root, fixed_point);
+    wp_fixed_point way = wp_way(root, at);
     /* The tests are combined, since neither can be predicted. */
     return (wp_cross(wp_way(root, visibility->anchors[visibility->rays[view].right]), way) |
             wp_cross(way, wp_way(root, visibility->anchors[visibility->rays[view].left]))) >= 0;

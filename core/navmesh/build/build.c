@@ -8,7 +8,7 @@
 
 static wp_status fill(wp_navmesh *mesh, wp_outline *outline, const wp_build *build)
 {
-    /* What one layer hides of another would leave vertices that nothing needs. */
+    /* Without simplifying, the parts that one layer hides would leave needless vertices. */
     if (outline->paints.count > 1) {
         WP_TRY(wp_outline_simplify(outline, build));
     }

@@ -296,14 +296,13 @@ static wp_status find_detail_triangles(const reading *r, wp_faces *faces, const 
     }
     *run = (wp_triangle_run){(uint32_t)faces->detail_triangles.count, polygon->half_edge_count - 2};
     for (uint32_t i = 2; i < polygon->half_edge_count; i++) {
-        wp_detail_triangle detail_triangle;
+        wp_detail_triangle triangle;
         for (uint32_t j = 0; j < 3; j++) {
             uint32_t half_edge = polygon->first_half_edge + (j == 0 ? 0 : i + j - 2);
-            detail_triangle.corners[j] =
-                wp_position_at(faces->vertices.items, faces->heights.items,
-                               r->mesh->half_edges.items[half_edge].vertex);
+            triangle.corners[j] = wp_position_at(faces->vertices.items, faces->heights.items,
+                                                 r->mesh->half_edges.items[half_edge].vertex);
         }
-        WP_TRY_ALLOC(WP_PUSH(&faces->detail_triangles, detail_triangle));
+        WP_TRY_ALLOC(WP_PUSH(&faces->detail_triangles, triangle));
     }
     return WP_OK;
 }
@@ -317,18 +316,18 @@ static wp_status add_detail_mesh(const reading *r, wp_faces *faces, wp_navmesh *
     for (size_t i = 0; status == WP_OK && i < r->mesh->polygons.count; i++) {
         status = find_detail_triangles(r, faces, &r->mesh->polygons.items[i], &runs[i]);
     }
-    wp_detail_mesh *detail_mesh =
+    wp_detail_mesh *detail =
         status == WP_OK ? wp_detail_mesh_create(faces->agent, &faces->detail_triangles) : NULL;
-    status = detail_mesh ? WP_OK : WP_NO_MEMORY;
+    status = detail ? WP_OK : WP_NO_MEMORY;
     for (size_t i = 0; status == WP_OK && i < level->polygons.count; i++) {
         const wp_triangle_run *run = &runs[level->polygons.items[i].origin];
-        status = wp_detail_mesh_add_cover(detail_mesh, run->first, run->count);
+        status = wp_detail_mesh_add_cover(detail, run->first, run->count);
     }
     wp_free(runs);
-    level->detail_mesh = detail_mesh;
+    level->detail_mesh = detail;
     level->space.is_level = true;
     WP_TRY(status);
-    wp_detail_mesh_complete(detail_mesh);
+    wp_detail_mesh_complete(detail);
     wp_navmesh_count_memory(level);
     return WP_OK;
 }
@@ -388,9 +387,9 @@ static wp_status fill(reading *r, wp_faces *faces)
     }
     wp_navmesh *mesh = r->mesh;
     for (size_t i = 0; i < faces->vertices.count; i++) {
-        wp_fixed_point fixed_point =
+        wp_fixed_point at =
             wp_fixed_round(wp_lattice_scale(&mesh->lattice, faces->vertices.items[i]));
-        WP_TRY_ALLOC(WP_PUSH(&mesh->vertices, fixed_point));
+        WP_TRY_ALLOC(WP_PUSH(&mesh->vertices, at));
     }
     for (uint32_t first = 0; r->face < faces->ends.count; first = faces->ends.items[r->face++]) {
         r->flaws->tangled_face = r->face;

@@ -126,9 +126,9 @@ static bool has_wall(const wp_navmesh *mesh, uint32_t polygon)
 
 /* Where the ring crosses itself near a sharp tip, a piece has a vertex that is not in the ring.
  * This adds such a vertex. */
-static wp_status add_crossing(closing *c, wp_fixed_point fixed_point)
+static wp_status add_crossing(closing *c, wp_fixed_point at)
 {
-    wp_point point = wp_fixed_to_point(fixed_point);
+    wp_point point = wp_fixed_to_point(at);
     wp_position nearest = {{INFINITY, INFINITY}};
     for (size_t i = 0; c->heights->count > 0 && i < c->ring.count; i++) {
         wp_position a = {wp_fixed_to_point(fixed_point_at(c, i)),
@@ -141,20 +141,20 @@ static wp_status add_crossing(closing *c, wp_fixed_point fixed_point)
         }
     }
     WP_TRY_ALLOC(WP_PUSH(&c->piece, (uint32_t)c->mesh->vertices.count) &&
-                 WP_PUSH(&c->mesh->vertices, fixed_point) &&
+                 WP_PUSH(&c->mesh->vertices, at) &&
                  (c->heights->count == 0 || WP_PUSH(c->heights, nearest.height)));
     return WP_OK;
 }
 
-static wp_status extend_piece(closing *c, wp_fixed_point fixed_point)
+static wp_status extend_piece(closing *c, wp_fixed_point at)
 {
-    WP_KEYED_EACH (slot, &c->ring_by_fixed_point, wp_fixed_hash(fixed_point, 0)) {
+    WP_KEYED_EACH (slot, &c->ring_by_fixed_point, wp_fixed_hash(at, 0)) {
         uint32_t vertex = c->ring_by_fixed_point.items[slot].item;
-        if (wp_fixed_equal(c->mesh->vertices.items[vertex], fixed_point)) {
+        if (wp_fixed_equal(c->mesh->vertices.items[vertex], at)) {
             return WP_PUSH(&c->piece, vertex) ? WP_OK : WP_NO_MEMORY;
         }
     }
-    return add_crossing(c, fixed_point);
+    return add_crossing(c, at);
 }
 
 /* Adds a concave ring as convex pieces. Noise makes a ring concave by moving a vertex off its

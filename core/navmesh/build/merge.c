@@ -114,7 +114,7 @@ static bool can_cut_to(const merging *m, const corner *c, wp_fixed_point end)
 /* Finds a lattice point exactly on the wall, in the middle of the stretch that a cut could end
  * on. */
 static bool find_fixed_point_on_wall(const merging *m, const corner *c, uint32_t wall,
-                                     wp_fixed_point *fixed_point)
+                                     wp_fixed_point *at)
 {
     wp_fixed_point start = start_of(m, wall);
     wp_fixed_point way = wp_way(start, end_of(m, wall));
@@ -136,21 +136,21 @@ static bool find_fixed_point_on_wall(const merging *m, const corner *c, uint32_t
     if (part <= 0 || part >= parts) {
         return false;
     }
-    *fixed_point = (wp_fixed_point){start.x + way.x / parts * part, start.y + way.y / parts * part};
-    return can_cut_to(m, c, *fixed_point);
+    *at = (wp_fixed_point){start.x + way.x / parts * part, start.y + way.y / parts * part};
+    return can_cut_to(m, c, *at);
 }
 
 /* Removes both edges of the corner, and reuses one as the cut. The cut ends where `last` ends. If
- * `fixed_point` is given, the cut ends at that point of `last`, and the other edge is reused as the
+ * `at` is given, the cut ends at that point of `last`, and the other edge is reused as the
  * rest of `last`. */
-static wp_status cut(merging *m, const corner *c, uint32_t last, const wp_fixed_point *fixed_point)
+static wp_status cut(merging *m, const corner *c, uint32_t last, const wp_fixed_point *at)
 {
     uint16_t paint = m->paints[c->in];
     uint32_t arriving = m->previous[wp_twin(c->in)];
-    WP_TRY_ALLOC(!fixed_point || WP_PUSH(&m->t->fixed_points, *fixed_point));
+    WP_TRY_ALLOC(!at || WP_PUSH(&m->t->fixed_points, *at));
     take_out(m, c->in);
     take_out(m, c->out);
-    if (fixed_point) {
+    if (at) {
         m->edges[wp_twin(c->in)].origin = m->edges[wp_twin(last)].origin;
         m->edges[c->in].origin = m->edges[wp_twin(last)].origin =
             (uint32_t)m->t->fixed_points.count - 1;
@@ -183,10 +183,9 @@ static wp_status try_sharing_out(merging *m, uint32_t in)
     }
     for (uint32_t edge = m->edges[out].next; !m->is_patch && edge != in;
          edge = m->edges[edge].next) {
-        wp_fixed_point fixed_point;
-        if (m->paints[wp_twin(edge)] == WP_NO_PAINT &&
-            find_fixed_point_on_wall(m, &c, edge, &fixed_point)) {
-            return cut(m, &c, edge, &fixed_point);
+        wp_fixed_point at;
+        if (m->paints[wp_twin(edge)] == WP_NO_PAINT && find_fixed_point_on_wall(m, &c, edge, &at)) {
+            return cut(m, &c, edge, &at);
         }
     }
     return WP_OK;

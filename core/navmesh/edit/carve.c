@@ -6,7 +6,7 @@
 #include "navmesh/edit/stitch.h"
 #include "navmesh/query/floors.h"
 
-/* Further than rounding moves anything, in steps. */
+/* In steps. Rounding never moves a point this far. */
 #define MARGIN 16.0
 
 /* One ring of the cover. */

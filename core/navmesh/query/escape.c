@@ -32,11 +32,11 @@ typedef struct escape_search {
     bool lacks_memory;
 } escape_search;
 
-static void on_border(wp_visibility_walk *walk, wp_poly_point poly_point, double steps)
+static void on_border(wp_visibility_walk *walk, wp_poly_point point, double steps)
 {
     escape_search *e = WP_CONTAINER(walk, escape_search, walk);
     double behind = e->turns.items[e->current].steps;
-    e->lacks_memory |= !WP_PUSH(&e->exits, (stop){poly_point, behind + steps, e->current});
+    e->lacks_memory |= !WP_PUSH(&e->exits, (stop){point, behind + steps, e->current});
     e->least = wp_min(e->least, behind + steps);
     walk->reach = e->least + e->slack - behind;
 }

@@ -47,8 +47,8 @@ static double weigh_floor(void *context, uint32_t polygon, double limit)
     if (!wp_polygon_is_near(mesh, polygon, find->point, find->allowance)) {
         return limit;
     }
-    wp_poly_point poly_point = {wp_fixed_round(find->point), polygon};
-    bool holds = wp_polygon_holds(mesh, polygon, poly_point.at);
+    wp_poly_point point = {wp_fixed_round(find->point), polygon};
+    bool holds = wp_polygon_holds(mesh, polygon, point.at);
     double across = 0;
     if (!holds) {
         wp_point near = wp_polygon_nearest(mesh, polygon, find->point);
@@ -56,15 +56,15 @@ static double weigh_floor(void *context, uint32_t polygon, double limit)
         if (across > find->allowance) {
             return limit;
         }
-        poly_point = wp_navmesh_settle(mesh, polygon, near);
+        point = wp_navmesh_settle(mesh, polygon, near);
     }
-    double rise = fabs(wp_navmesh_height(mesh, poly_point) - find->height);
+    double rise = fabs(wp_navmesh_height(mesh, point) - find->height);
     double distance = rise + 2 * wp_lattice_length(&mesh->lattice, across);
     double gain = find->best_distance - distance;
     int merit = 2 * is_wanted(find, polygon) + holds;
     if (rise <= mesh->detail_mesh->agent.height &&
         (fabs(gain) <= mesh->detail_mesh->tolerance ? merit > find->best_merit : gain > 0)) {
-        find->best = poly_point;
+        find->best = point;
         find->best_distance = distance;
         find->best_merit = merit;
     }
@@ -129,14 +129,14 @@ static double offer_floor(void *context, uint32_t polygon, double limit)
     wp_point near = wp_polygon_holds(mesh, polygon, wp_fixed_round(find->point))
                         ? find->point
                         : wp_polygon_nearest(mesh, polygon, find->point);
-    wp_poly_point poly_point = wp_navmesh_settle(mesh, polygon, near);
+    wp_poly_point point = wp_navmesh_settle(mesh, polygon, near);
     double across = wp_lattice_length(&mesh->lattice, wp_distance(near, find->point));
-    double rise = fabs(wp_navmesh_height(mesh, poly_point) - find->height);
+    double rise = fabs(wp_navmesh_height(mesh, point) - find->height);
     if (hypot(across, rise) >= find->best_distance ||
         hypot(across, wp_max(rise - mesh->detail_mesh->agent.height, 0)) > find->reach) {
         return limit;
     }
-    find->best = poly_point;
+    find->best = point;
     find->best_distance = hypot(across, rise);
     return wp_min(limit, square_of_steps(find, find->best_distance));
 }

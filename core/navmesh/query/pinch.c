@@ -31,53 +31,53 @@ static double try_area(void *context, uint32_t polygon, double limit)
     return limit;
 }
 
-static bool is_pinch(const wp_navmesh *mesh, wp_poly_point poly_point, wp_ray *ray)
+static bool is_pinch(const wp_navmesh *mesh, wp_poly_point point, wp_ray *ray)
 {
-    pinch_query p = {wp_fixed_to_point(poly_point.at), mesh, poly_point, false, ray};
-    if (wp_navmesh_half_edge_from(mesh, poly_point) != WP_NONE) {
+    pinch_query p = {wp_fixed_to_point(point.at), mesh, point, false, ray};
+    if (wp_navmesh_half_edge_from(mesh, point) != WP_NONE) {
         wp_navmesh_search(mesh, 0, wp_measure_from_point, try_area, &p);
     }
     return p.is_pinch;
 }
 
-static wp_poly_point step_inward(const wp_navmesh *mesh, wp_poly_point poly_point, double steps)
+static wp_poly_point step_inward(const wp_navmesh *mesh, wp_poly_point point, double steps)
 {
-    wp_point at = wp_fixed_to_point(poly_point.at);
-    wp_point centre = wp_polygon_centre(mesh, poly_point.polygon);
+    wp_point at = wp_fixed_to_point(point.at);
+    wp_point centre = wp_polygon_centre(mesh, point.polygon);
     wp_point near = wp_between(at, centre, wp_min(steps / wp_distance(at, centre), 1));
-    return wp_navmesh_settle(mesh, poly_point.polygon, near);
+    return wp_navmesh_settle(mesh, point.polygon, near);
 }
 
-bool wp_navmesh_is_pinch(const wp_navmesh *mesh, wp_poly_point poly_point)
+bool wp_navmesh_is_pinch(const wp_navmesh *mesh, wp_poly_point point)
 {
-    return is_pinch(mesh, poly_point, NULL);
+    return is_pinch(mesh, point, NULL);
 }
 
-static bool is_on_wall_or_vertex(const wp_navmesh *mesh, wp_poly_point poly_point)
+static bool is_on_wall_or_vertex(const wp_navmesh *mesh, wp_poly_point point)
 {
-    WP_HALF_EDGES_EACH(i, mesh, poly_point.polygon)
+    WP_HALF_EDGES_EACH(i, mesh, point.polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        if (wp_fixed_equal(half_edge->at, poly_point.at) ||
+        if (wp_fixed_equal(half_edge->at, point.at) ||
             (half_edge->twin == WP_NONE &&
-             wp_goes_straight(half_edge->at, poly_point.at, wp_half_edge_end(mesh, half_edge)))) {
+             wp_goes_straight(half_edge->at, point.at, wp_half_edge_end(mesh, half_edge)))) {
             return true;
         }
     }
     return false;
 }
 
-static bool is_ambiguous(const wp_navmesh *mesh, wp_poly_point poly_point)
+static bool is_ambiguous(const wp_navmesh *mesh, wp_poly_point point)
 {
-    pinch_query p = {wp_fixed_to_point(poly_point.at), mesh, poly_point};
+    pinch_query p = {wp_fixed_to_point(point.at), mesh, point};
     wp_navmesh_search(mesh, 0, wp_measure_from_point, try_area, &p);
     return p.is_pinch;
 }
 
-wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point poly_point)
+wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point point)
 {
-    bool must_move = is_on_wall_or_vertex(mesh, poly_point) && is_ambiguous(mesh, poly_point);
-    return must_move ? step_inward(mesh, poly_point, OFF_STEPS) : poly_point;
+    bool must_move = is_on_wall_or_vertex(mesh, point) && is_ambiguous(mesh, point);
+    return must_move ? step_inward(mesh, point, OFF_STEPS) : point;
 }
 
 bool wp_navmesh_is_ambiguous(const wp_space *space, const wp_location *location)

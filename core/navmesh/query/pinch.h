@@ -8,13 +8,13 @@
 #include "navmesh/query/ray.h"
 #include "search/search.h"
 
-bool wp_navmesh_is_pinch(const wp_navmesh *mesh, wp_poly_point poly_point);
+bool wp_navmesh_is_pinch(const wp_navmesh *mesh, wp_poly_point point);
 
 /* The point itself or, if that is a pinch or on a wall with no thickness, one a few steps into its
  * own polygon. */
-wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point poly_point);
+wp_poly_point wp_navmesh_off_pinch(const wp_navmesh *mesh, wp_poly_point point);
 
-/* A method of the space. */
+/* The `is_ambiguous` method of a mesh. */
 bool wp_navmesh_is_ambiguous(const wp_space *space, const wp_location *location);
 
 /* Casts the ray. A ray from a pinch starts in whichever area takes it furthest. */

@@ -2,13 +2,13 @@
 
 #include "navmesh/poly_bvh.h"
 
-bool wp_polygon_holds(const wp_navmesh *mesh, uint32_t polygon, wp_fixed_point fixed_point)
+bool wp_polygon_holds(const wp_navmesh *mesh, uint32_t polygon, wp_fixed_point at)
 {
     WP_HALF_EDGES_EACH(i, mesh, polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
         if (wp_cross(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge)),
-                     wp_way(half_edge->at, fixed_point)) < 0) {
+                     wp_way(half_edge->at, at)) < 0) {
             return false;
         }
     }
@@ -52,9 +52,9 @@ wp_poly_point wp_navmesh_settle(const wp_navmesh *mesh, uint32_t polygon, wp_poi
                                             {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
     wp_fixed_point rounded = wp_fixed_round(near);
     for (size_t i = 0; i < WP_COUNT(shifts); i++) {
-        wp_fixed_point fixed_point = {rounded.x + shifts[i].x, rounded.y + shifts[i].y};
-        if (wp_polygon_holds(mesh, polygon, fixed_point)) {
-            return (wp_poly_point){fixed_point, polygon};
+        wp_fixed_point at = {rounded.x + shifts[i].x, rounded.y + shifts[i].y};
+        if (wp_polygon_holds(mesh, polygon, at)) {
+            return (wp_poly_point){at, polygon};
         }
     }
     /* The point is in a sharp corner or a sliver. There may be room towards the centre, and failing
@@ -72,74 +72,114 @@ wp_poly_point wp_navmesh_settle(const wp_navmesh *mesh, uint32_t polygon, wp_poi
     wp_point centre = wp_polygon_centre(mesh, polygon);
     double way = wp_distance(near, centre);
     for (int64_t moved = 2; (double)moved < wp_min(best_distance, way); moved *= 2) {
-        wp_fixed_point fixed_point = wp_fixed_round(wp_between(near, centre, (double)moved / way));
-        if (wp_polygon_holds(mesh, polygon, fixed_point)) {
-            return (wp_poly_point){fixed_point, polygon};
+        wp_fixed_point at = wp_fixed_round(wp_between(near, centre, (double)moved / way));
+        if (wp_polygon_holds(mesh, polygon, at)) {
+            return (wp_poly_point){at, polygon};
         }
     }
     return best;
 }
 
-wp_location wp_navmesh_location(const wp_navmesh *mesh, wp_poly_point poly_point)
+wp_location wp_navmesh_location(const wp_navmesh *mesh, wp_poly_point point)
 {
     return (wp_location){.ground = WP_GROUND_WALKABLE,
-                         .point = wp_lattice_point(&mesh->lattice, poly_point.at),
-                         .component = wp_polygon_component(mesh, poly_point.polygon),
-                         .index = poly_point.polygon,
-                         .fixed_point = poly_point.at,
-                         .terrain = wp_polygon_at(mesh, poly_point.polygon)->terrain,
-                         .height = wp_navmesh_height(mesh, poly_point)};
+                         .point = wp_lattice_point(&mesh->lattice, point.at),
+                         .component = wp_polygon_component(mesh, point.polygon),
+                         .index = point.polygon,
+                         .fixed_point = point.at,
+                         .terrain = wp_polygon_at(mesh, point.polygon)->terrain,
+                         .height = wp_navmesh_height(mesh, point)};
 }
 
-uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point poly_point)
+uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point point)
 {
-    WP_HALF_EDGES_EACH(i, mesh, poly_point.polygon)
+    WP_HALF_EDGES_EACH(i, mesh, point.polygon)
     {
-        if (wp_fixed_equal(wp_half_edge_at(mesh, i)->at, poly_point.at)) {
+        if (wp_fixed_equal(wp_half_edge_at(mesh, i)->at, point.at)) {
             return i;
         }
     }
     return WP_NONE;
 }
 
-wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point poly_point, wp_arena *arena,
-                             wp_holders *holders)
+/* `first` is what wp_navmesh_half_edge_from returns for the point. */
+WP_INLINE void visit_holders(const wp_navmesh *mesh, wp_poly_point point, uint32_t first,
+                             void (*visit)(void *context, uint32_t polygon), void *context)
 {
-    uint32_t first = wp_navmesh_half_edge_from(mesh, poly_point);
-    first = first == WP_NONE ? WP_NONE : wp_fan_first(mesh, first);
-    size_t room = 2;
-    for (uint32_t half_edge = first; half_edge != WP_NONE;
-         half_edge = wp_fan_next(mesh, half_edge, first)) {
-        room++;
-    }
-    *holders = (wp_holders){wp_arena_allocate(arena, room, sizeof(uint32_t)), 0};
-    if (!holders->polygons) {
-        return WP_NO_MEMORY;
-    }
-    for (uint32_t half_edge = first; half_edge != WP_NONE;
-         half_edge = wp_fan_next(mesh, half_edge, first)) {
-        holders->polygons[holders->count++] = wp_half_edge_at(mesh, half_edge)->polygon;
-    }
     if (first != WP_NONE) {
-        return WP_OK;
+        first = wp_fan_first(mesh, first);
+        for (uint32_t i = first; i != WP_NONE; i = wp_fan_next(mesh, i, first)) {
+            visit(context, wp_half_edge_at(mesh, i)->polygon);
+        }
+        return;
     }
-    holders->polygons[holders->count++] = poly_point.polygon;
-    WP_HALF_EDGES_EACH(i, mesh, poly_point.polygon)
+    visit(context, point.polygon);
+    WP_HALF_EDGES_EACH(i, mesh, point.polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
         if (half_edge->twin != WP_NONE &&
-            wp_goes_straight(half_edge->at, poly_point.at, wp_half_edge_end(mesh, half_edge))) {
-            holders->polygons[holders->count++] = wp_half_edge_at(mesh, half_edge->twin)->polygon;
+            wp_goes_straight(half_edge->at, point.at, wp_half_edge_end(mesh, half_edge))) {
+            visit(context, wp_half_edge_beyond(mesh, half_edge));
         }
     }
+}
+
+void wp_navmesh_visit_holders(const wp_navmesh *mesh, wp_poly_point point,
+                              void (*visit)(void *context, uint32_t polygon), void *context)
+{
+    visit_holders(mesh, point, wp_navmesh_half_edge_from(mesh, point), visit, context);
+}
+
+/* Only counts the polygon while the list has no memory. */
+static void add_holder(void *context, uint32_t polygon)
+{
+    wp_holders *holders = context;
+    if (holders->polygons) {
+        holders->polygons[holders->count] = polygon;
+    }
+    holders->count++;
+}
+
+wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
+                             wp_holders *holders)
+{
+    /* Only a point at a vertex can have more than two, so only then are they counted first. */
+    *holders = (wp_holders){.count = 2};
+    uint32_t first = wp_navmesh_half_edge_from(mesh, point);
+    if (first != WP_NONE) {
+        visit_holders(mesh, point, first, add_holder, holders);
+    }
+    *holders = (wp_holders){wp_arena_allocate(arena, holders->count, sizeof(uint32_t)), 0};
+    WP_TRY_ALLOC(holders->polygons);
+    visit_holders(mesh, point, first, add_holder, holders);
     return WP_OK;
+}
+
+typedef struct holder_query {
+    uint32_t polygon;
+    bool is_found;
+} holder_query;
+
+static void compare_holder(void *context, uint32_t polygon)
+{
+    holder_query *query = context;
+    query->is_found |= polygon == query->polygon;
+}
+
+bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point point, uint32_t other_polygon)
+{
+    holder_query query = {other_polygon, point.polygon == other_polygon};
+    if (!query.is_found) {
+        visit_holders(mesh, point, wp_navmesh_half_edge_from(mesh, point), compare_holder, &query);
+    }
+    return query.is_found;
 }
 
 typedef struct gathering {
     wp_point point; /* in steps */
     wp_poly_point poly_point;
     const wp_navmesh *mesh;
-    wp_holders found; /* only counted while `polygons` is NULL */
+    wp_holders found;
 } gathering;
 
 static double gather_holder(void *context, uint32_t polygon, double limit)
@@ -147,18 +187,15 @@ static double gather_holder(void *context, uint32_t polygon, double limit)
     gathering *g = context;
     if (wp_polygon_holds(g->mesh, polygon, g->poly_point.at) &&
         wp_navmesh_shares_point(g->mesh, g->poly_point, polygon)) {
-        if (g->found.polygons) {
-            g->found.polygons[g->found.count] = polygon;
-        }
-        g->found.count++;
+        add_holder(&g->found, polygon);
     }
     return limit;
 }
 
-wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point poly_point, wp_arena *arena,
+wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
                                  wp_holders *holders)
 {
-    gathering g = {wp_fixed_to_point(poly_point.at), poly_point, mesh};
+    gathering g = {wp_fixed_to_point(point.at), point, mesh};
     wp_navmesh_search(mesh, 0, wp_measure_from_point, gather_holder, &g);
     g.found = (wp_holders){wp_arena_allocate(arena, g.found.count, sizeof(uint32_t)), 0};
     WP_TRY_ALLOC(g.found.polygons);
@@ -167,42 +204,11 @@ wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point poly_poin
     return WP_OK;
 }
 
-static bool is_across_half_edge(const wp_navmesh *mesh, wp_poly_point poly_point,
-                                uint32_t other_polygon)
+bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point point, uint32_t other)
 {
-    WP_HALF_EDGES_EACH(i, mesh, poly_point.polygon)
-    {
-        const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        if (wp_half_edge_beyond(mesh, half_edge) == other_polygon &&
-            wp_goes_straight(half_edge->at, poly_point.at, wp_half_edge_end(mesh, half_edge))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point poly_point, uint32_t other_polygon)
-{
-    uint32_t half_edge =
-        poly_point.polygon == other_polygon ? WP_NONE : wp_navmesh_half_edge_from(mesh, poly_point);
-    if (half_edge == WP_NONE) {
-        return poly_point.polygon == other_polygon ||
-               is_across_half_edge(mesh, poly_point, other_polygon);
-    }
-    uint32_t first = wp_fan_first(mesh, half_edge);
-    for (half_edge = first; half_edge != WP_NONE; half_edge = wp_fan_next(mesh, half_edge, first)) {
-        if (wp_half_edge_at(mesh, half_edge)->polygon == other_polygon) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point poly_point, uint32_t other)
-{
-    return !mesh->detail_mesh || wp_navmesh_joins(mesh, poly_point, other) ||
-           fabs(wp_navmesh_height(mesh, poly_point) -
-                wp_navmesh_height(mesh, (wp_poly_point){poly_point.at, other})) <=
+    return !mesh->detail_mesh || wp_navmesh_joins(mesh, point, other) ||
+           fabs(wp_navmesh_height(mesh, point) -
+                wp_navmesh_height(mesh, (wp_poly_point){point.at, other})) <=
                mesh->detail_mesh->tolerance;
 }
 

@@ -11,9 +11,9 @@
  * lattice point. */
 #define WP_SLACK_STEPS 8.0
 
-wp_location wp_navmesh_location(const wp_navmesh *mesh, wp_poly_point poly_point);
+wp_location wp_navmesh_location(const wp_navmesh *mesh, wp_poly_point point);
 
-bool wp_polygon_holds(const wp_navmesh *mesh, uint32_t polygon, wp_fixed_point fixed_point);
+bool wp_polygon_holds(const wp_navmesh *mesh, uint32_t polygon, wp_fixed_point at);
 
 /* Whether a point is inside each edge of the polygon, or at most `steps` outside it. */
 bool wp_polygon_is_near(const wp_navmesh *mesh, uint32_t polygon, wp_point point, double steps);
@@ -26,7 +26,7 @@ wp_poly_point wp_navmesh_settle(const wp_navmesh *mesh, uint32_t polygon, wp_poi
 
 /* The half-edge of the point's polygon that starts at the point, or WP_NONE if the point is not one
  * of its vertices. */
-uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point poly_point);
+uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point point);
 
 /* The polygons that hold a point and are joined there: two on an edge, or a fan at a vertex. */
 typedef struct wp_holders {
@@ -34,11 +34,15 @@ typedef struct wp_holders {
     size_t count;
 } wp_holders;
 
-wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point poly_point, wp_arena *arena,
+wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
                              wp_holders *holders);
 
+/* Calls `visit` with each polygon that wp_navmesh_holders would list, without allocating. */
+void wp_navmesh_visit_holders(const wp_navmesh *mesh, wp_poly_point point,
+                              void (*visit)(void *context, uint32_t polygon), void *context);
+
 /* All the polygons that hold a point on its own floor, whether or not they are joined there. */
-wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point poly_point, wp_arena *arena,
+wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
                                  wp_holders *holders);
 
 static inline bool wp_holders_include(const wp_holders *holders, uint32_t polygon)
@@ -52,29 +56,28 @@ static inline bool wp_holders_include(const wp_holders *holders, uint32_t polygo
 }
 
 /* Whether two polygons that hold the same point are joined at it. */
-bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point poly_point, uint32_t other_polygon);
+bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point point, uint32_t other_polygon);
 
 /* The height of the surface at a point. It is 0 on a flat mesh. */
-static inline double wp_navmesh_height(const wp_navmesh *mesh, wp_poly_point poly_point)
+static inline double wp_navmesh_height(const wp_navmesh *mesh, wp_poly_point point)
 {
-    return mesh->detail_mesh
-               ? wp_detail_mesh_height(mesh->detail_mesh,
-                                       wp_polygon_at(mesh, poly_point.polygon)->origin,
-                                       wp_lattice_point(&mesh->lattice, poly_point.at))
-               : 0;
+    return mesh->detail_mesh ? wp_detail_mesh_height(mesh->detail_mesh,
+                                                     wp_polygon_at(mesh, point.polygon)->origin,
+                                                     wp_lattice_point(&mesh->lattice, point.at))
+                             : 0;
 }
 
-static inline wp_position wp_navmesh_position(const wp_navmesh *mesh, wp_poly_point poly_point)
+static inline wp_position wp_navmesh_position(const wp_navmesh *mesh, wp_poly_point point)
 {
-    return (wp_position){wp_lattice_point(&mesh->lattice, poly_point.at),
-                         wp_navmesh_height(mesh, poly_point)};
+    return (wp_position){wp_lattice_point(&mesh->lattice, point.at),
+                         wp_navmesh_height(mesh, point)};
 }
 
 /* Whether the polygon `other`, which holds the point in plan view, holds it on the same floor. The
  * two polygons need not be joined there. */
-bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point poly_point, uint32_t other);
+bool wp_navmesh_shares_point(const wp_navmesh *mesh, wp_poly_point point, uint32_t other);
 
-/* How far a polygon of a level is above or below a volume. 0 puts it on the volume's floor. */
+/* How far a polygon of a level is above or below a volume. It is 0 on the volume's floor. */
 static inline double wp_floor_gap(const wp_navmesh *level, uint32_t polygon, wp_volume volume)
 {
     return wp_detail_mesh_gap(level->detail_mesh, wp_polygon_at(level, polygon)->origin, volume);

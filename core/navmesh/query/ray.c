@@ -9,7 +9,7 @@ enum {
     MOST_BRANCHES_AHEAD = 256
 };
 
-/* How the line leaves one polygon: through an edge, or at the vertex where that side starts. */
+/* How the line leaves one polygon: through an edge, or at the vertex where that edge starts. */
 typedef struct way_out {
     uint32_t half_edge;
     bool is_vertex;
@@ -247,9 +247,9 @@ bool wp_navmesh_cast_to(const wp_navmesh *mesh, wp_ray *ray, wp_poly_point to)
     return is_at_goal(mesh, ray);
 }
 
-uint32_t wp_navmesh_fork_at(const wp_navmesh *mesh, wp_poly_point poly_point)
+uint32_t wp_navmesh_fork_at(const wp_navmesh *mesh, wp_poly_point point)
 {
-    uint32_t half_edge = mesh->has_forks ? wp_navmesh_half_edge_from(mesh, poly_point) : WP_NONE;
+    uint32_t half_edge = mesh->has_forks ? wp_navmesh_half_edge_from(mesh, point) : WP_NONE;
     bool is_fork =
         half_edge != WP_NONE && wp_half_edge_starts_at_fork(mesh, wp_half_edge_at(mesh, half_edge));
     return is_fork ? half_edge : WP_NONE;

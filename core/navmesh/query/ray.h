@@ -36,7 +36,7 @@ bool wp_navmesh_cast(const wp_navmesh *mesh, wp_ray *ray);
 bool wp_navmesh_cast_to(const wp_navmesh *mesh, wp_ray *ray, wp_poly_point to);
 
 /* A half-edge that starts at the point if the point is a fork, or else WP_NONE. */
-uint32_t wp_navmesh_fork_at(const wp_navmesh *mesh, wp_poly_point poly_point);
+uint32_t wp_navmesh_fork_at(const wp_navmesh *mesh, wp_poly_point point);
 
 /* Where a ray that has been cast came to an end. */
 wp_poly_point wp_ray_end(const wp_navmesh *mesh, const wp_ray *ray);

@@ -51,12 +51,7 @@ static wp_fixed_point find_other_end(const wp_navmesh *mesh, uint32_t wall, wp_f
     if (!wp_fixed_equal(edge->at, vertex)) {
         return wp_half_edge_end(mesh, wp_half_edge_at(mesh, wp_fan_first(mesh, edge->next)));
     }
-    uint32_t last = wall;
-    for (uint32_t half_edge = wall; half_edge != WP_NONE;
-         half_edge = wp_fan_next(mesh, half_edge, wall)) {
-        last = half_edge;
-    }
-    return wp_half_edge_at(mesh, wp_half_edge_at(mesh, last)->previous)->at;
+    return wp_half_edge_at(mesh, wp_fan_last_wall(mesh, wall))->at;
 }
 
 /* Adds an end of the blocking wall as the next target. If both ends will do, it takes the one

@@ -40,12 +40,7 @@ static bool follow_either(sliding *move, uint32_t wall)
     if (first == WP_NONE || wp_half_edge_at(move->mesh, first)->twin != WP_NONE) {
         return false;
     }
-    uint32_t last = first;
-    for (half_edge = first; half_edge != WP_NONE;
-         half_edge = wp_fan_next(move->mesh, half_edge, first)) {
-        last = wp_half_edge_at(move->mesh, half_edge)->previous;
-    }
-    return follow(move, wall == first ? last : first);
+    return follow(move, wall == first ? wp_fan_last_wall(move->mesh, first) : first);
 }
 
 wp_poly_point wp_navmesh_slide_towards(const wp_navmesh *mesh, wp_poly_point from,

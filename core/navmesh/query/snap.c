@@ -9,9 +9,9 @@ typedef struct snapping {
     wp_poly_point best;
 } snapping;
 
-static void on_border(wp_visibility_walk *walk, wp_poly_point poly_point, double steps)
+static void on_border(wp_visibility_walk *walk, wp_poly_point point, double steps)
 {
-    WP_CONTAINER(walk, snapping, walk)->best = poly_point;
+    WP_CONTAINER(walk, snapping, walk)->best = point;
     walk->reach = steps;
 }
 
@@ -35,17 +35,17 @@ static bool place_eye(wp_visibility_walk *walk, wp_position position)
     return false;
 }
 
-static bool is_in_sight(const wp_visibility_walk *walk, wp_poly_point poly_point)
+static bool is_in_sight(const wp_visibility_walk *walk, wp_poly_point point)
 {
     /* Two meshes may round one point of a wall to different lattice points, and the wall may then
      * come between the two. */
-    if (wp_way_length(wp_way(walk->eye.at, poly_point.at)) <= 4 * WP_SLACK_STEPS) {
-        return wp_poly_points_share_floor(walk->target, poly_point, walk->ground, walk->eye);
+    if (wp_way_length(wp_way(walk->eye.at, point.at)) <= 4 * WP_SLACK_STEPS) {
+        return wp_poly_points_share_floor(walk->target, point, walk->ground, walk->eye);
     }
-    wp_ray ray = {.from = walk->eye, .to = poly_point.at};
+    wp_ray ray = {.from = walk->eye, .to = point.at};
     return wp_navmesh_cast(walk->ground, &ray) &&
-           wp_poly_points_share_floor(walk->target, poly_point, walk->ground,
-                                      (wp_poly_point){poly_point.at, ray.polygon});
+           wp_poly_points_share_floor(walk->target, point, walk->ground,
+                                      (wp_poly_point){point.at, ray.polygon});
 }
 
 /* A position that is just inside a wall's corner may be located on either face of the wall. If
@@ -54,8 +54,8 @@ static bool is_rounded_into_wall(const wp_visibility_walk *walk, wp_position pos
                                  const wp_location *location)
 {
     const wp_navmesh *ground = walk->ground;
-    wp_fixed_point fixed_point = wp_fixed_round(wp_lattice_scale(&ground->lattice, position.point));
-    return !wp_fixed_equal(fixed_point, walk->eye.at) &&
+    wp_fixed_point at = wp_fixed_round(wp_lattice_scale(&ground->lattice, position.point));
+    return !wp_fixed_equal(at, walk->eye.at) &&
            wp_distance(position.point, location->point) <=
                wp_navmesh_allowance(&ground->space, position.point) &&
            wp_poly_points_share_floor(walk->target, wp_poly_point_of(location), ground, walk->eye);

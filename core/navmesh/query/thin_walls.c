@@ -105,11 +105,11 @@ static surroundings survey(const wp_navmesh *mesh, wp_poly_point poly_point)
 }
 
 /* Whether the point is in clear line of each of the others. */
-static bool sees_all(const wp_navmesh *mesh, wp_poly_point poly_point, const wp_poly_point *others,
+static bool sees_all(const wp_navmesh *mesh, wp_poly_point point, const wp_poly_point *others,
                      size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!wp_navmesh_cast_to(mesh, &(wp_ray){.from = poly_point}, others[i])) {
+        if (!wp_navmesh_cast_to(mesh, &(wp_ray){.from = point}, others[i])) {
             return false;
         }
     }
@@ -118,21 +118,21 @@ static bool sees_all(const wp_navmesh *mesh, wp_poly_point poly_point, const wp_
 
 /* The point itself, or a safe one close by that is in clear line of it and of its `neighbours`. It
  * is looked for straight out from the walls, and towards the middle of the polygon. */
-static wp_poly_point secure(const wp_navmesh *mesh, wp_poly_point poly_point,
+static wp_poly_point secure(const wp_navmesh *mesh, wp_poly_point point,
                             const wp_poly_point *neighbours, size_t neighbour_count)
 {
-    surroundings near = survey(mesh, poly_point);
+    surroundings near = survey(mesh, point);
     if (!near.is_exposed) {
-        return poly_point;
+        return point;
     }
     const wp_point aims[] = {{near.point.x + near.allowance * near.inward.x,
                               near.point.y + near.allowance * near.inward.y},
-                             wp_polygon_centre(mesh, poly_point.polygon)};
+                             wp_polygon_centre(mesh, point.polygon)};
     double steps = near.allowance - near.clearance + WP_SLACK_STEPS;
     for (int move = 0; move < MOVE_COUNT; move++) {
         for (size_t i = 0; i < WP_COUNT(aims); i++) {
             double share = steps / wp_max(wp_distance(near.point, aims[i]), 1);
-            wp_ray ray = {.from = poly_point,
+            wp_ray ray = {.from = point,
                           .to = wp_fixed_round(wp_between(near.point, aims[i], share))};
             if (!wp_navmesh_cast(mesh, &ray)) {
                 continue;
@@ -145,7 +145,7 @@ static wp_poly_point secure(const wp_navmesh *mesh, wp_poly_point poly_point,
         }
         steps = wp_max(1.5 * steps, near.allowance);
     }
-    return poly_point;
+    return point;
 }
 
 /* The polygon is WP_NONE if the position is not on the mesh. */
@@ -159,12 +159,12 @@ static wp_poly_point locate(const wp_navmesh *mesh, wp_position position)
 wp_position wp_navmesh_secure(const wp_space *space, wp_position position)
 {
     const wp_navmesh *mesh = (const wp_navmesh *)space;
-    wp_poly_point poly_point = locate(mesh, position);
-    if (poly_point.polygon == WP_NONE) {
+    wp_poly_point point = locate(mesh, position);
+    if (point.polygon == WP_NONE) {
         return position;
     }
-    wp_poly_point moved = secure(mesh, poly_point, NULL, 0);
-    return wp_fixed_equal(moved.at, poly_point.at) ? position : wp_navmesh_position(mesh, moved);
+    wp_poly_point moved = secure(mesh, point, NULL, 0);
+    return wp_fixed_equal(moved.at, point.at) ? position : wp_navmesh_position(mesh, moved);
 }
 
 static bool has_exposed_point(const wp_navmesh *mesh, const wp_path *path, wp_point from,
@@ -175,8 +175,8 @@ static bool has_exposed_point(const wp_navmesh *mesh, const wp_path *path, wp_po
         if (wp_points_equal(position.point, from) || wp_points_equal(position.point, to)) {
             continue;
         }
-        wp_poly_point poly_point = locate(mesh, position);
-        if (poly_point.polygon != WP_NONE && survey(mesh, poly_point).is_exposed) {
+        wp_poly_point point = locate(mesh, position);
+        if (point.polygon != WP_NONE && survey(mesh, point).is_exposed) {
             return true;
         }
     }
@@ -186,19 +186,19 @@ static bool has_exposed_point(const wp_navmesh *mesh, const wp_path *path, wp_po
 /* Locates a point of a path, and returns whether it is walked to from `before`. A turn may lie
  * exactly on a wall, where only the way to it tells which side is meant. */
 static bool follow(const wp_navmesh *mesh, const wp_path *path, size_t index, wp_poly_point before,
-                   wp_poly_point *poly_point)
+                   wp_poly_point *point)
 {
-    *poly_point = locate(mesh, path->points.items[index]);
-    bool is_walked = before.polygon != WP_NONE && poly_point->polygon != WP_NONE;
+    *point = locate(mesh, path->points.items[index]);
+    bool is_walked = before.polygon != WP_NONE && point->polygon != WP_NONE;
     for (size_t i = 0; i < path->links.count; i++) {
         is_walked &= path->links.items[i].point + 1 != index;
     }
-    wp_ray ray = {.from = before, .to = poly_point->at};
+    wp_ray ray = {.from = before, .to = point->at};
     if (!is_walked || !wp_navmesh_cast(mesh, &ray) ||
-        !wp_navmesh_shares_point(mesh, *poly_point, ray.polygon)) {
+        !wp_navmesh_shares_point(mesh, *point, ray.polygon)) {
         return false;
     }
-    poly_point->polygon = ray.polygon;
+    point->polygon = ray.polygon;
     return true;
 }
 

@@ -8,8 +8,8 @@
 #include "navmesh/navmesh.h"
 #include "search/path.h"
 
-/* A method of the space. The position must not lie exactly on a wall that has no thickness, which
- * wp_navmesh_off_pinch sees to. */
+/* The `secure` method of a mesh. The position must not lie exactly on a wall that has no thickness,
+ * which wp_navmesh_off_pinch sees to. */
 wp_position wp_navmesh_secure(const wp_space *space, wp_position position);
 
 /* Does the same to each point of a path on the mesh `space`, other than `from` and `to`, which are

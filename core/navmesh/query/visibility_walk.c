@@ -28,11 +28,11 @@ typedef struct walk_state {
     size_t waiting_count;
 } walk_state;
 
-bool wp_poly_points_share_floor(const wp_navmesh *mesh, wp_poly_point poly_point,
+bool wp_poly_points_share_floor(const wp_navmesh *mesh, wp_poly_point point,
                                 const wp_navmesh *other_mesh, wp_poly_point other)
 {
     return !mesh->detail_mesh ||
-           fabs(wp_navmesh_height(mesh, poly_point) - wp_navmesh_height(other_mesh, other)) <=
+           fabs(wp_navmesh_height(mesh, point) - wp_navmesh_height(other_mesh, other)) <=
                mesh->detail_mesh->agent.height / 2;
 }
 
@@ -98,10 +98,10 @@ static void look_at_wall(const walk_state *g, const wp_half_edge *half_edge)
     if (steps > walk->reach) {
         return;
     }
-    wp_poly_point poly_point = wp_navmesh_settle(walk->target, half_edge->polygon, near);
-    if (wp_poly_points_share_floor(walk->target, poly_point, walk->ground,
-                                   (wp_poly_point){poly_point.at, g->current.polygon})) {
-        walk->on_border(walk, poly_point, steps);
+    wp_poly_point point = wp_navmesh_settle(walk->target, half_edge->polygon, near);
+    if (wp_poly_points_share_floor(walk->target, point, walk->ground,
+                                   (wp_poly_point){point.at, g->current.polygon})) {
+        walk->on_border(walk, point, steps);
     }
 }
 
@@ -187,34 +187,15 @@ static void look_into(walk_state *g, cone view)
 }
 
 /* An eye on an edge or at a vertex is in several polygons. */
-static void look_into_holders(walk_state *g)
+static void look_into_holder(void *context, uint32_t polygon)
 {
-    const wp_navmesh *ground = g->walk->ground;
-    wp_poly_point eye = g->walk->eye;
-    uint32_t first = wp_navmesh_half_edge_from(ground, eye);
-    if (first != WP_NONE) {
-        first = wp_fan_first(ground, first);
-        for (uint32_t half_edge = first; half_edge != WP_NONE;
-             half_edge = wp_fan_next(ground, half_edge, first)) {
-            look_into(g, (cone){.polygon = wp_half_edge_at(ground, half_edge)->polygon});
-        }
-        return;
-    }
-    look_into(g, (cone){.polygon = eye.polygon});
-    WP_HALF_EDGES_EACH(i, ground, eye.polygon)
-    {
-        const wp_half_edge *half_edge = wp_half_edge_at(ground, i);
-        if (half_edge->twin != WP_NONE &&
-            wp_goes_straight(half_edge->at, eye.at, wp_half_edge_end(ground, half_edge))) {
-            look_into(g, (cone){.polygon = wp_half_edge_beyond(ground, half_edge)});
-        }
-    }
+    look_into(context, (cone){.polygon = polygon});
 }
 
 void wp_visibility_walk_around(wp_visibility_walk *walk)
 {
     walk_state g = {walk, wp_fixed_to_point(walk->eye.at)};
-    look_into_holders(&g);
+    wp_navmesh_visit_holders(walk->ground, walk->eye, look_into_holder, &g);
     while (g.waiting_count > 0 && g.waiting[g.waiting_count - 1].steps <= walk->reach) {
         look_into(&g, g.waiting[--g.waiting_count]);
     }

@@ -23,5 +23,5 @@ typedef struct wp_visibility_walk {
 void wp_visibility_walk_around(wp_visibility_walk *walk);
 
 /* Whether two points with the same coordinates, on two meshes of one map, are on the same floor. */
-bool wp_poly_points_share_floor(const wp_navmesh *mesh, wp_poly_point poly_point,
+bool wp_poly_points_share_floor(const wp_navmesh *mesh, wp_poly_point point,
                                 const wp_navmesh *other_mesh, wp_poly_point other);

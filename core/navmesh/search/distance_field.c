@@ -53,19 +53,19 @@ static wp_status keep_view(wp_polyanya_multi *multi, uint32_t polygon, const wp_
     return WP_OK;
 }
 
-static wp_closest_point_query query_from(const field *f, wp_poly_point poly_point, double cost)
+static wp_closest_point_query query_from(const field *f, wp_poly_point point, double cost)
 {
     const wp_prices *prices = &f->flood.options.movement.prices;
-    return (wp_closest_point_query){poly_point, WP_NONE, prices->uniform ? NULL : prices,
+    return (wp_closest_point_query){point, WP_NONE, prices->uniform ? NULL : prices,
                                     wp_min(cost, f->multi.ceiling + 1)};
 }
 
-static wp_status seed_node(field *f, wp_node node, wp_poly_point poly_point)
+static wp_status seed_node(field *f, wp_node node, wp_poly_point point)
 {
-    if (wp_goal_region_is_met(&f->region, poly_point)) {
-        return wp_polyanya_multi_seed(&f->multi, node, poly_point, 0);
+    if (wp_goal_region_is_met(&f->region, point)) {
+        return wp_polyanya_multi_seed(&f->multi, node, point, 0);
     }
-    wp_closest_point_query query = query_from(f, poly_point, INFINITY);
+    wp_closest_point_query query = query_from(f, point, INFINITY);
     bool has_projection = wp_find_closest_point(&f->region, &query);
     f->multi.budget.work -= 1 + query.work;
     return has_projection ? wp_polyanya_multi_seed(&f->multi, node, query.projection, query.cost)
@@ -138,14 +138,14 @@ typedef struct point_query {
 /* Ranks the areas that touch at the point, among those that have been reached. An area with a
  * reflex vertex there comes first, since `next` leads to such vertices. Then comes the area that
  * the point was located in. */
-static int merit_of(const point_query *l, wp_poly_point poly_point)
+static int merit_of(const point_query *l, wp_poly_point point)
 {
     const wp_navmesh *mesh = l->field->multi.frontier.mesh;
-    uint32_t half_edge = wp_navmesh_half_edge_from(mesh, poly_point);
+    uint32_t half_edge = wp_navmesh_half_edge_from(mesh, point);
     if (half_edge != WP_NONE && wp_half_edge_at(mesh, half_edge)->reflex != WP_NONE) {
         return 3;
     }
-    return wp_navmesh_joins(mesh, l->located, poly_point.polygon) ? 2 : 1;
+    return wp_navmesh_joins(mesh, l->located, point.polygon) ? 2 : 1;
 }
 
 static double look_in(void *context, uint32_t polygon, double limit)
@@ -153,26 +153,25 @@ static double look_in(void *context, uint32_t polygon, double limit)
     point_query *l = context;
     const field *f = l->field;
     const wp_polyanya_multi *multi = &f->multi;
-    wp_poly_point poly_point = {l->located.at, polygon};
-    if (!wp_polygon_holds(multi->frontier.mesh, polygon, poly_point.at) ||
+    wp_poly_point point = {l->located.at, polygon};
+    if (!wp_polygon_holds(multi->frontier.mesh, polygon, point.at) ||
         !wp_navmesh_shares_point(multi->frontier.mesh, l->located, polygon)) {
         return limit;
     }
-    point_query trial = {l->point, f, l->located, merit_of(l, poly_point), INFINITY, WP_NONE};
+    point_query trial = {l->point, f, l->located, merit_of(l, point), INFINITY, WP_NONE};
     const wp_record *record = wp_nodes_at(&f->polygons, polygon);
     double rate = wp_polyanya_multi_rate(multi, polygon);
     for (uint32_t i = wp_record_is_seen(&f->polygons, record) ? record->parent : WP_NONE;
          i != WP_NONE; i = f->views.items[i].entry) {
         const wp_interval *view = &f->views.items[i];
-        wp_fixed_point way =
-            wp_way(wp_polyanya_multi_fixed_point(multi, view->root), poly_point.at);
+        wp_fixed_point way = wp_way(wp_polyanya_multi_fixed_point(multi, view->root), point.at);
         double cost = wp_polyanya_multi_cost(multi, view->root) + rate * wp_way_length(way);
         if (cost < trial.cost && wp_interval_includes(view, way)) {
             trial.cost = cost;
             trial.root = view->root;
         }
     }
-    wp_closest_point_query query = query_from(f, poly_point, trial.cost);
+    wp_closest_point_query query = query_from(f, point, trial.cost);
     if (!f->region.goals->are_points && wp_find_closest_point(&f->region, &query)) {
         trial.cost = query.cost;
         trial.root = WP_NONE;
@@ -187,10 +186,9 @@ static double look_in(void *context, uint32_t polygon, double limit)
 
 static point_query look(const field *f, const wp_location *location)
 {
-    wp_poly_point poly_point = wp_poly_point_of(location);
-    point_query l = {
-        wp_fixed_to_point(poly_point.at), f, poly_point, 0, INFINITY, WP_NONE, poly_point};
-    if (!f->region.goals->are_points && wp_goal_region_is_met(&f->region, poly_point)) {
+    wp_poly_point point = wp_poly_point_of(location);
+    point_query l = {wp_fixed_to_point(point.at), f, point, 0, INFINITY, WP_NONE, point};
+    if (!f->region.goals->are_points && wp_goal_region_is_met(&f->region, point)) {
         l.cost = 0;
     } else {
         wp_navmesh_search(f->multi.frontier.mesh, 0, wp_measure_from_point, look_in, &l);
@@ -199,11 +197,11 @@ static point_query look(const field *f, const wp_location *location)
 }
 
 /* The floor is compared too, since the top of a ladder has the same lattice point as its foot. */
-static bool is_at(const point_query *l, wp_poly_point poly_point, double slack)
+static bool is_at(const point_query *l, wp_poly_point point, double slack)
 {
     const wp_navmesh *mesh = l->field->multi.frontier.mesh;
-    return wp_distance(wp_fixed_to_point(poly_point.at), l->point) <= slack &&
-           wp_navmesh_shares_point(mesh, l->located, poly_point.polygon);
+    return wp_distance(wp_fixed_to_point(point.at), l->point) <= slack &&
+           wp_navmesh_shares_point(mesh, l->located, point.polygon);
 }
 
 /* The first node of the path that is not at the point itself. */
@@ -224,13 +222,12 @@ static wp_node first_ahead(const point_query *l)
 static wp_poly_point arrival_at(const point_query *l, wp_node node)
 {
     const wp_navmesh *mesh = l->field->multi.frontier.mesh;
-    wp_poly_point poly_point = wp_polyanya_multi_poly_point(&l->field->multi, node);
+    wp_poly_point point = wp_polyanya_multi_poly_point(&l->field->multi, node);
     wp_ray ray = {.from = l->located};
-    if (wp_navmesh_fork_at(mesh, poly_point) != WP_NONE &&
-        wp_navmesh_cast_to(mesh, &ray, poly_point)) {
-        poly_point.polygon = ray.polygon;
+    if (wp_navmesh_fork_at(mesh, point) != WP_NONE && wp_navmesh_cast_to(mesh, &ray, point)) {
+        point.polygon = ray.polygon;
     }
-    return poly_point;
+    return point;
 }
 
 static wp_position find_next(const field *f, const point_query *l, wp_position position)
@@ -370,11 +367,11 @@ static wp_status moves(const wp_flood *flood, uint32_t index, wp_indices *indice
         WP_TRY_ALLOC(beyond == WP_NONE || WP_PUSH(indices, beyond));
     }
     WP_KEYED_EACH (slot, &endpoints->by_polygon, index) {
-        WP_OFFMESH_LINKS_EACH(offmesh_link, multi->movement->offmesh_links,
+        WP_OFFMESH_LINKS_EACH(link, multi->movement->offmesh_links,
                               endpoints->by_polygon.items[slot].item, WP_FORWARD)
         {
-            WP_TRY_ALLOC(isinf(wp_offmesh_link_cost(offmesh_link, &multi->movement->prices)) ||
-                         WP_PUSH(indices, endpoints->ends[offmesh_link->to].index));
+            WP_TRY_ALLOC(isinf(wp_offmesh_link_cost(link, &multi->movement->prices)) ||
+                         WP_PUSH(indices, endpoints->ends[link->to].index));
         }
     }
     return WP_OK;

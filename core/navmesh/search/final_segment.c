@@ -50,12 +50,12 @@ static void try_projection(projection_search *f, wp_point projection)
         return;
     }
     double cost = prices ? ray.cost / prices->least : wp_way_length(wp_way(ray.from.at, ray.to));
-    wp_poly_point poly_point = {ray.to, ray.polygon};
+    wp_poly_point point = {ray.to, ray.polygon};
     /* A projection on a pinch is skipped, since there is a goal candidate beside it. */
-    if (cost < query->cost && !wp_navmesh_is_pinch(region->mesh, poly_point) &&
-        wp_goal_region_is_met(region, poly_point)) {
+    if (cost < query->cost && !wp_navmesh_is_pinch(region->mesh, point) &&
+        wp_goal_region_is_met(region, point)) {
         query->cost = cost;
-        query->projection = poly_point;
+        query->projection = point;
         f->is_found = true;
     }
 }

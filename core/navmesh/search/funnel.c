@@ -17,26 +17,26 @@ typedef struct funnel {
     wp_poly_points *turns; /* has room */
 } funnel;
 
-static void add(funnel *f, wp_poly_point poly_point, int hand)
+static void add(funnel *f, wp_poly_point point, int hand)
 {
-    wp_fixed_point fixed_point = poly_point.at;
+    wp_fixed_point at = point.at;
     const wp_poly_point *chains = f->chains;
     int outward = hand == LEFT ? -1 : 1;
     ptrdiff_t end = f->ends[hand];
-    if (wp_fixed_equal(fixed_point, chains[end].at)) {
+    if (wp_fixed_equal(at, chains[end].at)) {
         return;
     }
     while (end != f->apex &&
-           outward * wp_orient(chains[end - outward].at, chains[end].at, fixed_point) >= 0) {
+           outward * wp_orient(chains[end - outward].at, chains[end].at, at) >= 0) {
         end -= outward;
     }
     while (end == f->apex && f->apex != f->ends[!hand] &&
-           outward * wp_orient(chains[f->apex].at, chains[f->apex - outward].at, fixed_point) > 0) {
+           outward * wp_orient(chains[f->apex].at, chains[f->apex - outward].at, at) > 0) {
         end = f->apex -= outward;
         f->turns->items[f->turns->count++] = chains[f->apex];
     }
     f->ends[hand] = end + outward;
-    f->chains[end + outward] = poly_point;
+    f->chains[end + outward] = point;
 }
 
 wp_status wp_funnel(const wp_navmesh *mesh, wp_poly_point from, const uint32_t *entries,

@@ -64,10 +64,9 @@ static inline bool wp_goal_region_has_thresholds(const wp_goal_region *region)
 /* How far a point of a polygon is from being a goal; 0 if it is one. */
 double wp_goal_region_shortfall(const wp_goal_region *region, wp_point point, uint32_t polygon);
 
-static inline bool wp_goal_region_is_met(const wp_goal_region *region, wp_poly_point poly_point)
+static inline bool wp_goal_region_is_met(const wp_goal_region *region, wp_poly_point point)
 {
-    return wp_goal_region_shortfall(region, wp_fixed_to_point(poly_point.at), poly_point.polygon) ==
-           0;
+    return wp_goal_region_shortfall(region, wp_fixed_to_point(point.at), point.polygon) == 0;
 }
 
 /* Returns the location of a goal, and sets `target` to the nearest target. A target that is a point

@@ -66,14 +66,14 @@ WP_INLINE void wp_interval_spread(const wp_navmesh *mesh, bool is_patched,
 }
 
 /* Reports all the edges and vertices that a point sees of a polygon that holds it. */
-WP_INLINE void wp_interval_radiate(const wp_navmesh *mesh, wp_poly_point poly_point,
-                                   wp_on_edge *on_edge, wp_on_vertex *on_vertex, void *context)
+WP_INLINE void wp_interval_radiate(const wp_navmesh *mesh, wp_poly_point point, wp_on_edge *on_edge,
+                                   wp_on_vertex *on_vertex, void *context)
 {
-    WP_HALF_EDGES_EACH(i, mesh, poly_point.polygon)
+    WP_HALF_EDGES_EACH(i, mesh, point.polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        wp_fixed_point right = wp_way(poly_point.at, half_edge->at);
-        wp_fixed_point left = wp_way(poly_point.at, wp_half_edge_end(mesh, half_edge));
+        wp_fixed_point right = wp_way(point.at, half_edge->at);
+        wp_fixed_point left = wp_way(point.at, wp_half_edge_end(mesh, half_edge));
         on_vertex(context, half_edge);
         if (wp_cross(right, left) > 0) {
             on_edge(context, half_edge, right, left);

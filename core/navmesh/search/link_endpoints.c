@@ -1,15 +1,15 @@
 #include "navmesh/search/link_endpoints.h"
 
 wp_status wp_link_endpoints_create(wp_link_endpoints *endpoints, const wp_navmesh *mesh,
-                                   const wp_offmesh_links *offmesh_links, wp_arena *arena)
+                                   const wp_offmesh_links *links, wp_arena *arena)
 {
     *endpoints = (wp_link_endpoints){0};
-    if (!offmesh_links || offmesh_links->count == 0) {
+    if (!links || links->count == 0) {
         return WP_OK;
     }
     *endpoints =
-        (wp_link_endpoints){offmesh_links->ends, (uint32_t)offmesh_links->end_count,
-                            wp_arena_allocate(arena, offmesh_links->end_count, sizeof(wp_holders))};
+        (wp_link_endpoints){links->ends, (uint32_t)links->end_count,
+                            wp_arena_allocate(arena, links->end_count, sizeof(wp_holders))};
     WP_TRY_ALLOC(endpoints->holders);
     wp_keyed_list *list = &endpoints->by_polygon;
     for (uint32_t end = 0; end < endpoints->count; end++) {

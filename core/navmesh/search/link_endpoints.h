@@ -13,6 +13,6 @@ typedef struct wp_link_endpoints {
     wp_keyed_list by_polygon; /* the items are ends */
 } wp_link_endpoints;
 
-/* `offmesh_links` may be NULL. */
+/* `links` may be NULL. */
 wp_status wp_link_endpoints_create(wp_link_endpoints *endpoints, const wp_navmesh *mesh,
-                                   const wp_offmesh_links *offmesh_links, wp_arena *arena);
+                                   const wp_offmesh_links *links, wp_arena *arena);

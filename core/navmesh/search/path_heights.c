@@ -20,10 +20,10 @@ typedef struct height_profile {
     wp_path *path;
     bool with_crossings;
     wp_point ends[2]; /* of the stretch, in the map's units */
-    double least_run; /* the share of it that is no further than the tolerance */
+    double least_run; /* the tolerance, as a share of the stretch */
     station kept;
     station latest;
-    wp_band slopes; /* from the one, that pass all up to the other */
+    wp_band slopes; /* those from `kept` that fit every station up to `latest` */
     wp_keyed_list folds;
     bool lacks_memory;
 } height_profile;

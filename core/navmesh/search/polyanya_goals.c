@@ -135,12 +135,11 @@ static wp_status join_link(wp_search *search, uint32_t entry, uint32_t exit)
     const wp_movement *movement = &search->options.movement;
     const wp_offmesh_link *cheapest = movement->offmesh_links->lists[WP_FORWARD];
     double least = INFINITY;
-    WP_OFFMESH_LINKS_EACH(offmesh_link, movement->offmesh_links, entry, WP_FORWARD)
+    WP_OFFMESH_LINKS_EACH(link, movement->offmesh_links, entry, WP_FORWARD)
     {
-        if (offmesh_link->to == exit &&
-            wp_offmesh_link_cost(offmesh_link, &movement->prices) < least) {
-            least = wp_offmesh_link_cost(offmesh_link, &movement->prices);
-            cheapest = offmesh_link;
+        if (link->to == exit && wp_offmesh_link_cost(link, &movement->prices) < least) {
+            least = wp_offmesh_link_cost(link, &movement->prices);
+            cheapest = link;
         }
     }
     return wp_path_take_link(&search->joined, cheapest->link->id, cheapest->length, least);

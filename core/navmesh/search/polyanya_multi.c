@@ -31,7 +31,7 @@ wp_fixed_point wp_polyanya_multi_fixed_point(const wp_polyanya_multi *multi, wp_
         wp_half_edge_point(multi->frontier.mesh, steiner / STEINER_POINTS_AN_EDGE, share));
 }
 
-/* A Steiner point may be a step outside it. */
+/* A Steiner point may be one step outside the polygon that this returns. */
 static uint32_t polygon_of(const wp_polyanya_multi *multi, wp_node node)
 {
     if (node >= multi->first_source) {
@@ -75,21 +75,19 @@ static bool is_hopeless(wp_polyanya_multi *multi, double cost, double estimate)
     return is_over || cost + estimate > multi->bound;
 }
 
-static double estimate_walk(const wp_polyanya_multi *multi, wp_node node,
-                            wp_fixed_point fixed_point)
+static double estimate_walk(const wp_polyanya_multi *multi, wp_node node, wp_fixed_point at)
 {
     return node >= multi->first_exit &&
                    wp_goal_region_is_met(multi->region,
-                                         (wp_poly_point){fixed_point, polygon_of(multi, node)})
+                                         (wp_poly_point){at, polygon_of(multi, node)})
                ? 0
-               : wp_max(wp_goal_region_gap(multi->region, wp_fixed_to_point(fixed_point), NULL), 0);
+               : wp_max(wp_goal_region_gap(multi->region, wp_fixed_to_point(at), NULL), 0);
 }
 
-static double estimate_node(const wp_polyanya_multi *multi, wp_node node,
-                            wp_fixed_point fixed_point)
+static double estimate_node(const wp_polyanya_multi *multi, wp_node node, wp_fixed_point at)
 {
-    wp_point point = wp_fixed_to_point(fixed_point);
-    return multi->region ? wp_min(estimate_walk(multi, node, fixed_point),
+    wp_point point = wp_fixed_to_point(at);
+    return multi->region ? wp_min(estimate_walk(multi, node, at),
                                   wp_shortcuts_bound(&multi->shortcuts, (wp_box){point, point}))
                          : 0;
 }
@@ -300,11 +298,11 @@ static void radiate(wp_polyanya_multi *multi)
 /* An exit is of no use if walking there is as cheap. */
 static void take_links(wp_polyanya_multi *multi, uint32_t end)
 {
-    WP_OFFMESH_LINKS_EACH(offmesh_link, multi->movement->offmesh_links, end, multi->direction)
+    WP_OFFMESH_LINKS_EACH(link, multi->movement->offmesh_links, end, multi->direction)
     {
-        uint32_t exit = wp_offmesh_link_exit(offmesh_link, multi->direction);
+        uint32_t exit = wp_offmesh_link_exit(link, multi->direction);
         double cost = multi->frontier.root_cost +
-                      wp_offmesh_link_cost(offmesh_link, &multi->movement->prices) / multi->unit;
+                      wp_offmesh_link_cost(link, &multi->movement->prices) / multi->unit;
         if (isfinite(cost) &&
             !wp_frontier_knows(&multi->frontier, multi->first_entry + exit, cost)) {
             reach(multi, multi->first_exit + exit, multi->endpoints.ends[exit].fixed_point, cost);
@@ -319,11 +317,13 @@ static bool expand_node(wp_polyanya_multi *multi, wp_node node)
 {
     const wp_navmesh *mesh = multi->frontier.mesh;
     const wp_reflex_vertex *reflex = shadow_caster(multi, node);
-    wp_fixed_point way =
-        reflex ? wp_way(wp_polyanya_multi_fixed_point(multi, wp_polyanya_multi_parent(multi, node)),
-                        reflex->at)
-               : (wp_fixed_point){0, 0};
-    int shadow = reflex ? wp_shadow_of(reflex, way) : 1;
+    wp_fixed_point way = {0, 0};
+    int shadow = 1;
+    if (reflex) {
+        wp_node parent = wp_polyanya_multi_parent(multi, node);
+        way = wp_way(wp_polyanya_multi_fixed_point(multi, parent), reflex->at);
+        shadow = wp_shadow_of(reflex, way);
+    }
     if (node < multi->first_source) {
         wp_record *record = wp_nodes_at(multi->frontier.nodes, node);
         if (shadow == 0 || wp_record_is_closed(multi->frontier.nodes, record)) {
@@ -434,10 +434,10 @@ void wp_polyanya_multi_destroy(wp_polyanya_multi *multi)
     WP_ARRAY_FREE(&multi->sources);
 }
 
-wp_status wp_polyanya_multi_add_source(wp_polyanya_multi *multi, wp_poly_point poly_point)
+wp_status wp_polyanya_multi_add_source(wp_polyanya_multi *multi, wp_poly_point point)
 {
     wp_node node = multi->first_source + (wp_node)multi->sources.count;
-    WP_TRY_ALLOC(WP_PUSH(&multi->sources, poly_point));
+    WP_TRY_ALLOC(WP_PUSH(&multi->sources, point));
     wp_frontier_open(&multi->frontier, wp_node_item(node), 0, 0);
     return status_of(multi);
 }
@@ -447,10 +447,10 @@ wp_status wp_polyanya_multi_add_sources_at(wp_polyanya_multi *multi, wp_poly_poi
     wp_holders left;
     WP_TRY(wp_navmesh_all_holders(multi->frontier.mesh, given, multi->arena, &left));
     while (left.count > 0) {
-        wp_poly_point poly_point = {given.at, left.polygons[0]};
+        wp_poly_point point = {given.at, left.polygons[0]};
         wp_holders area;
-        WP_TRY(wp_navmesh_holders(multi->frontier.mesh, poly_point, multi->arena, &area));
-        WP_TRY(wp_polyanya_multi_add_source(multi, poly_point));
+        WP_TRY(wp_navmesh_holders(multi->frontier.mesh, point, multi->arena, &area));
+        WP_TRY(wp_polyanya_multi_add_source(multi, point));
         size_t kept = 0;
         for (size_t i = 1; i < left.count; i++) {
             left.polygons[kept] = left.polygons[i];

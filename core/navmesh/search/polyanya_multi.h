@@ -28,8 +28,8 @@ typedef wp_status wp_view_visit(wp_polyanya_multi *multi, uint32_t polygon,
                                 const wp_interval *interval, double near);
 
 struct wp_polyanya_multi {
-    /* The owner sets its `mesh`, `nodes` and `open`, may change its `observer` at any time, and
-     * reads the root of the current view from it. */
+    /* The owner sets the frontier's `mesh`, `nodes` and `open`, and may change its `observer` at
+     * any time. The frontier's root is that of the current view. */
     wp_frontier frontier;
 
     /* The owner sets these before wp_polyanya_multi_begin. All other members start zeroed. */
@@ -78,7 +78,7 @@ void wp_polyanya_multi_destroy(wp_polyanya_multi *multi);
 
 /* These four functions must be called before the first step. */
 
-wp_status wp_polyanya_multi_add_source(wp_polyanya_multi *multi, wp_poly_point poly_point);
+wp_status wp_polyanya_multi_add_source(wp_polyanya_multi *multi, wp_poly_point point);
 
 /* Adds a source in each of the areas that touch at the point. */
 wp_status wp_polyanya_multi_add_sources_at(wp_polyanya_multi *multi, wp_poly_point given);

@@ -12,9 +12,8 @@ enum {
 /* A Steiner point is rounded, and a ray must start inside its polygon. */
 static wp_poly_point settled_point(const wp_polyanya_multi *multi, wp_node node)
 {
-    wp_poly_point poly_point = wp_polyanya_multi_poly_point(multi, node);
-    return wp_navmesh_settle(multi->frontier.mesh, poly_point.polygon,
-                             wp_fixed_to_point(poly_point.at));
+    wp_poly_point point = wp_polyanya_multi_poly_point(multi, node);
+    return wp_navmesh_settle(multi->frontier.mesh, point.polygon, wp_fixed_to_point(point.at));
 }
 
 static double line_cost(const wp_polyanya_multi *multi, wp_poly_point from, wp_poly_point to)
@@ -29,7 +28,7 @@ wp_polyanya_multi_path wp_polyanya_multi_tighten(const wp_polyanya_multi *multi,
 {
     wp_polyanya_multi_path taut = {0, WP_NONE};
     wp_node node = way.root;
-    wp_poly_point poly_point = settled_point(multi, node);
+    wp_poly_point point = settled_point(multi, node);
     double stretch = way.cost - wp_polyanya_multi_cost(multi, node); /* from `from` to `node` */
     for (size_t skipped = 0; node < multi->first_source;) {
         wp_node parent = wp_polyanya_multi_parent(multi, node);
@@ -41,12 +40,12 @@ wp_polyanya_multi_path wp_polyanya_multi_tighten(const wp_polyanya_multi *multi,
         } else {
             taut = (wp_polyanya_multi_path){taut.cost + stretch,
                                             taut.root == WP_NONE ? node : taut.root};
-            from = poly_point;
+            from = point;
             stretch = step;
             skipped = 0;
         }
         node = parent;
-        poly_point = beyond;
+        point = beyond;
     }
     return (wp_polyanya_multi_path){taut.cost + stretch, taut.root == WP_NONE ? node : taut.root};
 }

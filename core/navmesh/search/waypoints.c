@@ -39,18 +39,18 @@ static size_t follow(route *way, const wp_poly_points *turns, uint32_t polygon)
         const waypoint *last = &way->points[i - 1];
         wp_ray ray = {.from = last->poly_point, .prices = way->prices->of_terrain};
         wp_ray_aim(&ray, turns->items[i]);
-        wp_poly_point poly_point = {ray.to, 0};
+        wp_poly_point point = {ray.to, 0};
         if (wp_navmesh_cast(way->mesh, &ray)) {
-            poly_point.polygon = ray.polygon;
+            point.polygon = ray.polygon;
         } else {
             blocked_at = blocked_at == SIZE_MAX ? i - 1 : blocked_at;
             wp_position beyond = {wp_lattice_point(&way->mesh->lattice, ray.to),
                                   wp_navmesh_height(way->mesh, wp_ray_end(way->mesh, &ray))};
             wp_location found = wp_locate(&way->mesh->space, beyond, WP_ANY_COMPONENT);
-            poly_point =
+            point =
                 found.ground == WP_GROUND_WALKABLE ? wp_poly_point_of(&found) : last->poly_point;
         }
-        way->points[i] = (waypoint){poly_point, last->cost + ray.cost, i};
+        way->points[i] = (waypoint){point, last->cost + ray.cost, i};
     }
     return blocked_at;
 }
