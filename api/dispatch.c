@@ -1,10 +1,10 @@
 /* From a request to its handler: find the route, read the fields, hold the map. */
-#include "catalog/eviction.h"
-#include "catalog/indexing.h"
+#include "engine/catalog/eviction.h"
+#include "engine/catalog/indexing.h"
+#include "engine/writes/ttl.h"
 #include "jobs/job.h"
 #include "jobs/map_access.h"
 #include "routes/maps/conditions.h"
-#include "writes/ttl.h"
 #include "json/quotas.h"
 #include "json/suggest.h"
 #include "json/text.h"
@@ -141,7 +141,7 @@ static void hold_map(wp_continuation *continuation)
         wp_indexing_note_use(&job->api->catalog, entry);
         wp_catalog_note_use(&job->api->catalog, entry, job->arrived_ns);
         if (entry->due_ns != 0 && !job->route->only_watches) {
-            wp_ttl_note_use(job->api, entry);
+            wp_ttl_note_use(&job->api->catalog, entry);
         }
         job->route->handle(job);
     } else if (!wp_continuation_is_late(continuation)) {

@@ -1,12 +1,12 @@
 #include "service.h"
 
-#include "catalog/eviction.h"
-#include "catalog/indexing.h"
 #include "catalog/profiles.h"
 #include "catalog/stored_map.h"
+#include "engine/catalog/eviction.h"
+#include "engine/catalog/indexing.h"
+#include "engine/writes/expiry.h"
+#include "engine/writes/loading.h"
 #include "openapi/openapi.h"
-#include "writes/expiry.h"
-#include "writes/loading.h"
 
 wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
 {
@@ -18,11 +18,10 @@ wp_api *wp_api_create(wp_host *host, const wp_limits *limits)
     api->host = host;
     api->limits = *limits;
     api->limits.request_bytes = host->request_meter->limit_bytes;
-    api->codec = &wp_native_codec;
-    wp_catalog_init(&api->catalog);
+    wp_catalog_init(&api->catalog, host, &wp_native_codec);
     wp_cache_init(&api->catalog.cache, host, &api->limits, wp_catalog_evict, wp_indexing_resume);
     api->catalog.indexer.add_profiles = wp_profiles_plan_indexes;
-    wp_expiry_init(api);
+    wp_expiry_init(&api->catalog);
     /* One for each thread, and some for searches that wait between slices. */
     api->searches = wp_search_pool_create(4 * (host->worker_count + 1), host->search_bytes);
     if (!api->searches || !wp_metrics_init(&api->metrics) || !wp_write_openapi(&api->openapi)) {

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "api.h"
-#include "catalog/catalog.h"
+#include "engine/catalog/catalog.h"
 #include "metrics.h"
 #include "search/pool.h"
 
 struct wp_api {
     /* Any thread. */
     wp_host *host;
-    const struct wp_map_codec *codec;
     wp_limits limits;
     wp_search_pool *searches;
     wp_writer openapi;

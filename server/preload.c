@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "catalog/catalog.h"
+#include "engine/catalog/catalog.h"
 #include "folder.h"
 #include "formats/packing/companions.h"
 #include "formats/packing/unpacking.h"

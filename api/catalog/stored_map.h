@@ -2,8 +2,8 @@
  * call these functions. engine/writes/record.h says when each text is needed. */
 #pragma once
 
-#include "writes/codec.h"
-#include "writes/record.h"
+#include "engine/writes/codec.h"
+#include "engine/writes/record.h"
 #include "json/json.h"
 
 extern const wp_map_codec wp_native_codec;

@@ -1,9 +1,9 @@
 #include "catalog/summary.h"
 
 #include "catalog/document.h"
-#include "catalog/indexing.h"
 #include "catalog/unusable_links.h"
 #include "engine/artifacts/spaces.h"
+#include "engine/catalog/indexing.h"
 #include "formats/native/export.h"
 #include "formats/native/placement.h"
 

@@ -2,7 +2,7 @@
  * version never changes are written once, on a worker, and kept with its snapshot. */
 #pragma once
 
-#include "catalog/catalog.h"
+#include "engine/catalog/catalog.h"
 #include "formats/format.h"
 
 /* Gives an unpublished snapshot its notes: the format, rule and warnings of its upload. */

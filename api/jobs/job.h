@@ -7,10 +7,10 @@
 
 #include "base/cancel.h"
 #include "engine/artifacts/indexes.h"
+#include "engine/writes/write.h"
 #include "jobs/continuation.h"
 #include "routes/routes.h"
 #include "service.h"
-#include "writes/write.h"
 #include "json/json_list.h"
 
 struct wp_job {

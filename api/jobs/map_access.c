@@ -9,7 +9,7 @@ bool wp_job_load(wp_job *job, wp_entry *entry, wp_load_depth depth, wp_stage *ag
     wp_load_request request = {.depth = depth,
                                .fresh_as_of_ns = must_be_fresh ? job->arrived_ns : 0,
                                .is_late = wp_continuation_is_late(&job->continuation)};
-    wp_load_result result = wp_entry_load(job->api, entry, &request, &job->problem);
+    wp_load_result result = wp_entry_load(&job->api->catalog, entry, &request, &job->problem);
     if (result == WP_LOAD_PENDING) {
         wp_continuation_park(&job->continuation, &entry->waiters, again);
     } else if (result == WP_LOAD_FAILED) {
@@ -76,7 +76,7 @@ void wp_job_start_write(wp_job *job, wp_write_plan plan)
         wp_job_finish(job);
         return;
     }
-    *owner = (job_write){.write = {.engine = job->api,
+    *owner = (job_write){.write = {.catalog = &job->api->catalog,
                                    .entry = job->entry,
                                    .depth = plan.depth,
                                    .isolation = plan.isolation,

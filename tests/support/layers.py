@@ -23,6 +23,7 @@ LAYERS = [
     ["core/map"],
     ["core/index", "core/mapf", "core/walkers", "core/generate"],
     ["api/engine"],
+    ["api/engine/writes"],
     ["api"],
     ["server"],
 ]

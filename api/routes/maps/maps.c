@@ -3,12 +3,12 @@
 
 #include "base/assert.h"
 #include "catalog/document.h"
-#include "catalog/indexing.h"
 #include "catalog/summary.h"
+#include "engine/catalog/indexing.h"
+#include "engine/writes/replication.h"
 #include "formats/native/fitting.h"
 #include "jobs/map_access.h"
 #include "routes/maps/conditions.h"
-#include "writes/replication.h"
 
 const wp_field wp_version_fields[] = {
     {WP_ROW(wp_version_options, min_version, WP_INTEGER,
@@ -24,7 +24,7 @@ static bool may_have_differed(wp_job *job, const wp_version *version, wp_text su
 {
     const wp_snapshot *snapshot = version->snapshot;
     bool has_other_indexes =
-        version->is_stored && wp_store_is_shared(job->api) && snapshot->may_be_indexed;
+        version->is_stored && wp_store_is_shared(&job->api->catalog) && snapshot->may_be_indexed;
     return !wp_note_summary(&job->entry->summaries_sent, version->head.version, summary) ||
            has_other_indexes;
 }

@@ -1,6 +1,6 @@
 #include "routes/maps/served_file.h"
 
-#include "writes/replication.h"
+#include "engine/writes/replication.h"
 
 bool wp_map_came_from_file(const wp_job *job)
 {
@@ -35,7 +35,7 @@ static const char *reason_to_keep(const wp_job *job, const wp_map_head *head)
     if (head->source_state == WP_SOURCE_UNKNOWN) {
         return "may have been changed since it came from a file";
     }
-    if (!wp_store_is_shared(job->api)) {
+    if (!wp_store_is_shared(&job->api->catalog)) {
         return NULL;
     }
     if (lacks_file_time(head)) {

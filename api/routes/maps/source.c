@@ -1,8 +1,8 @@
 #include "routes/maps/source.h"
 
-#include "catalog/eviction.h"
+#include "engine/catalog/eviction.h"
+#include "engine/writes/ttl.h"
 #include "jobs/map_access.h"
-#include "writes/ttl.h"
 
 static bool pin(wp_job *job, const char *id, const char *field)
 {
@@ -30,6 +30,6 @@ wp_snapshot *wp_find_source(wp_job *job, const char *id, const char *field, wp_s
         return NULL;
     }
     wp_catalog_note_use(&job->api->catalog, entry, job->arrived_ns);
-    wp_ttl_note_use(job->api, entry);
+    wp_ttl_note_use(&job->api->catalog, entry);
     return entry->current.snapshot;
 }

@@ -4,7 +4,7 @@
  * that is due is loaded again, and the store says whether it is gone. */
 #pragma once
 
-#include "service.h"
+#include "engine/catalog/catalog.h"
 
 /* Connects the catalog's expiry timer. Call it once, before any map is written or loaded. */
-void wp_expiry_init(wp_api *engine);
+void wp_expiry_init(wp_catalog *catalog);

@@ -1,4 +1,4 @@
-#include "catalog/tags.h"
+#include "engine/catalog/etags.h"
 
 #include <zlib.h>
 

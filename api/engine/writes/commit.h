@@ -6,8 +6,8 @@
  * refuses every commit that follows a failed one. */
 #pragma once
 
-#include "service.h"
-#include "writes/record.h"
+#include "engine/catalog/catalog.h"
+#include "engine/writes/record.h"
 
 /* The version that a write is preparing. */
 typedef struct wp_change {
@@ -25,7 +25,7 @@ void wp_change_free(wp_change *change);
 /* A change on its way to the store. It outlives its write if the client leaves. */
 typedef struct wp_commit {
     wp_store_request request;
-    wp_api *engine;
+    wp_catalog *catalog;
     wp_entry *entry;            /* The commit pins it. */
     struct wp_map_write *write; /* NULL once the write has been abandoned. */
     wp_version version;
@@ -42,7 +42,7 @@ typedef enum wp_commit_result {
 } wp_commit_result;
 
 /* Takes the texts of the change's record. Returns NULL when memory runs out. */
-wp_commit *wp_commit_submit(wp_api *engine, wp_entry *entry, wp_change *change,
+wp_commit *wp_commit_submit(wp_catalog *catalog, wp_entry *entry, wp_change *change,
                             void (*then)(wp_store_request *request));
 
 /* Acts on the store's answer: publishes the version, or rolls the entry back. */
@@ -51,4 +51,4 @@ wp_commit_result wp_commit_resolve(wp_commit *commit);
 void wp_commit_destroy(wp_commit *commit);
 
 /* Publishes a change to a map that the store neither has nor gets. */
-void wp_commit_in_memory(wp_api *engine, wp_entry *entry, const wp_change *change);
+void wp_commit_in_memory(wp_catalog *catalog, wp_entry *entry, const wp_change *change);

@@ -5,14 +5,14 @@
  * If the entry has a map in use and the store has a later one, the old map is served until its
  * successor is ready. The successor is usually a few edits away, and then only those edits are read
  * and replayed. */
-#include "writes/loading.h"
+#include "engine/writes/loading.h"
 
 #include "base/assert.h"
-#include "catalog/eviction.h"
-#include "writes/codec.h"
-#include "writes/reconcile.h"
-#include "writes/record.h"
-#include "writes/replication.h"
+#include "engine/catalog/eviction.h"
+#include "engine/writes/codec.h"
+#include "engine/writes/reconcile.h"
+#include "engine/writes/record.h"
+#include "engine/writes/replication.h"
 
 enum {
     YIELD_MS = 25,
@@ -21,7 +21,7 @@ enum {
 
 typedef struct wp_load {
     wp_list_node link; /* In the catalog's list of loads. */
-    wp_api *engine;
+    wp_catalog *catalog;
     wp_entry *entry;       /* The load pins it. */
     bool wants_map;        /* Some waiter needs more than the head. */
     bool awaits_base;      /* This load or another is reading its base. */
@@ -53,27 +53,27 @@ bool wp_fail_in_store(wp_problem *problem, const wp_store_request *request)
  * just ask again. */
 static void finish(wp_load *load, const wp_problem *problem)
 {
-    wp_api *engine = load->engine;
+    wp_catalog *catalog = load->catalog;
     wp_entry *entry = load->entry;
     wp_list_remove(&load->link);
     entry->load = NULL;
     wp_snapshot_release(load->base);
     wp_snapshot_release(load->replay.snapshot);
-    wp_cache_hold(&engine->catalog.cache);
+    wp_cache_hold(&catalog->cache);
     entry->load_failure = problem;
     wp_wake(&entry->waiters, WP_OK);
     entry->load_failure = NULL;
-    wp_catalog_unpin(&engine->catalog, entry);
-    wp_cache_let_go(&engine->catalog.cache);
+    wp_catalog_unpin(catalog, entry);
+    wp_cache_let_go(&catalog->cache);
     wp_store_request_free(&load->found);
     wp_store_request_free(&load->read);
     wp_free(load);
-    wp_replication_poll(engine);
+    wp_replication_poll(catalog);
 }
 
 static void adopt_head(wp_load *load)
 {
-    wp_reconcile_head(load->engine, load->entry, &load->found.head);
+    wp_reconcile_head(load->catalog, load->entry, &load->found.head);
     load->entry->fresh_as_of_ns = load->asked_ns;
 }
 
@@ -88,7 +88,7 @@ static void fail(wp_load *load, const wp_problem *cause, bool is_damage)
     if (is_damage && load->is_for_successor) {
         adopt_head(load);
     } else if (!is_damage && (load->was_stale || load->is_for_successor)) {
-        wp_replication_retry(load->engine, load->entry);
+        wp_replication_retry(load->catalog, load->entry);
     }
     load->entry->is_damaged = is_damage;
     finish(load, &problem);
@@ -110,17 +110,17 @@ static void deliver(wp_load *load, wp_snapshot *snapshot)
         found->is_continued ? wp_log_room_after(version.log_room_bytes, found->edits.bytes.count,
                                                 found->head.version - version.head.version)
                             : wp_log_room_on_load(found->edits.bytes.count);
-    if (load->engine->catalog.is_closed) {
+    if (load->catalog->is_closed) {
         /* The process is closing, so the map is dropped. */
     } else if (load->is_for_successor) {
         version.head = found->head;
         version.is_stored = true;
-        wp_reconcile_version(load->engine, entry, &version,
+        wp_reconcile_version(load->catalog, entry, &version,
                              found->is_continued ? &load->replay.touched : NULL);
         entry->fresh_as_of_ns = load->asked_ns;
     } else {
         wp_version_assign(&entry->latest, &version);
-        wp_entry_publish(&load->engine->catalog, entry, &version, NULL);
+        wp_entry_publish(load->catalog, entry, &version, NULL);
     }
     finish(load, NULL);
 }
@@ -130,7 +130,7 @@ static bool replay(wp_task *task, const wp_slice *slice)
     (void)slice;
     wp_load *load = WP_CONTAINER(task, wp_load, task);
     load->is_replayed =
-        load->engine->codec->replay(&load->replay, task->is_long ? WP_LENGTHY : WP_BRIEF);
+        load->catalog->codec->replay(&load->replay, task->is_long ? WP_LENGTHY : WP_BRIEF);
     if (load->is_replayed) {
         wp_arena_free(&load->replay.arena);
     }
@@ -142,7 +142,7 @@ static void after_replay(wp_task *task);
 static void submit_replay(wp_load *load, bool is_long)
 {
     load->task = (wp_task){.work = replay, .then = after_replay, .is_long = is_long};
-    load->engine->host->submit(load->engine->host, &load->task);
+    load->catalog->host->submit(load->catalog->host, &load->task);
 }
 
 static void after_replay(wp_task *task)
@@ -189,7 +189,7 @@ static void fail_without_base(wp_load *load, const wp_problem *problem, wp_store
     }
     entry->baseless_stamp = load->found.head.stamp;
     if (load->is_for_successor) {
-        wp_replication_invalidate(load->engine, entry);
+        wp_replication_invalidate(load->catalog, entry);
     }
     finish(load, NULL);
 }
@@ -198,11 +198,11 @@ static void fail_without_base(wp_load *load, const wp_problem *problem, wp_store
  * with this load's problem. */
 static void share_base(wp_load *load, wp_snapshot *base, wp_store_outcome outcome)
 {
-    wp_api *engine = load->engine;
+    wp_catalog *catalog = load->catalog;
     wp_problem problem = load->problem;
     wp_list_node takers;
     wp_list_init(&takers);
-    WP_LIST_EACH (link, &engine->catalog.loads) {
+    WP_LIST_EACH (link, &catalog->loads) {
         wp_load *other = WP_CONTAINER(link, wp_load, link);
         if (other->awaits_base && other->found.head.base == load->found.head.base) {
             other->awaits_base = false;
@@ -210,10 +210,10 @@ static void share_base(wp_load *load, wp_snapshot *base, wp_store_outcome outcom
             wp_list_insert(&takers, link);
         }
     }
-    wp_cache_hold(&engine->catalog.cache);
+    wp_cache_hold(&catalog->cache);
     for (wp_list_node *link = wp_list_take(&takers); link; link = wp_list_take(&takers)) {
         wp_load *taker = WP_CONTAINER(link, wp_load, link);
-        wp_list_insert(&engine->catalog.loads, link);
+        wp_list_insert(&catalog->loads, link);
         if (base) {
             take_base(taker, base);
         } else {
@@ -221,7 +221,7 @@ static void share_base(wp_load *load, wp_snapshot *base, wp_store_outcome outcom
         }
     }
     wp_snapshot_release(base);
-    wp_cache_let_go(&engine->catalog.cache);
+    wp_cache_let_go(&catalog->cache);
 }
 
 static bool parse_base(wp_task *task, const wp_slice *slice)
@@ -229,8 +229,8 @@ static bool parse_base(wp_task *task, const wp_slice *slice)
     (void)slice;
     wp_load *load = WP_CONTAINER(task, wp_load, task);
     load->parsed =
-        load->engine->codec->read_base(wp_writer_text(&load->read.content), &load->found.summary,
-                                       &load->limits, &load->cancel, &load->problem);
+        load->catalog->codec->read_base(wp_writer_text(&load->read.content), &load->found.summary,
+                                        &load->limits, &load->cancel, &load->problem);
     if (load->parsed) {
         load->parsed->base_key = load->found.head.base;
         load->parsed->base_bytes = load->read.content.bytes.count;
@@ -255,12 +255,12 @@ static void after_reading(wp_store_request *request)
         return;
     }
     load->task = (wp_task){.work = parse_base, .then = after_parsing, .is_long = true};
-    load->engine->host->submit(load->engine->host, &load->task);
+    load->catalog->host->submit(load->catalog->host, &load->task);
 }
 
 static void get_base(wp_load *load)
 {
-    wp_catalog *catalog = &load->engine->catalog;
+    wp_catalog *catalog = load->catalog;
     uint64_t key = load->found.head.base;
     WP_LIST_EACH (link, &catalog->loads) {
         const wp_load *other = WP_CONTAINER(link, wp_load, link);
@@ -284,7 +284,7 @@ static void get_base(wp_load *load)
                                     .id = load->entry->id,
                                     .head = load->found.head,
                                     .then = after_reading};
-    load->engine->host->store->submit(load->engine->host->store, &load->read);
+    load->catalog->host->store->submit(load->catalog->host->store, &load->read);
 }
 
 /* Whether another replica has written a map that is in use here. Watchers count as a use, because
@@ -293,7 +293,7 @@ static bool has_successor(const wp_load *load)
 {
     const wp_entry *entry = load->entry;
     const wp_store_request *found = &load->found;
-    return wp_store_is_shared(load->engine) && found->outcome == WP_STORE_DONE &&
+    return wp_store_is_shared(load->catalog) && found->outcome == WP_STORE_DONE &&
            found->head.exists && found->head.stamp != entry->current.head.stamp &&
            (entry->current.snapshot || !wp_list_is_empty(&entry->watchers));
 }
@@ -302,7 +302,7 @@ static void after_finding(wp_store_request *request)
 {
     wp_load *load = WP_CONTAINER(request, wp_load, found);
     const wp_version *current = &load->entry->current;
-    load->engine->catalog.finding_count--;
+    load->catalog->finding_count--;
     load->is_for_successor = has_successor(load);
     bool has_head = request->outcome == WP_STORE_DONE ||
                     (request->outcome == WP_STORE_DAMAGED && request->head.stamp != 0);
@@ -327,7 +327,7 @@ static void ask_store(wp_timer *pause)
 {
     wp_load *load = WP_CONTAINER(pause, wp_load, pause);
     wp_entry *entry = load->entry;
-    wp_host *host = load->engine->host;
+    wp_host *host = load->catalog->host;
     const wp_version *current = &entry->current;
     load->was_stale |= wp_entry_is_stale(entry);
     wp_list_remove(&entry->stale);
@@ -337,28 +337,28 @@ static void ask_store(wp_timer *pause)
         .id = entry->id,
         .expected_stamp = current->snapshot && current->is_stored ? current->head.stamp : 0,
         .then = after_finding};
-    load->engine->catalog.finding_count++;
+    load->catalog->finding_count++;
     host->store->submit(host->store, &load->found);
 }
 
-bool wp_load_start(wp_api *engine, wp_entry *entry)
+bool wp_load_start(wp_catalog *catalog, wp_entry *entry)
 {
     WP_ASSERT(!entry->load && entry->commit_count == 0);
     wp_load *load = entry->load = WP_NEW(wp_load);
     if (!load) {
         return false;
     }
-    load->engine = engine;
+    load->catalog = catalog;
     load->entry = entry;
     load->limits = wp_widest_limits();
-    load->limits.team = engine->limits.team;
-    wp_replication_listen(engine);
+    load->limits.team = catalog->cache.limits->team;
+    wp_replication_listen(catalog);
     entry->pins++;
-    wp_list_insert(&engine->catalog.loads, &load->link);
+    wp_list_insert(&catalog->loads, &load->link);
     if (entry->contention == WP_YIELDING) {
         entry->contention = WP_NOT_LAST_WRITER;
-        load->pause = (wp_timer){ask_store, engine->host->now_ns() + YIELD_MS * WP_NS_PER_MS};
-        engine->host->set_timer(engine->host, &load->pause);
+        load->pause = (wp_timer){ask_store, catalog->host->now_ns() + YIELD_MS * WP_NS_PER_MS};
+        catalog->host->set_timer(catalog->host, &load->pause);
     } else {
         ask_store(&load->pause);
     }
@@ -373,9 +373,9 @@ void wp_load_hurry(wp_entry *entry)
     }
 }
 
-bool wp_entry_is_fresh(const wp_api *engine, const wp_entry *entry, uint64_t as_of_ns)
+bool wp_entry_is_fresh(const wp_catalog *catalog, const wp_entry *entry, uint64_t as_of_ns)
 {
-    return entry->fresh_as_of_ns >= as_of_ns || !wp_store_is_shared(engine) ||
+    return entry->fresh_as_of_ns >= as_of_ns || !wp_store_is_shared(catalog) ||
            wp_version_is_memory_only(&entry->current);
 }
 
@@ -392,38 +392,38 @@ static bool has_depth(const wp_entry *entry, wp_load_depth depth)
  *
  * A load makes a running write start again, so a load that is only for freshness waits for that
  * write. The entry is stale meanwhile, so the writes that follow let the load go first. */
-static bool arrange_load(wp_api *engine, wp_entry *entry, const wp_load_request *request)
+static bool arrange_load(wp_catalog *catalog, wp_entry *entry, const wp_load_request *request)
 {
     bool has_other_writer = entry->lock_holder && !request->holds_lock;
     bool must_wait =
         entry->commit_count > 0 || (has_other_writer && has_depth(entry, request->depth));
-    if (!entry->load && !must_wait && !wp_load_start(engine, entry)) {
+    if (!entry->load && !must_wait && !wp_load_start(catalog, entry)) {
         return false;
     }
     if (entry->load) {
         entry->load->wants_map |= request->depth != WP_LOAD_HEAD;
-    } else if (wp_store_is_shared(engine)) {
-        wp_replication_invalidate(engine, entry);
+    } else if (wp_store_is_shared(catalog)) {
+        wp_replication_invalidate(catalog, entry);
     }
     return true;
 }
 
-wp_load_result wp_entry_load(wp_api *engine, wp_entry *entry, const wp_load_request *request,
+wp_load_result wp_entry_load(wp_catalog *catalog, wp_entry *entry, const wp_load_request *request,
                              wp_problem *problem)
 {
-    if (!engine->host->store) {
+    if (!catalog->host->store) {
         entry->trust = WP_ENTRY_TRUSTED;
         return WP_LOAD_READY;
     }
     if (has_depth(entry, request->depth) &&
-        wp_entry_is_fresh(engine, entry, request->fresh_as_of_ns)) {
+        wp_entry_is_fresh(catalog, entry, request->fresh_as_of_ns)) {
         return WP_LOAD_READY;
     }
     if (entry->load_failure) {
         *problem = *entry->load_failure;
     } else if (request->is_late) {
         wp_fail(problem, WP_DEADLINE, "the map is still being loaded from the store");
-    } else if (wp_check_memory(problem, arrange_load(engine, entry, request))) {
+    } else if (wp_check_memory(problem, arrange_load(catalog, entry, request))) {
         return WP_LOAD_PENDING;
     }
     return WP_LOAD_FAILED;

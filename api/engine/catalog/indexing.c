@@ -1,8 +1,8 @@
-#include "catalog/indexing.h"
+#include "engine/catalog/indexing.h"
 
 #include "base/assert.h"
-#include "catalog/eviction.h"
 #include "engine/artifacts/indexes.h"
+#include "engine/catalog/eviction.h"
 
 /* An edited map must be left alone for a while before it is indexed, and for twice as long after
  * each build that an edit cancels. */
@@ -58,7 +58,7 @@ static void after_build(wp_waiter *waiter, wp_status status)
         entry->index_cancel_count = 0;
     }
     indexer->ending_counts[ending]++;
-    indexer->worked_ns += catalog->cache.host->now_ns() - indexer->began_ns;
+    indexer->worked_ns += catalog->host->now_ns() - indexer->began_ns;
     indexer->artifact = NULL;
     wp_snapshot_release(indexer->root);
     wp_wake(&indexer->waiters, WP_OK);
@@ -109,13 +109,13 @@ static void on_timer(wp_timer *timer)
 static void resume_by(wp_catalog *catalog, uint64_t due_ns)
 {
     if (is_at_rest(catalog)) {
-        wp_timer_set_by(catalog->cache.host, &catalog->indexer.timer, on_timer, due_ns);
+        wp_timer_set_by(catalog->host, &catalog->indexer.timer, on_timer, due_ns);
     }
 }
 
 static void begin_next(wp_catalog *catalog)
 {
-    uint64_t now_ns = catalog->cache.host->now_ns();
+    uint64_t now_ns = catalog->host->now_ns();
     uint64_t soonest_ns = UINT64_MAX;
     WP_LIST_EACH (link, &catalog->indexer.queue) {
         wp_entry *entry = WP_CONTAINER(link, wp_entry, unindexed);
@@ -153,7 +153,7 @@ void wp_indexing_note_use(wp_catalog *catalog, wp_entry *entry)
     if (!lacks_index(subject)) {
         return;
     }
-    if (catalog->cache.host->index_bytes == 0) {
+    if (catalog->host->index_bytes == 0) {
         subject->may_be_indexed = false;
     } else if (!wp_list_node_is_listed(&entry->unindexed)) {
         wp_list_insert(&catalog->indexer.queue, &entry->unindexed);
@@ -177,7 +177,7 @@ void wp_indexing_note_version(wp_catalog *catalog, wp_entry *entry, bool is_edit
     cancel_if_superseded(&catalog->indexer, entry);
     if (is_edit && !entry->current.head.is_fork) {
         entry->index_due_ns =
-            catalog->cache.host->now_ns() + (LEAST_QUIET_NS << entry->index_cancel_count);
+            catalog->host->now_ns() + (LEAST_QUIET_NS << entry->index_cancel_count);
     } else {
         entry->index_due_ns = 0;
         wp_list_remove(&entry->unindexed);
@@ -188,7 +188,7 @@ void wp_indexing_note_version(wp_catalog *catalog, wp_entry *entry, bool is_edit
 
 void wp_indexing_hurry(wp_catalog *catalog, wp_entry *entry)
 {
-    entry->current.snapshot->wants_own_index = catalog->cache.host->index_bytes > 0;
+    entry->current.snapshot->wants_own_index = catalog->host->index_bytes > 0;
     entry->index_due_ns = 0;
     wp_list_remove(&entry->unindexed);
     wp_list_insert(catalog->indexer.queue.next, &entry->unindexed);

@@ -1,11 +1,11 @@
-#include "catalog/catalog.h"
+#include "engine/catalog/catalog.h"
 
 #include "base/assert.h"
 #include "base/containers/sort.h"
 
-void wp_catalog_init(wp_catalog *catalog)
+void wp_catalog_init(wp_catalog *catalog, wp_host *host, const struct wp_map_codec *codec)
 {
-    *catalog = (wp_catalog){0};
+    *catalog = (wp_catalog){.host = host, .codec = codec};
     wp_list_init(&catalog->by_use);
     wp_list_init(&catalog->loads);
     wp_list_init(&catalog->stale);
@@ -117,7 +117,7 @@ void wp_catalog_unpin(wp_catalog *catalog, wp_entry *entry)
     if (--entry->pins > 0 || entry->current.snapshot) {
         return;
     }
-    WP_ASSERT(wp_entry_is_quiet(entry) && wp_list_is_empty(&entry->waiters) &&
+    WP_ASSERT(wp_entry_is_idle(entry) && wp_list_is_empty(&entry->waiters) &&
               wp_list_is_empty(&entry->watchers));
     size_t after = wp_catalog_after(catalog, entry->id);
     wp_entry **entries = catalog->entries.items + after;
@@ -196,6 +196,7 @@ void wp_catalog_unload(wp_catalog *catalog, wp_entry *entry)
 
 void wp_catalog_stop(wp_catalog *catalog)
 {
+    catalog->is_stopping = true;
     wp_list_remove(&catalog->expiry_timer.link);
     for (size_t i = 0; i < catalog->entries.count; i++) {
         wp_entry_tell_watchers(catalog->entries.items[i], NULL, WP_EMPTY_BOX);

@@ -8,7 +8,7 @@
  * The engine keeps the accounts. The layer above writes the texts, on any thread. */
 #pragma once
 
-#include "catalog/catalog.h"
+#include "engine/catalog/catalog.h"
 
 typedef struct wp_store_record {
     wp_snapshot *snapshot;

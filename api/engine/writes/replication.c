@@ -1,6 +1,6 @@
-#include "writes/replication.h"
+#include "engine/writes/replication.h"
 
-#include "writes/loading.h"
+#include "engine/writes/loading.h"
 
 enum {
     MOST_FINDING = 8, /* Catching up must leave the store time for requests. */
@@ -10,29 +10,28 @@ enum {
 
 static void poll_on_timer(wp_timer *timer)
 {
-    wp_replication_poll(WP_CONTAINER(timer, wp_api, catalog.replication_timer));
+    wp_replication_poll(WP_CONTAINER(timer, wp_catalog, replication_timer));
 }
 
-void wp_replication_poll(wp_api *engine)
+void wp_replication_poll(wp_catalog *catalog)
 {
-    wp_catalog *catalog = &engine->catalog;
     if (catalog->is_closed || wp_list_is_empty(&catalog->stale)) {
         return;
     }
-    uint64_t now_ns = engine->host->now_ns();
+    uint64_t now_ns = catalog->host->now_ns();
     WP_LIST_EACH (link, &catalog->stale) {
         wp_entry *entry = WP_CONTAINER(link, wp_entry, stale);
         if (now_ns < catalog->replicate_after_ns || catalog->finding_count >= MOST_FINDING) {
             break;
         }
-        if (wp_entry_is_quiet(entry)) {
-            wp_load_start(engine, entry);
+        if (wp_entry_is_idle(entry)) {
+            wp_load_start(catalog, entry);
         }
     }
     uint64_t due_ns = now_ns < catalog->replicate_after_ns ? catalog->replicate_after_ns
                                                            : now_ns + BUSY_PAUSE_MS * WP_NS_PER_MS;
     if (!wp_list_is_empty(&catalog->stale)) {
-        wp_timer_set_by(engine->host, &catalog->replication_timer, poll_on_timer, due_ns);
+        wp_timer_set_by(catalog->host, &catalog->replication_timer, poll_on_timer, due_ns);
     }
 }
 
@@ -42,17 +41,17 @@ static void put_first(wp_catalog *catalog, wp_entry *entry)
     wp_list_insert(catalog->stale.next, &entry->stale);
 }
 
-void wp_replication_invalidate(wp_api *engine, wp_entry *entry)
+void wp_replication_invalidate(wp_catalog *catalog, wp_entry *entry)
 {
-    put_first(&engine->catalog, entry);
-    wp_replication_poll(engine);
+    put_first(catalog, entry);
+    wp_replication_poll(catalog);
 }
 
-void wp_replication_retry(wp_api *engine, wp_entry *entry)
+void wp_replication_retry(wp_catalog *catalog, wp_entry *entry)
 {
     wp_list_remove(&entry->stale);
-    wp_list_insert(&engine->catalog.stale, &entry->stale);
-    engine->catalog.replicate_after_ns = engine->host->now_ns() + FAILURE_PAUSE_MS * WP_NS_PER_MS;
+    wp_list_insert(&catalog->stale, &entry->stale);
+    catalog->replicate_after_ns = catalog->host->now_ns() + FAILURE_PAUSE_MS * WP_NS_PER_MS;
 }
 
 /* Returns whether the notification makes the entry stale. */
@@ -79,30 +78,29 @@ static bool note_news(wp_entry *entry, const wp_store_news *news)
 
 static void hear(void *listener, const wp_store_news *news)
 {
-    wp_api *engine = listener;
-    wp_catalog *catalog = &engine->catalog;
+    wp_catalog *catalog = listener;
     catalog->replicate_after_ns = 0;
     if (news->kind == WP_NEWS_MISSED) {
         /* This order leaves the most recently used entry at the front. */
         WP_LIST_EACH (link, &catalog->by_use) {
             put_first(catalog, WP_CONTAINER(link, wp_entry, by_use));
         }
-        wp_replication_poll(engine);
+        wp_replication_poll(catalog);
         return;
     }
     wp_entry *entry = wp_catalog_find(catalog, news->id);
     if (entry && note_news(entry, news)) {
-        wp_replication_invalidate(engine, entry);
+        wp_replication_invalidate(catalog, entry);
         if (news->kind != WP_NEWS_CONTESTED) {
             wp_load_hurry(entry);
         }
     }
 }
 
-void wp_replication_listen(wp_api *engine)
+void wp_replication_listen(wp_catalog *catalog)
 {
-    if (wp_store_is_shared(engine)) {
-        engine->host->store->hear = hear;
-        engine->host->store->listener = engine;
+    if (wp_store_is_shared(catalog)) {
+        catalog->host->store->hear = hear;
+        catalog->host->store->listener = catalog;
     }
 }

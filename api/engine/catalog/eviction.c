@@ -1,6 +1,6 @@
-#include "catalog/eviction.h"
+#include "engine/catalog/eviction.h"
 
-#include "catalog/indexing.h"
+#include "engine/catalog/indexing.h"
 
 #define IDLE_NS (2000 * WP_NS_PER_MS)
 #define LONG_IDLE_NS (60000 * WP_NS_PER_MS)
@@ -49,7 +49,7 @@ static void evict_from(wp_catalog *catalog, wp_entry *entry, eviction_step step,
         }
         break;
     case EVICT_MAP:
-        if (entry->current.is_stored && entry->used_ns < before_ns && wp_entry_is_quiet(entry)) {
+        if (entry->current.is_stored && entry->used_ns < before_ns && wp_entry_is_idle(entry)) {
             wp_catalog_unload(catalog, entry);
         }
         break;
@@ -79,7 +79,7 @@ static void evict_until(wp_catalog *catalog, size_t bytes, uint64_t before_ns)
 static void trim(wp_catalog *catalog, size_t bytes)
 {
     if (wp_ref_total_bytes() > bytes) {
-        uint64_t now_ns = catalog->cache.host->now_ns();
+        uint64_t now_ns = catalog->host->now_ns();
         catalog->trim_count++;
         evict_until(catalog, bytes - bytes / 8, now_ns > IDLE_NS ? now_ns - IDLE_NS : 0);
         evict_until(catalog, bytes, UINT64_MAX);
@@ -88,7 +88,7 @@ static void trim(wp_catalog *catalog, size_t bytes)
 
 size_t wp_catalog_spare_bytes(wp_catalog *catalog, size_t bytes)
 {
-    const wp_host *host = catalog->cache.host;
+    const wp_host *host = catalog->host;
     size_t limit = host->cache_bytes - host->cache_bytes / 8;
     uint64_t now_ns = host->now_ns();
     if (catalog->cache.hold_count == 0 && now_ns > LONG_IDLE_NS) {
@@ -114,7 +114,7 @@ void wp_catalog_evict(wp_cache *cache)
 bool wp_catalog_admit(wp_catalog *catalog, const wp_entry *entry, const wp_version *version,
                       wp_problem *problem)
 {
-    size_t cache_bytes = catalog->cache.host->cache_bytes;
+    size_t cache_bytes = catalog->host->cache_bytes;
     wp_snapshot *snapshot = version->snapshot;
     if (!snapshot || wp_ref_total_bytes() <= cache_bytes) {
         return true;

@@ -5,7 +5,7 @@
  * client asks for that. engine/artifacts/indexes.h builds and lends them. */
 #pragma once
 
-#include "catalog/catalog.h"
+#include "engine/catalog/catalog.h"
 
 /* "building", "ready" or "none". */
 const char *wp_index_status(const wp_version *version);

@@ -5,7 +5,7 @@
  * is in use, which would only come straight back. A map that is in memory only is never evicted. */
 #pragma once
 
-#include "catalog/catalog.h"
+#include "engine/catalog/catalog.h"
 
 /* Notes that a map is wanted. */
 void wp_catalog_note_use(wp_catalog *catalog, wp_entry *entry, uint64_t now_ns);

@@ -1,9 +1,9 @@
-#include "writes/write.h"
+#include "engine/writes/write.h"
 
 #include "base/assert.h"
-#include "catalog/eviction.h"
-#include "writes/replication.h"
-#include "writes/ttl.h"
+#include "engine/catalog/eviction.h"
+#include "engine/writes/replication.h"
+#include "engine/writes/ttl.h"
 
 enum {
     MOST_CONFLICTS = 8
@@ -42,7 +42,7 @@ static void park(wp_map_write *write, wp_list_node *waiters)
 {
     wp_waiter_park(&write->waiter, waiters);
     write->timer.due_ns = write->deadline_ns;
-    write->engine->host->set_timer(write->engine->host, &write->timer);
+    write->catalog->host->set_timer(write->catalog->host, &write->timer);
 }
 
 static void unpark(wp_map_write *write)
@@ -141,7 +141,7 @@ static void run_syncing(wp_map_write *write, bool is_late)
                                .fresh_as_of_ns = required_freshness_ns(write),
                                .holds_lock = true,
                                .is_late = is_late};
-    switch (wp_entry_load(write->engine, entry, &request, write->problem)) {
+    switch (wp_entry_load(write->catalog, entry, &request, write->problem)) {
     case WP_LOAD_READY:
         set_state(write, WP_WRITE_PREPARING);
         reset_change(write);
@@ -195,7 +195,7 @@ void wp_map_write_restart(wp_map_write *write)
 /* Whether another replica may have written a version on which the write would fare otherwise. */
 static bool may_be_outdated(const wp_map_write *write)
 {
-    return !write->is_empty && !wp_entry_is_fresh(write->engine, write->entry, write->arrived_ns);
+    return !write->is_empty && !wp_entry_is_fresh(write->catalog, write->entry, write->arrived_ns);
 }
 
 static void restart_confirmed(wp_map_write *write)
@@ -222,7 +222,7 @@ void wp_map_write_skip(wp_map_write *write)
     if (write->isolation == WP_OPTIMISTIC && (!is_durable || may_be_outdated(write))) {
         restart_confirmed(write);
     } else {
-        wp_ttl_note_use(write->engine, entry);
+        wp_ttl_note_use(write->catalog, entry);
         enter_end(write, WP_WRITE_DONE);
     }
 }
@@ -230,8 +230,8 @@ void wp_map_write_skip(wp_map_write *write)
 /* Counts a conflict. They are normal on a shared store, so there only the deadline limits them. */
 static bool may_retry_conflict(wp_map_write *write)
 {
-    if (wp_store_is_shared(write->engine)) {
-        return write->engine->host->now_ns() < write->deadline_ns;
+    if (wp_store_is_shared(write->catalog)) {
+        return write->catalog->host->now_ns() < write->deadline_ns;
     }
     return ++write->conflict_count < MOST_CONFLICTS;
 }
@@ -254,9 +254,9 @@ static void leave_storing(wp_map_write *write, wp_commit_result result)
 static void after_storing(wp_store_request *request)
 {
     wp_commit *commit = WP_CONTAINER(request, wp_commit, request);
-    wp_api *engine = commit->engine;
+    wp_catalog *catalog = commit->catalog;
     wp_entry *entry = commit->entry;
-    wp_cache_hold(&engine->catalog.cache);
+    wp_cache_hold(&catalog->cache);
     wp_commit_result result = wp_commit_resolve(commit);
     if (commit->write) {
         leave_storing(commit->write, result);
@@ -264,14 +264,14 @@ static void after_storing(wp_store_request *request)
     wp_wake(&entry->waiters, WP_OK);
     release_lock(entry, commit);
     wp_commit_destroy(commit);
-    wp_cache_let_go(&engine->catalog.cache);
-    wp_replication_poll(engine);
+    wp_cache_let_go(&catalog->cache);
+    wp_replication_poll(catalog);
 }
 
 static void enter_storing(wp_map_write *write)
 {
     wp_entry *entry = write->entry;
-    write->commit = wp_commit_submit(write->engine, entry, &write->change, after_storing);
+    write->commit = wp_commit_submit(write->catalog, entry, &write->change, after_storing);
     if (!wp_check_memory(write->problem, write->commit)) {
         enter_end(write, WP_WRITE_FAILED);
         return;
@@ -288,29 +288,29 @@ static void enter_storing(wp_map_write *write)
 
 void wp_map_write_commit(wp_map_write *write)
 {
-    wp_api *engine = write->engine;
+    wp_catalog *catalog = write->catalog;
     wp_entry *entry = write->entry;
     const wp_change *change = &write->change;
     if (entry->load || change->epoch != entry->epoch) {
         wp_map_write_restart(write);
         return;
     }
-    if (!wp_catalog_admit(&engine->catalog, entry, &change->version, write->problem)) {
+    if (!wp_catalog_admit(catalog, entry, &change->version, write->problem)) {
         enter_end(write, WP_WRITE_FAILED);
         return;
     }
     write->has_tried_commit = true;
     entry->pins++; /* The write's end may drop its owner's pin. */
-    wp_cache_hold(&engine->catalog.cache);
+    wp_cache_hold(&catalog->cache);
     if (change->version.is_stored || entry->latest.is_stored) {
         enter_storing(write);
     } else {
-        wp_commit_in_memory(engine, entry, change);
+        wp_commit_in_memory(catalog, entry, change);
         wp_wake(&entry->waiters, WP_OK);
         enter_end(write, WP_WRITE_DONE);
     }
-    wp_catalog_unpin(&engine->catalog, entry);
-    wp_cache_let_go(&engine->catalog.cache);
+    wp_catalog_unpin(catalog, entry);
+    wp_cache_let_go(&catalog->cache);
 }
 
 void wp_map_write_abandon(wp_map_write *write)
@@ -331,11 +331,11 @@ static void end_expiry(wp_map_write *write)
     (void)write;
 }
 
-void wp_map_write_expire(wp_api *engine, wp_entry *entry)
+void wp_map_write_expire(wp_catalog *catalog, wp_entry *entry)
 {
-    WP_ASSERT(wp_entry_is_quiet(entry));
+    WP_ASSERT(wp_entry_is_idle(entry));
     wp_problem problem = {0};
-    wp_map_write write = {.engine = engine,
+    wp_map_write write = {.catalog = catalog,
                           .entry = entry,
                           .problem = &problem,
                           .end = end_expiry,

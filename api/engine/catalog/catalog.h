@@ -4,9 +4,9 @@
  * using it. Only the store knows what there is under any other id. */
 #pragma once
 
-#include "catalog/notices.h"
-#include "catalog/tags.h"
 #include "engine/base/problem.h"
+#include "engine/catalog/etags.h"
+#include "engine/catalog/notices.h"
 #include "engine/catalog/snapshot.h"
 #include "engine/tasks/host.h"
 #include "engine/tasks/store.h"
@@ -113,13 +113,16 @@ typedef struct wp_indexer {
 } wp_indexer;
 
 typedef struct wp_catalog {
-    WP_ARRAY(wp_entry *) entries; /* In the order of their ids. */
-    wp_list_node by_use;          /* The entries, least recently used first. */
+    wp_host *host;
+    const struct wp_map_codec *codec; /* See writes/codec.h. Workers call it too. */
+    WP_ARRAY(wp_entry *) entries;     /* In the order of their ids. */
+    wp_list_node by_use;              /* The entries, least recently used first. */
     wp_list_node loads;
     wp_timer expiry_timer;
     uint64_t stamp_count;
     wp_spent_versions spent_versions;
     wp_notices notices;
+    bool is_stopping;
     bool is_closed;
 
     wp_list_node stale; /* Entries, in the order in which they are to be loaded. */
@@ -132,7 +135,7 @@ typedef struct wp_catalog {
     wp_indexer indexer;
 } wp_catalog;
 
-void wp_catalog_init(wp_catalog *catalog);
+void wp_catalog_init(wp_catalog *catalog, wp_host *host, const struct wp_map_codec *codec);
 
 bool wp_check_map_id(const char *id, wp_problem *problem);
 
@@ -169,7 +172,7 @@ static inline bool wp_version_is_memory_only(const wp_version *version)
 }
 
 /* Whether the entry has no load, write or commit under way. */
-static inline bool wp_entry_is_quiet(const wp_entry *entry)
+static inline bool wp_entry_is_idle(const wp_entry *entry)
 {
     return !entry->load && !entry->lock_holder && entry->commit_count == 0;
 }
@@ -177,7 +180,7 @@ static inline bool wp_entry_is_quiet(const wp_entry *entry)
 /* Drops the entry's map from memory, and the entry too unless it is pinned. */
 void wp_catalog_unload(wp_catalog *catalog, wp_entry *entry);
 
-/* Tells all watchers that the process is stopping. */
+/* Tells all watchers that the process is stopping. No map expires after this. */
 void wp_catalog_stop(wp_catalog *catalog);
 
 /* Unloads every map. If no entry is pinned, the catalog is left holding no memory. */

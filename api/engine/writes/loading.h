@@ -2,7 +2,7 @@
  * entry. Only the loop may call these functions. */
 #pragma once
 
-#include "service.h"
+#include "engine/catalog/catalog.h"
 
 typedef enum wp_load_depth {
     WP_LOAD_HEAD,
@@ -24,14 +24,14 @@ typedef enum wp_load_result {
 } wp_load_result;
 
 /* Says whether the entry has what is requested, and arranges for a load if it does not. */
-wp_load_result wp_entry_load(wp_api *engine, wp_entry *entry, const wp_load_request *request,
+wp_load_result wp_entry_load(wp_catalog *catalog, wp_entry *entry, const wp_load_request *request,
                              wp_problem *problem);
 
 /* Whether the entry is sure to have all that other replicas had written by that time. */
-bool wp_entry_is_fresh(const wp_api *engine, const wp_entry *entry, uint64_t as_of_ns);
+bool wp_entry_is_fresh(const wp_catalog *catalog, const wp_entry *entry, uint64_t as_of_ns);
 
 /* The entry must have no load and no commit under way. Returns false when memory runs out. */
-bool wp_load_start(wp_api *engine, wp_entry *entry);
+bool wp_load_start(wp_catalog *catalog, wp_entry *entry);
 
 /* If the entry's load is pausing to let another replica write, this ends the pause. */
 void wp_load_hurry(wp_entry *entry);

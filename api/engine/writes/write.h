@@ -27,8 +27,8 @@
 #pragma once
 
 #include "engine/tasks/waiter.h"
-#include "writes/commit.h"
-#include "writes/loading.h"
+#include "engine/writes/commit.h"
+#include "engine/writes/loading.h"
 
 typedef enum wp_write_state {
     WP_WRITE_NEW,
@@ -55,7 +55,7 @@ typedef struct wp_map_write wp_map_write;
 
 struct wp_map_write {
     /* The owner sets these members and zeroes the rest. */
-    wp_api *engine;
+    wp_catalog *catalog;
     wp_entry *entry; /* The owner keeps it pinned until the write has ended. */
     wp_load_depth depth;
     wp_isolation isolation;
@@ -97,4 +97,4 @@ void wp_map_write_restart(wp_map_write *write);
 void wp_map_write_abandon(wp_map_write *write);
 
 /* Deletes the map of a pinned, idle entry. A failure is not reported: the map just stays. */
-void wp_map_write_expire(wp_api *engine, wp_entry *entry);
+void wp_map_write_expire(wp_catalog *catalog, wp_entry *entry);

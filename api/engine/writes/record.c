@@ -1,4 +1,4 @@
-#include "writes/record.h"
+#include "engine/writes/record.h"
 
 enum {
     LEAST_LOG_BYTES = 64 << 10,

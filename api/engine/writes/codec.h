@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/cancel.h"
-#include "catalog/catalog.h"
 #include "engine/base/problem.h"
+#include "engine/catalog/catalog.h"
 #include "engine/tasks/limits.h"
 
 /* Stored edits that are being applied to a snapshot. One worker at a time uses it. */

@@ -1,12 +1,12 @@
-#include "writes/commit.h"
+#include "engine/writes/commit.h"
 
 #include "base/assert.h"
 #include "base/random.h"
-#include "catalog/eviction.h"
-#include "catalog/indexing.h"
-#include "writes/codec.h"
-#include "writes/replication.h"
-#include "writes/ttl.h"
+#include "engine/catalog/eviction.h"
+#include "engine/catalog/indexing.h"
+#include "engine/writes/codec.h"
+#include "engine/writes/replication.h"
+#include "engine/writes/ttl.h"
 
 void wp_change_set(wp_change *change, wp_snapshot *snapshot, bool is_stored)
 {
@@ -28,14 +28,14 @@ void wp_change_free(wp_change *change)
 }
 
 /* A stamp is never 0, is below 2^63, and is as good as unique among all processes. */
-static uint64_t make_stamp(wp_api *engine)
+static uint64_t make_stamp(wp_catalog *catalog)
 {
-    wp_random random = {engine->host->seed + ++engine->catalog.stamp_count};
+    wp_random random = {catalog->host->seed + ++catalog->stamp_count};
     return wp_random_bits(&random) >> 2 | UINT64_C(1) << 62;
 }
 
 /* Hands the record's texts over to the request. */
-static void attach_record(wp_api *engine, wp_store_request *request, wp_change *change)
+static void attach_record(wp_catalog *catalog, wp_store_request *request, wp_change *change)
 {
     wp_store_record *record = &change->record;
     wp_version *version = &change->version;
@@ -48,7 +48,7 @@ static void attach_record(wp_api *engine, wp_store_request *request, wp_change *
     }
     if (!record->is_appended) {
         if (root->base_key == 0) {
-            root->base_key = make_stamp(engine);
+            root->base_key = make_stamp(catalog);
         }
         if (root->base_bytes == 0) {
             root->base_bytes = record->content.bytes.count;
@@ -56,13 +56,13 @@ static void attach_record(wp_api *engine, wp_store_request *request, wp_change *
         version->head.base = root->base_key;
     }
     version->log_room_bytes = record->log_room_bytes;
-    version->head.expires_ms = wp_ttl_date(engine, version->head.ttl_ms);
+    version->head.expires_ms = wp_ttl_date(catalog, version->head.ttl_ms);
     request->edits = record->edits;
     request->content = record->content;
     record->edits = record->content = (wp_writer){0};
 }
 
-wp_commit *wp_commit_submit(wp_api *engine, wp_entry *entry, wp_change *change,
+wp_commit *wp_commit_submit(wp_catalog *catalog, wp_entry *entry, wp_change *change,
                             void (*then)(wp_store_request *request))
 {
     WP_ASSERT(!entry->load && change->epoch == entry->epoch);
@@ -75,7 +75,7 @@ wp_commit *wp_commit_submit(wp_api *engine, wp_entry *entry, wp_change *change,
                                       .id = entry->id,
                                       .expected_stamp = entry->latest.head.stamp,
                                       .then = then},
-                          .engine = engine,
+                          .catalog = catalog,
                           .entry = entry,
                           .bounds = change->bounds ? *change->bounds : WP_EMPTY_BOX,
                           .has_bounds = change->bounds != NULL,
@@ -83,21 +83,21 @@ wp_commit *wp_commit_submit(wp_api *engine, wp_entry *entry, wp_change *change,
     entry->pins++;
     wp_store_request *request = &commit->request;
     if (version->is_stored) {
-        engine->codec->write_summary(&request->summary, entry->id, version);
+        catalog->codec->write_summary(&request->summary, entry->id, version);
         if (request->summary.fault || change->record.edits.fault || change->record.content.fault) {
             wp_commit_destroy(commit);
             return NULL;
         }
-        attach_record(engine, request, change);
+        attach_record(catalog, request, change);
     }
-    version->head.stamp = make_stamp(engine);
+    version->head.stamp = make_stamp(catalog);
     request->head = version->head;
     request->head.exists = version->is_stored;
     wp_version_assign(&commit->version, version);
     wp_version_assign(&entry->latest, version);
     entry->commit_count++;
-    wp_catalog_validate(&engine->catalog, entry);
-    engine->host->store->submit(engine->host->store, request);
+    wp_catalog_validate(catalog, entry);
+    catalog->host->store->submit(catalog->host->store, request);
     return commit;
 }
 
@@ -105,26 +105,26 @@ void wp_commit_destroy(wp_commit *commit)
 {
     wp_snapshot_release(commit->version.snapshot);
     wp_store_request_free(&commit->request);
-    wp_catalog_unpin(&commit->engine->catalog, commit->entry);
+    wp_catalog_unpin(commit->catalog, commit->entry);
     wp_free(commit);
 }
 
-static void publish(wp_api *engine, wp_entry *entry, const wp_version *version,
+static void publish(wp_catalog *catalog, wp_entry *entry, const wp_version *version,
                     const wp_box *bounds)
 {
     if (version->head.version != entry->current.head.version) {
         entry->summaries_sent = (wp_summaries_sent){.version = version->head.version};
     }
-    wp_entry_publish(&engine->catalog, entry, version, bounds);
-    wp_catalog_note_use(&engine->catalog, entry, engine->host->now_ns());
-    wp_ttl_note_use(engine, entry);
-    wp_indexing_note_version(&engine->catalog, entry, bounds != NULL);
+    wp_entry_publish(catalog, entry, version, bounds);
+    wp_catalog_note_use(catalog, entry, catalog->host->now_ns());
+    wp_ttl_note_use(catalog, entry);
+    wp_indexing_note_version(catalog, entry, bounds != NULL);
 }
 
-void wp_commit_in_memory(wp_api *engine, wp_entry *entry, const wp_change *change)
+void wp_commit_in_memory(wp_catalog *catalog, wp_entry *entry, const wp_change *change)
 {
     wp_version_assign(&entry->latest, &change->version);
-    publish(engine, entry, &change->version, change->bounds);
+    publish(catalog, entry, &change->version, change->bounds);
 }
 
 /* Has the next writes build on `version`, and those under way start again. */
@@ -147,13 +147,13 @@ static void accept_stored(wp_commit *commit)
     if (entry->contention == WP_NOT_LAST_WRITER) {
         entry->contention = WP_LAST_WRITER;
     }
-    publish(commit->engine, entry, &commit->version, bounds);
+    publish(commit->catalog, entry, &commit->version, bounds);
 }
 
 /* Notes that the store has, or may have, another version than the entry. */
-static void distrust(wp_api *engine, wp_entry *entry)
+static void distrust(wp_catalog *catalog, wp_entry *entry)
 {
-    bool is_shared = wp_store_is_shared(engine);
+    bool is_shared = wp_store_is_shared(catalog);
     if (!is_shared || wp_version_is_memory_only(&entry->current)) {
         entry->trust = WP_ENTRY_UNKNOWN;
     } else if (entry->trust == WP_ENTRY_TRUSTED) {
@@ -161,7 +161,7 @@ static void distrust(wp_api *engine, wp_entry *entry)
     }
     if (is_shared) {
         entry->contention = WP_NOT_LAST_WRITER;
-        wp_replication_invalidate(engine, entry);
+        wp_replication_invalidate(catalog, entry);
     }
 }
 
@@ -177,14 +177,14 @@ static wp_commit_result roll_back(wp_commit *commit)
         begin_epoch(entry, &entry->current);
     }
     if (outcome == WP_STORE_IN_DOUBT) {
-        distrust(commit->engine, entry);
+        distrust(commit->catalog, entry);
         return WP_COMMIT_FAILED;
     }
     if (is_orphan) {
         return WP_COMMIT_ORPHANED;
     }
     if (outcome == WP_STORE_CONFLICT) {
-        distrust(commit->engine, entry);
+        distrust(commit->catalog, entry);
         return WP_COMMIT_CONFLICT;
     }
     return outcome == WP_STORE_NO_BASE ? WP_COMMIT_CONFLICT : WP_COMMIT_FAILED;

@@ -12,15 +12,15 @@
  * back for a moment: see wp_contention. */
 #pragma once
 
-#include "service.h"
+#include "engine/catalog/catalog.h"
 
-static inline bool wp_store_is_shared(const wp_api *engine)
+static inline bool wp_store_is_shared(const wp_catalog *catalog)
 {
-    return engine->host->store && engine->host->store->is_shared;
+    return catalog->host->store && catalog->host->store->is_shared;
 }
 
 /* Subscribes to the store's notifications. None of them matters until the first load. */
-void wp_replication_listen(wp_api *engine);
+void wp_replication_listen(wp_catalog *catalog);
 
 static inline bool wp_entry_is_stale(const wp_entry *entry)
 {
@@ -28,10 +28,10 @@ static inline bool wp_entry_is_stale(const wp_entry *entry)
 }
 
 /* Makes the entry stale, and the next to be loaded. */
-void wp_replication_invalidate(wp_api *engine, wp_entry *entry);
+void wp_replication_invalidate(wp_catalog *catalog, wp_entry *entry);
 
 /* Makes an entry whose load has failed stale again. It is loaded last, and after a pause. */
-void wp_replication_retry(wp_api *engine, wp_entry *entry);
+void wp_replication_retry(wp_catalog *catalog, wp_entry *entry);
 
 /* Starts the loads of stale entries that can start now, and sets a timer for the others. */
-void wp_replication_poll(wp_api *engine);
+void wp_replication_poll(wp_catalog *catalog);

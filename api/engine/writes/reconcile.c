@@ -1,10 +1,11 @@
-#include "writes/reconcile.h"
+#include "engine/writes/reconcile.h"
 
-#include "catalog/indexing.h"
-#include "writes/replication.h"
-#include "writes/ttl.h"
+#include "engine/catalog/indexing.h"
+#include "engine/writes/replication.h"
+#include "engine/writes/ttl.h"
 
-static void adopt(wp_api *engine, wp_entry *entry, const wp_version *version, const wp_box *bounds)
+static void adopt(wp_catalog *catalog, wp_entry *entry, const wp_version *version,
+                  const wp_box *bounds)
 {
     const wp_map_head *old = &entry->current.head;
     if (old->stamp != version->head.stamp || old->exists != version->head.exists) {
@@ -18,11 +19,11 @@ static void adopt(wp_api *engine, wp_entry *entry, const wp_version *version, co
         }
     }
     wp_version_assign(&entry->latest, version);
-    wp_entry_publish(&engine->catalog, entry, version, bounds);
+    wp_entry_publish(catalog, entry, version, bounds);
     entry->trust = WP_ENTRY_TRUSTED;
 }
 
-void wp_reconcile_head(wp_api *engine, wp_entry *entry, const wp_map_head *head)
+void wp_reconcile_head(wp_catalog *catalog, wp_entry *entry, const wp_map_head *head)
 {
     wp_version version = entry->current;
     bool has_same_stamp = version.head.stamp == head->stamp;
@@ -34,7 +35,7 @@ void wp_reconcile_head(wp_api *engine, wp_entry *entry, const wp_map_head *head)
             version.head.version = head->version;
         }
     } else if (version.snapshot && has_same_stamp && !head->exists &&
-               entry->kept_until_ns > engine->host->now_ns()) {
+               entry->kept_until_ns > catalog->host->now_ns()) {
         /* The store let the map expire, because it did not hear that the map is in use here. The
          * next write stores the whole map again. */
         version.log_room_bytes = 0;
@@ -47,20 +48,20 @@ void wp_reconcile_head(wp_api *engine, wp_entry *entry, const wp_map_head *head)
         entry->kept_until_ns = 0;
     }
     bool is_damaged = is_same && entry->is_damaged;
-    adopt(engine, entry, &version, NULL);
+    adopt(catalog, entry, &version, NULL);
     entry->is_damaged = is_damaged;
-    if (version.is_stored && (!is_same || wp_store_is_shared(engine))) {
-        wp_ttl_adopt_date(engine, entry);
+    if (version.is_stored && (!is_same || wp_store_is_shared(catalog))) {
+        wp_ttl_adopt_date(catalog, entry);
     }
 }
 
-void wp_reconcile_version(wp_api *engine, wp_entry *entry, const wp_version *version,
+void wp_reconcile_version(wp_catalog *catalog, wp_entry *entry, const wp_version *version,
                           const wp_box *bounds)
 {
     if (!bounds) {
         entry->kept_until_ns = 0;
     }
-    adopt(engine, entry, version, bounds);
-    wp_ttl_adopt_date(engine, entry);
-    wp_indexing_note_version(&engine->catalog, entry, bounds != NULL);
+    adopt(catalog, entry, version, bounds);
+    wp_ttl_adopt_date(catalog, entry);
+    wp_indexing_note_version(catalog, entry, bounds != NULL);
 }

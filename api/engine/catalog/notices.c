@@ -1,4 +1,4 @@
-#include "catalog/notices.h"
+#include "engine/catalog/notices.h"
 
 #include <stdlib.h>
 #include <string.h>
