@@ -55,7 +55,7 @@ static bool read_shape(const wp_point_reader *reader, json_t *value, unsigned fo
 /* On a mesh, only what has an area can be in the way. */
 static bool give_area(const wp_point_reader *reader, json_t *value, wp_shape *shape)
 {
-    if (shape->kind != WP_SHAPE_POINT || !(reader->filter->setting & WP_ON_POLYGONS)) {
+    if (shape->kind != WP_SHAPE_POINT || !(reader->filter->space_mask & WP_ON_POLYGONS)) {
         return true;
     }
     if (!wp_filter_is_traced(reader->filter)) {
@@ -89,7 +89,7 @@ static bool read_shapes(const wp_point_reader *reader, json_t *list, unsigned fo
 bool wp_read_query_overlay(const wp_point_reader *reader, const wp_movement_options *options,
                            wp_query_overlay *overlay)
 {
-    json_t *zones = reader->filter->setting & WP_ON_GRID ? options->zones.json : NULL;
+    json_t *zones = reader->filter->space_mask & WP_ON_GRID ? options->zones.json : NULL;
     return (read_shapes(reader, options->avoid.json, 0, &overlay->avoid, &overlay->avoid_count) ||
             wp_fail_within(reader->problem, "avoid")) &&
            (read_shapes(reader, zones, WP_FORM_ZONE, &overlay->zones, &overlay->zone_count) ||

@@ -94,9 +94,9 @@ static bool resolve_prices(wp_query_filter *filter, const wp_snapshot *snapshot,
     return true;
 }
 
-const char *wp_settings_text(unsigned settings)
+const char *wp_space_mask_text(unsigned spaces)
 {
-    switch (settings) {
+    switch (spaces) {
     case WP_ON_GRID:
         return "space=grid";
     case WP_ON_SQUARES:
@@ -153,11 +153,11 @@ bool wp_query_filter_check_fields(const wp_query_filter *filter, const wp_fields
                                   void *request, wp_problem *problem)
 {
     WP_FIELDS_EACH (field, fields) {
-        if (field->settings != 0 && !(field->settings & filter->setting) &&
+        if (field->spaces != 0 && !(field->spaces & filter->space_mask) &&
             wp_field_argument(field, request)->origin == WP_GIVEN) {
             return wp_fail_field(problem, field->name, WP_UNSUPPORTED,
                                  "%s has no meaning here: leave it out, or use %s", field->name,
-                                 wp_settings_text(field->settings));
+                                 wp_space_mask_text(field->spaces));
         }
         if (field->type == WP_POINT) {
             wp_argument *given = wp_field_argument(field, request);
@@ -171,7 +171,7 @@ bool wp_query_filter_check_fields(const wp_query_filter *filter, const wp_fields
     return true;
 }
 
-static wp_setting setting_of(const wp_map *map, wp_space_kind space)
+static wp_space_mask space_mask_of(const wp_map *map, wp_space_kind space)
 {
     if (map->kind == WP_MAP_GRAPH) {
         return WP_ON_GRAPH;
@@ -216,7 +216,7 @@ static bool choose_space(wp_query_filter *filter, const wp_map *map, const wp_ar
                              refusal);
     }
     filter->space_key = (wp_space_key){.space = refusal ? wp_default_space(map) : space};
-    filter->setting = setting_of(map, filter->space_key.space);
+    filter->space_mask = space_mask_of(map, filter->space_key.space);
     return true;
 }
 
@@ -232,7 +232,7 @@ static bool check_meaning(const wp_query_filter *filter, const wp_map *map,
 {
     bool is_grid = map->kind == WP_MAP_GRID;
     bool has_samples =
-        filter->setting == WP_ON_NETWORK && (options->node_rule.choice & WP_NODES_SAMPLES);
+        filter->space_mask == WP_ON_NETWORK && (options->node_rule.choice & WP_NODES_SAMPLES);
     const char *no_samples = "unless node_rule has samples: leave it out, or add them";
     return (needs.takes_zones ||
             wp_check_unused("zones", &options->zones,
@@ -282,10 +282,10 @@ static void fill_space_key(wp_query_filter *filter, const wp_map *map,
     filter->space_key.raster_size =
         wp_number_or(&options->raster_size, side > 0 ? side / DEFAULT_RASTER_CELLS : 1);
     filter->space_key.radius = options->radius.number;
-    filter->space_key.size = filter->setting & WP_ON_SQUARES ? (int32_t)options->size.number : 1;
+    filter->space_key.size = filter->space_mask & WP_ON_SQUARES ? (int32_t)options->size.number : 1;
     filter->space_key.is_in_world = options->units.choice == WP_UNITS_WORLD;
     filter->has_whole_points =
-        (filter->setting & (WP_ON_CELLS | WP_ON_HEXES)) && !filter->space_key.is_in_world;
+        (filter->space_mask & (WP_ON_CELLS | WP_ON_HEXES)) && !filter->space_key.is_in_world;
     filter->space_key.rules = (wp_network_rules){
         (unsigned)options->node_rule.choice, (wp_edge_rule)options->edge_rule.choice,
         (size_t)options->sample_count.number, (uint64_t)options->seed.number};

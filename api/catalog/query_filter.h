@@ -50,4 +50,4 @@ bool wp_find_terrain(const wp_terrains *terrains, const char *name, wp_terrain *
 bool wp_check_terrains(const wp_map *map, json_t *costs, wp_problem *problem);
 
 /* A few words for where something has a meaning, such as "space=mesh". */
-const char *wp_settings_text(unsigned settings);
+const char *wp_space_mask_text(unsigned spaces);

@@ -46,7 +46,7 @@ typedef struct wp_field {
     const char *help;
     bool required;
     bool takes_height; /* its points may have three coordinates, if the map is a level */
-    unsigned settings; /* the wp_setting bits where it has a meaning; 0 for all */
+    unsigned spaces;   /* the wp_space_mask of where it has a meaning; 0 for anywhere */
     wp_quota quota;
     bool has_default;
     double default_value; /* of a flag, a number or a choice's index */

@@ -8,7 +8,7 @@ bool wp_check_agents(wp_call *call, const char *instead)
         return wp_fail_field(call->problem, "size", WP_UNSUPPORTED,
                              "size has no meaning on this route: %s", instead);
     }
-    if ((filter->setting & WP_ON_SQUARES) && filter->space_key.size > 1) {
+    if ((filter->space_mask & WP_ON_SQUARES) && filter->space_key.size > 1) {
         return wp_fail_field(call->problem, "profile", WP_UNSUPPORTED,
                              "its size has no meaning on this route: %s. Add size=1", instead);
     }

@@ -76,11 +76,11 @@ bool wp_call_prepare(wp_call *call, const wp_route *route, json_t *defaults)
     return true;
 }
 
-bool wp_call_check_setting(const wp_call *call, unsigned settings, const char *what)
+bool wp_call_check_space(const wp_call *call, unsigned spaces, const char *what)
 {
-    return (call->query.filter.setting & settings) != 0 ||
+    return (call->query.filter.space_mask & spaces) != 0 ||
            wp_fail_field(call->problem, "space", WP_UNSUPPORTED, "%s is not available here: use %s",
-                         what, wp_settings_text(settings));
+                         what, wp_space_mask_text(spaces));
 }
 
 bool wp_call_acquire(wp_call *call, const wp_space_key *space_key, wp_linked_space *linked_space,
@@ -128,7 +128,7 @@ bool wp_call_read_overlay(wp_call *call)
     const wp_movement_options *movement = &wp_call_options(call)->movement;
     bool has_zones = json_array_size(movement->zones.json) > 0 &&
                      call->route->operation->needs.takes_zones &&
-                     (query->filter.setting & WP_ON_GRID);
+                     (query->filter.space_mask & WP_ON_GRID);
     json_t *zones = has_zones ? movement->zones.json : NULL;
     query->has_overlay = has_zones || json_array_size(movement->avoid.json) > 0;
     bool is_read = view->source == query->linked_space.space &&

@@ -99,8 +99,8 @@ static inline wp_point_reader wp_call_reader(wp_call *call)
 /* Reads `avoid` and `zones` into the query's view. */
 bool wp_call_read_overlay(wp_call *call);
 
-/* Refuses the call unless it runs in one of these settings. `what` cannot be had elsewhere. */
-bool wp_call_check_setting(const wp_call *call, unsigned settings, const char *what);
+/* Refuses the call unless it runs on one of these spaces. `what` cannot be had elsewhere. */
+bool wp_call_check_space(const wp_call *call, unsigned spaces, const char *what);
 
 /* For a reply to a point that is on no floor of a level: tells the level's bounds and up axis. */
 void wp_call_write_miss(const wp_call *call, wp_writer *out);

@@ -3,7 +3,8 @@
 
 #include "query/call.h"
 
-/* The phases of a stream. It writes `start`, then `progress` as it runs, and then `result`. */
+/* The phases of a stream, which writes `start`, then `progress` as it runs, and then `result`.
+ * A plain route that shares its code with a stream uses them too. */
 enum {
     WP_STREAM_STARTING,
     WP_STREAM_RUNNING,

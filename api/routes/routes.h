@@ -14,12 +14,12 @@ typedef enum wp_method {
     WP_PATCH = 16,
 } wp_method;
 
-/* By bit, then NULL. */
+/* The methods' names, in the order of their bits, and then NULL. */
 extern const char *const wp_method_names[];
 
 typedef struct wp_route {
     unsigned methods;
-    const char *path; /* "{id}" stands for a map's */
+    const char *path; /* "{id}" stands for a map's id */
     const char *name; /* as an `op`, in the metrics and in OpenAPI */
     const char *help;
     wp_fields fields;
@@ -32,12 +32,12 @@ typedef struct wp_route {
     bool is_write;
     bool is_stream;
     bool is_image;     /* its reply is never JSON */
-    bool is_text;      /* nor this one's, which is text/plain */
+    bool is_text;      /* its reply is text/plain */
     bool is_public;    /* it needs no token */
     bool only_watches; /* it does not count as a use of the map, against its ttl_s */
 } wp_route;
 
-/* Each has a `wp_NAME_route` in api/handlers/. Those of one path must be neighbours. */
+/* Each has a `wp_NAME_route` in this folder. The routes of one path must be neighbours. */
 /* clang-format off */
 #define WP_ROUTES(X) \
     X(path) \

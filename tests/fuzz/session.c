@@ -6,6 +6,7 @@
 #include "harness.h"
 #include "service.h"
 #include "targets.h"
+#include "json/json.h"
 
 enum {
     TIMEOUT_MS = 10, /* of the rig's clock, which moves only as it is read */

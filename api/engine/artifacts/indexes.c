@@ -68,7 +68,7 @@ wp_index_ref wp_indexes_borrow(wp_snapshot *snapshot)
 static bool moves_alike(const wp_space_key *space_key, const wp_movement *movement,
                         const wp_query_filter *filter)
 {
-    bool is_on_squares = filter->setting & WP_ON_SQUARES;
+    bool is_on_squares = filter->space_mask & WP_ON_SQUARES;
     return wp_space_keys_differ_only_in_terrains(space_key, &filter->space_key) &&
            (!is_on_squares || (movement->diagonal == filter->movement.diagonal &&
                                movement->diagonal_cost == filter->movement.diagonal_cost));
@@ -91,7 +91,7 @@ void wp_indexes_choose(const wp_index_ref *index_ref, const wp_query_filter *fil
         const keyed_index *item = &indexes->items[i];
         const wp_movement *movement = &item->index->movement;
         /* A new wall may open a raster's cell, by closing the one that it was cut off from. */
-        bool is_other_raster = filter->setting == WP_ON_RASTER &&
+        bool is_other_raster = filter->space_mask == WP_ON_RASTER &&
                                (indexes->map != filter->map ||
                                 !wp_space_keys_equal(&item->space_key, &filter->space_key));
         if (is_other_raster || !moves_alike(&item->space_key, movement, filter)) {
@@ -107,7 +107,7 @@ void wp_indexes_choose(const wp_index_ref *index_ref, const wp_query_filter *fil
         }
     }
     /* Where an agent has a radius, a stricter map may move the ends of links. */
-    if (options->index && options->is_stricter && has_links && !(filter->setting & WP_ON_GRID)) {
+    if (options->index && options->is_stricter && has_links && !(filter->space_mask & WP_ON_GRID)) {
         options->index = NULL;
     }
 }

@@ -55,7 +55,7 @@ wp_progress wp_query_reachable(wp_query *query, const wp_reachable_request *requ
         return WP_PAUSED;
     }
     /* Listing and sorting take more memory than the reply would, and cannot pause. */
-    if ((query->filter.setting & WP_ON_GRID) && wp_flooded_count(flood) > most_cells) {
+    if ((query->filter.space_mask & WP_ON_GRID) && wp_flooded_count(flood) > most_cells) {
         result->is_too_many = true;
         return WP_ANSWERED;
     }
@@ -89,7 +89,7 @@ wp_status wp_query_read_field(const wp_query *query, const wp_flood *field, wp_p
                               wp_reading *reading)
 {
     position = wp_query_snapped(query, field->space, position);
-    if (!(query->filter.setting & WP_ON_POLYGONS)) {
+    if (!(query->filter.space_mask & WP_ON_POLYGONS)) {
         return wp_read_flood(field, position, reading);
     }
     WP_TRY(read_turn(field, position, reading));

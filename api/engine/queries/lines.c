@@ -27,7 +27,7 @@ wp_slide_result wp_query_slide(const wp_query *query, const wp_move_request *req
     wp_location start = query->ways_out ? query->ways_out->start
                                         : wp_query_locate(query, ground, request->from.position);
     /* In world units a move starts where it says, not at the centre of that cell. */
-    if ((query->filter.setting & WP_ON_GRID) && !query->filter.has_whole_points) {
+    if ((query->filter.space_mask & WP_ON_GRID) && !query->filter.has_whole_points) {
         start.point = request->from.point;
     }
     bool can_move = start.ground == WP_GROUND_WALKABLE;
@@ -55,7 +55,7 @@ wp_status wp_query_smooth(const wp_query *query, const wp_smooth_request *reques
         WP_TRY(wp_smooth_path(ground, movement, given.points, given.count, path,
                               &result->blocked_at, &query->cancel));
     }
-    if (result->blocked_at == SIZE_MAX && (query->filter.setting & WP_ON_POLYGONS)) {
+    if (result->blocked_at == SIZE_MAX && (query->filter.space_mask & WP_ON_POLYGONS)) {
         wp_navmesh_secure_path(ground, path, path->points.items[0].point,
                                WP_LAST(&path->points).point);
     }

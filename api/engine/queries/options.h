@@ -1,4 +1,4 @@
-/* The parts of a request that all queries share.
+/* Arguments, and the options that all queries share.
  *
  * A request is a struct with a wp_argument for each of its fields. A route's table of fields says
  * how each one is read. Requests that share fields share a struct, which must be their first

@@ -23,7 +23,7 @@ static wp_walk_options walk_options_of(const wp_query *query, const wp_path_requ
 {
     const wp_map *map = query->filter.map;
     bool hops = request->algorithm.choice == WP_ALGORITHM_RANDOM_WALK &&
-                (query->filter.setting & (WP_ON_NETWORK | WP_ON_GRAPH));
+                (query->filter.space_mask & (WP_ON_NETWORK | WP_ON_GRAPH));
     double usual_steps = hops ? WP_DEFAULT_NETWORK_STEPS : WP_DEFAULT_MAX_STEPS;
     wp_walk_options options = {
         .seed = (uint64_t)request->common.movement.seed.number,
@@ -61,7 +61,7 @@ bool wp_query_start_path(wp_query *query, const wp_path_request *request, wp_alg
     options.keeps_cells = request->detail.choice == WP_DETAIL_CELLS;
     options.partial = request->partial.flag;
     unsigned smoothable = options.keeps_cells ? WP_ON_POLYGONS : WP_ON_POLYGONS | WP_ON_SQUARES;
-    options.smooth = request->smooth.flag && (query->filter.setting & smoothable);
+    options.smooth = request->smooth.flag && (query->filter.space_mask & smoothable);
     if (wp_is_walker(options.algorithm)) {
         options.walk = walk_options_of(query, request);
     }
@@ -148,7 +148,7 @@ wp_progress wp_query_path(wp_query *query, const wp_path_request *request, const
     if (result->path && result->path->points.count > INLINE_POINTS && wp_slice_is_on_loop(slice)) {
         return WP_PAUSED;
     }
-    if (result->path && detail != WP_DETAIL_NONE && (query->filter.setting & WP_ON_POLYGONS)) {
+    if (result->path && detail != WP_DETAIL_NONE && (query->filter.space_mask & WP_ON_POLYGONS)) {
         wp_navmesh_secure_path(query->space->ground, &query->search->path, request->from.point,
                                request->to.point);
     }

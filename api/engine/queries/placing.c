@@ -38,7 +38,7 @@ static bool is_near_shapes(const wp_query *query, wp_point from)
         wp_box box = wp_shape_box(&overlay->avoid[i]);
         /* A circle of hexes counts steps, and may reach twice as far. */
         double margin =
-            filter->setting == WP_ON_HEXES ? INFINITY : reach + (box.high.x - box.low.x) / 100;
+            filter->space_mask == WP_ON_HEXES ? INFINITY : reach + (box.high.x - box.low.x) / 100;
         if (wp_box_distance_squared(&box, from) <= margin * margin) {
             return true;
         }
@@ -74,8 +74,8 @@ static wp_progress lay_view(wp_query *query, const wp_slice *slice, const wp_pos
 {
     wp_query_view *view = &query->view;
     bool is_on_loop = wp_slice_is_on_loop(slice);
-    bool is_on_polygons = query->filter.setting & WP_ON_POLYGONS;
-    bool is_on_raster = query->filter.setting == WP_ON_RASTER;
+    bool is_on_polygons = query->filter.space_mask & WP_ON_POLYGONS;
+    bool is_on_raster = query->filter.space_mask == WP_ON_RASTER;
     /* A mesh is the same wherever the agent stands. Other spaces spare the cell or node that the
      * point snaps to. */
     bool spares_start = from && !is_on_polygons;
@@ -139,7 +139,7 @@ wp_progress wp_query_place(wp_query *query, const wp_slice *slice, const wp_posi
     if (query->has_overlay) {
         WP_ASSERT(query->view.source == linked_space->space);
         wp_progress progress = lay_view(query, slice, from);
-        if (progress == WP_ANSWERED && from && (query->filter.setting & WP_ON_POLYGONS)) {
+        if (progress == WP_ANSWERED && from && (query->filter.space_mask & WP_ON_POLYGONS)) {
             progress = find_ways_out(query, slice, *from);
         }
         if (progress != WP_ANSWERED) {

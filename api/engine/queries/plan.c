@@ -43,9 +43,9 @@ bool wp_query_begin_plan(wp_query *query, const wp_plan_request *request, size_t
         .agent_count = agent_count,
         .seed = (uint64_t)request->common.movement.seed.number,
         .most_bytes = bytes < MOST_CONFIGURATION_BYTES ? bytes : MOST_CONFIGURATION_BYTES};
-    if (query->filter.setting == WP_ON_GRAPH) {
+    if (query->filter.space_mask == WP_ON_GRAPH) {
         options.kind = WP_MAPF_NODE_GRAPH;
-    } else if (query->filter.setting == WP_ON_NETWORK) {
+    } else if (query->filter.space_mask == WP_ON_NETWORK) {
         options.kind = WP_MAPF_NETWORK;
     }
     return wp_query_check(query,
@@ -82,7 +82,7 @@ wp_status wp_query_place_plan_agent(wp_query *query, size_t agent, const wp_poin
     if (nodes[0] == WP_NO_NODE || nodes[1] == WP_NO_NODE) {
         return WP_OK;
     }
-    if (!query->filter.movement.offmesh_links && query->filter.setting != WP_ON_NETWORK &&
+    if (!query->filter.movement.offmesh_links && query->filter.space_mask != WP_ON_NETWORK &&
         found[0].component != found[1].component) {
         blame(plan, agent, WP_UNREACHABLE);
     }

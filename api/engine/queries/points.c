@@ -136,7 +136,7 @@ wp_progress wp_query_nearest(wp_query *query, const wp_nearest_request *request,
         is_found = best->ground == WP_GROUND_WALKABLE && found.distance <= allowed;
     }
     *result = (wp_nearest_result){is_found, wp_position_of(best), found.distance, best->index};
-    if (is_found && query->filter.setting == WP_ON_MESH) {
+    if (is_found && query->filter.space_mask == WP_ON_MESH) {
         result->position = wp_query_secure(query, result->position);
     }
     return WP_ANSWERED;
@@ -160,7 +160,7 @@ wp_status wp_query_random(const wp_query *query, const wp_random_request *reques
                                 .linked_count = components.count - 1};
         status = ground->methods->surface->sample(ground, &sampling, points);
     }
-    for (size_t i = 0; (query->filter.setting & WP_ON_GRID) && i < points->count; i++) {
+    for (size_t i = 0; (query->filter.space_mask & WP_ON_GRID) && i < points->count; i++) {
         points->items[i] = wp_query_secure(query, points->items[i]);
     }
     WP_ARRAY_FREE(&components);
@@ -186,7 +186,7 @@ wp_status wp_query_components(wp_query *query, const wp_components_request *requ
 void wp_query_label_row(const wp_query *query, const wp_components_result *result, int32_t y,
                         int32_t *labels)
 {
-    WP_ASSERT(query->filter.setting & WP_ON_GRID);
+    WP_ASSERT(query->filter.space_mask & WP_ON_GRID);
     const wp_grid *grid = (const wp_grid *)wp_query_ground(query);
     for (wp_cell cell = {0, y}; cell.x < grid->cells.layout.width; cell.x++) {
         bool is_open = wp_bit_rows_is_open(&grid->rows, cell);

@@ -25,7 +25,7 @@ void wp_query_place_crowd_agent(const wp_query *query, const wp_steer_request *r
     const wp_space *ground = query->space->ground;
     double snap = wp_number_or(&request->snap, wp_max(agent->radius, query->snap));
     agent->at = wp_locate(ground, position, WP_ANY_COMPONENT);
-    if (agent->at.ground == WP_GROUND_WALKABLE && (query->filter.setting & WP_ON_GRID)) {
+    if (agent->at.ground == WP_GROUND_WALKABLE && (query->filter.space_mask & WP_ON_GRID)) {
         agent->at.point = position.point;
     }
     wp_snap(ground, position, snap, &agent->at);

@@ -61,8 +61,8 @@ typedef struct batch_lane {
     bool has_query;
     bool needs_space;
     bool needs_field;
-    bool is_late;        /* so the rest are not even read */
-    size_t result_start; /* where the query's result has got to before its members */
+    bool is_late;        /* the batch's time is up, so no more queries are prepared */
+    size_t result_start; /* where the members of the query's result begin, after its id */
     wp_call call;
     void *request; /* room for that of any route */
     wp_problem problem;
@@ -80,7 +80,7 @@ typedef struct batch_state {
     atomic_size_t written_bytes;
     atomic_bool is_lost; /* some chunk could not be written, or read */
     atomic_bool has_unread_chunk;
-    size_t lanes_going; /* the loop's */
+    size_t lanes_going; /* for the loop alone */
     size_t lane_count;
     batch_lane lanes[];
 } batch_state;
@@ -111,7 +111,7 @@ static wp_linked_space find_held(const batch_lane *lane)
     return (wp_linked_space){0};
 }
 
-/* False when there are none left, or the batch has already failed. */
+/* False when no chunk is left, or the batch has already failed. */
 static bool take_chunk(batch_state *batch, batch_lane *lane)
 {
     const wp_job *job = lane->continuation.job;
@@ -208,6 +208,7 @@ static wp_progress answer(batch_lane *lane, const wp_slice *slice, wp_writer *ou
 
 static void end_query(batch_lane *lane, wp_progress progress, wp_writer *out)
 {
+    WP_ASSERT(progress == WP_ANSWERED || progress == WP_FAILED);
     if (progress == WP_ANSWERED) {
         wp_call_close_reply(&lane->call, out);
     } else if (out->fault == WP_WRITER_SOUND) {
@@ -281,7 +282,8 @@ static bool join_chunks(wp_continuation *continuation, const wp_slice *slice)
     return true;
 }
 
-/* The whole body says where the fault is. If it has none, memory ran out. */
+/* Parses the whole body, so that the problem gives the line of the fault. If the body is valid
+ * after all, the query could not be parsed because memory ran out. */
 static bool explain_unread_chunk(wp_continuation *continuation, const wp_slice *slice)
 {
     (void)slice;

@@ -18,9 +18,9 @@ static const wp_field distance_fields[] = {
      .takes_height = true},
     {WP_ROW(wp_distances_request, window, WP_NUMBERS,
             "Answer for just the cells in this rect: x, y, width and height."),
-     .schema = "Bounds", .settings = WP_ON_GRID},
+     .schema = "Bounds", .spaces = WP_ON_GRID},
     {WP_ROW(wp_distances_request, flow, WP_FLAG, "Also give each cell's step towards the targets."),
-     WP_DEFAULT(false), .settings = WP_ON_GRID},
+     WP_DEFAULT(false), .spaces = WP_ON_GRID},
     {WP_ROW(wp_distances_request, format, WP_CHOICE,
             "The reply's format: binary is little-endian float32, by rows."),
      WP_ONE_OF("json", "binary"), WP_DEFAULT(WP_REPLY_JSON)},
@@ -56,7 +56,7 @@ static bool check(wp_call *call)
                (!is_binary || wp_check_unused("format", &request->format, with_points, problem));
     }
     call->effort = WP_EFFORT_SLICED;
-    if (!(filter->setting & WP_ON_GRID)) {
+    if (!(filter->space_mask & WP_ON_GRID)) {
         return wp_fail_field(problem, "points", WP_UNSUPPORTED,
                              "only a grid has cells to fill: give points%s",
                              wp_filter_is_on_level(filter) ? "" : ", or use space=grid");
@@ -147,7 +147,7 @@ static wp_progress begin_field(wp_call *call, const wp_slice *slice)
     return has_begun ? WP_ANSWERED : WP_FAILED;
 }
 
-/* The writers take no slice for a stream's event, which must be written whole. */
+/* These writers are given no slice for a stream's event, which must be written whole. */
 
 static wp_progress write_points(wp_call *call, const wp_flood *field, const wp_slice *slice,
                                 wp_writer *out)
@@ -276,8 +276,8 @@ static wp_progress write_reply(wp_call *call, const wp_flood *field, const wp_sl
     return progress;
 }
 
-/* It waits once to look in the cache. If the field is not there, it begins the flood, and waits
- * again while the cache spreads that. */
+/* The call waits once to look in the cache. If the field is not there, it begins the flood, and
+ * waits again while the cache spreads that. */
 static wp_progress answer(wp_call *call, const wp_slice *slice, wp_writer *out)
 {
     enum {

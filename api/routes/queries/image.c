@@ -83,12 +83,12 @@ static bool has_goal(const image_request *request)
 static bool check_layers(wp_call *call, image_state *image)
 {
     const image_request *request = call->request;
-    wp_setting setting = call->query.filter.setting;
-    if (setting == WP_ON_HEXES && shows(request, SHOW_MESH | SHOW_NETWORK)) {
+    wp_space_mask space_mask = call->query.filter.space_mask;
+    if (space_mask == WP_ON_HEXES && shows(request, SHOW_MESH | SHOW_NETWORK)) {
         return wp_fail_field(call->problem, "show", WP_UNSUPPORTED,
                              "no mesh or network is traced from hexes: leave them out");
     }
-    if (setting == WP_ON_GRAPH && shows(request, SHOW_MESH)) {
+    if (space_mask == WP_ON_GRAPH && shows(request, SHOW_MESH)) {
         return wp_fail_field(call->problem, "show", WP_UNSUPPORTED,
                              "a graph has no polygons: leave mesh out, or show its network");
     }
@@ -98,9 +98,9 @@ static bool check_layers(wp_call *call, image_state *image)
                              "a 3D level is drawn with no network or field: leave them out");
     }
     image->is_wanted[FLOOR] = wp_filter_has_flat_polygons(&call->query.filter);
-    image->is_wanted[MESH] = shows(request, SHOW_MESH) && (setting & WP_ON_SQUARES);
+    image->is_wanted[MESH] = shows(request, SHOW_MESH) && (space_mask & WP_ON_SQUARES);
     image->is_wanted[NETWORK] =
-        shows(request, SHOW_NETWORK) && (setting & (WP_ON_SQUARES | WP_ON_MESH));
+        shows(request, SHOW_NETWORK) && (space_mask & (WP_ON_SQUARES | WP_ON_MESH));
     call->query.needs_components = shows(request, SHOW_COMPONENTS);
     return true;
 }
@@ -229,7 +229,7 @@ static wp_scene set_scene(const wp_call *call, wp_picture *picture)
     const image_request *request = call->request;
     const wp_space *ground = wp_query_ground(&call->query);
     const wp_space *floor = ground->is_level ? ground : image->extras[FLOOR].space;
-    const wp_space *network = call->query.filter.setting == WP_ON_NETWORK
+    const wp_space *network = call->query.filter.space_mask == WP_ON_NETWORK
                                   ? call->query.space
                                   : image->extras[NETWORK].space;
     const wp_space *mesh = image->is_wanted[MESH] ? image->extras[MESH].space : ground;
@@ -239,7 +239,7 @@ static wp_scene set_scene(const wp_call *call, wp_picture *picture)
         .map = call->job->snapshot->map,
         .movement = &call->query.filter.movement,
         .ground = ground,
-        .is_grid = call->query.filter.setting & WP_ON_GRID,
+        .is_grid = call->query.filter.space_mask & WP_ON_GRID,
         .counts_cells = call->query.filter.has_whole_points,
         .floor = floor ? (const wp_navmesh *)wp_space_best_known(floor) : NULL,
         .field = call->query.running.flood,

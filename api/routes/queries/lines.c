@@ -17,7 +17,7 @@ static const wp_field move_fields[] = {
 static bool check_raycast(wp_call *call)
 {
     call->start = &((const wp_move_request *)call->request)->from.position;
-    return wp_call_check_setting(call, WP_ON_GRID | WP_ON_POLYGONS, "this route");
+    return wp_call_check_space(call, WP_ON_GRID | WP_ON_POLYGONS, "this route");
 }
 
 static wp_progress raycast(wp_call *call, const wp_slice *slice, wp_writer *out)
@@ -53,7 +53,7 @@ const wp_route wp_raycast_route = {
 static bool check_slide(wp_call *call)
 {
     call->start = &((const wp_move_request *)call->request)->from.position;
-    return wp_call_check_setting(call, WP_ON_SQUARES | WP_ON_POLYGONS, "this route");
+    return wp_call_check_space(call, WP_ON_SQUARES | WP_ON_POLYGONS, "this route");
 }
 
 static wp_progress slide(wp_call *call, const wp_slice *slice, wp_writer *out)
@@ -107,7 +107,7 @@ static bool check_smooth(wp_call *call)
     if (wp_read_query_point(&reader, json_array_get(path, 0), &request->start)) {
         call->start = &request->start;
     }
-    return wp_call_check_setting(call, WP_ON_SQUARES | WP_ON_POLYGONS, "this route");
+    return wp_call_check_space(call, WP_ON_SQUARES | WP_ON_POLYGONS, "this route");
 }
 
 static bool read_smooth(wp_call *call)

@@ -45,7 +45,7 @@ const wp_field wp_path_fields[] = {
     {ROW(partial, WP_FLAG, "Failing the goal, give the way to the reached point nearest to it."),
      WP_DEFAULT(false)},
     {ROW(smooth, WP_FLAG, "Cut out every waypoint that a clear line can skip at no more cost."),
-     WP_DEFAULT(false), .settings = WP_ON_SQUARES | WP_ON_POLYGONS},
+     WP_DEFAULT(false), .spaces = WP_ON_SQUARES | WP_ON_POLYGONS},
     {ROW(max_cost, WP_NUMBER, "Give up on paths that cost more than this.")},
     {ROW(max_expansions, WP_INTEGER, "Give up after expanding this many nodes.")},
     {ROW(max_steps, WP_INTEGER,
@@ -98,7 +98,7 @@ static bool check_goal(wp_path_request *request, wp_problem *problem)
     return true;
 }
 
-static unsigned settings_of(const wp_algorithm_def *algorithm_def)
+static unsigned spaces_of(const wp_algorithm_def *algorithm_def)
 {
     unsigned runs_on = algorithm_def->runs_on;
     return (runs_on & WP_RUNS_ON_SQUARES ? WP_ON_SQUARES : 0U) |
@@ -112,10 +112,10 @@ static bool check_algorithm(const wp_call *call, wp_argument *algorithm)
 {
     const wp_query_filter *filter = &call->query.filter;
     const wp_algorithm_def *algorithm_def = wp_algorithm_defs[algorithm->choice];
-    unsigned allowed = settings_of(algorithm_def);
+    unsigned allowed = spaces_of(algorithm_def);
     bool needs_flat = (algorithm_def->runs_on & WP_RUNS_ON_MESHES) == WP_RUNS_ON_FLAT_MESHES &&
                       wp_filter_is_on_level(filter);
-    if ((allowed & filter->setting) && !needs_flat) {
+    if ((allowed & filter->space_mask) && !needs_flat) {
         return true;
     }
     if (algorithm->origin == WP_INHERITED) {
@@ -125,7 +125,7 @@ static bool check_algorithm(const wp_call *call, wp_argument *algorithm)
     return wp_fail_field(call->problem, "algorithm", WP_UNSUPPORTED,
                          "%s does not run here: use auto, or %s",
                          wp_algorithm_names[algorithm->choice],
-                         needs_flat ? "a flat mesh" : wp_settings_text(allowed));
+                         needs_flat ? "a flat mesh" : wp_space_mask_text(allowed));
 }
 
 static bool check_ordering(const wp_path_request *request, wp_problem *problem)
@@ -149,8 +149,8 @@ static bool may_start_slowly(const wp_query_filter *filter, const wp_path_reques
     bool marks_many = wp_is_set(&request->targets) ||
                       request->range.number > FARTHEST_INLINE_SNAP ||
                       (request->range.number > 0 && !filter->has_whole_points);
-    return filter->setting == WP_ON_NETWORK || marks_many ||
-           (looks_around && (filter->setting & WP_ON_GRID));
+    return filter->space_mask == WP_ON_NETWORK || marks_many ||
+           (looks_around && (filter->space_mask & WP_ON_GRID));
 }
 
 bool wp_path_check(wp_call *call)
@@ -166,7 +166,7 @@ bool wp_path_check(wp_call *call)
         call->effort = WP_EFFORT_SLICED;
     }
     if (request->smooth.flag && request->detail.choice == WP_DETAIL_CELLS &&
-        (query->filter.setting & WP_ON_SQUARES) &&
+        (query->filter.space_mask & WP_ON_SQUARES) &&
         !wp_check_unused("smooth", &request->smooth,
                          "with detail=cells on a grid: leave one of them out", call->problem)) {
         return false;
@@ -285,7 +285,7 @@ static wp_progress stream_start(wp_call *call, wp_writer *out)
 {
     const wp_path_request *request = call->request;
     wp_query *query = &call->query;
-    bool is_on_mesh = query->filter.setting == WP_ON_MESH;
+    bool is_on_mesh = query->filter.space_mask == WP_ON_MESH;
     if (!wp_query_start_path(query, request, is_on_mesh ? WP_ALGORITHM_AUTO : WP_ALGORITHM_ASTAR)) {
         return WP_FAILED;
     }

@@ -32,7 +32,7 @@ static bool check(wp_call *call)
     const wp_plan_request *request = call->request;
     const wp_movement_options *movement = &request->common.movement;
     wp_query_filter *filter = &call->query.filter;
-    if (filter->setting == WP_ON_MESH) {
+    if (filter->space_mask == WP_ON_MESH) {
         return wp_fail_field(call->problem, "space", WP_UNSUPPORTED,
                              "a plan moves agents between cells or nodes: %s",
                              wp_filter_is_on_level(filter) ? "on a level, use path and steer"

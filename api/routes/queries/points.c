@@ -16,7 +16,7 @@ static bool check_locate(wp_call *call)
 {
     const wp_query_filter *filter = &call->query.filter;
     /* On open ground, the nearest wall may be far. */
-    if ((filter->setting & WP_ON_GRID) || filter->map->links.count > 0) {
+    if ((filter->space_mask & WP_ON_GRID) || filter->map->links.count > 0) {
         call->effort = WP_EFFORT_SLICED;
     }
     call->query.needs_components = true;
@@ -26,13 +26,13 @@ static bool check_locate(wp_call *call)
 static wp_progress locate(wp_call *call, const wp_slice *slice, wp_writer *out)
 {
     (void)slice;
-    wp_setting setting = call->query.filter.setting;
+    wp_space_mask space_mask = call->query.filter.space_mask;
     wp_locate_result result;
     wp_status status = wp_query_point(&call->query, call->request, &result);
     wp_write_flag(wp_write_key(out, "walkable"), result.is_walkable);
     wp_write_integer(wp_write_key(out, "component"), result.component);
-    if (!(setting & WP_ON_GRID)) {
-        wp_write_integer(wp_write_key(out, setting & WP_ON_POLYGONS ? "polygon" : "node"),
+    if (!(space_mask & WP_ON_GRID)) {
+        wp_write_integer(wp_write_key(out, space_mask & WP_ON_POLYGONS ? "polygon" : "node"),
                          result.index);
     }
     if (result.terrain) {
@@ -76,7 +76,7 @@ static bool check_nearest(wp_call *call)
     const wp_nearest_request *request = call->request;
     call->start = wp_position_or_null(&request->reachable_from);
     call->query.needs_components = call->start != NULL;
-    if (call->start || call->query.filter.setting != WP_ON_MESH) {
+    if (call->start || call->query.filter.space_mask != WP_ON_MESH) {
         call->effort = WP_EFFORT_SLICED;
     }
     return true;
@@ -133,15 +133,15 @@ static bool check_random(wp_call *call)
 {
     const wp_random_request *request = call->request;
     call->start = wp_position_or_null(&request->reachable_from);
-    /* A mesh is sampled through its exact form, whose polygons have no gaps in their numbers. */
-    call->query.needs_components = call->start || (call->query.filter.setting & WP_ON_POLYGONS);
+    /* A mesh is sampled through its exact form, which is dense. */
+    call->query.needs_components = call->start || (call->query.filter.space_mask & WP_ON_POLYGONS);
     call->effort = request->count.number > BRIEF_COUNT ? WP_EFFORT_LONG : WP_EFFORT_SLICED;
     if (wp_is_set(&request->around) != wp_is_set(&request->within)) {
         return wp_fail_field(call->problem, wp_is_set(&request->around) ? "within" : "around",
                              WP_INVALID,
                              "\"around\" and \"within\" go together: a disc's centre and radius");
     }
-    return wp_call_check_setting(call, WP_ON_GRID | WP_ON_POLYGONS, "this route");
+    return wp_call_check_space(call, WP_ON_GRID | WP_ON_POLYGONS, "this route");
 }
 
 static wp_progress draw(wp_call *call, const wp_slice *slice, wp_writer *out)

@@ -25,13 +25,13 @@ static const wp_field fill_fields[] = {
 static bool check(wp_call *call)
 {
     const wp_reachable_request *request = call->request;
-    wp_setting setting = call->query.filter.setting;
+    wp_space_mask space_mask = call->query.filter.space_mask;
     call->start = &request->from.position;
     /* Polygons are reported by the numbers that the mesh route gives them. */
-    call->query.needs_components = setting == WP_ON_MESH;
+    call->query.needs_components = space_mask == WP_ON_MESH;
     if (!wp_is_set(&request->max_cost)) {
         call->effort = WP_EFFORT_LONG;
-    } else if (setting & WP_ON_POLYGONS) {
+    } else if (space_mask & WP_ON_POLYGONS) {
         call->effort = WP_EFFORT_SLICED;
     }
     return true;
@@ -51,11 +51,12 @@ static wp_progress find(wp_call *call, const wp_slice *slice, wp_reachable_resul
     return progress;
 }
 
-static void write_result(wp_setting setting, const wp_reachable_result *result, wp_writer *out)
+static void write_result(wp_space_mask space_mask, const wp_reachable_result *result,
+                         wp_writer *out)
 {
     const wp_reaches *reaches = &result->fill->reaches;
-    bool has_cells = setting & WP_ON_GRID;
-    const char *numbered = setting == WP_ON_MESH ? "polygons" : "nodes";
+    bool has_cells = space_mask & WP_ON_GRID;
+    const char *numbered = space_mask == WP_ON_MESH ? "polygons" : "nodes";
     wp_write_integer(wp_write_key(out, "count"), (int64_t)reaches->count);
     wp_write(wp_write_key(out, has_cells ? "cells" : numbered), "[");
     for (size_t i = 0; i < reaches->count; i++) {
@@ -80,7 +81,7 @@ static wp_progress answer(wp_call *call, const wp_slice *slice, wp_writer *out)
     wp_reachable_result result;
     wp_progress progress = find(call, slice, &result);
     if (progress == WP_ANSWERED) {
-        write_result(call->query.filter.setting, &result, out);
+        write_result(call->query.filter.space_mask, &result, out);
     }
     return progress;
 }

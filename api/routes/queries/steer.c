@@ -63,7 +63,7 @@ static bool check(wp_call *call)
     const wp_steer_request *request = call->request;
     const wp_movement_options *movement = &request->common.movement;
     call->query.snap = wp_number_or(&request->snap, call->query.snap);
-    return wp_call_check_setting(call, WP_ON_SQUARES | WP_ON_POLYGONS, "steer") &&
+    return wp_call_check_space(call, WP_ON_SQUARES | WP_ON_POLYGONS, "steer") &&
            wp_check_agents(call, "give each agent a radius") &&
            wp_check_unused("diagonal", &movement->diagonal,
                            "for discs, which move in any direction: leave it out", call->problem) &&

@@ -142,7 +142,7 @@ static bool check_components(wp_call *call)
         refusal = "a batch's results are JSON: ask for binary in a request of its own";
     } else if (wp_is_set(&request->points)) {
         refusal = "binary has a label for every cell: leave out points or format";
-    } else if (!(call->query.filter.setting & WP_ON_GRID)) {
+    } else if (!(call->query.filter.space_mask & WP_ON_GRID)) {
         refusal = "only a grid has cells to label: give points, or use space=grid";
     }
     return !is_binary || !refusal ||

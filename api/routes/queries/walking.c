@@ -7,7 +7,7 @@ static bool check_options(const wp_call *call, wp_algorithm algorithm)
     const wp_path_request *request = call->request;
     wp_problem *problem = call->problem;
     const char *unless_gravity = "for this algorithm: leave it out, or use algorithm=gravity";
-    bool has_samples = call->query.filter.setting == WP_ON_NETWORK &&
+    bool has_samples = call->query.filter.space_mask == WP_ON_NETWORK &&
                        (request->common.movement.node_rule.choice & WP_NODES_SAMPLES);
     return (wp_is_walker(algorithm) ||
             wp_check_unused("max_steps", &request->max_steps,
