@@ -23,7 +23,7 @@ struct wp_database {
 
     /* Both are NULL unless other processes share the database. `listen` waits for a notification on
      * the listening thread. It returns false once any thread has called `stop_listening`. */
-    bool (*listen)(wp_database *database, wp_store_news *news);
+    bool (*listen)(wp_database *database, wp_notification *notification);
     void (*stop_listening)(wp_database *database);
 
     /* Call this after the threads have ended. */

@@ -4,7 +4,7 @@
 #include <uv.h>
 
 #include "base/memory.h"
-#include "store/postgres_news.h"
+#include "store/postgres_listener.h"
 #include "store/postgres_schema.h"
 
 typedef struct postgres_database {
@@ -32,9 +32,9 @@ static bool begin(wp_database *database, wp_store_failure *failure)
     return wp_postgres_lock(writer) || commit(database, failure);
 }
 
-static bool listen_for_news(wp_database *database, wp_store_news *news)
+static bool listen_for_notification(wp_database *database, wp_notification *notification)
 {
-    return wp_postgres_listen(&postgres_of(database)->listener, news);
+    return wp_postgres_listen(&postgres_of(database)->listener, notification);
 }
 
 static void stop_listening(wp_database *database)
@@ -94,8 +94,8 @@ wp_database *wp_postgres_open(const char *url, wp_database_options options,
     wp_postgres_init(&postgres->reader, &postgres->server);
     wp_postgres_init(&postgres->writer, &postgres->server);
     postgres->database =
-        (wp_database){&postgres->reader.sql, &postgres->writer.sql, begin,         commit,
-                      listen_for_news,       stop_listening,        close_database};
+        (wp_database){&postgres->reader.sql,   &postgres->writer.sql, begin,         commit,
+                      listen_for_notification, stop_listening,        close_database};
     if (options.is_read_only ? open_to_read(&postgres->reader, failure)
                              : open_to_write(postgres, failure)) {
         return &postgres->database;

@@ -388,13 +388,13 @@ static bool end(wp_sql *sql, wp_store_failure *failure)
     return is_sound;
 }
 
-/* See postgres_news.c, which reads this. */
-static void announce(wp_sql *sql, const wp_store_news *news)
+/* See postgres_listener.c, which reads this. */
+static void announce(wp_sql *sql, const wp_notification *notification)
 {
     WP_SQL_RUN(sql,
                "SELECT pg_notify('" WP_POSTGRES_CHANNEL "', concat_ws(' ', ?1, ?2, ?3, ?4::text))",
-               {.number = postgres_of(sql)->server->signature}, {.number = news->kind},
-               {.number = news->version}, {wp_text_of(news->id)});
+               {.number = postgres_of(sql)->server->signature}, {.number = notification->kind},
+               {.number = notification->version}, {wp_text_of(notification->id)});
 }
 
 static const wp_sql_dialect dialect = {

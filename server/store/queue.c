@@ -14,7 +14,7 @@
 
 enum {
     LOG_EVERY_MS = 10000,
-    MOST_NEWS = 1 << 14,
+    MOST_NOTIFICATIONS = 1 << 14,
     RECORDS_PER_CLEARING = 5
 };
 
@@ -31,9 +31,9 @@ typedef struct log_throttle {
     size_t unlogged_count;
 } log_throttle;
 
-/* News that the loop has yet to hear. */
+/* Notifications that the loop has yet to hear. */
 typedef struct inbox {
-    WP_ARRAY(wp_store_news) news;
+    WP_ARRAY(wp_notification) notifications;
     bool has_missed;
 } inbox;
 
@@ -116,13 +116,13 @@ static void answer(store_queue *queue, wp_list_node *requests, size_t count,
 
 static void notify_listener(wp_store *store, inbox *unheard)
 {
-    for (size_t i = 0; store->hear && i < unheard->news.count; i++) {
-        store->hear(store->listener, &unheard->news.items[i]);
+    for (size_t i = 0; store->hear && i < unheard->notifications.count; i++) {
+        store->hear(store->listener, &unheard->notifications.items[i]);
     }
     if (store->hear && unheard->has_missed) {
-        store->hear(store->listener, &(wp_store_news){.kind = WP_NEWS_MISSED});
+        store->hear(store->listener, &(wp_notification){.kind = WP_NOTIFY_MISSED});
     }
-    WP_ARRAY_FREE(&unheard->news);
+    WP_ARRAY_FREE(&unheard->notifications);
 }
 
 static void count_answer(store_queue *queue, const wp_store_request *request)
@@ -301,15 +301,16 @@ static void *run_writes(void *context)
 static void *run_listening(void *context)
 {
     store_queue *queue = context;
-    wp_store_news news;
-    while (queue->database->listen(queue->database, &news)) {
-        if (news.kind == WP_NEWS_MISSED) {
+    wp_notification notification;
+    while (queue->database->listen(queue->database, &notification)) {
+        if (notification.kind == WP_NOTIFY_MISSED) {
             spare_expired(queue);
             queue->was_cut_off = true;
         }
         pthread_mutex_lock(&queue->lock);
         inbox *unheard = &queue->inbox;
-        unheard->has_missed |= unheard->news.count == MOST_NEWS || !WP_PUSH(&unheard->news, news);
+        unheard->has_missed |= unheard->notifications.count == MOST_NOTIFICATIONS ||
+                               !WP_PUSH(&unheard->notifications, notification);
         pthread_mutex_unlock(&queue->lock);
         uv_async_send(&queue->wake_loop);
     }
@@ -398,7 +399,7 @@ void wp_store_stop(wp_store *store)
     stop_lane(&queue->listening);
     stop_lane(&queue->reads);
     stop_lane(&queue->writes);
-    WP_ARRAY_FREE(&queue->inbox.news);
+    WP_ARRAY_FREE(&queue->inbox.notifications);
     pthread_mutex_destroy(&queue->lock);
     queue->database->close(queue->database);
     uv_close((uv_handle_t *)&queue->wake_loop, free_queue);

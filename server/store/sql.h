@@ -60,7 +60,7 @@ typedef struct wp_sql_dialect {
     const char *find_many;   /* the records of the ids in ?1, which has spaces between them */
     const char *edits_since; /* of the map ?1, since stamp ?2: items, and the checksum before */
     /* Notifies the other processes, if the transaction commits. */
-    void (*announce)(wp_sql *sql, const wp_store_news *news);
+    void (*announce)(wp_sql *sql, const wp_notification *notification);
 } wp_sql_dialect;
 
 struct wp_sql {

@@ -17,12 +17,12 @@ typedef struct group {
     size_t count;
 } group;
 
-static void announce(wp_sql *sql, wp_news_kind kind, const wp_map_record *map)
+static void announce(wp_sql *sql, wp_notification_kind kind, const wp_map_record *map)
 {
     if (sql->dialect->announce) {
-        wp_store_news news = {kind, map->head.version};
-        memcpy(news.id, map->id, sizeof news.id);
-        sql->dialect->announce(sql, &news);
+        wp_notification notification = {kind, map->head.version};
+        memcpy(notification.id, map->id, sizeof notification.id);
+        sql->dialect->announce(sql, &notification);
     }
 }
 
@@ -68,7 +68,7 @@ static void append(wp_sql *sql, const wp_store_request *request, wp_map_record *
                {.number = map->head_checksum}, {.number = map->edits_checksum},
                {.number = wp_checksum_text(0, summary)}, {summary}, {.number = head.source_state},
                {.number = head.source_ms}, {id});
-    announce(sql, WP_NEWS_CHANGED, map);
+    announce(sql, WP_NOTIFY_CHANGED, map);
 }
 
 static wp_store_outcome put(wp_sql *sql, const wp_store_request *request, wp_map_record *map)
@@ -109,7 +109,7 @@ static void clear(wp_sql *sql, wp_map_record *map, wp_map_head head)
                {wp_text_of(map->id)}, {.number = head.stamp}, {.number = head.version},
                {.number = map->head_checksum});
     release(sql, map->id, &old);
-    announce(sql, WP_NEWS_DELETED, map);
+    announce(sql, WP_NOTIFY_DELETED, map);
 }
 
 static wp_store_outcome write_one(wp_sql *sql, const wp_store_request *request, wp_map_record *map)
@@ -120,7 +120,7 @@ static wp_store_outcome write_one(wp_sql *sql, const wp_store_request *request, 
     bool needs_map = request->action == WP_STORE_APPEND || request->action == WP_STORE_TOUCH;
     if (map->head.stamp != request->expected_stamp || (needs_map && !map->head.exists)) {
         if (request->action != WP_STORE_TOUCH) {
-            announce(sql, WP_NEWS_CONTESTED, map);
+            announce(sql, WP_NOTIFY_CONTESTED, map);
         }
         return WP_STORE_CONFLICT;
     }

@@ -1,4 +1,4 @@
-/* Keeping up with a shared store, whose answers and news the test gives one at a time. */
+/* Keeping up with a shared store, whose answers and notifications the test gives one at a time. */
 #include "harness.h"
 #include "rig.h"
 
@@ -46,16 +46,16 @@ static void start(rig *r)
     rig_expect(r, job, 200, "\"....\"");
 }
 
-static void tell(rig *r, wp_news_kind kind, uint64_t version)
+static void tell(rig *r, wp_notification_kind kind, uint64_t version)
 {
-    r->store.hear(r->store.listener, &(wp_store_news){kind, version, "m"});
+    r->store.hear(r->store.listener, &(wp_notification){kind, version, "m"});
 }
 
 TEST(the_old_version_is_served_until_its_successor_is_ready)
 {
     rig r;
     start(&r);
-    tell(&r, WP_NEWS_CHANGED, 2);
+    tell(&r, WP_NOTIFY_CHANGED, 2);
     answer_find(&r, 2, 7, wall_at_1);
     rig_expect(&r, export(&r), 200, "\"....\"");
     rig_answer(&r, WP_STORE_READ_BASE, WP_STORE_UNAVAILABLE);
@@ -73,12 +73,12 @@ TEST(news_that_comes_during_a_load_brings_another_and_old_news_none)
 {
     rig r;
     start(&r);
-    tell(&r, WP_NEWS_CHANGED, 2);
-    tell(&r, WP_NEWS_CHANGED, 3);
+    tell(&r, WP_NOTIFY_CHANGED, 2);
+    tell(&r, WP_NOTIFY_CHANGED, 3);
     answer_find(&r, 2, 1, wall_at_1);
     answer_find(&r, 4, 1, "{\"set\":\"#\",\"shapes\":[[2,0]]}");
     rig_settle(&r);
-    tell(&r, WP_NEWS_CHANGED, 4);
+    tell(&r, WP_NOTIFY_CHANGED, 4);
     rig_expect(&r, export(&r), 200, "\".##.\"");
     ck_assert_uint_eq(r.long_count, 1); /* the first base */
     rig_stop(&r);
@@ -88,7 +88,7 @@ TEST(a_missing_base_is_damage_only_if_its_version_is_found_again)
 {
     rig r;
     start(&r);
-    tell(&r, WP_NEWS_CHANGED, 2);
+    tell(&r, WP_NOTIFY_CHANGED, 2);
     for (uint64_t version = 2; version <= 3; version++) {
         answer_find(&r, version, version, "");
         rig_answer(&r, WP_STORE_READ_BASE, WP_STORE_NO_BASE);
@@ -130,12 +130,12 @@ TEST(the_winner_of_a_race_waits_a_moment_for_the_loser)
         wp_job *job = wall_up(&r, "{\"edits\":[{\"set\":\"#\",\"shapes\":[[0,0]]}]}");
         rig_answer(&r, WP_STORE_APPEND, WP_STORE_DONE);
         rig_expect(&r, job, 200, "\"version\":2");
-        tell(&r, WP_NEWS_CONTESTED, 2);
+        tell(&r, WP_NOTIFY_CONTESTED, 2);
         job = wall_up(&r, "{\"edits\":[{\"set\":\"#\",\"shapes\":[[3,0]]}]}");
         rig_settle(&r);
         ck_assert(wp_list_is_empty(&r.requests));
         if (does_loser_write) {
-            tell(&r, WP_NEWS_CHANGED, 3);
+            tell(&r, WP_NOTIFY_CHANGED, 3);
         } else {
             rig_wait_ms(&r, 30);
         }
@@ -153,7 +153,7 @@ TEST(following_goes_on_after_any_allocation_fails)
         rig r;
         start(&r);
         wp_memory_fail_at(nth);
-        tell(&r, WP_NEWS_MISSED, 0);
+        tell(&r, WP_NOTIFY_MISSED, 0);
         if (!wp_list_is_empty(&r.requests)) {
             answer_find(&r, 2, 1, wall_at_1);
             rig_settle(&r);

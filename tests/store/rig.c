@@ -9,8 +9,8 @@ static uv_loop_t loop;
 static wp_store *store;
 static WP_ARRAY(call *) calls;
 static size_t answer_count;
-static wp_store_news news[64];
-static size_t news_count;
+static wp_notification notifications[64];
+static size_t notification_count;
 static size_t heard_count;
 
 static bool (*real_commit)(wp_database *database, wp_store_failure *failure);
@@ -45,20 +45,20 @@ static uint64_t date_ms(void)
     return rig_date_ms;
 }
 
-static void hear(void *listener, const wp_store_news *item)
+static void hear(void *listener, const wp_notification *item)
 {
     (void)listener;
-    news[news_count++ % WP_COUNT(news)] = *item;
+    notifications[notification_count++ % WP_COUNT(notifications)] = *item;
 }
 
-/* News alone does not keep the loop running, so a read does. */
-wp_store_news rig_await_news(void)
+/* Notifications alone do not keep the loop running, so a read does. */
+wp_notification rig_await_notification(void)
 {
-    while (heard_count == news_count) {
+    while (heard_count == notification_count) {
         uv_sleep(1);
         find("nothing");
     }
-    return news[heard_count++ % WP_COUNT(news)];
+    return notifications[heard_count++ % WP_COUNT(notifications)];
 }
 
 void rig_start(uint64_t clear_every_ms)
@@ -73,7 +73,7 @@ void rig_start(uint64_t clear_every_ms)
     store = wp_store_start(&loop, database, (wp_store_clock){date_ms, clear_every_ms});
     ck_assert(store);
     store->hear = hear;
-    heard_count = news_count;
+    heard_count = notification_count;
     /* The store makes a commit of its own before its first write, and no test is to meet that. */
     perform(new_touch("nothing", 0, 0));
 }

@@ -26,8 +26,8 @@ void rig_end(void);
 void rig_stop(void);
 void rig_start(uint64_t clear_every_ms);
 
-/* Waits for the next news of a shared store. */
-wp_store_news rig_await_news(void);
+/* Waits for the next notification of a shared store. */
+wp_notification rig_await_notification(void);
 
 /* Makes the next commit wait until it is let go. Returns once `first` is waiting in it. */
 void rig_hold_commit(call *first);

@@ -35,10 +35,10 @@ typedef enum wp_code {
 } wp_code;
 #undef WP_CODE_NAME
 
-/* It needs no memory of its own, so it can report that there is none. Long texts are cut. */
+/* A problem allocates nothing, so it can report a lack of memory. Long texts are cut. */
 typedef struct wp_problem {
     wp_code code;
-    uint64_t version;    /* that the request made before it failed; 0 if it made none */
+    uint64_t version;    /* the version that the request made before it failed, or 0 */
     size_t line;         /* from 1; 0 if none applies */
     const char *choices; /* NULL, or JSON strings with commas between, in the request's arena */
     char field[160];

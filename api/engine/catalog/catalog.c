@@ -158,8 +158,8 @@ void wp_entry_publish(wp_catalog *catalog, wp_entry *entry, const wp_version *ve
                       const wp_box *bounds)
 {
     const wp_map_head *head = &entry->current.head;
-    bool is_news = head->version != version->head.version || head->exists != version->head.exists;
-    if (is_news && head->exists && !bounds) {
+    bool is_new = head->version != version->head.version || head->exists != version->head.exists;
+    if (is_new && head->exists && !bounds) {
         wp_notices_remove(&catalog->notices, entry->id);
     }
     wp_box whole = WP_EMPTY_BOX;
@@ -177,7 +177,7 @@ void wp_entry_publish(wp_catalog *catalog, wp_entry *entry, const wp_version *ve
     wp_version_assign(&entry->current, version);
     entry->is_damaged = false;
     wp_catalog_validate(catalog, entry);
-    if (is_news) {
+    if (is_new) {
         wp_entry_tell_watchers(entry, head, bounds ? *bounds : whole);
     }
 }

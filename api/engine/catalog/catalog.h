@@ -142,10 +142,11 @@ bool wp_check_map_id(const char *id, wp_problem *problem);
 /* The place of the first entry whose id comes after `id`. */
 size_t wp_catalog_after(const wp_catalog *catalog, const char *id);
 
-/* NULL if the id has no entry. */
+/* Returns NULL if the id has no entry. */
 wp_entry *wp_catalog_find(const wp_catalog *catalog, const char *id);
 
-/* The id's entry, which lasts at least until it is unpinned. NULL when memory runs out. */
+/* Finds or makes the id's entry, which then lasts at least until it is unpinned. Returns NULL when
+ * memory runs out. */
 wp_entry *wp_catalog_pin(wp_catalog *catalog, const char *id);
 
 /* Accepts NULL. */

@@ -1,12 +1,12 @@
-/* What the API needs of a store: maps that outlast the process.
+/* The interface of a store, which keeps maps that outlast the process.
  *
  * A stored map is a base, which is a whole map as text, and the edits that have been made to it
- * since. Bases never change, and many maps may refer to one: it lasts until none does. A store
+ * since. Bases never change, and many maps may refer to one: a base lasts until none does. A store
  * keeps these texts and understands none of them.
  *
  * Each write names the stamp that it expects the map to have, and leaves a new one, so a write
- * that was prepared on something else than what is stored can never be applied. That is all that
- * keeps order where several processes share a store; its news only tells them when to look. */
+ * that was prepared on any version but the stored one can never be applied. Stamps alone keep order
+ * where several processes share a store. Its notifications only tell them when to look. */
 #pragma once
 
 #include <stdint.h>
@@ -18,7 +18,7 @@ enum {
     WP_MAX_ID_BYTES = 128
 };
 
-/* How a map stands to the file that it came from. The values are stored. */
+/* How a map relates to the file that it came from. The values are stored. */
 typedef enum wp_source_state {
     WP_SOURCE_WRITTEN = 0,   /* it has had a write since, or it came from no file */
     WP_SOURCE_UNTOUCHED = 1, /* it is just what the file gave */
@@ -31,11 +31,11 @@ typedef struct wp_map_head {
     uint64_t version;
     bool exists; /* a deleted map keeps its stamp and version, and nothing else */
     bool is_fork;
-    uint64_t base;       /* its key */
+    uint64_t base;       /* the key of the map's base */
     uint64_t source;     /* a fingerprint of the file that it is served from, or 0 */
     uint64_t ttl_ms;     /* 0 if it is kept for good */
-    uint64_t expires_ms; /* since 1970, or 0. From then on the store takes it as deleted. Time
-                            in which nobody serves the store moves it on */
+    uint64_t expires_ms; /* since 1970, or 0. From then on the store treats the map as deleted. Any
+                            time in which no process serves the store is added to this date */
     wp_source_state source_state;
     uint64_t source_ms; /* when that file was last modified, since 1970; 0 if that is unknown */
 } wp_map_head;
@@ -71,7 +71,8 @@ typedef enum wp_store_outcome {
 
 typedef struct wp_store_request wp_store_request;
 
-/* The store's from its submission until `then`. Its owner frees the texts. */
+/* A request belongs to the store from its submission until `then` is called. Whoever submitted it
+ * frees the texts. */
 struct wp_store_request {
     wp_store_action action;
     const char *id;
@@ -93,25 +94,25 @@ struct wp_store_request {
     wp_store_outcome outcome;
     char cause[200];                         /* of a failure, for people */
     void (*then)(wp_store_request *request); /* on the loop */
-    /* The store's. */
+    /* These are for the store's use. */
     wp_list_node link;
     uint64_t submitted_ns;
 };
 
-typedef enum wp_news_kind {
-    WP_NEWS_CHANGED,
-    WP_NEWS_DELETED,
-    WP_NEWS_CONTESTED, /* a write to the map has met a conflict */
-    WP_NEWS_MISSED,    /* anything may have happened, to any map */
-} wp_news_kind;
+typedef enum wp_notification_kind {
+    WP_NOTIFY_CHANGED,
+    WP_NOTIFY_DELETED,
+    WP_NOTIFY_CONTESTED, /* a write to the map has met a conflict */
+    WP_NOTIFY_MISSED,    /* anything may have happened, to any map */
+} wp_notification_kind;
 
-/* Of what others have done to a shared store, in the order that they did it. A process hears of its
- * own write only if that was in doubt. */
-typedef struct wp_store_news {
-    wp_news_kind kind;
+/* Notifications tell what other processes have done to a shared store, in the order that they did
+ * it. A process hears of its own write only if that write was in doubt. */
+typedef struct wp_notification {
+    wp_notification_kind kind;
     uint64_t version;
     char id[WP_MAX_ID_BYTES + 1];
-} wp_store_news;
+} wp_notification;
 
 typedef struct wp_store wp_store;
 
@@ -120,8 +121,8 @@ struct wp_store {
     void (*submit)(wp_store *store, wp_store_request *request);
     bool is_shared; /* other processes may write to it */
 
-    /* Set by the one who would be told, on the loop. */
-    void (*hear)(void *listener, const wp_store_news *news);
+    /* The subscriber to notifications sets these, on the loop. */
+    void (*hear)(void *listener, const wp_notification *notification);
     void *listener;
 };
 

@@ -55,19 +55,19 @@ void wp_replication_retry(wp_catalog *catalog, wp_entry *entry)
 }
 
 /* Returns whether the notification makes the entry stale. */
-static bool note_news(wp_entry *entry, const wp_store_news *news)
+static bool note_notification(wp_entry *entry, const wp_notification *notification)
 {
     const wp_version *current = &entry->current;
-    if (news->kind == WP_NEWS_CONTESTED) {
+    if (notification->kind == WP_NOTIFY_CONTESTED) {
         if (entry->contention == WP_LAST_WRITER) {
             entry->contention = WP_YIELDING;
         }
         return entry->contention == WP_YIELDING;
     }
     /* A deletion keeps the number of the version that it deletes. */
-    bool is_deletion = news->kind == WP_NEWS_DELETED;
-    bool is_old = is_deletion ? news->version < current->head.version
-                              : news->version <= current->head.version;
+    bool is_deletion = notification->kind == WP_NOTIFY_DELETED;
+    bool is_old = is_deletion ? notification->version < current->head.version
+                              : notification->version <= current->head.version;
     if (current->is_stored && is_old) {
         return false;
     }
@@ -76,11 +76,11 @@ static bool note_news(wp_entry *entry, const wp_store_news *news)
     return true;
 }
 
-static void hear(void *listener, const wp_store_news *news)
+static void hear(void *listener, const wp_notification *notification)
 {
     wp_catalog *catalog = listener;
     catalog->replicate_after_ns = 0;
-    if (news->kind == WP_NEWS_MISSED) {
+    if (notification->kind == WP_NOTIFY_MISSED) {
         /* This order leaves the most recently used entry at the front. */
         WP_LIST_EACH (link, &catalog->by_use) {
             put_first(catalog, WP_CONTAINER(link, wp_entry, by_use));
@@ -88,10 +88,10 @@ static void hear(void *listener, const wp_store_news *news)
         wp_replication_poll(catalog);
         return;
     }
-    wp_entry *entry = wp_catalog_find(catalog, news->id);
-    if (entry && note_news(entry, news)) {
+    wp_entry *entry = wp_catalog_find(catalog, notification->id);
+    if (entry && note_notification(entry, notification)) {
         wp_replication_invalidate(catalog, entry);
-        if (news->kind != WP_NEWS_CONTESTED) {
+        if (notification->kind != WP_NOTIFY_CONTESTED) {
             wp_load_hurry(entry);
         }
     }

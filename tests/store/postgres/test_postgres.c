@@ -15,10 +15,11 @@ static void write_as(wp_database *other, call *sent, wp_store_outcome expected)
     ck_assert_int_eq(sent->request.outcome, expected);
 }
 
-static bool hears(wp_news_kind kind, const char *id, uint64_t version)
+static bool hears(wp_notification_kind kind, const char *id, uint64_t version)
 {
-    wp_store_news news = rig_await_news();
-    return news.kind == kind && strcmp(news.id, id) == 0 && news.version == version;
+    wp_notification notification = rig_await_notification();
+    return notification.kind == kind && strcmp(notification.id, id) == 0 &&
+           notification.version == version;
 }
 
 TEST(a_process_hears_of_the_writes_of_others_in_order)
@@ -32,11 +33,11 @@ TEST(a_process_hears_of_the_writes_of_others_in_order)
     write_as(other, new_append("own", 7, "1"), WP_STORE_CONFLICT);
     write_as(other, new_call(WP_STORE_DELETE, "m", 2), WP_STORE_DONE);
     subject_sql("NOTIFY waypost, 'something else'");
-    ck_assert(hears(WP_NEWS_CHANGED, "m", 10));
-    ck_assert(hears(WP_NEWS_CHANGED, "m", 20));
-    ck_assert(hears(WP_NEWS_CONTESTED, "own", 10));
-    ck_assert(hears(WP_NEWS_DELETED, "m", 30));
-    ck_assert(hears(WP_NEWS_MISSED, "", 0));
+    ck_assert(hears(WP_NOTIFY_CHANGED, "m", 10));
+    ck_assert(hears(WP_NOTIFY_CHANGED, "m", 20));
+    ck_assert(hears(WP_NOTIFY_CONTESTED, "own", 10));
+    ck_assert(hears(WP_NOTIFY_DELETED, "m", 30));
+    ck_assert(hears(WP_NOTIFY_MISSED, "", 0));
     other->close(other);
     rig_end();
 }
@@ -78,7 +79,7 @@ TEST(lost_connections_are_made_again_and_news_is_known_to_be_missed)
     rig_begin();
     EXPECT(new_put("m", 0, 1, "base"), WP_STORE_DONE);
     end_connections();
-    ck_assert(hears(WP_NEWS_MISSED, "", 0));
+    ck_assert(hears(WP_NOTIFY_MISSED, "", 0));
     EXPECT(new_append("m", 1, "1"), WP_STORE_DONE);
     ck_assert(says(&find("m")->edits, "1"));
     rig_end();

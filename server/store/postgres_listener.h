@@ -21,7 +21,7 @@ bool wp_postgres_listener_open(wp_postgres_listener *listener, wp_postgres_serve
 void wp_postgres_listener_close(wp_postgres_listener *listener);
 
 /* These implement wp_database's `listen` and `stop_listening`. */
-bool wp_postgres_listen(wp_postgres_listener *listener, wp_store_news *news);
+bool wp_postgres_listen(wp_postgres_listener *listener, wp_notification *notification);
 void wp_postgres_stop_listening(wp_postgres_listener *listener);
 
 /* Whether any process listens to the database, as each daemon that serves it does. */

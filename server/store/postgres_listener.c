@@ -1,4 +1,4 @@
-#include "store/postgres_news.h"
+#include "store/postgres_listener.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -64,28 +64,29 @@ void wp_postgres_stop_listening(wp_postgres_listener *listener)
 
 /* A notification is a signature, a kind, a version and an id, separated by spaces. One that cannot
  * be parsed counts as missed. Returns false for a notification that this process sent. */
-static bool read_news(const char *text, const wp_postgres_server *server, wp_store_news *news)
+static bool read_notification(const char *text, const wp_postgres_server *server,
+                              wp_notification *notification)
 {
     char *rest = NULL;
     uint64_t signature = strtoull(text, &rest, 10);
     uint64_t kind = strtoull(rest, &rest, 10);
     uint64_t version = strtoull(rest, &rest, 10);
-    *news = (wp_store_news){.kind = WP_NEWS_MISSED};
-    if (*rest == ' ' && kind < WP_NEWS_MISSED) {
-        *news = (wp_store_news){(wp_news_kind)kind, version};
-        snprintf(news->id, sizeof news->id, "%s", rest + 1);
+    *notification = (wp_notification){.kind = WP_NOTIFY_MISSED};
+    if (*rest == ' ' && kind < WP_NOTIFY_MISSED) {
+        *notification = (wp_notification){(wp_notification_kind)kind, version};
+        snprintf(notification->id, sizeof notification->id, "%s", rest + 1);
     }
     return signature != server->signature;
 }
 
 /* False if none has come. */
-static bool take_news(wp_postgres *connection, wp_store_news *news)
+static bool take_notification(wp_postgres *connection, wp_notification *notification)
 {
     for (PGnotify *heard = PQnotifies(connection->handle); heard;
          heard = PQnotifies(connection->handle)) {
-        bool is_news = read_news(heard->extra, connection->server, news);
+        bool is_wanted = read_notification(heard->extra, connection->server, notification);
         PQfreemem(heard);
-        if (is_news) {
+        if (is_wanted) {
             return true;
         }
     }
@@ -107,10 +108,10 @@ static void mark_down(wp_postgres_listener *listener)
     }
 }
 
-bool wp_postgres_listen(wp_postgres_listener *listener, wp_store_news *news)
+bool wp_postgres_listen(wp_postgres_listener *listener, wp_notification *notification)
 {
     wp_postgres *connection = &listener->connection;
-    while (!take_news(connection, news)) {
+    while (!take_notification(connection, notification)) {
         struct pollfd watched[] = {{listener->stop_event, POLLIN, 0},
                                    {PQsocket(connection->handle), POLLIN, 0}};
         int ready = poll(watched, WP_COUNT(watched), connection->handle ? QUIET_MS : RECONNECT_MS);
@@ -121,7 +122,7 @@ bool wp_postgres_listen(wp_postgres_listener *listener, wp_store_news *news)
             connection->server->is_down = false;
             listener->logged = (wp_store_failure){0};
             wp_log("store: the database is back");
-            *news = (wp_store_news){.kind = WP_NEWS_MISSED};
+            *notification = (wp_notification){.kind = WP_NOTIFY_MISSED};
             return true;
         }
         if (!connection->handle || !wp_sql_is_sound(&connection->sql) ||
