@@ -1,11 +1,11 @@
 #include "service.h"
 
-#include "catalog/profiles.h"
-#include "catalog/stored_map.h"
 #include "engine/catalog/eviction.h"
 #include "engine/catalog/indexing.h"
 #include "engine/writes/expiry.h"
 #include "engine/writes/loading.h"
+#include "maps/profiles.h"
+#include "maps/stored_map.h"
 #include "openapi/openapi.h"
 
 wp_api *wp_api_create(wp_host *host, const wp_limits *limits)

@@ -5,9 +5,9 @@
  * routes/queries/batch.c drive operations, which need not know which of them is doing so. */
 #pragma once
 
-#include "catalog/points.h"
 #include "engine/queries/query.h"
 #include "jobs/job.h"
+#include "maps/points.h"
 #include "json/positions.h"
 
 /* The choices of a `format` that offers bytes. */

@@ -3,9 +3,9 @@
  * then to the queue of long work. */
 #include "routes/maps/edit.h"
 
-#include "catalog/revision.h"
-#include "catalog/stored_map.h"
 #include "jobs/map_access.h"
+#include "maps/revision.h"
+#include "maps/stored_map.h"
 #include "routes/maps/conditions.h"
 #include "routes/maps/maps.h"
 

@@ -1,6 +1,6 @@
 #include "routes/maps/fork.h"
 
-#include "catalog/profiles.h"
+#include "maps/profiles.h"
 #include "routes/maps/source.h"
 #include "json/quotas.h"
 

@@ -2,8 +2,8 @@
  * any prices, profiles and links that the upload gives. */
 #pragma once
 
-#include "catalog/revision.h"
 #include "jobs/job.h"
+#include "maps/revision.h"
 
 /* The first member of the job's state, zeroed. */
 typedef struct wp_fork {

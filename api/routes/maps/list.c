@@ -1,6 +1,6 @@
 /* Listing maps: a page of the store's, merged with those in memory. */
-#include "catalog/summary.h"
 #include "jobs/job.h"
+#include "maps/summary.h"
 
 enum {
     PAGE_BYTES = 512 << 10

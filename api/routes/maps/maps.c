@@ -2,12 +2,12 @@
 #include "routes/maps/maps.h"
 
 #include "base/assert.h"
-#include "catalog/document.h"
-#include "catalog/summary.h"
 #include "engine/catalog/indexing.h"
 #include "engine/writes/replication.h"
 #include "formats/native/fitting.h"
 #include "jobs/map_access.h"
+#include "maps/document.h"
+#include "maps/summary.h"
 #include "routes/maps/conditions.h"
 
 const wp_field wp_version_fields[] = {

@@ -3,14 +3,14 @@
  *
  * Nothing is visible until the commit, so an upload that fails leaves the old map as it was. The
  * snapshot that the job holds is the one that is being replaced. */
-#include "catalog/document.h"
-#include "catalog/revision.h"
-#include "catalog/stored_map.h"
 #include "formats/native/export.h"
 #include "formats/native/generation.h"
 #include "formats/native/packed.h"
 #include "formats/options.h"
 #include "jobs/map_access.h"
+#include "maps/document.h"
+#include "maps/revision.h"
+#include "maps/stored_map.h"
 #include "routes/maps/conditions.h"
 #include "routes/maps/fork.h"
 #include "routes/maps/maps.h"

@@ -1,10 +1,10 @@
-#include "catalog/revision.h"
+#include "maps/revision.h"
 
-#include "catalog/document.h"
-#include "catalog/exportable.h"
-#include "catalog/profiles.h"
-#include "catalog/summary.h"
 #include "formats/native/edits.h"
+#include "maps/document.h"
+#include "maps/exportable.h"
+#include "maps/profiles.h"
+#include "maps/summary.h"
 
 wp_snapshot *wp_snapshot_import(wp_import *import, const wp_writer *summary,
                                 const wp_cancel *cancel)

@@ -4,8 +4,8 @@
  * to give an option wins, except that `costs` are merged, terrain by terrain. */
 #pragma once
 
-#include "catalog/document.h"
 #include "engine/queries/filter.h"
+#include "maps/document.h"
 #include "json/query_fields.h"
 
 /* What a route asks of its filter. */

@@ -1,7 +1,7 @@
 /* Warnings of the links that a profile's agent cannot take, since it cannot stand at an end. */
 #pragma once
 
-#include "catalog/document.h"
+#include "maps/document.h"
 
 /* Adds a warning to a list of JSON strings for each profile that has such links. It looks only at
  * the spaces that have been built. */

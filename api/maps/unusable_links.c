@@ -1,8 +1,8 @@
-#include "catalog/unusable_links.h"
+#include "maps/unusable_links.h"
 
-#include "catalog/document.h"
-#include "catalog/query_filter.h"
 #include "engine/artifacts/spaces.h"
+#include "maps/document.h"
+#include "maps/query_filter.h"
 
 enum {
     MOST_NAMED = 100

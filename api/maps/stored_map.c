@@ -1,10 +1,10 @@
-#include "catalog/stored_map.h"
+#include "maps/stored_map.h"
 
-#include "catalog/document.h"
-#include "catalog/revision.h"
-#include "catalog/summary.h"
 #include "formats/native/edits.h"
 #include "formats/native/export.h"
+#include "maps/document.h"
+#include "maps/revision.h"
+#include "maps/summary.h"
 
 bool wp_record_append(wp_store_record *record, json_t *edits, bool is_in_world)
 {

@@ -1,11 +1,11 @@
-#include "catalog/summary.h"
+#include "maps/summary.h"
 
-#include "catalog/document.h"
-#include "catalog/unusable_links.h"
 #include "engine/artifacts/spaces.h"
 #include "engine/catalog/indexing.h"
 #include "formats/native/export.h"
 #include "formats/native/placement.h"
+#include "maps/document.h"
+#include "maps/unusable_links.h"
 
 /* These warnings describe one version, so they are worked out again for each. */
 static const char no_cells[] = "no cell is walkable";

@@ -1,4 +1,4 @@
-#include "catalog/document.h"
+#include "maps/document.h"
 
 static void destroy_document(void *object)
 {

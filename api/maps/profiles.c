@@ -1,10 +1,10 @@
-#include "catalog/profiles.h"
+#include "maps/profiles.h"
 
 #include <stdlib.h>
 
-#include "catalog/document.h"
-#include "catalog/points.h"
 #include "engine/artifacts/indexes.h"
+#include "maps/document.h"
+#include "maps/points.h"
 #include "json/quotas.h"
 
 static const wp_fields movement_fields = {{wp_movement_fields}};

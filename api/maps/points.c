@@ -1,4 +1,4 @@
-#include "catalog/points.h"
+#include "maps/points.h"
 
 #include "json/shapes.h"
 

@@ -1,7 +1,7 @@
 /* Reads a query's points and shapes from JSON, as its filter's space takes them. Any thread. */
 #pragma once
 
-#include "catalog/query_filter.h"
+#include "maps/query_filter.h"
 
 typedef struct wp_point_reader {
     const wp_query_filter *filter;

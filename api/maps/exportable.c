@@ -1,10 +1,10 @@
-#include "catalog/exportable.h"
+#include "maps/exportable.h"
 
-#include "catalog/document.h"
 #include "formats/native/fitting.h"
 #include "formats/reading/level.h"
 #include "graph/node_graph.h"
 #include "map/painting.h"
+#include "maps/document.h"
 
 /* The most bytes that each thing adds to a lean export, with enough to spare for WP_JSON_SWELL. */
 enum {

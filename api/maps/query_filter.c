@@ -1,9 +1,9 @@
-#include "catalog/query_filter.h"
+#include "maps/query_filter.h"
 
 #include <math.h>
 #include <stdio.h>
 
-#include "catalog/document.h"
+#include "maps/document.h"
 #include "json/positions.h"
 #include "json/shapes.h"
 #include "json/suggest.h"
