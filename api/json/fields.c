@@ -257,7 +257,7 @@ bool wp_fields_complete(const wp_fields *fields, void *arguments, wp_problem *pr
 {
     WP_FIELDS_EACH (field, fields) {
         wp_argument *argument = wp_field_argument(field, arguments);
-        if (argument->origin != WP_UNSET) {
+        if (!(field->required || field->has_default) || wp_is_set(argument)) {
             continue;
         }
         if (field->required) {
@@ -268,7 +268,7 @@ bool wp_fields_complete(const wp_fields *fields, void *arguments, wp_problem *pr
             argument->choice = (int)field->default_value;
         } else if (field->type == WP_FLAG) {
             argument->flag = field->default_value != 0;
-        } else if (field->has_default) {
+        } else {
             argument->number = field->default_value;
         }
     }

@@ -97,14 +97,14 @@ def test_queries_that_differ_only_in_their_points_are_answered_as_if_alone(serve
     server.put("batch-repeats", {"rows": ["." * 9] * 9})
     points = ["[1,2]", " [ 3 , 4 ] ", "[-0,0]", "[-1,2]", "[2.0,1]", "[2.5,1.25]", "[1e0,2]",
               "[1,2,3]", "[1]", "null", '{"x":5,"y":6}', "[12345678901234567,1]", '["1",2]']
-    ids = ["7", "-8", "7.5", '"a"', "null"]
+    ids = ["7", "-8", "-0", "7.5", '"a/<:,}"', '"\\u0041"', '"é"', "null"]
     items = [f'{{"id":{id_},"from":{start},"to":{goal}{rest}}}'
              for rest in ["", ',"units":"world"', ',"op":"raycast"', ',"avoid":[[2,2]]']
              for point in points for other_id in ids
              for id_, start, goal in [(1, "[0,0]", "[8,8]"), (other_id, point, "[8,7]")]]
 
     def ask(some):
-        body = '{"queries":[' + ",".join(some) + "]}"
+        body = ('{"queries":[' + ",".join(some) + "]}").encode()
         results = server.request("POST", "/v1/maps/batch-repeats/batch", body).json["results"]
         for result in results:
             result.get("error", {}).pop("field", None)  # it has the query's index

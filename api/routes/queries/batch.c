@@ -56,6 +56,7 @@ typedef struct batch_lane {
     size_t chunk_bytes; /* that the last chunk's results took */
     json_t *item;       /* the query that was last read in full */
     json_t *id;         /* its id, or that of the defaults, or NULL */
+    wp_text id_text;    /* in place of that, the id of a query that repeats it; or empty */
     wp_text item_text;  /* of the last query, if the next may repeat it; or else empty */
     wp_arena arena;     /* of that item, if the lane has parsed it */
     bool has_query;
@@ -163,17 +164,21 @@ static bool begin_query(const batch_state *batch, batch_lane *lane, wp_writer *o
 {
     bool is_repeat =
         lane->item_text.length > 0 &&
-        wp_batch_read_repeat(&lane->call, lane->item, lane->item_text,
-                             wp_json_list_item(&lane->continuation.job->unparsed, lane->index));
+        wp_batch_read_repeat(&lane->call, lane->item_text,
+                             wp_json_list_item(&lane->continuation.job->unparsed, lane->index),
+                             &lane->id_text);
     if (!is_repeat) {
         if (!fetch_item(lane)) {
             return false;
         }
+        lane->id_text = (wp_text){0};
         lane->id = json_object_get(lane->item, "id");
         lane->id = lane->id ? lane->id : json_object_get(batch->defaults, "id");
     }
     wp_write(out, lane->index > 0 ? ",{" : "{");
-    if (lane->id) {
+    if (lane->id_text.length > 0) {
+        wp_write_text(wp_write_key(out, "id"), lane->id_text);
+    } else if (lane->id) {
         wp_write_json(wp_write_key(out, "id"), lane->id);
     }
     lane->result_start = out->bytes.count;

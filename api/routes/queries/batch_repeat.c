@@ -78,8 +78,22 @@ static const char *read_point(const char *at, const wp_query_filter *filter, wp_
     return skip_mark(at, ']');
 }
 
+/* Steps over an id that can be echoed as it stands: an integer, or ASCII with nothing escaped. */
+static const char *skip_plain_id(const char *at, const char *end)
+{
+    if (*at != '"') {
+        int64_t integer = 0;
+        const char *after = read_integer(at, &integer);
+        return *at == '-' && integer == 0 ? NULL : after;
+    }
+    do {
+        at++;
+    } while (at < end && *at >= ' ' && *at <= '~' && *at != '"' && *at != '\\');
+    return at < end && *at == '"' ? at + 1 : NULL;
+}
+
 /* Reads a member whose text differs from that of the model's member in the same place. */
-static bool read_member(wp_call *call, json_t *model, wp_text model_member, wp_text member)
+static bool read_member(wp_call *call, wp_text model_member, wp_text member, wp_text *id)
 {
     /* The two must be alike as far as the colon. The model is valid, so the name is too. */
     const char *colon = memchr(model_member.bytes, ':', model_member.length);
@@ -95,10 +109,9 @@ static bool read_member(wp_call *call, json_t *model, wp_text model_member, wp_t
     const char *value = skip_blanks(member.bytes + head_length);
     const char *end = member.bytes + member.length;
     if (strcmp(name, "id") == 0) {
-        int64_t id = 0;
-        const char *after = read_integer(value, &id);
-        return after && skip_blanks(after) == end &&
-               json_integer_set(json_object_get(model, "id"), id) == 0;
+        const char *after = skip_plain_id(value, end);
+        *id = (wp_text){value, after ? (size_t)(after - value) : 0};
+        return after && skip_blanks(after) == end;
     }
     const wp_field *field = wp_fields_find(&call->route->fields, name);
     if (!field || field->type != WP_POINT) {
@@ -115,7 +128,7 @@ static wp_text member_after(wp_text object, const char *mark)
     return (wp_text){mark + 1, wp_json_end_of_value(object, start) - start};
 }
 
-bool wp_batch_read_repeat(wp_call *call, json_t *model, wp_text model_text, wp_text text)
+bool wp_batch_read_repeat(wp_call *call, wp_text model_text, wp_text text, wp_text *id)
 {
     const char *end = text.bytes + text.length;
     const char *mark = skip_blanks(text.bytes);
@@ -126,8 +139,7 @@ bool wp_batch_read_repeat(wp_call *call, json_t *model, wp_text model_text, wp_t
         }
         wp_text member = member_after(text, mark);
         wp_text model_member = member_after(model_text, model_mark);
-        if (!wp_texts_equal(member, model_member) &&
-            !read_member(call, model, model_member, member)) {
+        if (!wp_texts_equal(member, model_member) && !read_member(call, model_member, member, id)) {
             return false;
         }
         mark = member.bytes + member.length;

@@ -9,7 +9,7 @@
 
 #include "query/call.h"
 
-/* `call` and its JSON, `model`, are as `model_text` describes them. If `text` repeats that, this
- * gives them its points and its id, and returns true. Otherwise the call must be prepared again
- * before it is used. */
-bool wp_batch_read_repeat(wp_call *call, json_t *model, wp_text model_text, wp_text text);
+/* The call holds the query whose text is `model_text`. If `text` repeats that query, this gives the
+ * call its points, sets `id` to the JSON of its id if that differs, and returns true. Otherwise the
+ * call must be prepared again before it is used. */
+bool wp_batch_read_repeat(wp_call *call, wp_text model_text, wp_text text, wp_text *id);
