@@ -152,8 +152,9 @@ static void hold_map(wp_continuation *continuation)
     }
 }
 
-/* Parsing is a fifth of a large batch's work, so its lanes share that too. But nothing may be
- * edited for a body that turns out to be malformed. NULL if it is to be parsed whole. */
+/* Parses a long batch's body but for its queries, which its lanes then read in parallel. A batch
+ * with edits is parsed whole, since nothing may be edited for a body that turns out to be
+ * malformed. Returns NULL if the body is to be parsed whole. */
 static json_t *parse_all_but_queries(wp_job *job)
 {
     const wp_limits *limits = &job->api->limits;
@@ -222,7 +223,7 @@ static void after_reading(wp_continuation *continuation)
     }
 }
 
-/* That there is no such map is said before anything about the fields. */
+/* A missing map is reported before any fault in the fields, so the map's head is loaded first. */
 static void begin(wp_continuation *continuation)
 {
     wp_job *job = continuation->job;
