@@ -28,7 +28,7 @@ export const map = new Resource({
   load: async (id, signal) => {
     /** @type {Summary} */
     const summary = await get(mapUrl(id), signal);
-    // A level would have to be baked again for another radius.
+    // A level that was saved with its radius is offered at no other.
     const fields = summary.up ? {} : { radius: 0 };
     /** @type {[NativeMap & Partial<Network>, Mesh | null]} */
     const [native, mesh] = await Promise.all([
