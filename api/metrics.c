@@ -37,14 +37,14 @@ void wp_api_count_reply(wp_api *api, const wp_reply *reply, uint64_t took_ns)
     while (wp_routes[place] && wp_routes[place] != reply->route) {
         place++;
     }
-    row *own = &api->metrics.routes[place];
+    row *tally = &api->metrics.routes[place];
     size_t i = 0;
-    while (i + 1 < MOST_STATUSES && own->counts[i] > 0 && own->statuses[i] != reply->status) {
+    while (i + 1 < MOST_STATUSES && tally->counts[i] > 0 && tally->statuses[i] != reply->status) {
         i++;
     }
-    own->statuses[i] = reply->status;
-    own->counts[i]++;
-    wp_histogram_add(&own->times, took_ns);
+    tally->statuses[i] = reply->status;
+    tally->counts[i]++;
+    wp_histogram_add(&tally->times, took_ns);
 }
 
 static const char *route_name(size_t index)
@@ -57,11 +57,11 @@ static void write_requests(wp_writer *out, const wp_metrics *metrics)
     char labels[96];
     wp_write_metric(out, "requests_total", "counter", "Replies, by route and HTTP status.");
     for (size_t route = 0; route <= metrics->route_count; route++) {
-        const row *own = &metrics->routes[route];
-        for (size_t i = 0; i < MOST_STATUSES && own->counts[i] > 0; i++) {
+        const row *tally = &metrics->routes[route];
+        for (size_t i = 0; i < MOST_STATUSES && tally->counts[i] > 0; i++) {
             snprintf(labels, sizeof labels, "route=\"%s\",status=\"%d\"", route_name(route),
-                     own->statuses[i]);
-            wp_write_sample(out, "requests_total", labels, (double)own->counts[i]);
+                     tally->statuses[i]);
+            wp_write_sample(out, "requests_total", labels, (double)tally->counts[i]);
         }
     }
     wp_write_metric(out, "request_duration_seconds", "histogram",

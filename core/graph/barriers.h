@@ -12,8 +12,8 @@ typedef struct wp_barriers wp_barriers;
 
 /* Copies the shapes and shares the pages. `bounds` is the box around the nodes. `spared` is the
  * agent's node, or WP_NO_NODE. Release the result even after a failure. */
-wp_status wp_barriers_create(const wp_barriers **barriers, const wp_node_pages *pages,
-                             wp_box bounds, wp_node spared, const wp_query_overlay *overlay);
+wp_status wp_barriers_create(const wp_barriers **created, const wp_node_pages *pages, wp_box bounds,
+                             wp_node spared, const wp_query_overlay *overlay);
 
 /* NULL barriers block no node. */
 bool wp_barriers_block_node(const wp_barriers *barriers, wp_node node);

@@ -40,18 +40,18 @@ static char *requoted(const char *text)
     return copy;
 }
 
-static void settle(run *own)
+static void settle(run *fixture)
 {
     do {
-        shelf_settle(&own->shelf, &own->rig);
-        rig_wait_ms(&own->rig, 0);
-    } while (rig_run_idle_task(&own->rig) || !wp_list_is_empty(&own->rig.tasks));
+        shelf_settle(&fixture->shelf, &fixture->rig);
+        rig_wait_ms(&fixture->rig, 0);
+    } while (rig_run_idle_task(&fixture->rig) || !wp_list_is_empty(&fixture->rig.tasks));
 }
 
 /* To its end, or until it has nothing more to say. */
-static void read_stream(run *own, wp_job *job, answer *out)
+static void read_stream(run *fixture, wp_job *job, answer *out)
 {
-    for (ptrdiff_t count = 1; count > 0; settle(own)) {
+    for (ptrdiff_t count = 1; count > 0; settle(fixture)) {
         REQUIRE(out->length + 1 < TEXT_BYTES, "too long a stream");
         count = wp_job_read(job, out->text + out->length, TEXT_BYTES - 1 - out->length);
         out->length += count > 0 ? (size_t)count : 0;
@@ -71,7 +71,7 @@ static void drop_memory_figures(answer *out)
     }
 }
 
-static void ask(run *own, const char *request, const char *body, wp_text file, answer *out)
+static void ask(run *fixture, const char *request, const char *body, wp_text file, answer *out)
 {
     char method[8];
     char target[512];
@@ -80,34 +80,34 @@ static void ask(run *own, const char *request, const char *body, wp_text file, a
     int length = (int)strcspn(line, " ");
     snprintf(method, sizeof method, "%.*s", length, line);
     snprintf(target, sizeof target, "/v1/maps%s", line + length + 1);
-    wp_job *job = file.bytes ? rig_send_bytes(&own->rig, method, target, file)
-                             : rig_send(&own->rig, method, target, text);
+    wp_job *job = file.bytes ? rig_send_bytes(&fixture->rig, method, target, file)
+                             : rig_send(&fixture->rig, method, target, text);
     free(line);
     free(text);
-    settle(own);
+    settle(fixture);
 
     wp_text no_job = {"ran out of memory", 17};
     const wp_reply *reply = job ? wp_job_reply(job) : &(wp_reply){503, .body = no_job};
-    REQUIRE(reply, "%s: no reply when allocation %zu fails", request, own->nth);
+    REQUIRE(reply, "%s: no reply when allocation %zu fails", request, fixture->nth);
     REQUIRE(reply->body.length < TEXT_BYTES, "too long a reply");
     out->status = reply->status;
     out->length = reply->body.length;
     if (reply->is_stream) {
-        read_stream(own, job, out);
+        read_stream(fixture, job, out);
     } else if (out->length > 0) {
         memcpy(out->text, reply->body.bytes, out->length);
     }
     out->text[out->length] = '\0';
     drop_memory_figures(out);
     wp_job_release(job);
-    settle(own);
+    settle(fixture);
 }
 
-static void require(const run *own, bool holds, const char *what, const answer *expected)
+static void require(const run *fixture, bool holds, const char *what, const answer *expected)
 {
     REQUIRE(holds, "%s, when allocation %zu fails: %s\n%d %.800s\nand not\n%d %.800s",
-            own->trial->request, own->nth, what, own->got.status, own->got.text, expected->status,
-            expected->text);
+            fixture->trial->request, fixture->nth, what, fixture->got.status, fixture->got.text,
+            expected->status, expected->text);
 }
 
 static bool is_same(const answer *a, const answer *b)
@@ -151,107 +151,107 @@ static bool is_stream_that_failed(const answer *got, const answer *whole)
            strstr(last, "\n\n") == got->text + got->length - 2;
 }
 
-static void start(run *own)
+static void start(run *fixture)
 {
-    rig_start(&own->rig, NULL);
-    rig_add_store(&own->rig);
-    own->rig.host.index_bytes = own->trial->is_indexed ? SIZE_MAX : 0;
+    rig_start(&fixture->rig, NULL);
+    rig_add_store(&fixture->rig);
+    fixture->rig.host.index_bytes = fixture->trial->is_indexed ? SIZE_MAX : 0;
 }
 
-static void restart(run *own)
+static void restart(run *fixture)
 {
-    rig_stop(&own->rig);
-    start(own);
-    own->rig.host.seed = 1; /* which is ours alone */
+    rig_stop(&fixture->rig);
+    start(fixture);
+    fixture->rig.host.seed = 1; /* which is ours alone */
 }
 
-static void set_up(run *own)
+static void set_up(run *fixture)
 {
-    const shortage *trial = own->trial;
-    memset(&own->shelf, 0, sizeof own->shelf);
-    start(own);
-    ask(own, "PUT /m", trial->map, (wp_text){0}, &own->got);
+    const shortage *trial = fixture->trial;
+    memset(&fixture->shelf, 0, sizeof fixture->shelf);
+    start(fixture);
+    ask(fixture, "PUT /m", trial->map, (wp_text){0}, &fixture->got);
     if (trial->edit) {
-        ask(own, "PATCH /m", trial->edit, (wp_text){0}, &own->got);
+        ask(fixture, "PATCH /m", trial->edit, (wp_text){0}, &fixture->got);
     }
-    REQUIRE(own->got.status / 100 == 2, "no map to begin with: %s", own->got.text);
+    REQUIRE(fixture->got.status / 100 == 2, "no map to begin with: %s", fixture->got.text);
     if (trial->is_restarted) {
-        restart(own);
+        restart(fixture);
     }
 }
 
-static void ask_trial(run *own, answer *out)
+static void ask_trial(run *fixture, answer *out)
 {
-    ask(own, own->trial->request, own->trial->body, own->trial->file, out);
+    ask(fixture, fixture->trial->request, fixture->trial->body, fixture->trial->file, out);
 }
 
 /* Of the map that the request names. */
-static void ask_export(run *own, answer *out)
+static void ask_export(run *fixture, answer *out)
 {
-    const char *target = strchr(own->trial->request, ' ') + 1;
+    const char *target = strchr(fixture->trial->request, ' ') + 1;
     char request[32];
     snprintf(request, sizeof request, "GET /%c/export", target[0] == '/' ? target[1] : 'm');
-    ask(own, request, NULL, (wp_text){0}, out);
+    ask(fixture, request, NULL, (wp_text){0}, out);
 }
 
-static void expect_map(run *own, const answer *expected, const char *fault)
+static void expect_map(run *fixture, const answer *expected, const char *fault)
 {
-    ask_export(own, &own->got);
-    require(own, is_same(&own->got, expected), fault, expected);
+    ask_export(fixture, &fixture->got);
+    require(fixture, is_same(&fixture->got, expected), fault, expected);
 }
 
-static void learn_answers(run *own)
+static void learn_answers(run *fixture)
 {
-    set_up(own);
-    ask_export(own, &own->map_before);
-    rig_stop(&own->rig);
-    set_up(own);
-    ask_trial(own, &own->whole);
-    ask_export(own, &own->map_after);
-    rig_stop(&own->rig);
-    REQUIRE(own->whole.status / 100 == 2 && !strstr(own->whole.text, "\"error\":") &&
-                !strstr(own->whole.text, "event: failure"),
-            "%s fails by itself: %s", own->trial->request, own->whole.text);
+    set_up(fixture);
+    ask_export(fixture, &fixture->map_before);
+    rig_stop(&fixture->rig);
+    set_up(fixture);
+    ask_trial(fixture, &fixture->whole);
+    ask_export(fixture, &fixture->map_after);
+    rig_stop(&fixture->rig);
+    REQUIRE(fixture->whole.status / 100 == 2 && !strstr(fixture->whole.text, "\"error\":") &&
+                !strstr(fixture->whole.text, "event: failure"),
+            "%s fails by itself: %s", fixture->trial->request, fixture->whole.text);
 }
 
 /* False if the request has fewer allocations. */
-static bool fail_one(run *own)
+static bool fail_one(run *fixture)
 {
-    const answer *got = &own->got;
-    const answer *whole = &own->whole;
-    set_up(own);
-    wp_memory_fail_at(own->nth);
-    ask_trial(own, &own->got);
+    const answer *got = &fixture->got;
+    const answer *whole = &fixture->whole;
+    set_up(fixture);
+    wp_memory_fail_at(fixture->nth);
+    ask_trial(fixture, &fixture->got);
     bool has_failed = wp_memory_fail_at(0) == 0;
     bool is_refused = got->status == 503 && blames_memory(got->text);
-    require(own,
+    require(fixture,
             is_same(got, whole) || (has_failed && (is_refused || is_batch_with_gaps(got, whole) ||
                                                    is_stream_that_failed(got, whole))),
             "a wrong reply", whole);
 
-    bool is_write = !is_same(&own->map_before, &own->map_after);
+    bool is_write = !is_same(&fixture->map_before, &fixture->map_after);
     if (!is_write || (is_refused && !strstr(got->text, "\"version\":"))) {
-        expect_map(own, &own->map_before, "the map has changed");
-        ask_trial(own, &own->got);
-        require(own, is_same(got, whole), "a wrong reply the next time", whole);
+        expect_map(fixture, &fixture->map_before, "the map has changed");
+        ask_trial(fixture, &fixture->got);
+        require(fixture, is_same(got, whole), "a wrong reply the next time", whole);
     }
     if (is_write) {
-        expect_map(own, &own->map_after, "a wrong map was made");
-        restart(own);
-        expect_map(own, &own->map_after, "a wrong map was stored");
+        expect_map(fixture, &fixture->map_after, "a wrong map was made");
+        restart(fixture);
+        expect_map(fixture, &fixture->map_after, "a wrong map was stored");
     }
-    rig_stop(&own->rig);
+    rig_stop(&fixture->rig);
     return has_failed;
 }
 
 void fail_each_allocation(shortage trial)
 {
-    run *own = calloc(1, sizeof *own);
-    REQUIRE(own, "no memory for the test itself");
-    own->trial = &trial;
-    learn_answers(own);
-    for (own->nth = 1; fail_one(own); own->nth++) {
+    run *fixture = calloc(1, sizeof *fixture);
+    REQUIRE(fixture, "no memory for the test itself");
+    fixture->trial = &trial;
+    learn_answers(fixture);
+    for (fixture->nth = 1; fail_one(fixture); fixture->nth++) {
     }
-    ck_assert_uint_gt(own->nth, 2);
-    free(own);
+    ck_assert_uint_gt(fixture->nth, 2);
+    free(fixture);
 }

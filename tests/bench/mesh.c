@@ -90,8 +90,9 @@ static detour *copy_for_detour(const wp_navmesh *mesh)
     for (size_t i = 1; i < c.half_edges.count; i++) {
         for (size_t j = 0; j < 2 && c.half_edges.items[i].key == c.half_edges.items[i - 1].key;
              j++) {
-            uint32_t own = c.half_edges.items[i - j].item;
-            c.polygons.items[own / DETOUR_MOST_SIDES].neighbours[own % DETOUR_MOST_SIDES] =
+            uint32_t half_edge = c.half_edges.items[i - j].item;
+            c.polygons.items[half_edge / DETOUR_MOST_SIDES]
+                .neighbours[half_edge % DETOUR_MOST_SIDES] =
                 (unsigned short)(c.half_edges.items[i - !j].item / DETOUR_MOST_SIDES);
         }
     }

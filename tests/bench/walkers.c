@@ -60,18 +60,18 @@ static void find_shortest(subject *work, const wp_space *space)
     }
 }
 
-static void choose(subject *work, const method *own)
+static void choose(subject *work, const method *chosen)
 {
     wp_path_options *options = &work->options;
-    options->algorithm = own->algorithm;
+    options->algorithm = chosen->algorithm;
     options->walk.features = work->map->world ? &work->map->features : NULL;
-    if (own->algorithm == WP_ALGORITHM_RANDOM_WALK && own->space == WP_SPACE_NETWORK) {
+    if (chosen->algorithm == WP_ALGORITHM_RANDOM_WALK && chosen->space == WP_SPACE_NETWORK) {
         options->walk.max_steps = WP_DEFAULT_NETWORK_STEPS;
     }
-    if (own->textbook_weight > 0) {
+    if (chosen->textbook_weight > 0) {
         options->movement.diagonal_cost = 1.4;
         options->heuristic = WP_HEURISTIC_EUCLIDEAN;
-        options->weight = own->textbook_weight;
+        options->weight = chosen->textbook_weight;
     }
 }
 
@@ -122,17 +122,17 @@ int main(int argument_count, char **arguments)
     subject work = subject_load(arguments[1], arguments[2]);
     const wp_path_options plain = work.options;
     wp_space *mesh = build_space(&work, WP_SPACE_MESH, NULL);
-    for (const method *own = methods; own < methods + WP_COUNT(methods); own++) {
+    for (const method *chosen = methods; chosen < methods + WP_COUNT(methods); chosen++) {
         work.options = plain;
-        if (own->textbook_weight > 0) {
+        if (chosen->textbook_weight > 0) {
             work.options.movement.diagonal = WP_DIAGONAL_ALWAYS;
         }
-        wp_space *space = build_space(&work, own->space, mesh);
-        find_shortest(&work, own->space == WP_SPACE_GRID ? space : mesh);
-        choose(&work, own);
-        report(&work, own->name, space);
+        wp_space *space = build_space(&work, chosen->space, mesh);
+        find_shortest(&work, chosen->space == WP_SPACE_GRID ? space : mesh);
+        choose(&work, chosen);
+        report(&work, chosen->name, space);
         if (argument_count > 3) {
-            subject_time(&work, own->name, answer, space);
+            subject_time(&work, chosen->name, answer, space);
         }
         wp_space_release(space);
     }

@@ -18,9 +18,9 @@ static size_t turn_count;
 static bool work(wp_task *task, const wp_slice *slice)
 {
     (void)slice;
-    chore *own = WP_CONTAINER(task, chore, task);
-    own->ended_at = ++turn_count;
-    return --own->slices_left == 0;
+    chore *current = WP_CONTAINER(task, chore, task);
+    current->ended_at = ++turn_count;
+    return --current->slices_left == 0;
 }
 
 static void ignore_end(wp_task *task)

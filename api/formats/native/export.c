@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/assert.h"
 #include "formats/dumps/mesh.h"
 #include "formats/dumps/network.h"
 #include "formats/native/placement.h"
@@ -215,6 +216,7 @@ void wp_write_extent(wp_writer *writer, const wp_map *map)
 void wp_write_level_options(wp_writer *writer, const wp_map *level)
 {
     if (!level->scenery) {
+        WP_ASSERT(level->source_space);
         const wp_agent_params *agent =
             &((const wp_navmesh *)level->source_space)->detail_mesh->agent;
         wp_write_number(wp_write_key(writer, "agent_height"), agent->height);
