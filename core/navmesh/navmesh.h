@@ -269,7 +269,7 @@ static inline uint32_t wp_fan_next(const wp_navmesh *mesh, uint32_t half_edge, u
     return next == first ? WP_NONE : next;
 }
 
-/* The `keep_in_sight` method of a mesh, and of a network on one. */
+/* Returns how far off the ground a point may be, by rounding, and still be located on it. */
 double wp_navmesh_allowance(const wp_space *space, wp_point point);
 
 /* The point at a share of the way along a half-edge, in steps. */

@@ -35,8 +35,9 @@ typedef struct wp_goals_plan {
     const wp_cancel *cancel; /* may be NULL */
 } wp_goals_plan;
 
-/* It copies the targets. */
-wp_status wp_goals_create(const wp_goals **goals, const wp_goals_plan *plan, const wp_space *space);
+/* Copies the targets. */
+wp_status wp_goals_create(const wp_goals **created, const wp_goals_plan *plan,
+                          const wp_space *space);
 
 /* Returns the straight distance in the plane to the nearest target that is a shape, or INFINITY
  * if there is none. Sets `target` to its index, the least of any that tie. */

@@ -119,6 +119,7 @@ uint32_t wp_patch_find_wall(const wp_navmesh *patch, const wp_keyed_list *walls,
 {
     uint64_t key = key_of(from, to, origin);
     WP_KEYED_EACH (slot, walls, key) {
+        WP_ASSERT(slot < walls->count);
         const wp_half_edge *half_edge = wp_half_edge_at(patch, walls->items[slot].item);
         if (wp_fixed_equal(half_edge->at, from) &&
             wp_fixed_equal(wp_half_edge_end(patch, half_edge), to) &&
