@@ -7,7 +7,7 @@
 #include "navmesh/query/floors.h"
 
 enum {
-    LOOKS_A_UNIT = 8 /* of work */
+    PROBES_PER_WORK_UNIT = 8
 };
 
 typedef struct island {
@@ -114,7 +114,10 @@ static wp_status cross_face(probing *p, wp_face face, uint32_t shell)
 {
     const wp_shell *around = &p->shells->items.items[shell];
     double inner_height = around->extent.band.high - wp_max(around->rim, around->extent.band.low);
-    if (inner_height < (p->plan->headroom - p->plan->climb) / 2) {
+    /* An open shell that is too low to hold an island decides nothing. A flat one that counts as
+     * closed does: it is a lid or a bottom that a fork or a T-junction has parted from its solid.
+     */
+    if (!around->is_closed && inner_height < (p->plan->headroom - p->plan->climb) / 2) {
         return WP_OK;
     }
     p->face = face;
@@ -126,7 +129,7 @@ static wp_status cross_face(probing *p, wp_face face, uint32_t shell)
     p->look_count = 0;
     wp_box_tree_search(&p->tree, 0, measure_overlap, meet_probe, p);
     WP_TRY_ALLOC(!p->lacks_memory);
-    return wp_bake_spend(p->plan, p->look_count / LOOKS_A_UNIT);
+    return wp_bake_spend(p->plan, p->look_count / PROBES_PER_WORK_UNIT);
 }
 
 static wp_status find_crossings(probing *p)
@@ -200,7 +203,7 @@ static wp_status judge(probing *p, const wp_shells *shells, wp_shells *parted)
     return drop_those_in_solids(p, parted);
 }
 
-/* Packing leaves out a polygon with no sides. */
+/* Packing leaves out a polygon with no half-edges. */
 static wp_status repack(wp_navmesh **mesh, const island *islands)
 {
     wp_navmesh *old = *mesh;

@@ -1,5 +1,6 @@
 """The real daemon on a free port, and a small client for it."""
 
+import ctypes
 import http.client
 import json
 import os
@@ -178,9 +179,10 @@ class Daemon:
         return read_metrics(self.get("/metrics").body)
 
     def cpu_s(self) -> float:
-        """The processor time that it has used, over all its threads."""
-        tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
-        return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+        """The processor time that it has used, over all its threads, even those that have ended."""
+        clock = ctypes.c_int()
+        ctypes.CDLL(None).clock_getcpuclockid(self.process.pid, ctypes.byref(clock))
+        return time.clock_gettime(clock.value)
 
     def __enter__(self) -> "Daemon":
         return self
