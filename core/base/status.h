@@ -11,7 +11,7 @@
     X(WP_TOO_MANY_TERRAINS, "the map has too many different terrains")                             \
     X(WP_TOO_MANY_CELLS, "the grid would have too many cells")                                     \
     X(WP_TOO_MANY_VERTICES, "the mesh would have too many vertices")                               \
-    X(WP_TOO_TANGLED, "the shapes' sides cross, or lie along each other, too often")               \
+    X(WP_TOO_MANY_INTERSECTIONS, "the shapes' sides cross, or lie along each other, too often")    \
     X(WP_TOO_MANY_EDGES, "the network would have too many edges")                                  \
     X(WP_GEOMETRY_FAILED, "the shapes could not be repaired")                                      \
     X(WP_TANGLED_POLYGON, "a polygon crosses itself, or is concave with too many corners")         \

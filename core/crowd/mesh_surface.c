@@ -12,8 +12,8 @@ enum {
 /* Whether the edge from `a` to `b` is within reach of a point, and does not face away from it. */
 static bool faces(wp_fixed_point a, wp_fixed_point b, wp_fixed_point fixed_point, double reach)
 {
-    wp_point along = wp_fixed_to_point(wp_way(a, b));
-    wp_point way = wp_fixed_to_point(wp_way(a, fixed_point));
+    wp_point along = wp_fixed_to_point(wp_vector(a, b));
+    wp_point way = wp_fixed_to_point(wp_vector(a, fixed_point));
     double square = wp_inner(along, along);
     double ahead = wp_inner(way, along);
     double past = ahead - wp_clamp(ahead, 0, square);
@@ -56,8 +56,8 @@ static bool is_well_inside(const wp_navmesh *mesh, uint32_t polygon, wp_fixed_po
     WP_HALF_EDGES_EACH(i, mesh, polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        is_inside &= wp_cross(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge)),
-                              wp_way(half_edge->at, fixed_point)) > 0;
+        is_inside &= wp_cross(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge)),
+                              wp_vector(half_edge->at, fixed_point)) > 0;
     }
     return is_inside;
 }

@@ -71,7 +71,7 @@ wp_fixed_point wp_fixed_round(wp_point scaled)
  * is summed exactly, as three digits of 45 bits. */
 bool wp_in_circle(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c, wp_fixed_point d)
 {
-    const wp_fixed_point ways[] = {wp_way(d, a), wp_way(d, b), wp_way(d, c)};
+    const wp_fixed_point ways[] = {wp_vector(d, a), wp_vector(d, b), wp_vector(d, c)};
     double rough = 0;
     double size = 0;
     for (size_t i = 0; i < 3; i++) {

@@ -70,12 +70,12 @@ static inline bool wp_fixed_equal(wp_fixed_point a, wp_fixed_point b)
 }
 
 /* The vector from one point to another. */
-static inline wp_fixed_point wp_way(wp_fixed_point from, wp_fixed_point to)
+static inline wp_fixed_point wp_vector(wp_fixed_point from, wp_fixed_point to)
 {
     return (wp_fixed_point){to.x - from.x, to.y - from.y};
 }
 
-static inline double wp_way_length(wp_fixed_point way)
+static inline double wp_vector_length(wp_fixed_point way)
 {
     return wp_distance((wp_point){0, 0}, wp_fixed_to_point(way));
 }
@@ -94,14 +94,14 @@ static inline wp_int128 wp_dot(wp_fixed_point a, wp_fixed_point b)
 /* 1 if `c` is left of the line from `a` to `b`, -1 if it is right, 0 if it is on it. */
 static inline int wp_orient(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c)
 {
-    wp_int128 cross = wp_cross(wp_way(a, b), wp_way(a, c));
+    wp_int128 cross = wp_cross(wp_vector(a, b), wp_vector(a, c));
     return (cross > 0) - (cross < 0);
 }
 
 /* Whether a path goes straight on at `b`. */
 static inline bool wp_goes_straight(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c)
 {
-    return wp_orient(a, b, c) == 0 && wp_dot(wp_way(a, b), wp_way(b, c)) > 0;
+    return wp_orient(a, b, c) == 0 && wp_dot(wp_vector(a, b), wp_vector(b, c)) > 0;
 }
 
 /* Whether the corner at `b` of a counter-clockwise polygon is convex, or straight. */

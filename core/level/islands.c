@@ -46,7 +46,7 @@ static void survey_polygon(probing *p, uint32_t polygon)
         const wp_half_edge *half_edge = &mesh->half_edges.items[i];
         if (half_edge->twin == WP_NONE) {
             land->perimeter +=
-                wp_way_length(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge))) *
+                wp_vector_length(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge))) *
                 mesh->lattice.step;
             land->extent = wp_volume_with(
                 land->extent, wp_navmesh_position(mesh, (wp_poly_point){half_edge->at, polygon}));

@@ -120,7 +120,7 @@ static wp_status push_storeys(dividing *d)
 static wp_status try_cut(dividing *d, bool is_across_x, bool *is_cut)
 {
     wp_bake_tile halves[] = {d->tile, d->tile};
-    wp_fixed_point size = wp_way(d->tile.low, d->tile.high);
+    wp_fixed_point size = wp_vector(d->tile.low, d->tile.high);
     int64_t side = is_across_x ? size.x : size.y;
     if (wp_lattice_length(&d->plan->lattice, (double)side) <
         wp_max(LEAST_SIDE * d->plan->headroom, 64 * d->plan->skin)) {
@@ -163,7 +163,7 @@ static wp_status divide_tile(dividing *d)
     }
     bool is_cut = false;
     if (d->tile.ground_count > MOST_GROUND_FACES || d->tile.count > MOST_FACES) {
-        wp_fixed_point size = wp_way(d->tile.low, d->tile.high);
+        wp_fixed_point size = wp_vector(d->tile.low, d->tile.high);
         WP_TRY(try_cut(d, size.x >= size.y, &is_cut));
         if (!is_cut) {
             WP_TRY(try_cut(d, size.x < size.y, &is_cut));

@@ -149,8 +149,8 @@ static void remove_if_pinhole(straightening *s, uint32_t first)
     double length = 0;
     for (uint32_t half_edge = first; count == 0 || half_edge != first;
          half_edge = half_edges[half_edge].next) {
-        length += wp_way_length(
-            wp_way(half_edges[half_edge].at, half_edges[half_edges[half_edge].next].at));
+        length += wp_vector_length(
+            wp_vector(half_edges[half_edge].at, half_edges[half_edges[half_edge].next].at));
         if (count == MOST_PINHOLE_HALF_EDGES || half_edges[half_edge].twin != WP_NONE ||
             length > 8 * s->tolerance) {
             return;

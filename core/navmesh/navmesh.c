@@ -86,8 +86,8 @@ wp_int128 wp_polygon_twice_area(const wp_navmesh *mesh, uint32_t polygon)
 bool wp_half_edge_points_into(const wp_navmesh *mesh, const wp_half_edge *half_edge,
                               wp_fixed_point way)
 {
-    wp_fixed_point right = wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge));
-    wp_fixed_point left = wp_way(half_edge->at, wp_half_edge_at(mesh, half_edge->previous)->at);
+    wp_fixed_point right = wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge));
+    wp_fixed_point left = wp_vector(half_edge->at, wp_half_edge_at(mesh, half_edge->previous)->at);
     wp_int128 turn = wp_cross(right, way);
     return turn == 0 ? wp_dot(right, way) > 0 : turn > 0 && wp_cross(way, left) > 0;
 }
@@ -95,7 +95,7 @@ bool wp_half_edge_points_into(const wp_navmesh *mesh, const wp_half_edge *half_e
 bool wp_navmesh_find_reflex_vertex(const wp_navmesh *mesh, uint32_t first, wp_reflex_vertex *reflex)
 {
     const wp_half_edge *edge = wp_half_edge_at(mesh, first);
-    wp_fixed_point first_wall = wp_way(edge->at, wp_half_edge_end(mesh, edge));
+    wp_fixed_point first_wall = wp_vector(edge->at, wp_half_edge_end(mesh, edge));
     *reflex = (wp_reflex_vertex){.at = edge->at, .first_half_edge = first, .last_half_edge = first};
     bool is_winding = false;
     for (uint32_t half_edge = wp_fan_next(mesh, first, first); half_edge != WP_NONE;
@@ -109,7 +109,7 @@ bool wp_navmesh_find_reflex_vertex(const wp_navmesh *mesh, uint32_t first, wp_re
     const wp_half_edge *last_wall =
         wp_half_edge_at(mesh, wp_half_edge_at(mesh, reflex->last_half_edge)->previous);
     reflex->first_wall = first_wall;
-    reflex->last_wall = wp_way(edge->at, last_wall->at);
+    reflex->last_wall = wp_vector(edge->at, last_wall->at);
     wp_int128 turn = wp_cross(reflex->first_wall, reflex->last_wall);
     /* The tip of a wall with no thickness is a reflex vertex too. */
     return turn < 0 || (turn == 0 && wp_dot(reflex->first_wall, reflex->last_wall) > 0);

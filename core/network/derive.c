@@ -75,8 +75,8 @@ static wp_status add_corner(network_builder *d, const wp_reflex_vertex *corner)
             d, (wp_poly_point){corner->at,
                                wp_half_edge_at(d->mesh, corner->first_half_edge)->polygon});
     }
-    double first = wp_way_length(corner->first_wall);
-    double last = wp_way_length(corner->last_wall);
+    double first = wp_vector_length(corner->first_wall);
+    double last = wp_vector_length(corner->last_wall);
     wp_point a = {(double)corner->first_wall.x / first, (double)corner->first_wall.y / first};
     wp_point b = {(double)corner->last_wall.x / last, (double)corner->last_wall.y / last};
     /* The sum of the walls' normals lies along the bisector, and so does the sum of the reversed
@@ -281,8 +281,8 @@ static wp_status derive(network_builder *d, const wp_network_rules *rules)
         wp_network_edge edge = {(uint32_t)(d->pairs.items[i].key >> 32),
                                 (uint32_t)d->pairs.items[i].key};
         wp_fixed_point way =
-            wp_way(network->places.items[edge.from].at, network->places.items[edge.to].at);
-        edge.cost = wp_lattice_length(&d->mesh->lattice, wp_way_length(way));
+            wp_vector(network->places.items[edge.from].at, network->places.items[edge.to].at);
+        edge.cost = wp_lattice_length(&d->mesh->lattice, wp_vector_length(way));
         WP_TRY_ALLOC(WP_PUSH(&network->edges, edge));
     }
     if (rules->edges == WP_EDGES_SPARSE) {

@@ -161,7 +161,7 @@ double wp_network_line_cost(const wp_network *network, const wp_prices *prices, 
     } else if (!prices->uniform) {
         wp_navmesh_cast(ground, &ray);
     }
-    return wp_lattice_length(&ground->lattice,
-                             prices->uniform ? wp_way_length(wp_way(from.at, to.at)) * prices->least
-                                             : ray.cost);
+    return wp_lattice_length(
+        &ground->lattice,
+        prices->uniform ? wp_vector_length(wp_vector(from.at, to.at)) * prices->least : ray.cost);
 }

@@ -69,7 +69,7 @@ static wp_status note_nodes(const void *context, wp_poly_point from, const wp_in
          i = network->members.items[i].next) {
         uint32_t node = network->members.items[i].node;
         if (!interval ||
-            wp_interval_includes(interval, wp_way(from.at, network->places.items[node].at))) {
+            wp_interval_includes(interval, wp_vector(from.at, network->places.items[node].at))) {
             WP_TRY_ALLOC(WP_PUSH(&view->nodes, (wp_keyed){node, node}));
         }
     }
@@ -79,7 +79,7 @@ static wp_status note_nodes(const void *context, wp_poly_point from, const wp_in
     WP_HALF_EDGES_EACH(i, network->mesh, from.polygon)
     {
         if (interval && !wp_interval_includes(
-                            interval, wp_way(from.at, wp_half_edge_at(network->mesh, i)->at))) {
+                            interval, wp_vector(from.at, wp_half_edge_at(network->mesh, i)->at))) {
             return WP_OK;
         }
     }

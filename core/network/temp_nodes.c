@@ -42,7 +42,7 @@ static bool reaches(const wp_box *box, wp_fixed_point from, wp_fixed_point ray, 
 {
     wp_fixed_point corner = {(int64_t)(sign * ray.y > 0 ? box->low.x : box->high.x),
                              (int64_t)(sign * ray.x > 0 ? box->high.y : box->low.y)};
-    return sign * wp_cross(ray, wp_way(from, corner)) >= 0;
+    return sign * wp_cross(ray, wp_vector(from, corner)) >= 0;
 }
 
 static bool may_hold_any(const void *context, wp_fixed_point from, const wp_interval *interval)
@@ -63,8 +63,9 @@ static wp_status note_temp_nodes(const void *context, wp_poly_point from,
     const wp_temp_nodes *temp_nodes = context;
     WP_KEYED_EACH (i, &temp_nodes->holders, from.polygon) {
         uint32_t node = temp_nodes->holders.items[i].item;
-        if (!interval || wp_interval_includes(
-                             interval, wp_way(from.at, temp_nodes->locations[node].fixed_point))) {
+        if (!interval ||
+            wp_interval_includes(interval,
+                                 wp_vector(from.at, temp_nodes->locations[node].fixed_point))) {
             WP_TRY_ALLOC(WP_PUSH(&view->nodes, (wp_keyed){node, node}));
         }
     }

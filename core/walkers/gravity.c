@@ -102,8 +102,8 @@ static bool find_step(const wp_search *search, wp_ray *ray)
         return false;
     }
     const wp_half_edge *wall = wp_half_edge_at(walker->mesh, ray->wall);
-    wp_point along =
-        with_length(wp_fixed_to_point(wp_way(wall->at, wp_half_edge_end(walker->mesh, wall))), 1);
+    wp_point along = with_length(
+        wp_fixed_to_point(wp_vector(wall->at, wp_half_edge_end(walker->mesh, wall))), 1);
     return cast_along(search, with_length(along, way.x * along.x + way.y * along.y), ray);
 }
 
@@ -114,8 +114,8 @@ static bool is_futile(const wp_search *search, wp_fixed_point end)
     const wp_lattice *lattice = &walker->mesh->lattice;
     size_t count = walker->trail.count;
     double steps =
-        wp_min(wp_way_length(wp_way(walker->trail.items[count - 1], end)),
-               wp_way_length(wp_way(walker->trail.items[count > 1 ? count - 2 : 0], end)));
+        wp_min(wp_vector_length(wp_vector(walker->trail.items[count - 1], end)),
+               wp_vector_length(wp_vector(walker->trail.items[count > 1 ? count - 2 : 0], end)));
     return wp_lattice_length(lattice, steps) <= STANDSTILL * search->options.walk.step;
 }
 

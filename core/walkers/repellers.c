@@ -80,8 +80,8 @@ static wp_status add_loop(wp_repellers *repellers, const wp_navmesh *mesh, uint3
     for (uint32_t wall = first; !is_seen[wall]; wall = next_wall(mesh, wall)) {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, wall);
         is_seen[wall] = true;
-        twice_area += wp_cross(wp_way(origin, half_edge->at),
-                               wp_way(origin, wp_half_edge_end(mesh, half_edge)));
+        twice_area += wp_cross(wp_vector(origin, half_edge->at),
+                               wp_vector(origin, wp_half_edge_end(mesh, half_edge)));
         WP_TRY_ALLOC(WP_PUSH(corners, wp_lattice_point(&mesh->lattice, half_edge->at)));
     }
     return twice_area <= 0

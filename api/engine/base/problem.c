@@ -75,7 +75,7 @@ bool wp_check(wp_problem *problem, wp_status status)
         return wp_fail_field(problem, "raster_size", WP_TOO_LARGE,
                              "%s (--max-grid-cells): use a larger raster_size", message);
     case WP_TOO_MANY_VERTICES:
-    case WP_TOO_TANGLED:
+    case WP_TOO_MANY_INTERSECTIONS:
         return wp_fail(problem, WP_TOO_LARGE, "%s (--max-mesh-vertices)", message);
     case WP_TOO_MANY_EDGES:
         return wp_fail(problem, WP_TOO_LARGE,

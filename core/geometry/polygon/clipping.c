@@ -491,8 +491,8 @@ static wp_status merge_in_pairs(clipper *c, GEOSGeometry **geometries, size_t co
     return WP_OK;
 }
 
-/* Leaves the union in `cluster[0]` and NULL in the rest. With WP_TOO_TANGLED it leaves several
- * pieces. */
+/* Leaves the union in `cluster[0]` and NULL in the rest. With WP_TOO_MANY_INTERSECTIONS it leaves
+ * several pieces. */
 static wp_status merge_cluster(clipper *c, GEOSGeometry **cluster, size_t count)
 {
     size_t point_count = 0;
@@ -506,7 +506,8 @@ static wp_status merge_cluster(clipper *c, GEOSGeometry **cluster, size_t count)
                            ? WP_OK
                            : charge(c, cluster, count, MERGED_CROSSING, &left);
     if (status != WP_OK) {
-        return status == WP_TOO_TANGLED ? merge_in_pairs(c, cluster, count, budget) : status;
+        return status == WP_TOO_MANY_INTERSECTIONS ? merge_in_pairs(c, cluster, count, budget)
+                                                   : status;
     }
     GEOSGeometry *merged = merge(c, cluster, count);
     for (size_t i = 0; i < count; i++) {
@@ -519,7 +520,7 @@ static wp_status merge_cluster(clipper *c, GEOSGeometry **cluster, size_t count)
 static wp_status add_cluster(clipper *c, GEOSGeometry **cluster, size_t count)
 {
     wp_status status = merge_cluster(c, cluster, count);
-    status = status == WP_TOO_TANGLED && c->role == WP_ROLE_OBSTACLE ? WP_OK : status;
+    status = status == WP_TOO_MANY_INTERSECTIONS && c->role == WP_ROLE_OBSTACLE ? WP_OK : status;
     for (size_t i = 0; i < count; i++) {
         if (status == WP_OK && cluster[i]) {
             status = c->role == WP_ROLE_GAPS ? keep_polygons(c, cluster[i])

@@ -65,7 +65,8 @@ wp_status wp_charge_intersections(const wp_float_segments *segments, size_t cros
     for (uint32_t i = 0; status == WP_OK && i < segments->count; i++) {
         pair_counter work = {segments->items, crossing_price, i, box_of(segments->items, i)};
         wp_box_tree_search(&tree, 0, measure_overlap, price_pair, &work);
-        status = wp_spend(budget, work.price) == WP_OK ? wp_cancel_poll(cancel) : WP_TOO_TANGLED;
+        status = wp_spend(budget, work.price) == WP_OK ? wp_cancel_poll(cancel)
+                                                       : WP_TOO_MANY_INTERSECTIONS;
     }
     wp_box_tree_free(&tree);
     return status;

@@ -16,6 +16,6 @@ typedef WP_ARRAY(wp_float_segment) wp_float_segments;
 size_t wp_intersection_budget(const wp_build *build, size_t line_count);
 
 /* Charges 1 for each pair whose boxes meet, and `crossing_price` more if the two segments meet
- * other than at a common end. Returns WP_TOO_TANGLED as soon as the budget runs out. */
+ * other than at a common end. Returns WP_TOO_MANY_INTERSECTIONS as soon as the budget runs out. */
 wp_status wp_charge_intersections(const wp_float_segments *segments, size_t crossing_price,
                                   size_t *budget, const wp_cancel *cancel);

@@ -39,8 +39,8 @@ bool wp_offset_corner(wp_fixed_points *points, wp_offset offset, wp_fixed_point 
 static bool add_corner(wp_fixed_points *ring, const wp_segment *in, const wp_segment *out,
                        double radius)
 {
-    wp_fixed_point before = wp_way(in->from, in->to);
-    wp_fixed_point after = wp_way(out->from, out->to);
+    wp_fixed_point before = wp_vector(in->from, in->to);
+    wp_fixed_point after = wp_vector(out->from, out->to);
     wp_int128 cross = wp_cross(before, after);
     double turn = atan2(fabs((double)cross), (double)wp_dot(before, after));
     return wp_offset_corner(ring, (wp_offset){radius, WP_LARGEST_TURN}, in->to, before,
@@ -115,7 +115,8 @@ wp_status wp_outline_erode(wp_outline *outline, double radius, const wp_build *b
             limited.max_mesh_vertices = allowed;
         }
         wp_status status = erode_at_once(outline, stage, &limited);
-        if ((status == WP_TOO_MANY_VERTICES || status == WP_TOO_TANGLED) && may_retreat) {
+        if ((status == WP_TOO_MANY_VERTICES || status == WP_TOO_MANY_INTERSECTIONS) &&
+            may_retreat) {
             stage = ceil(stage / 8);
             retreats++;
         } else if (status != WP_OK) {

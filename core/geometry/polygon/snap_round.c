@@ -82,9 +82,9 @@ static double note_crossing(void *context, uint32_t item, double limit)
         wp_orient(b->from, b->to, a->from) * wp_orient(b->from, b->to, a->to) >= 0) {
         return limit;
     }
-    wp_fixed_point way = wp_way(a->from, a->to);
-    wp_fixed_point other = wp_way(b->from, b->to);
-    wp_int128 part = wp_cross(wp_way(a->from, b->from), other);
+    wp_fixed_point way = wp_vector(a->from, a->to);
+    wp_fixed_point other = wp_vector(b->from, b->to);
+    wp_int128 part = wp_cross(wp_vector(a->from, b->from), other);
     wp_int128 whole = wp_cross(way, other);
     work->status = add_hot_pixel(work, (wp_fixed_point){a->from.x + divide(part * way.x, whole),
                                                         a->from.y + divide(part * way.y, whole)});
@@ -103,17 +103,18 @@ static bool line_passes(wp_fixed_point way, wp_fixed_point to_centre)
 
 bool wp_segment_passes(wp_fixed_point from, wp_fixed_point to, wp_fixed_point point)
 {
-    wp_fixed_point before = wp_way(from, point);
-    wp_fixed_point after = wp_way(point, to);
+    wp_fixed_point before = wp_vector(from, point);
+    wp_fixed_point after = wp_vector(point, to);
     return (wp_int128)before.x * after.x >= 0 && (wp_int128)before.y * after.y >= 0 &&
-           line_passes(wp_way(from, to), before);
+           line_passes(wp_vector(from, to), before);
 }
 
 static double note_passing(void *context, uint32_t item, double limit)
 {
     snap_rounder *work = context;
-    wp_fixed_point to_centre = wp_way(work->segment.from, work->result->fixed_points.items[item]);
-    bool passes = line_passes(wp_way(work->segment.from, work->segment.to), to_centre);
+    wp_fixed_point to_centre =
+        wp_vector(work->segment.from, work->result->fixed_points.items[item]);
+    bool passes = line_passes(wp_vector(work->segment.from, work->segment.to), to_centre);
     uint64_t along = (uint64_t)(llabs(to_centre.x) + llabs(to_centre.y));
     if (passes && !WP_PUSH(&work->passed, (wp_keyed){along, item})) {
         work->status = WP_NO_MEMORY;
@@ -140,7 +141,7 @@ static wp_status find_hot_pixels(snap_rounder *work, wp_box_tree *tree, const wp
         WP_TRY(add_hot_pixel(work, work->segment.from));
         wp_box_tree_search(tree, 0, measure, note_crossing, work);
         if (work->pair_count > wp_intersection_budget(build, count)) {
-            return WP_TOO_TANGLED;
+            return WP_TOO_MANY_INTERSECTIONS;
         }
     }
     return work->status != WP_OK ? work->status : drop_repeats(work);

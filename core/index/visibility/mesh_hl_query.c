@@ -46,16 +46,16 @@ WP_WIDE static bool is_in_clear_line(const wp_navmesh *mesh, wp_poly_point from,
 {
     const wp_half_edge *half_edges = mesh->half_edges.items;
     uint32_t dfs_order = mesh->polygons.items[to->poly_point.polygon].dfs_order;
-    wp_fixed_point way = wp_way(from.at, to->poly_point.at);
+    wp_fixed_point way = wp_vector(from.at, to->poly_point.at);
     const wp_half_edge *half_edge = &half_edges[mesh->polygons.items[from.polygon].first_half_edge];
     wp_int128 left = 0;
-    while ((left = wp_cross(way, wp_way(from.at, half_edge->at))) > 0) {
+    while ((left = wp_cross(way, wp_vector(from.at, half_edge->at))) > 0) {
         half_edge = &half_edges[half_edge->next];
     }
     /* Each half-edge here starts on the right of the line. The line leaves the polygon by the first
      * one that ends on its left. */
     while (left != 0 && !wp_holders_include(&to->holders, half_edge->polygon)) {
-        while ((left = wp_cross(way, wp_way(from.at, half_edges[half_edge->next].at))) < 0) {
+        while ((left = wp_cross(way, wp_vector(from.at, half_edges[half_edge->next].at))) < 0) {
             half_edge = &half_edges[half_edge->next];
         }
         if (left > 0 && !wp_half_edge_leads_to(half_edge, dfs_order)) {
@@ -102,8 +102,8 @@ WP_WIDE static wp_status find_joins(const wp_mesh_hl *ways, const wp_navmesh_end
         const uint32_t *first = &ways->labels.firsts[at->wedge / 2];
         wp_fixed_point reflex = ways->visibility.anchors[at->wedge / 2];
         at->way_count = first[1] - first[0];
-        at->length = wp_way_length(wp_way(reflex, end->poly_point.at));
-        at->least = at->length + wp_way_length(wp_way(reflex, other));
+        at->length = wp_vector_length(wp_vector(reflex, end->poly_point.at));
+        at->least = at->length + wp_vector_length(wp_vector(reflex, other));
         label->way_count += at->way_count;
         __builtin_prefetch(&ways->labels.bends[at->wedge / 2]);
         __builtin_prefetch(ways->labels.ways +
@@ -123,7 +123,7 @@ WP_WIDE static void fill_label(const wp_taut_labels *labels, end_label *label, d
         }
         uint32_t reflex = at->wedge / 2;
         const wp_bend *bend = &labels->bends[reflex];
-        wp_fixed_point way = wp_way(bend->at, label->end.poly_point.at);
+        wp_fixed_point way = wp_vector(bend->at, label->end.poly_point.at);
         double length = at->length;
         float bearing = length > 0 ? wp_bearing(bend, way, at->wedge % 2) : 0;
         float spread = length < bend->room ? wp_least_spread(labels->sure_saving, (float)length)
@@ -170,7 +170,7 @@ static void add_idle_views(const wp_mesh_hl *ways, end_label *label, const doubl
             if (wp_key_of(table[reflex]) != wp_key_of(unwanted) &&
                 wp_view_includes(visibility, view, at)) {
                 label->entries[label->count++] = (label_entry){
-                    wp_way_length(wp_way(visibility->anchors[reflex], at)), reflex, WP_NONE};
+                    wp_vector_length(wp_vector(visibility->anchors[reflex], at)), reflex, WP_NONE};
             }
         }
     }
@@ -267,7 +267,7 @@ wp_status wp_mesh_hl_find(const wp_mesh_hl *ways, const wp_navmesh_end *from,
                           const wp_navmesh_end *to, wp_search *search, double *length)
 {
 
-    *length = wp_way_length(wp_way(from->poly_point.at, to->poly_point.at));
+    *length = wp_vector_length(wp_vector(from->poly_point.at, to->poly_point.at));
     if (is_in_clear_line(ways->mesh, from->poly_point, to)) {
         return WP_OK;
     }
@@ -363,7 +363,7 @@ static double length_between(const matrix *work, const matrix_end *from, const m
             ? wp_navmesh_cast_from_any_area(mesh, &ray) &&
                   wp_navmesh_shares_point(mesh, to->label.end.poly_point, ray.polygon)
             : is_in_clear_line(mesh, ray.from, &to->label.end)) {
-        return wp_way_length(wp_way(ray.from.at, ray.to));
+        return wp_vector_length(wp_vector(ray.from.at, ray.to));
     }
     const label_entry *best = NULL;
     return meet(work->table, &to->label, &best);

@@ -56,8 +56,8 @@ static double winding_of(const wp_taut_labels *labels, size_t way_count)
     double wound = 1;
     for (size_t way = 0; way < way_count; way += 1 + way_count / WINDING_SAMPLE) {
         wound += labels->ways[way].length;
-        straight += wp_way_length(wp_way(labels->bends[labels->links[way].reflex].at,
-                                         labels->bends[labels->ways[way].hub].at));
+        straight += wp_vector_length(wp_vector(labels->bends[labels->links[way].reflex].at,
+                                               labels->bends[labels->ways[way].hub].at));
     }
     return wound / straight;
 }

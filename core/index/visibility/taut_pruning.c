@@ -12,8 +12,9 @@ static double room_at(const wp_navmesh *mesh, const wp_reflex_vertex *reflex)
         for (const wp_half_edge *half_edge =
                  wp_half_edge_at(mesh, wp_half_edge_at(mesh, outgoing)->next);
              half_edge->next != outgoing; half_edge = wp_half_edge_at(mesh, half_edge->next)) {
-            wp_point a = wp_fixed_to_point(wp_way(reflex->at, half_edge->at));
-            wp_point b = wp_fixed_to_point(wp_way(reflex->at, wp_half_edge_end(mesh, half_edge)));
+            wp_point a = wp_fixed_to_point(wp_vector(reflex->at, half_edge->at));
+            wp_point b =
+                wp_fixed_to_point(wp_vector(reflex->at, wp_half_edge_end(mesh, half_edge)));
             room = wp_min(room, wp_segment_distance(a, b, origin));
         }
     }
@@ -37,7 +38,8 @@ float wp_sure_saving(const wp_navmesh *mesh)
     double longest = 0;
     for (size_t i = 0; i < mesh->half_edges.count; i++) {
         const wp_half_edge *half_edge = &mesh->half_edges.items[i];
-        longest += wp_way_length(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge))) / 2;
+        longest +=
+            wp_vector_length(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge))) / 2;
     }
     return (float)(longest * 1e-12);
 }
@@ -62,8 +64,8 @@ static void sort_edges(const ordering *work, uint32_t reflex)
     wp_sort_keyed(work->order, count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t next = work->order[i].item;
-        edges[i] =
-            (wp_edge){next, wp_way_length(wp_way(work->bends[reflex].at, work->bends[next].at))};
+        edges[i] = (wp_edge){
+            next, wp_vector_length(wp_vector(work->bends[reflex].at, work->bends[next].at))};
         work->bearings[first + i] = wp_bearing_between(work->mesh, work->bends, reflex, next);
     }
 }

@@ -33,7 +33,7 @@ WP_INLINE float wp_bearing(const wp_bend *bend, wp_fixed_point way, bool is_past
 static inline float wp_bearing_between(const wp_navmesh *mesh, const wp_bend *bends, uint32_t from,
                                        uint32_t to)
 {
-    wp_fixed_point way = wp_way(bends[from].at, bends[to].at);
+    wp_fixed_point way = wp_vector(bends[from].at, bends[to].at);
     return wp_bearing(&bends[from], way,
                       wp_cross(mesh->reflex_vertices.items[from].first_wall, way) < 0);
 }

@@ -55,7 +55,7 @@ WP_INLINE void on_vertex(void *context, const wp_half_edge *half_edge)
         return;
     }
     const wp_reflex_vertex *reflex = &work->mesh->reflex_vertices.items[half_edge->reflex];
-    wp_fixed_point way = wp_way(work->visibility->anchors[root], half_edge->at);
+    wp_fixed_point way = wp_vector(work->visibility->anchors[root], half_edge->at);
     wp_int128 first = wp_cross(way, reflex->first_wall);
     wp_int128 last = wp_cross(way, reflex->last_wall);
     if ((first >= 0 && last >= 0) || (first <= 0 && last <= 0)) {
@@ -113,15 +113,15 @@ static void survey_wedge(survey *work, wp_wedge wedge)
     const wp_reflex_vertex *reflex = &work->mesh->reflex_vertices.items[wedge / 2];
     bool is_first = wedge % 2 == 0;
     uint32_t edge_anchor = (uint32_t)work->mesh->reflex_vertices.count + wedge;
-    wp_fixed_point edge = wp_way(reflex->at, work->visibility->anchors[edge_anchor]);
+    wp_fixed_point edge = wp_vector(reflex->at, work->visibility->anchors[edge_anchor]);
     bool is_winding = wp_reflex_vertex_is_winding(reflex);
     const wp_half_edge *half_edge =
         &half_edges[is_first ? reflex->first_half_edge : reflex->last_half_edge];
     while (true) {
         const wp_half_edge *before = &half_edges[half_edge->previous];
         const wp_half_edge *after = &half_edges[half_edge->next];
-        wp_fixed_point right = wp_way(reflex->at, after->at);
-        wp_fixed_point left = wp_way(reflex->at, before->at);
+        wp_fixed_point right = wp_vector(reflex->at, after->at);
+        wp_fixed_point left = wp_vector(reflex->at, before->at);
         bool ends_left = is_first && !is_winding && wp_cross(edge, left) >= 0;
         bool ends_right = !is_first && wp_cross(edge, right) <= 0;
         work->current =
@@ -213,7 +213,7 @@ static wp_status store_edges(const survey *work, wp_reflex_graph *graph, wp_inde
     const wp_fixed_point *anchors = work->visibility->anchors;
     for (size_t i = 0; i < work->pairs.count; i++) {
         reflex_pair pair = work->pairs.items[i];
-        double length = wp_way_length(wp_way(anchors[pair.low], anchors[pair.high]));
+        double length = wp_vector_length(wp_vector(anchors[pair.low], anchors[pair.high]));
         graph->edges[--graph->firsts[pair.low]] = (wp_edge){pair.high, length};
         graph->edges[--graph->firsts[pair.high]] = (wp_edge){pair.low, length};
     }
@@ -235,8 +235,8 @@ static wp_status survey_all(survey *work, wp_reflex_graph *graph, wp_index_budge
     for (size_t i = 0; i < count; i++) {
         const wp_reflex_vertex *reflex = &mesh->reflex_vertices.items[i];
         visibility->anchors[i] = reflex->at;
-        visibility->anchors[count + 2 * i] = wp_way(reflex->last_wall, reflex->at);
-        visibility->anchors[count + 2 * i + 1] = wp_way(reflex->first_wall, reflex->at);
+        visibility->anchors[count + 2 * i] = wp_vector(reflex->last_wall, reflex->at);
+        visibility->anchors[count + 2 * i + 1] = wp_vector(reflex->first_wall, reflex->at);
     }
     work->first_vertex_anchor = 3 * (uint32_t)count;
     for (size_t i = 0; i < mesh->vertices.count; i++) {
@@ -296,8 +296,8 @@ wp_status wp_visibility_graph_set_idle(wp_visibility_graph *visibility, const wp
         for (uint32_t view = views->first; view < views[1].first; view++) {
             wp_fixed_point root = anchors[visibility->wedges[view] / 2];
             if (is_busy(context, visibility->wedges[view],
-                        wp_way(root, anchors[visibility->rays[view].right]),
-                        wp_way(root, anchors[visibility->rays[view].left])) ||
+                        wp_vector(root, anchors[visibility->rays[view].right]),
+                        wp_vector(root, anchors[visibility->rays[view].left])) ||
                 wp_navmesh_half_edge_from(mesh, (wp_poly_point){root, polygon}) != WP_NONE) {
                 swap_views(visibility, view, views->first_idle++);
             }

@@ -94,7 +94,7 @@ wp_status wp_trace_cells(wp_outline *outline, const wp_cells *cells, wp_box boun
     }
     tracing t = {.outline = outline,
                  .low = wp_fixed_round(all.low),
-                 .size = wp_way(wp_fixed_round(all.low), wp_fixed_round(all.high)),
+                 .size = wp_vector(wp_fixed_round(all.low), wp_fixed_round(all.high)),
                  .cells = cells,
                  .open = open,
                  .max_segments = 4 * build->max_mesh_vertices};

@@ -63,8 +63,8 @@ static bool is_wall(const eroding *e, uint32_t half_edge)
 
 static wp_fixed_point way_of(const wp_navmesh *level, uint32_t half_edge)
 {
-    return wp_way(level->half_edges.items[half_edge].at,
-                  wp_half_edge_end(level, &level->half_edges.items[half_edge]));
+    return wp_vector(level->half_edges.items[half_edge].at,
+                     wp_half_edge_end(level, &level->half_edges.items[half_edge]));
 }
 
 /* Goes around the vertex where a wall ends, listing the sectors, and sets `wall` to the next. */
@@ -114,8 +114,8 @@ static wp_status sweep_ring(eroding *e, uint32_t wall)
         WP_TRY(pass_corner(e, &wall));
         double turn = WP_LAST(&e->sectors).end_angle - M_PI;
         e->tangents.count = 0;
-        WP_TRY_ALLOC(
-            wp_offset_corner(&e->tangents, e->offset, corner, wp_way(half_edge->at, corner), turn));
+        WP_TRY_ALLOC(wp_offset_corner(&e->tangents, e->offset, corner,
+                                      wp_vector(half_edge->at, corner), turn));
         sweep band = {
             {half_edge->at, corner}, {outer_start, e->tangents.items[0]}, half_edge->polygon};
         WP_TRY_ALLOC(WP_PUSH(&e->sweeps, band));
@@ -131,18 +131,18 @@ static wp_status sweep_ring(eroding *e, uint32_t wall)
 /* Whether the sweep passes out of a polygon through the half-edge from `a` to `b`. */
 static bool passes_out(const sweep *shape, wp_fixed_point a, wp_fixed_point b)
 {
-    wp_fixed_point way = wp_way(a, b);
-    if (wp_cross(way, wp_way(shape->inner[0], shape->outer[0])) >= 0 &&
-        wp_cross(way, wp_way(shape->inner[1], shape->outer[1])) >= 0) {
+    wp_fixed_point way = wp_vector(a, b);
+    if (wp_cross(way, wp_vector(shape->inner[0], shape->outer[0])) >= 0 &&
+        wp_cross(way, wp_vector(shape->inner[1], shape->outer[1])) >= 0) {
         return false;
     }
     const wp_fixed_point ring[] = {shape->inner[0], shape->inner[1], shape->outer[1],
                                    shape->outer[0]};
     wp_band inside = {0, 1};
     for (size_t i = 0; i < 4; i++) {
-        wp_fixed_point edge = wp_way(ring[i], ring[(i + 1) % 4]);
-        double a_depth = (double)wp_cross(edge, wp_way(ring[i], a));
-        double b_depth = (double)wp_cross(edge, wp_way(ring[i], b));
+        wp_fixed_point edge = wp_vector(ring[i], ring[(i + 1) % 4]);
+        double a_depth = (double)wp_cross(edge, wp_vector(ring[i], a));
+        double b_depth = (double)wp_cross(edge, wp_vector(ring[i], b));
         if (a_depth < 0 && b_depth < 0) {
             return false;
         }
@@ -153,7 +153,7 @@ static bool passes_out(const sweep *shape, wp_fixed_point a, wp_fixed_point b)
         }
     }
     /* A half-edge that is all inside counts however short it is. */
-    return inside.high - inside.low >= wp_min(LEAST_MEETING / wp_way_length(way), 1);
+    return inside.high - inside.low >= wp_min(LEAST_MEETING / wp_vector_length(way), 1);
 }
 
 static bool is_within_radius(const eroding *e, const sweep *shape, uint32_t polygon)
@@ -176,7 +176,7 @@ static wp_status reach(eroding *e, uint32_t index, uint32_t polygon)
         return WP_OK;
     }
     e->floods[polygon] = index + 1;
-    WP_TRY(wp_spend(&e->budget, 1) == WP_OK ? WP_OK : WP_TOO_TANGLED);
+    WP_TRY(wp_spend(&e->budget, 1) == WP_OK ? WP_OK : WP_TOO_MANY_INTERSECTIONS);
     e->is_lost[polygon] =
         e->is_lost[polygon] || is_within_radius(e, &e->sweeps.items[index], polygon);
     WP_TRY_ALLOC(e->is_lost[polygon] || WP_PUSH(&e->reached, (wp_keyed){polygon, index}));

@@ -262,8 +262,8 @@ static size_t count_abutting_walls(const wp_navmesh *mesh)
     tally read = {.mesh = mesh};
     for (size_t i = 0; i < mesh->half_edges.count; i++) {
         const wp_half_edge *half_edge = &mesh->half_edges.items[i];
-        wp_fixed_point way = wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge));
-        double share = BEHIND_STEPS / wp_way_length(way);
+        wp_fixed_point way = wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge));
+        double share = BEHIND_STEPS / wp_vector_length(way);
         wp_fixed_point behind = {half_edge->at.x + way.x / 2 + llrint((double)way.y * share),
                                  half_edge->at.y + way.y / 2 - llrint((double)way.x * share)};
         if (half_edge->twin == WP_NONE &&

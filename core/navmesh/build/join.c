@@ -108,7 +108,7 @@ static bool is_sliver(const closing *c)
     double perimeter = 0;
     for (size_t i = 0; i < c->ring.count; i++) {
         twice_area += wp_cross(fixed_point_at(c, i), fixed_point_at(c, i + 1));
-        perimeter += wp_way_length(wp_way(fixed_point_at(c, i), fixed_point_at(c, i + 1)));
+        perimeter += wp_vector_length(wp_vector(fixed_point_at(c, i), fixed_point_at(c, i + 1)));
     }
     return (double)twice_area <= c->noise.across * perimeter / 4;
 }

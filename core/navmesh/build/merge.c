@@ -82,7 +82,7 @@ static void take_out_all_that_can_go(merging *m)
     size_t count = 0;
     for (uint32_t edge = 0; edge < m->t->edge_count; edge += 2) {
         if (is_inner(m, edge)) {
-            double length = wp_way_length(wp_way(start_of(m, edge), end_of(m, edge)));
+            double length = wp_vector_length(wp_vector(start_of(m, edge), end_of(m, edge)));
             m->order[count++] = (wp_keyed){~wp_key_of(length), edge};
         }
     }
@@ -117,11 +117,11 @@ static bool find_fixed_point_on_wall(const merging *m, const corner *c, uint32_t
                                      wp_fixed_point *at)
 {
     wp_fixed_point start = start_of(m, wall);
-    wp_fixed_point way = wp_way(start, end_of(m, wall));
-    const wp_fixed_point limits[] = {wp_way(c->before, c->at), wp_way(c->at, c->after)};
+    wp_fixed_point way = wp_vector(start, end_of(m, wall));
+    const wp_fixed_point limits[] = {wp_vector(c->before, c->at), wp_vector(c->at, c->after)};
     double shares[] = {0, 1};
     for (size_t i = 0; i < 2; i++) {
-        double at_start = (double)wp_cross(limits[i], wp_way(c->at, start));
+        double at_start = (double)wp_cross(limits[i], wp_vector(c->at, start));
         double slope = (double)wp_cross(limits[i], way);
         shares[0] = slope > 0 ? wp_max(shares[0], -at_start / slope) : shares[0];
         shares[1] = slope < 0 ? wp_min(shares[1], -at_start / slope) : shares[1];

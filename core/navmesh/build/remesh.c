@@ -84,8 +84,8 @@ static wp_status draw(scratch *s, uint32_t sheet)
 /* Whether a fixed point lies off a segment's line, but so near that rounding may bend it there. */
 static bool is_hair_off(const wp_segment *segment, wp_fixed_point point)
 {
-    wp_fixed_point way = wp_way(segment->from, segment->to);
-    wp_int128 left = wp_cross(way, wp_way(segment->from, point));
+    wp_fixed_point way = wp_vector(segment->from, segment->to);
+    wp_int128 left = wp_cross(way, wp_vector(segment->from, point));
     return left > 0 && left <= llabs(way.x) + llabs(way.y);
 }
 

@@ -20,7 +20,9 @@ static double typical_half_edge(const wp_navmesh *mesh)
     int64_t sum = 0;
     for (size_t i = 0; i < mesh->half_edges.count; i++) {
         const wp_half_edge *half_edge = &mesh->half_edges.items[i];
-        sum += ilogb(wp_way_length(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge)))) + 1;
+        sum +=
+            ilogb(wp_vector_length(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge)))) +
+            1;
     }
     return mesh->half_edges.count > 0 ? ldexp(1, (int)(sum / (int64_t)mesh->half_edges.count)) : 0;
 }
@@ -97,7 +99,7 @@ static double measure_from_line(void *context, const wp_box *box)
 {
     seam_search *f = context;
     if (wp_spend(&f->budget, 1) != WP_OK) {
-        f->status = WP_TOO_TANGLED;
+        f->status = WP_TOO_MANY_INTERSECTIONS;
         return 1;
     }
     wp_box near = wp_box_grown(*box, f->noise.across + f->noise.up);
@@ -222,8 +224,8 @@ static bool lies_against(const seam_search *f, uint32_t other, uint32_t vertex)
     uint32_t start = start_of(f, other);
     uint32_t end = end_of(f, other);
     if (half_edges[other].polygon == half_edges[f->wall].polygon ||
-        wp_dot(wp_way(fixed_points[start], fixed_points[end]),
-               wp_way(fixed_points[f->from], fixed_points[f->to])) >= 0) {
+        wp_dot(wp_vector(fixed_points[start], fixed_points[end]),
+               wp_vector(fixed_points[f->from], fixed_points[f->to])) >= 0) {
         return false;
     }
     if (vertex == start) {

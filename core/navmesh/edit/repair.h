@@ -15,7 +15,7 @@ typedef WP_ARRAY(wp_box) wp_boxes;
 static inline bool wp_repair_gave_up(wp_status status)
 {
     return status == WP_GEOMETRY_FAILED || status == WP_TOO_MANY_VERTICES ||
-           status == WP_TOO_TANGLED;
+           status == WP_TOO_MANY_INTERSECTIONS;
 }
 
 /* Sets an empty outline to one that is right within the frame, which is in steps. Its paints are

@@ -7,8 +7,8 @@ bool wp_polygon_holds(const wp_navmesh *mesh, uint32_t polygon, wp_fixed_point a
     WP_HALF_EDGES_EACH(i, mesh, polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        if (wp_cross(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge)),
-                     wp_way(half_edge->at, at)) < 0) {
+        if (wp_cross(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge)),
+                     wp_vector(half_edge->at, at)) < 0) {
             return false;
         }
     }

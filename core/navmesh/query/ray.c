@@ -25,8 +25,8 @@ static way_out find_way_out(const wp_navmesh *mesh, const wp_ray *ray, wp_fixed_
     WP_HALF_EDGES_EACH(i, mesh, ray->polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        wp_fixed_point a = wp_way(ray->from.at, half_edge->at);
-        wp_fixed_point b = wp_way(ray->from.at, wp_half_edge_end(mesh, half_edge));
+        wp_fixed_point a = wp_vector(ray->from.at, half_edge->at);
+        wp_fixed_point b = wp_vector(ray->from.at, wp_half_edge_end(mesh, half_edge));
         wp_int128 a_left = wp_cross(way, a);
         wp_int128 b_left = wp_cross(way, b);
         if (a_left == 0 && b_left == 0) {
@@ -45,18 +45,18 @@ static way_out find_way_out(const wp_navmesh *mesh, const wp_ray *ray, wp_fixed_
 
 static double facing(const wp_navmesh *mesh, uint32_t wall, wp_fixed_point way)
 {
-    wp_fixed_point along = wp_way(wp_half_edge_at(mesh, wall)->at,
-                                  wp_half_edge_end(mesh, wp_half_edge_at(mesh, wall)));
-    return (double)wp_cross(way, along) / wp_way_length(along);
+    wp_fixed_point along = wp_vector(wp_half_edge_at(mesh, wall)->at,
+                                     wp_half_edge_end(mesh, wp_half_edge_at(mesh, wall)));
+    return (double)wp_cross(way, along) / wp_vector_length(along);
 }
 
 /* Whether a vector from the half-edge's start points into its polygon, or along either edge
  * there. */
 static bool leads_into(const wp_navmesh *mesh, const wp_half_edge *half_edge, wp_fixed_point way)
 {
-    return wp_cross(wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge)), way) >= 0 &&
-           wp_cross(way, wp_way(half_edge->at, wp_half_edge_at(mesh, half_edge->previous)->at)) >=
-               0;
+    return wp_cross(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge)), way) >= 0 &&
+           wp_cross(way,
+                    wp_vector(half_edge->at, wp_half_edge_at(mesh, half_edge->previous)->at)) >= 0;
 }
 
 /* Moves the ray into the polygon at this vertex that its vector points into. If there is none, the
@@ -97,14 +97,14 @@ static void advance_to(const wp_navmesh *mesh, wp_ray *ray, double fraction, uin
  * comes to a fork, returns a half-edge that starts there. `progress` is as for find_way_out. */
 static uint32_t run(const wp_navmesh *mesh, wp_ray *ray, wp_int128 progress)
 {
-    wp_fixed_point way = wp_way(ray->from.at, ray->to);
+    wp_fixed_point way = wp_vector(ray->from.at, ray->to);
     wp_int128 whole = wp_dot(way, way);
     while (ray->wall == WP_NONE) {
         way_out out = find_way_out(mesh, ray, way, progress);
         WP_ASSERT(out.half_edge != WP_NONE);
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, out.half_edge);
-        wp_fixed_point along = wp_way(half_edge->at, wp_half_edge_end(mesh, half_edge));
-        wp_fixed_point to_half_edge = wp_way(ray->from.at, half_edge->at);
+        wp_fixed_point along = wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge));
+        wp_fixed_point to_half_edge = wp_vector(ray->from.at, half_edge->at);
         progress = out.is_vertex ? wp_dot(way, to_half_edge) : progress;
         wp_int128 part = out.is_vertex ? progress : wp_cross(to_half_edge, along);
         wp_int128 all = out.is_vertex ? whole : wp_cross(way, along);
@@ -134,7 +134,7 @@ static uint32_t run_from_branch(const wp_navmesh *mesh, wp_ray *ray, uint32_t br
     const wp_half_edge *half_edge = wp_half_edge_at(mesh, branch);
     ray->polygon = half_edge->polygon;
     return run(mesh, ray,
-               wp_dot(wp_way(ray->from.at, ray->to), wp_way(ray->from.at, half_edge->at)));
+               wp_dot(wp_vector(ray->from.at, ray->to), wp_vector(ray->from.at, half_edge->at)));
 }
 
 static bool is_at_goal(const wp_navmesh *mesh, const wp_ray *ray)
@@ -175,7 +175,7 @@ static bool leads_to_goal(const wp_navmesh *mesh, const wp_ray *ray, uint32_t br
         wp_ray scout = {.from = ray->from, .to = ray->to, .goal = ray->goal, .wall = WP_NONE};
         uint32_t fork = run_from_branch(mesh, &scout, met.half_edges[i]);
         if (fork != WP_NONE) {
-            add_branches(mesh, fork, wp_way(ray->from.at, ray->to), &met);
+            add_branches(mesh, fork, wp_vector(ray->from.at, ray->to), &met);
         } else if (is_at_goal(mesh, &scout)) {
             return true;
         }
@@ -190,7 +190,7 @@ static uint32_t nearest_branch(const wp_navmesh *mesh, const wp_ray *ray, uint32
 {
     const wp_reflex_vertex *reflex =
         wp_reflex_vertex_at(mesh, wp_half_edge_at(mesh, arrival)->reflex);
-    wp_fixed_point way = wp_way(ray->from.at, ray->to);
+    wp_fixed_point way = wp_vector(ray->from.at, ray->to);
     uint32_t left = arrival;
     uint32_t right = arrival;
     for (uint32_t half_edge = arrival; half_edge != WP_NONE;) {
@@ -219,7 +219,7 @@ static uint32_t choose_branch(const wp_navmesh *mesh, const wp_ray *ray, uint32_
 bool wp_navmesh_cast(const wp_navmesh *mesh, wp_ray *ray)
 {
     WP_ASSERT(ray->from.polygon < wp_navmesh_polygon_span(mesh));
-    wp_fixed_point way = wp_way(ray->from.at, ray->to);
+    wp_fixed_point way = wp_vector(ray->from.at, ray->to);
     bool has_length = !wp_fixed_equal(ray->from.at, ray->to);
     ray->polygon = ray->from.polygon;
     ray->wall = WP_NONE;
@@ -235,7 +235,7 @@ bool wp_navmesh_cast(const wp_navmesh *mesh, wp_ray *ray)
     }
     if (ray->prices) {
         ray->cost += (1 - ray->fraction) * price_in(mesh, ray, ray->polygon);
-        ray->cost *= wp_way_length(way);
+        ray->cost *= wp_vector_length(way);
     }
     return ray->wall == WP_NONE;
 }

@@ -67,7 +67,7 @@ static bool aim_around(bent_line *g, uint32_t wall)
         if (wp_fixed_equal(vertex, g->here.at)) {
             vertex = find_other_end(g->mesh, wall, vertex);
         }
-        double steps = wp_way_length(wp_way(vertex, g->targets[g->target_count - 1]));
+        double steps = wp_vector_length(wp_vector(vertex, g->targets[g->target_count - 1]));
         if (steps < least && may_bend_at(g, vertex)) {
             least = steps;
             g->targets[g->target_count] = vertex;
@@ -185,8 +185,8 @@ wp_hit wp_ray_hit(const wp_navmesh *mesh, const wp_ray *ray, wp_point to)
         return (wp_hit){.is_clear = true, .point = to, .fraction = 1};
     }
     const wp_half_edge *wall = wp_half_edge_at(mesh, ray->wall);
-    wp_fixed_point along = wp_way(wall->at, wp_half_edge_end(mesh, wall));
-    double length = wp_way_length(along);
+    wp_fixed_point along = wp_vector(wall->at, wp_half_edge_end(mesh, wall));
+    double length = wp_vector_length(along);
     /* A very distant `to` was drawn in, so the ray's fraction is of a shorter line. */
     wp_point start = wp_fixed_to_point(ray->from.at);
     double aimed = wp_distance(start, wp_fixed_to_point(ray->to));

@@ -50,10 +50,10 @@ wp_poly_point wp_navmesh_slide_towards(const wp_navmesh *mesh, wp_poly_point fro
         MOST_WALLS = 4096
     };
     sliding move = {mesh, from, goal.at, wp_lattice_scale(&mesh->lattice, to)};
-    move.steps_left = wp_way_length(wp_way(move.poly_point.at, move.goal));
+    move.steps_left = wp_vector_length(wp_vector(move.poly_point.at, move.goal));
     for (int walls = 0; walls < MOST_WALLS && move.steps_left >= 0; walls++) {
         wp_point here = wp_fixed_to_point(move.poly_point.at);
-        double steps = wp_way_length(wp_way(move.poly_point.at, move.goal));
+        double steps = wp_vector_length(wp_vector(move.poly_point.at, move.goal));
         wp_ray ray = {.from = move.poly_point};
         wp_ray_aim(&ray, goal);
         if (steps > move.steps_left) {

@@ -39,7 +39,7 @@ static bool is_in_sight(const wp_visibility_walk *walk, wp_poly_point point)
 {
     /* Two meshes may round one point of a wall to different lattice points, and the wall may then
      * come between the two. */
-    if (wp_way_length(wp_way(walk->eye.at, point.at)) <= 4 * WP_SLACK_STEPS) {
+    if (wp_vector_length(wp_vector(walk->eye.at, point.at)) <= 4 * WP_SLACK_STEPS) {
         return wp_poly_points_share_floor(walk->target, point, walk->ground, walk->eye);
     }
     wp_ray ray = {.from = walk->eye, .to = point.at};

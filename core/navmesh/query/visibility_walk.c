@@ -46,9 +46,9 @@ static bool is_all_around(const cone *view)
 static wp_band keep_left(wp_band shares, const wp_fixed_point wall[2], wp_fixed_point from,
                          wp_fixed_point way, double slack)
 {
-    double margin = slack * wp_way_length(way);
-    double first = (double)wp_cross(way, wp_way(from, wall[0])) + margin;
-    double last = (double)wp_cross(way, wp_way(from, wall[1])) + margin;
+    double margin = slack * wp_vector_length(way);
+    double first = (double)wp_cross(way, wp_vector(from, wall[0])) + margin;
+    double last = (double)wp_cross(way, wp_vector(from, wall[1])) + margin;
     if (first < 0 && last < 0) {
         return WP_EMPTY_BAND;
     }
@@ -68,12 +68,12 @@ static wp_band find_seen_part(const walk_state *g, const wp_fixed_point wall[2])
     wp_fixed_point eye = g->walk->eye.at;
     wp_band shares = {0, 1};
     shares = keep_left(shares, wall, eye, g->current.right, 0);
-    shares = keep_left(shares, wall, eye, wp_way(g->current.left, (wp_fixed_point){0, 0}), 0);
+    shares = keep_left(shares, wall, eye, wp_vector(g->current.left, (wp_fixed_point){0, 0}), 0);
     WP_HALF_EDGES_EACH(i, ground, g->current.polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(ground, i);
         shares = keep_left(shares, wall, half_edge->at,
-                           wp_way(half_edge->at, wp_half_edge_end(ground, half_edge)),
+                           wp_vector(half_edge->at, wp_half_edge_end(ground, half_edge)),
                            half_edge->twin == WP_NONE ? -WP_SLACK_STEPS : WP_SLACK_STEPS);
     }
     return shares;
@@ -143,7 +143,7 @@ static void look_across(walk_state *g, const wp_half_edge *half_edge)
     const cone *view = &g->current;
     wp_fixed_point end = wp_half_edge_end(ground, half_edge);
     cone next = {
-        wp_way(g->walk->eye.at, half_edge->at), wp_way(g->walk->eye.at, end),
+        wp_vector(g->walk->eye.at, half_edge->at), wp_vector(g->walk->eye.at, end),
         wp_half_edge_beyond(ground, half_edge),
         wp_segment_distance(wp_fixed_to_point(half_edge->at), wp_fixed_to_point(end), g->eye)};
     if (wp_cross(next.right, next.left) <= 0 || next.steps > g->walk->reach) {
@@ -160,8 +160,8 @@ static void look_across(walk_state *g, const wp_half_edge *half_edge)
 
 static void look_at_reflex_vertex(const walk_state *g, const wp_half_edge *half_edge)
 {
-    wp_fixed_point way = wp_way(g->walk->eye.at, half_edge->at);
-    double steps = wp_way_length(way);
+    wp_fixed_point way = wp_vector(g->walk->eye.at, half_edge->at);
+    double steps = wp_vector_length(way);
     if (steps <= g->walk->reach && wp_cross(g->current.right, way) >= 0 &&
         wp_cross(way, g->current.left) >= 0) {
         g->walk->on_reflex_vertex(g->walk, half_edge, steps);

@@ -164,8 +164,8 @@ static double look_in(void *context, uint32_t polygon, double limit)
     for (uint32_t i = wp_record_is_seen(&f->polygons, record) ? record->parent : WP_NONE;
          i != WP_NONE; i = f->views.items[i].entry) {
         const wp_interval *view = &f->views.items[i];
-        wp_fixed_point way = wp_way(wp_polyanya_multi_fixed_point(multi, view->root), point.at);
-        double cost = wp_polyanya_multi_cost(multi, view->root) + rate * wp_way_length(way);
+        wp_fixed_point way = wp_vector(wp_polyanya_multi_fixed_point(multi, view->root), point.at);
+        double cost = wp_polyanya_multi_cost(multi, view->root) + rate * wp_vector_length(way);
         if (cost < trial.cost && wp_interval_includes(view, way)) {
             trial.cost = cost;
             trial.root = view->root;

@@ -25,7 +25,8 @@ static bool cast_to_projection(const wp_navmesh *mesh, wp_ray *ray)
     if (wp_navmesh_cast(mesh, ray)) {
         return true;
     }
-    if ((1 - ray->fraction) * wp_way_length(wp_way(ray->from.at, ray->to)) > 4 * ROUNDING_STEPS) {
+    if ((1 - ray->fraction) * wp_vector_length(wp_vector(ray->from.at, ray->to)) >
+        4 * ROUNDING_STEPS) {
         return false;
     }
     ray->to = wp_ray_end(mesh, ray).at;
@@ -49,7 +50,8 @@ static void try_projection(projection_search *f, wp_point projection)
         !cast_to_projection(region->mesh, &ray)) {
         return;
     }
-    double cost = prices ? ray.cost / prices->least : wp_way_length(wp_way(ray.from.at, ray.to));
+    double cost =
+        prices ? ray.cost / prices->least : wp_vector_length(wp_vector(ray.from.at, ray.to));
     wp_poly_point point = {ray.to, ray.polygon};
     /* A projection on a pinch is skipped, since there is a goal candidate beside it. */
     if (cost < query->cost && !wp_navmesh_is_pinch(region->mesh, point) &&

@@ -131,7 +131,7 @@ WP_INLINE void wp_frontier_relax(wp_frontier *frontier, wp_node node,
         return;
     }
     *record = (wp_record){.cost = cost, .parent = frontier->root, .stamp = frontier->nodes->stamp};
-    if (!reflex || wp_shadow_of(reflex, wp_way(frontier->root_point.at, reflex->at)) != 0) {
+    if (!reflex || wp_shadow_of(reflex, wp_vector(frontier->root_point.at, reflex->at)) != 0) {
         wp_frontier_open(frontier, wp_node_item(node), cost + estimate, estimate);
     }
 }

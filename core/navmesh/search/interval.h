@@ -40,7 +40,7 @@ WP_INLINE void wp_interval_spread(const wp_navmesh *mesh, bool is_patched,
     const wp_half_edge *half_edge = wp_half_edge_in(mesh, is_patched, entry->next);
     const wp_half_edge *next = wp_half_edge_in(mesh, is_patched, half_edge->next);
     /* The far edges run from right to left. This loop skips those that the interval misses. */
-    for (wp_int128 left; (left = wp_cross(interval->right, wp_way(root, next->at))) <= 0;) {
+    for (wp_int128 left; (left = wp_cross(interval->right, wp_vector(root, next->at))) <= 0;) {
         if (left == 0) {
             on_vertex(context, next);
         }
@@ -50,7 +50,7 @@ WP_INLINE void wp_interval_spread(const wp_navmesh *mesh, bool is_patched,
     wp_fixed_point right = interval->right;
     wp_int128 beyond = 0;
     for (wp_fixed_point way;
-         way = wp_way(root, next->at), (beyond = wp_cross(interval->left, way)) < 0;) {
+         way = wp_vector(root, next->at), (beyond = wp_cross(interval->left, way)) < 0;) {
         on_edge(context, half_edge, right, way);
         on_vertex(context, next);
         right = way;
@@ -61,7 +61,7 @@ WP_INLINE void wp_interval_spread(const wp_navmesh *mesh, bool is_patched,
     while (beyond == 0 && next != entry) {
         on_vertex(context, next);
         next = wp_half_edge_in(mesh, is_patched, next->next);
-        beyond = wp_cross(interval->left, wp_way(root, next->at));
+        beyond = wp_cross(interval->left, wp_vector(root, next->at));
     }
 }
 
@@ -72,8 +72,8 @@ WP_INLINE void wp_interval_radiate(const wp_navmesh *mesh, wp_poly_point point, 
     WP_HALF_EDGES_EACH(i, mesh, point.polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        wp_fixed_point right = wp_way(point.at, half_edge->at);
-        wp_fixed_point left = wp_way(point.at, wp_half_edge_end(mesh, half_edge));
+        wp_fixed_point right = wp_vector(point.at, half_edge->at);
+        wp_fixed_point left = wp_vector(point.at, wp_half_edge_end(mesh, half_edge));
         on_vertex(context, half_edge);
         if (wp_cross(right, left) > 0) {
             on_edge(context, half_edge, right, left);
@@ -87,8 +87,8 @@ WP_INLINE void wp_interval_ends(const wp_navmesh *mesh, const wp_interval *inter
 {
     const wp_half_edge *half_edge = wp_half_edge_at(mesh, interval->entry);
     wp_point origin = {0, 0};
-    wp_point a = wp_fixed_to_point(wp_way(root, half_edge->at));
-    wp_point b = wp_fixed_to_point(wp_way(root, wp_half_edge_end(mesh, half_edge)));
+    wp_point a = wp_fixed_to_point(wp_vector(root, half_edge->at));
+    wp_point b = wp_fixed_to_point(wp_vector(root, wp_half_edge_end(mesh, half_edge)));
     const wp_point rays[] = {wp_fixed_to_point(interval->right), wp_fixed_to_point(interval->left)};
     for (size_t i = 0; i < 2; i++) {
         double a_left = wp_twice_area(origin, rays[i], a);
@@ -164,7 +164,7 @@ WP_INLINE void wp_cast_shadow(const wp_navmesh *mesh, bool is_patched,
         const wp_half_edge *edge = wp_half_edge_in(mesh, is_patched, half_edge);
         const wp_half_edge *before = wp_half_edge_in(mesh, is_patched, edge->previous);
         const wp_half_edge *after = wp_half_edge_in(mesh, is_patched, edge->next);
-        wp_interval interval = {wp_way(reflex->at, after->at), wp_way(reflex->at, before->at),
+        wp_interval interval = {wp_vector(reflex->at, after->at), wp_vector(reflex->at, before->at),
                                 edge->previous, root};
         if (shadow == 1 && wp_cross(way, interval.left) >= 0) {
             is_last = true;
@@ -173,7 +173,7 @@ WP_INLINE void wp_cast_shadow(const wp_navmesh *mesh, bool is_patched,
             is_last = true;
             interval.right = way;
         }
-        if (wp_cross(interval.left, wp_way(reflex->at, before->at)) == 0) {
+        if (wp_cross(interval.left, wp_vector(reflex->at, before->at)) == 0) {
             on_vertex(context, before);
         }
         on_shadow(context, is_patched, &interval);

@@ -46,7 +46,7 @@ WP_INLINE double estimate_through(const polyanya *p, const wp_interval *interval
     wp_point ends[2];
     wp_interval_ends(p->frontier.mesh, interval, p->frontier.root_point.at, ends);
     return wp_way_through(
-        ends, wp_fixed_to_point(wp_way(p->frontier.root_point.at, p->search->goal.fixed_point)));
+        ends, wp_fixed_to_point(wp_vector(p->frontier.root_point.at, p->search->goal.fixed_point)));
 }
 
 static wp_poly_point poly_point_of(const wp_frontier *frontier, wp_node node)
@@ -84,11 +84,12 @@ WP_INLINE void open_held(void *context)
 /* Offers a path to a node that the root sees. */
 WP_WIDE static void reach(polyanya *p, wp_node node, wp_fixed_point at)
 {
-    double cost = p->frontier.root_cost + wp_way_length(wp_way(p->frontier.root_point.at, at));
+    double cost =
+        p->frontier.root_cost + wp_vector_length(wp_vector(p->frontier.root_point.at, at));
     if (wp_frontier_knows(&p->frontier, node, cost)) {
         return;
     }
-    double estimate = wp_way_length(wp_way(at, p->search->goal.fixed_point));
+    double estimate = wp_vector_length(wp_vector(at, p->search->goal.fixed_point));
     if (is_over_ceiling(p, cost, estimate)) {
         return;
     }
@@ -140,7 +141,7 @@ WP_INLINE void spread(void *context, bool is_patched, const wp_interval *interva
     if (wp_holders_include(
             &p->goal_polygons,
             wp_half_edge_in(p->frontier.mesh, is_patched, interval->entry)->polygon) &&
-        wp_interval_includes(interval, wp_way(p->frontier.root_point.at, goal))) {
+        wp_interval_includes(interval, wp_vector(p->frontier.root_point.at, goal))) {
         reach(p, p->goal, goal);
     } else if (is_patched) {
         wp_interval_spread(p->frontier.mesh, true, interval, p->frontier.root_point.at,
@@ -241,7 +242,7 @@ WP_INLINE bool expand_node(polyanya *p, wp_node node)
     }
     const wp_reflex_vertex *reflex =
         node < p->start ? wp_reflex_vertex_at(p->frontier.mesh, node) : NULL;
-    wp_fixed_point way = wp_way(fixed_point_of(p, record->parent), fixed_point_of(p, node));
+    wp_fixed_point way = wp_vector(fixed_point_of(p, record->parent), fixed_point_of(p, node));
     int shadow = reflex ? wp_shadow_of(reflex, way) : 1;
     if (shadow == 0) {
         return false;

@@ -42,9 +42,9 @@ static wp_status look_for_goals(goal_search *s, uint32_t polygon, const wp_inter
     WP_TRY(wp_goal_candidates_recall(candidates, polygon, &found));
     for (size_t i = found.first; i < found.first + found.count; i++) {
         wp_fixed_point way =
-            wp_way(multi->frontier.root_point.at, candidates->poly_points.items[i].at);
+            wp_vector(multi->frontier.root_point.at, candidates->poly_points.items[i].at);
         if (wp_interval_includes(interval, way)) {
-            offer_goal(s, candidates->poly_points.items[i], wp_way_length(way));
+            offer_goal(s, candidates->poly_points.items[i], wp_vector_length(way));
         }
     }
     wp_closest_point_query query = {multi->frontier.root_point, polygon, NULL,

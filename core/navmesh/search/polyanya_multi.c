@@ -116,7 +116,7 @@ static void walk_to(wp_polyanya_multi *multi, wp_node node, wp_fixed_point at, d
 {
     reach(multi, node, at,
           multi->frontier.root_cost +
-              rate * wp_way_length(wp_way(multi->frontier.root_point.at, at)));
+              rate * wp_vector_length(wp_vector(multi->frontier.root_point.at, at)));
 }
 
 WP_INLINE void on_vertex(void *context, const wp_half_edge *half_edge)
@@ -137,7 +137,7 @@ WP_INLINE bool is_beaten(const wp_polyanya_multi *multi, const wp_half_edge *hal
     const wp_record *known = wp_nodes_at(multi->frontier.nodes, half_edge->reflex);
     return wp_record_is_seen(multi->frontier.nodes, known) &&
            known->cost + wp_distance(wp_fixed_to_point(
-                                         wp_way(multi->frontier.root_point.at, half_edge->at)),
+                                         wp_vector(multi->frontier.root_point.at, half_edge->at)),
                                      end) <
                (multi->frontier.root_cost + wp_distance((wp_point){0, 0}, end)) * CLEARLY_BEATEN;
 }
@@ -219,8 +219,8 @@ static void view(wp_polyanya_multi *multi, uint32_t polygon, const wp_interval *
     const wp_link_endpoints *endpoints = &multi->endpoints;
     WP_KEYED_EACH (slot, &endpoints->by_polygon, polygon) {
         uint32_t end = endpoints->by_polygon.items[slot].item;
-        if (wp_interval_includes(interval, wp_way(multi->frontier.root_point.at,
-                                                  endpoints->ends[end].fixed_point))) {
+        if (wp_interval_includes(interval, wp_vector(multi->frontier.root_point.at,
+                                                     endpoints->ends[end].fixed_point))) {
             walk_to(multi, multi->first_entry + end, endpoints->ends[end].fixed_point,
                     wp_polyanya_multi_rate(multi, polygon));
         }
@@ -321,7 +321,7 @@ static bool expand_node(wp_polyanya_multi *multi, wp_node node)
     int shadow = 1;
     if (reflex) {
         wp_node parent = wp_polyanya_multi_parent(multi, node);
-        way = wp_way(wp_polyanya_multi_fixed_point(multi, parent), reflex->at);
+        way = wp_vector(wp_polyanya_multi_fixed_point(multi, parent), reflex->at);
         shadow = wp_shadow_of(reflex, way);
     }
     if (node < multi->first_source) {

@@ -51,7 +51,7 @@ static wp_status pull(refraction *r, double *cost)
         WP_TRY(wp_funnel(r->mesh, WP_LAST(turns), corridor->entries + first, end - first,
                          edge ? crossing_of(r, edge) : corridor->to, turns));
         for (size_t j = start; j < turns->count; j++) {
-            *cost += wp_way_length(wp_way(turns->items[j - 1].at, turns->items[j].at)) *
+            *cost += wp_vector_length(wp_vector(turns->items[j - 1].at, turns->items[j].at)) *
                      (edge ? edge->prices[0] : r->last_price);
         }
         if (edge) {

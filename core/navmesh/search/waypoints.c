@@ -110,7 +110,7 @@ static double length_of(const wp_lattice *lattice, const wp_poly_points *turns)
 {
     double steps = 0;
     for (size_t i = 1; i < turns->count; i++) {
-        steps += wp_way_length(wp_way(turns->items[i - 1].at, turns->items[i].at));
+        steps += wp_vector_length(wp_vector(turns->items[i - 1].at, turns->items[i].at));
     }
     return wp_lattice_length(lattice, steps);
 }
