@@ -90,8 +90,8 @@ static void look_around(wp_crowd *crowd, uint32_t self)
 
 static void move_to_exit(wp_crowd_agent *agent, double substep_s)
 {
-    wp_point way = wp_minus(agent->exit, agent->at.point);
-    agent->velocity = wp_capped(wp_times(way, 1 / substep_s), agent->max_speed);
+    wp_point offset = wp_minus(agent->exit, agent->at.point);
+    agent->velocity = wp_capped(wp_times(offset, 1 / substep_s), agent->max_speed);
     agent->is_leaving = wp_distance(agent->exit, agent->at.point) > agent->max_speed * substep_s;
     agent->at.point =
         agent->is_leaving ? wp_plus(agent->at.point, agent->velocity, substep_s) : agent->exit;

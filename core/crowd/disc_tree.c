@@ -121,9 +121,9 @@ static void search_leaf(const wp_disc *discs, size_t count, wp_disc_filter *filt
     uint32_t within = 0;
     double squares[MOST_IN_A_LEAF];
     for (size_t i = 0; i < count; i++) {
-        wp_point way = wp_minus(discs[i].centre, find->point);
+        wp_point offset = wp_minus(discs[i].centre, find->point);
         double reach = find->reach + discs[i].radius;
-        squares[i] = wp_inner(way, way);
+        squares[i] = wp_inner(offset, offset);
         within |= (uint32_t)(squares[i] < reach * reach) << i;
     }
     for (; within != 0; within &= within - 1) {

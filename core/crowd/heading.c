@@ -163,17 +163,17 @@ static wp_point follow(wp_crowd *crowd, uint32_t self, const wp_walls *walls)
     return wp_plus(agent->path[next].point, outward, wp_crowd_agent_clearance(crowd, agent));
 }
 
-/* Returns the direction of `way`, unless the line is clear but the agent's disc would catch on a
+/* Returns the direction of `offset`, unless the line is clear but the agent's disc would catch on a
  * corner. Then it returns the tangent that passes the nearest such corner. */
-static wp_point skirt_corners(const wp_walls *walls, wp_point way, double clearance)
+static wp_point skirt_corners(const wp_walls *walls, wp_point offset, double clearance)
 {
-    wp_point ahead = wp_unit(way);
+    wp_point ahead = wp_unit(offset);
     wp_point left = wp_left_of(ahead);
-    wp_point nearest = way;
+    wp_point nearest = offset;
     for (const wp_wall *wall = walls->items; wall < walls->items + walls->count; wall++) {
         const wp_point ends[] = {wp_minus(wall->a, walls->point), wp_minus(wall->b, walls->point)};
         if (wp_inner(ends[0], left) < 0 && wp_inner(ends[1], left) > 0 &&
-            wp_twice_area(ends[0], ends[1], way) < 0) {
+            wp_twice_area(ends[0], ends[1], offset) < 0) {
             return ahead;
         }
         for (size_t i = 0; i < 2; i++) {
@@ -183,7 +183,7 @@ static wp_point skirt_corners(const wp_walls *walls, wp_point way, double cleara
             }
         }
     }
-    if (wp_points_equal(nearest, way)) {
+    if (wp_points_equal(nearest, offset)) {
         return ahead;
     }
     double sine = wp_min(clearance / wp_norm(nearest), 1);
@@ -199,22 +199,22 @@ static wp_point steer(wp_crowd *crowd, uint32_t self)
         return (wp_point){0, 0};
     }
     double speed = agent->max_speed;
-    wp_point way = wp_minus(agent->path[0].point, agent->at.point);
+    wp_point offset = wp_minus(agent->path[0].point, agent->at.point);
     if (agent->behavior == WP_FLEE) {
-        return wp_norm(way) > 0 ? wp_times(wp_unit(way), -speed) : (wp_point){speed, 0};
+        return wp_norm(offset) > 0 ? wp_times(wp_unit(offset), -speed) : (wp_point){speed, 0};
     }
     double clearance = wp_crowd_agent_clearance(crowd, agent);
     wp_walls walls;
     wp_crowd_agent_find_walls(crowd, agent, CORNER_CLEARANCES * clearance, &walls);
     crowd->intents[self].wall_distance = walls.count > 0 ? walls.items[0].distance : walls.reach;
     bool follows = agent->behavior == WP_FOLLOW;
-    way = follows ? wp_minus(follow(crowd, self, &walls), agent->at.point) : way;
-    double distance = wp_norm(way);
+    offset = follows ? wp_minus(follow(crowd, self, &walls), agent->at.point) : offset;
+    double distance = wp_norm(offset);
     if (follows ? agent->waypoint + 1 == agent->path_count : agent->behavior == WP_ARRIVE) {
         speed = wp_min(speed, sqrt(2 * distance * speed / BRAKING_S));
     }
-    return wp_times(wp_crowd_agent_has_arrived(agent) ? wp_unit(way)
-                                                      : skirt_corners(&walls, way, clearance),
+    return wp_times(wp_crowd_agent_has_arrived(agent) ? wp_unit(offset)
+                                                      : skirt_corners(&walls, offset, clearance),
                     wp_min(speed, distance / crowd->substep_s));
 }
 
@@ -235,14 +235,15 @@ static wp_point separation(const wp_crowd *crowd, uint32_t self)
     wp_point sum = {0, 0};
     for (size_t i = 0; i < neighbours->count; i++) {
         const wp_crowd_agent *other = &crowd->agents[neighbours->items[i]];
-        wp_point way = wp_minus(agent->at.point, other->at.point);
-        double depth = agent->radius + other->radius - wp_norm(way);
+        wp_point offset = wp_minus(agent->at.point, other->at.point);
+        double depth = agent->radius + other->radius - wp_norm(offset);
         if (depth < 0) {
             break; /* the rest are further */
         }
         if (wp_is_deep_overlap(agent, other, depth)) {
-            way = wp_norm(way) > 0 ? way : separation_direction(self, neighbours->items[i]);
-            sum = wp_plus(sum, wp_unit(way), depth / 2);
+            offset =
+                wp_norm(offset) > 0 ? offset : separation_direction(self, neighbours->items[i]);
+            sum = wp_plus(sum, wp_unit(offset), depth / 2);
         }
     }
     return sum;

@@ -108,19 +108,19 @@ static wp_half_plane orca_plane(const velocity_problem *problem, uint32_t other)
     const wp_intent *theirs = &problem->crowd->intents[other];
     double rate = 1 / problem->crowd->options.horizon_s;
     double radius = problem->agent->radius + agent->radius;
-    wp_point way = wp_minus(theirs->start, problem->intent->start);
+    wp_point offset = wp_minus(theirs->start, problem->intent->start);
     wp_point closing = wp_minus(problem->intent->velocity, theirs->velocity);
-    wp_point from_tip = wp_plus(closing, way, -rate);
+    wp_point from_tip = wp_plus(closing, offset, -rate);
     double tip_distance = wp_norm(from_tip);
     wp_point inward;
     double depth = 0;
-    if (-wp_inner(from_tip, way) > radius * tip_distance) {
+    if (-wp_inner(from_tip, offset) > radius * tip_distance) {
         inward = wp_times(from_tip, -1 / tip_distance);
         depth = radius * rate - tip_distance;
     } else {
-        double side = wp_inner(wp_left_of(way), closing) > 0 ? 1 : -1;
-        double square = wp_inner(way, way);
-        inward = wp_plus(wp_times(way, radius / square), wp_left_of(way),
+        double side = wp_inner(wp_left_of(offset), closing) > 0 ? 1 : -1;
+        double square = wp_inner(offset, offset);
+        inward = wp_plus(wp_times(offset, radius / square), wp_left_of(offset),
                          -side * sqrt(square - radius * radius) / square);
         depth = wp_inner(closing, inward);
     }
@@ -136,14 +136,14 @@ static void avoid_agent(velocity_problem *problem, uint32_t other)
     double radius = problem->agent->radius + agent->radius;
     wp_point first_way = wp_minus(theirs->start, problem->intent->start);
     double first_square = wp_inner(first_way, first_way);
-    wp_point way = wp_minus(agent->at.point, problem->agent->at.point);
+    wp_point offset = wp_minus(agent->at.point, problem->agent->at.point);
     double reach = radius + 2 * problem->max_speed * crowd->substep_s;
-    if (wp_inner(way, way) < reach * reach) {
-        double gap = wp_norm(way) - radius;
+    if (wp_inner(offset, offset) < reach * reach) {
+        double gap = wp_norm(offset) - radius;
         if (wp_is_deep_overlap(problem->agent, agent, -gap)) {
             return;
         }
-        wp_point normal = wp_unit(way);
+        wp_point normal = wp_unit(offset);
         /* An agent that does not have this one among its neighbours may use half of the gap. */
         bool is_noticed = sqrt(first_square) - problem->agent->radius < theirs->neighbours.reach;
         keep_gap(problem, normal, gap * (is_noticed ? 1 : 0.5));

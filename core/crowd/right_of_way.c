@@ -48,12 +48,12 @@ static bool push(wp_crowd *crowd, uint32_t self, uint32_t other)
     const wp_crowd_agent *pusher = &crowd->agents[self];
     const wp_crowd_agent *agent = &crowd->agents[other];
     wp_intent *intent = &crowd->intents[other];
-    wp_point way = wp_minus(agent->at.point, pusher->at.point);
+    wp_point offset = wp_minus(agent->at.point, pusher->at.point);
     double touch = (pusher->radius + agent->radius) * TOUCH_SHARE;
-    if (intent->has_turn || wp_inner(way, way) > touch * touch) {
+    if (intent->has_turn || wp_inner(offset, offset) > touch * touch) {
         return false;
     }
-    wp_point away = wp_unit(way);
+    wp_point away = wp_unit(offset);
     wp_point course = wp_unit(crowd->intents[self].wanted);
     if (wp_inner(away, course) < IN_THE_WAY) {
         return false;

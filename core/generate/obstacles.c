@@ -25,12 +25,12 @@ static double random_between(wp_random *random, double least, double most)
 static wp_point direction_at(double right_angles)
 {
     int quarter = (int)right_angles;
-    wp_point way = {1 - (right_angles - quarter), right_angles - quarter};
+    wp_point direction = {1 - (right_angles - quarter), right_angles - quarter};
     for (int i = 0; i < quarter; i++) {
-        way = (wp_point){-way.y, way.x};
+        direction = (wp_point){-direction.y, direction.x};
     }
-    double length = wp_distance((wp_point){0, 0}, way);
-    return (wp_point){way.x / length, way.y / length};
+    double length = wp_distance((wp_point){0, 0}, direction);
+    return (wp_point){direction.x / length, direction.y / length};
 }
 
 /* The obstacle's corners lie in order on a circle, far enough apart to stay convex when rounded. */
@@ -50,9 +50,11 @@ static wp_status add_obstacle(obstacle_placer *placer, size_t column, size_t row
     double y = (double)row * placer->plot.y + random_between(random, inset, placer->plot.y - inset);
     double first_angle = random_between(random, 0, 4);
     for (uint32_t i = 0; i < count; i++) {
-        wp_point way = direction_at(first_angle + (i + random_between(random, 0, 0.5)) * 4 / count);
-        corners[i] = (wp_point){floor((x + radius * way.x) * placer->scale + 0.5) / placer->scale,
-                                floor((y + radius * way.y) * placer->scale + 0.5) / placer->scale};
+        wp_point direction =
+            direction_at(first_angle + (i + random_between(random, 0, 0.5)) * 4 / count);
+        corners[i] =
+            (wp_point){floor((x + radius * direction.x) * placer->scale + 0.5) / placer->scale,
+                       floor((y + radius * direction.y) * placer->scale + 0.5) / placer->scale};
     }
     *ring = (wp_ring){corners, count};
     WP_TRY_ALLOC(WP_PUSH(obstacles, (wp_shape){WP_SHAPE_POLYGON, .rings = ring, .ring_count = 1}));

@@ -198,8 +198,9 @@ static wp_status prepare(wp_graph_flood *flood)
     }
     for (size_t i = 0; i < options->wanted_count; i++) {
         wp_location found = wp_locate(space, options->wanted[i], WP_ANY_COMPONENT);
-        WP_TRY(found.ground == WP_GROUND_WALKABLE ? wp_graph_flood_want(flood, found.index)
-                                                  : WP_OK);
+        if (found.ground == WP_GROUND_WALKABLE) {
+            WP_TRY(wp_graph_flood_want(flood, found.index));
+        }
     }
     return WP_OK;
 }

@@ -99,8 +99,8 @@ wp_status wp_move_model_init(wp_move_model *move_model, const wp_grid *grid,
         .diagonal = has_squares && across == down ? movement->diagonal_cost : slant / across,
         .lengths = {slant, down, slant, 0, across, 0, across, 0, slant, down, slant},
         /* Pruning counts on a diagonal being clearly cheaper than two straight steps, even when
-         * both are added to a long, dear path. If not, the neighbours of a cell could each leave it
-         * to the next. */
+         * both are added to a long, costly path. If not, the neighbours of a cell could each leave
+         * it to the next. */
         .can_prune = has_squares && (across + down - slant) * prices->least >
                                         1e-5 * prices->most * wp_max(across, down),
     };

@@ -66,11 +66,11 @@ static wp_status set_bucket_count(wp_lacam *lacam, size_t count)
 
 static wp_status end_at(wp_lacam *lacam, const wp_configuration *last)
 {
-    lacam->way.count = 0;
+    lacam->solution.count = 0;
     for (; last; last = last->parent) {
-        WP_TRY_ALLOC(WP_ARENA_PUSH(lacam->fleet->graph.arena, &lacam->way, last));
+        WP_TRY_ALLOC(WP_ARENA_PUSH(lacam->fleet->graph.arena, &lacam->solution, last));
     }
-    WP_REVERSE(&lacam->way);
+    WP_REVERSE(&lacam->solution);
     lacam->outcome = WP_FOUND;
     return WP_OK;
 }
@@ -87,9 +87,10 @@ static size_t set_priorities(const wp_lacam *lacam, wp_configuration *config)
     for (size_t i = 0; i < fleet->count; i++) {
         away_count += config->nodes[i] != fleet->heuristics[i].goal;
     }
-    size_t places[] = {0, away_count};
+    size_t next_slots[] = {0, away_count};
     for (size_t i = 0; i < fleet->count; i++) {
-        order[places[config->nodes[before[i]] == fleet->heuristics[before[i]].goal]++] = before[i];
+        order[next_slots[config->nodes[before[i]] == fleet->heuristics[before[i]].goal]++] =
+            before[i];
     }
     return away_count;
 }
@@ -194,11 +195,11 @@ static bool apply_constraints(wp_lacam *lacam, wp_configuration *config)
         wp_node from = config->nodes[order[i]];
         const wp_neighbours *adjacent = wp_successors_of(&lacam->fleet->graph, from);
         uint32_t base = adjacent->count + 1;
-        uint64_t way = (digits % base + wp_random_below(&shifts, base)) % base;
+        uint64_t choice = (digits % base + wp_random_below(&shifts, base)) % base;
         is_last &= digits % base == adjacent->count;
         digits /= base;
         is_free = is_free && wp_pibt_fix(&lacam->pibt, order[i],
-                                         way < adjacent->count ? adjacent->nodes[way] : from);
+                                         choice < adjacent->count ? adjacent->nodes[choice] : from);
     }
     if (is_last) {
         config->combination = 0;
@@ -257,16 +258,16 @@ wp_status wp_lacam_expand(wp_lacam *lacam, int64_t most_work)
 wp_status wp_lacam_trace(const wp_lacam *lacam, size_t agent, wp_itinerary *itinerary)
 {
     WP_ASSERT(lacam->outcome == WP_FOUND);
-    size_t count = lacam->way.count;
+    size_t count = lacam->solution.count;
     while (count > 1 &&
-           lacam->way.items[count - 2]->nodes[agent] == lacam->fleet->heuristics[agent].goal) {
+           lacam->solution.items[count - 2]->nodes[agent] == lacam->fleet->heuristics[agent].goal) {
         count--;
     }
     itinerary->count = 0;
     WP_TRY_ALLOC(WP_ARENA_RESERVE(lacam->fleet->graph.arena, itinerary, count));
     for (; itinerary->count < count; itinerary->count++) {
-        itinerary->items[itinerary->count] = lacam->way.items[itinerary->count]->nodes[agent];
+        itinerary->items[itinerary->count] = lacam->solution.items[itinerary->count]->nodes[agent];
     }
-    lacam->fleet->graph.work += 1 + (int64_t)lacam->way.count / 16;
+    lacam->fleet->graph.work += 1 + (int64_t)lacam->solution.count / 16;
     return WP_OK;
 }

@@ -27,7 +27,8 @@ typedef struct wp_lacam {
     size_t met_count;
     size_t most_met;
     WP_ARRAY(wp_configuration *) buckets;
-    WP_ARRAY(const wp_configuration *) way; /* the plan, once found: from the start to the goal */
+    WP_ARRAY(const wp_configuration *)
+    solution; /* once found: from the start to the goal */
 } wp_lacam;
 
 /* The agents' starts must have been settled. When the configurations would take more than about

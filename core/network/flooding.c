@@ -214,39 +214,39 @@ typedef struct link_queue {
     wp_query_edges lines;
 } link_queue;
 
-static void enqueue(link_queue *v, uint32_t end)
+static void enqueue(link_queue *search, uint32_t end)
 {
-    if (end != WP_NO_END && !v->is_queued[end]) {
-        v->is_queued[end] = true;
-        v->queue.items[v->queue.count++] = end;
+    if (end != WP_NO_END && !search->is_queued[end]) {
+        search->is_queued[end] = true;
+        search->queue.items[search->queue.count++] = end;
     }
 }
 
 /* Lists the nodes one move away. The ends of links have no public indices, so a move passes through
  * them to the nodes beyond. */
-static wp_status list_moves(const network_flood *field, wp_node node, link_queue *v,
+static wp_status list_moves(const network_flood *field, wp_node node, link_queue *search,
                             wp_indices *indices)
 {
     const wp_query_graph *query = &field->query;
     for (size_t next = 0;; next++) {
-        WP_TRY(wp_query_graph_expand(query, node, &v->lines));
-        for (size_t i = 0; i < v->lines.edges.count; i++) {
-            wp_node other = v->lines.edges.items[i].node;
-            enqueue(v, wp_query_graph_end_at(query, other));
+        WP_TRY(wp_query_graph_expand(query, node, &search->lines));
+        for (size_t i = 0; i < search->lines.edges.count; i++) {
+            wp_node other = search->lines.edges.items[i].node;
+            enqueue(search, wp_query_graph_end_at(query, other));
             if (other < query->first_end) {
                 WP_TRY_ALLOC(WP_PUSH(indices, other));
             }
         }
-        if (next == v->queue.count) {
+        if (next == search->queue.count) {
             return WP_OK;
         }
-        node = query->first_end + v->queue.items[next];
+        node = query->first_end + search->queue.items[next];
         WP_OFFMESH_LINKS_EACH(offmesh_link, field->flood.options.movement.offmesh_links,
-                              v->queue.items[next], WP_FORWARD)
+                              search->queue.items[next], WP_FORWARD)
         {
-            enqueue(v, isfinite(wp_offmesh_link_cost(offmesh_link, query->prices))
-                           ? offmesh_link->to
-                           : WP_NO_END);
+            enqueue(search, isfinite(wp_offmesh_link_cost(offmesh_link, query->prices))
+                                ? offmesh_link->to
+                                : WP_NO_END);
         }
     }
 }
@@ -255,13 +255,13 @@ static wp_status moves(const wp_flood *flood, uint32_t index, wp_indices *indice
 {
     const network_flood *field = (const network_flood *)flood;
     size_t end_count = field->query.first_target - field->query.first_end;
-    link_queue v = {.is_queued = wp_allocate_zeroed(end_count + 1, sizeof(bool))};
-    wp_status status = v.is_queued && WP_RESERVE(&v.queue, end_count)
-                           ? list_moves(field, index, &v, indices)
+    link_queue search = {.is_queued = wp_allocate_zeroed(end_count + 1, sizeof(bool))};
+    wp_status status = search.is_queued && WP_RESERVE(&search.queue, end_count)
+                           ? list_moves(field, index, &search, indices)
                            : WP_NO_MEMORY;
-    WP_ARRAY_FREE(&v.queue);
-    wp_free(v.is_queued);
-    wp_query_edges_free(&v.lines);
+    WP_ARRAY_FREE(&search.queue);
+    wp_free(search.is_queued);
+    wp_query_edges_free(&search.lines);
     return status;
 }
 

@@ -52,7 +52,6 @@ static inline uint32_t wp_query_graph_end_at(const wp_query_graph *query, wp_nod
 bool wp_query_graph_takes_target(const wp_goals *goals, size_t target);
 
 /* Sets `lines->edges` to a node's edges, sorted by node. An edge costs the same either way. */
-
 wp_status wp_query_graph_expand(const wp_query_graph *query, wp_node node, wp_query_edges *lines);
 
 /* The same for any point of the ground, such as a path's start. */

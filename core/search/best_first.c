@@ -146,9 +146,7 @@ static wp_status trace(wp_search *search)
     bool is_short = search->outcome != WP_FOUND && wp_search_falls_short(search);
     for (wp_node node = is_short ? state->nearest : state->latest;;
          node = wp_nodes_at(&search->nodes, node)->parent) {
-        if (!WP_PUSH(&search->chain, node)) {
-            return WP_NO_MEMORY;
-        }
+        WP_TRY_ALLOC(WP_PUSH(&search->chain, node));
         if (node == state->graph->start) {
             break;
         }
@@ -169,9 +167,7 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph, wp_ordering or
     }
     best_first *state = wp_arena_allocate(&search->arena, 1, sizeof *state);
     wp_edge *edges = wp_arena_allocate(&search->arena, graph->max_degree, sizeof *edges);
-    if (!state || !edges) {
-        return WP_NO_MEMORY;
-    }
+    WP_TRY_ALLOC(state && edges);
     /* A partial path wants all that is within the budget, whether or not the goal is. Otherwise
      * the budget cannot judge approximate costs, and is held against the finished path. */
     search->has_loose_costs = graph->approximate && !options->partial;
@@ -193,9 +189,7 @@ wp_status wp_best_first_start(wp_search *search, wp_graph *graph, wp_ordering or
 
     WP_TRY(wp_nodes_begin(&search->nodes, graph->node_count, graph->sparse));
     wp_record *record = wp_nodes_write(&search->nodes, graph->start);
-    if (!record) {
-        return WP_NO_MEMORY;
-    }
+    WP_TRY_ALLOC(record);
     *record = (wp_record){.cost = 0, .parent = graph->start, .stamp = search->nodes.stamp};
     wp_open_begin(&search->open, graph->start);
     search->search_ops = &search_ops;

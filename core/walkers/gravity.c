@@ -47,9 +47,9 @@ static wp_status look(wp_search *search)
     const wp_walk_options *options = &search->options.walk;
     const wp_goals *goals = search->options.goals;
     wp_point at = walker->walk.at;
-    wp_point way = {walker->aim.x - at.x, walker->aim.y - at.y};
+    wp_point offset = {walker->aim.x - at.x, walker->aim.y - at.y};
     walker->forces =
-        (wp_forces){at, with_length(way, options->attraction),
+        (wp_forces){at, with_length(offset, options->attraction),
                     wp_repulsion_at(search->retained, options, at, &walker->walk.work)};
     wp_force_list *seen = search->observer ? search->observer->forces : NULL;
     if (seen) {
@@ -71,10 +71,10 @@ static bool cast(const wp_search *search, wp_fixed_point to, wp_ray *ray)
     return wp_navmesh_cast(walker->mesh, ray);
 }
 
-static bool cast_along(const wp_search *search, wp_point way, wp_ray *ray)
+static bool cast_along(const wp_search *search, wp_point offset, wp_ray *ray)
 {
     const gravity_walk *walker = search->state;
-    wp_point to = {walker->walk.at.x + way.x, walker->walk.at.y + way.y};
+    wp_point to = {walker->walk.at.x + offset.x, walker->walk.at.y + offset.y};
     return cast(search, wp_fixed_round(wp_lattice_scale(&walker->mesh->lattice, to)), ray);
 }
 
@@ -92,10 +92,10 @@ static bool find_step(const wp_search *search, wp_ray *ray)
         return true;
     }
     const wp_forces *forces = &walker->forces;
-    wp_point way = with_length((wp_point){forces->attraction.x + forces->repulsion.x,
-                                          forces->attraction.y + forces->repulsion.y},
-                               step);
-    if (cast_along(search, way, ray)) {
+    wp_point offset = with_length((wp_point){forces->attraction.x + forces->repulsion.x,
+                                             forces->attraction.y + forces->repulsion.y},
+                                  step);
+    if (cast_along(search, offset, ray)) {
         return true;
     }
     if (ray->wall == WP_NONE) {
@@ -104,7 +104,7 @@ static bool find_step(const wp_search *search, wp_ray *ray)
     const wp_half_edge *wall = wp_half_edge_at(walker->mesh, ray->wall);
     wp_point along = with_length(
         wp_fixed_to_point(wp_vector(wall->at, wp_half_edge_end(walker->mesh, wall))), 1);
-    return cast_along(search, with_length(along, way.x * along.x + way.y * along.y), ray);
+    return cast_along(search, with_length(along, offset.x * along.x + offset.y * along.y), ray);
 }
 
 /* Whether a step ends where the walker is, or where it has just been. */

@@ -42,9 +42,9 @@ static bool cells_equal(wp_cell a, wp_cell b)
 /* The direction given by the signs of the difference, or NO_DIRECTION for the same cell. */
 static size_t direction_between(wp_cell from, wp_cell to)
 {
-    wp_cell way = {wp_sign(to.x - from.x), wp_sign(to.y - from.y)};
+    wp_cell signs = {wp_sign(to.x - from.x), wp_sign(to.y - from.y)};
     size_t direction = 0;
-    while (direction < DIRECTIONS && !cells_equal(compass[direction], way)) {
+    while (direction < DIRECTIONS && !cells_equal(compass[direction], signs)) {
         direction++;
     }
     return direction;

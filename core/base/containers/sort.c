@@ -34,19 +34,19 @@ size_t wp_sort_unique(wp_keyed *items, size_t count)
 uint32_t *wp_sort_descending(double *values, size_t count)
 {
     wp_keyed *order = wp_allocate(count, sizeof *order);
-    uint32_t *places = order ? wp_allocate(count, sizeof *places) : NULL;
-    if (places) {
+    uint32_t *ranks = order ? wp_allocate(count, sizeof *ranks) : NULL;
+    if (ranks) {
         for (size_t i = 0; i < count; i++) {
             order[i] = (wp_keyed){~wp_key_of(values[i]), (uint32_t)i};
         }
         wp_sort_keyed(order, count);
         for (size_t i = 0; i < count; i++) {
             values[i] = wp_value_of(~order[i].key);
-            places[order[i].item] = (uint32_t)i;
+            ranks[order[i].item] = (uint32_t)i;
         }
     }
     wp_free(order);
-    return places;
+    return ranks;
 }
 
 int wp_compare_indices(const void *a, const void *b)

@@ -21,7 +21,7 @@ void wp_sort_keyed(wp_keyed *items, size_t count);
 /* Sorts, and keeps only the first item of each key. Returns how many are left. */
 size_t wp_sort_unique(wp_keyed *items, size_t count);
 
-/* Sorts values that are not negative, the greatest first. Returns the new place of each, for the
+/* Sorts values that are not negative, the greatest first. Returns the new index of each, for the
  * caller to free; NULL, with nothing changed, when memory runs out. */
 uint32_t *wp_sort_descending(double *values, size_t count);
 

@@ -46,8 +46,8 @@ typedef struct crossing {
     int bit;
     double share; /* of the step */
     size_t ring;
-    double place; /* how far round the ring */
-    wp_point way; /* from one end of the edge to the other */
+    double place;    /* how far round the ring */
+    wp_point vector; /* from one end of the edge to the other */
 } crossing;
 
 typedef struct survey {
@@ -230,10 +230,10 @@ static wp_status note_crossings(survey *work, const edge *side, wp_cell cell)
         if (share > 0 && share < 1 && is_uncovered(work, cell) &&
             is_uncovered(work, wp_cell_after(cell, bit))) {
             double place = side->start + along * wp_distance(side->from, side->to);
-            wp_point way = {side->to.x - side->from.x, side->to.y - side->from.y};
+            wp_point vector = {side->to.x - side->from.x, side->to.y - side->from.y};
             WP_TRY(wp_spend(work->budget, CROSSING_PRICE));
             WP_TRY_ALLOC(
-                WP_PUSH(&work->crossings, (crossing){cell, bit, share, side->ring, place, way}));
+                WP_PUSH(&work->crossings, (crossing){cell, bit, share, side->ring, place, vector}));
         }
     }
     return WP_OK;
@@ -274,14 +274,15 @@ static bool is_thin(const survey *work, const crossing *in, const crossing *out)
     double apart = fabs(out->place - in->place);
     double way_round = wp_min(apart, work->ring_lengths[in->ring] - apart);
     const wp_point zero = {0, 0};
-    double lengths[] = {wp_distance(zero, in->way), wp_distance(zero, out->way)};
-    double cosine = -(in->way.x * out->way.x + in->way.y * out->way.y) / (lengths[0] * lengths[1]);
+    double lengths[] = {wp_distance(zero, in->vector), wp_distance(zero, out->vector)};
+    double cosine =
+        -(in->vector.x * out->vector.x + in->vector.y * out->vector.y) / (lengths[0] * lengths[1]);
     bool is_corner = in->ring == out->ring && way_round <= CORNER_DETOUR * chord + HAIR &&
                      cosine <= CORNER_COSINE;
     /* Where two thin walls meet end to end, a step could pass through a corner of each. That
      * cannot happen along a row or a column of squares. */
     bool is_in_line =
-        work->frame.topology == WP_SQUARES && wp_min(fabs(in->way.x), fabs(in->way.y)) < HAIR;
+        work->frame.topology == WP_SQUARES && wp_min(fabs(in->vector.x), fabs(in->vector.y)) < HAIR;
     bool is_wall_end = !is_in_line && work->is_slender && wp_min(lengths[0], lengths[1]) < 1;
     return !is_corner || is_wall_end;
 }
@@ -342,10 +343,11 @@ static bool runs_through(const wp_frame *frame, const edge *side, wp_cell cell)
         has_square_cells(frame) ? WP_MOVES_STRAIGHT : wp_hex_moves(frame->topology, cell);
     for (; moves != 0; moves &= moves - 1) {
         wp_point next = wp_cell_centre(frame, wp_cell_after(cell, __builtin_ctz(moves)));
-        wp_point way = {next.x - centre.x, next.y - centre.y};
+        wp_point vector = {next.x - centre.x, next.y - centre.y};
         wp_point border = wp_between(centre, next, 0.5 - HAIR);
-        double from_beyond = (side->from.x - border.x) * way.x + (side->from.y - border.y) * way.y;
-        double to_beyond = (side->to.x - border.x) * way.x + (side->to.y - border.y) * way.y;
+        double from_beyond =
+            (side->from.x - border.x) * vector.x + (side->from.y - border.y) * vector.y;
+        double to_beyond = (side->to.x - border.x) * vector.x + (side->to.y - border.y) * vector.y;
         if (from_beyond > 0 && to_beyond > 0) {
             return false;
         }

@@ -25,10 +25,10 @@ static wp_status list_steps(wp_escape *escape, wp_node node, wp_escape_steps *st
     wp_moves moves =
         wp_moves_from(wp_open_around(&grid->rows, cell), grid->frame.topology, search->rule, cell);
     for (; moves != 0; moves &= moves - 1) {
-        wp_cell way = wp_step_of(__builtin_ctz(moves));
-        wp_cell next = {cell.x + way.x, cell.y + way.y};
-        double length =
-            wp_grid_step_length(grid, &(wp_movement){.diagonal_cost = WP_SQRT2}, way.x, way.y);
+        wp_cell offset = wp_step_of(__builtin_ctz(moves));
+        wp_cell next = {cell.x + offset.x, cell.y + offset.y};
+        double length = wp_grid_step_length(grid, &(wp_movement){.diagonal_cost = WP_SQRT2},
+                                            offset.x, offset.y);
         wp_escape_step step = {node, wp_cell_index(&grid->cells.layout, next), length,
                                wp_bit_rows_is_open(&search->overlaid->rows, next)};
         WP_TRY_ALLOC(WP_PUSH(steps, step));

@@ -6,13 +6,13 @@
 #include "grid/edit/cover.h"
 #include "grid/query/line.h"
 
-/* The ways to a hex's neighbours. */
+/* The vectors to a hex's neighbours. */
 static const wp_point sides[] = {{1, 0}, {0.5, 1}, {-0.5, 1}, {-1, 0}, {-0.5, -1}, {0.5, -1}};
 
 typedef struct hex_line {
     const wp_grid *grid;
     wp_point from;
-    wp_point way;
+    wp_point vector;
     double slack;
     wp_point centre; /* of the hex that the line has reached */
 } hex_line;
@@ -48,11 +48,11 @@ static wp_point place_of(const wp_frame *frame, wp_line_end end)
     return wp_distance(at, centre) <= near ? centre : at;
 }
 
-/* The share of the way to a neighbour that `way` goes, once the cells are regular. */
-static double measure(wp_topology topology, wp_point side, wp_point way)
+/* The share of the way to a neighbour that `vector` goes, once the cells are regular. */
+static double measure(wp_topology topology, wp_point side, wp_point vector)
 {
     double pitch_squared = wp_pitch_squared(topology);
-    return (side.x * way.x + pitch_squared * side.y * way.y) / (0.25 + pitch_squared);
+    return (side.x * vector.x + pitch_squared * side.y * vector.y) / (0.25 + pitch_squared);
 }
 
 static bool is_open_beyond(const hex_line *line, wp_point side)
@@ -66,11 +66,11 @@ static bool is_open_beyond(const hex_line *line, wp_point side)
 static crossing find_exit(const hex_line *line)
 {
     wp_point offset = {line->from.x - line->centre.x, line->from.y - line->centre.y};
-    double length = fabs(line->way.x) + fabs(line->way.y);
+    double length = fabs(line->vector.x) + fabs(line->vector.y);
     wp_topology topology = line->grid->frame.topology;
     crossing best = {.fraction = INFINITY};
     for (size_t i = 0; i < WP_COUNT(sides); i++) {
-        double speed = measure(topology, sides[i], line->way);
+        double speed = measure(topology, sides[i], line->vector);
         if (speed <= line->slack * length || (wp_has_diamonds(topology) && sides[i].y == 0)) {
             continue;
         }

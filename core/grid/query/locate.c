@@ -17,14 +17,14 @@ wp_location wp_grid_location(const wp_grid *grid, wp_cell cell)
 
 double wp_grid_price(const wp_grid *grid, const wp_prices *prices, wp_cell cell)
 {
-    double dearest = prices->least;
-    for (int32_t y = cell.y; y < cell.y + grid->size && dearest < prices->most; y++) {
+    double highest = prices->least;
+    for (int32_t y = cell.y; y < cell.y + grid->size && highest < prices->most; y++) {
         for (int32_t x = cell.x; x < cell.x + grid->size; x++) {
-            dearest =
-                wp_max(dearest, prices->of_terrain[*wp_cells_from(&grid->cells, (wp_cell){x, y})]);
+            highest =
+                wp_max(highest, prices->of_terrain[*wp_cells_from(&grid->cells, (wp_cell){x, y})]);
         }
     }
-    return dearest;
+    return highest;
 }
 
 /* The cell that holds a point given in cells, or else the nearest at the edge. */

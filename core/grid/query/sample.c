@@ -118,11 +118,13 @@ static wp_point draw_in_hex(wp_random *random, wp_topology topology, wp_cell cel
     const wp_point *pair = &corners[wp_random_below(random, 3)];
     double first = wp_random_fraction(random);
     double second = wp_random_fraction(random);
-    wp_point way = {first * pair[0].x + second * pair[1].x, first * pair[0].y + second * pair[1].y};
-    way = wp_has_diamonds(topology) ? (wp_point){(first - second) / 2, first + second - 1} : way;
+    wp_point offset = {first * pair[0].x + second * pair[1].x,
+                       first * pair[0].y + second * pair[1].y};
+    offset =
+        wp_has_diamonds(topology) ? (wp_point){(first - second) / 2, first + second - 1} : offset;
     wp_point centre = wp_cell_centre(&(wp_frame){{0, 0}, {1, 1}, topology}, cell);
-    return wp_has_hex_columns(topology) ? (wp_point){centre.x + way.y, centre.y + way.x}
-                                        : (wp_point){centre.x + way.x, centre.y + way.y};
+    return wp_has_hex_columns(topology) ? (wp_point){centre.x + offset.y, centre.y + offset.x}
+                                        : (wp_point){centre.x + offset.x, centre.y + offset.y};
 }
 
 static wp_point draw_point(sampler *work)

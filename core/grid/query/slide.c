@@ -31,10 +31,10 @@ static bool advance(sliding *move)
     return false;
 }
 
-static bool is_open_at(const sliding *move, wp_cell way)
+static bool is_open_at(const sliding *move, wp_cell offset)
 {
     wp_cell cell = move->here.cell;
-    return wp_bit_rows_is_open(&move->grid->rows, (wp_cell){cell.x + way.x, cell.y + way.y});
+    return wp_bit_rows_is_open(&move->grid->rows, (wp_cell){cell.x + offset.x, cell.y + offset.y});
 }
 
 /* Follows the wall or, from a corner, the face that leads more nearly to the goal. Returns whether
@@ -55,13 +55,13 @@ static bool follow(sliding *move)
     int32_t start_cell = *cell;
     double aim =
         wp_clamp(is_across ? move->goal.at.x : move->goal.at.y, start - reach, start + reach);
-    int32_t way = aim > start ? 1 : -1;
+    int32_t sign = aim > start ? 1 : -1;
     do {
         *at = wp_clamp(aim, *cell, *cell + 1);
-        if (*at == aim || !is_open_at(move, is_across ? (wp_cell){way, 0} : (wp_cell){0, way})) {
+        if (*at == aim || !is_open_at(move, is_across ? (wp_cell){sign, 0} : (wp_cell){0, sign})) {
             break;
         }
-        *cell += way;
+        *cell += sign;
     } while (!is_open_at(move, wall));
     move->length_left -= fabs(*at - start) * size;
     return *at != aim && (*at != start || *cell != start_cell);

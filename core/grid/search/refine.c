@@ -49,16 +49,16 @@ static wp_cell hex_heading(wp_topology topology, wp_cell from, wp_cell to)
 }
 
 /* Where cells differ in cost, a leg is one step. */
-static bool walk(tracing *trace, leg way)
+static bool walk(tracing *trace, leg run)
 {
-    if (way.steps == 0) {
+    if (run.steps == 0) {
         return true;
     }
     wp_move_model *move_model = &trace->graph->move_model;
     wp_topology topology = move_model->grid->frame.topology;
     wp_cell from = trace->at;
-    trace->at = (wp_cell){from.x + way.heading.x * way.steps, from.y + way.heading.y * way.steps};
-    wp_cell heading = topology == WP_SQUARES ? way.heading : hex_heading(topology, from, trace->at);
+    trace->at = (wp_cell){from.x + run.heading.x * run.steps, from.y + run.heading.y * run.steps};
+    wp_cell heading = topology == WP_SQUARES ? run.heading : hex_heading(topology, from, trace->at);
     bool goes_on = heading.x == trace->heading.x && heading.y == trace->heading.y;
     trace->heading = heading;
     step_kind kind = ACROSS;
@@ -69,7 +69,7 @@ static bool walk(tracing *trace, leg way)
             kind = DOWN;
         }
     }
-    trace->steps[kind] += way.steps;
+    trace->steps[kind] += run.steps;
     if (!move_model->prices.uniform || move_model->grid->zones) {
         wp_node node = wp_cell_index(&move_model->layout, trace->at);
         trace->prices[kind] += wp_move_model_price(move_model, node, false);
@@ -81,8 +81,8 @@ static bool walk(tracing *trace, leg way)
         trace->points->count -= goes_on;
         return add_point(trace, trace->at);
     }
-    for (int32_t i = 1; trace->detail == WP_DETAIL_CELLS && i <= way.steps; i++) {
-        wp_cell cell = {from.x + way.heading.x * i, from.y + way.heading.y * i};
+    for (int32_t i = 1; trace->detail == WP_DETAIL_CELLS && i <= run.steps; i++) {
+        wp_cell cell = {from.x + run.heading.x * i, from.y + run.heading.y * i};
         if (!add_point(trace, cell)) {
             return false;
         }

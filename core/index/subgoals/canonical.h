@@ -33,12 +33,12 @@ static inline bool wp_is_canonical_clear(const wp_grid *grid, wp_diagonal rule, 
                                          wp_cell to)
 {
     wp_cell turn = wp_canonical_turn(from, to, rule);
-    wp_cell way = {wp_sign(turn.x - from.x), wp_sign(turn.y - from.y)};
+    wp_cell step = {wp_sign(turn.x - from.x), wp_sign(turn.y - from.y)};
     if (!wp_is_clear_along(grid, turn, to)) {
         return false;
     }
-    while (from.y != turn.y && wp_can_step(&grid->rows, from, way.x, way.y, rule)) {
-        from = (wp_cell){from.x + way.x, from.y + way.y};
+    while (from.y != turn.y && wp_can_step(&grid->rows, from, step.x, step.y, rule)) {
+        from = (wp_cell){from.x + step.x, from.y + step.y};
     }
     return from.y == turn.y;
 }

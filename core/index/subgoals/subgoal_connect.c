@@ -3,15 +3,15 @@
 #include "index/subgoals/canonical.h"
 
 /* The number of a sweep's direction. Without diagonals there are only two, both vertical. */
-WP_INLINE size_t way_number(wp_cell way)
+WP_INLINE size_t sweep_index(wp_cell step)
 {
-    return (size_t)(way.y > 0) + 2 * (size_t)(way.x > 0);
+    return (size_t)(step.y > 0) + 2 * (size_t)(step.x > 0);
 }
 
-WP_INLINE int32_t line_of(const wp_subgoals *subgoals, wp_cell cell, wp_cell way)
+WP_INLINE int32_t line_of(const wp_subgoals *subgoals, wp_cell cell, wp_cell step)
 {
     int32_t width = subgoals->grid->cells.layout.width;
-    int32_t line = (cell.x - way.x * way.y * cell.y) % width;
+    int32_t line = (cell.x - step.x * step.y * cell.y) % width;
     return line < 0 ? line + width : line;
 }
 
@@ -48,7 +48,7 @@ static bool finds_jump(const wp_subgoals *subgoals, scan_result *last, wp_cell c
 
 /* Marks the cells of one row that a sweep may skip. A vertical sweep scans both left and right, so
  * it takes two calls. */
-static void mark_row(wp_sweeps *sweeps, wp_cell way, int32_t y, int dx, scan_result *columns)
+static void mark_row(wp_sweeps *sweeps, wp_cell step, int32_t y, int dx, scan_result *columns)
 {
     const wp_subgoals *subgoals = sweeps->subgoals;
     int32_t width = subgoals->grid->cells.layout.width;
@@ -59,31 +59,31 @@ static void mark_row(wp_sweeps *sweeps, wp_cell way, int32_t y, int dx, scan_res
             continue;
         }
         uint64_t *word =
-            wp_clear_word(&sweeps->skips[way_number(way)], line_of(subgoals, cell, way), y);
+            wp_clear_word(&sweeps->skips[sweep_index(step)], line_of(subgoals, cell, step), y);
         uint64_t bit = UINT64_C(1) << y % 64;
-        bool may_skip = way.x != 0 ? !finds_jump(subgoals, &columns[cell.x], cell, 0, way.y)
-                                   : dx < 0 || *word & bit;
+        bool may_skip = step.x != 0 ? !finds_jump(subgoals, &columns[cell.x], cell, 0, step.y)
+                                    : dx < 0 || *word & bit;
         may_skip = may_skip && !finds_jump(subgoals, &row, cell, dx, 0) &&
-                   wp_can_step(&subgoals->grid->rows, cell, way.x, way.y, subgoals->rule);
+                   wp_can_step(&subgoals->grid->rows, cell, step.x, step.y, subgoals->rule);
         *word = may_skip ? *word | bit : *word & ~bit;
     }
 }
 
-static wp_status mark_way(wp_sweeps *sweeps, wp_cell way, scan_result *columns,
-                          wp_index_budget *budget)
+static wp_status mark_sweep(wp_sweeps *sweeps, wp_cell step, scan_result *columns,
+                            wp_index_budget *budget)
 {
     const wp_layout *layout = &sweeps->subgoals->grid->cells.layout;
-    WP_TRY(wp_clear_lines_create(&sweeps->skips[way_number(way)], layout->width, layout->height,
+    WP_TRY(wp_clear_lines_create(&sweeps->skips[sweep_index(step)], layout->width, layout->height,
                                  budget));
-    int32_t y = way.y > 0 ? 0 : layout->height - 1;
+    int32_t y = step.y > 0 ? 0 : layout->height - 1;
     for (int32_t x = 0; x < layout->width; x++) {
         columns[x].end = y;
     }
-    for (; y >= 0 && y < layout->height; y += way.y) {
+    for (; y >= 0 && y < layout->height; y += step.y) {
         WP_TRY(wp_allow_work(budget, (uint64_t)layout->width));
         for (int dx = -1; dx <= 1; dx += 2) {
-            if (dx != -way.x) {
-                mark_row(sweeps, way, y, dx, columns);
+            if (dx != -step.x) {
+                mark_row(sweeps, step, y, dx, columns);
             }
         }
     }
@@ -99,8 +99,8 @@ wp_status wp_sweeps_create(wp_sweeps *sweeps, const wp_subgoals *subgoals, wp_in
     bool is_vertical = subgoals->rule == WP_DIAGONAL_NEVER;
     wp_status status = WP_OK;
     for (int i = 0; status == WP_OK && i < (is_vertical ? 2 : WP_SWEEP_WAYS); i++) {
-        wp_cell way = {is_vertical ? 0 : i / 2 * 2 - 1, i % 2 * 2 - 1};
-        status = mark_way(sweeps, way, columns, budget);
+        wp_cell step = {is_vertical ? 0 : i / 2 * 2 - 1, i % 2 * 2 - 1};
+        status = mark_sweep(sweeps, step, columns, budget);
     }
     wp_free(columns);
     return status;
@@ -122,12 +122,12 @@ typedef struct shadow {
 
 /* Scans from a cell of a sweep. The scan stops at the shadow, if the shadow can move that far. */
 WP_INLINE void scan_to_shadow(const wp_subgoals *subgoals, wp_joining *jumps, wp_cell cell,
-                              wp_cell sweep, wp_cell way, shadow *last)
+                              wp_cell sweep, wp_cell step, shadow *last)
 {
-    int32_t clear = clearance(subgoals, cell, way.x, way.y, last->clear);
+    int32_t clear = clearance(subgoals, cell, step.x, step.y, last->clear);
     if (clear >= last->clear) {
         wp_cell at = last->cell;
-        int32_t y = cell.y + way.y * (last->clear + 1);
+        int32_t y = cell.y + step.y * (last->clear + 1);
         while (at.y != y &&
                wp_can_step(&subgoals->grid->rows, at, sweep.x, sweep.y, subgoals->rule)) {
             at = (wp_cell){at.x + sweep.x, at.y + sweep.y};
@@ -137,9 +137,9 @@ WP_INLINE void scan_to_shadow(const wp_subgoals *subgoals, wp_joining *jumps, wp
             return;
         }
         last->clear = INT32_MAX;
-        clear = clearance(subgoals, cell, way.x, way.y, INT32_MAX);
+        clear = clearance(subgoals, cell, step.x, step.y, INT32_MAX);
     }
-    wp_cell end = {cell.x + way.x * (clear + 1), cell.y + way.y * (clear + 1)};
+    wp_cell end = {cell.x + step.x * (clear + 1), cell.y + step.y * (clear + 1)};
     *last = wp_joining_offer(jumps, subgoals, end) ? (shadow){end, clear} : *last;
 }
 
@@ -148,7 +148,7 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_subgoal_connection *connecti
 {
     wp_joining *jumps = &connection->jumps;
     const wp_subgoals *subgoals = sweeps->subgoals;
-    const wp_clear_lines *skips = &sweeps->skips[way_number((wp_cell){dx, dy})];
+    const wp_clear_lines *skips = &sweeps->skips[sweep_index((wp_cell){dx, dy})];
     wp_cell cell = jumps->from;
     int32_t line = line_of(subgoals, cell, (wp_cell){dx, dy});
     shadow shadows[2] = {{.clear = INT32_MAX}, {.clear = INT32_MAX}};
@@ -165,9 +165,9 @@ WP_INLINE int32_t sweep(const wp_sweeps *sweeps, wp_subgoal_connection *connecti
             wp_joining_offer(jumps, subgoals, cell);
             break;
         }
-        wp_cell ways[2] = {{dx == 0 ? -1 : dx, 0}, {dx == 0, dx == 0 ? 0 : dy}};
-        scan_to_shadow(subgoals, jumps, cell, (wp_cell){dx, dy}, ways[0], &shadows[0]);
-        scan_to_shadow(subgoals, jumps, cell, (wp_cell){dx, dy}, ways[1], &shadows[1]);
+        wp_cell scans[2] = {{dx == 0 ? -1 : dx, 0}, {dx == 0, dx == 0 ? 0 : dy}};
+        scan_to_shadow(subgoals, jumps, cell, (wp_cell){dx, dy}, scans[0], &shadows[0]);
+        scan_to_shadow(subgoals, jumps, cell, (wp_cell){dx, dy}, scans[1], &shadows[1]);
     }
     return (cell.y - jumps->from.y) * dy;
 }
@@ -194,10 +194,10 @@ WP_WIDE static void look(const wp_sweeps *sweeps, wp_subgoal_connection *connect
         wp_joining_offer(jumps, subgoals, scan(subgoals, from, 0, 1));
     }
     size_t ahead =
-        way_number((wp_cell){connection->toward.x - from.x, connection->toward.y - from.y});
+        sweep_index((wp_cell){connection->toward.x - from.x, connection->toward.y - from.y});
     if (is_vertical) {
-        size_t way = ahead % 2 == is_ahead;
-        steps[way] = steps[way + 2] = sweep(sweeps, connection, 0, way ? 1 : -1);
+        size_t index = ahead % 2 == is_ahead;
+        steps[index] = steps[index + 2] = sweep(sweeps, connection, 0, index ? 1 : -1);
         return;
     }
     /* Each call has a constant direction, so that its scans compile to a few instructions. */
@@ -222,7 +222,7 @@ bool wp_subgoal_connection_sees(const wp_subgoal_connection *connection,
 {
     wp_cell from = connection->jumps.from;
     wp_cell turn = wp_canonical_turn(from, cell, subgoals->rule);
-    size_t way = way_number((wp_cell){cell.x - from.x, cell.y - from.y});
-    return abs(turn.y - from.y) <= connection->sweep_steps[way] &&
+    size_t index = sweep_index((wp_cell){cell.x - from.x, cell.y - from.y});
+    return abs(turn.y - from.y) <= connection->sweep_steps[index] &&
            wp_is_clear_along(subgoals->grid, turn, cell);
 }

@@ -8,21 +8,21 @@ static uint32_t neighbours(const wp_bit_rows *lines, wp_cell first, int dx, int 
     return wp_bit_rows_word(lines, (wp_cell){first.x + dx, first.y + dy});
 }
 
-/* Of the 32 cells from `first` on, those where a path that comes along `way` can turn round a wall
+/* Of the 32 cells from `first` on, those where a path that comes along `step` can turn round a wall
  * and could not have turned sooner. The rule is the same for rows and for columns. */
-static uint32_t find_turns(const wp_bit_rows *lines, wp_cell first, wp_cell way, wp_diagonal rule)
+static uint32_t find_turns(const wp_bit_rows *lines, wp_cell first, wp_cell step, wp_diagonal rule)
 {
-    uint32_t behind = neighbours(lines, first, -way.x, -way.y);
+    uint32_t behind = neighbours(lines, first, -step.x, -step.y);
     uint32_t found = 0;
     for (int sign = -1; sign <= 1; sign += 2) {
-        wp_cell side = {sign * way.y, sign * way.x};
+        wp_cell side = {sign * step.y, sign * step.x};
         uint32_t level = neighbours(lines, first, side.x, side.y);
-        uint32_t passed = neighbours(lines, first, side.x - way.x, side.y - way.y);
-        uint32_t cut = ~level & neighbours(lines, first, side.x + way.x, side.y + way.y);
+        uint32_t passed = neighbours(lines, first, side.x - step.x, side.y - step.y);
+        uint32_t cut = ~level & neighbours(lines, first, side.x + step.x, side.y + step.y);
         if (rule == WP_DIAGONAL_ALWAYS) {
             found |= cut & (behind | passed);
         } else if (rule == WP_DIAGONAL_ONE_CORNER) {
-            found |= cut & behind & neighbours(lines, first, way.x, way.y);
+            found |= cut & behind & neighbours(lines, first, step.x, step.y);
         } else {
             found |= level & ~passed & behind;
         }
@@ -32,7 +32,7 @@ static uint32_t find_turns(const wp_bit_rows *lines, wp_cell first, wp_cell way,
 
 static wp_status mark_lines(wp_subgoals *subgoals, bool are_columns, wp_index_budget *budget)
 {
-    static const wp_cell ways[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    static const wp_cell steps[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     const wp_grid *grid = subgoals->grid;
     const wp_bit_rows *lines = are_columns ? &grid->columns : &grid->rows;
     int32_t count = are_columns ? grid->cells.layout.width : grid->cells.layout.height;
@@ -45,9 +45,9 @@ static wp_status mark_lines(wp_subgoals *subgoals, bool are_columns, wp_index_bu
     for (int32_t line = 0; line < count; line++) {
         WP_TRY(wp_allow_work(budget, 16 * marked[0]->stride));
         for (wp_cell first = {0, line}; first.x < length; first.x += 32) {
-            uint32_t stops[WP_COUNT(ways)];
-            for (size_t i = 0; i < WP_COUNT(ways); i++) {
-                stops[i] = find_turns(lines, first, ways[i], subgoals->rule);
+            uint32_t stops[WP_COUNT(steps)];
+            for (size_t i = 0; i < WP_COUNT(steps); i++) {
+                stops[i] = find_turns(lines, first, steps[i], subgoals->rule);
             }
             stops[2] |= stops[0] | stops[1] | stops[3];
             for (size_t i = 0; i < WP_COUNT(marked); i++) {
@@ -122,16 +122,16 @@ void wp_subgoals_destroy(wp_subgoals *subgoals)
 /* Joins are found as jump points are, by diagonal sweeps that scan along the rows and columns that
  * they pass, except that no scan goes further than the one before it. This makes one scan, and
  * returns the limit for the next. */
-WP_INLINE int32_t scan(const wp_subgoals *subgoals, wp_joining *joining, wp_cell cell, wp_cell way,
+WP_INLINE int32_t scan(const wp_subgoals *subgoals, wp_joining *joining, wp_cell cell, wp_cell step,
                        int32_t limit)
 {
-    int32_t clear = way.y == 0 ? wp_clearance(&subgoals->plain[0], cell.y, cell.x, way.x, limit)
-                               : wp_clearance(&subgoals->plain[1], cell.x, cell.y, way.y, limit);
+    int32_t clear = step.y == 0 ? wp_clearance(&subgoals->plain[0], cell.y, cell.x, step.x, limit)
+                                : wp_clearance(&subgoals->plain[1], cell.x, cell.y, step.y, limit);
     if (clear >= limit) {
         return limit;
     }
     wp_joining_offer(joining, subgoals,
-                     (wp_cell){cell.x + way.x * (clear + 1), cell.y + way.y * (clear + 1)});
+                     (wp_cell){cell.x + step.x * (clear + 1), cell.y + step.y * (clear + 1)});
     return clear;
 }
 

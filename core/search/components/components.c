@@ -20,12 +20,12 @@ wp_status wp_components_number(wp_components *components, uint32_t *sets, size_t
     for (size_t i = 0; i < count; i++) {
         sizes[sets[i]] += weigh(context, i);
     }
-    uint32_t *places = wp_sort_descending(sizes, set_count);
-    WP_TRY_ALLOC(places);
+    uint32_t *ranks = wp_sort_descending(sizes, set_count);
+    WP_TRY_ALLOC(ranks);
     for (size_t i = 0; i < count; i++) {
-        sets[i] = places[sets[i]];
+        sets[i] = ranks[sets[i]];
     }
-    wp_free(places);
+    wp_free(ranks);
     while (components->unused < set_count && sizes[components->unused] > 0) {
         components->unused++;
     }

@@ -25,12 +25,12 @@ static wp_status join(wp_linked_components *joined, const wp_space *space,
     for (size_t i = 0; i < count; i++) {
         sizes[sets[i]] += space->component_sizes[i];
     }
-    uint32_t *places = wp_sort_descending(sizes, joined->count);
-    WP_TRY_ALLOC(places);
+    uint32_t *ranks = wp_sort_descending(sizes, joined->count);
+    WP_TRY_ALLOC(ranks);
     for (size_t i = 0; i < count; i++) {
-        sets[i] = places[sets[i]];
+        sets[i] = ranks[sets[i]];
     }
-    wp_free(places);
+    wp_free(ranks);
     return WP_OK;
 }
 

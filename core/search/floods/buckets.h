@@ -4,7 +4,7 @@
  * That is all the order that Dijkstra's algorithm needs if no edge is cheaper than the width,
  * since nothing in a bucket can then improve on anything else in it. (Dinitz, 1978.) The buckets
  * span a limited range of costs, and whatever lies beyond waits in a heap, so edges may be
- * arbitrarily dear. */
+ * arbitrarily expensive. */
 #pragma once
 
 #include "base/containers/heap.h"

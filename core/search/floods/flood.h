@@ -61,7 +61,6 @@ typedef struct wp_flood_methods {
      * to its `next`, which is (0, 0) where there is none. */
     void (*read_row)(const wp_flood *flood, int32_t y, int32_t first, int32_t end, double *costs,
                      struct wp_cell *steps);
-
 } wp_flood_methods;
 
 /* The first member of each kind of flood. The whole is a reference-counted object, which declares

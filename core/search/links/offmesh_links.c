@@ -5,12 +5,12 @@
 #include "base/containers/sort.h"
 
 /* A link's end while they are being sorted. */
-typedef struct placed {
+typedef struct located_end {
     wp_location location;
     uint32_t number; /* twice the link's, and one more for its second end */
-} placed;
+} located_end;
 
-static int compare_places(const void *first, const void *second)
+static int compare_ends(const void *first, const void *second)
 {
     const wp_location *a = first;
     const wp_location *b = second;
@@ -55,21 +55,21 @@ static wp_location locate_end(const wp_space *space, const source *from, uint32_
     return location;
 }
 
-static void place_ends(wp_offmesh_links *offmesh_links, const source *from, placed *places)
+static void place_ends(wp_offmesh_links *offmesh_links, const source *from, located_end *ends)
 {
     uint32_t *numbers = offmesh_links->link_ends;
     size_t count = 0;
     for (uint32_t i = 0; i < 2 * offmesh_links->link_count; i++) {
         numbers[i] = WP_NO_END;
-        places[count] = (placed){locate_end(offmesh_links->space, from, i), i};
-        count += places[count].location.ground == WP_GROUND_WALKABLE;
+        ends[count] = (located_end){locate_end(offmesh_links->space, from, i), i};
+        count += ends[count].location.ground == WP_GROUND_WALKABLE;
     }
-    qsort(places, count, sizeof *places, compare_places);
+    qsort(ends, count, sizeof *ends, compare_ends);
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || compare_places(&places[i - 1], &places[i]) != 0) {
-            offmesh_links->ends[offmesh_links->end_count++] = places[i].location;
+        if (i == 0 || compare_ends(&ends[i - 1], &ends[i]) != 0) {
+            offmesh_links->ends[offmesh_links->end_count++] = ends[i].location;
         }
-        numbers[places[i].number] = (uint32_t)offmesh_links->end_count - 1;
+        numbers[ends[i].number] = (uint32_t)offmesh_links->end_count - 1;
     }
 }
 
@@ -114,11 +114,11 @@ static void list_offmesh_links(wp_offmesh_links *offmesh_links, wp_direction dir
 static wp_status create(const wp_offmesh_links **created, const wp_space *space, const source *from)
 {
     size_t most = 2 * from->link_count;
-    placed *places = wp_allocate(most, sizeof(placed));
+    located_end *ends = wp_allocate(most, sizeof(located_end));
     size_t bytes = sizeof(wp_offmesh_links) +
                    most * (sizeof(wp_location) + 2 * sizeof(wp_offmesh_link)) +
                    3 * (most + 2) * sizeof(uint32_t);
-    wp_offmesh_links *offmesh_links = places ? wp_ref_create(bytes, destroy_links) : NULL;
+    wp_offmesh_links *offmesh_links = ends ? wp_ref_create(bytes, destroy_links) : NULL;
     if (offmesh_links) {
         *offmesh_links = (wp_offmesh_links){.space = wp_space_retain(space),
                                             .ends = (wp_location *)(offmesh_links + 1),
@@ -129,12 +129,12 @@ static wp_status create(const wp_offmesh_links **created, const wp_space *space,
         offmesh_links->firsts[0] = (uint32_t *)(offmesh_links->lists[1] + most);
         offmesh_links->firsts[1] = offmesh_links->firsts[0] + most + 2;
         offmesh_links->link_ends = offmesh_links->firsts[1] + most + 2;
-        place_ends(offmesh_links, from, places);
+        place_ends(offmesh_links, from, ends);
         list_offmesh_links(offmesh_links, WP_FORWARD);
         list_offmesh_links(offmesh_links, WP_BACKWARD);
         *created = offmesh_links;
     }
-    wp_free(places);
+    wp_free(ends);
     return offmesh_links ? WP_OK : WP_NO_MEMORY;
 }
 
