@@ -29,7 +29,7 @@ static void find_walls(const wp_space *ground, const wp_location *at, wp_walls *
     double reach = walls->reach / mesh->lattice.step;
     uint32_t polygons[MOST_POLYGONS];
     polygons[0] = at->index;
-    wp_holders found = {polygons, 1};
+    wp_polygon_list found = {polygons, 1};
     for (size_t next = 0; next < found.count; next++) {
         *work += 1 + wp_polygon_at(mesh, polygons[next])->half_edge_count / 8;
         WP_HALF_EDGES_EACH(i, mesh, polygons[next])
@@ -43,7 +43,7 @@ static void find_walls(const wp_space *ground, const wp_location *at, wp_walls *
             if (beyond == WP_NONE) {
                 wp_walls_offer(walls, wp_lattice_point(&mesh->lattice, half_edge->at),
                                wp_lattice_point(&mesh->lattice, end));
-            } else if (found.count < MOST_POLYGONS && !wp_holders_include(&found, beyond)) {
+            } else if (found.count < MOST_POLYGONS && !wp_polygon_list_has(&found, beyond)) {
                 polygons[found.count++] = beyond;
             }
         }

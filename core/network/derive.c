@@ -38,11 +38,11 @@ static wp_status add_node(network_builder *d, wp_poly_point place)
         !WP_PUSH(&network->places, place) || !WP_PUSH(&d->sets, node)) {
         return WP_NO_MEMORY;
     }
-    wp_holders holders;
+    wp_polygon_list incident;
     wp_arena_reset(&d->view.arena);
-    WP_TRY(wp_navmesh_holders(d->mesh, place, &d->view.arena, &holders));
-    for (size_t i = 0; i < holders.count; i++) {
-        uint32_t polygon = holders.polygons[i];
+    WP_TRY(wp_navmesh_incident(d->mesh, place, &d->view.arena, &incident));
+    for (size_t i = 0; i < incident.count; i++) {
+        uint32_t polygon = incident.polygons[i];
         WP_TRY_ALLOC(
             WP_PUSH(&network->members, (wp_polygon_node){node, network->first_members[polygon]}));
         network->first_members[polygon] = (uint32_t)network->members.count - 1;

@@ -33,10 +33,10 @@ WP_INLINE wp_status look_around(const wp_navmesh *mesh, bool is_patched, wp_poly
     visibility_search look = {ops, from.at, view, false};
     view->nodes.count = view->whole.count = view->intervals.count = view->interval_count = 0;
     wp_arena_reset(&view->arena);
-    wp_holders holders;
-    WP_TRY(wp_navmesh_holders(mesh, from, &view->arena, &holders));
-    for (size_t i = 0; i < holders.count; i++) {
-        from.polygon = holders.polygons[i];
+    wp_polygon_list incident;
+    WP_TRY(wp_navmesh_incident(mesh, from, &view->arena, &incident));
+    for (size_t i = 0; i < incident.count; i++) {
+        from.polygon = incident.polygons[i];
         WP_TRY(ops->note(ops->context, from, NULL, view));
         wp_interval_radiate(mesh, from, on_edge, ignore_vertex, &look);
     }

@@ -9,17 +9,17 @@ wp_status wp_temp_nodes_create(wp_temp_nodes *temp_nodes, const wp_navmesh *mesh
 {
     *temp_nodes = (wp_temp_nodes){
         mesh, locations, {wp_arena_allocate(arena, count + 1, sizeof(wp_keyed)), 0, count + 1}};
-    wp_keyed_list *list = &temp_nodes->holders;
+    wp_keyed_list *list = &temp_nodes->by_polygon;
     WP_TRY_ALLOC(list->items);
     bool is_sorted = true;
     for (uint32_t node = 0; node < count; node++) {
-        wp_holders holders = {0};
+        wp_polygon_list incident = {0};
         if (locations[node].ground == WP_GROUND_WALKABLE) {
-            WP_TRY(wp_navmesh_holders(mesh, wp_poly_point_of(&locations[node]), arena, &holders));
+            WP_TRY(wp_navmesh_incident(mesh, wp_poly_point_of(&locations[node]), arena, &incident));
         }
-        for (size_t i = 0; i < holders.count; i++) {
-            is_sorted &= list->count == 0 || WP_LAST(list).key <= holders.polygons[i];
-            WP_TRY_ALLOC(WP_ARENA_PUSH(arena, list, (wp_keyed){holders.polygons[i], node}));
+        for (size_t i = 0; i < incident.count; i++) {
+            is_sorted &= list->count == 0 || WP_LAST(list).key <= incident.polygons[i];
+            WP_TRY_ALLOC(WP_ARENA_PUSH(arena, list, (wp_keyed){incident.polygons[i], node}));
         }
     }
     if (!is_sorted) {
@@ -61,8 +61,8 @@ static wp_status note_temp_nodes(const void *context, wp_poly_point from,
                                  const wp_interval *interval, wp_view *view)
 {
     const wp_temp_nodes *temp_nodes = context;
-    WP_KEYED_EACH (i, &temp_nodes->holders, from.polygon) {
-        uint32_t node = temp_nodes->holders.items[i].item;
+    WP_KEYED_EACH (i, &temp_nodes->by_polygon, from.polygon) {
+        uint32_t node = temp_nodes->by_polygon.items[i].item;
         if (!interval ||
             wp_interval_includes(interval,
                                  wp_vector(from.at, temp_nodes->locations[node].fixed_point))) {

@@ -8,8 +8,8 @@
 typedef struct wp_temp_nodes {
     const wp_navmesh *mesh;
     const wp_location *locations;
-    wp_keyed_list holders; /* pairs of a polygon and a node in it, sorted; in the arena */
-    wp_box boxes[8];       /* in lattice units; together they hold every node */
+    wp_keyed_list by_polygon; /* pairs of a polygon and a node in it, sorted; in the arena */
+    wp_box boxes[8];          /* in lattice units; together they hold every node */
     size_t box_count;
 } wp_temp_nodes;
 

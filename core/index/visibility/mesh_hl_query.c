@@ -54,7 +54,7 @@ WP_WIDE static bool is_in_clear_line(const wp_navmesh *mesh, wp_poly_point from,
     }
     /* Each half-edge here starts on the right of the line. The line leaves the polygon by the first
      * one that ends on its left. */
-    while (left != 0 && !wp_holders_include(&to->holders, half_edge->polygon)) {
+    while (left != 0 && !wp_polygon_list_has(&to->incident, half_edge->polygon)) {
         while ((left = wp_cross(way, wp_vector(from.at, half_edges[half_edge->next].at))) < 0) {
             half_edge = &half_edges[half_edge->next];
         }
@@ -72,9 +72,9 @@ static size_t most_entries(const end_label *label)
     return label->view_count + label->way_count;
 }
 
-static const wp_views *views_of(const wp_mesh_hl *ways, const end_label *label, size_t holder)
+static const wp_views *views_of(const wp_mesh_hl *ways, const end_label *label, size_t slot)
 {
-    return &ways->visibility.views[label->end.holders.polygons[holder]];
+    return &ways->visibility.views[label->end.incident.polygons[slot]];
 }
 
 WP_WIDE static wp_status find_joins(const wp_mesh_hl *ways, const wp_navmesh_end *end,
@@ -82,7 +82,7 @@ WP_WIDE static wp_status find_joins(const wp_mesh_hl *ways, const wp_navmesh_end
 {
     *label = (end_label){*end};
     size_t room = 1;
-    for (size_t i = 0; i < end->holders.count; i++) {
+    for (size_t i = 0; i < end->incident.count; i++) {
         const wp_views *views = views_of(ways, label, i);
         room += views->first_idle - views->first;
         label->view_count += views[1].first - views->first;
@@ -90,7 +90,7 @@ WP_WIDE static wp_status find_joins(const wp_mesh_hl *ways, const wp_navmesh_end
     join *joins = label->joins = wp_arena_allocate(arena, room, sizeof(join));
     WP_TRY_ALLOC(joins);
     size_t count = 0;
-    for (size_t i = 0; i < end->holders.count; i++) {
+    for (size_t i = 0; i < end->incident.count; i++) {
         wp_views views = *views_of(ways, label, i);
         for (uint32_t view = views.first; view < views.first_idle; view++) {
             joins[count].wedge = ways->visibility.wedges[view];
@@ -147,7 +147,7 @@ WP_WIDE static void fill_label(const wp_taut_labels *labels, end_label *label, d
 static void mark_idle(const wp_mesh_hl *ways, const end_label *label, double *table, double value)
 {
     const wp_wedge *wedges = ways->visibility.wedges;
-    for (size_t i = 0; i < label->end.holders.count; i++) {
+    for (size_t i = 0; i < label->end.incident.count; i++) {
         const wp_views *views = views_of(ways, label, i);
         for (size_t view = views->first_idle, end = views[1].first; view < end; view++) {
             table[wedges[view] / 2] = value;
@@ -163,7 +163,7 @@ static void add_idle_views(const wp_mesh_hl *ways, end_label *label, const doubl
     const wp_visibility_graph *visibility = &ways->visibility;
     const wp_wedge *wedges = visibility->wedges;
     wp_fixed_point at = label->end.poly_point.at;
-    for (size_t i = 0; i < label->end.holders.count; i++) {
+    for (size_t i = 0; i < label->end.incident.count; i++) {
         const wp_views *views = views_of(ways, label, i);
         for (uint32_t view = views->first_idle, end = views[1].first; view < end; view++) {
             uint32_t reflex = wedges[view] / 2;

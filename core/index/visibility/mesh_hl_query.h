@@ -12,14 +12,14 @@ typedef struct wp_mesh_hl {
 
 typedef struct wp_navmesh_end {
     wp_poly_point poly_point;
-    wp_holders holders;
+    wp_polygon_list incident;
 } wp_navmesh_end;
 
 static inline wp_status wp_navmesh_end_at(const wp_navmesh *mesh, wp_poly_point point,
                                           wp_arena *arena, wp_navmesh_end *end)
 {
     end->poly_point = point;
-    return wp_navmesh_holders(mesh, point, arena, &end->holders);
+    return wp_navmesh_incident(mesh, point, arena, &end->incident);
 }
 
 /* Appends the reflex vertices of a shortest path to `search->chain`. The vertices that the two ends

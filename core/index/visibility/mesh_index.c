@@ -57,7 +57,7 @@ static wp_status check_untouched(const mesh_index *index, wp_search *search, dou
     }
     wp_navmesh_end goal;
     WP_TRY(wp_navmesh_end_at(mesh, wp_poly_point_of(&search->goal), &search->arena, &goal));
-    *is_untouched &= wp_holders_include(&goal.holders, ray.polygon) &&
+    *is_untouched &= wp_polygon_list_has(&goal.incident, ray.polygon) &&
                      cost <= wp_cost_ceiling(length * prices->least);
     return WP_OK;
 }

@@ -26,7 +26,7 @@ static double measure_containing(void *context, const wp_box *box)
 
 /* A point that several polygons share belongs to the one on its greater side in x and y, just as a
  * cell's corner belongs to that cell. */
-static double weigh_holder(void *context, uint32_t polygon, double limit)
+static double weigh_incident(void *context, uint32_t polygon, double limit)
 {
     enum {
         HOLDS = 1,
@@ -140,7 +140,7 @@ wp_location wp_navmesh_locate(const wp_space *space, wp_point point, uint32_t co
     point_query find = start_query(space, point, component);
     const wp_navmesh *mesh = find.mesh;
     find.point = wp_fixed_to_point(find.fixed_point);
-    wp_navmesh_search(mesh, 0, measure_containing, weigh_holder, &find);
+    wp_navmesh_search(mesh, 0, measure_containing, weigh_incident, &find);
     if (find.merit == 0) {
         return locate_beside(mesh, point);
     }

@@ -103,8 +103,8 @@ uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point point)
 }
 
 /* `first` is what wp_navmesh_half_edge_from returns for the point. */
-WP_INLINE void visit_holders(const wp_navmesh *mesh, wp_poly_point point, uint32_t first,
-                             void (*visit)(void *context, uint32_t polygon), void *context)
+WP_INLINE void visit_incident(const wp_navmesh *mesh, wp_poly_point point, uint32_t first,
+                              void (*visit)(void *context, uint32_t polygon), void *context)
 {
     if (first != WP_NONE) {
         first = wp_fan_first(mesh, first);
@@ -124,53 +124,54 @@ WP_INLINE void visit_holders(const wp_navmesh *mesh, wp_poly_point point, uint32
     }
 }
 
-void wp_navmesh_visit_holders(const wp_navmesh *mesh, wp_poly_point point,
-                              void (*visit)(void *context, uint32_t polygon), void *context)
+void wp_navmesh_visit_incident(const wp_navmesh *mesh, wp_poly_point point,
+                               void (*visit)(void *context, uint32_t polygon), void *context)
 {
-    visit_holders(mesh, point, wp_navmesh_half_edge_from(mesh, point), visit, context);
+    visit_incident(mesh, point, wp_navmesh_half_edge_from(mesh, point), visit, context);
 }
 
 /* Only counts the polygon while the list has no memory. */
-static void add_holder(void *context, uint32_t polygon)
+static void add_to_list(void *context, uint32_t polygon)
 {
-    wp_holders *holders = context;
-    if (holders->polygons) {
-        holders->polygons[holders->count] = polygon;
+    wp_polygon_list *incident = context;
+    if (incident->polygons) {
+        incident->polygons[incident->count] = polygon;
     }
-    holders->count++;
+    incident->count++;
 }
 
-wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
-                             wp_holders *holders)
+wp_status wp_navmesh_incident(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
+                              wp_polygon_list *incident)
 {
     /* Only a point at a vertex can have more than two, so only then are they counted first. */
-    *holders = (wp_holders){.count = 2};
+    *incident = (wp_polygon_list){.count = 2};
     uint32_t first = wp_navmesh_half_edge_from(mesh, point);
     if (first != WP_NONE) {
-        visit_holders(mesh, point, first, add_holder, holders);
+        visit_incident(mesh, point, first, add_to_list, incident);
     }
-    *holders = (wp_holders){wp_arena_allocate(arena, holders->count, sizeof(uint32_t)), 0};
-    WP_TRY_ALLOC(holders->polygons);
-    visit_holders(mesh, point, first, add_holder, holders);
+    *incident = (wp_polygon_list){wp_arena_allocate(arena, incident->count, sizeof(uint32_t)), 0};
+    WP_TRY_ALLOC(incident->polygons);
+    visit_incident(mesh, point, first, add_to_list, incident);
     return WP_OK;
 }
 
-typedef struct holder_query {
+typedef struct polygon_query {
     uint32_t polygon;
     bool is_found;
-} holder_query;
+} polygon_query;
 
-static void compare_holder(void *context, uint32_t polygon)
+static void compare_polygon(void *context, uint32_t polygon)
 {
-    holder_query *query = context;
+    polygon_query *query = context;
     query->is_found |= polygon == query->polygon;
 }
 
 bool wp_navmesh_joins(const wp_navmesh *mesh, wp_poly_point point, uint32_t other_polygon)
 {
-    holder_query query = {other_polygon, point.polygon == other_polygon};
+    polygon_query query = {other_polygon, point.polygon == other_polygon};
     if (!query.is_found) {
-        visit_holders(mesh, point, wp_navmesh_half_edge_from(mesh, point), compare_holder, &query);
+        visit_incident(mesh, point, wp_navmesh_half_edge_from(mesh, point), compare_polygon,
+                       &query);
     }
     return query.is_found;
 }
@@ -179,28 +180,28 @@ typedef struct gathering {
     wp_point point; /* in steps */
     wp_poly_point poly_point;
     const wp_navmesh *mesh;
-    wp_holders found;
+    wp_polygon_list found;
 } gathering;
 
-static double gather_holder(void *context, uint32_t polygon, double limit)
+static double gather_incident(void *context, uint32_t polygon, double limit)
 {
     gathering *g = context;
     if (wp_polygon_holds(g->mesh, polygon, g->poly_point.at) &&
         wp_navmesh_shares_point(g->mesh, g->poly_point, polygon)) {
-        add_holder(&g->found, polygon);
+        add_to_list(&g->found, polygon);
     }
     return limit;
 }
 
-wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
-                                 wp_holders *holders)
+wp_status wp_navmesh_all_incident(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
+                                  wp_polygon_list *incident)
 {
     gathering g = {wp_fixed_to_point(point.at), point, mesh};
-    wp_navmesh_search(mesh, 0, wp_measure_from_point, gather_holder, &g);
-    g.found = (wp_holders){wp_arena_allocate(arena, g.found.count, sizeof(uint32_t)), 0};
+    wp_navmesh_search(mesh, 0, wp_measure_from_point, gather_incident, &g);
+    g.found = (wp_polygon_list){wp_arena_allocate(arena, g.found.count, sizeof(uint32_t)), 0};
     WP_TRY_ALLOC(g.found.polygons);
-    wp_navmesh_search(mesh, 0, wp_measure_from_point, gather_holder, &g);
-    *holders = g.found;
+    wp_navmesh_search(mesh, 0, wp_measure_from_point, gather_incident, &g);
+    *incident = g.found;
     return WP_OK;
 }
 

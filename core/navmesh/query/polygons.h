@@ -28,27 +28,27 @@ wp_poly_point wp_navmesh_settle(const wp_navmesh *mesh, uint32_t polygon, wp_poi
  * of its vertices. */
 uint32_t wp_navmesh_half_edge_from(const wp_navmesh *mesh, wp_poly_point point);
 
-/* The polygons that hold a point and are joined there: two on an edge, or a fan at a vertex. */
-typedef struct wp_holders {
+typedef struct wp_polygon_list {
     uint32_t *polygons;
     size_t count;
-} wp_holders;
+} wp_polygon_list;
 
-wp_status wp_navmesh_holders(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
-                             wp_holders *holders);
+/* Lists the polygons that hold a point and are joined there: two on an edge, or a vertex's fan. */
+wp_status wp_navmesh_incident(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
+                              wp_polygon_list *incident);
 
-/* Calls `visit` with each polygon that wp_navmesh_holders would list, without allocating. */
-void wp_navmesh_visit_holders(const wp_navmesh *mesh, wp_poly_point point,
-                              void (*visit)(void *context, uint32_t polygon), void *context);
+/* Calls `visit` with each polygon that wp_navmesh_incident would list, without allocating. */
+void wp_navmesh_visit_incident(const wp_navmesh *mesh, wp_poly_point point,
+                               void (*visit)(void *context, uint32_t polygon), void *context);
 
 /* All the polygons that hold a point on its own floor, whether or not they are joined there. */
-wp_status wp_navmesh_all_holders(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
-                                 wp_holders *holders);
+wp_status wp_navmesh_all_incident(const wp_navmesh *mesh, wp_poly_point point, wp_arena *arena,
+                                  wp_polygon_list *incident);
 
-static inline bool wp_holders_include(const wp_holders *holders, uint32_t polygon)
+static inline bool wp_polygon_list_has(const wp_polygon_list *incident, uint32_t polygon)
 {
-    for (size_t i = 0; i < holders->count; i++) {
-        if (holders->polygons[i] == polygon) {
+    for (size_t i = 0; i < incident->count; i++) {
+        if (incident->polygons[i] == polygon) {
             return true;
         }
     }

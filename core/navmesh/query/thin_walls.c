@@ -26,7 +26,7 @@ typedef struct surroundings {
 
 static bool is_joined(const surroundings *near, uint32_t polygon)
 {
-    return wp_holders_include(&(wp_holders){near->joined, near->joined_count}, polygon);
+    return wp_polygon_list_has(&(wp_polygon_list){near->joined, near->joined_count}, polygon);
 }
 
 /* Notes the polygon's walls and neighbours that are near. False if there are too many. */

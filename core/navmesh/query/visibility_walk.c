@@ -187,7 +187,7 @@ static void look_into(walk_state *g, cone view)
 }
 
 /* An eye on an edge or at a vertex is in several polygons. */
-static void look_into_holder(void *context, uint32_t polygon)
+static void look_into_incident(void *context, uint32_t polygon)
 {
     look_into(context, (cone){.polygon = polygon});
 }
@@ -195,7 +195,7 @@ static void look_into_holder(void *context, uint32_t polygon)
 void wp_visibility_walk_around(wp_visibility_walk *walk)
 {
     walk_state g = {walk, wp_fixed_to_point(walk->eye.at)};
-    wp_navmesh_visit_holders(walk->ground, walk->eye, look_into_holder, &g);
+    wp_navmesh_visit_incident(walk->ground, walk->eye, look_into_incident, &g);
     while (g.waiting_count > 0 && g.waiting[g.waiting_count - 1].steps <= walk->reach) {
         look_into(&g, g.waiting[--g.waiting_count]);
     }

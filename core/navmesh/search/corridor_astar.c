@@ -24,8 +24,8 @@ typedef struct portals {
     const wp_navmesh *mesh;
     wp_search *search;
     uint32_t point_count; /* on each edge */
-    wp_holders start_polygons;
-    wp_holders goal_polygons;
+    wp_polygon_list start_polygons;
+    wp_polygon_list goal_polygons;
     wp_fixed_point guide; /* the goal, or a point of the goals */
 
     /* These are for a search with goals or links. The goal node is then wherever its parent finds a
@@ -156,7 +156,7 @@ static size_t cross(const portals *p, uint32_t polygon, uint32_t entry, wp_point
         uint32_t twin = wp_half_edge_at(p->mesh, i)->twin;
         uint32_t beyond = wp_half_edge_beyond(p->mesh, wp_half_edge_at(p->mesh, i));
         if (beyond == WP_NONE || (i == entry && rate_in(p, beyond) <= rate) ||
-            (!may_return && wp_holders_include(&p->start_polygons, beyond))) {
+            (!may_return && wp_polygon_list_has(&p->start_polygons, beyond))) {
             continue;
         }
         for (wp_node node = twin * p->point_count; node < (twin + 1) * p->point_count; node++) {
@@ -167,17 +167,18 @@ static size_t cross(const portals *p, uint32_t polygon, uint32_t entry, wp_point
 }
 
 /* The polygons through which a path goes on from a node. `room` has space for one. */
-static wp_holders polygons_after(const portals *p, wp_node node, uint32_t *room)
+static wp_polygon_list polygons_after(const portals *p, wp_node node, uint32_t *room)
 {
     if (node < p->graph.start) {
         *room = wp_half_edge_at(p->mesh, node / p->point_count)->polygon;
-        return (wp_holders){room, 1};
+        return (wp_polygon_list){room, 1};
     }
     if (node == p->graph.start) {
         return p->start_polygons;
     }
     wp_node first_exit = node_of_end(&p->graph, 0);
-    return node >= first_exit ? p->endpoints.holders[node - first_exit] : (wp_holders){room, 0};
+    return node >= first_exit ? p->endpoints.incident[node - first_exit]
+                              : (wp_polygon_list){room, 0};
 }
 
 /* Finds the goal in a polygon that is nearest to `from`. Its cost is the distance, or INFINITY if
@@ -208,7 +209,7 @@ static wp_end_point find_goal_in(portals *p, wp_poly_point from, uint32_t polygo
 static wp_end_point find_goal(portals *p, wp_node node)
 {
     uint32_t room = 0;
-    wp_holders polygons = polygons_after(p, node, &room);
+    wp_polygon_list polygons = polygons_after(p, node, &room);
     wp_end_point best = {.cost = INFINITY};
     for (size_t i = 0; i < polygons.count; i++) {
         wp_poly_point from = {fixed_point_of(p, node), polygons.polygons[i]};
@@ -225,7 +226,7 @@ static wp_end_point find_goal(portals *p, wp_node node)
 static wp_end_point find_partial_end(const portals *p, wp_node node)
 {
     uint32_t room = 0;
-    wp_holders polygons = polygons_after(p, node, &room);
+    wp_polygon_list polygons = polygons_after(p, node, &room);
     wp_end_point best = {.shortfall = INFINITY};
     for (size_t i = 0; i < polygons.count; i++) {
         wp_path_tip tip = {{fixed_point_of(p, node), polygons.polygons[i]},
@@ -251,7 +252,7 @@ static double shortfall(const wp_graph *graph, wp_node node)
 
 /* Writes the graph edges to the link entries in one of the polygons, except entries that an earlier
  * polygon also holds. */
-static size_t add_entries(const portals *p, wp_holders polygons, size_t slot, wp_point from,
+static size_t add_entries(const portals *p, wp_polygon_list polygons, size_t slot, wp_point from,
                           wp_edge *edges)
 {
     size_t count = 0;
@@ -259,7 +260,7 @@ static size_t add_entries(const portals *p, wp_holders polygons, size_t slot, wp
         uint32_t end = p->endpoints.by_polygon.items[i].item;
         bool is_new = true;
         for (size_t earlier = 0; earlier < slot; earlier++) {
-            is_new &= !wp_holders_include(&p->endpoints.holders[end], polygons.polygons[earlier]);
+            is_new &= !wp_polygon_list_has(&p->endpoints.incident[end], polygons.polygons[earlier]);
         }
         wp_node node = first_entry(p) + end;
         edges[count] = (wp_edge){node, rate_in(p, polygons.polygons[slot]) *
@@ -269,7 +270,7 @@ static size_t add_entries(const portals *p, wp_holders polygons, size_t slot, wp
     return count;
 }
 
-static double cost_to_goal(portals *p, wp_node node, wp_holders polygons, wp_point from)
+static double cost_to_goal(portals *p, wp_node node, wp_polygon_list polygons, wp_point from)
 {
     if (p->goal_state) {
         wp_end_point goal = find_goal(p, node);
@@ -278,7 +279,7 @@ static double cost_to_goal(portals *p, wp_node node, wp_holders polygons, wp_poi
     }
     double rate = INFINITY;
     for (size_t i = 0; i < polygons.count; i++) {
-        if (wp_holders_include(&p->goal_polygons, polygons.polygons[i])) {
+        if (wp_polygon_list_has(&p->goal_polygons, polygons.polygons[i])) {
             rate = wp_min(rate, rate_in(p, polygons.polygons[i]));
         }
     }
@@ -291,7 +292,7 @@ static size_t expand(wp_graph *graph, wp_node node, wp_node parent, wp_edge *edg
     portals *p = (portals *)graph;
     uint32_t entry = node < graph->start ? node / p->point_count : WP_NONE;
     uint32_t room = 0;
-    wp_holders polygons = polygons_after(p, node, &room);
+    wp_polygon_list polygons = polygons_after(p, node, &room);
     wp_point from = position_of(p, node);
     edges[0] = (wp_edge){goal_node(p), cost_to_goal(p, node, polygons, from)};
     size_t count = isfinite(edges[0].cost) != 0;
@@ -353,11 +354,11 @@ static wp_poly_point find_end(portals *p, const wp_node *chain, size_t count)
         return find_partial_end(p, last).poly_point;
     }
     uint32_t room = 0;
-    wp_holders polygons = polygons_after(p, chain[count - 1 - is_entry], &room);
+    wp_polygon_list polygons = polygons_after(p, chain[count - 1 - is_entry], &room);
     wp_poly_point end = {fixed_point_of(p, last), WP_NONE};
     for (size_t i = 0; i < polygons.count; i++) {
-        if (!is_entry || wp_holders_include(&p->endpoints.holders[last - first_entry(p)],
-                                            polygons.polygons[i])) {
+        if (!is_entry || wp_polygon_list_has(&p->endpoints.incident[last - first_entry(p)],
+                                             polygons.polygons[i])) {
             end.polygon = polygons.polygons[i];
         }
     }
@@ -431,7 +432,7 @@ static wp_status trace(wp_search *search)
     return p->loop->trace(search);
 }
 
-static size_t count_half_edges(const wp_navmesh *mesh, const wp_holders *polygons)
+static size_t count_half_edges(const wp_navmesh *mesh, const wp_polygon_list *polygons)
 {
     size_t count = 0;
     for (size_t i = 0; i < polygons->count; i++) {
@@ -448,8 +449,8 @@ static wp_status begin_with_goals(portals *p)
     WP_TRY(wp_goal_search_state_create(&p->goal_state, p->mesh, search));
     WP_TRY(wp_link_endpoints_create(&p->endpoints, p->mesh, search->options.movement.offmesh_links,
                                     &search->arena));
-    WP_TRY(wp_navmesh_all_holders(p->mesh, wp_poly_point_of(&search->start), &search->arena,
-                                  &p->start_polygons));
+    WP_TRY(wp_navmesh_all_incident(p->mesh, wp_poly_point_of(&search->start), &search->arena,
+                                   &p->start_polygons));
     p->goal_state->owner = p;
     p->goal_state->candidates.is_generous = true;
     wp_point heading;
@@ -458,7 +459,7 @@ static wp_status begin_with_goals(portals *p)
     p->guide = wp_fixed_round(heading);
     size_t half_edges = count_half_edges(p->mesh, &p->start_polygons);
     for (uint32_t end = 0; end < p->endpoints.count; end++) {
-        size_t count = count_half_edges(p->mesh, &p->endpoints.holders[end]);
+        size_t count = count_half_edges(p->mesh, &p->endpoints.incident[end]);
         half_edges = count > half_edges ? count : half_edges;
     }
     graph->max_degree =
@@ -499,10 +500,10 @@ wp_status wp_corridor_astar_start(const wp_navmesh *mesh, wp_search *search)
     }
     p->arrival = wp_poly_point_of(&search->goal);
     p->guide = p->arrival.at;
-    WP_TRY(wp_navmesh_holders(mesh, wp_poly_point_of(&search->start), &search->arena,
-                              &p->start_polygons));
-    WP_TRY(wp_navmesh_holders(mesh, wp_poly_point_of(&search->goal), &search->arena,
-                              &p->goal_polygons));
+    WP_TRY(wp_navmesh_incident(mesh, wp_poly_point_of(&search->start), &search->arena,
+                               &p->start_polygons));
+    WP_TRY(wp_navmesh_incident(mesh, wp_poly_point_of(&search->goal), &search->arena,
+                               &p->goal_polygons));
     p->graph.max_degree =
         (mesh->most_half_edges + count_half_edges(mesh, &p->start_polygons)) * point_count + 1;
     return wp_run_on_graph(search, &p->graph);

@@ -9,8 +9,8 @@
 typedef struct wp_link_endpoints {
     const wp_location *ends;
     uint32_t count;
-    wp_holders *holders;      /* of each end */
-    wp_keyed_list by_polygon; /* the items are ends */
+    wp_polygon_list *incident; /* of each end */
+    wp_keyed_list by_polygon;  /* the items are ends */
 } wp_link_endpoints;
 
 /* `links` may be NULL. */

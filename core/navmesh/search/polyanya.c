@@ -22,7 +22,7 @@ typedef struct polyanya {
     wp_search *search;
     wp_node start;
     wp_node goal;
-    wp_holders goal_polygons;
+    wp_polygon_list goal_polygons;
     uint32_t goal_dfs_order;
     double ceiling;
 
@@ -138,7 +138,7 @@ WP_INLINE void spread(void *context, bool is_patched, const wp_interval *interva
 {
     polyanya *p = context;
     wp_fixed_point goal = p->search->goal.fixed_point;
-    if (wp_holders_include(
+    if (wp_polygon_list_has(
             &p->goal_polygons,
             wp_half_edge_in(p->frontier.mesh, is_patched, interval->entry)->polygon) &&
         wp_interval_includes(interval, wp_vector(p->frontier.root_point.at, goal))) {
@@ -174,22 +174,22 @@ WP_WIDE static void cast_shadow(polyanya *p, const wp_reflex_vertex *reflex, wp_
 static void radiate(polyanya *p)
 {
     wp_search *search = p->search;
-    if (wp_holders_include(&p->goal_polygons, search->start.index)) {
+    if (wp_polygon_list_has(&p->goal_polygons, search->start.index)) {
         reach(p, p->goal, search->goal.fixed_point);
         return;
     }
-    wp_holders holders;
-    if (wp_navmesh_holders(p->frontier.mesh, wp_poly_point_of(&search->start), &search->arena,
-                           &holders) != WP_OK) {
+    wp_polygon_list incident;
+    if (wp_navmesh_incident(p->frontier.mesh, wp_poly_point_of(&search->start), &search->arena,
+                            &incident) != WP_OK) {
         p->frontier.lacks_memory = true;
         return;
     }
-    for (size_t i = 0; i < holders.count; i++) {
-        if (wp_holders_include(&p->goal_polygons, holders.polygons[i])) {
+    for (size_t i = 0; i < incident.count; i++) {
+        if (wp_polygon_list_has(&p->goal_polygons, incident.polygons[i])) {
             reach(p, p->goal, search->goal.fixed_point);
         }
         wp_interval_radiate(p->frontier.mesh,
-                            (wp_poly_point){p->frontier.root_point.at, holders.polygons[i]},
+                            (wp_poly_point){p->frontier.root_point.at, incident.polygons[i]},
                             on_edge_with_overrides, on_vertex, p);
     }
 }
@@ -348,8 +348,8 @@ static wp_status start_between_points(const wp_navmesh *mesh, wp_search *search)
         .nearest = wp_poly_point_of(&search->start),
         .nearest_distance = INFINITY,
     };
-    WP_TRY(wp_navmesh_holders(mesh, wp_poly_point_of(&search->goal), &search->arena,
-                              &p->goal_polygons));
+    WP_TRY(wp_navmesh_incident(mesh, wp_poly_point_of(&search->goal), &search->arena,
+                               &p->goal_polygons));
     WP_TRY(wp_nodes_begin(&search->nodes, wp_navmesh_reflex_vertex_span(mesh) + 2, false));
     wp_record *record = wp_nodes_write(&search->nodes, start);
     if (!record) {

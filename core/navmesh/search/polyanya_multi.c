@@ -273,7 +273,7 @@ static void radiate(wp_polyanya_multi *multi)
 {
     const wp_navmesh *mesh = multi->frontier.mesh;
     uint32_t pair[] = {multi->frontier.root_point.polygon, WP_NONE};
-    wp_holders holders = {pair, 2};
+    wp_polygon_list incident = {pair, 2};
     if (multi->frontier.root >= multi->first_steiner &&
         multi->frontier.root < multi->first_source) {
         pair[1] = wp_half_edge_beyond(
@@ -281,16 +281,16 @@ static void radiate(wp_polyanya_multi *multi)
                                             STEINER_POINTS_AN_EDGE));
     } else {
         multi->frontier.lacks_memory |=
-            wp_navmesh_holders(mesh, multi->frontier.root_point, multi->arena, &holders) != WP_OK;
+            wp_navmesh_incident(mesh, multi->frontier.root_point, multi->arena, &incident) != WP_OK;
     }
-    for (size_t i = 0; i < holders.count; i++) {
-        view(multi, holders.polygons[i], &(wp_interval){.root = multi->frontier.root}, 0);
+    for (size_t i = 0; i < incident.count; i++) {
+        view(multi, incident.polygons[i], &(wp_interval){.root = multi->frontier.root}, 0);
         if (multi->movement->prices.uniform) {
-            wp_interval_radiate(mesh,
-                                (wp_poly_point){multi->frontier.root_point.at, holders.polygons[i]},
-                                on_edge, on_vertex, multi);
+            wp_interval_radiate(
+                mesh, (wp_poly_point){multi->frontier.root_point.at, incident.polygons[i]}, on_edge,
+                on_vertex, multi);
         } else {
-            cross_to_steiner_points(multi, holders.polygons[i]);
+            cross_to_steiner_points(multi, incident.polygons[i]);
         }
     }
 }
@@ -444,17 +444,17 @@ wp_status wp_polyanya_multi_add_source(wp_polyanya_multi *multi, wp_poly_point p
 
 wp_status wp_polyanya_multi_add_sources_at(wp_polyanya_multi *multi, wp_poly_point given)
 {
-    wp_holders left;
-    WP_TRY(wp_navmesh_all_holders(multi->frontier.mesh, given, multi->arena, &left));
+    wp_polygon_list left;
+    WP_TRY(wp_navmesh_all_incident(multi->frontier.mesh, given, multi->arena, &left));
     while (left.count > 0) {
         wp_poly_point point = {given.at, left.polygons[0]};
-        wp_holders area;
-        WP_TRY(wp_navmesh_holders(multi->frontier.mesh, point, multi->arena, &area));
+        wp_polygon_list area;
+        WP_TRY(wp_navmesh_incident(multi->frontier.mesh, point, multi->arena, &area));
         WP_TRY(wp_polyanya_multi_add_source(multi, point));
         size_t kept = 0;
         for (size_t i = 1; i < left.count; i++) {
             left.polygons[kept] = left.polygons[i];
-            kept += !wp_holders_include(&area, left.polygons[i]);
+            kept += !wp_polygon_list_has(&area, left.polygons[i]);
         }
         left.count = kept;
     }
