@@ -83,3 +83,9 @@ static inline double wp_measure_from_point(void *context, const wp_box *box)
 {
     return wp_box_distance_squared(box, *(const wp_point *)context);
 }
+
+/* A wp_box_measure for a context that begins with a wp_box: 0 if the boxes meet, or else 1. */
+static inline double wp_measure_overlap(void *context, const wp_box *box)
+{
+    return !wp_boxes_meet(box, context);
+}

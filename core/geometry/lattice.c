@@ -71,13 +71,13 @@ wp_fixed_point wp_fixed_round(wp_point scaled)
  * is summed exactly, as three digits of 45 bits. */
 bool wp_in_circle(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c, wp_fixed_point d)
 {
-    const wp_fixed_point ways[] = {wp_vector(d, a), wp_vector(d, b), wp_vector(d, c)};
+    const wp_fixed_point vectors[] = {wp_vector(d, a), wp_vector(d, b), wp_vector(d, c)};
     double rough = 0;
     double size = 0;
     for (size_t i = 0; i < 3; i++) {
-        wp_point p = wp_fixed_to_point(ways[i]);
-        wp_point q = wp_fixed_to_point(ways[(i + 1) % 3]);
-        wp_point r = wp_fixed_to_point(ways[(i + 2) % 3]);
+        wp_point p = wp_fixed_to_point(vectors[i]);
+        wp_point q = wp_fixed_to_point(vectors[(i + 1) % 3]);
+        wp_point r = wp_fixed_to_point(vectors[(i + 2) % 3]);
         double lift = p.x * p.x + p.y * p.y;
         rough += lift * (q.x * r.y - q.y * r.x);
         size += lift * (fabs(q.x * r.y) + fabs(q.y * r.x));
@@ -91,8 +91,8 @@ bool wp_in_circle(wp_fixed_point a, wp_fixed_point b, wp_fixed_point c, wp_fixed
     const wp_int128 mask = ((wp_int128)1 << BITS) - 1;
     wp_int128 digits[3] = {0};
     for (size_t i = 0; i < 3; i++) {
-        wp_int128 lift = wp_dot(ways[i], ways[i]);
-        wp_int128 cross = wp_cross(ways[(i + 1) % 3], ways[(i + 2) % 3]);
+        wp_int128 lift = wp_dot(vectors[i], vectors[i]);
+        wp_int128 cross = wp_cross(vectors[(i + 1) % 3], vectors[(i + 2) % 3]);
         digits[0] += (lift & mask) * (cross & mask);
         digits[1] += (lift >> BITS) * (cross & mask) + (lift & mask) * (cross >> BITS);
         digits[2] += (lift >> BITS) * (cross >> BITS);

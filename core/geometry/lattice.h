@@ -75,9 +75,9 @@ static inline wp_fixed_point wp_vector(wp_fixed_point from, wp_fixed_point to)
     return (wp_fixed_point){to.x - from.x, to.y - from.y};
 }
 
-static inline double wp_vector_length(wp_fixed_point way)
+static inline double wp_vector_length(wp_fixed_point vector)
 {
-    return wp_distance((wp_point){0, 0}, wp_fixed_to_point(way));
+    return wp_distance((wp_point){0, 0}, wp_fixed_to_point(vector));
 }
 
 /* Positive if `b` turns left of `a`. */

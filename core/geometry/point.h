@@ -61,9 +61,9 @@ static inline double wp_twice_area(wp_point a, wp_point b, wp_point c)
 /* The share of the way along a segment, from 0 to 1, that is nearest to `point`. */
 static inline double wp_nearest_share(wp_point a, wp_point b, wp_point point)
 {
-    wp_point way = {b.x - a.x, b.y - a.y};
-    double along = (point.x - a.x) * way.x + (point.y - a.y) * way.y;
-    return along > 0 ? wp_min(along / (way.x * way.x + way.y * way.y), 1) : 0;
+    wp_point vector = {b.x - a.x, b.y - a.y};
+    double along = (point.x - a.x) * vector.x + (point.y - a.y) * vector.y;
+    return along > 0 ? wp_min(along / (vector.x * vector.x + vector.y * vector.y), 1) : 0;
 }
 
 static inline wp_point wp_segment_nearest(wp_point a, wp_point b, wp_point point)

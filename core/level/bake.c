@@ -50,7 +50,7 @@ static void make_plan(wp_bake_plan *plan, const wp_model *model, const wp_build 
                 build->max_bake_work < LLONG_MAX ? (long long)build->max_bake_work : LLONG_MAX);
 }
 
-static wp_status survey(baking *b, const wp_model *model)
+static wp_status find_shells(baking *b, const wp_model *model)
 {
     wp_soup_free(&b->soup);
     wp_shells_free(&b->shells);
@@ -62,15 +62,14 @@ static wp_status survey(baking *b, const wp_model *model)
 static wp_status prepare_faces(baking *b, wp_model *model, wp_bake_report *report)
 {
     WP_TRY(wp_bake_spend(&b->plan, model->corners.count / 3));
-    WP_TRY(survey(b, model));
+    WP_TRY(find_shells(b, model));
     report->mirror = wp_model_turn_right_side_out(model, &b->shells);
     if (report->mirror.is_all_flipped || report->mirror.flipped_count > 0) {
-        WP_TRY(survey(b, model));
+        WP_TRY(find_shells(b, model));
     }
     WP_TRY(wp_soup_find_ground(&b->soup, &b->plan));
     WP_TRY(wp_soup_mend_rims(&b->soup, &b->plan));
-    WP_TRY(wp_partition_create(&b->partition, &b->soup, &b->plan));
-    return WP_OK;
+    return wp_partition_create(&b->partition, &b->soup, &b->plan);
 }
 
 static wp_status bake_tile(void *context, size_t tile)
@@ -96,9 +95,7 @@ static wp_status find_sheets(baking *b)
     return may_fit ? WP_OK : WP_TOO_MANY_VERTICES;
 }
 
-/* The detail triangles are the model's own triangles, so a path lies on the very surface that was
- * modelled.
- */
+/* The detail triangles are the model's own, so a path lies on the surface that was modelled. */
 static wp_status make_detail_mesh(baking *b, const wp_bake_options *options)
 {
     const wp_indices *faces = &b->whole.faces;

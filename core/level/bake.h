@@ -11,7 +11,7 @@
  *   rims        bridges cracks, and covers ledges that are too narrow to help
  *   partition   divides the level into tiles, which are baked at once on several threads:
  *     footprints    draws each ground face, and what blocks it, in plan view
- *     cells         triangulates those, and finds the floors of each triangle
+ *     floor_cells   triangulates those, and finds the floors of each triangle
  *     sheets        gathers the triangles into sheets
  *   sewing      joins the tiles
  *   straighten  takes needless vertices out, before navmesh/build/remesh.h makes convex polygons
@@ -26,7 +26,7 @@ typedef struct wp_bake_report {
     bool has_ground; /* the mesh has a polygon */
 } wp_bake_report;
 
-/* The model has a triangle. Its faces that are inside out are flipped. The mesh is all of terrain
- * 0. WP_BAKE_TOO_LONG past the build's `max_bake_work`. */
+/* The model must have a triangle. Its faces that are inside out are flipped. The mesh is all of
+ * terrain 0. Returns WP_BAKE_TOO_LONG past the build's `max_bake_work`. */
 wp_status wp_model_bake(wp_space **space, wp_model *model, const wp_build *build,
                         wp_bake_report *report);

@@ -1,6 +1,6 @@
 /* A navigation mesh in tiles, as Recast bakes it and Detour saves it, and how those are joined.
  *
- * Within a tile, polygons share vertices and name their neighbours. A side on a tile's border is a
+ * Within a tile, polygons share vertices and name their neighbours. An edge on a tile's border is a
  * portal: it lies along an axis, and leads to whichever portals face it at about its height. Their
  * vertices need not match. */
 #pragma once
@@ -22,7 +22,7 @@ typedef struct wp_portal {
     wp_facing facing;
 } wp_portal;
 
-/* Zeroed ones are empty. */
+/* A zeroed one is empty. */
 typedef struct wp_tiles {
     wp_faces faces; /* with heights, terrains and detail triangles; a portal is a wall there */
     WP_ARRAY(wp_portal) portals;
@@ -30,8 +30,7 @@ typedef struct wp_tiles {
     double slack; /* coordinates that differ by no more are meant to be the same */
 } wp_tiles;
 
-/* For the latest face, if it has no detail triangles of its own: adds a fan between its vertices.
- */
+/* Gives the latest face, which has no detail triangles, a fan between its vertices. */
 wp_status wp_tiles_add_fan(wp_tiles *tiles);
 
 /* Makes `joined`, which has no faces, of the tiles' faces: a portal gains a vertex wherever one

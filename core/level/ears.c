@@ -11,10 +11,10 @@ typedef struct face {
     uint32_t *corners;
     size_t count;
     size_t axis;
-    double hand; /* 1 if it is counter-clockwise from there, or else -1 */
+    double orientation; /* 1 if it is counter-clockwise as seen along `axis`, or else -1 */
 } face;
 
-static wp_point seen(const face *f, size_t corner)
+static wp_point projected(const face *f, size_t corner)
 {
     wp_position position = f->model->vertices.items[f->corners[corner % f->count]];
     return f->axis == 0
@@ -24,7 +24,7 @@ static wp_point seen(const face *f, size_t corner)
 
 static double turn(const face *f, size_t a, size_t b, size_t c)
 {
-    return f->hand * wp_twice_area(seen(f, a), seen(f, b), seen(f, c));
+    return f->orientation * wp_twice_area(projected(f, a), projected(f, b), projected(f, c));
 }
 
 static void choose_view(face *f)
@@ -38,7 +38,7 @@ static void choose_view(face *f)
         if (fabs(area) > most) {
             most = fabs(area);
             f->axis = view.axis;
-            f->hand = area > 0 ? 1 : -1;
+            f->orientation = area > 0 ? 1 : -1;
         }
     }
 }
@@ -54,16 +54,17 @@ static bool is_fan(const face *f)
     return true;
 }
 
-/* Of the corner after `first`. */
+/* Whether the corner after `first` is an ear. */
 static bool is_ear(const face *f, size_t first)
 {
     bool is_clear = turn(f, first, first + 1, first + 2) >= 0;
     for (size_t i = first + 3; is_clear && i < first + f->count; i++) {
-        wp_point point = seen(f, i);
+        wp_point point = projected(f, i);
         is_clear = turn(f, first, first + 1, i) < 0 || turn(f, first + 1, first + 2, i) < 0 ||
-                   turn(f, first + 2, first, i) < 0 || wp_points_equal(point, seen(f, first)) ||
-                   wp_points_equal(point, seen(f, first + 1)) ||
-                   wp_points_equal(point, seen(f, first + 2));
+                   turn(f, first + 2, first, i) < 0 ||
+                   wp_points_equal(point, projected(f, first)) ||
+                   wp_points_equal(point, projected(f, first + 1)) ||
+                   wp_points_equal(point, projected(f, first + 2));
     }
     return is_clear;
 }
@@ -80,7 +81,7 @@ static wp_status add_triangle(wp_model *model, const face *f, size_t a, size_t b
 wp_status wp_model_add_face(wp_model *model, uint32_t *corners, size_t count, size_t *budget,
                             size_t *fanned_count)
 {
-    face f = {model, corners, count, .hand = 1};
+    face f = {model, corners, count, .orientation = 1};
     choose_view(&f);
     for (size_t first = 0, misses = 0; !is_fan(&f); first = (first + 1) % f.count) {
         if (misses++ == f.count || wp_spend(budget, f.count) != WP_OK) {

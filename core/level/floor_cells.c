@@ -4,7 +4,7 @@ enum {
     LEAST_ALLOWED_VERTICES = 1 << 20
 };
 
-/* A ground face that covers the cell in hand. */
+/* A ground face that covers the current cell. */
 typedef struct layer {
     double height;
     uint32_t face;

@@ -1,4 +1,4 @@
-/* Each ground face is held against each face near it. The other face is cut down to the part that
+/* Each ground face is tested against each face near it. The other face is cut down to the part that
  * is too high above the ground to step over and too low to pass under. Seen from above, and grown
  * by a skin, that part is a footprint on the ground face. */
 #include "level/footprints.h"
@@ -11,25 +11,21 @@
 /* A face that is steeper than this, in radians, has no foot to speak of. */
 #define UPRIGHT_SLOPE 1.52
 
-/* The layer of the segments that only divide. */
 enum {
-    CREASE_LAYER = 1
+    CREASE_LAYER = 1,       /* of the segments that divide cells but enclose nothing */
+    MOST_CORNERS = 16,      /* of a cut face, which has at most 10 unless rounding dents it */
+    MOST_RING_POINTS = 128, /* of a footprint, grown and cut to the tile */
+    PAIRS_PER_WORK_UNIT = 128,
 };
 
-enum {
-    MOST_CORNERS = 16,       /* of a cut face, which has at most 10 unless rounding dents it */
-    MOST_FIXED_POINTS = 128, /* of a footprint, grown and cut to the tile */
-    PAIRS_A_UNIT = 128,      /* of work */
-};
-
-/* A convex part of a face. Its heights are those above the ground face in hand. */
+/* A convex part of a face. Its heights are those above the current ground face. */
 typedef struct part {
     wp_position corners[2 * MOST_CORNERS];
     size_t count;
 } part;
 
 typedef struct ring {
-    wp_fixed_point fixed_points[MOST_FIXED_POINTS];
+    wp_fixed_point points[MOST_RING_POINTS];
     size_t count;
 } ring;
 
@@ -45,7 +41,7 @@ typedef struct drawing {
     wp_footprints *result;
     const wp_bake_plan *plan;
     const wp_bake_tile *tile;
-    size_t index; /* of the ground face in hand */
+    size_t index; /* of the current ground face */
     const wp_face *ground;
     wp_point inward[3];     /* from its edges, of length 1 */
     WP_ARRAY(strip) strips; /* of the walls on it */
@@ -121,13 +117,13 @@ static void cut_at_border(ring *footprint, bool is_x, int64_t limit, int64_t sig
 {
     ring whole = *footprint;
     footprint->count = 0;
-    for (size_t i = 0; i < whole.count && footprint->count + 2 <= MOST_FIXED_POINTS; i++) {
-        wp_fixed_point a = whole.fixed_points[i];
-        wp_fixed_point b = whole.fixed_points[(i + 1) % whole.count];
+    for (size_t i = 0; i < whole.count && footprint->count + 2 <= MOST_RING_POINTS; i++) {
+        wp_fixed_point a = whole.points[i];
+        wp_fixed_point b = whole.points[(i + 1) % whole.count];
         int64_t a_depth = sign * ((is_x ? a.x : a.y) - limit);
         int64_t b_depth = sign * ((is_x ? b.x : b.y) - limit);
         if (a_depth >= 0) {
-            footprint->fixed_points[footprint->count++] = a;
+            footprint->points[footprint->count++] = a;
         }
         if ((a_depth > 0 && b_depth < 0) || (a_depth < 0 && b_depth > 0)) {
             wp_fixed_point in = a_depth > 0 ? a : b;
@@ -136,7 +132,7 @@ static void cut_at_border(ring *footprint, bool is_x, int64_t limit, int64_t sig
                 (double)(a_depth > 0 ? a_depth : b_depth) / fabs((double)(a_depth - b_depth));
             wp_fixed_point cut =
                 wp_fixed_round(wp_between(wp_fixed_to_point(in), wp_fixed_to_point(out), share));
-            footprint->fixed_points[footprint->count++] =
+            footprint->points[footprint->count++] =
                 is_x ? (wp_fixed_point){limit, cut.y} : (wp_fixed_point){cut.x, limit};
         }
     }
@@ -147,9 +143,9 @@ static wp_status add_ring(const drawing *d, ring *footprint, uint32_t layer)
     const wp_bake_tile *tile = d->tile;
     bool is_inside = true;
     for (size_t i = 0; i < footprint->count; i++) {
-        wp_fixed_point fixed_point = footprint->fixed_points[i];
-        is_inside &= fixed_point.x >= tile->low.x && fixed_point.x <= tile->high.x &&
-                     fixed_point.y >= tile->low.y && fixed_point.y <= tile->high.y;
+        wp_fixed_point point = footprint->points[i];
+        is_inside &= point.x >= tile->low.x && point.x <= tile->high.x && point.y >= tile->low.y &&
+                     point.y <= tile->high.y;
     }
     if (!is_inside) {
         cut_at_border(footprint, true, tile->low.x, 1);
@@ -157,23 +153,22 @@ static wp_status add_ring(const drawing *d, ring *footprint, uint32_t layer)
         cut_at_border(footprint, false, tile->low.y, 1);
         cut_at_border(footprint, false, tile->high.y, -1);
     }
-    return wp_outline_add_ring(&d->result->outline, footprint->fixed_points, footprint->count,
-                               layer);
+    return wp_outline_add_ring(&d->result->outline, footprint->points, footprint->count, layer);
 }
 
 /* The direction in which a face is level. One that is level all over gives that of an edge. */
 static wp_point strike_of(const wp_face *face)
 {
-    wp_point way = {-face->normal.point.y, face->normal.point.x};
-    double length = wp_distance((wp_point){0, 0}, way);
+    wp_point vector = {-face->normal.point.y, face->normal.point.x};
+    double length = wp_distance((wp_point){0, 0}, vector);
     if (length <= 1e-6 * fabs(face->normal.height)) {
         const wp_position *corners = face->corners;
         size_t far = wp_points_equal(corners[0].point, corners[1].point) ? 2 : 1;
-        way = (wp_point){corners[far].point.x - corners[0].point.x,
-                         corners[far].point.y - corners[0].point.y};
-        length = wp_distance((wp_point){0, 0}, way);
+        vector = (wp_point){corners[far].point.x - corners[0].point.x,
+                            corners[far].point.y - corners[0].point.y};
+        length = wp_distance((wp_point){0, 0}, vector);
     }
-    return length > 0 ? (wp_point){way.x / length, way.y / length} : (wp_point){1, 0};
+    return length > 0 ? (wp_point){vector.x / length, vector.y / length} : (wp_point){1, 0};
 }
 
 static wp_band depths_of(const part *piece, wp_point start, wp_point direction)
@@ -214,7 +209,7 @@ static wp_status add_strip(drawing *d, const part *piece, wp_point along)
     return WP_OK;
 }
 
-static wp_fixed_point fixed_point_from(const drawing *d, wp_point start, wp_point along, double x,
+static wp_fixed_point point_from_frame(const drawing *d, wp_point start, wp_point along, double x,
                                        double y)
 {
     return wp_bake_fixed_point(d->plan, (wp_point){start.x + x * along.x - y * along.y,
@@ -230,9 +225,9 @@ static wp_status draw_strip(const drawing *d, const strip *wall)
     ring grown;
     grown.count = 4;
     for (size_t i = 0; i < 4; i++) {
-        grown.fixed_points[i] = fixed_point_from(d, wall->start, wall->along,
-                                                 square[i].x < 0 ? length.low : length.high,
-                                                 square[i].y < 0 ? width.low : width.high);
+        grown.points[i] = point_from_frame(d, wall->start, wall->along,
+                                           square[i].x < 0 ? length.low : length.high,
+                                           square[i].y < 0 ? width.low : width.high);
     }
     return add_ring(d, &grown, wp_blocked_layer(d->index));
 }
@@ -241,13 +236,13 @@ static wp_status draw_strip(const drawing *d, const strip *wall)
  * just the margin, and a box keeps its sharp corners. */
 static wp_status add_footprint(const drawing *d, const part *piece, wp_point along, double margin)
 {
-    wp_fixed_point fixed_points[4 * MOST_CORNERS];
+    wp_fixed_point points[4 * MOST_CORNERS];
     for (size_t i = 0; i < 4 * piece->count; i++) {
-        fixed_points[i] = fixed_point_from(d, piece->corners[i / 4].point, along,
-                                           margin * square[i % 4].x, margin * square[i % 4].y);
+        points[i] = point_from_frame(d, piece->corners[i / 4].point, along,
+                                     margin * square[i % 4].x, margin * square[i % 4].y);
     }
     ring grown;
-    grown.count = wp_convex_hull(fixed_points, 4 * piece->count, grown.fixed_points);
+    grown.count = wp_convex_hull(points, 4 * piece->count, grown.points);
     return add_ring(d, &grown, wp_blocked_layer(d->index));
 }
 
@@ -267,7 +262,7 @@ static wp_status add_foot(const drawing *d, const wp_face *face, const part *tal
     return add_footprint(d, &foot, along, plan->skin / 4);
 }
 
-/* `is_floor` says that the face is ground of this tile, and `is_ground` that it is of any. */
+/* `is_floor` says that the face is ground of this tile, and `is_ground` of any tile. */
 static wp_status block(drawing *d, const wp_face *face, bool is_ground, bool is_floor)
 {
     const wp_bake_plan *plan = d->plan;
@@ -311,7 +306,7 @@ static wp_status add_crease(const drawing *d, const part *piece)
         wp_position b = piece->corners[(i + 1) % piece->count];
         if ((a.height < 0) != (b.height < 0)) {
             wp_point point = wp_between(a.point, b.point, a.height / (a.height - b.height));
-            crease.fixed_points[crease.count++] = wp_bake_fixed_point(d->plan, point);
+            crease.points[crease.count++] = wp_bake_fixed_point(d->plan, point);
         }
     }
     return add_ring(d, &crease, CREASE_LAYER);
@@ -343,10 +338,9 @@ static wp_status draw_ground(drawing *d, const wp_soup *soup, const uint32_t *me
         wp_point a = d->ground->corners[i].point;
         wp_point b = d->ground->corners[(i + 1) % 3].point;
         d->inward[i] = (wp_point){(a.y - b.y) / wp_distance(a, b), (b.x - a.x) / wp_distance(a, b)};
-        footprint.fixed_points[i] = wp_bake_fixed_point(plan, a);
+        footprint.points[i] = wp_bake_fixed_point(plan, a);
     }
-    if (wp_orient(footprint.fixed_points[0], footprint.fixed_points[1],
-                  footprint.fixed_points[2]) <= 0) {
+    if (wp_orient(footprint.points[0], footprint.points[1], footprint.points[2]) <= 0) {
         return WP_OK;
     }
     WP_TRY(add_ring(d, &footprint, wp_ground_layer(d->index)));
@@ -378,7 +372,7 @@ wp_status wp_footprints_draw(wp_footprints *footprints, const wp_soup *soup,
     *footprints = (wp_footprints){0};
     drawing d = {footprints, plan, &partition->tiles.items[tile]};
     const uint32_t *members = partition->members.items + d.tile->first;
-    WP_TRY(wp_bake_spend(plan, d.tile->ground_count * d.tile->count / PAIRS_A_UNIT));
+    WP_TRY(wp_bake_spend(plan, d.tile->ground_count * d.tile->count / PAIRS_PER_WORK_UNIT));
     for (size_t i = 0; i < d.tile->count; i++) {
         WP_TRY_ALLOC(WP_PUSH(&footprints->faces, wp_soup_face(soup, members[i])));
     }

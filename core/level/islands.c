@@ -12,7 +12,7 @@ enum {
 
 typedef struct island {
     double perimeter;
-    double largest_area; /* of a polygon, which the probe starts over */
+    double largest_area; /* of its polygons; the probe starts over the largest */
     wp_fixed_point probe;
     double probe_height;
     wp_volume extent;
@@ -20,6 +20,7 @@ typedef struct island {
 } island;
 
 typedef struct probing {
+    wp_box box; /* of the current face; first, for wp_measure_overlap */
     const wp_navmesh *mesh;
     const wp_soup *soup;
     wp_bake_plan *plan;
@@ -29,15 +30,14 @@ typedef struct probing {
     wp_keyed_list crossings; /* an island and a shell; the item is 1 if the probe leaves it */
     bool lacks_memory;
 
-    /* The face in hand. */
+    /* The current face. */
     wp_face face;
     uint32_t shell;
-    wp_fixed_point fixed_points[3];
-    wp_box box;
-    size_t look_count;
+    wp_fixed_point corners[3];
+    size_t probe_count;
 } probing;
 
-static void survey_polygon(probing *p, uint32_t polygon)
+static void measure_polygon(probing *p, uint32_t polygon)
 {
     const wp_navmesh *mesh = p->mesh;
     island *land = &p->islands[mesh->polygons.items[polygon].component];
@@ -46,8 +46,7 @@ static void survey_polygon(probing *p, uint32_t polygon)
         const wp_half_edge *half_edge = &mesh->half_edges.items[i];
         if (half_edge->twin == WP_NONE) {
             land->perimeter +=
-                wp_vector_length(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge))) *
-                mesh->lattice.step;
+                wp_vector_length(wp_half_edge_vector(mesh, half_edge)) * mesh->lattice.step;
             land->extent = wp_volume_with(
                 land->extent, wp_navmesh_position(mesh, (wp_poly_point){half_edge->at, polygon}));
         }
@@ -67,18 +66,13 @@ static wp_box probe_box(const void *islands, size_t index)
     return (wp_box){point, point};
 }
 
-static double measure_overlap(void *context, const wp_box *box)
-{
-    return !wp_boxes_meet(box, &((const probing *)context)->box);
-}
-
 /* As wp_orient, for a fixed point that has been nudged off every line. So it lies in just one of
  * two faces that share an edge. */
-static int hand_of(wp_fixed_point a, wp_fixed_point b, wp_fixed_point fixed_point)
+static int perturbed_orient(wp_fixed_point a, wp_fixed_point b, wp_fixed_point point)
 {
-    int hand = wp_orient(a, b, fixed_point);
-    if (hand != 0) {
-        return hand;
+    int orientation = wp_orient(a, b, point);
+    if (orientation != 0) {
+        return orientation;
     }
     return (a.y != b.y ? a.y > b.y : b.x > a.x) ? 1 : -1;
 }
@@ -88,10 +82,10 @@ static double meet_probe(void *context, uint32_t index, double limit)
     probing *p = context;
     const island *land = &p->islands[index];
     const wp_shell *shell = &p->shells->items.items[p->shell];
-    int hand = wp_orient(p->fixed_points[0], p->fixed_points[1], p->fixed_points[2]);
-    p->look_count++;
+    int orientation = wp_orient(p->corners[0], p->corners[1], p->corners[2]);
+    p->probe_count++;
     for (size_t i = 0; i < 3; i++) {
-        if (hand_of(p->fixed_points[i], p->fixed_points[(i + 1) % 3], land->probe) != hand) {
+        if (perturbed_orient(p->corners[i], p->corners[(i + 1) % 3], land->probe) != orientation) {
             return limit;
         }
     }
@@ -104,7 +98,7 @@ static double meet_probe(void *context, uint32_t index, double limit)
     double height =
         p->face.normal.height == 0 ? p->face.volume.band.high : wp_face_height(&p->face, point);
     if (is_shut_in && height > land->probe_height) {
-        wp_keyed crossing = {(uint64_t)index << 32 | p->shell, hand > 0};
+        wp_keyed crossing = {(uint64_t)index << 32 | p->shell, orientation > 0};
         p->lacks_memory |= !WP_PUSH(&p->crossings, crossing);
     }
     return limit;
@@ -123,13 +117,13 @@ static wp_status cross_face(probing *p, wp_face face, uint32_t shell)
     p->face = face;
     p->shell = shell;
     for (size_t i = 0; i < 3; i++) {
-        p->fixed_points[i] = wp_bake_fixed_point(p->plan, face.corners[i].point);
+        p->corners[i] = wp_bake_fixed_point(p->plan, face.corners[i].point);
     }
     p->box = wp_box_grown(wp_lattice_box(&p->plan->lattice, face.volume.box), 1);
-    p->look_count = 0;
-    wp_box_tree_search(&p->tree, 0, measure_overlap, meet_probe, p);
+    p->probe_count = 0;
+    wp_box_tree_search(&p->tree, 0, wp_measure_overlap, meet_probe, p);
     WP_TRY_ALLOC(!p->lacks_memory);
-    return wp_bake_spend(p->plan, p->look_count / PROBES_PER_WORK_UNIT);
+    return wp_bake_spend(p->plan, p->probe_count / PROBES_PER_WORK_UNIT);
 }
 
 static wp_status find_crossings(probing *p)
@@ -181,14 +175,14 @@ static wp_status drop_those_in_solids(probing *p, const wp_shells *shells)
     return WP_OK;
 }
 
-static wp_status judge(probing *p, const wp_shells *shells, wp_shells *parted)
+static wp_status mark_dropped(probing *p, const wp_shells *shells, wp_shells *parted)
 {
     size_t count = p->mesh->space.component_count;
     for (size_t i = 0; i < count; i++) {
         p->islands[i] = (island){.extent = WP_EMPTY_VOLUME};
     }
     for (uint32_t i = 0; i < p->mesh->polygons.count; i++) {
-        survey_polygon(p, i);
+        measure_polygon(p, i);
     }
     for (size_t i = 0; i < count; i++) {
         double mean_width = 2 * p->mesh->component_areas.items[i] / p->islands[i].perimeter;
@@ -214,7 +208,7 @@ static wp_status repack(wp_navmesh **mesh, const island *islands)
         }
     }
     WP_TRY(wp_navmesh_pack(mesh, old));
-    /* The mesh is to be a ready one, each of whose polygons is its own origin. */
+    /* The mesh will serve as an imported one, in which each polygon is its own origin. */
     wp_poly_detail *covers = ((wp_detail_mesh *)old->detail_mesh)->covers.items;
     for (uint32_t i = 0; i < (*mesh)->polygons.count; i++) {
         wp_polygon *polygon = &(*mesh)->polygons.items[i];
@@ -231,10 +225,11 @@ static wp_status repack(wp_navmesh **mesh, const island *islands)
 wp_status wp_level_drop_islands(wp_navmesh **mesh, const wp_soup *soup, const wp_shells *shells,
                                 wp_bake_plan *plan)
 {
-    probing p = {*mesh, soup, plan, wp_allocate((*mesh)->space.component_count, sizeof(island))};
+    size_t count = (*mesh)->space.component_count;
+    probing p = {WP_EMPTY_BOX, *mesh, soup, plan, wp_allocate(count, sizeof(island))};
     WP_TRY_ALLOC(p.islands);
     wp_shells parted = {0};
-    wp_status status = judge(&p, shells, &parted);
+    wp_status status = mark_dropped(&p, shells, &parted);
     if (status == WP_OK) {
         status = repack(mesh, p.islands);
     }

@@ -5,7 +5,7 @@
 #include "level/shells.h"
 #include "navmesh/navmesh.h"
 
-/* Replaces the mesh, of which the caller is the only holder, with one that lacks them. The shells
+/* Replaces the mesh, to which the caller has the only reference, with one without them. The shells
  * are the soup's, by WP_FORKS_JOIN. */
 wp_status wp_level_drop_islands(wp_navmesh **mesh, const wp_soup *soup, const wp_shells *shells,
                                 wp_bake_plan *plan);

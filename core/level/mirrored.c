@@ -3,7 +3,7 @@
  * whole is more plausible with all its faces flipped. */
 #include "level/mirrored.h"
 
-/* Of a shell's box. One that holds less is flat, like a wall that has a face on either side. */
+/* A shell that fills less of its box than this is flat, like a wall with a face on either side. */
 #define LEAST_VOLUME_SHARE 1e-6
 
 typedef struct census {

@@ -5,9 +5,9 @@
 
 typedef struct wp_mirror_report {
     bool is_all_flipped;    /* the whole model was inside out */
-    size_t flipped_count;   /* or else: closed shapes that were, and are too low to be rooms */
+    size_t flipped_count;   /* otherwise, the inside-out shells too low to be rooms */
     size_t room_count;      /* closed shapes that look in, and were left so */
-    bool mostly_looks_down; /* its open surfaces do, as a mirrored floor would */
+    bool mostly_looks_down; /* the open surfaces look down, as a mirrored floor would */
 } wp_mirror_report;
 
 /* Flips the faces of the model that can only be inside out. The shells are those of its soup. */

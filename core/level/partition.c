@@ -6,13 +6,13 @@
 /* A cut is worth making if its halves together have under this many times the faces. */
 #define MOST_GROWTH 1.7
 
-/* Of the agent's headroom. */
+/* A tile's side is not cut if it is shorter than this share of the agent's headroom. */
 #define LEAST_SIDE 0.25
 
 enum {
     MOST_GROUND_FACES = 192,
     MOST_FACES = 768,
-    LOOKS_A_UNIT = 64, /* of work */
+    FACES_PER_WORK_UNIT = 64,
 };
 
 /* Tiles that are still to be looked at wait on a stack, and their faces on another. The ground of
@@ -24,8 +24,8 @@ typedef struct dividing {
     wp_volume *volumes; /* by face */
     WP_ARRAY(wp_bake_tile) waiting;
     wp_indices waiting_faces;
-    wp_bake_tile tile; /* in hand */
-    wp_indices faces;  /* of that one */
+    wp_bake_tile tile; /* the current tile */
+    wp_indices faces;  /* of the current tile */
 } dividing;
 
 void wp_partition_free(wp_partition *partition)
@@ -61,7 +61,7 @@ static bool meets(const dividing *d, uint32_t face, const wp_box *window)
     return is_within || (wp_boxes_meet(box, window) && !passes_by(d->soup, face, window));
 }
 
-/* Puts a part of the tile in hand on the stack: its box is that of `part`, and its ground comes
+/* Puts a part of the current tile on the stack: its box is that of `part`, and its ground comes
  * from the places `first` to `end`. */
 static wp_status push_part(dividing *d, wp_bake_tile part, size_t first, size_t end)
 {
@@ -70,7 +70,7 @@ static wp_status push_part(dividing *d, wp_bake_tile part, size_t first, size_t 
                      wp_lattice_point(&plan->lattice, part.high)};
     window = wp_box_grown(window, 4 * plan->skin);
     wp_indices *stack = &d->waiting_faces;
-    WP_TRY(wp_bake_spend(d->plan, d->faces.count / LOOKS_A_UNIT));
+    WP_TRY(wp_bake_spend(d->plan, d->faces.count / FACES_PER_WORK_UNIT));
     WP_TRY_ALLOC(WP_RESERVE(stack, d->faces.count));
     part.first = stack->count;
     wp_band band = WP_EMPTY_BAND;
@@ -184,7 +184,7 @@ static wp_status take_tile(dividing *d)
     return WP_OK;
 }
 
-/* Makes the whole level the tile in hand. */
+/* Makes the whole level the current tile. */
 static wp_status take_all(dividing *d, wp_keyed_list *ground)
 {
     const wp_bake_plan *plan = d->plan;

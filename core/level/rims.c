@@ -12,10 +12,10 @@
 enum {
     /* The second round fills the small holes that are left where two bridges meet. */
     BRIDGE_ROUNDS = 2,
-    LOOKS_A_UNIT = 8, /* of work */
+    RIMS_PER_WORK_UNIT = 8,
 };
 
-/* The ground lies on its left. */
+/* An edge of the ground that has no neighbour. The ground lies on its left. */
 typedef struct rim {
     wp_position ends[2];
 } rim;
@@ -23,23 +23,23 @@ typedef struct rim {
 typedef WP_ARRAY(rim) rim_list;
 
 typedef struct mending {
+    wp_box window; /* around the current rim; first, for wp_measure_overlap */
     wp_soup *soup;
     wp_bake_plan *plan;
     rim_list rims;
-    rim_list next_rims; /* the open sides of this round's bridges */
+    rim_list next_rims; /* the open edges of this round's bridges */
     bool adds_lids;
     wp_box_tree tree;
     wp_status status;
 
-    /* The rim in hand, and the frame in which x runs along it and y leads away from its ground. */
+    /* The current rim, and the frame in which x runs along it and y leads away from its ground. */
     uint32_t index;
     wp_point along;
     double length;
-    wp_box window;
     wp_band distances;   /* at which other rims are looked for */
     bool is_probing;     /* nothing is added yet */
     double flush_length; /* of the rim, along which other ground is flush with it */
-    size_t look_count;
+    size_t visit_count;
 } mending;
 
 static wp_status list_rims(mending *m)
@@ -48,7 +48,7 @@ static wp_status list_rims(mending *m)
     const wp_keyed *half_edges = soup->half_edges.items;
     for (size_t first = 0, end = 0; first < soup->half_edges.count; first = end) {
         end = wp_soup_edge_run_end(soup, first);
-        bool has_ground[2] = {false, false}; /* by the way that it runs */
+        bool has_ground[2] = {false, false}; /* by the direction of the half-edge */
         uint32_t half_edge = 0;
         for (size_t i = first; i < end; i++) {
             if (soup->is_ground.items[half_edges[i].item / 3]) {
@@ -74,9 +74,9 @@ static wp_box rim_box(const void *rims, size_t index)
 static wp_point into_frame(const mending *m, wp_point point)
 {
     wp_point start = m->rims.items[m->index].ends[0].point;
-    wp_point way = {point.x - start.x, point.y - start.y};
-    return (wp_point){way.x * m->along.x + way.y * m->along.y,
-                      way.x * m->along.y - way.y * m->along.x};
+    wp_point vector = {point.x - start.x, point.y - start.y};
+    return (wp_point){vector.x * m->along.x + vector.y * m->along.y,
+                      vector.x * m->along.y - vector.y * m->along.x};
 }
 
 /* A point of the frame, at the height of the rim beside it. */
@@ -176,11 +176,6 @@ static wp_status add_lid(mending *m, wp_position ends[2])
     return wp_soup_add_quad(m->soup, corners, false);
 }
 
-static double measure_overlap(void *context, const wp_box *box)
-{
-    return !wp_boxes_meet(box, &((const mending *)context)->window);
-}
-
 static double meet_rim(void *context, uint32_t other, double limit)
 {
     mending *m = context;
@@ -194,7 +189,7 @@ static double meet_rim(void *context, uint32_t other, double limit)
             end.height - wp_position_between(edge->ends[0], edge->ends[1], share).height;
     }
     double cosine = (ends[1].point.x - ends[0].point.x) / wp_distance(ends[0].point, ends[1].point);
-    m->look_count++;
+    m->visit_count++;
     if (cosine < FACING_COSINE) {
         m->status = add_bridge(m, other, ends);
     } else if (cosine > PARALLEL_COSINE && m->adds_lids && !m->is_probing) {
@@ -213,21 +208,21 @@ static wp_status mend_rim(mending *m, uint32_t index)
     m->length = wp_distance(from, to);
     m->along = (wp_point){(to.x - from.x) / m->length, (to.y - from.y) / m->length};
     m->window = wp_box_grown(rim_box(m->rims.items, index), wp_max(plan->crack, plan->ledge));
-    m->look_count = 0;
+    m->visit_count = 0;
     size_t faces_before = wp_soup_face_count(m->soup);
     m->distances = (wp_band){-plan->skin, plan->skin};
     m->flush_length = 0;
     m->is_probing = true;
-    wp_box_tree_search(&m->tree, 0, measure_overlap, meet_rim, m);
+    wp_box_tree_search(&m->tree, 0, wp_measure_overlap, meet_rim, m);
     /* With ground flush against all of it, there is only a hairline to close. */
     bool is_closed = m->flush_length >= m->length - plan->skin;
     m->distances =
         (wp_band){-ROUNDING_STEPS * plan->lattice.step, is_closed ? plan->skin : plan->crack};
     m->is_probing = false;
-    wp_box_tree_search(&m->tree, 0, measure_overlap, meet_rim, m);
+    wp_box_tree_search(&m->tree, 0, wp_measure_overlap, meet_rim, m);
     WP_TRY(m->status);
     size_t added_count = wp_soup_face_count(m->soup) - faces_before;
-    return wp_bake_spend(m->plan, m->look_count / LOOKS_A_UNIT + 8 * added_count);
+    return wp_bake_spend(m->plan, m->visit_count / RIMS_PER_WORK_UNIT + 8 * added_count);
 }
 
 static wp_status mend_all(mending *m)
@@ -249,7 +244,7 @@ static wp_status mend_all(mending *m)
 
 wp_status wp_soup_mend_rims(wp_soup *soup, wp_bake_plan *plan)
 {
-    mending m = {soup, plan};
+    mending m = {.soup = soup, .plan = plan};
     wp_status status = mend_all(&m);
     WP_ARRAY_FREE(&m.rims);
     WP_ARRAY_FREE(&m.next_rims);

@@ -8,8 +8,7 @@ typedef struct wp_bake_options {
     double agent_height;
     double max_climb;
     double max_slope_degrees;
-    double
-        voxel_size; /* a narrower crack in the ground is bridged, and a narrower island dropped */
+    double voxel_size; /* a narrower crack is bridged, and a narrower island dropped */
 } wp_bake_options;
 
 /* A zeroed one is empty. */
@@ -22,14 +21,13 @@ typedef struct wp_model {
 
 void wp_model_free(wp_model *model);
 
-/* Around its triangles. */
+/* The bounds of the model's triangles. */
 wp_volume wp_model_volume(const wp_model *model);
 
-/* A reference-counted object, which all versions of a map have in common. It is kept for exports.
- */
+/* A reference-counted model, which all versions of a map share. It is kept for exports. */
 typedef struct wp_scenery {
     wp_model model;
 } wp_scenery;
 
-/* It takes over the model. */
+/* The scenery takes over the model. */
 wp_status wp_scenery_create(const wp_scenery **created, wp_model *model);

@@ -1,17 +1,18 @@
+/* A sweep runs along each tile border, and tries each open half-edge against those it overlaps. */
 #include "level/sewing.h"
 
 #include <stdlib.h>
 
 enum {
-    LOOKS_A_UNIT = 64 /* of work */
+    STRETCHES_PER_WORK_UNIT = 64
 };
 
-/* What is still to be joined of an open side, as an interval of its border. */
+/* What is still to be joined of an open half-edge, as an interval of its tile's border. */
 typedef struct stretch {
     int64_t line; /* twice the border's coordinate, plus 1 if it runs along x */
     int64_t low;
     int64_t high;
-    double heights[2]; /* at those two */
+    double heights[2]; /* at `low` and at `high` */
     uint32_t half_edge;
     bool is_rising; /* the half-edge runs from `low` to `high` */
 } stretch;
@@ -20,32 +21,23 @@ typedef struct sewing {
     wp_sheets *sheets;
     wp_bake_plan *plan;
     WP_ARRAY(stretch) stretches;
-    wp_indices open; /* those that reach past the start of the one in hand */
+    wp_indices open; /* the stretches that reach past the start of the current one */
 } sewing;
 
-static stretch stretch_of(const wp_sheets *sheets, const wp_open_half_edge *open_half_edge)
+static stretch stretch_of(const wp_sheets *sheets, const wp_open_half_edge *open)
 {
-    const wp_half_edge *half_edge = &sheets->half_edges.items[open_half_edge->half_edge];
+    const wp_half_edge *half_edge = &sheets->half_edges.items[open->half_edge];
     wp_fixed_point from = half_edge->at;
     wp_fixed_point to = sheets->half_edges.items[half_edge->next].at;
     bool is_along_x = from.y == to.y;
     int64_t line = is_along_x ? 2 * from.y + 1 : 2 * from.x;
     int64_t start = is_along_x ? from.x : from.y;
     int64_t end = is_along_x ? to.x : to.y;
+    const double *heights = open->heights;
     if (start < end) {
-        return (stretch){line,
-                         start,
-                         end,
-                         {open_half_edge->heights[0], open_half_edge->heights[1]},
-                         open_half_edge->half_edge,
-                         true};
+        return (stretch){line, start, end, {heights[0], heights[1]}, open->half_edge, true};
     }
-    return (stretch){line,
-                     end,
-                     start,
-                     {open_half_edge->heights[1], open_half_edge->heights[0]},
-                     open_half_edge->half_edge,
-                     false};
+    return (stretch){line, end, start, {heights[1], heights[0]}, open->half_edge, false};
 }
 
 static int compare(const void *left, const void *right)
@@ -67,7 +59,7 @@ static double height_at(const stretch *span, int64_t place)
     return span->heights[0] + share * (span->heights[1] - span->heights[0]);
 }
 
-/* Takes the part up to `place` off a stretch, and sets `part` to the half-edge that it has. */
+/* Takes the part up to `place` off a stretch, and sets `part` to that part's half-edge. */
 static wp_status take_part(sewing *s, stretch *span, int64_t place, uint32_t *part)
 {
     *part = span->half_edge;
@@ -121,12 +113,12 @@ static wp_status try_joining(sewing *s, stretch *a, stretch *b)
     return WP_OK;
 }
 
-static wp_status take_in(sewing *s, uint32_t index)
+static wp_status sweep_stretch(sewing *s, uint32_t index)
 {
     stretch *span = &s->stretches.items[index];
     int64_t start = span->low;
     size_t kept = 0;
-    WP_TRY(wp_bake_spend(s->plan, s->open.count / LOOKS_A_UNIT));
+    WP_TRY(wp_bake_spend(s->plan, s->open.count / STRETCHES_PER_WORK_UNIT));
     for (size_t i = 0; i < s->open.count; i++) {
         stretch *other = &s->stretches.items[s->open.items[i]];
         if (other->line == span->line && other->high > start && other->high > other->low) {
@@ -149,7 +141,7 @@ wp_status wp_baked_sheets_sew(wp_baked_sheets *baked, wp_bake_plan *plan)
     qsort(s.stretches.items, s.stretches.count, sizeof(stretch), compare);
     wp_status status = WP_OK;
     for (uint32_t i = 0; status == WP_OK && i < s.stretches.count; i++) {
-        status = take_in(&s, i);
+        status = sweep_stretch(&s, i);
     }
     WP_ARRAY_FREE(&s.stretches);
     WP_ARRAY_FREE(&s.open);

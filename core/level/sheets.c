@@ -22,11 +22,10 @@ typedef struct gathering {
     wp_floor_cells cells;
     member *members;
     uint32_t *next_cells; /* of the same face */
-    uint32_t
-        *borders; /* by half-edge of a cell: its number among the sheets' half-edges, or WP_NONE */
+    uint32_t *borders;    /* by a cell's half-edge: its number among the sheets', or WP_NONE */
     wp_indices frontier;
 
-    /* The sheet in hand. */
+    /* The current sheet. */
     wp_band heights;
     wp_band stacked;
     bool has_level_face;
@@ -88,7 +87,7 @@ static void list_cells(gathering *g)
     }
 }
 
-static bool is_low(const gathering *g, wp_band a, wp_band b)
+static bool fit_in_headroom(const gathering *g, wp_band a, wp_band b)
 {
     wp_band both = wp_band_union(a, b);
     return both.high - both.low < g->plan->headroom;
@@ -102,13 +101,13 @@ static bool may_take(const gathering *g, uint32_t face)
     }
     /* A shape's heights choose whole polygons, so a level floor does not share one with a ramp that
      * leads to the next floor. */
-    if ((state->is_level || g->has_level_face) && !is_low(g, g->heights, state->heights)) {
+    if ((state->is_level || g->has_level_face) && !fit_in_headroom(g, g->heights, state->heights)) {
         return false;
     }
     /* A sheet that went nearly all the way round a spiral would have its two ends side by side in
      * plan view, and a radius would reach from one to the other. */
     bool is_stacked = state->stacked.low <= state->stacked.high;
-    return !is_stacked || is_low(g, g->stacked, state->stacked);
+    return !is_stacked || fit_in_headroom(g, g->stacked, state->stacked);
 }
 
 /* Adds a face to the latest sheet. */

@@ -22,14 +22,14 @@ typedef struct loop {
     double climb; /* the heights that its edges gain or lose, together */
 } loop;
 
-typedef struct surveying {
+typedef struct rim_search {
     wp_shells *shells;
     const wp_soup *soup;
-    int32_t *balances; /* by shell, for the edge in hand */
+    int32_t *balances; /* by shell, for the current edge */
     WP_ARRAY(open_edge) open_edges;
     uint32_t *loop_sets; /* by vertex */
     loop *loops;
-} surveying;
+} rim_search;
 
 void wp_shells_free(wp_shells *shells)
 {
@@ -74,7 +74,7 @@ static void measure(wp_shells *shells, const wp_soup *soup)
     }
 }
 
-static wp_status find_open_edges(surveying *s, size_t first, size_t end)
+static wp_status find_open_edges(rim_search *s, size_t first, size_t end)
 {
     const wp_keyed *half_edges = s->soup->half_edges.items;
     for (size_t i = first; i < end; i++) {
@@ -92,12 +92,12 @@ static wp_status find_open_edges(surveying *s, size_t first, size_t end)
     return WP_OK;
 }
 
-static uint32_t loop_of(surveying *s, const open_edge *edge)
+static uint32_t loop_of(rim_search *s, const open_edge *edge)
 {
     return wp_union_find_root(s->loop_sets, s->soup->corners.items[edge->half_edge]);
 }
 
-static void measure_loops(surveying *s)
+static void measure_loops(rim_search *s)
 {
     const wp_soup *soup = s->soup;
     for (uint32_t i = 0; i < soup->vertices.count; i++) {
@@ -123,7 +123,7 @@ static void measure_loops(surveying *s)
     }
 }
 
-static wp_status judge_open_edge(surveying *s, const open_edge *edge)
+static wp_status classify_open_edge(rim_search *s, const open_edge *edge)
 {
     uint32_t root = loop_of(s, edge);
     const loop *around = &s->loops[root];
@@ -145,7 +145,7 @@ static wp_status judge_open_edge(surveying *s, const open_edge *edge)
     return WP_OK;
 }
 
-static wp_status find_rims(surveying *s)
+static wp_status find_rims(rim_search *s)
 {
     const wp_soup *soup = s->soup;
     WP_TRY_ALLOC(s->balances && s->loop_sets && s->loops);
@@ -155,7 +155,7 @@ static wp_status find_rims(surveying *s)
     }
     measure_loops(s);
     for (size_t i = 0; i < s->open_edges.count; i++) {
-        WP_TRY(judge_open_edge(s, &s->open_edges.items[i]));
+        WP_TRY(classify_open_edge(s, &s->open_edges.items[i]));
     }
     return WP_OK;
 }
@@ -171,9 +171,9 @@ wp_status wp_shells_find(wp_shells *shells, const wp_soup *soup, wp_shell_rule r
         WP_TRY_ALLOC(WP_PUSH(&shells->items, (wp_shell){WP_EMPTY_VOLUME, true, -INFINITY}));
     }
     measure(shells, soup);
-    surveying s = {shells, soup, wp_allocate_zeroed(count, sizeof(int32_t)),
-                   .loop_sets = wp_allocate(soup->vertices.count, sizeof(uint32_t)),
-                   .loops = wp_allocate_zeroed(soup->vertices.count, sizeof(loop))};
+    rim_search s = {shells, soup, wp_allocate_zeroed(count, sizeof(int32_t)),
+                    .loop_sets = wp_allocate(soup->vertices.count, sizeof(uint32_t)),
+                    .loops = wp_allocate_zeroed(soup->vertices.count, sizeof(loop))};
     wp_status status = find_rims(&s);
     wp_free(s.balances);
     WP_ARRAY_FREE(&s.open_edges);

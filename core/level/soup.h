@@ -47,8 +47,7 @@ static inline int wp_soup_edge_sign(const wp_soup *soup, uint32_t half_edge)
     return soup->corners.items[half_edge] < wp_soup_edge_end(soup, half_edge) ? 1 : -1;
 }
 
-/* Of the sorted half-edges: the place after the last that shares an edge with the one at `first`.
- */
+/* Returns the end of the run of sorted half-edges that share an edge with the one at `first`. */
 static inline size_t wp_soup_edge_run_end(const wp_soup *soup, size_t first)
 {
     size_t end = first + 1;

@@ -3,7 +3,7 @@
 #include "base/assert.h"
 
 enum {
-    LOOKS_A_UNIT = 256, /* of work */
+    TESTS_PER_WORK_UNIT = 256,
     MOST_PINHOLE_HALF_EDGES = 8,
 };
 
@@ -16,8 +16,7 @@ typedef struct straightening {
     uint32_t *numbers; /* by half-edge: its new number */
 } straightening;
 
-/* Puts the half-edges that are left in the order of their sheets, and of their rings within those.
- */
+/* Orders the remaining half-edges by sheet, and by ring within each sheet. */
 static wp_status regroup(straightening *s)
 {
     wp_sheets *sheets = s->sheets;
@@ -62,24 +61,24 @@ static wp_status regroup(straightening *s)
     return WP_OK;
 }
 
-/* Whether a sheet has a vertex in the triangle, other than at the ends of its first half-edge. */
+/* Whether the triangle of `a`, `b` and the start of `apex` holds another vertex of its sheet. */
 static bool has_vertex_within(const wp_sheets *sheets, uint32_t apex, wp_fixed_point a,
                               wp_fixed_point b)
 {
     const wp_half_edge *half_edges = sheets->half_edges.items;
     const wp_polygon *sheet = &sheets->items.items[half_edges[apex].polygon];
     wp_fixed_point c = half_edges[apex].at;
-    int hand = wp_orient(a, b, c);
+    int orientation = wp_orient(a, b, c);
     const wp_point corners[] = {wp_fixed_to_point(a), wp_fixed_to_point(b), wp_fixed_to_point(c)};
     wp_box box = wp_box_of(corners, 3);
     for (uint32_t i = sheet->first_half_edge; i < sheet->first_half_edge + sheet->half_edge_count;
          i++) {
-        wp_fixed_point fixed_point = half_edges[i].at;
+        wp_fixed_point point = half_edges[i].at;
         if (half_edges[i].next != WP_NONE && i != apex &&
-            wp_box_distance_squared(&box, wp_fixed_to_point(fixed_point)) == 0 &&
-            !wp_fixed_equal(fixed_point, a) && !wp_fixed_equal(fixed_point, b) &&
-            wp_orient(a, b, fixed_point) != -hand && wp_orient(b, c, fixed_point) != -hand &&
-            wp_orient(c, a, fixed_point) != -hand) {
+            wp_box_distance_squared(&box, wp_fixed_to_point(point)) == 0 &&
+            !wp_fixed_equal(point, a) && !wp_fixed_equal(point, b) &&
+            wp_orient(a, b, point) != -orientation && wp_orient(b, c, point) != -orientation &&
+            wp_orient(c, a, point) != -orientation) {
             return true;
         }
     }
@@ -91,8 +90,8 @@ static bool is_triangle(const wp_half_edge *half_edges, uint32_t half_edge)
     return half_edges[half_edges[half_edges[half_edge].next].next].next == half_edge;
 }
 
-/* The side before this one is drawn on to its end. */
-static void take_out(straightening *s, uint32_t half_edge, double error)
+/* Removes a half-edge, and extends the previous one to its end. */
+static void remove_half_edge(straightening *s, uint32_t half_edge, double error)
 {
     wp_half_edge *half_edges = s->sheets->half_edges.items;
     half_edges[half_edges[half_edge].previous].next = half_edges[half_edge].next;
@@ -101,9 +100,9 @@ static void take_out(straightening *s, uint32_t half_edge, double error)
     half_edges[half_edge].next = WP_NONE;
 }
 
-/* Takes out the vertex where a half-edge starts, if it can go. Returns the half-edges that were
- * looked at. */
-static size_t try_taking_out(straightening *s, uint32_t half_edge)
+/* Takes out the vertex where a half-edge starts, if it can go. Returns how many half-edges it
+ * tested. */
+static size_t try_removing_vertex(straightening *s, uint32_t half_edge)
 {
     wp_half_edge *half_edges = s->sheets->half_edges.items;
     uint32_t before = half_edges[half_edge].previous;
@@ -118,26 +117,26 @@ static size_t try_taking_out(straightening *s, uint32_t half_edge)
         return 0;
     }
     double error = wp_max(s->errors[before], s->errors[half_edge]);
-    size_t look_count = 0;
+    size_t test_count = 0;
     if (!wp_goes_straight(from, half_edges[half_edge].at, to)) {
         error += wp_segment_distance(wp_fixed_to_point(from), wp_fixed_to_point(to),
                                      wp_fixed_to_point(half_edges[half_edge].at));
         if (error > s->tolerance) {
             return 0;
         }
-        look_count = s->sheets->items.items[half_edges[half_edge].polygon].half_edge_count;
+        test_count = s->sheets->items.items[half_edges[half_edge].polygon].half_edge_count;
         if (has_vertex_within(s->sheets, half_edge, from, to) ||
             (across != WP_NONE && has_vertex_within(s->sheets, across, from, to))) {
-            return look_count;
+            return test_count;
         }
     }
-    take_out(s, half_edge, error);
+    remove_half_edge(s, half_edge, error);
     if (across != WP_NONE) {
-        take_out(s, across, error);
+        remove_half_edge(s, across, error);
         half_edges[before].twin = across_before;
         half_edges[across_before].twin = before;
     }
-    return look_count;
+    return test_count;
 }
 
 /* A ring of walls that is shorter than the skin goes around no face. Rounding has left it. */
@@ -167,14 +166,16 @@ static wp_status straighten(straightening *s)
     wp_sheets *sheets = s->sheets;
     WP_TRY_ALLOC(s->errors && s->numbers);
     WP_TRY(regroup(s));
-    /* A vertex that another was in the way of can often go in the second pass. */
+    /* A vertex that was blocked by another can often go in the second pass. */
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t half_edge = 0; half_edge < sheets->half_edges.count; half_edge++) {
-            size_t look_count = sheets->half_edges.items[half_edge].next == WP_NONE
-                                    ? 0
-                                    : try_taking_out(s, half_edge);
-            WP_TRY(look_count < LOOKS_A_UNIT ? WP_OK
-                                             : wp_bake_spend(s->plan, look_count / LOOKS_A_UNIT));
+            if (sheets->half_edges.items[half_edge].next == WP_NONE) {
+                continue;
+            }
+            size_t work = try_removing_vertex(s, half_edge) / TESTS_PER_WORK_UNIT;
+            if (work > 0) {
+                WP_TRY(wp_bake_spend(s->plan, work));
+            }
         }
     }
     for (uint32_t half_edge = 0; half_edge < sheets->half_edges.count; half_edge++) {

@@ -218,7 +218,7 @@ double wp_detail_mesh_gap(const wp_detail_mesh *detail, uint32_t origin, wp_volu
 
 /* The sign of `left`, or 0 within the margin. A line along a wall passes through the triangles'
  * corners there, give or take their rounding. */
-static int hand_of(double left, double margin)
+static int sign_of(double left, double margin)
 {
     return (left > margin) - (left < -margin);
 }
@@ -241,9 +241,9 @@ wp_status wp_detail_mesh_find_folds(const wp_detail_mesh *detail, uint32_t origi
             wp_point to = triangle->corners[(i + 1) % 3].point;
             double from_left = wp_twice_area(a, b, from);
             double to_left = wp_twice_area(a, b, to);
-            int hand = hand_of(from_left, margin);
-            if (hand == 0 || (hand < 0 && hand_of(to_left, margin) > 0)) {
-                double across = hand == 0 ? 0 : from_left / (from_left - to_left);
+            int sign = sign_of(from_left, margin);
+            if (sign == 0 || (sign < 0 && sign_of(to_left, margin) > 0)) {
+                double across = sign == 0 ? 0 : from_left / (from_left - to_left);
                 double share = wp_nearest_share(a, b, wp_between(from, to, across));
                 WP_TRY_ALLOC(share <= stretch.low || share >= stretch.high ||
                              WP_PUSH(shares, (wp_keyed){wp_key_of(share)}));

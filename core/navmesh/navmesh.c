@@ -84,18 +84,18 @@ wp_int128 wp_polygon_twice_area(const wp_navmesh *mesh, uint32_t polygon)
 }
 
 bool wp_half_edge_points_into(const wp_navmesh *mesh, const wp_half_edge *half_edge,
-                              wp_fixed_point way)
+                              wp_fixed_point vector)
 {
-    wp_fixed_point right = wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge));
+    wp_fixed_point right = wp_half_edge_vector(mesh, half_edge);
     wp_fixed_point left = wp_vector(half_edge->at, wp_half_edge_at(mesh, half_edge->previous)->at);
-    wp_int128 turn = wp_cross(right, way);
-    return turn == 0 ? wp_dot(right, way) > 0 : turn > 0 && wp_cross(way, left) > 0;
+    wp_int128 turn = wp_cross(right, vector);
+    return turn == 0 ? wp_dot(right, vector) > 0 : turn > 0 && wp_cross(vector, left) > 0;
 }
 
 bool wp_navmesh_find_reflex_vertex(const wp_navmesh *mesh, uint32_t first, wp_reflex_vertex *reflex)
 {
     const wp_half_edge *edge = wp_half_edge_at(mesh, first);
-    wp_fixed_point first_wall = wp_vector(edge->at, wp_half_edge_end(mesh, edge));
+    wp_fixed_point first_wall = wp_half_edge_vector(mesh, edge);
     *reflex = (wp_reflex_vertex){.at = edge->at, .first_half_edge = first, .last_half_edge = first};
     bool is_winding = false;
     for (uint32_t half_edge = wp_fan_next(mesh, first, first); half_edge != WP_NONE;

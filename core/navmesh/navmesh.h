@@ -163,6 +163,12 @@ static inline wp_fixed_point wp_half_edge_end(const wp_navmesh *mesh, const wp_h
     return wp_half_edge_at(mesh, half_edge->next)->at;
 }
 
+static inline wp_fixed_point wp_half_edge_vector(const wp_navmesh *mesh,
+                                                 const wp_half_edge *half_edge)
+{
+    return wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge));
+}
+
 /* The polygon across an edge; WP_NONE for a wall. */
 static inline uint32_t wp_half_edge_beyond(const wp_navmesh *mesh, const wp_half_edge *half_edge)
 {
@@ -243,7 +249,7 @@ void wp_navmesh_count_memory(wp_navmesh *mesh);
 
 /* Whether a vector from the half-edge's start points along it, or strictly into its polygon. */
 bool wp_half_edge_points_into(const wp_navmesh *mesh, const wp_half_edge *half_edge,
-                              wp_fixed_point way);
+                              wp_fixed_point vector);
 
 /* Whether the half-edge `first` starts at a reflex vertex, which is then set. `first` must be the
  * first of its fan (see wp_fan_first). */

@@ -50,18 +50,12 @@ void wp_navmesh_search_tiers(const wp_navmesh *mesh, double limit, wp_box_measur
 }
 
 typedef struct gathering {
+    wp_box box; /* first, for wp_measure_overlap */
     const wp_navmesh *mesh;
-    const wp_box *box;
     size_t most;
     wp_keyed_list *found;
     wp_status status;
 } gathering;
-
-static double measure_overlap(void *context, const wp_box *box)
-{
-    const gathering *g = context;
-    return !wp_boxes_meet(box, g->box);
-}
 
 /* Whether the whole box lies outside one edge of the polygon. */
 static bool faces_away(const wp_navmesh *mesh, uint32_t polygon, const wp_box *box)
@@ -82,7 +76,7 @@ static bool faces_away(const wp_navmesh *mesh, uint32_t polygon, const wp_box *b
 static double gather(void *context, uint32_t polygon, double limit)
 {
     gathering *g = context;
-    if (!faces_away(g->mesh, polygon, g->box)) {
+    if (!faces_away(g->mesh, polygon, &g->box)) {
         if (!WP_PUSH(g->found, (wp_keyed){polygon})) {
             g->status = WP_NO_MEMORY;
         } else if (g->found->count > g->most) {
@@ -95,8 +89,8 @@ static double gather(void *context, uint32_t polygon, double limit)
 wp_status wp_navmesh_find_within(const wp_navmesh *mesh, const wp_box *box, size_t most,
                                  wp_keyed_list *found)
 {
-    gathering g = {mesh, box, most, found, WP_OK};
-    wp_navmesh_search(mesh, 0, measure_overlap, gather, &g);
+    gathering g = {*box, mesh, most, found, WP_OK};
+    wp_navmesh_search(mesh, 0, wp_measure_overlap, gather, &g);
     return g.status;
 }
 

@@ -37,7 +37,7 @@ static const char *find_fan_fault(const wp_navmesh *mesh, uint32_t first)
     double angle = 0;
     for (uint32_t i = first; i != WP_NONE; i = wp_fan_next(mesh, i, first)) {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        wp_fixed_point out = wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge));
+        wp_fixed_point out = wp_half_edge_vector(mesh, half_edge);
         wp_fixed_point back =
             wp_vector(half_edge->at, wp_half_edge_at(mesh, half_edge->previous)->at);
         angle += atan2((double)wp_cross(out, back), (double)wp_dot(out, back));

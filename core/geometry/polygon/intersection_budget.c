@@ -10,11 +10,11 @@ enum {
 };
 
 typedef struct pair_counter {
+    wp_box box; /* of the current segment; first, for wp_measure_overlap */
     const wp_float_segment *segments;
     size_t crossing_price;
     uint32_t index; /* of the current segment */
-    wp_box box;
-    size_t price; /* the total for its pairs */
+    size_t price;   /* the total for its pairs */
 } pair_counter;
 
 size_t wp_intersection_budget(const wp_build *build, size_t line_count)
@@ -26,11 +26,6 @@ static wp_box box_of(const void *segments, size_t index)
 {
     const wp_float_segment *segment = (const wp_float_segment *)segments + index;
     return wp_box_with((wp_box){segment->from, segment->from}, segment->to);
-}
-
-static double measure_overlap(void *context, const wp_box *box)
-{
-    return !wp_boxes_meet(box, &((const pair_counter *)context)->box);
 }
 
 static bool straddles(const wp_float_segment *a, const wp_float_segment *b)
@@ -63,8 +58,8 @@ wp_status wp_charge_intersections(const wp_float_segments *segments, size_t cros
     WP_TRY(wp_box_tree_create(&tree, segments->count, box_of, segments->items));
     wp_status status = WP_OK;
     for (uint32_t i = 0; status == WP_OK && i < segments->count; i++) {
-        pair_counter work = {segments->items, crossing_price, i, box_of(segments->items, i)};
-        wp_box_tree_search(&tree, 0, measure_overlap, price_pair, &work);
+        pair_counter work = {box_of(segments->items, i), segments->items, crossing_price, i};
+        wp_box_tree_search(&tree, 0, wp_measure_overlap, price_pair, &work);
         status = wp_spend(budget, work.price) == WP_OK ? wp_cancel_poll(cancel)
                                                        : WP_TOO_MANY_INTERSECTIONS;
     }

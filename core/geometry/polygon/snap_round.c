@@ -82,23 +82,24 @@ static double note_crossing(void *context, uint32_t item, double limit)
         wp_orient(b->from, b->to, a->from) * wp_orient(b->from, b->to, a->to) >= 0) {
         return limit;
     }
-    wp_fixed_point way = wp_vector(a->from, a->to);
+    wp_fixed_point vector = wp_vector(a->from, a->to);
     wp_fixed_point other = wp_vector(b->from, b->to);
     wp_int128 part = wp_cross(wp_vector(a->from, b->from), other);
-    wp_int128 whole = wp_cross(way, other);
-    work->status = add_hot_pixel(work, (wp_fixed_point){a->from.x + divide(part * way.x, whole),
-                                                        a->from.y + divide(part * way.y, whole)});
+    wp_int128 whole = wp_cross(vector, other);
+    work->status =
+        add_hot_pixel(work, (wp_fixed_point){a->from.x + divide(part * vector.x, whole),
+                                             a->from.y + divide(part * vector.y, whole)});
     return work->status == WP_OK ? limit : -1;
 }
 
 /* Whether a line passes through a pixel. A pixel includes its two lesser sides, so that pixels tile
  * the plane. A line that only touches a corner therefore passes only if that is the least
  * corner. */
-static bool line_passes(wp_fixed_point way, wp_fixed_point to_centre)
+static bool line_passes(wp_fixed_point vector, wp_fixed_point to_centre)
 {
-    wp_int128 twice_cross = 2 * wp_cross(way, to_centre);
-    wp_int128 reach = llabs(way.x) + llabs(way.y);
-    return (twice_cross < reach && twice_cross > -reach) || twice_cross == way.x - way.y;
+    wp_int128 twice_cross = 2 * wp_cross(vector, to_centre);
+    wp_int128 reach = llabs(vector.x) + llabs(vector.y);
+    return (twice_cross < reach && twice_cross > -reach) || twice_cross == vector.x - vector.y;
 }
 
 bool wp_segment_passes(wp_fixed_point from, wp_fixed_point to, wp_fixed_point point)

@@ -68,10 +68,11 @@ static frame_crossing clip_to_frame(const wp_segment *segment, const wp_box *fra
 /* Sorts by layer, and then by distance around the frame from its least corner. */
 static uint64_t key_of(uint32_t layer, wp_point at, const wp_box *frame)
 {
-    double way = at.x - frame->low.x + at.y - frame->low.y;
+    double distance = at.x - frame->low.x + at.y - frame->low.y;
     double half = frame->high.x - frame->low.x + frame->high.y - frame->low.y;
     bool is_first_half = wp_twice_area(frame->low, frame->high, at) < 0;
-    return (uint64_t)layer << 48 | (uint64_t)(8 * wp_max(is_first_half ? way : 2 * half - way, 0));
+    return (uint64_t)layer << 48 |
+           (uint64_t)(8 * wp_max(is_first_half ? distance : 2 * half - distance, 0));
 }
 
 static wp_status find_crossings(const splicing *s, const wp_outline *outline,
@@ -79,11 +80,12 @@ static wp_status find_crossings(const splicing *s, const wp_outline *outline,
 {
     for (uint32_t i = 0; i < outline->segments.count; i++) {
         const wp_segment *segment = &outline->segments.items[i];
-        frame_crossing way = clip_to_frame(segment, s->frame);
+        frame_crossing crossing = clip_to_frame(segment, s->frame);
         for (size_t end = 0; end < 2; end++) {
             WP_TRY_ALLOC(
-                !way.crosses[end] ||
-                WP_PUSH(&found[end], (wp_keyed){key_of(segment->layer, way.at[end], s->frame), i}));
+                !crossing.crosses[end] ||
+                WP_PUSH(&found[end],
+                        (wp_keyed){key_of(segment->layer, crossing.at[end], s->frame), i}));
         }
     }
     wp_sort_keyed(found[ENTERING].items, found[ENTERING].count);

@@ -46,16 +46,16 @@ WP_WIDE static bool is_in_clear_line(const wp_navmesh *mesh, wp_poly_point from,
 {
     const wp_half_edge *half_edges = mesh->half_edges.items;
     uint32_t dfs_order = mesh->polygons.items[to->poly_point.polygon].dfs_order;
-    wp_fixed_point way = wp_vector(from.at, to->poly_point.at);
+    wp_fixed_point vector = wp_vector(from.at, to->poly_point.at);
     const wp_half_edge *half_edge = &half_edges[mesh->polygons.items[from.polygon].first_half_edge];
     wp_int128 left = 0;
-    while ((left = wp_cross(way, wp_vector(from.at, half_edge->at))) > 0) {
+    while ((left = wp_cross(vector, wp_vector(from.at, half_edge->at))) > 0) {
         half_edge = &half_edges[half_edge->next];
     }
     /* Each half-edge here starts on the right of the line. The line leaves the polygon by the first
      * one that ends on its left. */
     while (left != 0 && !wp_polygon_list_has(&to->incident, half_edge->polygon)) {
-        while ((left = wp_cross(way, wp_vector(from.at, half_edges[half_edge->next].at))) < 0) {
+        while ((left = wp_cross(vector, wp_vector(from.at, half_edges[half_edge->next].at))) < 0) {
             half_edge = &half_edges[half_edge->next];
         }
         if (left > 0 && !wp_half_edge_leads_to(half_edge, dfs_order)) {
@@ -123,9 +123,9 @@ WP_WIDE static void fill_label(const wp_taut_labels *labels, end_label *label, d
         }
         uint32_t reflex = at->wedge / 2;
         const wp_bend *bend = &labels->bends[reflex];
-        wp_fixed_point way = wp_vector(bend->at, label->end.poly_point.at);
+        wp_fixed_point vector = wp_vector(bend->at, label->end.poly_point.at);
         double length = at->length;
-        float bearing = length > 0 ? wp_bearing(bend, way, at->wedge % 2) : 0;
+        float bearing = length > 0 ? wp_bearing(bend, vector, at->wedge % 2) : 0;
         float spread = length < bend->room ? wp_least_spread(labels->sure_saving, (float)length)
                                            : bend->spread;
         *next++ = (label_entry){length, reflex, WP_NONE};

@@ -94,7 +94,9 @@ static wp_status pack(wp_taut_labels *labels, const wp_hubs *hubs, const wp_navm
         way_count += whole[i].count - 1;
     }
     labels->firsts[count] = (uint32_t)way_count;
-    WP_TRY(way_count + count < WP_NONE ? WP_OK : WP_OVER_BUDGET);
+    if (way_count + count >= WP_NONE) {
+        return WP_OVER_BUDGET;
+    }
     WP_TRY(wp_allow_bytes(budget, way_count + count, PACKED_BYTES));
     labels->ways = wp_allocate(way_count, sizeof(wp_taut_way));
     labels->links = wp_allocate(way_count, sizeof(wp_taut_link));

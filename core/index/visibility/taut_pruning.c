@@ -38,8 +38,7 @@ float wp_sure_saving(const wp_navmesh *mesh)
     double longest = 0;
     for (size_t i = 0; i < mesh->half_edges.count; i++) {
         const wp_half_edge *half_edge = &mesh->half_edges.items[i];
-        longest +=
-            wp_vector_length(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge))) / 2;
+        longest += wp_vector_length(wp_half_edge_vector(mesh, half_edge)) / 2;
     }
     return (float)(longest * 1e-12);
 }

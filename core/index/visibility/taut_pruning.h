@@ -19,12 +19,12 @@ typedef struct wp_bend {
 
 wp_bend wp_bend_at(const wp_navmesh *mesh, uint32_t reflex, float sure_saving);
 
-/* `way` must not be zero. Rounding could put it on the wrong side of the first wall, so the caller
- * says whether it is past a half turn. */
-WP_INLINE float wp_bearing(const wp_bend *bend, wp_fixed_point way, bool is_past_half)
+/* `vector` must not be zero. Rounding could put it on the wrong side of the first wall, so the
+ * caller says whether it is past a half turn. */
+WP_INLINE float wp_bearing(const wp_bend *bend, wp_fixed_point vector, bool is_past_half)
 {
-    float along = bend->wall[0] * (float)way.x + bend->wall[1] * (float)way.y;
-    float across = bend->wall[0] * (float)way.y - bend->wall[1] * (float)way.x;
+    float along = bend->wall[0] * (float)vector.x + bend->wall[1] * (float)vector.y;
+    float across = bend->wall[0] * (float)vector.y - bend->wall[1] * (float)vector.x;
     float from_half = 1 + along / (fabsf(along) + fabsf(across));
     return WP_HALF_TURN + (is_past_half ? from_half : -from_half);
 }
@@ -33,9 +33,9 @@ WP_INLINE float wp_bearing(const wp_bend *bend, wp_fixed_point way, bool is_past
 static inline float wp_bearing_between(const wp_navmesh *mesh, const wp_bend *bends, uint32_t from,
                                        uint32_t to)
 {
-    wp_fixed_point way = wp_vector(bends[from].at, bends[to].at);
-    return wp_bearing(&bends[from], way,
-                      wp_cross(mesh->reflex_vertices.items[from].first_wall, way) < 0);
+    wp_fixed_point vector = wp_vector(bends[from].at, bends[to].at);
+    return wp_bearing(&bends[from], vector,
+                      wp_cross(mesh->reflex_vertices.items[from].first_wall, vector) < 0);
 }
 
 /* Hub labels take lengths that differ in their last bits as equal, so they may hold a path that is

@@ -6,38 +6,37 @@
 
 enum {
     VIEW_BYTES = sizeof(wp_wedge) + sizeof(wp_rays),
-    WORK_A_VIEW = 16, /* for all passes, plus 1 for each edge of its polygon */
-    SAMPLE_SIZE = 256 /* enough vertices to predict the whole */
+    WORK_PER_VIEW = 16, /* for all passes, plus 1 for each edge of its polygon */
+    SAMPLE_SIZE = 256   /* enough vertices to predict the whole */
 };
 
 /* An interval that waits to be expanded. Its root is a wedge. */
-typedef struct beam {
+typedef struct anchored_interval {
     wp_interval interval;
     uint32_t right_anchor;
     uint32_t left_anchor;
-} beam;
+} anchored_interval;
 
 typedef struct reflex_pair {
     uint32_t low;
     uint32_t high;
 } reflex_pair;
 
-/* The mesh is surveyed twice: to count the views and find the edges, and then to
- * store the views. */
-typedef struct survey {
+/* The mesh is scanned twice: to count the views and find the edges, and then to store the views. */
+typedef struct graph_builder {
     const wp_navmesh *mesh;
     wp_visibility_graph *visibility;
     uint32_t first_vertex_anchor;
     uint32_t *last_seen_from; /* by vertex: 1 more than the last that had an edge to it */
     WP_ARRAY(reflex_pair) pairs;
-    WP_ARRAY(beam) beams;
-    beam current;
+    WP_ARRAY(anchored_interval) pending;
+    anchored_interval current;
     size_t view_count;
     uint64_t effort; /* in units of work */
     bool lacks_memory;
-} survey;
+} graph_builder;
 
-static uint32_t anchor_of(const survey *work, const wp_half_edge *half_edge)
+static uint32_t anchor_of(const graph_builder *work, const wp_half_edge *half_edge)
 {
     return half_edge->reflex != WP_NONE ? half_edge->reflex
                                         : work->first_vertex_anchor + half_edge->vertex;
@@ -48,16 +47,16 @@ static uint32_t anchor_of(const survey *work, const wp_half_edge *half_edge)
  * those. */
 WP_INLINE void on_vertex(void *context, const wp_half_edge *half_edge)
 {
-    survey *work = context;
+    graph_builder *work = context;
     uint32_t root = work->current.interval.root / 2;
     if (work->visibility->rays || half_edge->reflex == WP_NONE || half_edge->reflex <= root ||
         work->last_seen_from[half_edge->reflex] == root + 1) {
         return;
     }
     const wp_reflex_vertex *reflex = &work->mesh->reflex_vertices.items[half_edge->reflex];
-    wp_fixed_point way = wp_vector(work->visibility->anchors[root], half_edge->at);
-    wp_int128 first = wp_cross(way, reflex->first_wall);
-    wp_int128 last = wp_cross(way, reflex->last_wall);
+    wp_fixed_point vector = wp_vector(work->visibility->anchors[root], half_edge->at);
+    wp_int128 first = wp_cross(vector, reflex->first_wall);
+    wp_int128 last = wp_cross(vector, reflex->last_wall);
     if ((first >= 0 && last >= 0) || (first <= 0 && last <= 0)) {
         work->last_seen_from[half_edge->reflex] = root + 1;
         work->lacks_memory |= !WP_PUSH(&work->pairs, (reflex_pair){root, half_edge->reflex});
@@ -67,25 +66,25 @@ WP_INLINE void on_vertex(void *context, const wp_half_edge *half_edge)
 WP_INLINE void on_edge(void *context, const wp_half_edge *half_edge, wp_fixed_point right,
                        wp_fixed_point left)
 {
-    survey *work = context;
+    graph_builder *work = context;
     if (half_edge->twin == WP_NONE) {
         return;
     }
-    const beam *from = &work->current;
+    const anchored_interval *from = &work->current;
     const wp_half_edge *next = &work->mesh->half_edges.items[half_edge->next];
-    beam onward = {{right, left, half_edge->twin, from->interval.root},
-                   wp_fixed_equal(right, from->interval.right) ? from->right_anchor
-                                                               : anchor_of(work, half_edge),
-                   wp_fixed_equal(left, from->interval.left) ? from->left_anchor
-                                                             : anchor_of(work, next)};
-    work->lacks_memory |= !WP_PUSH(&work->beams, onward);
+    anchored_interval onward = {
+        {right, left, half_edge->twin, from->interval.root},
+        wp_fixed_equal(right, from->interval.right) ? from->right_anchor
+                                                    : anchor_of(work, half_edge),
+        wp_fixed_equal(left, from->interval.left) ? from->left_anchor : anchor_of(work, next)};
+    work->lacks_memory |= !WP_PUSH(&work->pending, onward);
 }
 
 /* Expands the current interval, and all the intervals that it generates. */
-WP_WIDE static void expand_beams(survey *work)
+WP_WIDE static void expand_intervals(graph_builder *work)
 {
     wp_visibility_graph *visibility = work->visibility;
-    const beam *current = &work->current;
+    const anchored_interval *current = &work->current;
     wp_fixed_point root = visibility->anchors[current->interval.root / 2];
     while (true) {
         uint32_t polygon = work->mesh->half_edges.items[current->interval.entry].polygon;
@@ -95,19 +94,19 @@ WP_WIDE static void expand_beams(survey *work)
             visibility->rays[view] = (wp_rays){current->right_anchor, current->left_anchor};
         } else {
             work->view_count++;
-            work->effort += WORK_A_VIEW + work->mesh->polygons.items[polygon].half_edge_count;
+            work->effort += WORK_PER_VIEW + work->mesh->polygons.items[polygon].half_edge_count;
         }
         wp_interval_spread(work->mesh, false, &current->interval, root, on_edge, on_vertex, work);
-        if (work->beams.count == 0) {
+        if (work->pending.count == 0) {
             return;
         }
-        work->current = work->beams.items[--work->beams.count];
+        work->current = work->pending.items[--work->pending.count];
     }
 }
 
 /* Goes through the polygons around the vertex, from the wedge's wall to its open edge. The first
  * wedge of a winding vertex has no open edge, and takes in all the polygons. */
-static void survey_wedge(survey *work, wp_wedge wedge)
+static void scan_wedge(graph_builder *work, wp_wedge wedge)
 {
     const wp_half_edge *half_edges = work->mesh->half_edges.items;
     const wp_reflex_vertex *reflex = &work->mesh->reflex_vertices.items[wedge / 2];
@@ -124,14 +123,14 @@ static void survey_wedge(survey *work, wp_wedge wedge)
         wp_fixed_point left = wp_vector(reflex->at, before->at);
         bool ends_left = is_first && !is_winding && wp_cross(edge, left) >= 0;
         bool ends_right = !is_first && wp_cross(edge, right) <= 0;
-        work->current =
-            (beam){{ends_right ? edge : right, ends_left ? edge : left, half_edge->previous, wedge},
-                   ends_right ? edge_anchor : anchor_of(work, after),
-                   ends_left ? edge_anchor : anchor_of(work, before)};
+        work->current = (anchored_interval){
+            {ends_right ? edge : right, ends_left ? edge : left, half_edge->previous, wedge},
+            ends_right ? edge_anchor : anchor_of(work, after),
+            ends_left ? edge_anchor : anchor_of(work, before)};
         if (wp_cross(work->current.interval.left, left) == 0) {
             on_vertex(work, before);
         }
-        expand_beams(work);
+        expand_intervals(work);
         if (ends_left || ends_right ||
             (is_winding && half_edge == &half_edges[reflex->last_half_edge])) {
             return;
@@ -140,16 +139,16 @@ static void survey_wedge(survey *work, wp_wedge wedge)
     }
 }
 
-static wp_status survey_vertex(survey *work, uint32_t reflex)
+static wp_status scan_vertex(graph_builder *work, uint32_t reflex)
 {
-    survey_wedge(work, 2 * reflex);
+    scan_wedge(work, 2 * reflex);
     if (!wp_reflex_vertex_is_winding(&work->mesh->reflex_vertices.items[reflex])) {
-        survey_wedge(work, 2 * reflex + 1);
+        scan_wedge(work, 2 * reflex + 1);
     }
     return work->lacks_memory ? WP_NO_MEMORY : WP_OK;
 }
 
-static size_t bytes_found(const survey *work)
+static size_t bytes_found(const graph_builder *work)
 {
     return work->view_count * VIEW_BYTES +
            work->pairs.count * 2 * (sizeof(reflex_pair) + sizeof(wp_edge));
@@ -157,13 +156,13 @@ static size_t bytes_found(const survey *work)
 
 /* The vertices are taken in a scattered order, so the first few show whether all would fit the
  * budget. */
-static wp_status count_views(survey *work, wp_index_budget *budget)
+static wp_status count_views(graph_builder *work, wp_index_budget *budget)
 {
     const uint64_t prime = 2654435761;
     size_t count = work->mesh->reflex_vertices.count;
     for (size_t done = 1; done <= count; done++) {
         uint64_t before = work->effort;
-        WP_TRY(survey_vertex(work, (uint32_t)(done * prime % count)));
+        WP_TRY(scan_vertex(work, (uint32_t)(done * prime % count)));
         WP_TRY(wp_allow_work(budget, work->effort - before));
         double growth = done < SAMPLE_SIZE ? 1 : wp_max((double)count / (double)done / 1.5, 1);
         if ((double)bytes_found(work) * growth > (double)budget->bytes ||
@@ -175,7 +174,7 @@ static wp_status count_views(survey *work, wp_index_budget *budget)
     return wp_allow_bytes(budget, work->view_count, VIEW_BYTES);
 }
 
-static wp_status store_views(survey *work, const wp_cancel *cancel)
+static wp_status store_views(graph_builder *work, const wp_cancel *cancel)
 {
 
     wp_visibility_graph *visibility = work->visibility;
@@ -189,12 +188,13 @@ static wp_status store_views(survey *work, const wp_cancel *cancel)
     }
     for (uint32_t reflex = 0; reflex < work->mesh->reflex_vertices.count; reflex++) {
         WP_TRY(wp_cancel_poll(cancel));
-        WP_TRY(survey_vertex(work, reflex));
+        WP_TRY(scan_vertex(work, reflex));
     }
     return WP_OK;
 }
 
-static wp_status store_edges(const survey *work, wp_reflex_graph *graph, wp_index_budget *budget)
+static wp_status store_edges(const graph_builder *work, wp_reflex_graph *graph,
+                             wp_index_budget *budget)
 {
     size_t count = work->mesh->reflex_vertices.count;
     size_t bytes = (count + 1) * sizeof(uint32_t) + 2 * work->pairs.count * sizeof(wp_edge);
@@ -220,7 +220,7 @@ static wp_status store_edges(const survey *work, wp_reflex_graph *graph, wp_inde
     return WP_OK;
 }
 
-static wp_status survey_all(survey *work, wp_reflex_graph *graph, wp_index_budget *budget)
+static wp_status scan_mesh(graph_builder *work, wp_reflex_graph *graph, wp_index_budget *budget)
 {
     const wp_navmesh *mesh = work->mesh;
     wp_visibility_graph *visibility = work->visibility;
@@ -251,11 +251,11 @@ wp_status wp_visibility_graph_build(wp_visibility_graph *visibility, wp_reflex_g
                                     const wp_navmesh *mesh, wp_index_budget *budget)
 {
     WP_ASSERT(!mesh->is_patched);
-    survey work = {.mesh = mesh, .visibility = visibility};
-    wp_status status = survey_all(&work, graph, budget);
+    graph_builder work = {.mesh = mesh, .visibility = visibility};
+    wp_status status = scan_mesh(&work, graph, budget);
     wp_free(work.last_seen_from);
     WP_ARRAY_FREE(&work.pairs);
-    WP_ARRAY_FREE(&work.beams);
+    WP_ARRAY_FREE(&work.pending);
     return status;
 }
 

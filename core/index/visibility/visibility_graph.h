@@ -65,8 +65,9 @@ WP_INLINE bool wp_view_includes(const wp_visibility_graph *visibility, uint32_t 
                                 wp_fixed_point at)
 {
     wp_fixed_point root = visibility->anchors[visibility->wedges[view] / 2];
-    wp_fixed_point way = wp_vector(root, at);
+    wp_fixed_point vector = wp_vector(root, at);
     /* The tests are combined, since neither can be predicted. */
-    return (wp_cross(wp_vector(root, visibility->anchors[visibility->rays[view].right]), way) |
-            wp_cross(way, wp_vector(root, visibility->anchors[visibility->rays[view].left]))) >= 0;
+    return (wp_cross(wp_vector(root, visibility->anchors[visibility->rays[view].right]), vector) |
+            wp_cross(vector, wp_vector(root, visibility->anchors[visibility->rays[view].left]))) >=
+           0;
 }

@@ -11,18 +11,18 @@
 #include "geometry/polygon/offset.h"
 #include "navmesh/build/remesh.h"
 
-/* Of the agent's height: how far a corner's tangents may stand off from its circle. */
+/* How far a corner's tangents may stand off from its circle, as a share of the agent's height. */
 #define MOST_EXCESS 0.025
 
 /* A half-edge must run this far through a sweep, in steps, to be more than a touch. */
-#define LEAST_MEETING 4.0
+#define LEAST_OVERLAP 4.0
 
 /* A convex, counter-clockwise shape: from the wall's start to its end, then out and back. In a
  * corner's triangle the two inner fixed points are the same. */
 typedef struct sweep {
     wp_fixed_point inner[2];
     wp_fixed_point outer[2];
-    uint32_t polygon; /* one that it starts in */
+    uint32_t polygon; /* a polygon that the sweep starts in */
 } sweep;
 
 /* One of the polygons around a corner, and the angle from the first wall to its far side. */
@@ -41,11 +41,11 @@ typedef struct eroding {
     wp_keyed_list reached;  /* polygons, and later sheets, with the sweeps that reach them */
     wp_sheets sheets;
 
-    bool *is_swept;     /* by half-edge */
-    uint32_t *borders;  /* by half-edge: what it has become among the sheets' half-edges */
-    bool *is_lost;      /* by polygon: all of it is too near to a wall */
-    uint32_t *floods;   /* by polygon: the last sweep to reach it, counted from 1 */
-    uint32_t *sheet_of; /* by polygon */
+    bool *is_swept;       /* by half-edge */
+    uint32_t *borders;    /* by half-edge: what it has become among the sheets' half-edges */
+    bool *is_lost;        /* by polygon: all of it is too near to a wall */
+    uint32_t *last_sweep; /* by polygon: the last sweep to reach it, counted from 1 */
+    uint32_t *sheet_of;   /* by polygon */
     WP_ARRAY(sector) sectors;
     wp_fixed_points tangents;
     wp_indices frontier;
@@ -61,13 +61,7 @@ static bool is_wall(const eroding *e, uint32_t half_edge)
     return !is_open(e, wp_half_edge_beyond(e->level, &e->level->half_edges.items[half_edge]));
 }
 
-static wp_fixed_point way_of(const wp_navmesh *level, uint32_t half_edge)
-{
-    return wp_vector(level->half_edges.items[half_edge].at,
-                     wp_half_edge_end(level, &level->half_edges.items[half_edge]));
-}
-
-/* Goes around the vertex where a wall ends, listing the sectors, and sets `wall` to the next. */
+/* Lists the sectors around the vertex where a wall ends, and sets `wall` to the next wall. */
 static wp_status pass_corner(eroding *e, uint32_t *wall)
 {
     const wp_half_edge *half_edges = e->level->half_edges.items;
@@ -75,8 +69,8 @@ static wp_status pass_corner(eroding *e, uint32_t *wall)
     double angle = 0;
     for (uint32_t arriving = *wall;; arriving = half_edges[*wall].twin) {
         *wall = half_edges[arriving].next;
-        wp_fixed_point in = way_of(e->level, arriving);
-        wp_fixed_point out = way_of(e->level, *wall);
+        wp_fixed_point in = wp_half_edge_vector(e->level, &half_edges[arriving]);
+        wp_fixed_point out = wp_half_edge_vector(e->level, &half_edges[*wall]);
         angle += atan2((double)wp_cross(in, out), (double)-wp_dot(in, out));
         WP_TRY_ALLOC(WP_PUSH(&e->sectors, (sector){half_edges[arriving].polygon, angle}));
         if (is_wall(e, *wall)) {
@@ -131,9 +125,9 @@ static wp_status sweep_ring(eroding *e, uint32_t wall)
 /* Whether the sweep passes out of a polygon through the half-edge from `a` to `b`. */
 static bool passes_out(const sweep *shape, wp_fixed_point a, wp_fixed_point b)
 {
-    wp_fixed_point way = wp_vector(a, b);
-    if (wp_cross(way, wp_vector(shape->inner[0], shape->outer[0])) >= 0 &&
-        wp_cross(way, wp_vector(shape->inner[1], shape->outer[1])) >= 0) {
+    wp_fixed_point vector = wp_vector(a, b);
+    if (wp_cross(vector, wp_vector(shape->inner[0], shape->outer[0])) >= 0 &&
+        wp_cross(vector, wp_vector(shape->inner[1], shape->outer[1])) >= 0) {
         return false;
     }
     const wp_fixed_point ring[] = {shape->inner[0], shape->inner[1], shape->outer[1],
@@ -153,7 +147,7 @@ static bool passes_out(const sweep *shape, wp_fixed_point a, wp_fixed_point b)
         }
     }
     /* A half-edge that is all inside counts however short it is. */
-    return inside.high - inside.low >= wp_min(LEAST_MEETING / wp_vector_length(way), 1);
+    return inside.high - inside.low >= wp_min(LEAST_OVERLAP / wp_vector_length(vector), 1);
 }
 
 static bool is_within_radius(const eroding *e, const sweep *shape, uint32_t polygon)
@@ -172,11 +166,13 @@ static bool is_within_radius(const eroding *e, const sweep *shape, uint32_t poly
 
 static wp_status reach(eroding *e, uint32_t index, uint32_t polygon)
 {
-    if (e->floods[polygon] == index + 1) {
+    if (e->last_sweep[polygon] == index + 1) {
         return WP_OK;
     }
-    e->floods[polygon] = index + 1;
-    WP_TRY(wp_spend(&e->budget, 1) == WP_OK ? WP_OK : WP_TOO_MANY_INTERSECTIONS);
+    e->last_sweep[polygon] = index + 1;
+    if (wp_spend(&e->budget, 1) != WP_OK) {
+        return WP_TOO_MANY_INTERSECTIONS;
+    }
     e->is_lost[polygon] =
         e->is_lost[polygon] || is_within_radius(e, &e->sweeps.items[index], polygon);
     WP_TRY_ALLOC(e->is_lost[polygon] || WP_PUSH(&e->reached, (wp_keyed){polygon, index}));
@@ -231,7 +227,7 @@ static wp_status number_sheets(eroding *e)
     return WP_OK;
 }
 
-/* Lists the half-edges around each sheet. For now, each has the level's half-edge in `vertex`. */
+/* Lists the half-edges around each sheet. Each keeps the level's half-edge in `vertex`. */
 static wp_status list_borders(eroding *e)
 {
     wp_sheets *sheets = &e->sheets;
@@ -269,7 +265,7 @@ static void link_borders(eroding *e)
     }
 }
 
-/* Turns the polygons that sweeps have reached into sheets. The keys then have both numbers. */
+/* Keys `reached` by sheet instead of polygon: the sheet in the high half, the sweep in the low. */
 static void sort_by_sheet(eroding *e)
 {
     size_t kept = 0;
@@ -302,15 +298,15 @@ static wp_status draw_sweeps(const void *context, uint32_t sheet, wp_outline *ou
     size_t first = wp_keyed_first(&e->reached, (uint64_t)sheet << 32);
     size_t end = wp_keyed_first(&e->reached, ((uint64_t)sheet + 1) << 32);
     WP_TRY_ALLOC(WP_PUSH(&outline->paints, WP_NO_PAINT));
-    bool goes_on = false;
+    bool joins_next = false;
     for (size_t i = first; i < end; i++) {
         const sweep *shape = &e->sweeps.items[e->reached.items[i].item];
-        WP_TRY_ALLOC(goes_on || add_segment(outline, shape->outer[0], shape->inner[0]));
-        goes_on =
+        WP_TRY_ALLOC(joins_next || add_segment(outline, shape->outer[0], shape->inner[0]));
+        joins_next =
             i + 1 < end && are_side_by_side(shape, &e->sweeps.items[e->reached.items[i + 1].item]);
         WP_TRY_ALLOC(add_segment(outline, shape->inner[0], shape->inner[1]) &&
                      add_segment(outline, shape->outer[1], shape->outer[0]) &&
-                     (goes_on || add_segment(outline, shape->inner[1], shape->outer[1])));
+                     (joins_next || add_segment(outline, shape->inner[1], shape->outer[1])));
     }
     return WP_OK;
 }
@@ -324,7 +320,7 @@ static bool has_room(const wp_navmesh *level, double radius)
 
 static wp_status find_sheets(eroding *e)
 {
-    WP_TRY_ALLOC(e->is_swept && e->borders && e->is_lost && e->floods && e->sheet_of);
+    WP_TRY_ALLOC(e->is_swept && e->borders && e->is_lost && e->last_sweep && e->sheet_of);
     for (uint32_t i = 0; i < e->level->half_edges.count; i++) {
         if (is_open(e, e->level->half_edges.items[i].polygon) && is_wall(e, i) && !e->is_swept[i]) {
             WP_TRY(sweep_ring(e, i));
@@ -387,7 +383,7 @@ wp_status wp_navmesh_erode_level(wp_navmesh **eroded, const wp_navmesh *level, c
                  .is_swept = wp_allocate_zeroed(half_edge_count, sizeof(bool)),
                  .borders = wp_allocate(half_edge_count, sizeof(uint32_t)),
                  .is_lost = wp_allocate_zeroed(polygon_count, sizeof(bool)),
-                 .floods = wp_allocate_zeroed(polygon_count, sizeof(uint32_t)),
+                 .last_sweep = wp_allocate_zeroed(polygon_count, sizeof(uint32_t)),
                  .sheet_of = wp_allocate(polygon_count, sizeof(uint32_t))};
     wp_navmesh *mesh = NULL;
     wp_status status = has_room(level, radius) ? find_sheets(&e) : WP_OK;
@@ -403,7 +399,7 @@ wp_status wp_navmesh_erode_level(wp_navmesh **eroded, const wp_navmesh *level, c
     wp_free(e.is_swept);
     wp_free(e.borders);
     wp_free(e.is_lost);
-    wp_free(e.floods);
+    wp_free(e.last_sweep);
     wp_free(e.sheet_of);
     WP_ARRAY_FREE(&e.sectors);
     WP_ARRAY_FREE(&e.tangents);

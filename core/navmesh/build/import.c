@@ -177,7 +177,11 @@ static wp_status add_face(reading *r, const wp_face_corner *corners, size_t coun
         while (reflex < size && is_convex_at(&top, reflex)) {
             reflex++;
         }
-        WP_TRY(reflex == size ? add_convex(r, &top) : cut(r, &top, reflex));
+        if (reflex == size) {
+            WP_TRY(add_convex(r, &top));
+        } else {
+            WP_TRY(cut(r, &top, reflex));
+        }
     }
     r->flaws->concave_count += r->mesh->polygons.count > polygons_before + 1;
     return WP_OK;
@@ -262,10 +266,10 @@ static size_t count_abutting_walls(const wp_navmesh *mesh)
     tally read = {.mesh = mesh};
     for (size_t i = 0; i < mesh->half_edges.count; i++) {
         const wp_half_edge *half_edge = &mesh->half_edges.items[i];
-        wp_fixed_point way = wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge));
-        double share = BEHIND_STEPS / wp_vector_length(way);
-        wp_fixed_point behind = {half_edge->at.x + way.x / 2 + llrint((double)way.y * share),
-                                 half_edge->at.y + way.y / 2 - llrint((double)way.x * share)};
+        wp_fixed_point vector = wp_half_edge_vector(mesh, half_edge);
+        double share = BEHIND_STEPS / wp_vector_length(vector);
+        wp_fixed_point behind = {half_edge->at.x + vector.x / 2 + llrint((double)vector.y * share),
+                                 half_edge->at.y + vector.y / 2 - llrint((double)vector.x * share)};
         if (half_edge->twin == WP_NONE &&
             read.half_edge_count < SPARE_READINGS + READINGS_A_HALF_EDGE * mesh->half_edges.count) {
             read.point = wp_fixed_to_point(behind);
@@ -404,7 +408,11 @@ static wp_status fill(reading *r, wp_faces *faces)
     if (finds_neighbours) {
         WP_TRY(wp_navmesh_close_seams(&closed, mesh, &faces->heights, faces->agent.height));
     }
-    WP_TRY(faces->agent.height > 0 ? complete_level(r, faces, closed) : complete_flat(r, closed));
+    if (faces->agent.height > 0) {
+        WP_TRY(complete_level(r, faces, closed));
+    } else {
+        WP_TRY(complete_flat(r, closed));
+    }
     r->flaws->abutting_count = finds_neighbours ? count_abutting_walls(r->mesh) : 0;
     return list_terrains(r->mesh);
 }

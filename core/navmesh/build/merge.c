@@ -117,17 +117,17 @@ static bool find_fixed_point_on_wall(const merging *m, const corner *c, uint32_t
                                      wp_fixed_point *at)
 {
     wp_fixed_point start = start_of(m, wall);
-    wp_fixed_point way = wp_vector(start, end_of(m, wall));
+    wp_fixed_point vector = wp_vector(start, end_of(m, wall));
     const wp_fixed_point limits[] = {wp_vector(c->before, c->at), wp_vector(c->at, c->after)};
     double shares[] = {0, 1};
     for (size_t i = 0; i < 2; i++) {
         double at_start = (double)wp_cross(limits[i], wp_vector(c->at, start));
-        double slope = (double)wp_cross(limits[i], way);
+        double slope = (double)wp_cross(limits[i], vector);
         shares[0] = slope > 0 ? wp_max(shares[0], -at_start / slope) : shares[0];
         shares[1] = slope < 0 ? wp_min(shares[1], -at_start / slope) : shares[1];
     }
-    int64_t parts = llabs(way.x);
-    for (int64_t other = llabs(way.y); other != 0;) {
+    int64_t parts = llabs(vector.x);
+    for (int64_t other = llabs(vector.y); other != 0;) {
         int64_t rest = parts % other;
         parts = other;
         other = rest;
@@ -136,7 +136,7 @@ static bool find_fixed_point_on_wall(const merging *m, const corner *c, uint32_t
     if (part <= 0 || part >= parts) {
         return false;
     }
-    *at = (wp_fixed_point){start.x + way.x / parts * part, start.y + way.y / parts * part};
+    *at = (wp_fixed_point){start.x + vector.x / parts * part, start.y + vector.y / parts * part};
     return can_cut_to(m, c, *at);
 }
 

@@ -1,8 +1,8 @@
 /* Two neighbours must cut their common half-edge at the same fixed points. They do where a shape
  * crosses it, since both round the crossing of the same two segments. But rounding also bends a
  * half-edge through fixed points that are merely near, and that only one of them may know of. So
- * all are rounded once beforehand, and each tells its neighbours of the fixed points on their
- * half-edges. */
+ * every sheet is rounded once beforehand, and the points that this puts on its half-edges are
+ * pinned in its neighbours. */
 #include "navmesh/build/remesh.h"
 
 #include <stdlib.h>
@@ -17,13 +17,13 @@
 
 enum {
     MOST_SLIVERS = 64,  /* sheets thinner than a step, across which a fixed point is followed */
-    BATCH_SHEETS = 128, /* these many are worth a thread's while */
+    BATCH_SHEETS = 128, /* enough sheets to be worth handing to a thread */
 };
 
 /* A fixed point that a sheet must have as a vertex. */
 typedef struct pin {
     uint32_t sheet;
-    wp_fixed_point fixed_point;
+    wp_fixed_point point;
 } pin;
 
 /* The sheets that one thread takes at a time. */
@@ -37,14 +37,14 @@ typedef struct remeshing {
     const wp_build *build;
     batch *batches;
     size_t batch_count;
-    wp_fixed_points pinned_fixed_points;
+    wp_fixed_points pinned_points;
     wp_keyed_list pins; /* by sheet; the items are those fixed points */
     wp_keyed_list walls;
     atomic_size_t crossing_count;
     atomic_size_t vertex_count;
 } remeshing;
 
-/* What a thread needs for the sheet in hand. */
+/* What a thread needs for its current sheet. */
 typedef struct scratch {
     remeshing *whole;
     batch *batch;
@@ -81,12 +81,12 @@ static wp_status draw(scratch *s, uint32_t sheet)
     return job->cover ? job->cover(job->context, sheet, &s->outline) : WP_OK;
 }
 
-/* Whether a fixed point lies off a segment's line, but so near that rounding may bend it there. */
-static bool is_hair_off(const wp_segment *segment, wp_fixed_point point)
+/* Whether a point is left of a segment, but so near that rounding may bend the segment to it. */
+static bool is_barely_left(const wp_segment *segment, wp_fixed_point point)
 {
-    wp_fixed_point way = wp_vector(segment->from, segment->to);
-    wp_int128 left = wp_cross(way, wp_vector(segment->from, point));
-    return left > 0 && left <= llabs(way.x) + llabs(way.y);
+    wp_fixed_point vector = wp_vector(segment->from, segment->to);
+    wp_int128 left = wp_cross(vector, wp_vector(segment->from, point));
+    return left > 0 && left <= llabs(vector.x) + llabs(vector.y);
 }
 
 /* Whether the outline is just one convex ring that rounding would leave alone. It can then be a
@@ -102,7 +102,7 @@ static bool is_plain(const scratch *s, uint32_t sheet)
         const wp_segment *next = &segments[(i + 1) % count];
         if (!wp_fixed_equal(segments[i].to, next->from) ||
             !wp_is_convex(segments[i].from, next->from, next->to) ||
-            is_hair_off(&segments[i], next->to) || is_hair_off(next, segments[i].from)) {
+            is_barely_left(&segments[i], next->to) || is_barely_left(next, segments[i].from)) {
             return false;
         }
     }
@@ -127,13 +127,13 @@ static uint32_t cross_at(const wp_remeshing *job, uint32_t sheet, uint32_t entry
     return WP_NONE;
 }
 
-static wp_status tell_across(scratch *s, const wp_half_edge *half_edge, wp_fixed_point fixed_point)
+static wp_status pin_across(scratch *s, const wp_half_edge *half_edge, wp_fixed_point point)
 {
     const wp_remeshing *job = s->whole->job;
     for (uint32_t i = 0, entry = half_edge->twin; i < MOST_SLIVERS && entry != WP_NONE; i++) {
         uint32_t sheet = job->half_edges[entry].polygon;
-        WP_TRY_ALLOC(WP_PUSH(&s->batch->pins, (pin){sheet, fixed_point}));
-        entry = cross_at(job, sheet, entry, fixed_point, fixed_point);
+        WP_TRY_ALLOC(WP_PUSH(&s->batch->pins, (pin){sheet, point}));
+        entry = cross_at(job, sheet, entry, point, point);
     }
     return WP_OK;
 }
@@ -147,7 +147,7 @@ static wp_status count_crossings(const scratch *s)
     return total > 4 * s->whole->build->max_mesh_vertices ? WP_TOO_MANY_VERTICES : WP_OK;
 }
 
-static wp_status tell_neighbours(scratch *s, uint32_t sheet)
+static wp_status pin_neighbours(scratch *s, uint32_t sheet)
 {
     const wp_remeshing *job = s->whole->job;
     WP_TRY(draw(s, sheet));
@@ -160,11 +160,11 @@ static wp_status tell_neighbours(scratch *s, uint32_t sheet)
     const wp_half_edge *half_edge = &job->half_edges[job->sheets[sheet].first_half_edge];
     const wp_piece *pieces = s->rounded.pieces.items;
     for (size_t i = 0; i < s->rounded.pieces.count && pieces[i].layer == 0; i++) {
-        wp_fixed_point fixed_point = s->rounded.fixed_points.items[pieces[i].to];
-        if (wp_fixed_equal(fixed_point, end_of(job, half_edge))) {
+        wp_fixed_point point = s->rounded.fixed_points.items[pieces[i].to];
+        if (wp_fixed_equal(point, end_of(job, half_edge))) {
             half_edge++;
         } else {
-            WP_TRY(tell_across(s, half_edge, fixed_point));
+            WP_TRY(pin_across(s, half_edge, point));
         }
     }
     return count_crossings(s);
@@ -191,13 +191,15 @@ static wp_status add_pieces(scratch *s, uint32_t sheet)
     wp_navmesh *patch = s->batch->patch;
     WP_TRY(draw(s, sheet));
     WP_KEYED_EACH (place, &r->pins, sheet) {
-        WP_TRY(
-            wp_outline_pin(&s->outline, r->pinned_fixed_points.items[r->pins.items[place].item]));
+        WP_TRY(wp_outline_pin(&s->outline, r->pinned_points.items[r->pins.items[place].item]));
     }
     size_t first = patch->polygons.count;
     size_t vertices_before = wp_navmesh_vertex_estimate(patch);
-    WP_TRY(is_plain(s, sheet) ? copy_whole(s)
-                              : wp_navmesh_add_outline(patch, &s->outline, true, r->build));
+    if (is_plain(s, sheet)) {
+        WP_TRY(copy_whole(s));
+    } else {
+        WP_TRY(wp_navmesh_add_outline(patch, &s->outline, true, r->build));
+    }
     for (size_t i = first; i < patch->polygons.count; i++) {
         patch->polygons.items[i].origin = sheet;
     }
@@ -225,7 +227,7 @@ static wp_status for_each_sheet(remeshing *r, size_t index,
 
 static wp_status round_batch(void *context, size_t index)
 {
-    return for_each_sheet(context, index, tell_neighbours);
+    return for_each_sheet(context, index, pin_neighbours);
 }
 
 static wp_status mesh_batch(void *context, size_t index)
@@ -237,9 +239,9 @@ static wp_status gather_pins(remeshing *r)
 {
     for (const batch *each = r->batches; each < r->batches + r->batch_count; each++) {
         for (size_t i = 0; i < each->pins.count; i++) {
-            wp_keyed entry = {each->pins.items[i].sheet, (uint32_t)r->pinned_fixed_points.count};
+            wp_keyed entry = {each->pins.items[i].sheet, (uint32_t)r->pinned_points.count};
             WP_TRY_ALLOC(WP_PUSH(&r->pins, entry) &&
-                         WP_PUSH(&r->pinned_fixed_points, each->pins.items[i].fixed_point));
+                         WP_PUSH(&r->pinned_points, each->pins.items[i].point));
         }
     }
     wp_sort_keyed(r->pins.items, r->pins.count);
@@ -324,14 +326,13 @@ wp_status wp_remesh(wp_navmesh *patch, const wp_remeshing *job, const wp_build *
         wp_navmesh_release(r.batches[i].patch);
     }
     wp_free(r.batches);
-    WP_ARRAY_FREE(&r.pinned_fixed_points);
+    WP_ARRAY_FREE(&r.pinned_points);
     WP_ARRAY_FREE(&r.pins);
     WP_ARRAY_FREE(&r.walls);
     return status;
 }
 
-/* Makes each polygon its own origin, with a cover of the detail triangles that its sheet has there.
- */
+/* Makes each polygon its own origin, covered by its sheet's detail triangles that lie over it. */
 static wp_status cover_polygons(wp_navmesh *level, wp_detail_mesh *detail_mesh,
                                 const wp_sheets *sheets, wp_points *corners)
 {
@@ -339,8 +340,8 @@ static wp_status cover_polygons(wp_navmesh *level, wp_detail_mesh *detail_mesh,
         corners->count = 0;
         WP_HALF_EDGES_EACH(half_edge, level, i)
         {
-            wp_fixed_point fixed_point = wp_half_edge_at(level, half_edge)->at;
-            WP_TRY_ALLOC(WP_PUSH(corners, wp_lattice_point(&level->lattice, fixed_point)));
+            wp_fixed_point point = wp_half_edge_at(level, half_edge)->at;
+            WP_TRY_ALLOC(WP_PUSH(corners, wp_lattice_point(&level->lattice, point)));
         }
         wp_polygon *polygon = &level->polygons.items[i];
         WP_TRY(wp_detail_mesh_add_cover_within(

@@ -20,9 +20,7 @@ static double typical_half_edge(const wp_navmesh *mesh)
     int64_t sum = 0;
     for (size_t i = 0; i < mesh->half_edges.count; i++) {
         const wp_half_edge *half_edge = &mesh->half_edges.items[i];
-        sum +=
-            ilogb(wp_vector_length(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge)))) +
-            1;
+        sum += ilogb(wp_vector_length(wp_half_edge_vector(mesh, half_edge))) + 1;
     }
     return mesh->half_edges.count > 0 ? ldexp(1, (int)(sum / (int64_t)mesh->half_edges.count)) : 0;
 }

@@ -25,9 +25,9 @@ typedef struct carving {
 
 /* The state of collecting the rings that lie on one origin. */
 typedef struct drawing {
+    wp_box window; /* first, for wp_measure_overlap */
     const carving *carving;
     uint32_t origin;
-    wp_box window;
     wp_keyed_list nearby; /* the keys are rings */
     bool lacks_memory;
     wp_points points;
@@ -51,11 +51,6 @@ static wp_status index_rings(carving *c)
         }
     }
     return wp_box_tree_create(&c->ring_tree, c->rings.count, ring_box, c->rings.items);
-}
-
-static double measure_overlap(void *context, const wp_box *box)
-{
-    return !wp_boxes_meet(box, &((const drawing *)context)->window);
 }
 
 static uint32_t layer_of(const carving *c, const ring *shape_ring)
@@ -95,7 +90,7 @@ static wp_status add_ring(drawing *d, const ring *shape_ring, wp_outline *outlin
 static wp_status add_nearby_rings(drawing *d, wp_outline *outline)
 {
     const carving *c = d->carving;
-    wp_box_tree_search(&c->ring_tree, 0, measure_overlap, note_ring, d);
+    wp_box_tree_search(&c->ring_tree, 0, wp_measure_overlap, note_ring, d);
     WP_TRY_ALLOC(!d->lacks_memory);
     wp_sort_keyed(d->nearby.items, d->nearby.count);
     for (size_t i = 0, last_layer = 0; i < d->nearby.count; i++) {
@@ -116,7 +111,7 @@ static wp_status draw(const void *context, uint32_t origin, wp_outline *outline)
     if (!c->cover->open[outline->paints.items[0]]) {
         outline->paints.items[0] = WP_NO_PAINT;
     }
-    drawing d = {c, origin, wp_box_grown(wp_polygon_box(c->imported, origin), MARGIN)};
+    drawing d = {wp_box_grown(wp_polygon_box(c->imported, origin), MARGIN), c, origin};
     wp_status status = add_nearby_rings(&d, outline);
     WP_ARRAY_FREE(&d.nearby);
     WP_ARRAY_FREE(&d.points);

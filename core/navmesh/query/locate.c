@@ -39,7 +39,7 @@ static double weigh_incident(void *context, uint32_t polygon, double limit)
     WP_HALF_EDGES_EACH(i, find->mesh, polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(find->mesh, i);
-        wp_fixed_point along = wp_vector(half_edge->at, wp_half_edge_end(find->mesh, half_edge));
+        wp_fixed_point along = wp_half_edge_vector(find->mesh, half_edge);
         wp_int128 left = wp_cross(along, wp_vector(half_edge->at, find->fixed_point));
         holds &= left >= 0;
         owns &= (left != 0) | (along.x >= along.y);

@@ -7,8 +7,7 @@ bool wp_polygon_holds(const wp_navmesh *mesh, uint32_t polygon, wp_fixed_point a
     WP_HALF_EDGES_EACH(i, mesh, polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
-        if (wp_cross(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge)),
-                     wp_vector(half_edge->at, at)) < 0) {
+        if (wp_cross(wp_half_edge_vector(mesh, half_edge), wp_vector(half_edge->at, at)) < 0) {
             return false;
         }
     }
@@ -70,9 +69,9 @@ wp_poly_point wp_navmesh_settle(const wp_navmesh *mesh, uint32_t polygon, wp_poi
         }
     }
     wp_point centre = wp_polygon_centre(mesh, polygon);
-    double way = wp_distance(near, centre);
-    for (int64_t moved = 2; (double)moved < wp_min(best_distance, way); moved *= 2) {
-        wp_fixed_point at = wp_fixed_round(wp_between(near, centre, (double)moved / way));
+    double to_centre = wp_distance(near, centre);
+    for (int64_t moved = 2; (double)moved < wp_min(best_distance, to_centre); moved *= 2) {
+        wp_fixed_point at = wp_fixed_round(wp_between(near, centre, (double)moved / to_centre));
         if (wp_polygon_holds(mesh, polygon, at)) {
             return (wp_poly_point){at, polygon};
         }

@@ -18,7 +18,7 @@ typedef struct way_out {
 
 /* `progress` is how far the line has come, as a dot product with its vector. It matters only when
  * the line runs along an edge, and then it was last set at the start or at a vertex. */
-static way_out find_way_out(const wp_navmesh *mesh, const wp_ray *ray, wp_fixed_point way,
+static way_out find_way_out(const wp_navmesh *mesh, const wp_ray *ray, wp_fixed_point vector,
                             wp_int128 progress)
 {
     way_out found = {WP_NONE, false, WP_NONE};
@@ -27,11 +27,11 @@ static way_out find_way_out(const wp_navmesh *mesh, const wp_ray *ray, wp_fixed_
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, i);
         wp_fixed_point a = wp_vector(ray->from.at, half_edge->at);
         wp_fixed_point b = wp_vector(ray->from.at, wp_half_edge_end(mesh, half_edge));
-        wp_int128 a_left = wp_cross(way, a);
-        wp_int128 b_left = wp_cross(way, b);
+        wp_int128 a_left = wp_cross(vector, a);
+        wp_int128 b_left = wp_cross(vector, b);
         if (a_left == 0 && b_left == 0) {
-            bool a_ahead = wp_dot(way, a) > progress;
-            if (a_ahead != (wp_dot(way, b) > progress)) {
+            bool a_ahead = wp_dot(vector, a) > progress;
+            if (a_ahead != (wp_dot(vector, b) > progress)) {
                 return (way_out){a_ahead ? i : half_edge->next, true,
                                  wp_half_edge_beyond(mesh, half_edge)};
             }
@@ -43,37 +43,38 @@ static way_out find_way_out(const wp_navmesh *mesh, const wp_ray *ray, wp_fixed_
     return found;
 }
 
-static double facing(const wp_navmesh *mesh, uint32_t wall, wp_fixed_point way)
+static double facing(const wp_navmesh *mesh, uint32_t wall, wp_fixed_point vector)
 {
     wp_fixed_point along = wp_vector(wp_half_edge_at(mesh, wall)->at,
                                      wp_half_edge_end(mesh, wp_half_edge_at(mesh, wall)));
-    return (double)wp_cross(way, along) / wp_vector_length(along);
+    return (double)wp_cross(vector, along) / wp_vector_length(along);
 }
 
 /* Whether a vector from the half-edge's start points into its polygon, or along either edge
  * there. */
-static bool leads_into(const wp_navmesh *mesh, const wp_half_edge *half_edge, wp_fixed_point way)
+static bool leads_into(const wp_navmesh *mesh, const wp_half_edge *half_edge, wp_fixed_point vector)
 {
-    return wp_cross(wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge)), way) >= 0 &&
-           wp_cross(way,
+    return wp_cross(wp_half_edge_vector(mesh, half_edge), vector) >= 0 &&
+           wp_cross(vector,
                     wp_vector(half_edge->at, wp_half_edge_at(mesh, half_edge->previous)->at)) >= 0;
 }
 
 /* Moves the ray into the polygon at this vertex that its vector points into. If there is none, the
  * ray is stopped by the wall that it meets more squarely. */
-static void pass_vertex(const wp_navmesh *mesh, wp_ray *ray, uint32_t half_edge, wp_fixed_point way)
+static void pass_vertex(const wp_navmesh *mesh, wp_ray *ray, uint32_t half_edge,
+                        wp_fixed_point vector)
 {
     uint32_t first = wp_fan_first(mesh, half_edge);
     uint32_t last = first;
     for (half_edge = first; half_edge != WP_NONE; half_edge = wp_fan_next(mesh, half_edge, first)) {
         const wp_half_edge *edge = wp_half_edge_at(mesh, half_edge);
         last = edge->previous;
-        if (leads_into(mesh, edge, way)) {
+        if (leads_into(mesh, edge, vector)) {
             ray->polygon = edge->polygon;
             return;
         }
     }
-    ray->wall = facing(mesh, first, way) >= facing(mesh, last, way) ? first : last;
+    ray->wall = facing(mesh, first, vector) >= facing(mesh, last, vector) ? first : last;
 }
 
 static double price_in(const wp_navmesh *mesh, const wp_ray *ray, uint32_t polygon)
@@ -97,17 +98,17 @@ static void advance_to(const wp_navmesh *mesh, wp_ray *ray, double fraction, uin
  * comes to a fork, returns a half-edge that starts there. `progress` is as for find_way_out. */
 static uint32_t run(const wp_navmesh *mesh, wp_ray *ray, wp_int128 progress)
 {
-    wp_fixed_point way = wp_vector(ray->from.at, ray->to);
-    wp_int128 whole = wp_dot(way, way);
+    wp_fixed_point vector = wp_vector(ray->from.at, ray->to);
+    wp_int128 whole = wp_dot(vector, vector);
     while (ray->wall == WP_NONE) {
-        way_out out = find_way_out(mesh, ray, way, progress);
+        way_out out = find_way_out(mesh, ray, vector, progress);
         WP_ASSERT(out.half_edge != WP_NONE);
         const wp_half_edge *half_edge = wp_half_edge_at(mesh, out.half_edge);
-        wp_fixed_point along = wp_vector(half_edge->at, wp_half_edge_end(mesh, half_edge));
+        wp_fixed_point along = wp_half_edge_vector(mesh, half_edge);
         wp_fixed_point to_half_edge = wp_vector(ray->from.at, half_edge->at);
-        progress = out.is_vertex ? wp_dot(way, to_half_edge) : progress;
+        progress = out.is_vertex ? wp_dot(vector, to_half_edge) : progress;
         wp_int128 part = out.is_vertex ? progress : wp_cross(to_half_edge, along);
-        wp_int128 all = out.is_vertex ? whole : wp_cross(way, along);
+        wp_int128 all = out.is_vertex ? whole : wp_cross(vector, along);
         bool has_arrived = part >= all;
         advance_to(mesh, ray, has_arrived ? 1 : (double)part / (double)all, out.beside);
         if (has_arrived) {
@@ -117,7 +118,7 @@ static uint32_t run(const wp_navmesh *mesh, wp_ray *ray, wp_int128 progress)
             return out.half_edge;
         }
         if (out.is_vertex) {
-            pass_vertex(mesh, ray, out.half_edge, way);
+            pass_vertex(mesh, ray, out.half_edge, vector);
         } else if (half_edge->twin == WP_NONE) {
             ray->wall = out.half_edge;
         } else {
@@ -150,14 +151,15 @@ typedef struct branches {
     size_t count;
 } branches;
 
-static void add_branches(const wp_navmesh *mesh, uint32_t fork, wp_fixed_point way, branches *met)
+static void add_branches(const wp_navmesh *mesh, uint32_t fork, wp_fixed_point vector,
+                         branches *met)
 {
     uint32_t first =
         wp_reflex_vertex_at(mesh, wp_half_edge_at(mesh, fork)->reflex)->first_half_edge;
     for (uint32_t half_edge = first; half_edge != WP_NONE;
          half_edge = wp_fan_next(mesh, half_edge, first)) {
         bool is_new = met->count < MOST_BRANCHES_AHEAD &&
-                      leads_into(mesh, wp_half_edge_at(mesh, half_edge), way);
+                      leads_into(mesh, wp_half_edge_at(mesh, half_edge), vector);
         for (size_t i = 0; is_new && i < met->count; i++) {
             is_new = met->half_edges[i] != half_edge;
         }
@@ -190,11 +192,11 @@ static uint32_t nearest_branch(const wp_navmesh *mesh, const wp_ray *ray, uint32
 {
     const wp_reflex_vertex *reflex =
         wp_reflex_vertex_at(mesh, wp_half_edge_at(mesh, arrival)->reflex);
-    wp_fixed_point way = wp_vector(ray->from.at, ray->to);
+    wp_fixed_point vector = wp_vector(ray->from.at, ray->to);
     uint32_t left = arrival;
     uint32_t right = arrival;
     for (uint32_t half_edge = arrival; half_edge != WP_NONE;) {
-        if (leads_into(mesh, wp_half_edge_at(mesh, half_edge), way) &&
+        if (leads_into(mesh, wp_half_edge_at(mesh, half_edge), vector) &&
             (!must_arrive || leads_to_goal(mesh, ray, half_edge))) {
             return half_edge;
         }
@@ -219,7 +221,7 @@ static uint32_t choose_branch(const wp_navmesh *mesh, const wp_ray *ray, uint32_
 bool wp_navmesh_cast(const wp_navmesh *mesh, wp_ray *ray)
 {
     WP_ASSERT(ray->from.polygon < wp_navmesh_polygon_span(mesh));
-    wp_fixed_point way = wp_vector(ray->from.at, ray->to);
+    wp_fixed_point vector = wp_vector(ray->from.at, ray->to);
     bool has_length = !wp_fixed_equal(ray->from.at, ray->to);
     ray->polygon = ray->from.polygon;
     ray->wall = WP_NONE;
@@ -235,7 +237,7 @@ bool wp_navmesh_cast(const wp_navmesh *mesh, wp_ray *ray)
     }
     if (ray->prices) {
         ray->cost += (1 - ray->fraction) * price_in(mesh, ray, ray->polygon);
-        ray->cost *= wp_vector_length(way);
+        ray->cost *= wp_vector_length(vector);
     }
     return ray->wall == WP_NONE;
 }
@@ -274,7 +276,7 @@ wp_fixed_point wp_ray_target_at(const wp_navmesh *mesh, wp_fixed_point from,
     /* The vector is rounded rather than the point, so that a very distant point keeps its
      * direction. */
     wp_point scaled = wp_lattice_scale(&mesh->lattice, point);
-    wp_fixed_point way =
+    wp_fixed_point vector =
         wp_fixed_round((wp_point){scaled.x - (double)from.x, scaled.y - (double)from.y});
-    return (wp_fixed_point){from.x + way.x, from.y + way.y};
+    return (wp_fixed_point){from.x + vector.x, from.y + vector.y};
 }

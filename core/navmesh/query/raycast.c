@@ -185,7 +185,7 @@ wp_hit wp_ray_hit(const wp_navmesh *mesh, const wp_ray *ray, wp_point to)
         return (wp_hit){.is_clear = true, .point = to, .fraction = 1};
     }
     const wp_half_edge *wall = wp_half_edge_at(mesh, ray->wall);
-    wp_fixed_point along = wp_vector(wall->at, wp_half_edge_end(mesh, wall));
+    wp_fixed_point along = wp_half_edge_vector(mesh, wall);
     double length = wp_vector_length(along);
     /* A very distant `to` was drawn in, so the ray's fraction is of a shorter line. */
     wp_point start = wp_fixed_to_point(ray->from.at);

@@ -79,7 +79,7 @@ static double check_polygon(void *context, uint32_t polygon, double limit)
     return near->is_exposed ? -1 : limit;
 }
 
-static surroundings survey(const wp_navmesh *mesh, wp_poly_point poly_point)
+static surroundings surroundings_of(const wp_navmesh *mesh, wp_poly_point poly_point)
 {
     uint32_t joined[MOST_POLYGONS];
     joined[0] = poly_point.polygon;
@@ -121,7 +121,7 @@ static bool sees_all(const wp_navmesh *mesh, wp_poly_point point, const wp_poly_
 static wp_poly_point secure(const wp_navmesh *mesh, wp_poly_point point,
                             const wp_poly_point *neighbours, size_t neighbour_count)
 {
-    surroundings near = survey(mesh, point);
+    surroundings near = surroundings_of(mesh, point);
     if (!near.is_exposed) {
         return point;
     }
@@ -138,7 +138,7 @@ static wp_poly_point secure(const wp_navmesh *mesh, wp_poly_point point,
                 continue;
             }
             wp_poly_point moved = {ray.to, ray.polygon};
-            if (!survey(mesh, moved).is_exposed &&
+            if (!surroundings_of(mesh, moved).is_exposed &&
                 sees_all(mesh, moved, neighbours, neighbour_count)) {
                 return moved;
             }
@@ -176,7 +176,7 @@ static bool has_exposed_point(const wp_navmesh *mesh, const wp_path *path, wp_po
             continue;
         }
         wp_poly_point point = locate(mesh, position);
-        if (point.polygon != WP_NONE && survey(mesh, point).is_exposed) {
+        if (point.polygon != WP_NONE && surroundings_of(mesh, point).is_exposed) {
             return true;
         }
     }

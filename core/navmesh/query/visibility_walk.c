@@ -44,11 +44,11 @@ static bool is_all_around(const cone *view)
 /* Narrows a range of shares of a wall to the part that is left of a line, give or take `slack`
  * steps. */
 static wp_band keep_left(wp_band shares, const wp_fixed_point wall[2], wp_fixed_point from,
-                         wp_fixed_point way, double slack)
+                         wp_fixed_point vector, double slack)
 {
-    double margin = slack * wp_vector_length(way);
-    double first = (double)wp_cross(way, wp_vector(from, wall[0])) + margin;
-    double last = (double)wp_cross(way, wp_vector(from, wall[1])) + margin;
+    double margin = slack * wp_vector_length(vector);
+    double first = (double)wp_cross(vector, wp_vector(from, wall[0])) + margin;
+    double last = (double)wp_cross(vector, wp_vector(from, wall[1])) + margin;
     if (first < 0 && last < 0) {
         return WP_EMPTY_BAND;
     }
@@ -72,8 +72,7 @@ static wp_band find_seen_part(const walk_state *g, const wp_fixed_point wall[2])
     WP_HALF_EDGES_EACH(i, ground, g->current.polygon)
     {
         const wp_half_edge *half_edge = wp_half_edge_at(ground, i);
-        shares = keep_left(shares, wall, half_edge->at,
-                           wp_vector(half_edge->at, wp_half_edge_end(ground, half_edge)),
+        shares = keep_left(shares, wall, half_edge->at, wp_half_edge_vector(ground, half_edge),
                            half_edge->twin == WP_NONE ? -WP_SLACK_STEPS : WP_SLACK_STEPS);
     }
     return shares;
@@ -160,10 +159,10 @@ static void look_across(walk_state *g, const wp_half_edge *half_edge)
 
 static void look_at_reflex_vertex(const walk_state *g, const wp_half_edge *half_edge)
 {
-    wp_fixed_point way = wp_vector(g->walk->eye.at, half_edge->at);
-    double steps = wp_vector_length(way);
-    if (steps <= g->walk->reach && wp_cross(g->current.right, way) >= 0 &&
-        wp_cross(way, g->current.left) >= 0) {
+    wp_fixed_point vector = wp_vector(g->walk->eye.at, half_edge->at);
+    double steps = wp_vector_length(vector);
+    if (steps <= g->walk->reach && wp_cross(g->current.right, vector) >= 0 &&
+        wp_cross(vector, g->current.left) >= 0) {
         g->walk->on_reflex_vertex(g->walk, half_edge, steps);
     }
 }

@@ -191,8 +191,9 @@ static wp_end_point find_goal_in(portals *p, wp_poly_point from, uint32_t polygo
     p->status =
         p->status == WP_OK ? wp_goal_candidates_recall(candidates, polygon, &found) : p->status;
     for (size_t i = found.first; i < found.first + found.count; i++) {
-        double way = wp_vector_length(wp_vector(from.at, candidates->poly_points.items[i].at));
-        best = way < best.cost ? (wp_end_point){candidates->poly_points.items[i], 0, way} : best;
+        double length = wp_vector_length(wp_vector(from.at, candidates->poly_points.items[i].at));
+        best =
+            length < best.cost ? (wp_end_point){candidates->poly_points.items[i], 0, length} : best;
     }
     wp_closest_point_query query = {from, polygon, NULL, best.cost};
     if (found.has_border && wp_find_closest_point(candidates->region, &query) &&

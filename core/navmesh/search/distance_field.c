@@ -164,9 +164,10 @@ static double look_in(void *context, uint32_t polygon, double limit)
     for (uint32_t i = wp_record_is_seen(&f->polygons, record) ? record->parent : WP_NONE;
          i != WP_NONE; i = f->views.items[i].entry) {
         const wp_interval *view = &f->views.items[i];
-        wp_fixed_point way = wp_vector(wp_polyanya_multi_fixed_point(multi, view->root), point.at);
-        double cost = wp_polyanya_multi_cost(multi, view->root) + rate * wp_vector_length(way);
-        if (cost < trial.cost && wp_interval_includes(view, way)) {
+        wp_fixed_point vector =
+            wp_vector(wp_polyanya_multi_fixed_point(multi, view->root), point.at);
+        double cost = wp_polyanya_multi_cost(multi, view->root) + rate * wp_vector_length(vector);
+        if (cost < trial.cost && wp_interval_includes(view, vector)) {
             trial.cost = cost;
             trial.root = view->root;
         }
@@ -265,10 +266,10 @@ static wp_status read(const wp_flood *flood, wp_position position, wp_reading *r
         if (!flood->is_exact && l.root != WP_NONE) {
             /* A node at the point itself is skipped. Otherwise `next` would be that node's parent
              * in the untightened path. */
-            wp_polyanya_multi_path way = wp_polyanya_multi_tighten(
+            wp_polyanya_multi_path taut = wp_polyanya_multi_tighten(
                 &f->multi, l.located, (wp_polyanya_multi_path){l.cost, first_ahead(&l)});
-            l.cost = way.cost;
-            l.root = way.root;
+            l.cost = taut.cost;
+            l.root = taut.root;
         }
         reading->cost = in_map_units(f, l.cost);
         if (isfinite(l.cost) && flood->options.direction == WP_BACKWARD) {

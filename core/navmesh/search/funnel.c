@@ -17,12 +17,12 @@ typedef struct funnel {
     wp_poly_points *turns; /* has room */
 } funnel;
 
-static void add(funnel *f, wp_poly_point point, int hand)
+static void add(funnel *f, wp_poly_point point, int side)
 {
     wp_fixed_point at = point.at;
     const wp_poly_point *chains = f->chains;
-    int outward = hand == LEFT ? -1 : 1;
-    ptrdiff_t end = f->ends[hand];
+    int outward = side == LEFT ? -1 : 1;
+    ptrdiff_t end = f->ends[side];
     if (wp_fixed_equal(at, chains[end].at)) {
         return;
     }
@@ -30,12 +30,12 @@ static void add(funnel *f, wp_poly_point point, int hand)
            outward * wp_orient(chains[end - outward].at, chains[end].at, at) >= 0) {
         end -= outward;
     }
-    while (end == f->apex && f->apex != f->ends[!hand] &&
+    while (end == f->apex && f->apex != f->ends[!side] &&
            outward * wp_orient(chains[f->apex].at, chains[f->apex - outward].at, at) > 0) {
         end = f->apex -= outward;
         f->turns->items[f->turns->count++] = chains[f->apex];
     }
-    f->ends[hand] = end + outward;
+    f->ends[side] = end + outward;
     f->chains[end + outward] = point;
 }
 

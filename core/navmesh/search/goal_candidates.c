@@ -49,9 +49,9 @@ static double add_capsule(void *context, uint32_t index, double limit)
             wp_segment_distance(spine->a, spine->b, corners[i]) < reach - f->region->slack;
     }
     add_curve(f, (wp_curve){spine->a, reach > 0 ? spine->a : spine->b, reach});
-    for (int hand = -1; hand <= 1 && reach > 0 && !wp_points_equal(spine->a, spine->b); hand += 2) {
-        add_curve(f, (wp_curve){wp_beside(spine->a, spine->a, spine->b, hand * reach),
-                                wp_beside(spine->b, spine->a, spine->b, hand * reach)});
+    for (int sign = -1; sign <= 1 && reach > 0 && !wp_points_equal(spine->a, spine->b); sign += 2) {
+        add_curve(f, (wp_curve){wp_beside(spine->a, spine->a, spine->b, sign * reach),
+                                wp_beside(spine->b, spine->a, spine->b, sign * reach)});
     }
     return f->is_covered ? -1 : limit;
 }

@@ -292,13 +292,13 @@ static double estimate_capsule(void *context, uint32_t index, double limit)
     const wp_curve *spine = &e->region->capsules.items[index].spine;
     wp_point middle = wp_between(spine->a, spine->b, 0.5);
     double half = wp_distance(spine->a, middle);
-    double way = wp_way_through(e->ends, (wp_point){middle.x - e->root.x, middle.y - e->root.y}) -
-                 half - spine->radius;
-    if (half > 0 && way < limit) {
-        way = wp_max(wp_max(way, wp_segment_distance(spine->a, spine->b, e->root)),
-                     e->near + wp_segments_distance(&e->window, spine));
+    double bound = wp_way_through(e->ends, (wp_point){middle.x - e->root.x, middle.y - e->root.y}) -
+                   half - spine->radius;
+    if (half > 0 && bound < limit) {
+        bound = wp_max(wp_max(bound, wp_segment_distance(spine->a, spine->b, e->root)),
+                       e->near + wp_segments_distance(&e->window, spine));
     }
-    e->least = wp_min(e->least, way);
+    e->least = wp_min(e->least, bound);
     return e->least - e->region->range > e->near ? e->least : -1;
 }
 

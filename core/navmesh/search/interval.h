@@ -16,10 +16,10 @@ typedef struct wp_interval {
     uint32_t root;  /* the caller's name for the point that it is seen from */
 } wp_interval;
 
-/* `way` is the vector from the root to the point in question. */
-WP_INLINE bool wp_interval_includes(const wp_interval *interval, wp_fixed_point way)
+/* `vector` leads from the root to the point in question. */
+WP_INLINE bool wp_interval_includes(const wp_interval *interval, wp_fixed_point vector)
 {
-    return wp_cross(interval->right, way) >= 0 && wp_cross(interval->left, way) <= 0;
+    return wp_cross(interval->right, vector) >= 0 && wp_cross(interval->left, vector) <= 0;
 }
 
 /* Called when an interval falls on `half_edge`, which may be a wall, between these rays. */
@@ -49,11 +49,11 @@ WP_INLINE void wp_interval_spread(const wp_navmesh *mesh, bool is_patched,
     }
     wp_fixed_point right = interval->right;
     wp_int128 beyond = 0;
-    for (wp_fixed_point way;
-         way = wp_vector(root, next->at), (beyond = wp_cross(interval->left, way)) < 0;) {
-        on_edge(context, half_edge, right, way);
+    for (wp_fixed_point vector;
+         vector = wp_vector(root, next->at), (beyond = wp_cross(interval->left, vector)) < 0;) {
+        on_edge(context, half_edge, right, vector);
         on_vertex(context, next);
-        right = way;
+        right = vector;
         half_edge = next;
         next = wp_half_edge_in(mesh, is_patched, next->next);
     }
@@ -132,17 +132,18 @@ WP_INLINE double wp_way_through(const wp_point ends[2], wp_point goal)
                   wp_distance(origin, ends[1]) + wp_distance(ends[1], goal));
 }
 
-/* A path that arrives at a reflex vertex along `way` can only go on into the shadow that the
+/* A path that arrives at a reflex vertex along `vector` can only go on into the shadow that the
  * obstacle casts. Returns 1 if the shadow lies beside the first wall, -1 if beside the last, and 0
  * if the path meets the obstacle head on and there is none. Returns 2 if the shadow is all around:
  * the vertex is winding, or the path comes along a wall with no thickness, on a face that cannot be
  * told. */
-WP_INLINE int wp_shadow_of(const wp_reflex_vertex *reflex, wp_fixed_point way)
+WP_INLINE int wp_shadow_of(const wp_reflex_vertex *reflex, wp_fixed_point vector)
 {
-    wp_int128 first = wp_cross(way, reflex->first_wall);
-    wp_int128 last = wp_cross(way, reflex->last_wall);
+    wp_int128 first = wp_cross(vector, reflex->first_wall);
+    wp_int128 last = wp_cross(vector, reflex->last_wall);
     if ((first | last) == 0) {
-        return wp_dot(way, reflex->first_wall) < 0 || wp_reflex_vertex_is_winding(reflex) ? 2 : 0;
+        return wp_dot(vector, reflex->first_wall) < 0 || wp_reflex_vertex_is_winding(reflex) ? 2
+                                                                                             : 0;
     }
     return ((first < 0) & (last <= 0)) - ((last > 0) & (first >= 0));
 }
@@ -153,7 +154,7 @@ typedef void wp_on_shadow(void *context, bool is_patched, const wp_interval *int
 
 /* Spreads the shadow through the polygons around the reflex vertex, starting from its wall. */
 WP_INLINE void wp_cast_shadow(const wp_navmesh *mesh, bool is_patched,
-                              const wp_reflex_vertex *reflex, uint32_t root, wp_fixed_point way,
+                              const wp_reflex_vertex *reflex, uint32_t root, wp_fixed_point vector,
                               int shadow, wp_on_shadow *on_shadow, wp_on_vertex *on_vertex,
                               void *context)
 {
@@ -166,12 +167,12 @@ WP_INLINE void wp_cast_shadow(const wp_navmesh *mesh, bool is_patched,
         const wp_half_edge *after = wp_half_edge_in(mesh, is_patched, edge->next);
         wp_interval interval = {wp_vector(reflex->at, after->at), wp_vector(reflex->at, before->at),
                                 edge->previous, root};
-        if (shadow == 1 && wp_cross(way, interval.left) >= 0) {
+        if (shadow == 1 && wp_cross(vector, interval.left) >= 0) {
             is_last = true;
-            interval.left = way;
-        } else if (shadow == -1 && wp_cross(way, interval.right) <= 0) {
+            interval.left = vector;
+        } else if (shadow == -1 && wp_cross(vector, interval.right) <= 0) {
             is_last = true;
-            interval.right = way;
+            interval.right = vector;
         }
         if (wp_cross(interval.left, wp_vector(reflex->at, before->at)) == 0) {
             on_vertex(context, before);

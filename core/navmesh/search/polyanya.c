@@ -159,14 +159,14 @@ WP_INLINE void take_root(polyanya *p, wp_node root)
     p->frontier.root_cost = wp_nodes_at(&p->search->nodes, root)->cost;
 }
 
-WP_WIDE static void cast_shadow(polyanya *p, const wp_reflex_vertex *reflex, wp_fixed_point way,
+WP_WIDE static void cast_shadow(polyanya *p, const wp_reflex_vertex *reflex, wp_fixed_point vector,
                                 int shadow)
 {
     if (p->frontier.mesh->is_patched) {
-        wp_cast_shadow(p->frontier.mesh, true, reflex, p->frontier.root, way, shadow, spread,
+        wp_cast_shadow(p->frontier.mesh, true, reflex, p->frontier.root, vector, shadow, spread,
                        on_vertex, p);
     } else {
-        wp_cast_shadow(p->frontier.mesh, false, reflex, p->frontier.root, way, shadow, spread,
+        wp_cast_shadow(p->frontier.mesh, false, reflex, p->frontier.root, vector, shadow, spread,
                        on_vertex, p);
     }
 }
@@ -242,8 +242,8 @@ WP_INLINE bool expand_node(polyanya *p, wp_node node)
     }
     const wp_reflex_vertex *reflex =
         node < p->start ? wp_reflex_vertex_at(p->frontier.mesh, node) : NULL;
-    wp_fixed_point way = wp_vector(fixed_point_of(p, record->parent), fixed_point_of(p, node));
-    int shadow = reflex ? wp_shadow_of(reflex, way) : 1;
+    wp_fixed_point vector = wp_vector(fixed_point_of(p, record->parent), fixed_point_of(p, node));
+    int shadow = reflex ? wp_shadow_of(reflex, vector) : 1;
     if (shadow == 0) {
         return false;
     }
@@ -260,7 +260,7 @@ WP_INLINE bool expand_node(polyanya *p, wp_node node)
         note_nearest_around(p, reflex);
     }
     if (reflex) {
-        cast_shadow(p, reflex, way, shadow);
+        cast_shadow(p, reflex, vector, shadow);
     } else {
         radiate(p);
     }

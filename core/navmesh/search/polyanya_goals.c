@@ -21,10 +21,10 @@ typedef struct goal_search {
     bool is_found;
 } goal_search;
 
-static void offer_goal(goal_search *s, wp_poly_point goal, double way)
+static void offer_goal(goal_search *s, wp_poly_point goal, double length)
 {
     wp_polyanya_multi *multi = &s->goal_state->multi;
-    double cost = multi->frontier.root_cost + way;
+    double cost = multi->frontier.root_cost + length;
     multi->frontier.met_ceiling |= cost > multi->ceiling;
     if (cost < multi->bound && cost <= multi->ceiling) {
         s->best = (wp_end_point){goal, 0, cost};
@@ -41,10 +41,10 @@ static wp_status look_for_goals(goal_search *s, uint32_t polygon, const wp_inter
     wp_polygon_candidates found;
     WP_TRY(wp_goal_candidates_recall(candidates, polygon, &found));
     for (size_t i = found.first; i < found.first + found.count; i++) {
-        wp_fixed_point way =
+        wp_fixed_point vector =
             wp_vector(multi->frontier.root_point.at, candidates->poly_points.items[i].at);
-        if (wp_interval_includes(interval, way)) {
-            offer_goal(s, candidates->poly_points.items[i], wp_vector_length(way));
+        if (wp_interval_includes(interval, vector)) {
+            offer_goal(s, candidates->poly_points.items[i], wp_vector_length(vector));
         }
     }
     wp_closest_point_query query = {multi->frontier.root_point, polygon, NULL,

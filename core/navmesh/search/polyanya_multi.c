@@ -317,12 +317,12 @@ static bool expand_node(wp_polyanya_multi *multi, wp_node node)
 {
     const wp_navmesh *mesh = multi->frontier.mesh;
     const wp_reflex_vertex *reflex = shadow_caster(multi, node);
-    wp_fixed_point way = {0, 0};
+    wp_fixed_point vector = {0, 0};
     int shadow = 1;
     if (reflex) {
         wp_node parent = wp_polyanya_multi_parent(multi, node);
-        way = wp_vector(wp_polyanya_multi_fixed_point(multi, parent), reflex->at);
-        shadow = wp_shadow_of(reflex, way);
+        vector = wp_vector(wp_polyanya_multi_fixed_point(multi, parent), reflex->at);
+        shadow = wp_shadow_of(reflex, vector);
     }
     if (node < multi->first_source) {
         wp_record *record = wp_nodes_at(multi->frontier.nodes, node);
@@ -336,7 +336,7 @@ static bool expand_node(wp_polyanya_multi *multi, wp_node node)
     }
     take_root(multi, node);
     if (reflex) {
-        wp_cast_shadow(mesh, mesh->is_patched, reflex, node, way, shadow, on_shadow, on_vertex,
+        wp_cast_shadow(mesh, mesh->is_patched, reflex, node, vector, shadow, on_shadow, on_vertex,
                        multi);
     } else if (node >= multi->first_entry && node < multi->first_exit) {
         take_links(multi, node - multi->first_entry);

@@ -24,12 +24,12 @@ static double line_cost(const wp_polyanya_multi *multi, wp_poly_point from, wp_p
 }
 
 wp_polyanya_multi_path wp_polyanya_multi_tighten(const wp_polyanya_multi *multi, wp_poly_point from,
-                                                 wp_polyanya_multi_path way)
+                                                 wp_polyanya_multi_path path)
 {
     wp_polyanya_multi_path taut = {0, WP_NONE};
-    wp_node node = way.root;
+    wp_node node = path.root;
     wp_poly_point point = settled_point(multi, node);
-    double stretch = way.cost - wp_polyanya_multi_cost(multi, node); /* from `from` to `node` */
+    double stretch = path.cost - wp_polyanya_multi_cost(multi, node); /* from `from` to `node` */
     for (size_t skipped = 0; node < multi->first_source;) {
         wp_node parent = wp_polyanya_multi_parent(multi, node);
         wp_poly_point beyond = settled_point(multi, parent);

@@ -11,4 +11,4 @@ typedef struct wp_polyanya_multi_path {
 
 /* Cuts out the nodes that a clear line can skip at no more cost. */
 wp_polyanya_multi_path wp_polyanya_multi_tighten(const wp_polyanya_multi *multi, wp_poly_point from,
-                                                 wp_polyanya_multi_path way);
+                                                 wp_polyanya_multi_path path);

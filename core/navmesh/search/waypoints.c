@@ -21,63 +21,63 @@ typedef struct route {
     size_t count;
 } route;
 
-static bool is_wanted(const route *way)
+static bool is_wanted(const route *r)
 {
-    return wp_cancel_poll(way->cancel) == WP_OK;
+    return wp_cancel_poll(r->cancel) == WP_OK;
 }
 
 /* Follows the turns from `polygon`. Returns the first segment that is not clear, or SIZE_MAX. */
-static size_t follow(route *way, const wp_poly_points *turns, uint32_t polygon)
+static size_t follow(route *r, const wp_poly_points *turns, uint32_t polygon)
 {
     size_t blocked_at = SIZE_MAX;
-    way->count = turns->count;
-    way->points[0] = (waypoint){.poly_point = {turns->items[0].at, polygon}};
+    r->count = turns->count;
+    r->points[0] = (waypoint){.poly_point = {turns->items[0].at, polygon}};
     for (size_t i = 1; i < turns->count; i++) {
-        if (!is_wanted(way)) {
+        if (!is_wanted(r)) {
             return i - 1;
         }
-        const waypoint *last = &way->points[i - 1];
-        wp_ray ray = {.from = last->poly_point, .prices = way->prices->of_terrain};
+        const waypoint *last = &r->points[i - 1];
+        wp_ray ray = {.from = last->poly_point, .prices = r->prices->of_terrain};
         wp_ray_aim(&ray, turns->items[i]);
         wp_poly_point point = {ray.to, 0};
-        if (wp_navmesh_cast(way->mesh, &ray)) {
+        if (wp_navmesh_cast(r->mesh, &ray)) {
             point.polygon = ray.polygon;
         } else {
             blocked_at = blocked_at == SIZE_MAX ? i - 1 : blocked_at;
-            wp_position beyond = {wp_lattice_point(&way->mesh->lattice, ray.to),
-                                  wp_navmesh_height(way->mesh, wp_ray_end(way->mesh, &ray))};
-            wp_location found = wp_locate(&way->mesh->space, beyond, WP_ANY_COMPONENT);
+            wp_position beyond = {wp_lattice_point(&r->mesh->lattice, ray.to),
+                                  wp_navmesh_height(r->mesh, wp_ray_end(r->mesh, &ray))};
+            wp_location found = wp_locate(&r->mesh->space, beyond, WP_ANY_COMPONENT);
             point =
                 found.ground == WP_GROUND_WALKABLE ? wp_poly_point_of(&found) : last->poly_point;
         }
-        way->points[i] = (waypoint){point, last->cost + ray.cost, i};
+        r->points[i] = (waypoint){point, last->cost + ray.cost, i};
     }
     return blocked_at;
 }
 
 /* Each waypoint in turn removes as many earlier ones as a clear line can skip. None that remains
  * can be skipped, and this takes fewer than two rays for each waypoint. */
-static void shorten(route *way)
+static void shorten(route *r)
 {
     size_t kept = 1;
     double saved = 0;
-    for (size_t i = 1; i < way->count; i++) {
-        waypoint next = way->points[i];
+    for (size_t i = 1; i < r->count; i++) {
+        waypoint next = r->points[i];
         double old_cost = next.cost;
         next.cost -= saved;
-        for (; kept >= 2 && is_wanted(way); kept--) {
-            const waypoint *from = &way->points[kept - 2];
-            wp_ray ray = {.from = from->poly_point, .prices = way->prices->of_terrain};
-            if (!wp_navmesh_cast_to(way->mesh, &ray, next.poly_point) ||
+        for (; kept >= 2 && is_wanted(r); kept--) {
+            const waypoint *from = &r->points[kept - 2];
+            wp_ray ray = {.from = from->poly_point, .prices = r->prices->of_terrain};
+            if (!wp_navmesh_cast_to(r->mesh, &ray, next.poly_point) ||
                 ray.cost > (next.cost - from->cost) * (1 + 1e-12)) {
                 break;
             }
             next.cost = from->cost + ray.cost;
         }
         saved = old_cost - next.cost;
-        way->points[kept++] = next;
+        r->points[kept++] = next;
     }
-    way->count = kept;
+    r->count = kept;
 }
 
 /* Drops repeated points. With `turns_only`, it also drops the points where the path goes straight
@@ -98,11 +98,11 @@ static void tidy(wp_poly_points *turns, bool turns_only)
     turns->count = kept;
 }
 
-static void take_turns(const route *way, wp_poly_points *turns)
+static void take_turns(const route *r, wp_poly_points *turns)
 {
-    turns->count = way->count;
-    for (size_t i = 0; i < way->count; i++) {
-        turns->items[i] = way->points[i].poly_point;
+    turns->count = r->count;
+    for (size_t i = 0; i < r->count; i++) {
+        turns->items[i] = r->points[i].poly_point;
     }
 }
 
@@ -119,20 +119,19 @@ static double length_of(const wp_lattice *lattice, const wp_poly_points *turns)
 static wp_status price(const wp_navmesh *mesh, wp_search *search, uint32_t first_polygon)
 {
     wp_poly_points *turns = &search->turns;
-    route way = {mesh, &search->options.movement.prices,
-                 wp_allocate(turns->count, sizeof(waypoint))};
-    if (!way.points) {
+    route r = {mesh, &search->options.movement.prices, wp_allocate(turns->count, sizeof(waypoint))};
+    if (!r.points) {
         return WP_NO_MEMORY;
     }
-    follow(&way, turns, first_polygon);
+    follow(&r, turns, first_polygon);
     /* A corridor that was chosen by price may bend for no reason. */
     if (search->options.smooth ||
         (search->options.algorithm == WP_ALGORITHM_AUTO && search->space == &mesh->space)) {
-        shorten(&way);
+        shorten(&r);
     }
-    take_turns(&way, turns);
-    search->path.cost = wp_lattice_length(&mesh->lattice, way.points[way.count - 1].cost);
-    wp_free(way.points);
+    take_turns(&r, turns);
+    search->path.cost = wp_lattice_length(&mesh->lattice, r.points[r.count - 1].cost);
+    wp_free(r.points);
     return WP_OK;
 }
 
@@ -202,48 +201,48 @@ wp_status wp_navmesh_finish_path(const wp_navmesh *mesh, wp_search *search, cons
                : list_points(mesh, search, from, to, with_crossings);
 }
 
-static size_t smooth_points(route *way, wp_poly_points *turns, wp_path *path)
+static size_t smooth_points(route *r, wp_poly_points *turns, wp_path *path)
 {
     wp_position *points = path->points.items;
     wp_ray first = {0};
-    if (!wp_navmesh_cast_between(way->mesh, points[0].point, points[path->points.count > 1].point,
+    if (!wp_navmesh_cast_between(r->mesh, points[0].point, points[path->points.count > 1].point,
                                  &first)) {
         return 0;
     }
     for (size_t i = 0; i < path->points.count; i++) {
-        wp_location found = wp_navmesh_locate(&way->mesh->space, points[i].point, WP_ANY_COMPONENT);
+        wp_location found = wp_navmesh_locate(&r->mesh->space, points[i].point, WP_ANY_COMPONENT);
         turns->items[turns->count++] = (wp_poly_point){
-            wp_ray_target_at(way->mesh, first.from.at, &found, points[i].point), WP_NONE};
+            wp_ray_target_at(r->mesh, first.from.at, &found, points[i].point), WP_NONE};
         if (found.ground == WP_GROUND_WALKABLE) {
             points[i].point = found.point;
         }
     }
-    size_t blocked_at = follow(way, turns, first.from.polygon);
+    size_t blocked_at = follow(r, turns, first.from.polygon);
     if (blocked_at != SIZE_MAX) {
         return blocked_at;
     }
-    shorten(way);
+    shorten(r);
     path->length = 0;
-    path->points.count = way->count;
-    for (size_t i = 1; i < way->count; i++) {
-        points[i] = points[way->points[i].index];
+    path->points.count = r->count;
+    for (size_t i = 1; i < r->count; i++) {
+        points[i] = points[r->points[i].index];
         path->length += wp_distance(points[i - 1].point, points[i].point);
     }
-    path->cost = way->prices->uniform
-                     ? path->length * way->prices->least
-                     : wp_lattice_length(&way->mesh->lattice, way->points[way->count - 1].cost);
+    path->cost = r->prices->uniform
+                     ? path->length * r->prices->least
+                     : wp_lattice_length(&r->mesh->lattice, r->points[r->count - 1].cost);
     return SIZE_MAX;
 }
 
 /* Each line must arrive on the floor that its end is on. */
-static size_t follow_floors(route *way, wp_poly_points *turns, const wp_path *path,
+static size_t follow_floors(route *r, wp_poly_points *turns, const wp_path *path,
                             wp_location ends[2])
 {
-    const wp_navmesh *mesh = way->mesh;
+    const wp_navmesh *mesh = r->mesh;
     for (size_t i = 0; i < path->points.count; i++) {
         wp_location found = wp_locate(&mesh->space, path->points.items[i], WP_ANY_COMPONENT);
         wp_ray ray = {.from = wp_poly_point_of(&ends[1])};
-        if (found.ground != WP_GROUND_WALKABLE || !is_wanted(way) ||
+        if (found.ground != WP_GROUND_WALKABLE || !is_wanted(r) ||
             (i > 0 && !wp_navmesh_cast_to(mesh, &ray, wp_poly_point_of(&found)))) {
             return i > 0 ? i - 1 : 0;
         }
@@ -251,40 +250,39 @@ static size_t follow_floors(route *way, wp_poly_points *turns, const wp_path *pa
         ends[1] = found;
         turns->items[turns->count++] = wp_poly_point_of(&found);
     }
-    return follow(way, turns, ends[0].index);
+    return follow(r, turns, ends[0].index);
 }
 
-static wp_status smooth_floors(route *way, wp_poly_points *turns, wp_path *path, size_t *blocked_at)
+static wp_status smooth_floors(route *r, wp_poly_points *turns, wp_path *path, size_t *blocked_at)
 {
-    const wp_lattice *lattice = &way->mesh->lattice;
+    const wp_lattice *lattice = &r->mesh->lattice;
     wp_location ends[2] = {0};
-    *blocked_at = follow_floors(way, turns, path, ends);
+    *blocked_at = follow_floors(r, turns, path, ends);
     if (*blocked_at != SIZE_MAX) {
         return WP_OK;
     }
-    shorten(way);
-    take_turns(way, turns);
+    shorten(r);
+    take_turns(r, turns);
     tidy(turns, true);
     wp_path_clear(path, path->detail);
     path->length = length_of(lattice, turns);
-    path->cost = way->prices->uniform
-                     ? path->length * way->prices->least
-                     : wp_lattice_length(lattice, way->points[way->count - 1].cost);
-    return wp_navmesh_add_path_heights(way->mesh, turns, &ends[0], &ends[1], false, path);
+    path->cost = r->prices->uniform ? path->length * r->prices->least
+                                    : wp_lattice_length(lattice, r->points[r->count - 1].cost);
+    return wp_navmesh_add_path_heights(r->mesh, turns, &ends[0], &ends[1], false, path);
 }
 
 static wp_status smooth_exactly(const wp_navmesh *mesh, const wp_prices *prices, wp_path *path,
                                 size_t *blocked_at, const wp_cancel *cancel)
 {
-    route way = {mesh, prices, wp_allocate(path->points.count, sizeof(waypoint)), cancel};
+    route r = {mesh, prices, wp_allocate(path->points.count, sizeof(waypoint)), cancel};
     wp_poly_points turns = {0};
-    wp_status status = way.points && WP_RESERVE(&turns, path->points.count) ? WP_OK : WP_NO_MEMORY;
+    wp_status status = r.points && WP_RESERVE(&turns, path->points.count) ? WP_OK : WP_NO_MEMORY;
     if (status == WP_OK && mesh->space.is_level) {
-        status = smooth_floors(&way, &turns, path, blocked_at);
+        status = smooth_floors(&r, &turns, path, blocked_at);
     } else if (status == WP_OK) {
-        *blocked_at = smooth_points(&way, &turns, path);
+        *blocked_at = smooth_points(&r, &turns, path);
     }
-    wp_free(way.points);
+    wp_free(r.points);
     WP_ARRAY_FREE(&turns);
     return status == WP_OK ? wp_cancel_poll(cancel) : status;
 }
