@@ -1,4 +1,4 @@
-/* Writing a problem as RFC 9457 describes. */
+/* Writes a problem as the JSON object that RFC 9457 describes. */
 #pragma once
 
 #include "engine/base/problem.h"

@@ -15,11 +15,11 @@ static bool grow(wp_writer *writer, size_t needed)
         wanted = writer->limit_bytes;
     }
     wanted = wanted < needed ? needed : wanted;
-    size_t more = wanted - writer->bytes.capacity;
-    if (!wp_meter_take(writer->meter, writer->metered_bytes, more)) {
+    size_t growth = wanted - writer->bytes.capacity;
+    if (!wp_meter_take(writer->meter, writer->metered_bytes, growth)) {
         return false;
     }
-    writer->metered_bytes += more;
+    writer->metered_bytes += growth;
     char *bytes = wp_reallocate(writer->bytes.items, wanted, 1);
     if (bytes) {
         writer->bytes.items = bytes;
@@ -28,7 +28,7 @@ static bool grow(wp_writer *writer, size_t needed)
     return bytes != NULL;
 }
 
-/* Where up to `length` more bytes may go, or NULL. */
+/* Returns room for `length` more bytes, or NULL if the writer has a fault. */
 static inline char *reserve(wp_writer *writer, size_t length)
 {
     size_t needed = writer->bytes.count + length;
@@ -39,6 +39,7 @@ static inline char *reserve(wp_writer *writer, size_t length)
     return writer->fault == WP_WRITER_SOUND ? writer->bytes.items + writer->bytes.count : NULL;
 }
 
+/* Keeps what was printed into the reserved room, up to `end`. */
 static void commit(wp_writer *writer, const char *end)
 {
     writer->bytes.count = (size_t)(end - writer->bytes.items);
@@ -87,7 +88,7 @@ wp_writer *wp_write_literal_key(wp_writer *writer, const char *name, size_t leng
 {
     char *out = reserve(writer, length + strlen(",\"\":"));
     if (out) {
-        *out = ',';
+        *out = ','; /* The quote overwrites this if no separator is needed. */
         out += needs_separator(writer);
         *out++ = '"';
         out = mempcpy(out, name, length);
@@ -127,7 +128,7 @@ static char *print_escape(char *out, unsigned char byte)
 
 void wp_write_quoted(wp_writer *writer, wp_text text)
 {
-    char *out = reserve(writer, text.length * sizeof "u0000" + 2);
+    char *out = reserve(writer, text.length * strlen("\\u0000") + 2);
     if (!out) {
         return;
     }
@@ -217,7 +218,7 @@ void wp_write_leading_points(wp_writer *writer, const void *items, size_t count,
             return;
         }
         for (; i < end; i++) {
-            *out = ',';
+            *out = ','; /* The first point overwrites this. */
             const void *item = (const char *)items + i * size;
             out = print_point(out + (i > 0), *(const wp_point *)item);
         }

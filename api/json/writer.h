@@ -11,7 +11,7 @@
 #include "geometry/point.h"
 #include "json/utf8.h"
 
-/* Makes room at once for so many more bytes. */
+/* Makes room for `length` more bytes in one allocation, unless that is over the limit. */
 void wp_writer_expect(wp_writer *writer, size_t length);
 
 void wp_write_bytes(wp_writer *writer, const char *bytes, size_t length);
@@ -29,38 +29,38 @@ static inline void wp_write_text(wp_writer *writer, wp_text text)
 /* Appends what another writer holds, and takes on its fault. */
 void wp_write_writer(wp_writer *writer, const wp_writer *other);
 
-/* A comma, unless an object or array has just been opened or nothing has been written. */
+/* Writes a comma, unless an object or array has just been opened or nothing has been written. */
 void wp_write_separator(wp_writer *writer);
 
-/* For wp_write_key alone. */
+/* Only wp_write_key calls these two. */
 wp_writer *wp_write_any_key(wp_writer *writer, const char *name);
 wp_writer *wp_write_literal_key(wp_writer *writer, const char *name, size_t length);
 
-/* A separator, the quoted name and a colon. Returns the writer, for the value. A name that is
- * written out in the source is taken to need no escapes. */
+/* Writes a separator, the quoted name and a colon. Returns the writer, so that the call can be an
+ * argument of the one that writes the value. A string literal is assumed to need no escapes. */
 WP_INLINE wp_writer *wp_write_key(wp_writer *writer, const char *name)
 {
     return __builtin_constant_p(strlen(name)) ? wp_write_literal_key(writer, name, strlen(name))
                                               : wp_write_any_key(writer, name);
 }
 
-/* In quotes and escaped. Bytes that are not UTF-8 become U+FFFD. */
+/* These write a JSON string, quoted and escaped. Bytes that are not UTF-8 become U+FFFD. */
 void wp_write_string(wp_writer *writer, const char *text);
 void wp_write_quoted(wp_writer *writer, wp_text text);
 
 void wp_write_flag(wp_writer *writer, bool value);
 void wp_write_integer(wp_writer *writer, int64_t value);
 
-/* null if it is not finite. */
+/* Writes null for a value that is not finite. */
 void wp_write_number(wp_writer *writer, double value);
 
-/* The same, with ".0" on a whole number: for a field that typed clients read as a real. */
+/* Like wp_write_number, but adds ".0" to a whole number, so that typed clients read a real. */
 void wp_write_real(wp_writer *writer, double value);
 
 void wp_write_numbers(wp_writer *writer, const double *values, size_t count);
 void wp_write_point(wp_writer *writer, wp_point point);
 void wp_write_point_or_null(wp_writer *writer, const wp_point *point);
 void wp_write_points(wp_writer *writer, const wp_points *points);
-/* The same for an array of structs of `size` bytes, each of which begins with a point. */
+/* Writes the points of an array of structs of `size` bytes, each of which begins with a point. */
 void wp_write_leading_points(wp_writer *writer, const void *items, size_t count, size_t size);
 void wp_write_box(wp_writer *writer, wp_box box);

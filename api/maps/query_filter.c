@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "maps/document.h"
 #include "json/positions.h"
 #include "json/shapes.h"
 #include "json/suggest.h"

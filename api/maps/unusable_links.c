@@ -1,7 +1,6 @@
 #include "maps/unusable_links.h"
 
 #include "engine/artifacts/spaces.h"
-#include "maps/document.h"
 #include "maps/query_filter.h"
 
 enum {

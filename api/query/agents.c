@@ -26,7 +26,7 @@ wp_progress wp_read_agents(wp_call *call, const wp_argument *agents, const wp_sl
             wp_fail_within(call->problem, "agents[%zu]", index);
             return WP_FAILED;
         }
-        progress = wp_query_mind_time(&call->query, slice);
+        progress = wp_query_poll_clock(&call->query, slice);
     }
     return progress;
 }

@@ -167,7 +167,8 @@ static wp_progress place_and_advance(wp_call *call, const wp_slice *slice, wp_wr
         return WP_FAILED;
     }
     call->has_read_lists = true;
-    return operation->advance(call, slice, out);
+    return call->route->is_stream ? operation->stream(call, slice, out)
+                                  : operation->advance(call, slice, out);
 }
 
 wp_progress wp_call_advance(wp_call *call, const wp_slice *slice, wp_writer *out)

@@ -52,10 +52,12 @@ struct wp_operation {
     /* Reads the request's lists into their arguments, just before it first advances. May be NULL.
      */
     bool (*read_lists)(wp_call *call);
-    /* Works towards the answer. A plain operation then writes the members of its reply, and a
-     * stream's writes an event's name, a line break, "data: " and its JSON. On failure either the
+    /* Works towards the answer, and then writes the members of the reply. On failure either the
      * call's problem or the query's status says why. */
     wp_progress (*advance)(wp_call *call, const wp_slice *slice, wp_writer *out);
+    /* Takes the place of `advance` on the query's stream route, if it has one. It writes an event's
+     * name, a line break, "data: " and the event's JSON. */
+    wp_progress (*stream)(wp_call *call, const wp_slice *slice, wp_writer *out);
 };
 
 void wp_call_init(wp_call *call, wp_job *job, void *request, wp_problem *problem);
@@ -118,6 +120,14 @@ void wp_call_start(wp_job *job, size_t state_size, wp_stage *ready);
 void wp_handle_query(wp_job *job);
 void wp_handle_stream(wp_job *job);
 
-/* The first in two halves, for a route that has more to do on the loop once it has its space. */
+/* The members of a wp_route that follow from a query's name, for its plain reply and its stream. */
+#define WP_QUERY_ROUTE(query, method_mask)                                                         \
+    .methods = (method_mask), .path = "/v1/maps/{id}/" query, .name = (query),                     \
+    .handle = wp_handle_query
+#define WP_STREAM_ROUTE(query)                                                                     \
+    .methods = WP_GET | WP_POST, .path = "/v1/maps/{id}/" query "/stream",                         \
+    .name = "stream_" query, .handle = wp_handle_stream, .is_stream = true
+
+/* wp_handle_query in two halves, for a route with more to do on the loop once it has its space. */
 void wp_start_single(wp_job *job, wp_stage *ready);
 void wp_answer_single(wp_continuation *continuation);

@@ -25,7 +25,7 @@ void wp_cache_hold(wp_cache *cache)
     cache->hold_count++;
 }
 
-void wp_cache_let_go(wp_cache *cache)
+void wp_cache_end_hold(wp_cache *cache)
 {
     WP_ASSERT(cache->hold_count > 0);
     cache->hold_count--;
@@ -119,7 +119,7 @@ static void after_build(wp_task *task)
     wp_wake(&waiters, status);
     wp_artifacts_keep_at_most(snapshot, methods->kind, methods->kept_count);
     wp_snapshot_release(snapshot);
-    wp_cache_let_go(cache);
+    wp_cache_end_hold(cache);
     if (methods->is_background) {
         cache->after_background(cache);
     }

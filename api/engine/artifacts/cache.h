@@ -97,7 +97,7 @@ void wp_cache_trim(wp_cache *cache);
 /* Nothing is evicted between these two calls, so that those who are woken can take what they waited
  * for. The second call then trims the cache. */
 void wp_cache_hold(wp_cache *cache);
-void wp_cache_let_go(wp_cache *cache);
+void wp_cache_end_hold(wp_cache *cache);
 
 /* Applies wp_demand_withdraw to every running build. */
 void wp_cache_withdraw(wp_cache *cache, const struct wp_entry *entry, bool is_edit);

@@ -4,7 +4,7 @@
 #include "engine/queries/matrix.h"
 
 enum {
-    MOST_PATHS_A_LINE = 12,
+    MOST_PATHS_PER_LINE = 12,
     WORK_PER_STEP = 64,
     BLOCK_SIDE = 128
 };
@@ -124,25 +124,25 @@ static wp_progress fill_by_index(wp_query *query, matrix_state *matrix, const wp
     wp_progress progress = WP_ANSWERED;
     while (progress == WP_ANSWERED && lookup->sources.first < lookup->sources.count &&
            lookup->targets.count > 0) {
-        progress = wp_query_check(query, fill_block(matrix)) ? wp_query_mind_time(query, slice)
+        progress = wp_query_check(query, fill_block(matrix)) ? wp_query_poll_clock(query, slice)
                                                              : WP_FAILED;
     }
     return progress;
 }
 
-static size_t source_in_hand(const matrix_state *matrix)
+static size_t current_source(const matrix_state *matrix)
 {
     return matrix->direction == WP_FORWARD ? matrix->line : matrix->column;
 }
 
-static size_t target_in_hand(const matrix_state *matrix)
+static size_t current_target(const matrix_state *matrix)
 {
     return matrix->direction == WP_FORWARD ? matrix->column : matrix->line;
 }
 
 static void record_cost(matrix_state *matrix, double cost, bool is_optimal)
 {
-    matrix->result.costs[source_in_hand(matrix) * matrix->targets.count + target_in_hand(matrix)] =
+    matrix->result.costs[current_source(matrix) * matrix->targets.count + current_target(matrix)] =
         cost;
     matrix->result.is_optimal &= is_optimal;
 }
@@ -150,7 +150,7 @@ static void record_cost(matrix_state *matrix, double cost, bool is_optimal)
 /* Which way a source takes out of what it avoids may depend on the target, so no flood serves. */
 static bool is_flooded(const wp_query *query, const matrix_state *matrix)
 {
-    return matrix->columns.count > MOST_PATHS_A_LINE && !query->ways_out;
+    return matrix->columns.count > MOST_PATHS_PER_LINE && !query->ways_out;
 }
 
 static wp_progress begin_line(wp_query *query, matrix_state *matrix, const wp_slice *slice)
@@ -199,8 +199,8 @@ static wp_progress read_flood(wp_query *query, matrix_state *matrix, const wp_sl
 static bool start_search(wp_query *query, const matrix_state *matrix)
 {
     wp_path_options options =
-        wp_query_path_options(query, matrix->sources.points[source_in_hand(matrix)],
-                              matrix->targets.points[target_in_hand(matrix)]);
+        wp_query_path_options(query, matrix->sources.points[current_source(matrix)],
+                              matrix->targets.points[current_target(matrix)]);
     options.max_cost = matrix->max_cost;
     query->is_searching = true;
     return wp_query_borrow_search(query) &&
@@ -218,7 +218,7 @@ static wp_progress find_path(wp_query *query, matrix_state *matrix, const wp_sli
                             wp_search_step(search, (wp_budget){WORK_PER_STEP, UINT64_MAX}))) {
             return WP_FAILED;
         }
-        wp_progress progress = wp_query_mind_time(query, slice);
+        wp_progress progress = wp_query_poll_clock(query, slice);
         if (progress != WP_ANSWERED) {
             return progress;
         }
@@ -239,7 +239,7 @@ static wp_progress fill_line(wp_query *query, matrix_state *matrix, const wp_sli
         progress = is_flooded(query, matrix) ? read_flood(query, matrix, slice)
                                              : find_path(query, matrix, slice);
         if (progress == WP_ANSWERED && matrix->column++ % 16 == 0) {
-            progress = wp_query_mind_time(query, slice);
+            progress = wp_query_poll_clock(query, slice);
         }
     }
     return progress;

@@ -7,7 +7,7 @@
 /* The budget of cells that an overlay may cover: on the loop, and on a worker. */
 enum {
     INLINE_CELLS = 1 << 12,
-    MOST_COATS = 8, /* times the largest grid */
+    MOST_GRID_MULTIPLE = 8, /* times the largest grid */
     SPARE_CELLS = 1 << 20
 };
 
@@ -55,7 +55,7 @@ static wp_status apply_overlay(wp_query *query, const wp_point *spared, bool is_
     view->overlay.from = spared;
     view->overlay.diagonal = query->filter.movement.diagonal;
     view->overlay.budget =
-        is_on_loop ? INLINE_CELLS : MOST_COATS * build.max_grid_cells + SPARE_CELLS;
+        is_on_loop ? INLINE_CELLS : MOST_GRID_MULTIPLE * build.max_grid_cells + SPARE_CELLS;
     wp_status status = wp_apply_overlay(&view->linked_space.space, &query->filter.space_key,
                                         query->filter.map, view->source, &view->overlay, &build);
     view->overlay.from = NULL;

@@ -40,7 +40,7 @@ void wp_query_free(wp_query *query)
     wp_query_filter_free(&query->filter);
 }
 
-wp_progress wp_query_mind_time(wp_query *query, const wp_slice *slice)
+wp_progress wp_query_poll_clock(wp_query *query, const wp_slice *slice)
 {
     uint64_t now_ns = slice->now_ns();
     if (now_ns >= query->deadline_ns) {
@@ -135,7 +135,7 @@ wp_progress wp_query_run_flood(wp_query *query, const wp_slice *slice, uint64_t 
                                                          observed_count - seen))) {
             return WP_FAILED;
         }
-        progress = flood->is_done ? WP_ANSWERED : wp_query_mind_time(query, slice);
+        progress = flood->is_done ? WP_ANSWERED : wp_query_poll_clock(query, slice);
     }
     return progress;
 }

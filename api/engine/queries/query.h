@@ -60,7 +60,7 @@ typedef struct wp_query {
     const wp_ways_out *ways_out; /* NULL unless the agent stands in what it avoids, on a mesh */
     wp_query_view view;
 
-    /* Of the query in hand. wp_query_restart clears these. */
+    /* Of the current query. wp_query_restart clears these. */
     wp_cancel cancel; /* for work that cannot pause: it knows the deadline, and the client */
     wp_status status; /* why the query failed */
     bool has_begun;
@@ -72,11 +72,11 @@ typedef struct wp_query {
 
     /* Scratch memory, which is kept for the next query. */
     wp_search *search;
-    bool is_searching; /* the search has been started for the query in hand */
+    bool is_searching; /* the search has been started for the current query */
     wp_observer observer;
 } wp_query;
 
-/* Ends the query in hand, if there is one, so that the context can run another. */
+/* Ends the current query, if there is one, so that the context can run another. */
 void wp_query_restart(wp_query *query);
 
 /* Gives back all memory. The context may be restarted afterwards. */
@@ -97,7 +97,7 @@ static inline wp_progress wp_query_conclude(wp_query *query, wp_status status)
 
 /* For a query that has worked for a while: WP_ANSWERED if it may go on, WP_PAUSED if it should
  * pause, and WP_FAILED if its time is up. */
-wp_progress wp_query_mind_time(wp_query *query, const wp_slice *slice);
+wp_progress wp_query_poll_clock(wp_query *query, const wp_slice *slice);
 
 /* Whether the slice is over at `now_ns`, or nobody wants the answer any more. */
 static inline bool wp_query_should_pause(const wp_query *query, const wp_slice *slice,

@@ -1,7 +1,7 @@
 #include "engine/queries/steer.h"
 
 enum {
-    WORK_PER_LOOK = 128 /* some microseconds between looks at the clock */
+    WORK_PER_STEP = 128 /* some microseconds between looks at the clock */
 };
 
 /* An agent that only an avoided shape keeps from standing where it is walks out of that shape. */
@@ -47,9 +47,9 @@ wp_progress wp_query_steer(wp_query *query, const wp_slice *slice, uint64_t step
 {
     wp_progress progress = WP_ANSWERED;
     while (progress == WP_ANSWERED && crowd->step_count < step_count) {
-        wp_crowd_advance(crowd, WORK_PER_LOOK);
+        wp_crowd_advance(crowd, WORK_PER_STEP);
         if (crowd->step_count < step_count) {
-            progress = wp_query_mind_time(query, slice);
+            progress = wp_query_poll_clock(query, slice);
         }
     }
     return progress;

@@ -8,7 +8,6 @@
 #include "engine/writes/loading.h"
 
 #include "base/assert.h"
-#include "engine/catalog/eviction.h"
 #include "engine/writes/codec.h"
 #include "engine/writes/reconcile.h"
 #include "engine/writes/record.h"
@@ -64,7 +63,7 @@ static void finish(wp_load *load, const wp_problem *problem)
     wp_wake(&entry->waiters, WP_OK);
     entry->load_failure = NULL;
     wp_catalog_unpin(catalog, entry);
-    wp_cache_let_go(&catalog->cache);
+    wp_cache_end_hold(&catalog->cache);
     wp_store_request_free(&load->found);
     wp_store_request_free(&load->read);
     wp_free(load);
@@ -221,7 +220,7 @@ static void share_base(wp_load *load, wp_snapshot *base, wp_store_outcome outcom
         }
     }
     wp_snapshot_release(base);
-    wp_cache_let_go(&catalog->cache);
+    wp_cache_end_hold(&catalog->cache);
 }
 
 static bool parse_base(wp_task *task, const wp_slice *slice)

@@ -264,7 +264,7 @@ static void after_storing(wp_store_request *request)
     wp_wake(&entry->waiters, WP_OK);
     release_lock(entry, commit);
     wp_commit_destroy(commit);
-    wp_cache_let_go(&catalog->cache);
+    wp_cache_end_hold(&catalog->cache);
     wp_replication_poll(catalog);
 }
 
@@ -310,7 +310,7 @@ void wp_map_write_commit(wp_map_write *write)
         enter_end(write, WP_WRITE_DONE);
     }
     wp_catalog_unpin(catalog, entry);
-    wp_cache_let_go(&catalog->cache);
+    wp_cache_end_hold(&catalog->cache);
 }
 
 void wp_map_write_abandon(wp_map_write *write)

@@ -1,7 +1,6 @@
 #include "formats/native/generation.h"
 
 #include "formats/native/features.h"
-#include "formats/native/native.h"
 #include "formats/reading/grid_reader.h"
 #include "generate/generate.h"
 

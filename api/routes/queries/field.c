@@ -173,7 +173,7 @@ static wp_progress write_points(wp_call *call, const wp_flood *field, const wp_s
         wp_write_number(out, is_walkable ? reading.cost : -1);
         *point = has_next ? reading.next : (wp_position){{NAN, NAN}};
         if (reply->written_count % 16 == 0) {
-            progress = slice ? wp_query_mind_time(query, slice)
+            progress = slice ? wp_query_poll_clock(query, slice)
                              : wp_query_conclude(query, wp_cancel_poll(&query->cancel));
         }
     }
@@ -232,7 +232,7 @@ static wp_progress write_rows(wp_call *call, const wp_flood *field, const wp_sli
             wp_write_separator(out);
             wp_write_numbers(out, reply->costs, width);
         }
-        progress = slice ? wp_query_mind_time(&call->query, slice) : WP_ANSWERED;
+        progress = slice ? wp_query_poll_clock(&call->query, slice) : WP_ANSWERED;
     }
     return WP_ANSWERED;
 }
@@ -300,21 +300,6 @@ static wp_progress answer(wp_call *call, const wp_slice *slice, wp_writer *out)
     return write_reply(call, call->field, slice, out);
 }
 
-static const wp_operation field_operation = {
-    .needs = {.takes_zones = true}, .check = check, .read_lists = read_lists, .advance = answer};
-
-const wp_route wp_field_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/field",
-    .name = "field",
-    .help = "Find the cost to the nearest target, from every cell or from some points.",
-    .fields = {{distance_fields, wp_movement_fields, wp_query_fields}},
-    .request_size = sizeof(wp_distances_request),
-    .reply = "Field",
-    .handle = wp_handle_query,
-    .operation = &field_operation,
-};
-
 static wp_progress stream(wp_call *call, const wp_slice *slice, wp_writer *out)
 {
     wp_query *query = &call->query;
@@ -341,18 +326,26 @@ static wp_progress stream(wp_call *call, const wp_slice *slice, wp_writer *out)
     return progress;
 }
 
-static const wp_operation field_stream_operation = {
-    .needs = {.takes_zones = true}, .check = check, .read_lists = read_lists, .advance = stream};
+static const wp_operation field_operation = {.needs = {.takes_zones = true},
+                                             .check = check,
+                                             .read_lists = read_lists,
+                                             .advance = answer,
+                                             .stream = stream};
+
+const wp_route wp_field_route = {
+    WP_QUERY_ROUTE("field", WP_GET | WP_POST),
+    .help = "Find the cost to the nearest target, from every cell or from some points.",
+    .fields = {{distance_fields, wp_movement_fields, wp_query_fields}},
+    .request_size = sizeof(wp_distances_request),
+    .reply = "Field",
+    .operation = &field_operation,
+};
 
 const wp_route wp_stream_field_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/field/stream",
-    .name = "stream_field",
+    WP_STREAM_ROUTE("field"),
     .help = "Watch a field spread, as server-sent events.",
     .fields = {{distance_fields, wp_stream_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_distances_request),
     .reply = "FieldEvent",
-    .handle = wp_handle_stream,
-    .operation = &field_stream_operation,
-    .is_stream = true,
+    .operation = &field_operation,
 };

@@ -302,7 +302,7 @@ static wp_progress answer(wp_call *call, const wp_slice *slice, wp_writer *out)
     if (progress != WP_ANSWERED) {
         return progress;
     }
-    return wp_query_mind_time(query, slice) == WP_FAILED ? WP_FAILED : draw(call, out);
+    return wp_query_poll_clock(query, slice) == WP_FAILED ? WP_FAILED : draw(call, out);
 }
 
 static const wp_operation image_operation = {.needs = {.takes_zones = true, .takes_seed = true},

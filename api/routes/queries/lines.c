@@ -39,14 +39,11 @@ static wp_progress raycast(wp_call *call, const wp_slice *slice, wp_writer *out)
 static const wp_operation raycast_operation = {.check = check_raycast, .advance = raycast};
 
 const wp_route wp_raycast_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/raycast",
-    .name = "raycast",
+    WP_QUERY_ROUTE("raycast", WP_GET | WP_POST),
     .help = "Follow a straight line to the first wall.",
     .fields = {{move_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_move_request),
     .reply = "Raycast",
-    .handle = wp_handle_query,
     .operation = &raycast_operation,
 };
 
@@ -71,14 +68,11 @@ static wp_progress slide(wp_call *call, const wp_slice *slice, wp_writer *out)
 static const wp_operation slide_operation = {.check = check_slide, .advance = slide};
 
 const wp_route wp_slide_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/slide",
-    .name = "slide",
+    WP_QUERY_ROUTE("slide", WP_GET | WP_POST),
     .help = "Make a move that slides along walls.",
     .fields = {{move_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_move_request),
     .reply = "Slide",
-    .handle = wp_handle_query,
     .operation = &slide_operation,
 };
 
@@ -140,13 +134,10 @@ static const wp_operation smooth_operation = {.needs = {.takes_zones = true},
                                               .advance = smooth};
 
 const wp_route wp_smooth_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/smooth",
-    .name = "smooth",
+    WP_QUERY_ROUTE("smooth", WP_GET | WP_POST),
     .help = "Check a path, and shorten it.",
     .fields = {{smooth_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_smooth_request),
     .reply = "Smooth",
-    .handle = wp_handle_query,
     .operation = &smooth_operation,
 };

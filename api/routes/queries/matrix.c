@@ -71,13 +71,10 @@ static const wp_operation matrix_operation = {
     .needs = {.takes_zones = true}, .check = check, .read_lists = read_lists, .advance = answer};
 
 const wp_route wp_matrix_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/matrix",
-    .name = "matrix",
+    WP_QUERY_ROUTE("matrix", WP_GET | WP_POST),
     .help = "Find the cost from each source to each target.",
     .fields = {{matrix_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_matrix_request),
     .reply = "Matrix",
-    .handle = wp_handle_query,
     .operation = &matrix_operation,
 };

@@ -259,23 +259,6 @@ static wp_progress answer(wp_call *call, const wp_slice *slice, wp_writer *out)
     return progress;
 }
 
-static const wp_operation path_operation = {.needs = {.takes_zones = true, .takes_seed = true},
-                                            .check = wp_path_check,
-                                            .read_lists = wp_path_read_lists,
-                                            .advance = answer};
-
-const wp_route wp_path_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/path",
-    .name = "path",
-    .help = "Find a path.",
-    .fields = {{start_fields, wp_path_fields, wp_movement_fields, wp_query_fields}},
-    .request_size = sizeof(wp_path_request),
-    .reply = "Path",
-    .handle = wp_handle_query,
-    .operation = &path_operation,
-};
-
 static void discard_forces(void *state)
 {
     WP_ARRAY_FREE((wp_force_list *)state);
@@ -338,22 +321,27 @@ static wp_progress stream(wp_call *call, const wp_slice *slice, wp_writer *out)
     return progress;
 }
 
-static const wp_operation path_stream_operation = {
-    .needs = {.takes_zones = true, .takes_seed = true},
-    .check = wp_path_check,
-    .read_lists = wp_path_read_lists,
-    .advance = stream};
+static const wp_operation path_operation = {.needs = {.takes_zones = true, .takes_seed = true},
+                                            .check = wp_path_check,
+                                            .read_lists = wp_path_read_lists,
+                                            .advance = answer,
+                                            .stream = stream};
+
+const wp_route wp_path_route = {
+    WP_QUERY_ROUTE("path", WP_GET | WP_POST),
+    .help = "Find a path.",
+    .fields = {{start_fields, wp_path_fields, wp_movement_fields, wp_query_fields}},
+    .request_size = sizeof(wp_path_request),
+    .reply = "Path",
+    .operation = &path_operation,
+};
 
 const wp_route wp_stream_path_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/path/stream",
-    .name = "stream_path",
+    WP_STREAM_ROUTE("path"),
     .help = "Find a path step by step, as server-sent events.",
     .fields = {{start_fields, wp_path_fields, wp_stream_fields, wp_movement_fields,
                 wp_query_fields}},
     .request_size = sizeof(wp_path_request),
     .reply = "PathEvent",
-    .handle = wp_handle_stream,
-    .operation = &path_stream_operation,
-    .is_stream = true,
+    .operation = &path_operation,
 };

@@ -142,21 +142,6 @@ static wp_progress answer(wp_call *call, const wp_slice *slice, wp_writer *out)
     return progress;
 }
 
-static const wp_operation plan_operation = {
-    .needs = {.takes_seed = true}, .check = check, .advance = answer};
-
-const wp_route wp_plan_route = {
-    .methods = WP_POST,
-    .path = "/v1/maps/{id}/plan",
-    .name = "plan",
-    .help = "Find paths for many agents that never collide.",
-    .fields = {{plan_fields, wp_movement_fields, wp_query_fields}},
-    .request_size = sizeof(wp_plan_request),
-    .reply = "Plan",
-    .handle = wp_handle_query,
-    .operation = &plan_operation,
-};
-
 static wp_progress stream_progress(wp_call *call, const wp_slice *slice, wp_writer *out)
 {
     uint64_t due = call->shown + (uint64_t)wp_call_options(call)->every.number;
@@ -199,18 +184,23 @@ static wp_progress stream(wp_call *call, const wp_slice *slice, wp_writer *out)
     return WP_ANSWERED;
 }
 
-static const wp_operation plan_stream_operation = {
-    .needs = {.takes_seed = true}, .check = check, .advance = stream};
+static const wp_operation plan_operation = {
+    .needs = {.takes_seed = true}, .check = check, .advance = answer, .stream = stream};
+
+const wp_route wp_plan_route = {
+    WP_QUERY_ROUTE("plan", WP_POST),
+    .help = "Find paths for many agents that never collide.",
+    .fields = {{plan_fields, wp_movement_fields, wp_query_fields}},
+    .request_size = sizeof(wp_plan_request),
+    .reply = "Plan",
+    .operation = &plan_operation,
+};
 
 const wp_route wp_stream_plan_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/plan/stream",
-    .name = "stream_plan",
+    WP_STREAM_ROUTE("plan"),
     .help = "Watch a plan being found and improved, as server-sent events.",
     .fields = {{plan_fields, wp_stream_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_plan_request),
     .reply = "PlanEvent",
-    .handle = wp_handle_stream,
-    .operation = &plan_stream_operation,
-    .is_stream = true,
+    .operation = &plan_operation,
 };

@@ -52,14 +52,11 @@ static wp_progress locate(wp_call *call, const wp_slice *slice, wp_writer *out)
 static const wp_operation locate_operation = {.check = check_locate, .advance = locate};
 
 const wp_route wp_locate_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/locate",
-    .name = "locate",
+    WP_QUERY_ROUTE("locate", WP_GET | WP_POST),
     .help = "Say what is at a point.",
     .fields = {{locate_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_locate_request),
     .reply = "Location",
-    .handle = wp_handle_query,
     .operation = &locate_operation,
 };
 
@@ -105,14 +102,11 @@ static wp_progress nearest(wp_call *call, const wp_slice *slice, wp_writer *out)
 static const wp_operation nearest_operation = {.check = check_nearest, .advance = nearest};
 
 const wp_route wp_nearest_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/nearest",
-    .name = "nearest",
+    WP_QUERY_ROUTE("nearest", WP_GET | WP_POST),
     .help = "Find the nearest walkable point, or node.",
     .fields = {{locate_fields, nearest_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_nearest_request),
     .reply = "Nearest",
-    .handle = wp_handle_query,
     .operation = &nearest_operation,
 };
 
@@ -161,13 +155,10 @@ static const wp_operation random_operation = {
     .needs = {.takes_seed = true}, .check = check_random, .advance = draw};
 
 const wp_route wp_random_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/random",
-    .name = "random",
+    WP_QUERY_ROUTE("random", WP_GET | WP_POST),
     .help = "Draw walkable points at random.",
     .fields = {{random_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_random_request),
     .reply = "Random",
-    .handle = wp_handle_query,
     .operation = &random_operation,
 };

@@ -4,8 +4,8 @@
 #include "query/progress.h"
 
 enum {
-    BYTES_A_CELL = 32, /* about what one takes in a long reply */
-    BY_STACK = 1       /* a choice of `order` */
+    BYTES_PER_CELL = 32, /* about what one takes in a long reply */
+    BY_STACK = 1         /* a choice of `order` */
 };
 
 static const wp_field reachable_fields[] = {
@@ -39,7 +39,7 @@ static bool check(wp_call *call)
 
 static wp_progress find(wp_call *call, const wp_slice *slice, wp_reachable_result *result)
 {
-    size_t most = call->query.limits->max_reply_bytes / BYTES_A_CELL;
+    size_t most = call->query.limits->max_reply_bytes / BYTES_PER_CELL;
     wp_progress progress = wp_query_reachable(&call->query, call->request, most, slice, result);
     if (progress == WP_ANSWERED && result->is_too_many) {
         wp_fail_field(call->problem, "max_cost", WP_TOO_LARGE,
@@ -86,21 +86,6 @@ static wp_progress answer(wp_call *call, const wp_slice *slice, wp_writer *out)
     return progress;
 }
 
-static const wp_operation reachable_operation = {
-    .needs = {.takes_zones = true}, .check = check, .advance = answer};
-
-const wp_route wp_reachable_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/reachable",
-    .name = "reachable",
-    .help = "List all that can be reached from a point.",
-    .fields = {{reachable_fields, wp_movement_fields, wp_query_fields}},
-    .request_size = sizeof(wp_reachable_request),
-    .reply = "Reachable",
-    .handle = wp_handle_query,
-    .operation = &reachable_operation,
-};
-
 static wp_progress stream_fill(wp_call *call, bool by_stack, const wp_slice *slice, wp_writer *out)
 {
     wp_query *query = &call->query;
@@ -116,7 +101,7 @@ static wp_progress stream_fill(wp_call *call, bool by_stack, const wp_slice *sli
                             wp_fill_step(fill, query->running.flood, by_stack, &query->observer))) {
             return WP_FAILED;
         }
-        progress = fill->filled_count % 64 == 0 ? wp_query_mind_time(query, slice) : WP_ANSWERED;
+        progress = fill->filled_count % 64 == 0 ? wp_query_poll_clock(query, slice) : WP_ANSWERED;
         if (progress != WP_ANSWERED) {
             return progress;
         }
@@ -144,19 +129,24 @@ static wp_progress stream(wp_call *call, const wp_slice *slice, wp_writer *out)
     return progress;
 }
 
-static const wp_operation reachable_stream_operation = {
-    .needs = {.takes_zones = true}, .check = check, .advance = stream};
+static const wp_operation reachable_operation = {
+    .needs = {.takes_zones = true}, .check = check, .advance = answer, .stream = stream};
+
+const wp_route wp_reachable_route = {
+    WP_QUERY_ROUTE("reachable", WP_GET | WP_POST),
+    .help = "List all that can be reached from a point.",
+    .fields = {{reachable_fields, wp_movement_fields, wp_query_fields}},
+    .request_size = sizeof(wp_reachable_request),
+    .reply = "Reachable",
+    .operation = &reachable_operation,
+};
 
 const wp_route wp_stream_reachable_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/reachable/stream",
-    .name = "stream_reachable",
+    WP_STREAM_ROUTE("reachable"),
     .help = "Watch a flood fill, as server-sent events.",
     .fields = {{reachable_fields, fill_fields, wp_stream_fields, wp_movement_fields,
                 wp_query_fields}},
     .request_size = sizeof(wp_reachable_request),
     .reply = "ReachableEvent",
-    .handle = wp_handle_stream,
-    .operation = &reachable_stream_operation,
-    .is_stream = true,
+    .operation = &reachable_operation,
 };

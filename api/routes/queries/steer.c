@@ -254,20 +254,6 @@ static wp_progress answer(wp_call *call, const wp_slice *slice, wp_writer *out)
     return progress;
 }
 
-static const wp_operation steer_operation = {.check = check, .advance = answer};
-
-const wp_route wp_steer_route = {
-    .methods = WP_POST,
-    .path = "/v1/maps/{id}/steer",
-    .name = "steer",
-    .help = "Move agents that avoid walls and each other.",
-    .fields = {{steer_fields, wp_movement_fields, wp_query_fields}},
-    .request_size = sizeof(wp_steer_request),
-    .reply = "Steer",
-    .handle = wp_handle_query,
-    .operation = &steer_operation,
-};
-
 static wp_progress stream(wp_call *call, const wp_slice *slice, wp_writer *out)
 {
     const wp_steer_request *request = call->request;
@@ -281,7 +267,7 @@ static wp_progress stream(wp_call *call, const wp_slice *slice, wp_writer *out)
         wp_call_close_reply(call, out);
         return WP_ANSWERED;
     }
-    if (wp_query_mind_time(&call->query, slice) == WP_FAILED) {
+    if (wp_query_poll_clock(&call->query, slice) == WP_FAILED) {
         return WP_FAILED;
     }
     uint64_t due =
@@ -298,17 +284,22 @@ static wp_progress stream(wp_call *call, const wp_slice *slice, wp_writer *out)
     return WP_EVENT;
 }
 
-static const wp_operation steer_stream_operation = {.check = check, .advance = stream};
+static const wp_operation steer_operation = {.check = check, .advance = answer, .stream = stream};
+
+const wp_route wp_steer_route = {
+    WP_QUERY_ROUTE("steer", WP_POST),
+    .help = "Move agents that avoid walls and each other.",
+    .fields = {{steer_fields, wp_movement_fields, wp_query_fields}},
+    .request_size = sizeof(wp_steer_request),
+    .reply = "Steer",
+    .operation = &steer_operation,
+};
 
 const wp_route wp_stream_steer_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/steer/stream",
-    .name = "stream_steer",
+    WP_STREAM_ROUTE("steer"),
     .help = "Watch agents move, as server-sent events.",
     .fields = {{steer_fields, steer_stream_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_steer_request),
     .reply = "SteerEvent",
-    .handle = wp_handle_stream,
-    .operation = &steer_stream_operation,
-    .is_stream = true,
+    .operation = &steer_operation,
 };

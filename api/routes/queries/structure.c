@@ -62,14 +62,11 @@ static const wp_operation mesh_operation = {.needs = {.has_space = true, .space 
                                             .advance = write_mesh};
 
 const wp_route wp_mesh_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/mesh",
-    .name = "mesh",
+    WP_QUERY_ROUTE("mesh", WP_GET | WP_POST),
     .help = "Get the navigation mesh.",
     .fields = {{mesh_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(dump_request),
     .reply = "Mesh",
-    .handle = wp_handle_query,
     .operation = &mesh_operation,
 };
 
@@ -111,14 +108,11 @@ static const wp_operation network_operation = {
     .advance = write_network};
 
 const wp_route wp_network_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/network",
-    .name = "network",
+    WP_QUERY_ROUTE("network", WP_GET | WP_POST),
     .help = "Get the path network.",
     .fields = {{network_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(dump_request),
     .reply = "Network",
-    .handle = wp_handle_query,
     .operation = &network_operation,
 };
 
@@ -214,13 +208,10 @@ static const wp_operation components_operation = {
     .check = check_components, .read_lists = read_components, .advance = list_components};
 
 const wp_route wp_components_route = {
-    .methods = WP_GET | WP_POST,
-    .path = "/v1/maps/{id}/components",
-    .name = "components",
+    WP_QUERY_ROUTE("components", WP_GET | WP_POST),
     .help = "List the connected areas.",
     .fields = {{components_fields, wp_movement_fields, wp_query_fields}},
     .request_size = sizeof(wp_components_request),
     .reply = "Components",
-    .handle = wp_handle_query,
     .operation = &components_operation,
 };
