@@ -13,11 +13,11 @@ enum {
 static bool faces(wp_fixed_point a, wp_fixed_point b, wp_fixed_point fixed_point, double reach)
 {
     wp_point along = wp_fixed_to_point(wp_vector(a, b));
-    wp_point way = wp_fixed_to_point(wp_vector(a, fixed_point));
+    wp_point offset = wp_fixed_to_point(wp_vector(a, fixed_point));
     double square = wp_inner(along, along);
-    double ahead = wp_inner(way, along);
+    double ahead = wp_inner(offset, along);
     double past = ahead - wp_clamp(ahead, 0, square);
-    double aside = wp_inner(way, wp_left_of(along));
+    double aside = wp_inner(offset, wp_left_of(along));
     return past * past + aside * aside <= reach * reach * square &&
            wp_orient(a, b, fixed_point) >= 0;
 }

@@ -20,8 +20,7 @@ enum {
 typedef struct maze_builder {
     const wp_generation *plan;
     wp_terrain *cells;
-    cell_index
-        strides[4]; /* the offsets from a room to its doors; twice each leads to the next room */
+    cell_index strides[4]; /* from a room to its doors; twice each leads to the next room */
     wp_random random;
     WP_ARRAY(cell_index) pending;
     uint32_t *sets; /* a union-find of the rooms that are connected */

@@ -35,7 +35,7 @@ static wp_status add_node(network_builder *d, wp_poly_point place)
     wp_network *network = d->network;
     uint32_t node = (uint32_t)network->nodes.count;
     if (!WP_PUSH(&network->nodes, wp_lattice_point(&d->mesh->lattice, place.at)) ||
-        !WP_PUSH(&network->places, place) || !WP_PUSH(&d->sets, node)) {
+        !WP_PUSH(&network->poly_points, place) || !WP_PUSH(&d->sets, node)) {
         return WP_NO_MEMORY;
     }
     wp_polygon_list incident;
@@ -95,12 +95,12 @@ static wp_status add_corner(network_builder *d, const wp_reflex_vertex *corner)
 static wp_status add_samples(network_builder *d, const wp_network_rules *rules)
 {
     wp_sampling sampling = {rules->sample_count, rules->seed, WP_ANY_COMPONENT, .within = INFINITY};
-    wp_poly_points places = {0};
-    wp_status status = wp_navmesh_sample_poly_points(d->mesh, &sampling, &places);
-    for (size_t i = 0; status == WP_OK && i < places.count; i++) {
-        status = add_node(d, places.items[i]);
+    wp_poly_points points = {0};
+    wp_status status = wp_navmesh_sample_poly_points(d->mesh, &sampling, &points);
+    for (size_t i = 0; status == WP_OK && i < points.count; i++) {
+        status = add_node(d, points.items[i]);
     }
-    WP_ARRAY_FREE(&places);
+    WP_ARRAY_FREE(&points);
     return status;
 }
 
@@ -175,8 +175,8 @@ static wp_status join_hull(network_builder *d, uint32_t polygon)
     bool needs_centre = d->network->anchors[polygon] == WP_NONE;
     for (size_t i = 0; i < d->hull.count; i++) {
         for (size_t j = 0; j < i; j++) {
-            const wp_poly_point *places = d->network->places.items;
-            wp_ray ray = {.from = places[hull[i].key], .to = places[hull[j].key].at};
+            const wp_poly_point *points = d->network->poly_points.items;
+            wp_ray ray = {.from = points[hull[i].key], .to = points[hull[j].key].at};
             bool is_clear = wp_navmesh_cast(d->mesh, &ray);
             needs_centre |= !is_clear;
             if (is_clear) {
@@ -197,7 +197,7 @@ static wp_status join_hull(network_builder *d, uint32_t polygon)
 static wp_status join_in_sight(network_builder *d, uint32_t node)
 {
     wp_network *network = d->network;
-    WP_TRY(wp_network_look(network, network->places.items[node], &d->view));
+    WP_TRY(wp_network_look(network, network->poly_points.items[node], &d->view));
     /* Gives up early if there will be too many edges. Each edge is seen from both its ends, while
      * the first nodes add few edges however many nodes they see. */
     d->sighting_count += d->view.nodes.count;
@@ -280,9 +280,9 @@ static wp_status derive(network_builder *d, const wp_network_rules *rules)
         WP_ASSERT(d->pairs.items[i].key >> 32 < (uint32_t)d->pairs.items[i].key);
         wp_network_edge edge = {(uint32_t)(d->pairs.items[i].key >> 32),
                                 (uint32_t)d->pairs.items[i].key};
-        wp_fixed_point way =
-            wp_vector(network->places.items[edge.from].at, network->places.items[edge.to].at);
-        edge.cost = wp_lattice_length(&d->mesh->lattice, wp_vector_length(way));
+        wp_fixed_point vector = wp_vector(network->poly_points.items[edge.from].at,
+                                          network->poly_points.items[edge.to].at);
+        edge.cost = wp_lattice_length(&d->mesh->lattice, wp_vector_length(vector));
         WP_TRY_ALLOC(WP_PUSH(&network->edges, edge));
     }
     if (rules->edges == WP_EDGES_SPARSE) {

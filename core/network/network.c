@@ -58,7 +58,7 @@ static wp_status list_anchored(wp_network *network)
 wp_status wp_network_complete(wp_network *network)
 {
     wp_ref_add_bytes(network, WP_ARRAY_BYTES(&network->nodes) + WP_ARRAY_BYTES(&network->edges) +
-                                  WP_ARRAY_BYTES(&network->places) +
+                                  WP_ARRAY_BYTES(&network->poly_points) +
                                   WP_ARRAY_BYTES(&network->members));
     network->space.component_count = network->mesh->space.component_count;
     WP_TRY(list_anchored(network));
@@ -122,7 +122,7 @@ static wp_poly_point transfer_point(const wp_navmesh *from, const wp_navmesh *to
 
 wp_poly_point wp_network_poly_point(const wp_network *network, uint32_t node)
 {
-    wp_poly_point place = network->places.items[node];
+    wp_poly_point place = network->poly_points.items[node];
     return network->whole ? transfer_point(network->mesh, wp_network_ground(network), place)
                           : place;
 }

@@ -35,8 +35,8 @@ typedef struct wp_network {
     size_t max_degree;
 
     wp_navmesh *mesh;
-    wp_poly_points places;   /* of the nodes */
-    uint32_t *first_members; /* by polygon */
+    wp_poly_points poly_points; /* by node: where it lies on `mesh` */
+    uint32_t *first_members;    /* by polygon */
     WP_ARRAY(wp_polygon_node) members;
     uint32_t *anchors;        /* for each polygon, a node that sees all of it */
     uint32_t *first_anchored; /* by node: the first polygon that it anchors, or WP_NONE */

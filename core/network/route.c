@@ -112,7 +112,7 @@ static wp_point point_of(const wp_graph *graph, wp_node node)
 static double estimate(const wp_graph *graph, wp_node node)
 {
     const route *r = (const route *)graph;
-    wp_fixed_point at = node < r->query.first_end ? r->query.network->places.items[node].at
+    wp_fixed_point at = node < r->query.first_end ? r->query.network->poly_points.items[node].at
                                                   : poly_point_of(r, node).at;
     return r->rate * wp_estimate(r->search->options.heuristic, wp_fixed_to_point(at),
                                  wp_fixed_to_point(r->search->goal.fixed_point));

@@ -68,8 +68,8 @@ static wp_status note_nodes(const void *context, wp_poly_point from, const wp_in
     for (uint32_t i = network->first_members[from.polygon]; i != WP_NONE;
          i = network->members.items[i].next) {
         uint32_t node = network->members.items[i].node;
-        if (!interval ||
-            wp_interval_includes(interval, wp_vector(from.at, network->places.items[node].at))) {
+        if (!interval || wp_interval_includes(
+                             interval, wp_vector(from.at, network->poly_points.items[node].at))) {
             WP_TRY_ALLOC(WP_PUSH(&view->nodes, (wp_keyed){node, node}));
         }
     }

@@ -31,7 +31,7 @@ static void destroy(wp_space *space)
     WP_ARRAY_FREE(&network->edges);
     wp_free(network->adjacency.starts);
     wp_free(network->adjacency.edges);
-    WP_ARRAY_FREE(&network->places);
+    WP_ARRAY_FREE(&network->poly_points);
     wp_free(network->first_members);
     WP_ARRAY_FREE(&network->members);
     wp_free(network->anchors);

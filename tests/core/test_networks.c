@@ -42,8 +42,9 @@ static void check_network(mesh_world *world, const wp_network *network, double r
     const wp_polygon *polygons = network->mesh->polygons.items;
     double *costs = least_costs(network, 0);
     for (size_t i = 0; i < network->nodes.count; i++) {
-        HOLDS(world, !isinf(costs[i]) == (polygons[network->places.items[i].polygon].component ==
-                                          polygons[network->places.items[0].polygon].component));
+        HOLDS(world,
+              !isinf(costs[i]) == (polygons[network->poly_points.items[i].polygon].component ==
+                                   polygons[network->poly_points.items[0].polygon].component));
     }
     free(costs);
 }

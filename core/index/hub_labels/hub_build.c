@@ -74,10 +74,10 @@ static bool is_covered(const builder *build, wp_hub_label label, double cost, ui
     return left > 0;
 }
 
-static wp_status relax(builder *build, const wp_csr_graph *graph, wp_edge_run run, double cost)
+static wp_status relax(builder *build, const wp_csr_graph *graph, wp_edge_range range, double cost)
 {
-    const wp_edge *edge = graph->edges + run.first;
-    const wp_edge *end = graph->edges + run.end;
+    const wp_edge *edge = graph->edges + range.first;
+    const wp_edge *end = graph->edges + range.end;
     WP_TRY_ALLOC(wp_heap_reserve(&build->open, (size_t)(end - edge)));
     for (; edge != end; edge++) {
         visit *next = &build->visits[edge->node];
@@ -116,11 +116,12 @@ static wp_status grow_tree(builder *build, wp_node root, wp_direction direction)
         if (wp_heap_cost(key) == at.cost &&
             (node == root || !is_covered(build, labels[node], at.cost, &comparisons))) {
             build->tree[build->tree_count++] = (wp_tree_node){node, at.parent};
-            wp_edge_run run = graph->taut_successors && node != root
-                                  ? graph->taut_successors[at.edge]
-                                  : (wp_edge_run){graph->firsts[node], graph->firsts[node + 1]};
-            WP_TRY(relax(build, graph, run, at.cost));
-            comparisons += 2 * (uint64_t)(run.end - run.first);
+            wp_edge_range range =
+                graph->taut_successors && node != root
+                    ? graph->taut_successors[at.edge]
+                    : (wp_edge_range){graph->firsts[node], graph->firsts[node + 1]};
+            WP_TRY(relax(build, graph, range, at.cost));
+            comparisons += 2 * (uint64_t)(range.end - range.first);
         }
     }
     for (size_t i = 0; i < root_label.count; i++) {

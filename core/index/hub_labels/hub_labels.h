@@ -10,10 +10,10 @@
 #include "search/index.h"
 
 /* A range of one node's edges: from `first` up to, but not including, `end`. */
-typedef struct wp_edge_run {
+typedef struct wp_edge_range {
     uint32_t first;
     uint32_t end;
-} wp_edge_run;
+} wp_edge_range;
 
 /* Whether the caller can itself find a path of this cost, which is the least, between two nodes in
  * either direction. If so, a chain may leave out the nodes between them. */
@@ -30,7 +30,7 @@ typedef struct wp_csr_graph {
     /* For each edge, the edges that may follow it. The rule must also hold for a path's reverse.
      * Labels are then exact between two nodes only if all their cheapest paths obey it. It may be
      * NULL, and must be for a directed graph. */
-    const wp_edge_run *taut_successors;
+    const wp_edge_range *taut_successors;
     wp_can_skip *can_skip; /* may be NULL */
     const void *context;
 } wp_csr_graph;

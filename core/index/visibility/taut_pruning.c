@@ -71,20 +71,21 @@ static void sort_edges(const ordering *work, uint32_t reflex)
 
 /* Returns the first edge of the run whose bearing is greater than `bearing`, or else the run's
  * end. */
-static uint32_t first_past(const ordering *work, wp_edge_run run, float bearing)
+static uint32_t first_past(const ordering *work, wp_edge_range range, float bearing)
 {
     size_t index = 0;
-    WP_LOWER_BOUND(index, run.end - run.first, !(work->bearings[run.first + index] > bearing));
-    return run.first + (uint32_t)index;
+    WP_LOWER_BOUND(index, range.end - range.first,
+                   !(work->bearings[range.first + index] > bearing));
+    return range.first + (uint32_t)index;
 }
 
-static wp_edge_run taut_successors_of(const ordering *work, uint32_t from, uint32_t to)
+static wp_edge_range taut_successors_of(const ordering *work, uint32_t from, uint32_t to)
 {
-    wp_edge_run all = {work->graph->firsts[to], work->graph->firsts[to + 1]};
+    wp_edge_range all = {work->graph->firsts[to], work->graph->firsts[to + 1]};
     float back = wp_bearing_between(work->mesh, work->bends, to, from);
     float spread = work->bends[to].spread;
-    wp_edge_run low = {all.first, first_past(work, all, back - spread)};
-    wp_edge_run high = {first_past(work, all, back + spread), all.end};
+    wp_edge_range low = {all.first, first_past(work, all, back - spread)};
+    wp_edge_range high = {first_past(work, all, back + spread), all.end};
     if (low.first == low.end) {
         return high;
     }
@@ -114,11 +115,11 @@ wp_status wp_bends_restrict(wp_reflex_graph *graph, const wp_navmesh *mesh, cons
                             wp_index_budget *budget)
 {
     size_t count = graph->firsts[mesh->reflex_vertices.count];
-    size_t bytes = count * (sizeof(wp_edge_run) + sizeof(float)) +
+    size_t bytes = count * (sizeof(wp_edge_range) + sizeof(float)) +
                    mesh->reflex_vertices.count * sizeof(wp_keyed);
     WP_TRY(wp_allow_bytes(budget, bytes, 1));
 
-    graph->taut_successors = wp_allocate(count, sizeof(wp_edge_run));
+    graph->taut_successors = wp_allocate(count, sizeof(wp_edge_range));
     ordering work = {mesh, bends, graph, wp_allocate(count, sizeof(float)),
                      wp_allocate(mesh->reflex_vertices.count, sizeof(wp_keyed))};
     wp_status status = restrict_all(&work, budget);

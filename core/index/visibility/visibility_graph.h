@@ -39,7 +39,7 @@ typedef struct wp_visibility_graph {
 typedef struct wp_reflex_graph {
     uint32_t *firsts;
     wp_edge *edges;
-    wp_edge_run *taut_successors;
+    wp_edge_range *taut_successors;
 
 } wp_reflex_graph;
 
