@@ -15,7 +15,8 @@ from typing import Any, Callable, Iterator, Optional, Union
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("WAYPOST_BINARY", str(ROOT / "build" / "waypost"))
-PATIENCE_S = 60
+PATIENCE_S = 180  # under the sanitizers, on a busy machine, a request may take over a minute
+IDLE_S = 60  # well within the time after which the daemon closes a silent connection
 
 
 @dataclass
@@ -152,7 +153,7 @@ class Daemon:
 
     def request(self, method: str, target: str, body: Any = None,
                 headers: Optional[dict[str, str]] = None) -> Reply:
-        if time.monotonic() > self._used_at + PATIENCE_S:
+        if time.monotonic() > self._used_at + IDLE_S:
             self._connection = None  # the daemon closes one that is left idle
         self._used_at = time.monotonic()
         self._connection = self.send(method, target, body, headers, self._connection)
