@@ -391,9 +391,7 @@ static wp_status join(joining *j)
     j->sets = wp_allocate(count, sizeof(uint32_t));
     j->new_ids = wp_allocate_zeroed(count, sizeof(uint32_t));
     WP_TRY_ALLOC(j->sets && j->new_ids && WP_RESERVE(&j->links, 1));
-    for (uint32_t i = 0; i < count; i++) {
-        j->sets[i] = i;
-    }
+    wp_union_find_init(j->sets, count);
     qsort(j->links.items, j->links.count, sizeof(portal_link), compare_links);
     WP_TRY(add_faces(j));
     return number_vertices(j);

@@ -42,9 +42,7 @@ void wp_shells_free(wp_shells *shells)
 static size_t join_faces(wp_shells *shells, const wp_soup *soup, wp_shell_rule rule)
 {
     const wp_keyed *half_edges = soup->half_edges.items;
-    for (uint32_t i = 0; i < shells->face_count; i++) {
-        shells->of_face[i] = i;
-    }
+    wp_union_find_init(shells->of_face, shells->face_count);
     for (size_t first = 0, end = 0; first < soup->half_edges.count; first = end) {
         end = wp_soup_edge_run_end(soup, first);
         bool is_fork = end - first > 2;
@@ -100,9 +98,7 @@ static uint32_t loop_of(rim_search *s, const open_edge *edge)
 static void measure_loops(rim_search *s)
 {
     const wp_soup *soup = s->soup;
-    for (uint32_t i = 0; i < soup->vertices.count; i++) {
-        s->loop_sets[i] = i;
-    }
+    wp_union_find_init(s->loop_sets, soup->vertices.count);
     for (size_t i = 0; i < s->open_edges.count; i++) {
         uint32_t half_edge = s->open_edges.items[i].half_edge;
         wp_union_find_unite(s->loop_sets, soup->corners.items[half_edge],

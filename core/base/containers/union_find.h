@@ -6,6 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Puts each member in a set of its own. */
+static inline void wp_union_find_init(uint32_t *parents, size_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        parents[i] = i;
+    }
+}
+
 static inline uint32_t wp_union_find_root(uint32_t *parents, uint32_t member)
 {
     while (parents[member] != member) {

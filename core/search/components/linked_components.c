@@ -10,9 +10,7 @@ static wp_status join(wp_linked_components *joined, const wp_space *space,
     uint32_t *sets = joined->numbers = wp_allocate(count, sizeof *sets);
     double *sizes = joined->allocated_sizes = wp_allocate_zeroed(count, sizeof *sizes);
     WP_TRY_ALLOC(sets && sizes);
-    for (uint32_t i = 0; i < count; i++) {
-        sets[i] = i;
-    }
+    wp_union_find_init(sets, count);
     for (size_t i = 0; i < offmesh_links->count; i++) {
         const wp_offmesh_link *offmesh_link = &offmesh_links->lists[WP_FORWARD][i];
         if (isfinite(wp_offmesh_link_cost(offmesh_link, prices))) {
